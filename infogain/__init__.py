@@ -1,0 +1,3 @@
+"""Entropy, information gain, decision trees and AdaBoost, with the working shown."""
+
+__version__ = "1.0.0"
