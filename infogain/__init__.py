@@ -1,3 +1,11 @@
 """Entropy, information gain, decision trees and AdaBoost, with the working shown."""
 
+from infogain.boosting import boost
+from infogain.dataset import Dataset
+from infogain.errors import InputError
+from infogain.folds import hold_out
+from infogain.growth import grow_tree
+from infogain.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
+from infogain.ranking import rank
+
 __version__ = "1.0.0"

@@ -1,0 +1,67 @@
+"""Binary codes for a distribution: why entropy is measured in bits."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+
+MAX_BLOCK_LENGTH = 10
+MAX_CODEWORDS = 4096
+
+
+@dataclass(frozen=True)
+class BlockCode:
+    """Bits per symbol when `length` symbols are coded at a time."""
+
+    length: int
+    fixed: float
+    huffman: float
+
+
+def fixed_length(symbols: int) -> int:
+    return (symbols - 1).bit_length()
+
+
+def fixed_code(symbols: int) -> list[str]:
+    width = fixed_length(symbols)
+    return [format(index, f"0{width}b") if width else "" for index in range(symbols)]
+
+
+def huffman_lengths(shares: np.ndarray) -> list[int]:
+    """Each symbol's codeword length. A lone symbol needs no bits."""
+    heap = [(float(share), index) for index, share in enumerate(shares)]
+    heapq.heapify(heap)
+    merges = []
+    while len(heap) > 1:
+        (share_a, a), (share_b, b) = heapq.heappop(heap), heapq.heappop(heap)
+        heapq.heappush(heap, (share_a + share_b, len(shares) + len(merges)))
+        merges.append((a, b))
+    depths = [0] * (len(shares) + len(merges))
+    for parent, (a, b) in reversed(list(enumerate(merges, len(shares)))):
+        depths[a] = depths[b] = depths[parent] + 1
+    return depths[: len(shares)]
+
+
+def huffman_code(shares: np.ndarray) -> list[str]:
+    """The canonical Huffman code: codewords count upwards from the shortest."""
+    lengths = huffman_lengths(shares)
+    words = [""] * len(lengths)
+    value = previous = 0
+    for length, symbol in sorted((length, symbol) for symbol, length in enumerate(lengths) if length):
+        value <<= length - previous
+        words[symbol] = format(value, f"0{length}b")
+        value, previous = value + 1, length
+    return words
+
+
+def block_codes(shares: np.ndarray) -> list[BlockCode]:
+    """Codes on ever longer blocks of independent symbols, for as long as the codebook stays small."""
+    codes: list[BlockCode] = []
+    blocks = np.ones(1)
+    for length in range(1, MAX_BLOCK_LENGTH + 1):
+        if codes and len(blocks) * len(shares) > MAX_CODEWORDS:
+            break
+        blocks = np.outer(blocks, shares).ravel()
+        huffman = float(blocks @ huffman_lengths(blocks))
+        codes.append(BlockCode(length, fixed_length(len(blocks)) / length, huffman / length))
+    return codes

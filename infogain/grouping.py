@@ -1,0 +1,101 @@
+"""Sort a column's rows into the groups that the ranking scores."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from infogain.chance import expected_gain, search_premium
+from infogain.columns import Column
+from infogain.dataset import Dataset
+from infogain.measures import impurity
+from infogain.splits import ALL, Candidate, Condition, Rows, Scope, column_split, narrowed
+from infogain.splits.categories import level_tables
+from infogain.splits.scan import scan_all
+from infogain.wording import label_text
+
+Numeric = Literal["intervals", "threshold"]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """`table` has a row of class counts per group. A category's groups are `codes`; a number's, `ranges`."""
+
+    column: Column
+    table: np.ndarray
+    chance: float
+    codes: tuple[int, ...] = ()
+    ranges: tuple[Condition, ...] = ()
+    cuts: tuple[float, ...] = ()
+
+    def labels(self) -> list[str]:
+        if self.column.kind == "category":
+            return [label_text(self.column.level(code)) for code in self.codes]
+        return ["any value" if len(self.ranges) == 1 and not r.blank else r.label() for r in self.ranges]
+
+
+def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping:
+    column = data.columns[index]
+    if column.kind == "category":
+        present, table, _ = level_tables(Scope(data), column)
+        return Grouping(column, table, expected_gain(table), codes=tuple(present.tolist()))
+    rows_per_code = np.bincount(column.codes, minlength=column.size + 1)[:-1]
+    if numeric == "threshold" and (best := column_split(Scope(data), index)):
+        table, ranges = best.counts, (best.split.condition(0), best.split.condition(1))
+        cuts = [best.split.threshold] if math.isfinite(best.split.threshold) else []
+    else:
+        cuts, table, ranges = _intervals(data, index, rows_per_code)
+    chance = expected_gain(table)
+    if cuts:
+        boundaries = rows_per_code[rows_per_code > 0].cumsum()[:-1]
+        chance += len(cuts) * search_premium(data.class_counts, boundaries)
+    ceiling = float(impurity(data.class_counts, "entropy"))
+    return Grouping(column, table, min(chance, ceiling), ranges=ranges, cuts=tuple(cuts))
+
+
+def _intervals(
+    data: Dataset, index: int, rows_per_code: np.ndarray
+) -> tuple[list[float], np.ndarray, tuple[Condition, ...]]:
+    """Fayyad and Irani's rule: cut at the best threshold, and again in each part, while a cut pays its way."""
+    column = data.columns[index]
+    distinct_through = np.cumsum(rows_per_code > 0)
+    known: Rows = narrowed(ALL, column.codes < column.size) if column.has_blanks else ALL
+    totals = np.bincount(data.y[known], minlength=len(data.classes))
+    parts, pending = [], [(known, totals, -math.inf)] if totals.any() else []
+    while pending:
+        rows, counts, low = pending.pop()
+        best = column_split(Scope(data, rows, totals=counts), index) if np.count_nonzero(counts) > 1 else None
+        if best:
+            codes = column.codes[rows]
+            if _pays(best, int(distinct_through[codes.max()] - distinct_through[codes.min()])):
+                above = best.split.route(column.cells[rows]) == 1
+                pending.append((narrowed(rows, above), best.counts[1], best.split.threshold))
+                pending.append((narrowed(rows, ~above), best.counts[0], low))
+                continue
+        parts.append((low, counts))
+    edges = [*(low for low, _ in parts), math.inf]
+    ranges = [Condition(column.name, column.kind, False, low=low, high=high) for low, high in pairwise(edges)]
+    table = [counts for _, counts in parts]
+    if column.has_blanks:
+        ranges.append(Condition(column.name, column.kind, True, low=math.inf))
+        table.append(data.class_counts - totals)
+    return edges[1:-1], np.array(table), tuple(ranges)
+
+
+def _pays(cut: Candidate, boundaries: int) -> bool:
+    """Whether the cut saves more bits than it takes to describe."""
+    sets = np.vstack([cut.counts.sum(axis=0), cut.counts])
+    classes = np.count_nonzero(sets, axis=1)
+    whole, left, right = classes * impurity(sets, "entropy")
+    cost = math.log2(boundaries) + math.log2(3 ** int(classes[0]) - 2) - (whole - left - right)
+    return cut.gain > 0 and cut.gain * sets[0].sum() > cost
+
+
+def threshold_gains(data: Dataset, index: int) -> tuple[np.ndarray, np.ndarray]:
+    """The midpoint of every boundary of a number column, and the gain of cutting there."""
+    column = data.columns[index]
+    cuts = scan_all(Scope(data), [index])
+    values = np.unique(column.cells[column.codes < column.size])
+    return values[:-1] / 2 + values[1:] / 2, np.maximum(cuts.gain[: max(len(values) - 1, 0)], 0)

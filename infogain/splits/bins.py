@@ -1,0 +1,106 @@
+"""The exact shortcut for large nodes: tally rank bins, then scan only the bins that could still win."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from infogain.dataset import Dataset
+from infogain.measures import TIE, impurity_mass
+from infogain.splits.scan import Blanks, Cuts, joined, scan_runs, score, sort_keys
+from infogain.splits.scope import Scope
+
+BINS = 255  # One more holds the blanks.
+
+
+class Binned(NamedTuple):
+    keys: np.ndarray  # bin * classes + class, per row
+    first_codes: np.ndarray  # of each bin, then the code of a blank
+    counts: np.ndarray  # rows per key, over the whole Dataset
+
+
+def _binned(data: Dataset, index: int) -> Binned:
+    name = f"bins of {index}"
+    if name not in data.derived:
+        column, classes = data.columns[index], len(data.classes)
+        if column.size <= BINS:
+            first_codes = np.minimum(np.arange(BINS + 1), column.size)
+        else:  # Narrow at the ends, where a few rows move a small side's impurity most.
+            spacing = (1 - np.cos(np.linspace(0, np.pi, BINS + 1))) / 2
+            first_codes = np.round(spacing * column.size).astype(int)
+        widths = np.append(np.diff(first_codes), 1)
+        keys = np.repeat(np.arange(BINS + 1, dtype=np.uint16) * classes, widths).take(column.codes)
+        keys += data.y
+        data.derived[name] = Binned(keys, first_codes, np.bincount(keys, None, (BINS + 1) * classes))
+    return data.derived[name]
+
+
+def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """A gain that no cut inside each bin can pass.
+
+    The children's impurity is concave in their class weights. Any cut of a bin is a mixture of extreme
+    cases, in which the bin's whole weight is of one class and goes to one side, so it is no purer than
+    the same mixture of those cases, with each class on its better side.
+    """
+    right = np.maximum(scope.totals[:, None, None] - left - inside, 0)
+    size = inside.sum(axis=0)
+    bare = [impurity_mass(side, scope.criterion) for side in (left, right)]
+    added = np.zeros_like(size)
+    for label in np.flatnonzero(scope.totals):
+        rises = []
+        for side, mass in zip((left, right), bare, strict=True):
+            grown = side.copy()
+            grown[label] += size
+            rises.append(impurity_mass(grown, scope.criterion) - mass)
+        added += inside[label] * np.minimum(*rises)
+    return (scope.mass - bare[0] - bare[1] - added / np.maximum(size, 1e-300)) / scope.total
+
+
+def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> Cuts:
+    """Cuts that include each column's best, or with `to_beat` only those that can reach that and the rest."""
+    classes, width = scope.n_classes, len(indices)
+    binned = [_binned(scope.data, index) for index in indices]
+    keys = [column.keys[scope.rows] for column in binned]
+
+    def by_bin(tallies: list[np.ndarray]) -> np.ndarray:
+        return np.ascontiguousarray(np.reshape(tallies, (width, BINS + 1, classes)).transpose(2, 0, 1), float)
+
+    cells = (BINS + 1) * classes
+    whole = isinstance(scope.rows, slice)
+    counts = by_bin([c.counts for c in binned] if whole else [np.bincount(k, None, cells) for k in keys])
+    weights = counts if scope.weights is None else by_bin([np.bincount(k, scope.weights, cells) for k in keys])
+    rows = counts.sum(axis=0).astype(int)
+    blanks = Blanks(weights[:, :, BINS], rows[:, BINS])
+    inside, rows = weights[:, :, :BINS], rows[:, :BINS]
+    through, through_rows = inside.cumsum(axis=2), rows.cumsum(axis=1)
+    first_codes = np.array([column.first_codes for column in binned])
+
+    slots, last_codes = np.repeat(np.arange(width), BINS), first_codes[:, 1:].ravel() - 1
+    edges = score(scope, slots, last_codes, through.reshape(classes, -1), through_rows.ravel(), blanks)
+    bar = edges.gain.reshape(width, BINS).max(axis=1, keepdims=True)
+    if to_beat is not None:  # A column with no cut yet is still opened, to learn whether it has any.
+        bar = np.where(bar > -np.inf, max(to_beat, bar.max()), bar)
+    promising = (rows > 1) & (np.diff(first_codes, axis=1) > 1)
+    if not promising.any():
+        return edges
+    before = np.maximum(through - inside, 0)
+    ceiling = _best_inside(scope, before, inside)
+    if blanks.rows.any():
+        ceiling = np.maximum(ceiling, _best_inside(scope, before + blanks.weights[:, :, None], inside))
+    promising &= ceiling >= bar - 10 * TIE
+    if not promising.any():
+        return edges
+
+    opened = []
+    for slot in np.flatnonzero(promising.any(axis=1)).tolist():
+        places = _places_in(keys[slot], np.repeat(promising[slot], classes))
+        codes = scope.data.columns[indices[slot]].codes
+        opened.append(np.sort(sort_keys(slot, codes[places if whole else scope.rows[places]], places)))  # type: ignore[index]
+    starts = before[:, promising], (through_rows - rows)[promising]
+    return joined([edges, *scan_runs(scope, np.concatenate(opened), rows[promising], *starts, blanks)])
+
+
+def _places_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where `wanted[keys]` holds. Comparing with the range first spares most rows the slower lookup."""
+    low, high = np.flatnonzero(wanted)[[0, -1]].tolist()
+    near = np.flatnonzero(keys - np.uint16(low) <= high - low)
+    return near[wanted.take(keys.take(near))]

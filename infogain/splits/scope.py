@@ -1,0 +1,61 @@
+"""The rows, weights and rules under which one node is searched."""
+
+import numpy as np
+
+from infogain.dataset import Dataset
+from infogain.measures import Criterion, impurity_mass
+
+Rows = np.ndarray | slice
+ALL = slice(None)  # Indexing with it copies nothing.
+
+
+def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
+    """Those of `rows` at which the mask `chosen` is true."""
+    places = np.flatnonzero(chosen)
+    return places if isinstance(rows, slice) else rows.take(places)
+
+
+class Scope:
+    """One node's problem. `weights` has an entry for every row of `data`; None counts each row as 1."""
+
+    def __init__(
+        self,
+        data: Dataset,
+        rows: Rows = ALL,
+        weights: np.ndarray | None = None,
+        criterion: Criterion = "entropy",
+        *,
+        multiway: bool = True,
+        min_rows: int = 1,
+        max_branches: float = np.inf,
+        totals: np.ndarray | None = None,
+    ) -> None:
+        self.data, self.rows, self.criterion = data, rows, criterion
+        self.multiway, self.min_rows, self.max_branches = multiway, min_rows, max_branches
+        self.y = data.y[rows]
+        self.n_rows, self.n_classes = len(self.y), len(data.classes)
+        self.weights = None if weights is None else weights[rows]
+        if totals is None:
+            totals = np.bincount(self.y, self.weights, self.n_classes)
+        self.totals = totals.astype(float)
+        self.total = float(self.totals.sum())
+        self.mass = float(impurity_mass(self.totals, criterion))
+
+    def gains(self, left: np.ndarray, left_rows: np.ndarray) -> np.ndarray:
+        """The gain of two-way splits from their left class weights (axis 0); -inf where a side is too small."""
+        right = (self.totals - left.T).T
+        if self.weights is not None:  # Sums of weights can miss zero by a rounding error.
+            left, right = np.maximum(left, 0), np.maximum(right, 0)
+        gains = (self.mass - impurity_mass(left, self.criterion) - impurity_mass(right, self.criterion)) / self.total
+        gains[(left_rows < self.min_rows) | (left_rows > self.n_rows - self.min_rows)] = -np.inf
+        return gains
+
+    def tally(self, groups: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """Rows and weights by group and class, each of shape (size, classes)."""
+        keys = np.multiply(groups, self.n_classes, dtype=np.intp)
+        keys += self.y
+        shape, cells = (size, self.n_classes), size * self.n_classes
+        counts = np.bincount(keys, None, cells).reshape(shape)
+        if self.weights is None:
+            return counts, counts.astype(float)
+        return counts, np.bincount(keys, self.weights, cells).reshape(shape)

@@ -1,0 +1,51 @@
+"""How values, counts and lists are written in sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+MISSING = "(missing)"
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def date_text(microseconds: float) -> str:
+    """An ISO date, with the time of day only where it is not midnight."""
+    text = str(np.datetime64(int(microseconds), "us")).replace("T", " ")
+    return text.removesuffix(".000000").removesuffix(" 00:00:00")
+
+
+def label_text(label: object) -> str:
+    """A category or class as text. 1 and 1.0 are one label, since a blank turns integers into floats."""
+    if label is None:
+        return MISSING
+    return number_text(float(label)) if isinstance(label, float | np.floating) else str(label)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[object], limit: int = 5, last: str = "and") -> str:
+    """'a, b and c', or 'a, b and 7 more' past the limit."""
+    words = [str(item) for item in items[:limit]]
+    if len(items) > limit:
+        words.append(f"{len(items) - limit:,} more")
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def shortened(text: str, width: int) -> str:
+    """One line of at most `width` characters. The middle goes, since labels often differ at the end."""
+    line = " ".join(text.split())
+    if len(line) <= width:
+        return line
+    tail = width // 3
+    return f"{line[: width - tail - 1]}…{line[-tail:]}"
+
+
+def quoted(label: object) -> str:
+    """Users' text inside a plain sentence."""
+    return f"“{shortened(label_text(label), 60)}”"
