@@ -9,3 +9,17 @@ from infogain.measures import conditional_entropy, entropy, gain_ratio, gini, in
 from infogain.ranking import rank
 
 __version__ = "1.0.0"
+
+__all__ = [
+    "Dataset",
+    "InputError",
+    "boost",
+    "conditional_entropy",
+    "entropy",
+    "gain_ratio",
+    "gini",
+    "grow_tree",
+    "hold_out",
+    "information_gain",
+    "rank",
+]

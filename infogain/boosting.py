@@ -61,7 +61,8 @@ class _Validation:
 
     def has_stalled(self, round_: Round) -> bool:
         self.rounds += 1
-        self.votes[np.arange(len(self.data)), round_.learner.class_indices(Cells.of(self.data))] += round_.alpha
+        voted = round_.learner.class_indices(Cells.of(self.data))
+        self.votes[np.arange(len(self.data)), voted] += round_.alpha
         error = self.weights @ (self.votes.round(9).argmax(axis=1) != self.data.y)
         if error < self.best_error - 1e-12:
             self.best_rounds, self.best_error = self.rounds, error
@@ -110,7 +111,7 @@ def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None
 
 def _reason(ending: Ending, kept: int, tried: int, settings: BoostSettings) -> str:
     if ending == "perfect":
-        return f"Stopped at round {kept}: its learner makes no mistake on the training rows, so it decides alone."
+        return f"Stopped at round {kept}: its learner gets every training row right, so it decides alone."
     if ending == "chance":
         return (
             f"Stopped before round {kept + 1}: its learner does no better than chance. "

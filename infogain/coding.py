@@ -31,7 +31,7 @@ def huffman_lengths(shares: np.ndarray) -> list[int]:
     """Each symbol's codeword length. A lone symbol needs no bits."""
     heap = [(float(share), index) for index, share in enumerate(shares)]
     heapq.heapify(heap)
-    merges = []
+    merges: list[tuple[int, int]] = []
     while len(heap) > 1:
         (share_a, a), (share_b, b) = heapq.heappop(heap), heapq.heappop(heap)
         heapq.heappush(heap, (share_a + share_b, len(shares) + len(merges)))

@@ -108,7 +108,7 @@ class Ensemble(Model):
         return np.bincount(self.data.y, self.history.checkpoints[0], len(self.data.classes))
 
     def staged_votes(self, cells: Cells) -> Iterator[np.ndarray]:
-        """Each class's sum of alphas, shape (classes, rows), after each round, in one array that is reused."""
+        """Each class's sum of alphas, shape (classes, rows), after each round, in one reused array."""
         votes = np.zeros((len(self.data.classes), cells.n_rows))
         every_row = np.arange(cells.n_rows)
         for round_ in self.rounds:

@@ -60,7 +60,9 @@ class Scores:
         return smallest if rows[smallest] < 2 * RARE_SHARE * rows.sum() / len(present) else None
 
     def _hits_over(self, totals: np.ndarray) -> np.ndarray:
-        return np.divide(self.confusion.diagonal(), totals, out=np.full(len(totals), np.nan), where=totals > 0)
+        return np.divide(
+            self.confusion.diagonal(), totals, out=np.full(len(totals), np.nan), where=totals > 0
+        )
 
 
 def evaluate(model: Model, data: Dataset) -> Scores:
@@ -81,7 +83,9 @@ def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.n
     """Accuracy after 0, 1, 2 … steps or rounds."""
     weights = data.balanced_weights() if balanced else None
     stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
-    return np.array([np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages])
+    return np.array(
+        [np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages]
+    )
 
 
 def _part(progress: Progress | None, done: int) -> Progress | None:
@@ -129,4 +133,5 @@ def clear_difference(comparison: pd.DataFrame, metric: str, model: str, rival: s
     if len(gaps) < 2:
         return 0
     error = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + 1 / (len(gaps) - 1))
-    return int(np.sign(gaps.mean())) if abs(gaps.mean()) > max(stdtrit(len(gaps) - 1, 0.95) * error, 0.005) else 0
+    margin = max(stdtrit(len(gaps) - 1, 0.95) * error, 0.005)
+    return int(np.sign(gaps.mean())) if abs(gaps.mean()) > margin else 0

@@ -24,7 +24,9 @@ FLAG_TITLES: dict[Flag, str] = {
 }
 # In a smaller table, coincidences are too common for leaks and luck to be told from the truth.
 ENOUGH_ROWS = 50
-_NUMBERED_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uuid|index|no|nr|number|row|rowid)[\W_]*$|^id[\W_])|[a-z]I[dD]$|^#$")
+_NUMBERED_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|key|uuid|index|no|nr|number|row|rowid)[\W_]*$|^id[\W_])|[a-z]I[dD]$|^#$"
+)
 
 
 def identifier_reason(column: Column) -> str:
@@ -34,7 +36,9 @@ def identifier_reason(column: Column) -> str:
     if rows < 8 or distinct < 0.9 * rows or column.kind == "date":
         return ""
     if column.kind == "category":
-        return f"It has {distinct:,} different values in {rows:,} rows, so it names rows and predicts nothing."
+        return (
+            f"It has {distinct:,} different values in {rows:,} rows, so it names rows and predicts nothing."
+        )
     values = column.cells[known]
     if (values != np.round(values)).any():
         return ""
@@ -54,7 +58,9 @@ def find_flags(data: Dataset, groupings: Sequence[Grouping]) -> list[dict[Flag, 
             flags["identifier"] = reason
     varied = [index for index, flags in enumerate(found) if not flags]
     for later, earlier in _duplicates(data, varied).items():
-        found[later]["duplicate"] = f"It says the same as {quoted(data.attributes[earlier])}, in other words or units."
+        found[later]["duplicate"] = (
+            f"It says the same as {quoted(data.attributes[earlier])}, in other words or units."
+        )
     if len(data) < ENOUGH_ROWS or np.count_nonzero(data.class_counts) < 2:
         return found
     entropy = measures.entropy(data.class_counts)

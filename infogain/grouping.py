@@ -42,6 +42,7 @@ def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping
         present, table, _ = level_tables(Scope(data), column)
         return Grouping(column, table, expected_gain(table), codes=tuple(present.tolist()))
     rows_per_code = np.bincount(column.codes, minlength=column.size + 1)[:-1]
+    ranges: tuple[Condition, ...]
     if numeric == "threshold" and (best := column_split(Scope(data), index)):
         table, ranges = best.counts, (best.split.condition(0), best.split.condition(1))
         cuts = [best.split.threshold] if math.isfinite(best.split.threshold) else []
@@ -58,7 +59,7 @@ def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping
 def _intervals(
     data: Dataset, index: int, rows_per_code: np.ndarray
 ) -> tuple[list[float], np.ndarray, tuple[Condition, ...]]:
-    """Fayyad and Irani's rule: cut at the best threshold, and again in each part, while a cut pays its way."""
+    """Fayyad and Irani's rule: cut at the best threshold, and again in each part, while that pays."""
     column = data.columns[index]
     distinct_through = np.cumsum(rows_per_code > 0)
     known: Rows = narrowed(ALL, column.codes < column.size) if column.has_blanks else ALL

@@ -74,11 +74,18 @@ class Grower:
             heapq.heappush(self._queue, _Waiting(priority, node, rows, winner, calculations, max_branches))
 
     def split(
-        self, node: Node, winner: Candidate, calculations: int, max_branches: float = np.inf, forced: bool = False
+        self,
+        node: Node,
+        winner: Candidate,
+        calculations: int,
+        max_branches: float = np.inf,
+        forced: bool = False,
     ) -> list[Node]:
         ids = range(len(self.nodes), len(self.nodes) + winner.split.n_branches)
         children = [
-            Node(id_, winner.counts[branch], winner.weights[branch], node.depth + 1, node, winner.split, branch)
+            Node(
+                id_, winner.counts[branch], winner.weights[branch], node.depth + 1, node, winner.split, branch
+            )
             for branch, id_ in enumerate(ids)
         ]
         self.nodes.extend(children)

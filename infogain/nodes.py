@@ -16,7 +16,7 @@ Path = tuple[int, ...]
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """Rows (`counts`) and `weights` by class. The node hangs on branch `branch` of its parent's split `via`."""
+    """Rows (`counts`) and `weights` by class. It hangs on `branch` of its parent's split `via`."""
 
     id: int
     counts: np.ndarray
@@ -73,7 +73,9 @@ class Training:
     def row_weights(self) -> np.ndarray | None:
         return self.weights() if self.weights else None
 
-    def scope(self, node: Node, rows: Rows, weights: np.ndarray | None, max_branches: float = np.inf) -> Scope:
+    def scope(
+        self, node: Node, rows: Rows, weights: np.ndarray | None, max_branches: float = np.inf
+    ) -> Scope:
         return Scope(
             self.data,
             rows,

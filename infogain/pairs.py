@@ -78,4 +78,6 @@ def pair_gains(data: Dataset, best_first: list[str], progress: Progress | None =
     interest = np.maximum(np.abs(extra * clear).max(axis=1, initial=0), alone)
     shown = np.sort(np.argsort(-interest, kind="stable")[:MAX_SHOWN])
     both = np.ix_(shown, shown)
-    return Pairs(tuple(names[i] for i in shown), alone[shown], together[both], extra[both], clear[both], len(names))
+    return Pairs(
+        tuple(names[i] for i in shown), alone[shown], together[both], extra[both], clear[both], len(names)
+    )

@@ -53,7 +53,9 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
 
 def ordered_by(ranking: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Best first; those that tie keep their order."""
-    return ranking.sort_values(measure, ascending=False, kind="stable", key=lambda s: s.round(11), ignore_index=True)
+    return ranking.sort_values(
+        measure, ascending=False, kind="stable", key=lambda s: s.round(11), ignore_index=True
+    )
 
 
 def trusted(ranking: pd.DataFrame) -> pd.DataFrame:

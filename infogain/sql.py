@@ -96,7 +96,9 @@ class SqlWriter:
     def largest(self, totals: Sequence[str], labels: Sequence[Any]) -> str:
         """The label of the first of the largest totals."""
         greatest = f"{'MAX' if self.name == 'sqlite' else 'GREATEST'}({', '.join(totals)})"
-        whens = [f"WHEN {total} THEN {self.literal(y)}" for total, y in zip(totals[:-1], labels, strict=False)]
+        whens = [
+            f"WHEN {total} THEN {self.literal(y)}" for total, y in zip(totals[:-1], labels, strict=False)
+        ]
         return f"CASE {greatest}\n  " + "\n  ".join(whens) + f"\n  ELSE {self.literal(labels[-1])} END"
 
     def select(self, expression: str, table: str, name: str) -> str:

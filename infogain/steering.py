@@ -35,7 +35,9 @@ def steer(tree: Tree, edit: Edit) -> Tree:
     copy_of = {0: grower.nodes[0]}
     for step in tree.steps:
         if step.node.id not in below:
-            made = grower.split(copy_of[step.node.id], step.winner, step.calculations, step.max_branches, step.forced)
+            made = grower.split(
+                copy_of[step.node.id], step.winner, step.calculations, step.max_branches, step.forced
+            )
             copy_of.update(zip(step.children, made, strict=True))
     grower.stops.update({copy_of[id_].id: stop for id_, stop in tree.stops.items() if id_ not in below})
     node = copy_of[target.id]
@@ -46,7 +48,9 @@ def steer(tree: Tree, edit: Edit) -> Tree:
         scope = grower.scope(node, rows)
         scope.min_rows = 1
         winner, calculations = _chosen(scope, edit)
-        grower.offer_children(grower.split(node, winner, calculations, forced=edit.attribute is not None), rows)
+        grower.offer_children(
+            grower.split(node, winner, calculations, forced=edit.attribute is not None), rows
+        )
     return grower.run()
 
 
@@ -61,7 +65,9 @@ def _chosen(scope: Scope, edit: Edit) -> tuple[Candidate, int]:
         return _at_threshold(scope, index, edit.threshold), 1
     winner = column_split(scope, index)
     if winner is None:
-        raise InputError(f"All of this node's rows have the same {quoted(edit.attribute)}, so it cannot split them.")
+        raise InputError(
+            f"All of this node's rows have the same {quoted(edit.attribute)}, so it cannot split them."
+        )
     return winner, 1
 
 
@@ -74,7 +80,7 @@ def _at_threshold(scope: Scope, index: int, threshold: float) -> Candidate:
     if not (math.isfinite(threshold) and known.min() <= threshold < known.max()):
         low, high = (value_text(bound, column.kind) for bound in (known.min(), known.max()))
         raise InputError(
-            f"That threshold sends every row the same way: {quoted(column.name)} runs from {low} to {high} here."
+            f"That threshold sends every row one way: {quoted(column.name)} runs from {low} to {high} here."
         )
     sides = (1, 0) if len(known) < len(cells) else (UNSEEN,)
     tried = [assess(scope, Split(index, column, threshold=threshold, blank_branch=side)) for side in sides]

@@ -67,7 +67,9 @@ def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> C
     cells = (BINS + 1) * classes
     whole = isinstance(scope.rows, slice)
     counts = by_bin([c.counts for c in binned] if whole else [np.bincount(k, None, cells) for k in keys])
-    weights = counts if scope.weights is None else by_bin([np.bincount(k, scope.weights, cells) for k in keys])
+    weights = (
+        counts if scope.weights is None else by_bin([np.bincount(k, scope.weights, cells) for k in keys])
+    )
     rows = counts.sum(axis=0).astype(int)
     blanks = Blanks(weights[:, :, BINS], rows[:, BINS])
     inside, rows = weights[:, :, :BINS], rows[:, :BINS]

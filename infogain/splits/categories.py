@@ -59,7 +59,8 @@ def _exhaustively(scope: Scope, rows: np.ndarray, weights: np.ndarray) -> tuple[
 
 def _by_ordering(scope: Scope, rows: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
     """Order the levels by each class's share in turn, and try every cut of each order."""
-    shares = np.round(weights / weights.sum(axis=1, keepdims=True), 11)  # Equal shares keep the levels' order.
+    # Rounded, so that equal shares keep the levels' order.
+    shares = np.round(weights / weights.sum(axis=1, keepdims=True), 11)
     classes = np.flatnonzero(scope.totals)
     best_gain, chosen = -np.inf, np.zeros(len(rows), dtype=bool)
     for label in classes[:1] if len(classes) == 2 else classes:

@@ -14,7 +14,7 @@ _MASK = (1 << _BITS) - 1
 
 
 class Cuts(NamedTuple):
-    """Ways to cut, in parallel arrays. Codes up to `code` go left. `slot` is a column's place in its block."""
+    """Ways to cut, in parallel arrays. Codes up to `code` go left. `slot` is a column's place in a block."""
 
     slot: np.ndarray
     code: np.ndarray
@@ -30,7 +30,7 @@ class Blanks(NamedTuple):
 
 
 def joined(parts: list[Cuts]) -> Cuts:
-    return parts[0] if len(parts) == 1 else Cuts(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+    return parts[0] if len(parts) == 1 else Cuts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def score(
@@ -63,7 +63,7 @@ def scan_runs(
 ) -> Iterator[Cuts]:
     """Score the cut after each distinct value in sorted `keys`.
 
-    The keys are runs of `run_rows` rows. `start` (classes, runs) and `start_rows` lie to the left of each run.
+    The keys are runs of `run_rows` rows. `start` (classes, runs) and `start_rows` lie left of each run.
     """
     classes, runs = scope.n_classes, len(run_rows)
     places, values = keys & _MASK, keys >> _BITS

@@ -42,11 +42,12 @@ class Scope:
         self.mass = float(impurity_mass(self.totals, criterion))
 
     def gains(self, left: np.ndarray, left_rows: np.ndarray) -> np.ndarray:
-        """The gain of two-way splits from their left class weights (axis 0); -inf where a side is too small."""
+        """Two-way splits' gains from their left class weights (axis 0); -inf where a side is too small."""
         right = (self.totals - left.T).T
         if self.weights is not None:  # Sums of weights can miss zero by a rounding error.
             left, right = np.maximum(left, 0), np.maximum(right, 0)
-        gains = (self.mass - impurity_mass(left, self.criterion) - impurity_mass(right, self.criterion)) / self.total
+        gains = self.mass - impurity_mass(left, self.criterion) - impurity_mass(right, self.criterion)
+        gains /= self.total
         gains[(left_rows < self.min_rows) | (left_rows > self.n_rows - self.min_rows)] = -np.inf
         return gains
 
