@@ -1,0 +1,142 @@
+"""The fast split search against one that tries everything."""
+
+import math
+from collections import Counter
+from itertools import combinations, pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import infogain as ig
+from infogain.splits import Scope, all_candidates, best_split, search, threshold_between
+from tests.tables import dataset, messy_frame
+
+
+def naive_impurity(pairs, criterion):
+    totals = Counter()
+    for label, weight in pairs:
+        totals[label] += weight
+    shares = [total / sum(totals.values()) for total in totals.values()]
+    if criterion == "gini":
+        return 1 - sum(share**2 for share in shares)
+    return 1 - max(shares) if criterion == "error" else -sum(share * math.log2(share) for share in shares)
+
+
+def partitions(series, multiway):
+    """Every allowed way to send the rows down branches."""
+    blank = series.isna().to_numpy()
+    if series.dtype == "str":
+        values = series.fillna("").to_numpy()
+        levels = sorted(set(values))
+        if multiway:
+            yield values
+        else:
+            for size in range(1, len(levels)):
+                yield from (np.isin(values, chosen) for chosen in combinations(levels, size))
+        return
+    yield blank
+    for low, _ in pairwise(sorted(set(series.dropna()))):
+        left = (series <= low).to_numpy()
+        yield left
+        yield left | blank
+
+
+def naive_gain(series, y, weights, criterion, multiway, min_rows):
+    gains = []
+    for branches in partitions(series, multiway):
+        parts = [np.flatnonzero(branches == branch) for branch in set(branches)]
+        if len(parts) > 1 and min(map(len, parts)) >= min_rows:
+            children = sum(
+                weights[rows].sum() * naive_impurity(zip(y[rows], weights[rows], strict=True), criterion)
+                for rows in parts
+            )
+            gains.append(naive_impurity(zip(y, weights, strict=True), criterion) - children / weights.sum())
+    return max(gains, default=None)
+
+
+@pytest.mark.parametrize("seed", range(72))
+def test_search_agrees_with_trying_everything(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    binned = seed % 2
+    monkeypatch.setattr(search, "BINNED_ROWS_PER_CLASS", 0 if binned else 10**9)
+    frame = messy_frame(seed, rows=330 if binned else 45, classes=int(random.choice([2, 2, 3, 5])), levels=5)
+    data = ig.Dataset.from_frame(frame, "y")
+    criterion, multiway = ["entropy", "gini", "error"][seed % 3], bool(random.integers(2))
+    min_rows = int(random.choice([1, 1, 6]))
+    weights = random.lognormal(sigma=2, size=len(frame)) if random.integers(3) else None
+    rows = np.flatnonzero(random.random(len(frame)) < 0.9)
+    scope = Scope(data, rows, weights, criterion, multiway=multiway, min_rows=min_rows)
+
+    part = frame.iloc[rows]
+    plain = np.ones(len(rows)) if weights is None else weights[rows]
+    naive = {
+        name: naive_gain(part[name], part["y"].to_numpy(), plain, criterion, multiway, min_rows)
+        for name in data.attributes
+    }
+    expected = {name: gain for name, gain in naive.items() if gain is not None}
+    candidates = all_candidates(scope)
+    assert {c.attribute: c.gain for c in candidates} == pytest.approx(expected, abs=1e-10)
+    winner, calculations = best_split(scope)
+    assert (winner.split, calculations) == (candidates[0].split, len(expected))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_bins_find_the_very_split_that_a_full_scan_finds(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    data = ig.Dataset.from_frame(messy_frame(seed, rows=6000, classes=2 + seed % 3), "y")
+    weights = random.lognormal(sigma=seed % 4, size=len(data))
+    scope = Scope(data, weights=weights, criterion=["entropy", "gini", "error"][seed // 4])
+    binned = [c.split for c in all_candidates(scope)], best_split(scope)[0].split
+    monkeypatch.setattr(search, "BINNED_ROWS_PER_CLASS", 10**9)
+    assert binned == ([c.split for c in all_candidates(scope)], best_split(scope)[0].split)
+
+
+def test_two_class_subsets_are_exact_past_ten_levels():
+    frame = messy_frame(3, rows=150, levels=11)
+    found = best_split(Scope(ig.Dataset.from_frame(frame, "y", ["group"]), multiway=False))[0]
+    best = naive_gain(frame["group"], frame["y"].to_numpy(), np.ones(150), "entropy", False, 1)
+    assert found.gain == pytest.approx(best)
+
+
+def test_blanks_drop_no_row():
+    data = dataset("yyyynnnn", A=["p", "p", None, None, "q", "q", None, None], B=list("ppqqqqpp"))
+    assert {c.attribute: c.gain for c in all_candidates(Scope(data))} == pytest.approx({"A": 0.5, "B": 0})
+
+
+def test_ties_go_to_the_earlier_column_and_the_lower_threshold():
+    first, second = all_candidates(Scope(dataset("abba", x=[1, 2, 3, 4], z=[1, 2, 3, 4])))
+    assert (first.attribute, first.split.threshold, first.tied, second.tied) == ("x", 1.5, True, True)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "threshold"),
+    [
+        (2, 3, 2.5),
+        (17.3, 24.9, 20),
+        (2e-6, 3e-6, 2.5e-6),
+        (1, math.nextafter(1, 2), 1),
+        (-1.7e308, 1.7e308, 0),
+    ],
+)
+def test_thresholds_take_the_fewest_digits(low, high, threshold):
+    assert threshold_between(low, high, "number") == threshold
+
+
+def test_dates_split_and_read_as_dates():
+    days = pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-06", "2024-01-09"])
+    split = best_split(Scope(dataset("aabb", when=days)))[0].split
+    assert split.labels() == ["≤ 2024-01-04", "> 2024-01-04"]
+
+
+def test_gain_ratio_does_not_reward_slicing_off_two_rows():
+    y = "a" * 48 + "b" * 152
+    sliver = ["x"] * 2 + ["y"] * 198
+    honest = ["p"] * 32 + ["q"] * 16 + ["p"] * 60 + ["q"] * 92
+    noise = {f"noise{i}": ["u", "v"] * 100 for i in range(6)}
+    winner, *others = all_candidates(
+        Scope(dataset(y, sliver=sliver, honest=honest, **noise), criterion="gain_ratio")
+    )
+    assert winner.attribute == "honest"
+    assert (others[0].attribute, others[0].barred) == ("sliver", "slices off too few rows")
+    assert others[0].score > winner.score
