@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.errors import InputError
-from infogain.reading.grid import Grid, matches, require_width
+from infogain.reading.grid import Grid, require_width
 from infogain.reading.header import unique_names
-from infogain.reading.kinds import ABSENT, is_value
+from infogain.reading.kinds import absent_texts, is_value
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import counted, quoted
 
@@ -19,7 +19,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(
-    r"[*#†©]|(sources?|notes?|quelle)\b.*:|\(?\d+ (rows?|records?)\b|(\S+ ){3}", re.IGNORECASE
+    r"[*#†©`]|(sources?|notes?|quelle)\b.*:|\(?\d+ (rows?|records?)\b|(\S+ ){3}", re.IGNORECASE
 )
 
 
@@ -75,7 +75,7 @@ def _closing_rows(grid: Grid, kept: np.ndarray, filled: np.ndarray) -> list[int]
             break
         texts = pa.array(cells, pa.string())
         values = is_value(texts)
-        is_total = _TOTAL.fullmatch(label) and (values | matches(texts, ABSENT))[at + 1 :].all()
+        is_total = _TOTAL.fullmatch(label) and (values | absent_texts(texts))[at + 1 :].all()
         among_values = is_value(column[:50].combine_chunks()).mean() >= 0.5
         apart = place >= set_apart and filled[place] <= max(1, min(2, len(cells) // 2))
         alone = filled[place] == 1 and at == 0 and (among_values or _REMARK.match(label))

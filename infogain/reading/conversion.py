@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from infogain.reading.dates import Dates
 from infogain.reading.grid import Grid, matches, trimmed_column
-from infogain.reading.kinds import BLANK, MISSING_WORD, SPREADSHEET_ERROR, TextColumn, examine
+from infogain.reading.kinds import BLANK, MISSING_WORD, SPREADSHEET_ERROR, TextColumn, bare_numbers, examine
 from infogain.reading.notes import Notes, rows_text
 from infogain.reading.numbers import Numbers
 from infogain.wording import listed, number_text, quoted
@@ -25,17 +25,22 @@ def typed_frame(
     continental: bool = False,
 ) -> pd.DataFrame:
     """`continental` is the hint that semicolons give: decimal commas, and the day before the month."""
-    converted, columns = {}, []
+    converted, columns, points = {}, [], 0
     for name in grid.names:
         cells = grid.columns.pop(0)  # Its memory is free once it is examined.
         own = "date" if pa.types.is_timestamp(cells.type) else "number"
         if pa.types.is_string(cells.type):
-            columns.append(examine(name, cells, types.get(name)))
+            values = bare_numbers(cells) if types.get(name, own) == own else None
+            if values is None:
+                columns.append(examine(name, cells, types.get(name)))
+            else:
+                converted[name] = _narrowest(values)
+                points += converted[name].dtype == float and bool((values > np.floor(values)).any())
         elif types.get(name, own) == own:
             converted[name] = cells.to_numpy()
         else:
             columns.append(examine(name, trimmed_column(cells.cast(pa.string()).fill_null("")), types[name]))
-    converter = _Converter(columns, grid.row_numbers, notes, continental)
+    converter = _Converter(columns, grid.row_numbers, notes, continental, points)
     while columns:
         column = columns.pop(0)
         if isinstance(column.reading, Numbers):
@@ -47,12 +52,21 @@ def typed_frame(
     return pd.DataFrame({name: converted[name] for name in grid.names}, copy=False)
 
 
+def _narrowest(values: np.ndarray) -> np.ndarray:
+    whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
+    return values.astype(np.int64) if whole else values
+
+
 class _Converter:
-    def __init__(self, columns: list[TextColumn], rows: np.ndarray, notes: Notes, continental: bool) -> None:
+    def __init__(
+        self, columns: list[TextColumn], rows: np.ndarray, notes: Notes, continental: bool, points: int
+    ) -> None:
+        """`points` counts the other columns that are known to have a decimal point."""
         self.row_numbers, self.notes, self.continental = rows, notes, continental
         readings = [column.reading for column in columns]
         marks = Counter(filter(None, (r.evident_mark() for r in readings if isinstance(r, Numbers))))
-        self.file_mark = marks.most_common(1)[0][0] if marks else ""
+        marks["."] += points
+        self.file_mark = marks.most_common(1)[0][0] if marks.total() else ""
         orders = {r.evident_day_first() for r in readings if isinstance(r, Dates)} - {None}
         self.file_day_first = orders.pop() if len(orders) == 1 else None
         absent = (column.texts.filter(column.absent) for column in columns if column.reading)
@@ -71,7 +85,10 @@ class _Converter:
     def _report_missing(self, column: TextColumn, unread: np.ndarray, kind: str) -> None:
         if (strays := unread & ~column.absent).any():
             self.notes.about(column.name, f"not a {kind}, so read as missing: {self._where(column, strays)}.")
-        for word in column.texts.filter(column.absent & ~matches(column.texts, "")).to_pylist():
+        self._report_words(column, column.absent)
+
+    def _report_words(self, column: TextColumn, missing: np.ndarray) -> None:
+        for word in filter(None, column.texts.filter(missing).to_pylist()):
             self.notes.about(column.name, f"{quoted(word)} was read as missing.")
 
     def numbers(self, column: TextColumn, found: Numbers, decimal: str | None) -> np.ndarray:
@@ -96,8 +113,7 @@ class _Converter:
         for remark in found.remarks:
             self.notes.about(column.name, remark)
         self._report_missing(column, np.isnan(values), "number")
-        whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
-        return (values.astype(np.int64) if whole else values)[column.codes]
+        return _narrowest(values)[column.codes]
 
     def dates(self, column: TextColumn, found: Dates, day_first: bool | None) -> np.ndarray:
         if day_first is None and found.numeric.any():
@@ -123,20 +139,24 @@ class _Converter:
         texts = column.texts
         if not pc.all(pc.string_is_ascii(texts)).as_py():
             texts = pc.utf8_normalize(texts, "NFC")
-        missing = matches(texts, f"{BLANK}|{SPREADSHEET_ERROR}")
-        for place in np.flatnonzero(matches(texts, MISSING_WORD)).tolist():
+        missing, places = column.absent.copy(), np.flatnonzero(column.absent)
+        absent = texts.take(places)
+        missing[places] = matches(absent, f"{BLANK}|{SPREADSHEET_ERROR}")
+        for place in places[matches(absent, MISSING_WORD)].tolist():
             missing[place] = texts[place] in self.missing_words
             if not missing[place]:
                 kept = "is kept as a label, since no number or date column uses it for missing."
                 self.notes.about(column.name, f"{quoted(texts[place].as_py())} {kept}")
-        for word in texts.filter(missing & ~matches(texts, "")).to_pylist():
-            self.notes.about(column.name, f"{quoted(word)} was read as missing.")
+        self._report_words(column, missing)
         if column.remark:
             self.notes.about(column.name, column.remark)
         self._report_case(column, missing)
-        return pd.Series(pc.if_else(missing, None, texts).take(column.codes), dtype="str")
+        texts = pc.if_else(missing, None, texts).cast(pa.large_string())
+        return pd.Series(texts.take(column.codes), dtype="str")
 
     def _report_case(self, column: TextColumn, missing: np.ndarray) -> None:
+        if len(missing) > max(len(column.codes) / 2, 1000):  # Names or free text, not labels.
+            return
         folded = pc.utf8_lower(column.texts).dictionary_encode().indices.to_numpy()
         clashes = (np.bincount(folded, ~missing)[folded] > 1) & ~missing
         if clashes.any():

@@ -35,7 +35,7 @@ def as_utf8(raw: bytes, encoding: str | None, notes: Notes) -> bytes:
         raise InputError(f"{quoted(chosen)} is not a known encoding.") from None
     except UnicodeError:
         raise InputError(f"The file is not valid {chosen} text. Set its encoding.") from None
-    if not encoding and not chosen.lower().startswith(("utf", "ascii")):
+    if not encoding and not text.isascii() and not chosen.lower().startswith("utf"):
         notes.add(f"The text was read as {chosen}. Set the encoding if letters look wrong.")
     return text
 
@@ -99,9 +99,10 @@ def _split(text: bytes, separator: str, width: int) -> tuple[pa.Table, dict[int,
         return "skip"
 
     names = [str(place) for place in range(width)]
+    last_row = "\n" * (not text.endswith(b"\n")) + _END + separator * (width - 1)
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(text + f"\n{_END}{separator * (width - 1)}".encode()),
+            pa.BufferReader(text + last_row.encode()),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * MEGABYTE),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
@@ -133,7 +134,7 @@ def _body(text: bytes, separator: str, header: Header, width: int, notes: Notes)
     too_long = [n for n, row in rows.items() if len(row) > width and any(map(trimmed, row[named:]))]
     if too_long:
         problem = f"more cells than the table's {named} columns"
-        if len(too_long) > (len(numbers) + len(rows) - text.endswith((b"\n", b"\r"))) / 2:
+        if len(too_long) > (len(numbers) + len(rows)) / 2:
             raise InputError(
                 f"Most rows have {problem}: {rows_text(too_long)}. Check the separator and the header row, "
                 "and put quotes round cells that hold the separator."

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from infogain.errors import InputError
-from infogain.reading.grid import matches, require_width, trimmed
-from infogain.reading.kinds import ABSENT, is_value
+from infogain.reading.grid import require_width, trimmed
+from infogain.reading.kinds import absent_texts, is_value
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import quoted
 
@@ -61,7 +61,7 @@ class _Head:
         cells = {row[place] for row in self.rows.values() for place in self.judged if place < len(row)}
         texts = pa.array(sorted(cells), pa.string())
         self.values = set(texts.filter(is_value(texts)).to_pylist())
-        self.absent = set(texts.filter(matches(texts, ABSENT)).to_pylist())
+        self.absent = set(texts.filter(absent_texts(texts)).to_pylist())
 
     def width(self, number: int) -> int:
         return sum(map(bool, self.rows[number]))
@@ -115,7 +115,7 @@ class _Head:
         if number not in self.rows:
             return False
         found = self.evidence(number)
-        bracketed = all(re.fullmatch(r"[\[(].*[\])]|-?", cell) for cell in self.rows[number])
+        bracketed = all(re.fullmatch(r"[\[(].*[\])]|[-$€£%]?", cell) for cell in self.rows[number])
         only_over_values = found.words_over_values == found.filled > 1
         return not found.values and bool(found.words_over_values) and (bracketed or only_over_values)
 

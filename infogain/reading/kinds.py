@@ -15,6 +15,7 @@ SPREADSHEET_ERROR = r"#(?:N/A|NV|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|W
 MISSING_WORD = r"(?i:na|n/a|n\.a\.|<na>|nan|nat|null|\\n)"
 ABSENT = rf"{BLANK}|{SPREADSHEET_ERROR}|{MISSING_WORD}|(?i:none)|[-–—.]+"
 
+_LONGEST_ABSENT = 9
 _PEEK = 300
 _MANY_VALUES = 20
 
@@ -39,15 +40,42 @@ class TextColumn:
 
 def is_value(texts: pa.Array) -> np.ndarray:
     """Whether each text reads as a number or a date."""
-    absent = matches(texts, ABSENT)
+    absent = absent_texts(texts)
     return find_numbers(texts, absent).readable | find_dates(texts, absent).readable
+
+
+def absent_texts(texts: pa.Array) -> np.ndarray:
+    """Whether each text stands for no value."""
+    absent = np.asarray(pc.binary_length(texts)) <= _LONGEST_ABSENT
+    absent[absent] = matches(texts.filter(absent), ABSENT)
+    return absent
+
+
+def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
+    """The quick way through a long column of bare numbers. None where any cell needs a closer look."""
+    first = cells[:_PEEK].combine_chunks()
+    found = find_numbers(first, matches(first, ""))
+    if len(cells) <= _PEEK or not found.readable.any():
+        return None
+    blank = pc.equal(cells, "")
+    try:
+        cast = (pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells).cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    values = cast.to_numpy()
+    if np.count_nonzero(np.abs(values) < 1e15) + cast.null_count < len(values):
+        return None
+    if found.evident_mark() != "." and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    padded = np.asarray(pc.starts_with(cells, "0")) & (values == np.round(values))
+    return None if matches(cells.filter(padded).unique(), r"0\d+").any() else values
 
 
 def examine(name: str, cells: pa.ChunkedArray, kind: str | None) -> TextColumn:
     """`kind` is the user's choice, where there is one."""
     encoded = pc.dictionary_encode(cells).combine_chunks()
     texts = encoded.dictionary
-    column = TextColumn(name, encoded.indices.to_numpy(), texts, matches(texts, ABSENT))
+    column = TextColumn(name, encoded.indices.to_numpy(), texts, absent_texts(texts))
     if kind:
         if kind != "category":
             column.reading = (find_numbers if kind == "number" else find_dates)(texts, column.absent)
@@ -88,5 +116,5 @@ def _strays_are_few(column: TextColumn, readable: np.ndarray) -> bool:
     if values < 3:
         return bool(share <= 0.01 and values > strays.sum())
     if values > value_rows / 2:
-        return bool(share <= (0.25 if only_words else 0.1))
+        return bool(share <= (0.25 if only_words or stray_rows == 1 else 0.1))
     return bool(share <= 0.01 or (only_words and (share <= 0.05 or stray_rows == 1)))

@@ -41,6 +41,7 @@ FORMS = {
     "empty rows": ([*lines()[:3], "", ",,,,", *lines()[3:], "", ""], "rows 4 and 5"),
     "trailing separators": ([line + "," for line in lines()], "1 empty column"),
     "trailing separators in the body": ([lines()[0], *(line + "," for line in lines()[1:])], ""),
+    "code fence": (["```csv", *lines(), "```"], "row 9"),
     "total": ([*lines(), "Total,,19577.34,,"], "row 8"),
     "footnotes": ([*lines(), "", "Confidential", "Source: our own books"], "row 10"),
     "short row": ([line.removesuffix(",") for line in lines()], "row 6"),
@@ -65,6 +66,7 @@ def test_every_form_gives_the_same_table(form):
 def test_samples_with_and_without_their_header(name):
     expected = pd.read_csv(ROOT / "data" / name)
     pd.testing.assert_frame_equal(ig.read_table(ROOT / "data" / name).frame, expected)
+    assert "encoding" not in said(ig.read_table(ROOT / "data" / name))
     bare = read((ROOT / "data" / name).read_text().splitlines()[1:])
     pd.testing.assert_frame_equal(bare.frame.set_axis(expected.columns, axis=1), expected)
     assert bare.frame.columns[0] == "Column 1"

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from infogain.reading import typed_table
+from infogain.reading import conversion, typed_table
 from tests.reading.files import read, said
 
 
@@ -115,3 +115,15 @@ def test_types_can_be_chosen():
 def test_typed_rows_are_never_taken_for_totals():
     frame = typed_table(["a", "b"], [["x", "1"], ["", ""], ["Total", "1"]], {}).frame
     assert (len(frame), frame["a"][2], frame["b"].sum()) == (3, "Total", 2)
+
+
+@pytest.mark.parametrize(
+    "last", ["7", "", "1.5", "1.234", "007", "00", "inf", "nan", "1e999", "0x10", "1" * 17]
+)
+@pytest.mark.parametrize("others", [["1", "20", "0"], ["0.5", "2", "-3.25"], ["1.234", "5.678", "9.000"]])
+def test_the_quick_way_through_long_columns_changes_nothing(others, last, monkeypatch):
+    content = ["x;y;z", *(f"{cell};1,234;a" for cell in [*others * 150, last])]
+    quick = read(content)
+    monkeypatch.setattr(conversion, "bare_numbers", lambda cells: None)
+    pd.testing.assert_frame_equal(quick.frame, read(content).frame)
+    assert quick.notes == read(content).notes
