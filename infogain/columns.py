@@ -54,7 +54,7 @@ class Column:
     def cells_of(self, series: pd.Series) -> np.ndarray:
         """Other rows' values as cells of this column. A category that it never held becomes UNSEEN."""
         if self.kind != "category":
-            return _floats(series, self.kind, self.name)
+            return cells_as(series, self.kind)
         codes, labels = _factorized(series)
         known = [self._code_of_text.get(label_text(label), UNSEEN) for label in labels]
         return np.array([*known, self.size], dtype=np.int32)[codes]
@@ -72,7 +72,7 @@ def encode(name: str, series: pd.Series, kind: Kind | None = None) -> Column:
     kind = kind or kind_of(series)
     if kind == "category":
         return _encode_category(name, series)
-    cells = _floats(series, kind, name)
+    cells = cells_as(series, kind)
     known = np.isfinite(cells)
     if known.all():
         codes, size = _dense_ranks(cells)
@@ -116,7 +116,8 @@ def _encode_category(name: str, series: pd.Series) -> Column:
     return Column(name, "category", len(levels), ranked, ranked, tuple(levels))
 
 
-def _floats(series: pd.Series, kind: Kind, name: str) -> np.ndarray:
+def cells_as(series: pd.Series, kind: Kind) -> np.ndarray:
+    """Numbers or dates as floats, with NaN for a blank."""
     if kind == "date":
         parsed = pd.to_datetime(series, errors="coerce", utc=True, format="ISO8601").dt.tz_localize(None)
         stamps = parsed.to_numpy("datetime64[us]")
@@ -125,5 +126,5 @@ def _floats(series: pd.Series, kind: Kind, name: str) -> np.ndarray:
         parsed = pd.to_numeric(series, errors="coerce")
         cells = np.ascontiguousarray(parsed.to_numpy(float, na_value=np.nan))
     if parsed.dtype != series.dtype and (lost := series[parsed.isna().to_numpy() & series.notna()]).size:
-        raise InputError(f"Column {quoted(name)} must hold {kind}s, but it holds {quoted(lost.iloc[0])}.")
+        raise InputError(f"{quoted(series.name)} takes {kind}s, and {quoted(lost.iloc[0])} is not one.")
     return np.clip(cells, -_LARGEST, _LARGEST) if np.isinf(cells).any() else cells

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,20 @@ class Scores:
 
     confusion: np.ndarray
     baseline: float
-    auc: float
+    model: Model
+    data: Dataset
+
+    @cached_property
+    def auc(self) -> float:
+        """With several classes, the mean of each one's against the rest."""
+        from sklearn.metrics import roc_auc_score  # Slow to import.
+
+        present = np.flatnonzero(self.data.class_counts)
+        if len(present) < 2:
+            return np.nan
+        shares = self.model.shares(Cells.of(self.data)).round(12)
+        judged = present[1:] if len(present) == 2 else present
+        return float(np.mean([roc_auc_score(self.data.y == k, shares[:, k]) for k in judged]))
 
     @property
     def n_rows(self) -> int:
@@ -67,16 +81,8 @@ class Scores:
 
 def evaluate(model: Model, data: Dataset) -> Scores:
     """Score a model on its own Dataset, or on another part of the one that it was taken from."""
-    from sklearn.metrics import roc_auc_score  # Slow to import.
-
-    cells = Cells.of(data)
-    confusion = data.tally(model.class_indices(cells), len(data.classes), ALL).T
-    present = np.flatnonzero(data.class_counts)
-    auc = np.nan
-    if len(present) > 1:
-        shares = model.shares(cells).round(12)
-        auc = np.mean([roc_auc_score(data.y == k, shares[:, k]) for k in present[len(present) == 2 :]])
-    return Scores(confusion, data.class_counts[model.data.class_counts.argmax()] / len(data), float(auc))
+    confusion = data.tally(model.class_indices(Cells.of(data)), len(data.classes), ALL).T
+    return Scores(confusion, data.class_counts[model.data.class_counts.argmax()] / len(data), model, data)
 
 
 def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:

@@ -1,0 +1,94 @@
+"""The few lines of Python that reproduce each page's result."""
+
+from dataclasses import asdict, fields
+
+import numpy as np
+
+from infogain.boosting import BoostSettings
+from infogain.segments import Filter
+from infogain.settings import TreeSettings
+from infogain.steering import Edit
+from infogain.study import Study
+from infogain.wording import MISSING, number_text
+
+_IMPORT = "import infogain as ig\n"
+
+
+def _arguments(values: dict[str, object]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in values.items())
+
+
+def _changed(settings: TreeSettings | BoostSettings) -> str:
+    defaults = {field.name: field.default for field in fields(settings)}
+    return _arguments({name: value for name, value in asdict(settings).items() if value != defaults[name]})
+
+
+def _filter_line(condition: Filter, study: Study) -> str:
+    column = f"frame[{condition.attribute!r}]"
+    if condition.labels:
+        test = f"{column}.isin({[label for label in condition.labels if label != MISSING]!r})"
+        return f"frame = frame[{test}{f' | {column}.isna()' * (MISSING in condition.labels)}]"
+    is_date = study.problem.loaded.profiles[condition.attribute].kind == "date"
+    bounds = [(sign, bound) for sign, bound in ((">=", condition.low), ("<=", condition.high)) if bound]
+    tests = [f"({column} {sign} {repr(b) if is_date else number_text(float(b))})" for sign, b in bounds]
+    return f"frame = frame[{' & '.join(tests)}]"
+
+
+def _data_lines(study: Study, filters: tuple[Filter, ...] = ()) -> list[str]:
+    loaded, data = study.problem.loaded, study.segment(filters)
+    options = {**loaded.source.options, **({"types": dict(loaded.types)} if loaded.types else {})}
+    lines = [_IMPORT, f"table = ig.read_table({loaded.source.file!r}{_arguments(options)})"]
+    unused = [name for name in loaded.profiles if name != data.target and name not in data.attributes]
+    lines.append("frame = table.frame")
+    if study.problem.cuts:
+        column = f"frame[{data.target!r}]"
+        lines.append(f"{column} = ig.bands({column}, {list(study.problem.cuts)!r})")
+    lines += [_filter_line(condition, study) for condition in filters]
+    features = f", features=frame.columns.drop({[data.target, *unused]!r})" * bool(unused)
+    return [*lines, f"data = ig.Dataset.from_frame(frame, target={data.target!r}{features})"]
+
+
+def data_snippet(study: Study) -> str:
+    return "\n".join([*_data_lines(study), "print(table.notes, data.classes, data.class_counts)"])
+
+
+def entropy_snippet(counts: np.ndarray) -> str:
+    """For a list of counts, or a table with a row per branch."""
+    written = repr(
+        (counts.astype(int) if (counts % 1 == 0).all() and counts.max() < 1e15 else counts).tolist()
+    )
+    calls = ("entropy", "gini") if counts.ndim == 1 else ("conditional_entropy", "information_gain")
+    return f"{_IMPORT}\ncounts = {written}\nprint({', '.join(f'ig.{call}(counts)' for call in calls)})"
+
+
+def ranking_snippet(study: Study, filters: tuple[Filter, ...]) -> str:
+    return "\n".join(
+        [
+            *_data_lines(study, filters),
+            f"ranking = ig.rank(data, numeric={study.numeric!r})",
+            "print(ranking)",
+        ]
+    )
+
+
+def _model_snippet(study: Study, fit: list[str], name: str) -> str:
+    held = study.parts()[1] is not None
+    split = f"train, test = ig.hold_out(data, {study.held_share!r})" if held else "train = test = data"
+    score = f"print(({name}.predict(test.frame()) == test.frame()[data.target]).mean())"
+    return "\n".join([*_data_lines(study), split, *fit, score])
+
+
+def tree_snippet(study: Study) -> str:
+    grown = f"tree = ig.grow_tree(train{_changed(study.tree_settings)})"
+    lines = [grown]
+    for change in study.changes:
+        if isinstance(change, Edit):
+            given = ", ".join(repr(value) for value in asdict(change).values() if value is not None)
+            lines.append(f"tree = ig.steer(tree, ig.Edit({given}))")
+        else:
+            lines = [f"{grown}.after({change})"]
+    return _model_snippet(study, lines, "tree")
+
+
+def boosting_snippet(study: Study) -> str:
+    return _model_snippet(study, [f"model = ig.boost(train{_changed(study.boost_settings)})"], "model")

@@ -1,0 +1,83 @@
+"""Rankings, rules, rounds and weights as tables to show and download."""
+
+import numpy as np
+import pandas as pd
+
+from infogain.dataset import Dataset
+from infogain.ensemble import Ensemble
+from infogain.flags import FLAG_TITLES
+from infogain.model import Cells, unused_name
+from infogain.splits import ALL
+from infogain.tree import Tree
+
+MEASURE_TITLES = {
+    "adjusted_gain": "Gain beyond chance",
+    "gain": "Gain",
+    "share": "Share of entropy",
+    "gain_ratio": "Gain ratio",
+    "gini_gain": "Gini gain",
+}
+
+
+def ranking_table(ranking: pd.DataFrame) -> pd.DataFrame:
+    titles = {"attribute": "Attribute", **MEASURE_TITLES, "chance": "Chance", "groups": "Groups"}
+    flags = [", ".join(FLAG_TITLES[flag] for flag in flags) for flags in ranking["warnings"]]
+    return ranking[list(titles)].rename(columns=titles).assign(Warnings=flags)
+
+
+def rules_table(tree: Tree, held: Dataset | None = None) -> pd.DataFrame:
+    """A rule per leaf. Lift is a rule's accuracy over its class's share of all the training rows."""
+    data, leaves = tree.data, tree.leaves()
+    ids, classes = [leaf.id for leaf in leaves], [leaf.majority for leaf in leaves]
+    rows = np.array([leaf.n_rows for leaf in leaves])
+    accuracy = np.array([leaf.counts[leaf.majority] for leaf in leaves]) / rows
+    table = pd.DataFrame(
+        {
+            "If": [" and ".join(c.text(1000) for c in leaf.conditions()) or "always" for leaf in leaves],
+            "Then": [data.class_names[label] for label in classes],
+            "Rows": rows,
+            "Coverage": rows / len(data),
+            "Accuracy": accuracy,
+            "Lift": accuracy * len(data) / data.class_counts[classes],
+        }
+    )
+    if held:
+        reached = held.tally(tree.apply(Cells.of(held)), len(tree.nodes), ALL)
+        table["Held-out accuracy"] = pd.Series(reached[ids, classes]) / reached[ids].sum(axis=1)
+    return table.assign(**{"Stopped because": [tree.stops[id_].value for id_ in ids]})
+
+
+def rounds_table(model: Ensemble, curves: dict[str, np.ndarray]) -> pd.DataFrame:
+    """`curves` hold the ensemble's accuracy after 0, 1, 2 … rounds."""
+    rounds = model.rounds
+    table = pd.DataFrame(
+        {
+            "Round": np.arange(len(rounds)) + 1,
+            "Attribute": [round_.attribute for round_ in rounds],
+            "Weighted gain": [sum(step.gain for step in round_.learner.steps[:1]) for round_ in rounds],
+            "Error": [round_.error for round_ in rounds],
+            "Alpha": [round_.alpha for round_ in rounds],
+            "Z": [round_.z for round_ in rounds],
+        }
+    )
+    return table.assign(
+        **{f"Ensemble error, {part.lower()}": 1 - curve[1:] for part, curve in curves.items()}
+    )
+
+
+def with_columns(frame: pd.DataFrame, added: dict[str, object], first: bool = False) -> pd.DataFrame:
+    """The user's rows with columns of ours, named so that none of theirs is overwritten."""
+    joined = frame.copy(deep=False)
+    for place, (name, values) in enumerate(added.items()):
+        joined.insert(place if first else joined.shape[1], unused_name(name, joined.columns), values)
+    return joined
+
+
+def weights_table(model: Ensemble, number: int, rows: np.ndarray | slice = ALL) -> pd.DataFrame:
+    """Training rows with their weights before and after round `number`."""
+    added: dict[str, object] = {
+        "Weight before": model.weights(number - 1)[rows],
+        "Missed": model.rounds[number - 1].misses()[rows],
+        "Weight after": model.weights(number)[rows],
+    }
+    return with_columns(model.data.frame(rows), added, first=True)
