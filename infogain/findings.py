@@ -15,6 +15,7 @@ from infogain.study import Study
 from infogain.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
 
+BY_CHANCE = FLAG_TITLES["chance"]
 SCORE_NAMES = {"entropy": "gain", "gain_ratio": "gain ratio", "gini": "Gini gain", "error": "drop in error"}
 
 

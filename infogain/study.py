@@ -16,7 +16,7 @@ from infogain.errors import InputError
 from infogain.evaluation import Scores
 from infogain.flags import ENOUGH_ROWS
 from infogain.folds import hold_out
-from infogain.grouping import Numeric
+from infogain.grouping import Grouping, Numeric, group
 from infogain.growth import Progress, grow_with
 from infogain.model import Model
 from infogain.pairs import Pairs, pair_gains
@@ -67,6 +67,10 @@ class Study:
         return self.remember(
             "Ranking", (self.numeric, filters), lambda p: rank(data, self.numeric, progress=p)
         )
+
+    def grouping(self, attribute: str, filters: tuple[Filter, ...] = ()) -> Grouping:
+        data, key = self.segment(filters), (attribute, self.numeric, filters)
+        return self.remember("Grouping", key, lambda _: group(data, data.index_of(attribute), self.numeric))
 
     def pairs(self, filters: tuple[Filter, ...] = ()) -> Pairs:
         data, ranking = self.segment(filters), self.ranking(filters)

@@ -129,11 +129,24 @@ def ranking_working(table: np.ndarray, labels: Sequence[str], chance: float) -> 
     return lines
 
 
-def weight_sum(label: str, names: Sequence[str], weights: np.ndarray) -> Line:
+def weight_sum(label: str, names: Sequence[str] | None, weights: np.ndarray) -> Line:
     """A total weight, as the sum of its rows'. `names` need cover only the first few."""
-    named = " + ".join([*names[:_MAX_TERMS], *["…"] * (len(weights) > _MAX_TERMS)]) or "no row"
+    if names:
+        label += ": " + " + ".join([*names[:_MAX_TERMS], *["…"] * (len(weights) > _MAX_TERMS)])
     terms = series(fixed(weight, BOOST_DIGITS) for weight in weights) or "0"
-    return Line(f"{label}: {named}", f"{terms} = {fixed(weights.sum(), BOOST_DIGITS)}")
+    return Line(label, f"{terms} = {fixed(weights.sum(), BOOST_DIGITS)}")
+
+
+def share_of_weight(label: str, part: float, whole: float) -> Line:
+    return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} = {fixed(part / whole)}")
+
+
+def pair_line(label: str, together: float, alone: np.ndarray, extra: float) -> Line:
+    """`extra` is never below minus the weaker column's gain."""
+    difference = together - alone.sum()
+    terms = " - ".join(f"({fixed(gain)})" if gain < 0 else fixed(gain) for gain in (together, *alone))
+    capped = rf" \to {fixed(extra)}" * (not math.isclose(difference, extra, abs_tol=1e-9))
+    return Line(label, f"{terms} = {bold(difference)}{capped}")
 
 
 def round_working(round_: Round, classes: int, learning_rate: float) -> list[Line]:

@@ -1,1 +1,49 @@
-"""The Data page."""
+"""Set the problem up, and see its first findings."""
+
+import streamlit as st
+
+from infogain import findings
+from infogain.errors import InputError
+from infogain.export.snippets import data_snippet
+from infogain.samples import SAMPLES
+from infogain.ui import current, session, shell, text, widgets
+from infogain.ui.panels import data as panels
+from infogain.wording import counted, listed, quoted
+
+shell.enter()
+loaded, study = current.loaded(), None
+sample = SAMPLES.get(session.visit().table)
+frame, notes = loaded.table.frame, loaded.table.notes
+
+st.markdown(
+    "**infogain** finds which columns tell you about an outcome, which few rules predict it, and whether "
+    "boosting is worth it. Every number can show its working. Pick a table in the sidebar, or upload your own."
+)
+summary = st.container()
+with summary:
+    try:
+        study = current.study()
+    except InputError as problem:
+        if frame.isna().all(axis=None):
+            text.info("Type or paste some rows below.")
+        else:
+            text.error(problem)
+    if study and (nothing_to_predict := findings.one_class(study.data)):
+        text.info(f"{nothing_to_predict} Choose another in the sidebar.")
+    elif study:
+        text.headline(findings.leader(study.ranking(), study.data))
+        about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
+        unused = listed([quoted(name) for name in study.problem.unused])
+        about += f" Not in use: {unused}." * bool(unused)
+        text.caption(f"{sample.story} {about} Source: {sample.credit}." if sample else about)
+        panels.findings_cards(study)
+    if notes:
+        with st.expander(f"{counted(len(notes), 'note')} on how the table was read", expanded=not sample):
+            text.bullets(notes)
+    if sample:
+        panels.tour()
+
+tabs = {"Rows": lambda: panels.rows_panel(loaded), "Columns": lambda: panels.columns_panel(loaded, study)}
+if ready := study:
+    tabs["Python"] = lambda: widgets.python(data_snippet(ready))
+widgets.tabs("data_tab", tabs)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from infogain.dataset import Dataset
 from infogain.ensemble import Ensemble
+from infogain.evaluation import Scores
 from infogain.flags import FLAG_TITLES
 from infogain.model import Cells, unused_name
 from infogain.splits import ALL
@@ -81,3 +82,14 @@ def weights_table(model: Ensemble, number: int, rows: np.ndarray | slice = ALL) 
         "Weight after": model.weights(number)[rows],
     }
     return with_columns(model.data.frame(rows), added, first=True)
+
+
+def scores_table(models: dict[str, Scores]) -> pd.DataFrame:
+    """A row for each model, and one for the majority baseline."""
+    rows = [(name, scores.accuracy, scores.balanced_accuracy, scores.auc) for name, scores in models.items()]
+    first = next(iter(models.values()))
+    classes = np.count_nonzero(first.data.class_counts)
+    rows.append(
+        ("Majority baseline", first.baseline, bool(first.baseline) / classes, 0.5 if classes > 1 else np.nan)
+    )
+    return pd.DataFrame(rows, columns=["Model", "Accuracy", "Balanced accuracy", "AUC"])

@@ -1,0 +1,183 @@
+"""Charts of distributions, codes and conditional entropy."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from infogain import measures
+from infogain.charts import style
+from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
+from infogain.coding import BlockCode
+
+MAX_BARS = 24
+
+
+def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
+    shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
+    bars = [
+        style.class_bar(
+            k,
+            names,
+            orientation="h",
+            x=[counts[k]],
+            y=[place],
+            text=[f"{counts[k]:,} ({counts[k] / counts.sum():.0%})"],
+            textposition="outside",
+            hoverinfo="skip",
+        )
+        for place, k in enumerate(shown)
+    ]
+    title = f"Rows in the {MAX_BARS} largest classes" if len(names) > MAX_BARS else ""
+    return figure(
+        bars,
+        20 + 30 * (len(shown) + bool(title)),
+        showlegend=False,
+        margin={"l": 8, "r": 8, "t": 4, "b": 4},
+        xaxis=axis(title, range=[0, counts.max() * 1.55], showticklabels=False, showgrid=False),
+        yaxis=style.rows_axis([names[k] for k in shown], 24),
+    )
+
+
+def entropy_parts(names: Sequence[str], counts: np.ndarray, nats: bool) -> go.Figure:
+    """Each class's probability, beside what it adds to the entropy."""
+    shares = counts / counts.sum()
+    parts = 0.0 - measures.xlog2x(shares) * (math.log(2) if nats else 1)
+    shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
+    bars = [
+        style.class_bar(
+            k,
+            names,
+            orientation="h",
+            x=[values[k]],
+            y=[place],
+            text=[f"{values[k]:.3f}"],
+            textposition="outside",
+            xaxis=side,
+            hoverinfo="skip",
+        )
+        for side, values in (("x", shares), ("x2", parts))
+        for place, k in enumerate(shown)
+    ]
+    bare = {"showticklabels": False, "showgrid": False, "side": "top"}
+    title = f"Probability ({MAX_BARS} largest)" if len(names) > MAX_BARS else "Probability"
+    return figure(
+        bars,
+        max(70 + 30 * len(shown), min(70 + 70 * len(shown), 300)),
+        showlegend=False,
+        xaxis=axis(title, domain=[0, 0.48], range=[0, shares.max() * 1.5], **bare),
+        xaxis2=axis(
+            f"{'Nats' if nats else 'Bits'} added", domain=[0.52, 1], range=[0, parts.max() * 1.5 or 1], **bare
+        ),
+        yaxis=style.rows_axis([names[k] for k in shown], 20),
+    )
+
+
+def impurity_curves(first_class: str, share: float, nats: bool) -> go.Figure:
+    shares = np.append(np.linspace(0, 1, 201), share)
+    traces = []
+    curves: tuple[tuple[measures.Criterion, str, str, str], ...] = (
+        ("entropy", "Entropy", ACCENT, "solid"),
+        ("gini", "Gini", ALERT, "dash"),
+        ("error", "Error", MUTED, "dot"),
+    )
+    for criterion, name, colour, dash in curves:
+        values = measures.impurity(np.column_stack([shares, 1 - shares]), criterion)
+        values *= math.log(2) if nats and criterion == "entropy" else 1
+        traces.append(
+            line(shares[:-1], values[:-1], f"{name} {values[-1]:.3f}", colour, dash, hoverinfo="x+y")
+        )
+        point = {"x": [share], "y": values[-1:], "marker": {"color": colour, "size": 13}}
+        traces.append({"type": "scatter", "mode": "markers", "showlegend": False, "hoverinfo": "y", **point})
+    return figure(
+        traces,
+        300,
+        shapes=[style.rule("x", share)],
+        xaxis=axis(f"Probability of {text(first_class, 30)}", range=[-0.02, 1.02]),
+        yaxis=axis("Impurity", range=[-0.04, 1.06]),
+    )
+
+
+def block_coding(codes: Sequence[BlockCode], floor: float) -> go.Figure:
+    lengths = [code.length for code in codes]
+    dots = {"mode": "lines+markers", "hovertemplate": "%{y:.5f} bits per symbol<extra></extra>"}
+    traces = [
+        line(
+            lengths,
+            [c.fixed for c in codes],
+            "Fixed length",
+            MUTED,
+            "dash",
+            marker={"symbol": "square", "size": 9},
+            **dots,
+        ),
+        line(lengths, [c.huffman for c in codes], "Huffman", ACCENT, marker={"size": 10}, **dots),
+        line([0.7, lengths[-1] + 0.3], [floor] * 2, f"Entropy {floor:.3f}", ALERT, "dot", hoverinfo="skip"),
+    ]
+    return figure(traces, 320, xaxis=axis("Symbols coded at a time", dtick=1), yaxis=axis("Bits per symbol"))
+
+
+def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> go.Figure:
+    """Bars of width P(X=v) and height H(Y|X=v), whose area is H(Y|X), under a line at H(Y)."""
+    sizes = table.sum(axis=1)
+    order = np.flatnonzero(sizes)
+    if len(order) > MAX_BARS:
+        order = order[np.argsort(-sizes[order], kind="stable")]
+    widths, heights = sizes[order] / sizes.sum(), measures.impurity(table[order], "entropy")
+    names = [labels[at] for at in order[:MAX_BARS]]
+    if len(order) > MAX_BARS:  # The small groups share one bar of the same area.
+        rest = widths[MAX_BARS:]
+        names.append(f"{len(rest):,} others")
+        heights = np.append(heights[:MAX_BARS], rest @ heights[MAX_BARS:] / rest.sum())
+        widths = np.append(widths[:MAX_BARS], rest.sum())
+    middles = widths.cumsum() - widths / 2
+    before, after = measures.entropy(table.sum(axis=0)), measures.conditional_entropy(table)
+    tips = [
+        f"{text(n)}<br>share {w:.3f}<br>{h:.3f} bits" for n, w, h in zip(names, widths, heights, strict=True)
+    ]
+    traces = [
+        line([0, 1], [before] * 2, f"Before: {before:.3f}", ALERT, hoverinfo="skip", zorder=2),
+        line([0, 1], [after] * 2, f"After: {after:.3f}", MUTED, "dash", hoverinfo="skip", zorder=2),
+        {
+            "type": "bar",
+            "x": middles,
+            "y": heights,
+            "width": widths - np.minimum(0.004, widths / 3),
+            "marker": style.fill(ACCENT),
+            "name": "Entropy left in each group",
+            "text": [f"{h:.3f}" * int(w > 0.06) for w, h in zip(widths, heights, strict=True)],
+            "textposition": "auto",
+            "insidetextanchor": "start",
+            "insidetextfont": {"color": "white"},
+            "textangle": 0,
+            **hover(tips),
+        },
+    ]
+    wide = np.flatnonzero(widths > 0.05)
+    ticks = [f"{text(names[at], max(int(widths[at] * 95), 5))}<br>{widths[at]:.0%}" for at in wide]
+    band = {
+        "type": "rect",
+        "x0": 0,
+        "x1": 1,
+        "y0": after,
+        "y1": before,
+        "line": {"width": 0},
+        "layer": "below",
+    }
+    gain = {
+        "x": 1,
+        "y": (before + after) / 2,
+        "text": f"<b>Gain<br>{measures.information_gain(table):.3f}</b>",
+    }
+    return figure(
+        traces,
+        340,
+        margin={"l": 8, "r": 60, "t": 34, "b": 8},
+        shapes=[{**band, "fillcolor": "rgba(224,71,91,0.14)"}],
+        annotations=[{**gain, "xanchor": "left", "showarrow": False, "xshift": 4}],
+        xaxis=axis(
+            f"{text(attribute, 40)}: share of rows", range=[0, 1], tickvals=middles[wide], ticktext=ticks
+        ),
+        yaxis=axis("Entropy, in bits", range=[0, max(heights.max(), before, 0.1) * 1.12]),
+    )

@@ -1,0 +1,114 @@
+"""Charts of boosting's rounds and votes."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+
+from infogain.boosting import alpha_of
+from infogain.charts import style
+from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
+from infogain.ensemble import Ensemble, Round
+
+_NAMED_ATTRIBUTES = 7
+
+
+def alpha_and_error(model: Ensemble, current: int | None) -> go.Figure:
+    """A bar per round, in the colour of the attribute that its learner asks first."""
+    rounds = model.rounds
+    named = [name for name, _ in Counter(r.attribute for r in rounds).most_common(_NAMED_ATTRIBUTES)]
+    slots = np.array([named.index(r.attribute) if r.attribute in named else -1 for r in rounds])
+    traces = []
+    for slot in [*range(len(named)), *[-1] * bool((slots < 0).any())]:
+        numbers = (np.flatnonzero(slots == slot) + 1).tolist()
+        own = [rounds[number - 1] for number in numbers]
+        tips = [
+            f"Round {number}: {text(r.attribute)}<br>error {r.error:.6f}<br>alpha {r.alpha:.6f}"
+            for number, r in zip(numbers, own, strict=True)
+        ]
+        name = text(named[slot] or "no split", 24) if slot >= 0 else "others"
+        bar = {"type": "bar", "x": numbers, "customdata": numbers, "width": 0.85, "name": name, **hover(tips)}
+        bar["marker"] = style.attribute_fill(slot)
+        traces.append({**bar, "y": [r.alpha for r in own], "yaxis": "y2"})
+        traces.append({**bar, "y": [r.error for r in own], "showlegend": False})
+    return figure(
+        traces,
+        380,
+        showlegend=True,
+        shapes=[] if current is None else [{**style.rule("x", current, ALERT), "layer": "below"}],
+        xaxis=style.whole_axis("Round", len(rounds)),
+        yaxis=axis("Error", domain=[0, 0.42]),
+        yaxis2=axis("Alpha", domain=[0.5, 1]),
+    )
+
+
+def alpha_curve(round_: Round, classes: int, learning_rate: float) -> go.Figure:
+    errors = np.linspace(min(0.01, round_.error), 1 - 1 / classes, 120)
+    alphas = [alpha_of(error, classes, learning_rate) for error in errors]
+    point = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [round_.error],
+        "y": [round_.alpha],
+        "name": f"This round: error {round_.error:.3f}, alpha {round_.alpha:.3f}",
+        "marker": {"color": ALERT, "size": 14, "symbol": "diamond"},
+        "hoverinfo": "skip",
+    }
+    curve = line(errors, alphas, "", ACCENT, showlegend=False, hoverinfo="x+y")
+    return figure([curve, point], 280, showlegend=True, xaxis=axis("Error"), yaxis=axis("Alpha"))
+
+
+def margin_curves(margins: Mapping[int, np.ndarray]) -> go.Figure:
+    """The share of rows at or below each margin, a curve for each number of rounds."""
+    levels = np.linspace(-1, 1, 201)
+    strokes = [(ALERT, "dot"), (MUTED, "dash"), (ACCENT, "solid")][-len(margins) :]
+    traces = [
+        line(
+            levels,
+            np.searchsorted(np.sort(values), levels + 1e-9) / len(values),
+            f"After round {done}",
+            *stroke,
+            hovertemplate="%{y:.1%}",
+        )
+        for (done, values), stroke in zip(margins.items(), strokes, strict=True)
+    ]
+    return figure(
+        traces,
+        320,
+        showlegend=True,
+        hovermode="x unified",
+        shapes=[style.rule("x", 0)],
+        xaxis=axis("Margin: below 0 is wrong"),
+        yaxis=axis("Training rows at or below", tickformat=".0%"),
+    )
+
+
+def vote_steps(model: Ensemble, voted: np.ndarray, winner: int) -> go.Figure:
+    """One row's vote. An alpha counts up where its learner says `winner`, and down for the closest rival."""
+    alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.data.class_names
+    totals = np.bincount(voted, alphas, len(names))
+    totals[winner] = -1
+    rival = int(totals.argmax())
+    signed = alphas * (voted == winner) - alphas * (voted == rival)
+    running, bars = signed.cumsum(), []
+    for k in dict.fromkeys([winner, rival]):
+        at = np.flatnonzero(voted == k)
+        tips = (
+            f"Round {t + 1}: {text(model.rounds[t].attribute)}<br>{signed[t]:+.6f}, making {running[t]:+.6f}"
+            for t in at
+        )
+        bars.append(
+            style.class_bar(
+                k, names, x=at + 1, y=signed[at], base=(running - signed)[at], width=0.85, **hover(tips)
+            )
+        )
+    return figure(
+        bars,
+        320,
+        barmode="overlay",
+        showlegend=True,
+        shapes=[style.rule("y", 0, dash="solid")],
+        xaxis=style.whole_axis("Round", len(alphas)),
+        yaxis=axis(f"Lead of {text(names[winner], 16)} over {text(names[rival], 16)}"),
+    )

@@ -1,0 +1,116 @@
+"""Charts of how well a model does."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from infogain.charts import style
+from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, line, text
+from infogain.evaluation import METRICS
+
+_MAX_POINTS = 1200
+_MAX_CLASSES = 12
+_MAX_ATTRIBUTES = 15
+_STROKES = {"Training": (MUTED, "dash"), "Held out": (ACCENT, "solid")}
+
+
+def stage_curves(curves: Mapping[str, np.ndarray], stage: str, title: str, current: int | None) -> go.Figure:
+    """Each curve has a value after 0, 1, 2 … stages."""
+    last = len(next(iter(curves.values()))) - 1
+    stages = np.unique(np.linspace(0, last, _MAX_POINTS).round().astype(int))
+    traces = [
+        line(
+            stages,
+            values[stages],
+            name,
+            *_STROKES.get(name, (ALERT, "dot")),
+            mode="lines+markers" if last <= 30 else "lines",
+            hovertemplate="%{y:.1%}",
+        )
+        for name, values in curves.items()
+    ]
+    sampled = f" ({len(stages):,} of {last + 1:,} drawn)" * (len(stages) <= last)
+    return figure(
+        traces,
+        320,
+        showlegend=True,
+        hovermode="x unified",
+        shapes=[] if current is None else [style.rule("x", current)],
+        xaxis=style.whole_axis(stage + sampled, last),
+        yaxis=axis(title, tickformat=".1~%"),
+    )
+
+
+def confusion_map(confusion: np.ndarray, names: Sequence[str]) -> go.Figure:
+    """Shaded by each true class's shares, so that a rare class shows as plainly as a common one."""
+    shown = np.sort(np.argsort(-confusion.sum(axis=1), kind="stable")[:_MAX_CLASSES])
+    counts, labels = confusion[np.ix_(shown, shown)], [names[k] for k in shown]
+    shares = counts / np.maximum(confusion[shown].sum(axis=1, keepdims=True), 1)
+    heat = {
+        "type": "heatmap",
+        "z": shares,
+        "zmin": 0,
+        "zmax": 1.5,
+        "colorscale": style.SHADES,
+        "hoverinfo": "skip",
+    }
+    numbers = [
+        {"x": x, "y": y, "text": f"{count:,}", "showarrow": False} for (y, x), count in np.ndenumerate(counts)
+    ]
+    title = "True class" + f" ({_MAX_CLASSES} largest)" * (len(names) > _MAX_CLASSES)
+    return figure(
+        [{**heat, "showscale": False, "xgap": 3, "ygap": 3}],
+        170 + 30 * len(labels),
+        annotations=numbers,
+        xaxis=style.label_axis(labels, 14, "Predicted", side="top"),
+        yaxis=style.rows_axis(labels, 14, title),
+    )
+
+
+def importance_bars(importance: pd.Series) -> go.Figure:
+    top = importance.iloc[:_MAX_ATTRIBUTES]
+    bar = {
+        "type": "bar",
+        "orientation": "h",
+        "x": top.to_numpy(),
+        "y": np.arange(len(top)),
+        "text": [f"{share:.0%}" for share in top],
+        "textposition": "outside",
+        "marker": style.fill(ACCENT),
+        "hoverinfo": "skip",
+    }
+    title = "Share of the model’s work" + f" (top {len(top)})" * (len(top) < len(importance))
+    return figure(
+        [bar],
+        90 + 28 * len(top),
+        xaxis=axis(title, range=[0, top.max() * 1.2 or 1], tickformat=".0%"),
+        yaxis=style.rows_axis(list(top.index), 26),
+    )
+
+
+def fold_scores(comparison: pd.DataFrame, metric: str = METRICS[-1]) -> go.Figure:
+    """A dot for each fold, and a diamond for their mean."""
+    models = list(comparison["model"].unique())
+    means = comparison.groupby("model")[metric].mean()[models]
+    dots = {"type": "scatter", "mode": "markers", "hovertemplate": "%{x:.3f}<extra></extra>"}
+    traces = [
+        {
+            **dots,
+            "x": comparison[metric].to_numpy(),
+            "y": comparison["model"].map(models.index).to_numpy(),
+            "name": "One fold",
+            "marker": {"color": MUTED, "size": 9},
+        },
+        {
+            **dots,
+            "x": means.to_numpy(),
+            "y": np.arange(len(models)),
+            "name": "Mean",
+            "marker": {"color": ACCENT, "size": 16, "symbol": "diamond"},
+        },
+    ]
+    return figure(
+        traces, 260, xaxis=axis(text(metric[0].upper() + metric[1:])), yaxis=style.rows_axis(models)
+    )

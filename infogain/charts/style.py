@@ -1,0 +1,123 @@
+"""One palette and one layout. Every colour here reads on a light and on a dark background."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from infogain.wording import shortened
+
+# Okabe and Ito's colours, which stay apart under every common form of colour blindness.
+_CLASS_COLOURS = ("#E69F00", "#2B8CCB", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#B8AA00", "#8C8C8C")
+_ATTRIBUTE_COLOURS = ("#7565E8", "#44AA99", "#CC6677", "#999933", "#88CCEE", "#AA4499", "#DDCC77", "#117733")
+_PATTERNS = ("/", "", ".", "x", "\\", "+", "-", "|", "")
+_SYMBOLS = ("diamond", "circle", "square", "triangle-up", "x", "cross", "star", "triangle-down", "hexagon")
+
+ACCENT, MUTED, ALERT = "#7565E8", "#98A1B2", "#E0475B"
+FAINT, ACCENT_WASH = "rgba(152,161,178,0.25)", "rgba(117,101,232,0.2)"
+SHADES = [[0, "rgba(117,101,232,0.04)"], [1, "rgba(117,101,232,0.9)"]]
+FONT_SIZE = 14
+MAX_LEGEND = 12
+
+Trace = dict[str, Any]
+
+
+def text(label: str, width: int = 60) -> str:
+    """Users' text, safe from Plotly's HTML and its %{…} templates."""
+    return html.escape(shortened(label, width), quote=False).replace("%", "&#37;")
+
+
+def class_colour(index: int) -> str:
+    return _CLASS_COLOURS[index % len(_CLASS_COLOURS)]
+
+
+def class_symbol(index: int) -> str:
+    return _SYMBOLS[index % len(_SYMBOLS)]
+
+
+def fill(colour: str, pattern: str = "") -> Trace:
+    shading = {"shape": pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45, "size": 7}
+    return {"color": colour, "line": {"width": 0}, "pattern": {**shading, "solidity": 0.2}}
+
+
+def class_fill(index: int) -> Trace:
+    """A pattern as well as a colour, so that nothing is told by colour alone."""
+    return fill(class_colour(index), _PATTERNS[index % len(_PATTERNS)])
+
+
+def attribute_fill(index: int) -> Trace:
+    return fill(_ATTRIBUTE_COLOURS[index], _PATTERNS[index + 1]) if index >= 0 else fill(MUTED)
+
+
+def class_bar(index: int, names: Sequence[str], **trace: Any) -> Trace:
+    legend = {"name": text(names[index], 28), "showlegend": len(names) <= MAX_LEGEND, "legendrank": index}
+    return {"type": "bar", "marker": class_fill(index), **legend, **trace}
+
+
+def hover(lines: Iterable[str]) -> Trace:
+    """`lines` are escaped already."""
+    return {"hovertext": list(lines), "hoverinfo": "text"}
+
+
+def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", **trace: Any) -> Trace:
+    stroke = {"color": colour, "dash": dash, "width": 2.5}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": stroke, **trace}
+
+
+def rule(axis: str, at: float, colour: str = MUTED, dash: str = "dot") -> Trace:
+    """A line across the whole plot, where `axis` equals `at`."""
+    other = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
+    return {"type": "line", "line": {"color": colour, "dash": dash, "width": 2}, **ends}
+
+
+def axis(title: str = "", **settings: Any) -> Trace:
+    return {
+        "title": {"text": title, "font": {"size": FONT_SIZE}, "standoff": 8},
+        "tickfont": {"size": FONT_SIZE},
+        "automargin": True,
+        "fixedrange": True,
+        "zeroline": False,
+        **settings,
+    }
+
+
+def label_axis(labels: Sequence[str], width: int = 32, title: str = "", **settings: Any) -> Trace:
+    """Labels at 0, 1, 2 … so that two which look alike, or look like dates, keep their own places."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": [text(label, width) for label in labels]}
+    return axis(title, showgrid=False, **ticks, **settings)
+
+
+def rows_axis(labels: Sequence[str], width: int = 32, title: str = "") -> Trace:
+    return label_axis(labels, width, title, range=[len(labels) - 0.5, -0.5])
+
+
+def whole_axis(title: str, last: int, **settings: Any) -> Trace:
+    return axis(title, **({"dtick": 1} if last <= 12 else {}), **settings)
+
+
+def figure(traces: Sequence[Trace], height: float, **layout: Any) -> go.Figure:
+    legend = {
+        "orientation": "h",
+        "x": 0,
+        "y": 1.01,
+        "yanchor": "bottom",
+        "traceorder": "normal",
+        "font": {"size": FONT_SIZE},
+        "itemclick": False,
+        "itemdoubleclick": False,
+    }
+    defaults = {
+        "height": round(height),
+        "margin": {"l": 8, "r": 8, "t": 34, "b": 8},
+        "font": {"size": FONT_SIZE},
+        "legend": legend,
+        "barmode": "stack",
+        "dragmode": False,
+        "hoverlabel": {"font": {"size": FONT_SIZE}, "align": "left"},
+    }
+    # A click picks something; it should not dim everything else.
+    steady = {"unselected": {"marker": {"opacity": 1}}}
+    drawn = [{**steady, **trace} if "customdata" in trace else trace for trace in traces]
+    return go.Figure(drawn, {**defaults, **layout})

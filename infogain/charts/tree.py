@@ -1,0 +1,181 @@
+"""Draw a tree as nodes and links, or as an icicle."""
+
+import heapq
+
+import numpy as np
+import plotly.graph_objects as go
+
+from infogain.charts import style
+from infogain.charts.style import ACCENT, ACCENT_WASH, FAINT, MUTED, Trace, figure, hover, text
+from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, Layout, Placed, lay_out
+from infogain.nodes import Node
+from infogain.tree import Tree
+from infogain.wording import counted
+
+MAX_ICICLE_NODES = 1500
+_CLASS_CHARACTERS = 16
+_PILL = {"bgcolor": "#ECEFF5", "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
+
+
+def path_text(node: Node) -> str:
+    """A node's address, in clicks and in links."""
+    return ".".join(map(str, node.path)) or "root"
+
+
+def _tip(node: Node, tree: Tree) -> str:
+    names = tree.data.class_names
+    edge = [f"<b>{text(node.via.condition(node.branch).text(12), 140)}</b>"] if node.via else []
+    largest = [k for k in np.argsort(-node.counts, kind="stable")[:6] if node.counts[k]]
+    share = " of the weight" * bool(tree.training.weights)
+    counts = [
+        f"{text(names[k])}: {counted(node.counts[k], 'row')}, {node.shares[k]:.0%}{share}" for k in largest
+    ]
+    return "<br>".join([*edge, *counts])
+
+
+def _caption(placed: Placed, grown: Tree, room: int) -> str:
+    node = placed.node
+    step = grown.step_at.get(node.id)
+    if step is None:
+        label = text(grown.data.class_names[node.majority], _CLASS_CHARACTERS)
+        return f"<b>{label}</b>  {node.counts[node.majority]:,}/{node.n_rows:,}"
+    if not placed.children:
+        hidden = sum(below.id not in grown.step_at for below in grown.walk(node))
+        return f"<b>⊕</b> {counted(hidden, 'leaf', 'leaves')}"
+    undrawn = len(step.children) - len(placed.children)
+    after = f"  {node.n_rows:,}{'  (by hand)' * step.forced}"
+    after += f"  ({counted(undrawn, 'smaller branch', 'smaller branches')} not drawn)" * bool(undrawn)
+    return f"<b>{text(step.attribute, max(room - len(after), 8))}?</b>{after}"
+
+
+def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str = "solid") -> Trace:
+    """Down or up from the parent, round a corner, and across to the child."""
+    bend = 0.4 if placed.row > parent.row else -0.4
+    path = (
+        f"M{parent.x},{parent.row + bend} L{parent.x},{placed.row - bend} "
+        f"Q{parent.x},{placed.row} {parent.x + GAP},{placed.row} L{placed.x - BAR / 2},{placed.row}"
+    )
+    stroke = {"color": colour, "width": width, "dash": dash}
+    return {"type": "path", "path": path, "line": stroke, "layer": "below"}
+
+
+def _bars(shown: list[Placed], tree: Tree) -> list[Trace]:
+    shares = np.array([placed.node.shares for placed in shown])
+    starts = np.array([placed.x - BAR / 2 for placed in shown])[:, None] + BAR * (
+        shares.cumsum(axis=1) - shares
+    )
+    rows = np.array([placed.row for placed in shown])
+    return [
+        style.class_bar(
+            k,
+            tree.data.class_names,
+            orientation="h",
+            base=starts[:, k],
+            x=BAR * shares[:, k],
+            y=rows,
+            width=0.74,
+            hoverinfo="skip",
+        )
+        for k in np.flatnonzero(shares.any(axis=0)).tolist()
+    ]
+
+
+def layout_for(tree: Tree, top: Node | None, focus: Node | None) -> Layout:
+    """Where `focus` lies too deep under `top` to be drawn, the picture starts further down."""
+    top = top or tree.nodes[0]
+    if (
+        focus
+        and focus.depth - top.depth >= MAX_LEVELS + (focus.id not in tree.step_at)
+        and top in focus.lineage()
+    ):
+        top = focus.lineage()[-4]
+    longest = min(max(map(len, tree.data.class_names)), _CLASS_CHARACTERS)
+    return lay_out(tree, top, focus, max(longest + 2 * len(f"{top.n_rows:,}") + 5, 13))
+
+
+def draw_tree(
+    tree: Tree,
+    steps: int | None = None,
+    top: Node | None = None,
+    focus: Node | None = None,
+    lit: bool = False,
+) -> go.Figure:
+    """The tree after `steps` steps, laid out as it will end. `lit` lights up the way to `focus`.
+
+    The figure's `meta` holds the least width at which nothing overlaps.
+    """
+    layout = layout_for(tree, top, focus)
+    grown = tree if steps is None else tree.after(steps)
+    way = focus.lineage() if focus and lit else []
+    shown = [placed for placed in layout.nodes if placed.node.id < len(grown.nodes)] or layout.nodes[:1]
+    shapes, words = [], []
+    for placed in sorted(
+        layout.nodes, key=lambda placed: (placed.node.id < len(grown.nodes), placed.node in way)
+    ):
+        node, parent = placed.node, placed.parent
+        if parent and node.id >= len(grown.nodes):
+            shapes.append(_edge(placed, parent, FAINT, 1.5, "dot"))
+        elif parent:
+            width = 1.2 + 8 * node.n_rows / layout.nodes[0].node.n_rows
+            shapes.append(_edge(placed, parent, ACCENT if node in way else MUTED, width + 2 * (node in way)))
+            ink = {"bgcolor": ACCENT, "font": {"color": "white", "size": layout.font}} if node in way else {}
+            pill = {**_PILL, "font": {"color": "#1D2433", "size": layout.font}, **ink}
+            label = "<br>".join(text(line, 200) for line in placed.label)
+            words.append({**pill, "x": parent.x + GAP + 1, "y": placed.row, "text": label})
+    for placed in shown:
+        room = int((layout.width - placed.x - BAR / 2 - GAP) / layout.character) - 2
+        caption = {"text": _caption(placed, grown, room), "font": {"size": layout.font}, "showarrow": False}
+        if placed.node is focus:
+            caption |= {"bgcolor": ACCENT_WASH, "bordercolor": ACCENT, "borderwidth": 1.5}
+        words.append({**caption, "x": placed.x + BAR / 2, "xshift": 3, "y": placed.row, "xanchor": "left"})
+    spots = [
+        (placed, placed.x + shift) for placed in shown for shift in (-BAR / 4, BAR / 4, BAR * 0.8, BAR * 1.3)
+    ]
+    targets = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [x for _, x in spots],
+        "y": [placed.row for placed, _ in spots],
+        "customdata": [path_text(placed.node) for placed, _ in spots],
+        "marker": {"size": 22, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        "showlegend": False,
+        **hover(tip for placed in shown for tip in [_tip(placed.node, tree)] * 4),
+    }
+    row_height = 34 if layout.font > 13 else 22
+    return figure(
+        [*_bars(shown, tree), targets],
+        50 + row_height * (layout.rows + 0.4),
+        barmode="overlay",
+        showlegend=True,
+        shapes=shapes,
+        annotations=words,
+        meta={"min_width": round(layout.width) + 20},
+        xaxis={"visible": False, "fixedrange": True, "range": [-2, layout.width + 2]},
+        yaxis={"visible": False, "fixedrange": True, "range": [layout.rows - 0.3, -0.7]},
+    )
+
+
+def icicle(tree: Tree) -> go.Figure:
+    """The whole tree, each node as tall as its rows. Past a limit, the smallest nodes are left out."""
+    nodes: list[Node] = []
+    waiting = [(0, 0)]
+    while waiting and len(nodes) < MAX_ICICLE_NODES:
+        nodes.append(tree.nodes[heapq.heappop(waiting)[1]])
+        for child in tree.children(nodes[-1]):
+            heapq.heappush(waiting, (-child.n_rows, child.id))
+    nodes.sort(key=lambda node: node.id)
+    names = tree.data.class_names
+    trace = {
+        "type": "icicle",
+        "ids": [path_text(node) for node in nodes],
+        "parents": [path_text(node.parent) if node.parent else "" for node in nodes],
+        "labels": [text(n.via.condition(n.branch).text(2), 30) if n.via else "All rows" for n in nodes],
+        "text": [f"{text(names[node.majority], 16)} {node.shares[node.majority]:.0%}" for node in nodes],
+        "values": [node.n_rows for node in nodes],
+        "branchvalues": "total",
+        "sort": False,
+        "maxdepth": 9,
+        "marker": {"colors": [style.class_colour(node.majority) for node in nodes], "line": {"width": 0.5}},
+        **hover(_tip(node, tree) for node in nodes),
+    }
+    return figure([trace], 460, uniformtext={"minsize": 11, "mode": "hide"})

@@ -1,0 +1,146 @@
+"""Place a tree's nodes, left to right, so that nothing can overlap.
+
+Leaves take the even rows, and each inner node takes an odd row between two of its subtrees. No other node,
+edge or label then enters an inner node's row, which leaves its question all the room to its right.
+"""
+
+import textwrap
+from dataclasses import dataclass
+
+from infogain.nodes import Node
+from infogain.tree import Tree
+from infogain.wording import shortened
+
+MAX_LEAVES = 20
+MAX_LEVELS = 9
+MAX_WIDTH = 940
+BAR = 48
+GAP = 9
+_LEAF_LABEL = 12  # The fewest characters that the label on a leaf's edge may be cut to.
+
+
+@dataclass
+class Placed:
+    """`x` is the middle of the node's bar, in pixels. `label` holds the lines on the edge that leads to it."""
+
+    node: Node
+    parent: "Placed | None"
+    children: list["Placed"]
+    row: int = 0
+    x: float = 0
+    label: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`nodes` start with the top one, and each comes before its children."""
+
+    nodes: list[Placed]
+    rows: int
+    width: float
+    font: int
+
+    @property
+    def character(self) -> float:
+        return character_width(self.font)
+
+
+def character_width(font: int) -> float:
+    return 0.53 * font
+
+
+def _opened(tree: Tree, top: Node, focus: Node | None) -> dict[int, list[Node]]:
+    """The children drawn under each node: the way to `focus` first, then in the order of growth."""
+    way = focus.lineage()[top.depth :] if focus else []
+    way = way if way and way[0] is top else []
+    opened: dict[int, list[Node]] = {}
+    visible, leaves = {top.id}, 1
+    for node in [*way, *(step.node for step in tree.steps)]:
+        children = list(tree.children(node))
+        if (
+            not children
+            or node.id in opened
+            or node.id not in visible
+            or node.depth - top.depth >= MAX_LEVELS
+        ):
+            continue
+        if leaves + len(children) - 1 > MAX_LEAVES:
+            if node is not top and node not in way:
+                continue
+            largest = sorted(children, key=lambda child: (child not in way, -child.n_rows))
+            children = sorted(largest[: max(MAX_LEAVES - leaves + 1, 4)], key=lambda child: child.id)
+        opened[node.id] = children
+        visible.update(child.id for child in children)
+        leaves += len(children) - 1
+    return opened
+
+
+def _arranged(
+    node: Node, parent: Placed | None, opened: dict[int, list[Node]], first_row: int
+) -> list[Placed]:
+    placed = Placed(node, parent, [], first_row)
+    found, gaps = [placed], []
+    for child in opened.get(node.id, []):
+        below = _arranged(child, placed, opened, first_row)
+        placed.children.append(below[0])
+        found += below
+        first_row = max(other.row for other in below) + 2
+        gaps.append(first_row - 1)
+    if gaps:
+        middle = (placed.children[0].row + placed.children[-1].row) / 2
+        placed.row = min(gaps[:-1], key=lambda gap: abs(gap - middle))
+    return found
+
+
+def _edge_text(node: Node, room: int) -> str:
+    """Names as many of a subset's values as fit."""
+    if node.via is None:
+        return ""
+    condition = node.via.condition(node.branch)
+    fitting = (label for limit in (6, 4, 3, 2) if len(label := condition.label(limit)) <= room)
+    return shortened(next(fitting, condition.label(1)), room)
+
+
+def _wrapped(node: Node, width: int) -> tuple[str, ...]:
+    if node.via and node.via.column.kind != "category":  # A threshold is never cut short.
+        return tuple(_edge_text(node, 60).replace(" or ", "\nor ").split("\n"))
+    tries = (textwrap.wrap(_edge_text(node, room), width) for room in range(3 * width, 0, -2))
+    return tuple(next(lines for lines in tries if len(lines) <= 3))
+
+
+def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> Layout:
+    """`leaf_characters` is the length of the text beside a leaf."""
+    nodes = _arranged(top, None, _opened(tree, top, focus), 0)
+    leaves = [placed for placed in nodes if not placed.children]
+    font = 16 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - top.depth <= 3 else 13
+    character = character_width(font)
+    beside_leaves = BAR / 2 + GAP + leaf_characters * character
+    around_label = BAR / 2 + 2 * GAP + 8
+
+    def leaf_column(characters: int) -> float:
+        """Where the leaves must stand for their labels to have so many characters."""
+        needs = [
+            leaf.parent.x + around_label + character * len(_edge_text(leaf.node, characters))
+            for leaf in leaves
+            if leaf.parent
+        ]
+        return max(needs, default=BAR / 2)
+
+    for line_width in range(30, 5, -2):
+        for placed in nodes:
+            placed.x = BAR / 2
+            if placed.parent and placed.children:
+                placed.label = _wrapped(placed.node, line_width)
+                placed.x = placed.parent.x + around_label + character * max(map(len, placed.label), default=0)
+        if leaf_column(max(_LEAF_LABEL, 2 * line_width)) + beside_leaves <= MAX_WIDTH:
+            break
+    # The deepest question needs room too.
+    deepest = max(placed.x for placed in nodes) + BAR + 60 * (len(nodes) > 1)
+    column = max(min(leaf_column(70), MAX_WIDTH - beside_leaves), leaf_column(_LEAF_LABEL), deepest)
+    for leaf in leaves:
+        leaf.x = column if leaf.parent else BAR / 2
+        if leaf.parent:
+            leaf.label = (
+                _edge_text(leaf.node, int((column - leaf.parent.x - around_label) / character + 0.01)),
+            )
+    return Layout(nodes, 2 * len(leaves) - 1, column + beside_leaves, font)

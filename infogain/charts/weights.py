@@ -1,0 +1,129 @@
+"""Charts of boosting's row weights."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from infogain.charts import style
+from infogain.charts.ranking import on_axis
+from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
+from infogain.dataset import Dataset
+from infogain.diagnostics import Hardness, Regions
+
+MAX_ROW_BARS = 50
+_BEFORE = {"name": "Before", "marker": style.fill(MUTED)}
+_RIGHT = {"name": "After: right, so lighter", "marker": style.fill(ACCENT)}
+_MISSED = {"name": "After: missed, so heavier", "marker": style.fill(ALERT, "x")}
+
+
+def weight_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray, misses: np.ndarray) -> go.Figure:
+    places = np.arange(len(names))
+    tips = np.array([f"{text(n)}<br>{b:.6f} → {a:.6f}" for n, b, a in zip(names, before, after, strict=True)])
+    traces = [
+        {"type": "bar", "x": places, "y": before, "offset": -0.4, "width": 0.26, **_BEFORE, **hover(tips)}
+    ]
+    for rows, look in (~misses, _RIGHT), (misses, _MISSED):
+        values = [f"{weight:.3f}" for weight in after[rows]] if len(names) <= 20 else None
+        bar = {"type": "bar", "x": places[rows], "y": after[rows], "offset": -0.12, "width": 0.52}
+        traces.append({**bar, "text": values, "textposition": "outside", **look, **hover(tips[rows])})
+    return figure(
+        traces,
+        320,
+        barmode="overlay",
+        uniformtext={"minsize": 11, "mode": "hide"},
+        xaxis=style.label_axis(
+            [f"{name} ✗" if miss else name for name, miss in zip(names, misses, strict=True)], 14
+        ),
+        yaxis=axis("Weight", range=[0, max(before.max(), after.max()) * 1.15]),
+    )
+
+
+def weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray) -> go.Figure:
+    """Weights as multiples of the average one, on a doubling scale. The lightest share the first bar."""
+    old, new = (np.maximum(np.log2(weights * len(weights)), -12) for weights in (before, after))
+    low, high = min(old.min(), new.min(), -1), max(old.max(), new.max(), 1)
+    edges = np.linspace(low - 0.1, high + 0.1, 49)
+    middles, width = edges[:-1] / 2 + edges[1:] / 2, edges[1] - edges[0]
+
+    def counts(values: np.ndarray) -> np.ndarray:
+        return np.histogram(values, edges)[0]
+
+    bar = {"type": "bar", "x": middles, "hovertemplate": "%{y:,} rows<extra></extra>"}
+    after_bar = {**bar, "offset": -0.12 * width, "width": 0.58 * width}
+    traces = [
+        {**bar, "y": counts(old), "offset": -0.46 * width, "width": 0.32 * width, **_BEFORE},
+        {**after_bar, "y": counts(new[~misses]), **_RIGHT},
+        {**after_bar, "y": counts(new[misses]), "base": counts(new[~misses]), **_MISSED},
+    ]
+    powers = range(int(np.ceil(low)), int(high) + 1, 1 + int(high - low) // 9)
+    ticks = [f"{2**power:,}×" if power >= 0 else f"1/{2**-power:,}" for power in powers]
+    return figure(
+        traces,
+        320,
+        barmode="overlay",
+        xaxis=axis("Weight, as a multiple of the average", tickvals=list(powers), ticktext=ticks),
+        yaxis=axis("Rows"),
+    )
+
+
+def weight_map(found: Hardness, names: Sequence[str]) -> go.Figure:
+    heat = {
+        "type": "heatmap",
+        "x": found.rounds,
+        "z": found.weights,
+        "zmin": 0,
+        "colorscale": style.SHADES,
+        "colorbar": {"title": {"text": "Weight"}, "thickness": 12},
+        "ygap": 1,
+        "hovertemplate": "After round %{x}: %{z:.6f}<extra></extra>",
+    }
+    last = int(found.rounds[-1])
+    sampled = f" ({len(found.rounds)} of {last + 1:,} drawn)" * (len(found.rounds) <= last)
+    rows = {**style.rows_axis(names, 20), "tickfont": {"size": 12}}
+    return figure(
+        [heat],
+        100 + 18 * max(len(names), 10),
+        xaxis=style.whole_axis(f"Rounds done{sampled}", last),
+        yaxis=rows,
+    )
+
+
+def region_map(found: Regions, data: Dataset, names: Sequence[str]) -> go.Figure:
+    """`names` are those of the points drawn."""
+    (across, up), count = data.columns, len(data.classes)
+    background = {
+        "type": "heatmap",
+        "x": on_axis(found.x, across),
+        "y": on_axis(found.y, up),
+        "z": found.classes,
+        "zmin": -0.5,
+        "zmax": count - 0.5,
+        "colorscale": [[(k + edge) / count, style.class_colour(k)] for k in range(count) for edge in (0, 1)],
+        "opacity": 0.22,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    sizes, y = np.clip(7 * np.sqrt(found.weights * len(data)), 3, 36), data.y[found.rows]
+    points = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": on_axis(across.cells[found.rows[y == k]], across),
+            "y": on_axis(up.cells[found.rows[y == k]], up),
+            "name": text(data.class_names[k], 28),
+            "showlegend": count <= style.MAX_LEGEND,
+            "marker": {
+                "size": sizes[y == k],
+                "color": style.class_colour(k),
+                "symbol": style.class_symbol(k),
+            },
+            **hover(
+                f"{text(names[at])}<br>weight {found.weights[at]:.6f}"
+                for at in np.flatnonzero(y == k).tolist()
+            ),
+        }
+        for k in np.unique(y).tolist()
+    ]
+    drawn = figure([background, *points], 460, xaxis=axis(text(across.name)), yaxis=axis(text(up.name, 40)))
+    return drawn.update_layout(legend_itemsizing="constant")

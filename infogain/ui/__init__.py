@@ -1,0 +1,1 @@
+"""The dashboard's shell, state and panels: the only Streamlit in the package."""

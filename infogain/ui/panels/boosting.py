@@ -1,0 +1,140 @@
+"""Boosting over all its rounds: the curves, the hard rows, the regions, the verdict and one row's vote."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from infogain import diagnostics, findings, working
+from infogain.charts.rounds import alpha_and_error, margin_curves, vote_steps
+from infogain.charts.scores import fold_scores, stage_curves
+from infogain.charts.weights import region_map, weight_map
+from infogain.ensemble import Ensemble
+from infogain.evaluation import METRICS
+from infogain.export.tables import rounds_table, with_columns
+from infogain.study import Study
+from infogain.ui import text, widgets
+from infogain.ui.options import Choice, Number
+from infogain.ui.panels.scores import METRIC_HELP, scores_panel
+from infogain.ui.panels.use import example
+from infogain.wording import counted, shortened
+
+_TITLES = dict(zip(METRICS, METRIC_HELP, strict=False))
+
+
+def all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
+    now, balanced = stage.get(), study.boost_settings.balanced
+    text.caption("Click a bar to go to its round.")
+    widgets.chart(
+        alpha_and_error(model, now), "rounds_chart", "Alpha and error by round", lambda n: stage.set(int(n))
+    )
+    curves = study.curves(model, balanced)
+    errors = {part: 1 - curve for part, curve in curves.items()}
+    if len(model.data.classes) == 2:
+        logs = np.cumsum([0, *np.log([max(round_.z, 1e-300) for round_ in model.rounds])])
+        errors["Bound: product of Z"] = np.exp(np.minimum(logs, 0))
+    left, right = st.columns(2, gap="large")
+    with left:
+        text.heading(
+            "The ensemble’s error", "With two classes, training error cannot pass the product of the Zs."
+        )
+        title = "Balanced error" if balanced else "Error"
+        widgets.chart(
+            stage_curves(errors, "Rounds done", title, now), "errors", "The ensemble's error by round"
+        )
+    with right:
+        text.heading("Margins", "A row’s share of the votes for its own class, less its best rival’s.")
+        last = len(model.rounds)
+        shown = sorted({max(last // 20, 1), max(last // 4, 1), last})
+        margins = study.remember("Margins", model, lambda _: diagnostics.margins(model, shown))
+        widgets.chart(
+            margin_curves(margins), "margins", "The distribution of margins after more and more rounds"
+        )
+    text.caption(
+        "Later rounds push the smallest margins up even once every training row is right, "
+        "which is why held-out error can keep falling."
+    )
+    table = rounds_table(model, curves)
+    widgets.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
+    widgets.download("Download rounds", lambda: table, "rounds.csv")
+
+
+def hard_rows_panel(model: Ensemble, study: Study) -> None:
+    found = study.remember("Replaying the weights", model, lambda _: diagnostics.hardness(model))
+    which = "Every row’s" if len(found.rows) == len(model.data) else f"The {len(found.rows)} hardest rows’"
+    text.heading(f"{which} weight, round by round")
+    names = study.problem.row_names(model.data, found.rows)
+    widgets.chart(weight_map(found, names), "weight_map", "A heatmap of row weights by round")
+    text.heading("The hardest rows")
+    text.caption("These weigh most on average. Check their labels: such rows are often mislabelled.")
+    rows = diagnostics.heaviest(found.mean_weight, diagnostics.MAP_ROWS)
+    added: dict[str, object] = {
+        "Name": study.problem.row_names(model.data, rows),
+        "Times the mean weight": found.mean_weight[rows] * len(model.data),
+        "Rounds missed": found.times_missed[rows],
+    }
+    table = with_columns(model.data.frame(rows), added, first=True)
+    widgets.table(table, {table.columns[1]: "%.2f"})
+
+
+def regions_panel(model: Ensemble, number: int, study: Study) -> None:
+    numbers = [column.name for column in model.data.columns if column.kind != "category"]
+    if len(numbers) < 2:
+        text.info("Regions need two number columns. The Penguins sample has good ones.")
+        return
+    useful = [name for name in model.importance().index if name in numbers] + numbers
+    with widgets.toolbar():
+        across = Choice("across", "Across", useful[0], numbers).select(width=260)
+        others = [name for name in numbers if name != across]
+        up = Choice("up", "Up", next(name for name in useful if name != across), others).select(width=260)
+    flat = study.ensemble((across, up))
+    done = min(number, len(flat.rounds))
+    if (found := diagnostics.regions(flat, done)) is None:
+        text.info("No row has a value in both of these columns.")
+        return
+    figure = region_map(found, flat.data, study.problem.row_names(flat.data, found.rows))
+    widgets.chart(figure, "regions", "The class predicted over two columns, under the rows sized by weight")
+    text.caption(
+        f"This is a separate model, boosted on these two columns alone, after {counted(done, 'round')}. "
+        f"Larger points weigh more. {len(found.rows):,} of its {counted(len(flat.data), 'row')} are drawn."
+    )
+
+
+def verdict_panel(model: Ensemble, study: Study) -> None:
+    comparison = study.comparison()
+    text.heading(findings.verdict(comparison))
+    by_model = comparison.groupby("model", sort=False)[list(METRICS)]
+    mean, spread = by_model.mean(), by_model.std()
+    cells = {
+        _TITLES[metric]: [
+            f"{m:.3f} ± {s:.3f}".replace("nan", "–")
+            for m, s in zip(mean[metric], spread[metric], strict=True)
+        ]
+        for metric in METRICS
+    }
+    formats = {title: st.column_config.TextColumn(help=METRIC_HELP[title]) for title in cells}
+    left, right = st.columns(2, gap="large")
+    with left:
+        widgets.table(pd.DataFrame({"Model": mean.index, **cells}), formats)
+        text.caption(
+            f"Mean and standard deviation over the same {comparison['fold'].max()} folds of all the rows."
+        )
+    with right:
+        metric = Choice("metric", "Metric", METRICS[-1], _TITLES).segments(label_visibility="collapsed")
+        widgets.chart(fold_scores(comparison, metric), "folds", "Each model's score on each fold")
+    text.heading("The model on this page")
+    scores_panel({"Boosting": model}, study)
+
+
+def vote_panel(model: Ensemble, study: Study) -> None:
+    cells, names = example(model, study), model.data.class_names
+    winner = int(model.class_indices(cells)[0])
+    voted = np.array([round_.learner.class_indices(cells)[0] for round_ in model.rounds])
+    text.heading(f"Prediction: {names[winner]}, with probability {model.shares(cells)[0, winner]:.0%}")
+    alphas = np.array([round_.alpha for round_ in model.rounds])
+    ranked = np.argsort(-model.votes(cells)[:, 0], kind="stable")[:4].tolist()
+    text.working(
+        working.weight_sum(f"Votes for {shortened(names[k], 30)}", None, alphas[voted == k]) for k in ranked
+    )
+    widgets.chart(
+        vote_steps(model, voted, winner), "vote", "Each learner's signed alpha, adding up to the prediction"
+    )

@@ -1,0 +1,197 @@
+"""The Entropy page's four tools."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from infogain import coding, distributions, measures, working
+from infogain.charts import entropy as charts
+from infogain.charts.ranking import class_shares
+from infogain.distributions import Distribution
+from infogain.errors import InputError
+from infogain.export.snippets import entropy_snippet
+from infogain.ui import current, text, widgets
+from infogain.ui.editor import editor
+from infogain.ui.options import Choice, Number, Text
+from infogain.ui.panels.distribution import distribution_input
+from infogain.wording import counted, shortened
+
+_UNIT = Choice(
+    "unit", "Unit", "bits", {"bits": "Bits", "nats": "Nats"}, help="Logarithms to base 2, or to base e."
+)
+_MAX_ENCODED = 200
+_SPLITS = {
+    "people": ("16 and 14, split into 4/13 and 12/1", "4|13;12|1"),
+    "outlook": ("Tennis by Outlook", "0|4;2|3;3|2"),
+    "gladiator": ("Gladiator by major", "2|2;2|0;0|2"),
+    "perfect": ("A perfect split", "16|0;0|14"),
+    "useless": ("A useless split", "8|7;8|7"),
+}
+
+
+def _details(lines: list[working.Line], counts: np.ndarray) -> None:
+    panels = {
+        "Working": lambda: text.working(lines),
+        "Python": lambda: widgets.python(entropy_snippet(counts)),
+    }
+    widgets.tabs("entropy_tab", panels)
+
+
+def distribution_tool() -> None:
+    answer = st.container()
+    with widgets.toolbar():
+        found, subject = distribution_input()
+        nats = _UNIT.segments() == "nats"
+    counts, base = found.counts, math.e if nats else 2
+    entropy, most = measures.entropy(counts, base), math.log(len(counts), base)
+    with answer:
+        scale = f"of at most {most:.3f} for {counted(len(counts), 'class', 'classes')}"
+        text.headline(
+            f"{subject} has an entropy of {entropy:.3f} {_UNIT.get()}, {scale if entropy else 'so it is pure'}."
+        )
+    if counts.max() < 1 and not math.isclose(counts.sum(), 1):
+        text.caption(f"These sum to {counts.sum():.4g}, so they were scaled to sum to 1.")
+    columns = st.columns(2 if len(counts) == 2 else 1, gap="large")
+    with columns[0]:
+        widgets.chart(
+            charts.entropy_parts(found.names, counts, nats), "parts", "Each class's probability and entropy"
+        )
+    if len(counts) == 2:
+        with columns[1]:
+            curves = charts.impurity_curves(found.names[0], float(found.shares[0]), nats)
+            widgets.chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
+    _details(working.distribution_working(counts, nats), counts)
+
+
+def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
+    spaced = any(len(name) > 1 for name in found.names)
+    typical = np.repeat(np.arange(len(found.names)), np.round(found.shares * 8).astype(int))[
+        :16
+    ].tolist() or [0]
+    default = (", " if spaced else "").join(found.names[k] for k in typical[::2] + typical[1::2])
+    typed = Text("message", "A message to encode", default).field()
+    symbols = (
+        [part.strip() for part in typed.split(",") if part.strip()]
+        if spaced
+        else distributions.symbols_of(typed)
+    )
+    if typed == default:  # A name may itself hold a comma.
+        symbols = [found.names[k] for k in typical[::2] + typical[1::2]]
+    if unknown := [symbol for symbol in symbols if symbol not in found.names]:
+        raise InputError(f"The code has no symbol “{shortened(unknown[0], 30)}”.")
+    for name, words in codes.items():
+        encoded = [words[found.names.index(symbol)] for symbol in symbols]
+        text.caption(
+            f"{name}: {counted(sum(map(len, encoded)), 'bit')} for {counted(len(symbols), 'symbol')}"
+        )
+        st.code(
+            " ".join(encoded[:_MAX_ENCODED]) + " …" * (len(encoded) > _MAX_ENCODED), None, wrap_lines=True
+        )
+
+
+def coding_tool() -> None:
+    answer = st.container()
+    with widgets.toolbar():
+        found = distribution_input()[0].present()
+    symbols, entropy = len(found.names), measures.entropy(found.counts)
+    blocks = coding.block_codes(found.shares)
+    codes = {"Fixed length": coding.fixed_code(symbols), "Huffman": coding.huffman_code(found.shares)}
+    with answer:
+        text.headline(
+            f"A Huffman code takes {blocks[0].huffman:.3f} bits per symbol, and a fixed-length one {blocks[0].fixed:g}. "
+            f"No code can beat the entropy, {entropy:.3f}."
+        )
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        widgets.table(
+            pd.DataFrame({"Symbol": found.names, "Share": found.shares, **codes}), {"Share": "%.3f"}
+        )
+    with right:
+        widgets.chart(charts.block_coding(blocks, entropy), "blocks", "Bits per symbol as blocks grow")
+    by_block = pd.DataFrame(
+        [(b.length, b.fixed, b.huffman) for b in blocks], columns=["Symbols at a time", *codes]
+    )
+    lines = working.code_working(
+        found.counts, [len(word) for word in codes["Huffman"]], coding.fixed_length(symbols)
+    )
+    widgets.tabs(
+        "entropy_tab",
+        {
+            "Working": lambda: text.working(lines),
+            "Message": lambda: _encoded_message(found, codes),
+            "Blocks": lambda: widgets.table(by_block, dict.fromkeys(codes, "%.5f")),
+            "Python": lambda: widgets.python(entropy_snippet(found.counts)),
+        },
+    )
+
+
+def _gain_sentence(subject: str, table: np.ndarray, about: str = "") -> str:
+    before, after = measures.entropy(table.sum(axis=0)), measures.conditional_entropy(table)
+    gain = measures.information_gain(table)
+    return f"{subject} gains {gain:.3f} bits: the entropy{about} falls from {before:.3f} to {after:.3f}."
+
+
+def split_tool() -> None:
+    answer = st.container()
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        with widgets.toolbar():
+            titles = {key: title for key, (title, _) in _SPLITS.items()}
+            chosen = Choice(
+                "split_example", "Example", "people", titles, clears=("split", "classes")
+            ).select()
+            classes = distributions.letters(Number("classes", "Classes", 2, 2, 6).field(width=120))
+        stored = Text("split", "Children", _SPLITS[chosen][1])
+        rows = [[*row.split("|"), *[""] * 6][: len(classes)] for row in stored.get().split(";")[:50]]
+        text.caption("A row of counts for each child. Edit them, or add a row.")
+        header = [f"Class {name}" for name in classes]
+        editor("children", [header, *rows], lambda edited: stored.set(";".join(map("|".join, edited[1:]))))
+    table = distributions.count_table(rows)
+    children = [f"Child {number}" for number in range(1, len(table) + 1)]
+    with answer:
+        text.headline(_gain_sentence("This split", table))
+    with right:
+        widgets.chart(
+            charts.saved_entropy(table, children, "Children"), "saved", "Each child's entropy and size"
+        )
+    widgets.tabs(
+        "entropy_tab",
+        {
+            "Working": lambda: text.working(working.split_working(table, children)),
+            "Classes": lambda: widgets.chart(
+                class_shares(table, children, header), "shares", "Class shares by child"
+            ),
+            "Python": lambda: widgets.python(entropy_snippet(table)),
+        },
+    )
+
+
+def columns_tool() -> None:
+    answer, study = st.container(), current.study()
+    data, names = study.data, list(study.ranking()["attribute"])
+    if not names:
+        raise InputError("No attribute is in use. Tick one under Columns on the Data page.")
+    with widgets.toolbar():
+        about = "The target, Y, is chosen in the sidebar."
+        given = Choice("given", "Knowing the column X", names[0], names, help=about).select(width=320)
+    grouping = study.grouping(given)
+    table, labels = grouping.table, grouping.labels()
+    with answer:
+        text.headline(
+            _gain_sentence(f"Knowing {shortened(given, 50)}", table, f" of {shortened(data.target, 50)}")
+        )
+    widgets.chart(charts.saved_entropy(table, labels, given), "saved", "The entropy left at each value of X")
+    lines = working.split_working(table, [f"H(Y | X = {label})" for label in labels])
+    lines[0], lines[-2] = (
+        lines[0]._replace(label="H(Y)"),
+        lines[-2]._replace(label="H(Y | X): the weighted mean"),
+    )
+    _details(
+        [
+            *lines,
+            working.Line("H(X), for comparison", working.impurity_formula(table.sum(axis=1), "entropy")),
+        ],
+        table,
+    )

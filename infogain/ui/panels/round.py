@@ -1,0 +1,107 @@
+"""One round of boosting, told in order."""
+
+import numpy as np
+import streamlit as st
+
+from infogain import working
+from infogain.charts.rounds import alpha_curve
+from infogain.charts.tree import draw_tree
+from infogain.charts.weights import MAX_ROW_BARS, weight_bars, weight_histogram
+from infogain.diagnostics import heaviest
+from infogain.ensemble import Ensemble
+from infogain.export.tables import weights_table
+from infogain.study import Study
+from infogain.ui import text, widgets
+from infogain.ui.panels.candidates import candidates_panel
+from infogain.wording import counted, listed, shortened
+from infogain.working import BOOST_DIGITS
+
+_HEAVIEST = 15
+_NAMED = 10
+
+
+def round_story(model: Ensemble, number: int) -> str:
+    round_ = model.rounds[number - 1]
+    asks = f"asks about {shortened(round_.attribute, 50)}" if round_.attribute else "asks nothing"
+    misses = counted(int(round_.misses().sum()), "row")
+    return f"Round {number} {asks} and misses {misses}: error {round_.error:.3f}, alpha {round_.alpha:.3f}."
+
+
+def weights_chart(model: Ensemble, number: int, study: Study) -> None:
+    before, after, misses = (
+        model.weights(number - 1),
+        model.weights(number),
+        model.rounds[number - 1].misses(),
+    )
+    if len(before) <= MAX_ROW_BARS:
+        figure = weight_bars(
+            study.problem.row_names(model.data, np.arange(len(before))), before, after, misses
+        )
+    else:
+        figure = weight_histogram(before, after, misses)
+    widgets.chart(
+        figure, "weights", f"The row weights before and after round {number}, with the misses marked"
+    )
+
+
+def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
+    weights = model.weights(number - 1)
+    if np.ptp(weights) < 1e-12 * weights.max():
+        text.say(f"Each of the {len(weights):,} training rows weighs 1/{len(weights):,}.")
+        return
+    rows = heaviest(weights, 5)
+    named = [
+        f"{name} ({weights[row]:.6f})"
+        for name, row in zip(study.problem.row_names(model.data, rows), rows, strict=True)
+    ]
+    text.say(
+        f"The weights sum to 1. The heaviest are {listed(named)}. The lightest row weighs {weights.min():.3g}."
+    )
+
+
+def _arithmetic(model: Ensemble, number: int, study: Study) -> None:
+    round_, data = model.rounds[number - 1], model.data
+    missed, rate = np.flatnonzero(round_.misses()), study.boost_settings.learning_rate
+    if not len(missed):
+        text.say(
+            "With no error, alpha would be infinite. It is set to outvote all the earlier learners together."
+        )
+        return
+    classes, names = int(np.count_nonzero(data.class_counts)), study.problem.row_names(data, missed[:_NAMED])
+    error = working.weight_sum("Error", names, model.weights(number - 1)[missed])
+    text.working([error, *working.round_working(round_, classes, rate)])
+    widgets.chart(
+        alpha_curve(round_, classes, rate), "alpha_curve", "Alpha against error, with this round marked"
+    )
+
+
+def round_panel(model: Ensemble, number: int, study: Study) -> None:
+    round_, data = model.rounds[number - 1], model.data
+    st.markdown("##### 1 · The weights going in")
+    _weights_going_in(model, number, study)
+
+    st.markdown("##### 2 · Each attribute, scored on those weights")
+    if round_.learner.steps:
+        candidates_panel(round_.learner.steps[0], study.problem, BOOST_DIGITS)
+    else:
+        text.say("No attribute tells the rows apart.")
+
+    st.markdown("##### 3 · The learner, and the rows that it misses")
+    widgets.chart(draw_tree(round_.learner), "learner_drawing", "This round's learner")
+    missed = np.flatnonzero(round_.misses())
+    names = study.problem.row_names(data, missed[:_NAMED]) + [""] * (len(missed) - _NAMED)
+    text.caption("Its bars show weights, and its figures count rows.")
+    text.say(f"It misses {listed(names, _NAMED) or 'no row'}.")
+
+    st.markdown("##### 4 · Error, alpha and the update")
+    _arithmetic(model, number, study)
+
+    st.markdown("##### 5 · The weights coming out")
+    small = len(data) <= MAX_ROW_BARS
+    rows = np.arange(len(data)) if small else heaviest(model.weights(number), _HEAVIEST)
+    text.say(f"The chart at the top draws them all. These are {'the' if small else 'the heaviest'} rows.")
+    table = weights_table(model, number, rows)
+    widgets.table(table, dict.fromkeys(table.columns[[0, 2]], "%.6f"))
+    widgets.download(
+        "Download this round’s weights", lambda: weights_table(model, number), f"weights-{number}.csv"
+    )

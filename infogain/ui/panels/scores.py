@@ -1,0 +1,53 @@
+"""How well a model does: the same panel for a tree and for boosting."""
+
+import pandas as pd
+import streamlit as st
+
+from infogain import findings, working
+from infogain.charts.scores import confusion_map, importance_bars
+from infogain.export.tables import scores_table
+from infogain.model import Model
+from infogain.study import Study
+from infogain.ui import text, widgets
+
+METRIC_HELP = {
+    "Accuracy": "The share of rows predicted right.",
+    "Balanced accuracy": "The mean of the classes’ recalls, so that a rare class counts in full.",
+    "AUC": "How often a row of a class is rated likelier to be it than a row of another. 0.5 is guessing.",
+    "Recall": "Of this class’s rows, the share that was found.",
+    "Precision": "Of the rows predicted to be this class, the share that is.",
+}
+_FORMATS = {
+    name: st.column_config.NumberColumn(format="%.3f", help=words) for name, words in METRIC_HELP.items()
+}
+
+
+def score_summary(models: dict[str, Model], study: Study) -> None:
+    widgets.table(scores_table({name: study.scores(model) for name, model in models.items()}), _FORMATS)
+
+
+def scores_panel(models: dict[str, Model], study: Study) -> None:
+    """The first of `models` is shown in detail."""
+    model = next(iter(models.values()))
+    scores, names = study.scores(model), study.data.class_names
+    text.caption(findings.held_out(study))
+    score_summary(models, study)
+    text.working(working.score_working(scores))
+    left, right = st.columns(2, gap="large")
+    with left:
+        text.heading("Confusion matrix", "Rows counted by their true class and the class predicted.")
+        widgets.chart(
+            confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones"
+        )
+        by_class = {
+            "Rows": scores.confusion.sum(axis=1),
+            "Recall": scores.recall,
+            "Precision": scores.precision,
+        }
+        widgets.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
+    with right:
+        if model.used:
+            text.heading(
+                "Importance", "Each attribute’s share of the impurity removed; in boosting, times alpha."
+            )
+            widgets.chart(importance_bars(model.importance()), "importance", "Bars of attribute importance")

@@ -1,0 +1,173 @@
+"""The Tree page's picture, and its panels on growth, size, rules and examples."""
+
+import numpy as np
+import streamlit as st
+
+from infogain import findings
+from infogain.charts.scores import stage_curves
+from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for, path_text
+from infogain.export.tables import rules_table
+from infogain.model import Model
+from infogain.nodes import Node
+from infogain.study import Study
+from infogain.tree import Tree
+from infogain.ui import changes, text, widgets
+from infogain.ui.options import Choice, Text
+from infogain.ui.panels.candidates import candidates_panel
+from infogain.ui.panels.scores import scores_panel
+from infogain.ui.panels.use import example
+from infogain.wording import counted, listed, quoted
+
+TAB = Text("tree_tab", "Tab", "step")
+NODE, ZOOM = Text("node", "Node", "root"), Text("zoom", "Zoom", "root")
+_VIEW = Choice("view", "View", "links", {"links": "Nodes and links", "icicle": "Overview"})
+_MAX_NAMED_ROWS = 20
+
+
+def node_of(address: Text, tree: Tree) -> Node:
+    """The node at a stored address, or the nearest above it that the tree still has."""
+    node = tree.nodes[0]
+    for branch in address.get().split("."):
+        children = {str(child.branch): child for child in tree.children(node)}
+        if branch not in children:
+            break
+        node = children[branch]
+    return node
+
+
+def _inspect(address: str) -> None:
+    NODE.set(address)
+    TAB.set("node")
+
+
+def _zoom(address: str) -> None:
+    ZOOM.set(address)
+    NODE.set(address)
+    _VIEW.set("links")
+
+
+def picture(tree: Tree, step: int) -> None:
+    """The node in focus is the one inspected, or else the one that the step splits."""
+    stepped = tree.steps[step - 1].node if step and (step < len(tree.steps) or len(tree.steps) < 20) else None
+    focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
+    drawn = layout_for(tree, top, focus).nodes
+    if len(drawn) < len(tree.nodes):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            view = _VIEW.segments(label_visibility="collapsed")
+            if drawn[0].node.parent:
+                text.caption(f"Showing the part {findings.place(drawn[0].node, 2)}.")
+            if top.parent:
+                st.button("Up a level", on_click=_zoom, args=(path_text(top.parent),))
+                st.button("Whole tree", on_click=_zoom, args=("root",))
+            elif view == "links":
+                text.caption("Click a folded node, ⊕, to zoom into it.")
+        if view == "icicle":
+            widgets.chart(
+                icicle(tree.after(step)), "icicle", "The whole tree, each node as tall as its rows", _zoom
+            )
+            cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." * (len(tree.nodes) > MAX_ICICLE_NODES)
+            text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut}")
+            return
+    folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
+    widgets.chart(
+        draw_tree(tree, step, top, focus),
+        "tree_drawing",
+        f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
+        lambda address: _zoom(address) if address in folded else _inspect(address),
+    )
+
+
+def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
+    """Say which rows reach a node, and return them."""
+    data, reached = tree.data, node.rows(tree.data)
+    rows = np.arange(len(data))[reached]
+    classes = listed(
+        [f"{count:,} {quoted(data.classes[k])}" for k, count in enumerate(node.counts) if count], 6
+    )
+    names = (
+        f" They are {listed(study.problem.row_names(data, rows), _MAX_NAMED_ROWS)}."
+        if len(rows) <= _MAX_NAMED_ROWS
+        else ""
+    )
+    text.say(f"{counted(len(rows), 'training row')} {findings.place(node)}: {classes}.{names}")
+    return rows
+
+
+def step_panel(tree: Tree, number: int, study: Study) -> None:
+    if not number:
+        rows_of(tree.nodes[0], tree, study)
+        text.say(findings.leaf_story(tree.nodes[0], tree.after(0)))
+        return
+    step = tree.steps[number - 1]
+    rows = rows_of(step.node, tree, study)
+    so_far = sum(earlier.calculations for earlier in tree.steps[:number])
+    text.caption(
+        f"This step took {counted(step.calculations, 'gain calculation')}, which makes {so_far:,} so far."
+    )
+    candidates_panel(step, study.problem)
+    if leaves := [child for child in tree.children(step.node) if child.id in tree.stops]:
+        text.heading("New leaves")
+        edges = (step.split.condition(leaf.branch).text(3) for leaf in leaves[:12])
+        text.bullets(
+            f"{edge}. {findings.leaf_story(leaf, tree)}" for edge, leaf in zip(edges, leaves, strict=False)
+        )
+    if (shown := st.expander("The rows at this node", key="step_rows", on_change="rerun")).open:
+        with shown:
+            widgets.table(tree.data.frame(rows))
+
+
+def trees_compared(study: Study) -> dict[str, Model]:
+    if study.changes:
+        return {"Your tree": study.tree(), "Automatic tree": study.automatic_tree()}
+    return {"This tree": study.tree()}
+
+
+def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
+    balanced = study.tree_settings.balanced
+    title = "Balanced accuracy" if balanced else "Accuracy"
+    text.heading(
+        f"{title} by step", "A training score that rises while the held-out one falls is overfitting."
+    )
+    widgets.chart(
+        stage_curves(study.curves(tree, balanced), "Step", title, step), "curve", f"{title} by step"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = (
+            "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
+        )
+        if st.button("Prune to the best size", help=about, icon=":material/content_cut:"):
+            changes.write(study.problem, (*study.changes, study.best_size()))
+            st.rerun()
+        if study.changes and isinstance(study.changes[-1], int):
+            whole = len(study.automatic_tree().steps)
+            text.caption(f"Cross-validation keeps {len(tree.steps):,} of the {counted(whole, 'step')}.")
+    scores_panel(trees_compared(study), study)
+
+
+def rules_panel(tree: Tree, study: Study) -> None:
+    rules = study.remember("Listing the rules", tree, lambda _: rules_table(tree, study.parts()[1]))
+    number = st.column_config.NumberColumn
+    formats = {
+        "If": st.column_config.TextColumn(width="large"),
+        "Coverage": number(format="percent", help="The share of the training rows that the rule takes."),
+        "Accuracy": number(format="percent", help="The share of those that it gets right."),
+        "Lift": number(format="%.2f", help="Its accuracy, over its class’s share of all the training rows."),
+        "Held-out accuracy": "percent",
+    }
+    lines = min(rules["If"].str.len().max() // 55 + 1, 4)
+    row_height = int(14 + 21 * lines)
+    widgets.table(rules, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
+    widgets.download("Download rules", lambda: rules, "rules.csv")
+
+
+def classify_panel(tree: Tree, study: Study) -> None:
+    node = tree.nodes[tree.apply(example(tree, study))[0]]
+    way = ", and ".join(n.via.condition(n.branch).text(4) for n in node.lineage() if n.via)
+    unseen = ""
+    if step := tree.step_at.get(node.id):
+        unseen = f"Its {quoted(step.attribute)} is unseen: no training row here had that value, so it stops. "
+    text.heading(f"Prediction: {tree.data.class_names[node.majority]}")
+    text.say(f"{way}{'. ' * bool(way)}{unseen}{findings.class_choice(node, tree)}")
+    widgets.chart(
+        draw_tree(tree, focus=node, lit=True), "path_drawing", "The tree, with the example's path lit"
+    )

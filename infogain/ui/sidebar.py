@@ -1,0 +1,56 @@
+"""The sidebar of every page: the table, the target and the report."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from infogain.errors import InputError
+from infogain.report import report
+from infogain.samples import SAMPLES
+from infogain.ui import current, session, uploads
+from infogain.ui.options import bound
+
+
+def _table_picker() -> None:
+    visit = session.visit()
+    titles = {key: sample.title for key, sample in SAMPLES.items()} | {session.TYPED: "Type a table"}
+    titles |= {key: space.title for key, space in visit.workspaces.items()}
+    choose = bound("table", visit.table, lambda key: setattr(visit, "table", key))
+    st.selectbox("Table", titles, format_func=titles.__getitem__, **choose)
+
+
+def _target_picker() -> None:
+    table = current.loaded()
+    if table.profiles[current.target_option(table).select()].continuous:
+        st.caption("It is continuous, so it is cut into classes.")
+        with st.container(horizontal=True, wrap=False):
+            current.BANDS.field()
+            current.CUT.field(placeholder="a value")
+
+
+def _report_button() -> None:
+    with suppress(InputError):  # The page says what is wrong.
+        study, title = current.unwatched_study(), session.workspace().title.removeprefix("File: ")
+        st.download_button(
+            "Download report",
+            lambda: report(study, title),
+            "infogain-report.html",
+            "text/html",
+            help="The ranking, the tree, boosting and their settings, in one file that opens offline.",
+            on_click="ignore",
+            icon=":material/download:",
+            width="stretch",
+        )
+
+
+def sidebar() -> None:
+    with st.sidebar:
+        # An upload changes the table and the target, so it is read before their widgets are drawn.
+        table, upload, target = st.container(), st.container(), st.container()
+        with upload:
+            uploads.uploader()
+        with table:
+            _table_picker()
+        with target:
+            _target_picker()
+        _report_button()

@@ -1,0 +1,112 @@
+"""Charts, tables, tabs and players that look and behave alike on every page."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from infogain.export.spreadsheet import csv_bytes
+from infogain.ui import session, text
+from infogain.ui.options import Choice, Number, bound, forget
+
+MAX_SHOWN_CELLS = 40_000
+_PLAY_SECONDS = 1.4
+
+
+def toolbar() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[Any], None] | None = None) -> None:
+    """`on_click` is given the clicked point's `customdata`, or an icicle's `id`."""
+
+    def report_click() -> None:
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            if on_click and (clicked := point.get("customdata", point.get("id"))) is not None:
+                on_click(clicked[0] if isinstance(clicked, list) else clicked)
+
+    clicks: dict[str, Any] = {"on_select": report_click, "selection_mode": "points"} if on_click else {}
+    if width := (figure.layout.meta or {}).get("min_width"):
+        st.html(f"<style>.st-key-{key} > div {{ min-width: {width}px }}</style>")
+    st.plotly_chart(
+        figure, key=key, alt=alt, config={"displayModeBar": False, "doubleClick": False}, **clicks
+    )
+
+
+def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None, **looks: Any) -> None:
+    """`formats` give a column a number format, or a whole configuration. A long table is cut, and says so."""
+    config = {
+        name: st.column_config.NumberColumn(format=given) if isinstance(given, str) else given
+        for name, given in (formats or {}).items()
+    }
+    rows = max(min(MAX_SHOWN_CELLS // max(frame.shape[1], 1), 2000), 20)
+    st.dataframe(frame.iloc[:rows], hide_index=True, column_config=config, placeholder="", **looks)
+    if len(frame) > rows:
+        text.caption(f"The first {rows:,} of {len(frame):,} rows.")
+
+
+def download(label: str, frame: Callable[[], pd.DataFrame], file: str) -> None:
+    """`frame` is called only on a click, and cannot see the session."""
+    st.download_button(
+        label, lambda: csv_bytes(frame()), file, "text/csv", on_click="ignore", icon=":material/download:"
+    )
+
+
+def python(code: str) -> None:
+    st.code(code, "python", wrap_lines=True)
+
+
+def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab's panel runs. A link names a tab by the first word of its title."""
+    titles = {title.split()[0].lower(): title for title in panels}
+    chosen = Choice(key, key, next(iter(titles)), titles)
+    opened = titles[chosen.get()]
+    binding = bound(key, opened, lambda title: chosen.set(title.split()[0].lower()))
+    containers = dict(zip(panels, st.tabs(list(panels), **binding), strict=True))
+    with containers[opened]:
+        panels[opened]()
+
+
+def player(stage: Number) -> int:
+    """Back, play, next and a slider over a stage's range."""
+    visit, now, first, last = session.visit(), stage.get(), stage.low, stage.high
+    if first == last:
+        return now
+    if now == last:
+        visit.playing = None
+
+    def move(to: float) -> None:
+        stage.set(to)
+        if to == stage.default and stage.key not in session.workspace().defaults:
+            forget(stage.key)  # The default may move, as the last step does when the tree grows.
+
+    def step(by: int) -> None:
+        visit.playing = None
+        move(min(max(stage.get() + by, first), last))
+
+    def play_or_pause() -> None:
+        visit.playing = None if visit.playing else time.monotonic() + _PLAY_SECONDS
+        if visit.playing and now == last:
+            move(first)
+
+    @st.fragment(run_every=_PLAY_SECONDS / 4)
+    def tick() -> None:
+        if visit.playing and time.monotonic() >= visit.playing:
+            step(1)
+            visit.playing = time.monotonic() + _PLAY_SECONDS
+            st.rerun()
+
+    label, icon = ("Pause", ":material/pause:") if visit.playing else ("Play", ":material/play_arrow:")
+    with st.container(horizontal=True, wrap=False, gap="xsmall", width="content"):
+        st.button("Back", "back", on_click=step, args=(-1,), disabled=now == first)
+        st.button(label, "play", on_click=play_or_pause, icon=icon, width=92)
+        st.button("Next", "next", on_click=step, args=(1,), disabled=now == last, type="primary")
+    st.slider(stage.label, first, last, help=stage.help, **bound(stage.key, now, move))
+    if visit.playing:
+        with st.container(key="ticker"):
+            tick()
+    return now
