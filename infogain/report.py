@@ -21,7 +21,8 @@ from infogain.wording import counted, quoted
 
 _MAX_TABLE_ROWS = 500
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1D2433; max-width: 1040px; margin: 2em auto; padding: 0 1em }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1D2433 }
+body { max-width: 1040px; margin: 2em auto; padding: 0 1em }
 h2 { margin-top: 2em; border-bottom: 2px solid #7565E8 }
 .lead { font-size: 1.2em; font-weight: 600 }
 .wide, figure, pre { overflow-x: auto; margin: 1em 0 }
@@ -51,7 +52,8 @@ def _chart(figure: go.Figure, description: str) -> str:
     figure.update_layout(template="plotly_white", font_color="#1D2433")
     drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
     width = (figure.layout.meta or {}).get("min_width", 0)
-    return f'<figure role=img aria-label="{escape(description)}"><div style="min-width:{width}px">{drawn}</div></figure>'
+    sized = f'<div style="min-width:{width}px">{drawn}</div>'
+    return f'<figure role=img aria-label="{escape(description)}">{sized}</figure>'
 
 
 def _scores(model: Model, study: Study) -> list[str]:

@@ -1,5 +1,7 @@
 """Set the problem up, and see its first findings."""
 
+from functools import partial
+
 import streamlit as st
 
 from infogain import findings
@@ -17,7 +19,7 @@ frame, notes = loaded.table.frame, loaded.table.notes
 
 st.markdown(
     "**infogain** finds which columns tell you about an outcome, which few rules predict it, and whether "
-    "boosting is worth it. Every number can show its working. Pick a table in the sidebar, or upload your own."
+    "boosting is worth it. Every number can show its working. Pick a table in the sidebar, or upload one."
 )
 summary = st.container()
 with summary:
@@ -44,6 +46,6 @@ with summary:
         panels.tour()
 
 tabs = {"Rows": lambda: panels.rows_panel(loaded), "Columns": lambda: panels.columns_panel(loaded, study)}
-if ready := study:
-    tabs["Python"] = lambda: widgets.python(data_snippet(ready))
+if study:
+    tabs["Python"] = partial(widgets.python, data_snippet(study))
 widgets.tabs("data_tab", tabs)

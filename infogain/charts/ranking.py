@@ -84,7 +84,8 @@ def class_shares(table: np.ndarray, labels: Sequence[str], classes: Sequence[str
             x=shares[:, k],
             y=np.arange(len(names)),
             **hover(
-                f"{text(name)}<br>{text(classes[k])}: {count:,g} ({share:.0%})<br>lift {share / shares[0, k]:.2f}"
+                f"{text(name)}<br>{text(classes[k])}: {count:,.10g} ({share:.0%})"
+                f"<br>lift {share / shares[0, k]:.2f}"
                 for name, count, share in zip(names, counts[:, k], shares[:, k], strict=True)
             ),
         )

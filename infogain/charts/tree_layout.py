@@ -21,7 +21,7 @@ _LEAF_LABEL = 12  # The fewest characters that the label on a leaf's edge may be
 
 @dataclass
 class Placed:
-    """`x` is the middle of the node's bar, in pixels. `label` holds the lines on the edge that leads to it."""
+    """`x` is the middle of the node's bar, in pixels. `label` holds the lines on the edge into it."""
 
     node: Node
     parent: "Placed | None"

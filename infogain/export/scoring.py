@@ -48,7 +48,7 @@ def score_file(model: Tree | Ensemble, raw: bytes, loaded: Loaded, max_mb: float
         stopped |= np.isin(learner.apply(cells), list(learner.step_at))
     if stopped.any():
         rows = counted(int(stopped.sum()), "row")
-        notes.append(f"{rows} stopped at a node that never saw the value, and took its answer.")
+        notes.append(f"{rows} stopped at a node that never saw the value.")
     shares = model.shares(cells)
     added: dict[str, object] = {f"P({name})": shares[:, k] for k, name in enumerate(model.data.class_names)}
     return Scored(with_columns(frame, {"prediction": model.predict(frame), **added}), tuple(notes))

@@ -63,7 +63,7 @@ def unwatched_study() -> Study:
 
 
 def study() -> Study:
-    """Its long jobs show progress. Each update also lets Streamlit abandon the job if a setting has changed."""
+    """Its long jobs show progress. Each update lets Streamlit abandon the job if a setting has changed."""
     slot = st.container(key="progress").empty()
 
     @contextmanager

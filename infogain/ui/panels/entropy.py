@@ -48,9 +48,8 @@ def distribution_tool() -> None:
     entropy, most = measures.entropy(counts, base), math.log(len(counts), base)
     with answer:
         scale = f"of at most {most:.3f} for {counted(len(counts), 'class', 'classes')}"
-        text.headline(
-            f"{subject} has an entropy of {entropy:.3f} {_UNIT.get()}, {scale if entropy else 'so it is pure'}."
-        )
+        scale = scale if entropy else "so it is pure"
+        text.headline(f"{subject} has an entropy of {entropy:.3f} {_UNIT.get()}, {scale}.")
     if counts.max() < 1 and not math.isclose(counts.sum(), 1):
         text.caption(f"These sum to {counts.sum():.4g}, so they were scaled to sum to 1.")
     columns = st.columns(2 if len(counts) == 2 else 1, gap="large")
@@ -100,8 +99,8 @@ def coding_tool() -> None:
     codes = {"Fixed length": coding.fixed_code(symbols), "Huffman": coding.huffman_code(found.shares)}
     with answer:
         text.headline(
-            f"A Huffman code takes {blocks[0].huffman:.3f} bits per symbol, and a fixed-length one {blocks[0].fixed:g}. "
-            f"No code can beat the entropy, {entropy:.3f}."
+            f"A Huffman code takes {blocks[0].huffman:.3f} bits per symbol, "
+            f"and a fixed-length one {blocks[0].fixed:g}. No code can beat the entropy, {entropy:.3f}."
         )
     left, right = st.columns([2, 3], gap="large")
     with left:

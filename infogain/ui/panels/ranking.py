@@ -21,8 +21,9 @@ from infogain.ui.options import Choice, Entries, bound
 from infogain.wording import counted, label_text, listed, quoted
 
 MEASURE_HELP = (
-    "Gain: the bits of the target’s entropy that knowing the column removes. Beyond chance: less what its groups "
-    "would gain on a shuffled target. Gain ratio: over the entropy of its group sizes. Gini gain: in Gini, not bits."
+    "Gain: the bits of the target’s entropy that knowing the column removes. "
+    "Beyond chance: less what its groups would gain on a shuffled target. "
+    "Gain ratio: over the entropy of its group sizes. Gini gain: the same idea in Gini, not bits."
 )
 # For a category, the values kept. For a number or a date, the lowest and the highest.
 _SEGMENT = Entries(
@@ -80,7 +81,7 @@ def segment_picker(data: Dataset) -> tuple[Filter, ...]:
 def _lift_table(grouping: Grouping, data: Dataset) -> None:
     table, sizes = grouping.table, grouping.table.sum(axis=1)
     columns: dict[str, Any] = {"Group": grouping.labels(), "Rows": sizes}
-    formats = {}
+    formats: dict[str, Any] = {}
     for k in np.sort(
         np.argsort(-data.class_counts)[: min(np.count_nonzero(data.class_counts), _MAX_LIFT_CLASSES)]
     ):
@@ -153,9 +154,10 @@ def pairs_panel(study: Study, filters: tuple[Filter, ...]) -> None:
     text.say(findings.pairing(found))
     widgets.chart(charts.pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
     text.caption(
-        f"Above zero, two columns tell more together than apart; below it, they repeat each other. A number marks "
-        f"what luck is unlikely to explain. Numbers are cut into {pairs.NUMBER_BANDS} equal bands, and categories "
-        f"keep their {pairs.TOP_LEVELS} commonest values. Of {counted(len(study.data.columns), 'attribute')}, the "
+        f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
+        f"A figure marks what luck is unlikely to explain. Numbers are cut into {pairs.NUMBER_BANDS} equal "
+        f"bands, and categories keep their {pairs.TOP_LEVELS} commonest values. "
+        f"Of {counted(len(study.data.columns), 'attribute')}, the "
         f"leading {found.screened} were paired and {len(found.attributes)} are shown."
     )
     for pair in filter(None, (found.extreme(1), found.extreme(-1))):

@@ -54,9 +54,7 @@ def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
         f"{name} ({weights[row]:.6f})"
         for name, row in zip(study.problem.row_names(model.data, rows), rows, strict=True)
     ]
-    text.say(
-        f"The weights sum to 1. The heaviest are {listed(named)}. The lightest row weighs {weights.min():.3g}."
-    )
+    text.say(f"The weights sum to 1. Heaviest: {listed(named)}. The lightest row weighs {weights.min():.3g}.")
 
 
 def _arithmetic(model: Ensemble, number: int, study: Study) -> None:

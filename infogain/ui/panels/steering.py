@@ -33,7 +33,8 @@ def undo_bar(study: Study) -> None:
             )
             st.button("Reset", on_click=changes.write, args=(study.problem, ()))
             text.caption(
-                f"{counted(len(study.changes), 'change')} by hand. The automatic tree has {size} and gets {accuracy:.1%}."
+                f"{counted(len(study.changes), 'change')} by hand. "
+                f"The automatic tree has {size} and gets {accuracy:.1%}."
             )
 
 
