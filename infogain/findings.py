@@ -103,7 +103,10 @@ def place(node: Node, limit: int = 4) -> str:
 
 def step_story(step: Step) -> str:
     score = f"{SCORE_NAMES[step.winner.criterion]} {step.winner.score:.3f}"
-    rows = f"the {counted(step.node.n_rows, 'row')} {shortened(place(step.node, 2), 110)}"
+    node, where = step.node, place(step.node, 2)
+    if len(where) > 70 and node.via:
+        where = f"where … and {shortened(node.via.condition(node.branch).text(2), 60)}"
+    rows = f"the {counted(node.n_rows, 'row')} {where}"
     return f"{shortened(step.attribute, 60)} splits {rows}{', by hand' * step.forced}: {score}."
 
 

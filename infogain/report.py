@@ -49,7 +49,7 @@ def _table(frame: pd.DataFrame) -> str:
 
 
 def _chart(figure: go.Figure, description: str) -> str:
-    figure.update_layout(template="plotly_white", font_color="#1D2433")
+    figure.update_layout(template="plotly_white")
     drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
     width = (figure.layout.meta or {}).get("min_width", 0)
     sized = f'<div style="min-width:{width}px">{drawn}</div>'

@@ -12,7 +12,7 @@ from infogain.ranking import ordered_by, trusted
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels import ranking as panels
-from infogain.wording import counted
+from infogain.wording import counted, listed, quoted
 
 BARS = 15
 
@@ -57,12 +57,15 @@ title = "Gain, in bits" if measure in ("gain", "adjusted_gain") else MEASURE_TIT
 bars = ranking_bars(ranking.iloc[(page - 1) * BARS : page * BARS], measure, title, attribute.get())
 widgets.chart(bars, "ranking_bars", "The attributes as bars, best first. The Table tab lists them.", explain)
 
-warnings = len(findings.warnings(ranking)) + len(panels.set_aside(study))
+if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(study)]:
+    text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")
+
+warnings = len(findings.warnings(ranking))
 widgets.tabs(
     "ranking_tab",
     {
         "Why": lambda: panels.why_panel(attribute, study, filters),
-        f"Warnings ({warnings})": lambda: panels.warnings_panel(ranking, study),
+        f"Warnings ({warnings})" if warnings else "Warnings": lambda: panels.warnings_panel(ranking, study),
         "Pairs": lambda: panels.pairs_panel(study, filters),
         "Table": lambda: panels.table_panel(ranking, data),
         "Python": lambda: widgets.python(ranking_snippet(study, filters)),

@@ -1,4 +1,4 @@
-"""One palette and one layout. Every colour here reads on a light and on a dark background."""
+"""One palette and one layout. Every fill here reads on a light and on a dark background."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,10 @@ _SYMBOLS = ("diamond", "circle", "square", "triangle-up", "x", "cross", "star", 
 ACCENT, MUTED, ALERT = "#7565E8", "#98A1B2", "#E0475B"
 FAINT, ACCENT_WASH = "rgba(152,161,178,0.25)", "rgba(117,101,232,0.2)"
 SHADES = [[0, "rgba(117,101,232,0.04)"], [1, "rgba(117,101,232,0.9)"]]
+# The dashboard's stylesheet swaps these two for colours that suit the theme in use.
+INK, PILL = "#1D2433", "#ECEFF5"
 FONT_SIZE = 14
+_FONT = {"size": FONT_SIZE, "color": INK}
 MAX_LEGEND = 12
 
 Trace = dict[str, Any]
@@ -74,8 +77,8 @@ def rule(axis: str, at: float, colour: str = MUTED, dash: str = "dot") -> Trace:
 
 def axis(title: str = "", **settings: Any) -> Trace:
     return {
-        "title": {"text": title, "font": {"size": FONT_SIZE}, "standoff": 8},
-        "tickfont": {"size": FONT_SIZE},
+        "title": {"text": title, "font": _FONT, "standoff": 8},
+        "tickfont": _FONT,
         "automargin": True,
         "fixedrange": True,
         "zeroline": False,
@@ -104,14 +107,14 @@ def figure(traces: Sequence[Trace], height: float, **layout: Any) -> go.Figure:
         "y": 1.01,
         "yanchor": "bottom",
         "traceorder": "normal",
-        "font": {"size": FONT_SIZE},
+        "font": _FONT,
         "itemclick": False,
         "itemdoubleclick": False,
     }
     defaults = {
         "height": round(height),
         "margin": {"l": 8, "r": 8, "t": 34, "b": 8},
-        "font": {"size": FONT_SIZE},
+        "font": _FONT,
         "legend": legend,
         "barmode": "stack",
         "dragmode": False,

@@ -14,7 +14,7 @@ from infogain.wording import counted
 
 MAX_ICICLE_NODES = 1500
 _CLASS_CHARACTERS = 16
-_PILL = {"bgcolor": "#ECEFF5", "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
+_PILL = {"bgcolor": style.PILL, "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
 
 
 def path_text(node: Node) -> str:
@@ -119,7 +119,7 @@ def draw_tree(
             width = 1.2 + 8 * node.n_rows / layout.nodes[0].node.n_rows
             shapes.append(_edge(placed, parent, ACCENT if node in way else MUTED, width + 2 * (node in way)))
             ink = {"bgcolor": ACCENT, "font": {"color": "white", "size": layout.font}} if node in way else {}
-            pill = {**_PILL, "font": {"color": "#1D2433", "size": layout.font}, **ink}
+            pill = {**_PILL, "font": {"size": layout.font}, **ink}
             label = "<br>".join(text(line, 200) for line in placed.label)
             words.append({**pill, "x": parent.x + GAP + 1, "y": placed.row, "text": label})
     for placed in shown:

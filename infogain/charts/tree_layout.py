@@ -16,7 +16,7 @@ MAX_LEVELS = 9
 MAX_WIDTH = 940
 BAR = 48
 GAP = 9
-_LEAF_LABEL = 12  # The fewest characters that the label on a leaf's edge may be cut to.
+_LINE, _SHORT_LINE = 28, 11  # The most characters on a line of a label, and the fewest that it is cut to.
 
 
 @dataclass
@@ -29,6 +29,10 @@ class Placed:
     row: int = 0
     x: float = 0
     label: tuple[str, ...] = ()
+
+    @property
+    def label_width(self) -> int:
+        return max(map(len, self.label), default=0)
 
 
 @dataclass(frozen=True)
@@ -102,10 +106,12 @@ def _edge_text(node: Node, room: int) -> str:
 
 
 def _wrapped(node: Node, width: int) -> tuple[str, ...]:
+    """At most three lines, broken at spaces and slashes where that is possible."""
     if node.via and node.via.column.kind != "category":  # A threshold is never cut short.
         return tuple(_edge_text(node, 60).replace(" or ", "\nor ").split("\n"))
-    tries = (textwrap.wrap(_edge_text(node, room), width) for room in range(3 * width, 0, -2))
-    return tuple(next(lines for lines in tries if len(lines) <= 3))
+    texts = (_edge_text(node, room).replace("/", "/\0 ") for room in range(3 * width, 0, -2))
+    lines = next(lines for text in texts if len(lines := textwrap.wrap(text, width)) <= 3)
+    return tuple(line.replace("\0 ", "").replace("\0", "") for line in lines)
 
 
 def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> Layout:
@@ -117,26 +123,34 @@ def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> 
     beside_leaves = BAR / 2 + GAP + leaf_characters * character
     around_label = BAR / 2 + 2 * GAP + 8
 
-    def leaf_column(characters: int) -> float:
-        """Where the leaves must stand for their labels to have so many characters."""
-        needs = [
-            leaf.parent.x + around_label + character * len(_edge_text(leaf.node, characters))
-            for leaf in leaves
-            if leaf.parent
-        ]
-        return max(needs, default=BAR / 2)
+    def needed(leaf: Placed, characters: int) -> float:
+        """Where a leaf must stand for its label to have so many characters."""
+        label = _edge_text(leaf.node, characters)
+        return leaf.parent.x + around_label + character * len(label) if leaf.parent else BAR / 2
 
-    for line_width in range(30, 5, -2):
-        for placed in nodes:
-            placed.x = BAR / 2
-            if placed.parent and placed.children:
-                placed.label = _wrapped(placed.node, line_width)
-                placed.x = placed.parent.x + around_label + character * max(map(len, placed.label), default=0)
-        if leaf_column(max(_LEAF_LABEL, 2 * line_width)) + beside_leaves <= MAX_WIDTH:
+    def leaf_column(characters: int) -> float:
+        return max(needed(leaf, characters) for leaf in leaves)
+
+    inner = [placed for placed in nodes if placed.parent and placed.children]
+    for placed in inner:
+        placed.label = _wrapped(placed.node, _LINE)
+    narrowest: set[int] = set()
+    while True:  # Narrow the widest label on the longest way, until every way fits.
+        nodes[0].x = BAR / 2
+        for placed in inner:
+            placed.x = (placed.parent or placed).x + around_label + character * placed.label_width
+        last = max(leaves, key=lambda leaf: needed(leaf, 2 * _SHORT_LINE))
+        way = [p for p in inner if p.node in last.node.lineage() and p.node.id not in narrowest]
+        if not way or needed(last, 2 * _SHORT_LINE) + beside_leaves <= MAX_WIDTH:
             break
+        widest = max(way, key=lambda placed: placed.label_width)
+        before = widest.label_width
+        widest.label = _wrapped(widest.node, max(before - 1, _SHORT_LINE))
+        if widest.label_width >= before:
+            narrowest.add(widest.node.id)
     # The deepest question needs room too.
     deepest = max(placed.x for placed in nodes) + BAR + 60 * (len(nodes) > 1)
-    column = max(min(leaf_column(70), MAX_WIDTH - beside_leaves), leaf_column(_LEAF_LABEL), deepest)
+    column = max(min(leaf_column(70), MAX_WIDTH - beside_leaves), leaf_column(_SHORT_LINE), deepest)
     for leaf in leaves:
         leaf.x = column if leaf.parent else BAR / 2
         if leaf.parent:

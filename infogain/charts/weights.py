@@ -80,7 +80,7 @@ def weight_map(found: Hardness, names: Sequence[str]) -> go.Figure:
     }
     last = int(found.rounds[-1])
     sampled = f" ({len(found.rounds)} of {last + 1:,} drawn)" * (len(found.rounds) <= last)
-    rows = {**style.rows_axis(names, 20), "tickfont": {"size": 12}}
+    rows = {**style.rows_axis(names, 20), "tickfont": {"size": 12, "color": style.INK}}
     return figure(
         [heat],
         100 + 18 * max(len(names), 10),

@@ -68,10 +68,11 @@ def rounds_table(model: Ensemble, curves: dict[str, np.ndarray]) -> pd.DataFrame
 
 def with_columns(frame: pd.DataFrame, added: dict[str, object], first: bool = False) -> pd.DataFrame:
     """The user's rows with columns of ours, named so that none of theirs is overwritten."""
-    joined = frame.copy(deep=False)
-    for place, (name, values) in enumerate(added.items()):
-        joined.insert(place if first else joined.shape[1], unused_name(name, joined.columns), values)
-    return joined
+    columns: dict[str, object] = {}
+    for name, values in added.items():
+        columns[unused_name(name, [*frame.columns, *columns])] = values
+    ours = pd.DataFrame(columns, frame.index)
+    return pd.concat([ours, frame] if first else [frame, ours], axis=1)
 
 
 def weights_table(model: Ensemble, number: int, rows: np.ndarray | slice = ALL) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from infogain.columns import Kind, value_text
-from infogain.wording import MISSING, label_text, listed
+from infogain.wording import MISSING, counted, label_text, listed
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class Condition:
             return MISSING
         if self.kind == "category":
             names = [label_text(level) for level in self.levels] + [MISSING] * self.blank
-            return listed(names, limit, "or")
+            if len(names) > limit:
+                names[limit:] = [counted(len(names) - limit, "other")]
+            return listed(names, len(names), "or")
         bounds = [(">", self.low), ("≤", self.high)]
         parts = [f"{sign} {value_text(bound, self.kind)}" for sign, bound in bounds if math.isfinite(bound)]
         return (" and ".join(parts) or "not missing") + " or missing" * self.blank

@@ -31,7 +31,7 @@ def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[Any], None]
 
     clicks: dict[str, Any] = {"on_select": report_click, "selection_mode": "points"} if on_click else {}
     if width := (figure.layout.meta or {}).get("min_width"):
-        st.html(f"<style>.st-key-{key} > div {{ min-width: {width}px }}</style>")
+        st.html(f"<style>.st-key-{key} > div {{ min-width: {width}px; max-width: {1.9 * width}px }}</style>")
     st.plotly_chart(
         figure, key=key, alt=alt, config={"displayModeBar": False, "doubleClick": False}, **clicks
     )

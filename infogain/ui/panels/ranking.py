@@ -128,7 +128,7 @@ def set_aside(study: Study) -> list[tuple[str, str, str]]:
     """The columns that were out of use from the start, as warnings."""
     profiles = study.problem.loaded.profiles
     return [
-        (name, "identifier, set aside" if profiles[name].names_rows else "set aside", reason)
+        (name, "identifier" if profiles[name].names_rows else "set aside", reason)
         for name, reason in study.problem.unused.items()
         if reason != LEFT_OUT
     ]

@@ -6,6 +6,7 @@ import streamlit as st
 from infogain import findings
 from infogain.charts.scores import stage_curves
 from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for, path_text
+from infogain.charts.tree_layout import MAX_LEAVES
 from infogain.export.tables import rules_table
 from infogain.model import Model
 from infogain.nodes import Node
@@ -48,7 +49,9 @@ def _zoom(address: str) -> None:
 
 def picture(tree: Tree, step: int) -> None:
     """The node in focus is the one inspected, or else the one that the step splits."""
-    stepped = tree.steps[step - 1].node if step and (step < len(tree.steps) or len(tree.steps) < 20) else None
+    # A big tree opens whole, not at its last and least step.
+    is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
+    stepped = tree.steps[step - 1].node if is_followed else None
     focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
     drawn = layout_for(tree, top, focus).nodes
     if len(drawn) < len(tree.nodes):

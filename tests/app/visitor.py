@@ -1,0 +1,95 @@
+"""Drive the dashboard under AppTest as a visitor would."""
+
+import json
+
+from streamlit.testing.v1 import AppTest
+
+from tests.tables import ROOT
+
+PAGES = ["data", "entropy", "ranking", "tree", "boosting"]
+TABS = {
+    "data": ["rows", "columns", "python"],
+    "entropy": ["working", "python"],
+    "ranking": ["why", "warnings", "pairs", "table", "python"],
+    "tree": ["step", "node", "scores", "rules", "classify", "score", "sql", "python"],
+    "boosting": ["this", "all", "hard", "regions", "verdict", "classify", "score", "sql", "python"],
+}
+TOOLS = ["distribution", "coding", "split", "columns"]
+
+
+class Visitor:
+    def __init__(self, page="data", **link):
+        self.app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
+        self.go(page, **link)
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception, [*self.app.exception[0].stack_trace, self.app.exception[0].message]
+        return self
+
+    def go(self, page, **link):
+        self.app.switch_page(f"pages/{page}.py")
+        self.app.query_params = {name: str(value) for name, value in link.items()}
+        return self.run()
+
+    def views(self, page):
+        """Open each of a page's tabs or tools in turn."""
+        links = [{"tool": tool} for tool in TOOLS] if page == "entropy" else []
+        for link in links + [{f"{page}_tab": tab} for tab in TABS[page]]:
+            yield self.go(page, **link)
+
+    def upload(self, content, name="mine.csv", key="upload"):
+        content = content.encode() if isinstance(content, str) else content
+        self.app.file_uploader(key=key).set_value((name, content, "text/csv"))
+        return self.run()
+
+    def set(self, key, value):
+        kinds = ["selectbox", "multiselect", "number_input", "slider", "text_input", "toggle", "button_group"]
+        next(w for kind in kinds for w in self.app.get(kind) if w.key == key).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        next(button for button in self.app.button if button.label == label).click()
+        return self.run()
+
+    def edit(self, name, **edits):
+        """Send what the browser sends after an edit in a grid."""
+        grid = next(grid for grid in self.app.dataframe if f"-{name}_" in grid.proto.id)
+        states = self.app._tree.get_widget_states()
+        nothing = {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
+        states.widgets.add(id=grid.proto.id, string_value=json.dumps(nothing | edits))
+        self.app._run(states)
+        assert not self.app.exception
+        return self
+
+    @property
+    def link(self):
+        return {
+            name: value[0] if isinstance(value, list) else value
+            for name, value in self.app.query_params.items()
+        }
+
+    @property
+    def headline(self):
+        return self.app.subheader[0].value.strip("` ")
+
+    @property
+    def markdown(self):
+        kinds = ["subheader", "markdown", "caption", "info", "warning", "error"]
+        return [element.value for kind in kinds for element in self.app.get(kind)]
+
+    @property
+    def text(self):
+        return "\n".join(self.markdown)
+
+    @property
+    def errors(self):
+        return " ".join(error.value for error in self.app.error)
+
+    @property
+    def tables(self):
+        return [table.value for table in self.app.dataframe]
+
+    @property
+    def figures(self):
+        return [json.loads(chart.proto.spec) for chart in self.app.get("plotly_chart")]
