@@ -11,6 +11,7 @@ from infogain.model import Model
 from infogain.nodes import Node, Step
 from infogain.pairs import Pairs
 from infogain.ranking import trusted
+from infogain.splits import conjunction
 from infogain.study import Study
 from infogain.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
@@ -97,15 +98,14 @@ def held_out(study: Study) -> str:
 
 
 def place(node: Node, limit: int = 4) -> str:
-    conditions = [condition.text(limit) for condition in node.conditions()]
-    return f"where {' and '.join(conditions)}" if conditions else "at the root"
+    return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
 
 
 def step_story(step: Step) -> str:
     score = f"{SCORE_NAMES[step.winner.criterion]} {step.winner.score:.3f}"
     node, where = step.node, place(step.node, 2)
     if len(where) > 70 and node.via:
-        where = f"where … and {shortened(node.via.condition(node.branch).text(2), 60)}"
+        where = f"on the branch {shortened(node.via.condition(node.branch).text(2), 60)}"
     rows = f"the {counted(node.n_rows, 'row')} {where}"
     return f"{shortened(step.attribute, 60)} splits {rows}{', by hand' * step.forced}: {score}."
 

@@ -38,12 +38,12 @@ def listed(items: Sequence[object], limit: int = 5, last: str = "and") -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    """One line of at most `width` characters. The middle goes, since labels often differ at the end."""
+    """One line of at most `width` characters. Given room it keeps its end, where labels often differ."""
     line = " ".join(text.split())
     if len(line) <= width:
         return line
-    tail = width // 3
-    return f"{line[: width - tail - 1]}…{line[-tail:]}"
+    tail = width // 3 if width > 15 or line[-1].isdigit() else 0
+    return f"{line[: width - tail - 1]}…{line[len(line) - tail :]}"
 
 
 def quoted(label: object) -> str:

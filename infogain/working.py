@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
@@ -34,6 +35,9 @@ def fixed(value: float, digits: int = DIGITS) -> str:
 
 def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
     if math.isclose(whole, 1, rel_tol=1e-9):
+        simple = Fraction(float(part)).limit_denominator(30)
+        if math.isclose(simple, part) and 10**digits % simple.denominator:  # 1/3, not 0.33333
+            return rf"\frac{{{simple.numerator}}}{{{simple.denominator}}}"
         return fixed(part, digits)
     return rf"\frac{{{fixed(part, digits)}}}{{{fixed(whole, digits)}}}"
 

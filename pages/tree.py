@@ -26,8 +26,7 @@ with answer:
 with st.container():
     story = findings.step_story(tree.steps[step - 1]) if step else "every row is at the root."
     text.say(f"Step {step} of {last}: {story}")
-    panels.picture(tree, step)
-    text.caption(f"Click a node to inspect or change it. {findings.held_out(study)}")
+    panels.picture(tree, step, findings.held_out(study))
 
 widgets.tabs(
     panels.TAB.key,

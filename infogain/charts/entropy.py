@@ -155,7 +155,7 @@ def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> g
         },
     ]
     wide = np.flatnonzero(widths > 0.05)
-    ticks = [f"{text(names[at], max(int(widths[at] * 95), 5))}<br>{widths[at]:.0%}" for at in wide]
+    ticks = [f"{text(names[at], max(int(widths[at] * 110), 5))}<br>{widths[at]:.0%}" for at in wide]
     band = {
         "type": "rect",
         "x0": 0,
@@ -175,6 +175,7 @@ def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> g
         340,
         margin={"l": 8, "r": 60, "t": 34, "b": 8},
         shapes=[{**band, "fillcolor": "rgba(224,71,91,0.14)"}],
+        meta={"min_width": 760} if len(wide) > 4 else None,
         annotations=[{**gain, "xanchor": "left", "showarrow": False, "xshift": 4}],
         xaxis=axis(
             f"{text(attribute, 40)}: share of rows", range=[0, 1], tickvals=middles[wide], ticktext=ticks

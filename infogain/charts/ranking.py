@@ -51,7 +51,7 @@ def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | 
         {"x": x, "y": y, "text": label, "xanchor": "left", "xshift": 4, "showarrow": False}
         for x, y, label in zip(whole, places, labels, strict=True)
     ]
-    room = max(x / max(1 - 0.0105 * len(label), 0.4) for x, label in zip(whole, labels, strict=True))
+    room = max(x / max(1 - 0.0145 * len(label), 0.35) for x, label in zip(whole, labels, strict=True))
     rows = style.rows_axis(names, 28)
     rows["ticktext"] = [
         f"<b>{t}</b>" if n == chosen else t for n, t in zip(names, rows["ticktext"], strict=True)
@@ -60,6 +60,7 @@ def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | 
         traces,
         90 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 26),
         annotations=notes,
+        meta={"min_width": 620} if len(names) > 5 else None,
         xaxis=axis(title, range=[0, max(room, widest * 1.1)]),
         yaxis=rows,
     )
@@ -180,12 +181,13 @@ def pair_map(pairs: Pairs) -> go.Figure:
     }
     numbers = [
         {"x": b, "y": a - 1, "text": f"{pairs.extra[a, b]:+.3f}", "showarrow": False, "font": {"size": 12}}
-        for a, b in zip(*np.nonzero(np.tril(pairs.clear)), strict=True)
+        for a, b in zip(*np.nonzero(np.tril(pairs.clear & (np.abs(pairs.extra) >= 0.001))), strict=True)
     ]
     return figure(
         [heat],
         170 + 32 * size,
         annotations=numbers,
+        meta={"min_width": 200 + 46 * size},
         xaxis=style.label_axis(names[:-1], 20),
         yaxis=style.rows_axis(names[1:], 20),
     )

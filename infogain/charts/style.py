@@ -35,6 +35,12 @@ def class_colour(index: int) -> str:
     return _CLASS_COLOURS[index % len(_CLASS_COLOURS)]
 
 
+def class_tint(index: int, strength: float) -> str:
+    """From white at 0 towards the class's colour at 1, and always light enough for black text."""
+    channels = (255 + 0.8 * strength * (channel - 255) for channel in bytes.fromhex(class_colour(index)[1:]))
+    return f"rgb({','.join(str(round(channel)) for channel in channels)})"
+
+
 def class_symbol(index: int) -> str:
     return _SYMBOLS[index % len(_SYMBOLS)]
 

@@ -38,12 +38,14 @@ def _caption(placed: Placed, grown: Tree, room: int) -> str:
     step = grown.step_at.get(node.id)
     if step is None:
         label = text(grown.data.class_names[node.majority], _CLASS_CHARACTERS)
+        if grown.training.weights:
+            return f"<b>{label}</b>  {node.shares[node.majority]:.0%} by weight"
         return f"<b>{label}</b>  {node.counts[node.majority]:,}/{node.n_rows:,}"
     if not placed.children:
         hidden = sum(below.id not in grown.step_at for below in grown.walk(node))
         return f"<b>⊕</b> {counted(hidden, 'leaf', 'leaves')}"
     undrawn = len(step.children) - len(placed.children)
-    after = f"  {node.n_rows:,}{'  (by hand)' * step.forced}"
+    after = f"  {node.n_rows:,}{' rows' * (node.parent is None)}{'  (by hand)' * step.forced}"
     after += f"  ({counted(undrawn, 'smaller branch', 'smaller branches')} not drawn)" * bool(undrawn)
     return f"<b>{text(step.attribute, max(room - len(after), 8))}?</b>{after}"
 
@@ -90,7 +92,8 @@ def layout_for(tree: Tree, top: Node | None, focus: Node | None) -> Layout:
     ):
         top = focus.lineage()[-4]
     longest = min(max(map(len, tree.data.class_names)), _CLASS_CHARACTERS)
-    return lay_out(tree, top, focus, max(longest + 2 * len(f"{top.n_rows:,}") + 5, 13))
+    figures = len("100% by weight") if tree.training.weights else 2 * len(f"{top.n_rows:,}") + 1
+    return lay_out(tree, top, focus, max(longest + figures + 3, 12 if tree.n_leaves > 6 else 0))
 
 
 def draw_tree(
@@ -102,7 +105,7 @@ def draw_tree(
 ) -> go.Figure:
     """The tree after `steps` steps, laid out as it will end. `lit` lights up the way to `focus`.
 
-    The figure's `meta` holds the least width at which nothing overlaps.
+    The figure's `meta` holds the widths between which it looks right.
     """
     layout = layout_for(tree, top, focus)
     grown = tree if steps is None else tree.after(steps)
@@ -141,7 +144,7 @@ def draw_tree(
         "showlegend": False,
         **hover(tip for placed in shown for tip in [_tip(placed.node, tree)] * 4),
     }
-    row_height = 34 if layout.font > 13 else 22
+    row_height = 36 if layout.font > 13 else 22
     return figure(
         [*_bars(shown, tree), targets],
         50 + row_height * (layout.rows + 0.4),
@@ -149,7 +152,7 @@ def draw_tree(
         showlegend=True,
         shapes=shapes,
         annotations=words,
-        meta={"min_width": round(layout.width) + 20},
+        meta={"min_width": round(layout.width) + 20, "max_width": round(2.3 * layout.width)},
         xaxis={"visible": False, "fixedrange": True, "range": [-2, layout.width + 2]},
         yaxis={"visible": False, "fixedrange": True, "range": [layout.rows - 0.3, -0.7]},
     )
@@ -169,13 +172,22 @@ def icicle(tree: Tree) -> go.Figure:
         "type": "icicle",
         "ids": [path_text(node) for node in nodes],
         "parents": [path_text(node.parent) if node.parent else "" for node in nodes],
-        "labels": [text(n.via.condition(n.branch).text(2), 30) if n.via else "All rows" for n in nodes],
+        "labels": [
+            f"<b>{text(n.via.attribute, 18)}</b><br>{text(n.via.condition(n.branch).label(1), 20)}"
+            if n.via
+            else "All rows"
+            for n in nodes
+        ],
         "text": [f"{text(names[node.majority], 16)} {node.shares[node.majority]:.0%}" for node in nodes],
         "values": [node.n_rows for node in nodes],
         "branchvalues": "total",
         "sort": False,
-        "maxdepth": 9,
-        "marker": {"colors": [style.class_colour(node.majority) for node in nodes], "line": {"width": 0.5}},
+        "maxdepth": 7,
+        "marker": {
+            "colors": [style.class_tint(n.majority, n.shares[n.majority] ** 2) for n in nodes],
+            "line": {"width": 1},
+        },
+        "textfont": {"color": "black"},
         **hover(_tip(node, tree) for node in nodes),
     }
-    return figure([trace], 460, uniformtext={"minsize": 11, "mode": "hide"})
+    return figure([trace], 520, uniformtext={"minsize": 11, "mode": "hide"})

@@ -50,7 +50,7 @@ class Layout:
 
 
 def character_width(font: int) -> float:
-    return 0.53 * font
+    return 0.5 * font
 
 
 def _opened(tree: Tree, top: Node, focus: Node | None) -> dict[int, list[Node]]:
@@ -102,7 +102,14 @@ def _edge_text(node: Node, room: int) -> str:
         return ""
     condition = node.via.condition(node.branch)
     fitting = (label for limit in (6, 4, 3, 2) if len(label := condition.label(limit)) <= room)
-    return shortened(next(fitting, condition.label(1)), room)
+    if fits := next(fitting, ""):
+        return " ".join(fits.split())
+    first, word, others = condition.label(1).rpartition(" or ")
+    return (
+        shortened(first, max(room - len(word + others), 5)) + word + others
+        if len(condition.levels) > 1
+        else shortened(condition.label(1), room)
+    )
 
 
 def _wrapped(node: Node, width: int) -> tuple[str, ...]:
@@ -110,7 +117,7 @@ def _wrapped(node: Node, width: int) -> tuple[str, ...]:
     if node.via and node.via.column.kind != "category":  # A threshold is never cut short.
         return tuple(_edge_text(node, 60).replace(" or ", "\nor ").split("\n"))
     texts = (_edge_text(node, room).replace("/", "/\0 ") for room in range(3 * width, 0, -2))
-    lines = next(lines for text in texts if len(lines := textwrap.wrap(text, width)) <= 3)
+    lines = next((lines for text in texts if len(lines := textwrap.wrap(text, width)) <= 3), ["…"])
     return tuple(line.replace("\0 ", "").replace("\0", "") for line in lines)
 
 
@@ -118,10 +125,10 @@ def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> 
     """`leaf_characters` is the length of the text beside a leaf."""
     nodes = _arranged(top, None, _opened(tree, top, focus), 0)
     leaves = [placed for placed in nodes if not placed.children]
-    font = 16 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - top.depth <= 3 else 13
+    font = 17 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - top.depth <= 3 else 13
     character = character_width(font)
     beside_leaves = BAR / 2 + GAP + leaf_characters * character
-    around_label = BAR / 2 + 2 * GAP + 8
+    around_label = BAR / 2 + 2 * GAP + (24 if font > 13 else 10)
 
     def needed(leaf: Placed, characters: int) -> float:
         """Where a leaf must stand for its label to have so many characters."""

@@ -43,7 +43,7 @@ def weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray) 
     """Weights as multiples of the average one, on a doubling scale. The lightest share the first bar."""
     old, new = (np.maximum(np.log2(weights * len(weights)), -12) for weights in (before, after))
     low, high = min(old.min(), new.min(), -1), max(old.max(), new.max(), 1)
-    edges = np.linspace(low - 0.1, high + 0.1, 49)
+    edges = np.linspace(low - 0.1, high + 0.1, 26)
     middles, width = edges[:-1] / 2 + edges[1:] / 2, edges[1] - edges[0]
 
     def counts(values: np.ndarray) -> np.ndarray:
@@ -104,7 +104,7 @@ def region_map(found: Regions, data: Dataset, names: Sequence[str]) -> go.Figure
         "showscale": False,
         "hoverinfo": "skip",
     }
-    sizes, y = np.clip(7 * np.sqrt(found.weights * len(data)), 3, 36), data.y[found.rows]
+    sizes, y = np.clip(7 * np.sqrt(found.weights * len(data)), 4.5, 36), data.y[found.rows]
     points = [
         {
             "type": "scatter",

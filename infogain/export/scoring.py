@@ -55,7 +55,7 @@ def score_file(model: Tree | Ensemble, raw: bytes, loaded: Loaded, max_mb: float
 
 
 def sqlite_agreement(model: Model) -> tuple[int, int]:
-    """Run the model's SQL on the loaded table's first rows: how many agree with `predict`, out of how many."""
+    """Run the model's SQL on the table's first rows: how many agree with `predict`, out of how many."""
     frame = model.data.source[[model.data.attributes[index] for index in model.used] or [model.data.target]]
     frame = frame.iloc[:SQL_CHECK_ROWS]
     try:

@@ -8,7 +8,7 @@ from infogain.ensemble import Ensemble
 from infogain.evaluation import Scores
 from infogain.flags import FLAG_TITLES
 from infogain.model import Cells, unused_name
-from infogain.splits import ALL
+from infogain.splits import ALL, conjunction
 from infogain.tree import Tree
 
 MEASURE_TITLES = {
@@ -34,7 +34,7 @@ def rules_table(tree: Tree, held: Dataset | None = None) -> pd.DataFrame:
     accuracy = np.array([leaf.counts[leaf.majority] for leaf in leaves]) / rows
     table = pd.DataFrame(
         {
-            "If": [" and ".join(c.text(1000) for c in leaf.conditions()) or "always" for leaf in leaves],
+            "If": [conjunction(leaf.conditions(), 1000) or "always" for leaf in leaves],
             "Then": [data.class_names[label] for label in classes],
             "Rows": rows,
             "Coverage": rows / len(data),

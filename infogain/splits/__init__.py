@@ -1,6 +1,6 @@
 """The one weighted split search, and the records that it returns."""
 
-from infogain.splits.conditions import Condition, merged
+from infogain.splits.conditions import Condition, conjunction, merged
 from infogain.splits.scope import ALL, Rows, Scope, narrowed
 from infogain.splits.search import Candidate, all_candidates, assess, best_split, column_split
 from infogain.splits.split import Split, threshold_between
@@ -16,6 +16,7 @@ __all__ = [
     "assess",
     "best_split",
     "column_split",
+    "conjunction",
     "merged",
     "narrowed",
     "threshold_between",

@@ -1,7 +1,7 @@
 """What a branch asks of a row, as data that describes itself."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -52,6 +52,12 @@ class Condition:
             return f"{self.attribute} is missing"
         label = self.label(limit)
         return f"{self.attribute} {'is ' * (self.kind == 'category' or label == 'not missing')}{label}"
+
+
+def conjunction(conditions: Sequence[Condition], limit: int) -> str:
+    """Joined by "and", with brackets round any that says "or"."""
+    texts = [condition.text(limit) for condition in conditions]
+    return " and ".join(f"({text})" if " or " in text and len(texts) > 1 else text for text in texts)
 
 
 def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:

@@ -30,8 +30,11 @@ def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[Any], None]
                 on_click(clicked[0] if isinstance(clicked, list) else clicked)
 
     clicks: dict[str, Any] = {"on_select": report_click, "selection_mode": "points"} if on_click else {}
-    if width := (figure.layout.meta or {}).get("min_width"):
-        st.html(f"<style>.st-key-{key} > div {{ min-width: {width}px; max-width: {1.9 * width}px }}</style>")
+    if widths := figure.layout.meta:  # Rather than overlap, the chart scrolls on a narrow screen.
+        limits = "; ".join(f"{name.replace('_', '-')}: {width}px" for name, width in widths.items())
+        st.html(
+            f"<style>.st-key-{key} {{ overflow: auto hidden }} .st-key-{key} > div {{ {limits} }}</style>"
+        )
     st.plotly_chart(
         figure, key=key, alt=alt, config={"displayModeBar": False, "doubleClick": False}, **clicks
     )

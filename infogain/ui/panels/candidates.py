@@ -35,7 +35,7 @@ def _branch_counts(candidate: Candidate, classes: Sequence[str], weighted: bool)
     present = np.flatnonzero(candidate.counts.any(axis=0)).tolist()
     columns |= {f"Rows: {classes[k]}": candidate.counts[:, k] for k in present}
     weights = {f"Weight: {classes[k]}": candidate.weights[:, k] for k in present if weighted}
-    widgets.table(pd.DataFrame(columns | weights), dict.fromkeys(weights, "%.6f"))
+    widgets.table(pd.DataFrame(columns | weights), dict.fromkeys(weights, "%.6f"), width="content")
 
 
 def _weight_sums(

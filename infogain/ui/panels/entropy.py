@@ -23,7 +23,7 @@ _UNIT = Choice(
 )
 _MAX_ENCODED = 200
 _SPLITS = {
-    "people": ("16 and 14, split into 4/13 and 12/1", "4|13;12|1"),
+    "people": ("16 and 14 people", "4|13;12|1"),
     "outlook": ("Tennis by Outlook", "0|4;2|3;3|2"),
     "gladiator": ("Gladiator by major", "2|2;2|0;0|2"),
     "perfect": ("A perfect split", "16|0;0|14"),

@@ -24,7 +24,7 @@ def round_story(model: Ensemble, number: int) -> str:
     round_ = model.rounds[number - 1]
     asks = f"asks about {shortened(round_.attribute, 50)}" if round_.attribute else "asks nothing"
     misses = counted(int(round_.misses().sum()), "row")
-    return f"Round {number} {asks} and misses {misses}: error {round_.error:.3f}, alpha {round_.alpha:.3f}."
+    return f"Round {number} {asks} and misses {misses}: weighted error {round_.error:.3f}, alpha {round_.alpha:.3f}."
 
 
 def weights_chart(model: Ensemble, number: int, study: Study) -> None:
@@ -49,7 +49,7 @@ def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
     if np.ptp(weights) < 1e-12 * weights.max():
         text.say(f"Each of the {len(weights):,} training rows weighs 1/{len(weights):,}.")
         return
-    rows = heaviest(weights, 5)
+    rows = heaviest(weights, min(5, np.count_nonzero(weights > weights.min() * (1 + 1e-9)) or 1))
     named = [
         f"{name} ({weights[row]:.6f})"
         for name, row in zip(study.problem.row_names(model.data, rows), rows, strict=True)
@@ -88,7 +88,6 @@ def round_panel(model: Ensemble, number: int, study: Study) -> None:
     widgets.chart(draw_tree(round_.learner), "learner_drawing", "This round's learner")
     missed = np.flatnonzero(round_.misses())
     names = study.problem.row_names(data, missed[:_NAMED]) + [""] * (len(missed) - _NAMED)
-    text.caption("Its bars show weights, and its figures count rows.")
     text.say(f"It misses {listed(names, _NAMED) or 'no row'}.")
 
     st.markdown("##### 4 · Error, alpha and the update")
@@ -97,7 +96,9 @@ def round_panel(model: Ensemble, number: int, study: Study) -> None:
     st.markdown("##### 5 · The weights coming out")
     small = len(data) <= MAX_ROW_BARS
     rows = np.arange(len(data)) if small else heaviest(model.weights(number), _HEAVIEST)
-    text.say(f"The chart at the top draws them all. These are {'the' if small else 'the heaviest'} rows.")
+    text.say(
+        f"The chart at the top of the page draws them.{'' if small else ' These rows are the heaviest.'}"
+    )
     table = weights_table(model, number, rows)
     widgets.table(table, dict.fromkeys(table.columns[[0, 2]], "%.6f"))
     widgets.download(

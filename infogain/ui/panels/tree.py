@@ -47,7 +47,7 @@ def _zoom(address: str) -> None:
     _VIEW.set("links")
 
 
-def picture(tree: Tree, step: int) -> None:
+def picture(tree: Tree, step: int, note: str) -> None:
     """The node in focus is the one inspected, or else the one that the step splits."""
     # A big tree opens whole, not at its last and least step.
     is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
@@ -69,7 +69,7 @@ def picture(tree: Tree, step: int) -> None:
                 icicle(tree.after(step)), "icicle", "The whole tree, each node as tall as its rows", _zoom
             )
             cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." * (len(tree.nodes) > MAX_ICICLE_NODES)
-            text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut}")
+            text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut} {note}")
             return
     folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
     widgets.chart(
@@ -78,6 +78,7 @@ def picture(tree: Tree, step: int) -> None:
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
     )
+    text.caption(f"Click a node to inspect or change it. {note}")
 
 
 def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:

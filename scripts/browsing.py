@@ -1,0 +1,74 @@
+"""Serve the dashboard and open it in headless Chromium, for the tests, the benchmark and the screenshots."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+LAUNCHER = (sys.executable, "-m", "infogain.cli")
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"""
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+@contextmanager
+def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT) -> Iterator[Server]:
+    """A cold server on a free port of this computer."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                with socket.socket() as caller:
+                    if caller.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.1)
+            else:
+                raise RuntimeError(f"The server stopped with status {process.returncode}.")
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as browser,
+    ):
+        yield browser
+
+
+def settle(page: Page) -> None:
+    """Wait until the script has run and its charts are drawn."""
+    for _ in range(2):
+        page.wait_for_timeout(350)
+        page.wait_for_function(_IDLE, timeout=120_000)
+
+
+def visit(browser: Browser, url: str, width: int = 1366, height: int = 768, **context: Any) -> Page:
+    page = browser.new_page(viewport={"width": width, "height": height}, **context)
+    page.goto(url)
+    settle(page)
+    return page
+
+
+def go_to(page: Page, title: str) -> None:
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    settle(page)

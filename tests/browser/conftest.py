@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts import browsing
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not browsing.CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
+    with browsing.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with browsing.serving() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    pages = []
+
+    def opened(link, *size, **context):
+        pages.append(browsing.visit(browser, link if "://" in link else server.url + link, *size, **context))
+        return pages[-1]
+
+    yield opened
+    exceptions = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
+    for page in pages:
+        page.close()
+    assert not exceptions

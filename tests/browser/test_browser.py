@@ -1,0 +1,158 @@
+"""What only a real browser shows: deep links, clicks, uploads, downloads and overlap."""
+
+import subprocess
+import sys
+import sysconfig
+import venv
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts.browsing import go_to, serving, settle
+from tests.tables import AWKWARD, ROOT, awkward_frame
+
+pytestmark = pytest.mark.xdist_group("browser")
+TITLES = ["Data", "Entropy", "Ranking", "Tree", "Boosting"]
+
+
+def headline(page):
+    return page.locator("[data-testid=stMain] h3").first
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_test_id("stSidebar").get_by_role("button", name="How to read it")).to_be_visible()
+    settle(page)
+
+
+def click_on(page, locator):
+    """Plotly takes its clicks on a layer above the text, and only once the mouse has hovered."""
+    box = locator.first.bounding_box()
+    page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2, steps=4)
+    page.wait_for_timeout(300)
+    page.mouse.down()
+    page.mouse.up()
+
+
+def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
+    as_hosted = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "streamlit_app.py",
+        "--server.address",
+        "127.0.0.1",
+    ]
+    with serving(as_hosted) as cold:
+        page = visit(f"{cold.url}/boosting?sample=tennis&round=3")
+        expect(page.get_by_text("Round 3 asks about Humidity")).to_be_visible()
+        expect(page.get_by_text("50MB per file")).to_be_visible()
+        upload(page, "credit.csv", (ROOT / "data" / "german_credit.csv").read_bytes())
+        answers = ["checking_status tells", "0.881 bits", "0.095 of its", "12 leaves", "After 100 rounds"]
+        for title, answer in zip(TITLES, answers, strict=True):
+            go_to(page, title)
+            expect(headline(page)).to_contain_text(answer)
+            expect(page.locator(".js-plotly-plot").first).to_be_visible()
+            assert page.title() == f"{title} · infogain"
+        assert "?" not in page.url
+
+
+def test_click_a_node_force_a_split_and_undo(visit):
+    page = visit("/tree")
+    click_on(page, page.locator(".annotation-text", has_text="Wind?"))
+    expect(page.get_by_role("tab", name="Node")).to_have_attribute("aria-selected", "true")
+    settle(page)
+    page.get_by_role("combobox", name="Split it on").click()
+    page.get_by_role("option", name="Temperature").click()
+    settle(page)
+    page.get_by_role("button", name="Force split").click()
+    expect(
+        page.get_by_text("Temperature splits the 5 rows where Outlook is Rain, by hand").first
+    ).to_be_visible()
+    expect(headline(page)).not_to_contain_text("5 leaves")
+    page.get_by_role("button", name="Undo").click()
+    expect(headline(page)).to_contain_text("5 leaves")
+
+
+def test_clicks_on_bars_pick_an_attribute_and_a_round(visit):
+    page = visit("/ranking")
+    click_on(page, page.locator(".barlayer .point").nth(1))
+    page.wait_for_url("**attribute=Humidity**")
+    page = visit("/boosting?boosting_tab=all", 1366, 1200)
+    click_on(page, page.locator(".st-key-rounds_chart .barlayer .point").last)
+    expect(page.get_by_text("Round 5 asks about Wind")).to_be_visible()
+
+
+def test_the_tour_and_play(visit):
+    page = visit("/")
+    page.get_by_role("link", name="The tennis root").click()
+    expect(page.get_by_text("Step 1 of 3")).to_be_visible()
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_text("Step 3 of 3")).to_be_visible()
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+OVERLAPPABLE = """() => [...document.querySelectorAll('.annotation rect.bg, .barlayer .point path')]
+    .map(e => [e.parentNode.textContent, e.getBoundingClientRect()]).filter(([, box]) => box.width > 1)"""
+
+
+@pytest.mark.parametrize(
+    "settings", ["leaves=16", "leaves=16&branches=multiway", "leaves=16&criterion=gini", "leaves="]
+)
+def test_nothing_overlaps_in_a_tree_of_long_labels(visit, settings):
+    page = visit(f"/tree?sample=credit&{settings}")
+    boxes = page.evaluate(OVERLAPPABLE)
+    assert len(boxes) > 60
+    for (one, a), (other, b) in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert min(across, down) < 1.5, (one, other)
+    assert max(box["right"] for _, box in boxes) < 1366 - 30
+
+
+@pytest.mark.parametrize("link", ["/", "/entropy", "/ranking", "/tree", "/boosting"])
+def test_no_page_spills_sideways_on_a_phone(visit, link):
+    page = visit(f"{link}?sample=credit", 390, 800)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_awkward_labels_read_literally_on_each_page_and_in_the_offline_report(visit, tmp_path):
+    page = visit("/")
+    upload(page, "<b>.csv", awkward_frame().to_csv(index=False).encode())
+    for title in TITLES:
+        go_to(page, title)
+        drawn = page.get_by_test_id("stMain").text_content()
+        assert [label for label in AWKWARD if label not in drawn] == [], title
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download report").click()
+    download.value.save_as(tmp_path / "report.html")
+
+    offline = page.context.browser.new_page(offline=True)
+    offline.goto((tmp_path / "report.html").as_uri())
+    expect(offline.locator(".js-plotly-plot")).to_have_count(9)
+    assert offline.locator("h2").all_inner_texts() == ["Data", "Ranking", "Tree", "Boosting", "Settings"]
+    assert sorted(offline.locator(".js-plotly-plot").first.locator(".ytick").all_text_contents()) == sorted(
+        AWKWARD
+    )
+    assert offline.locator("h1").inner_text() == "<b>.csv: what predicts =1+1"
+    offline.close()
+
+
+def test_the_built_wheel_serves_a_file_from_any_folder(visit, tmp_path):
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "-w", "-o", tmp_path, ROOT], check=True)
+    venv.create(tmp_path / "env")
+    python, (wheel,) = tmp_path / "env" / "bin" / "python", tmp_path.glob("*.whl")
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True
+    )
+    # The dependencies are borrowed by path, which does not bring the checkout with them.
+    (packages,) = Path(tmp_path / "env" / "lib").glob("*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (tmp_path / "walks.csv").write_text("sky;walk\nsun;yes\nrain;no\nsun;yes\nrain;no\n")
+    with serving([str(python.with_name("infogain")), "walks.csv"], tmp_path) as installed:
+        expect(headline(visit(f"{installed.url}/ranking"))).to_contain_text("sky tells you most about walk")
+        expect(headline(visit(f"{installed.url}/tree?sample=tennis"))).to_contain_text("5 leaves")
