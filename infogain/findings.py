@@ -101,13 +101,19 @@ def place(node: Node, limit: int = 4) -> str:
     return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
 
 
+def node_rows(node: Node) -> str:
+    """A long way down is named by its last branch alone."""
+    where = place(node, 2)
+    if len(where) > 70 and node.via:
+        where = f"on the branch {quoted(node.via.condition(node.branch).text(2))}"
+    return f"the {counted(node.n_rows, 'row')} {where}"
+
+
 def step_story(step: Step) -> str:
     score = f"{SCORE_NAMES[step.winner.criterion]} {step.winner.score:.3f}"
-    node, where = step.node, place(step.node, 2)
-    if len(where) > 70 and node.via:
-        where = f"on the branch {shortened(node.via.condition(node.branch).text(2), 60)}"
-    rows = f"the {counted(node.n_rows, 'row')} {where}"
-    return f"{shortened(step.attribute, 60)} splits {rows}{', by hand' * step.forced}: {score}."
+    return (
+        f"{shortened(step.attribute, 60)} splits {node_rows(step.node)}{', by hand' * step.forced}: {score}."
+    )
 
 
 def class_choice(node: Node, tree: Tree) -> str:

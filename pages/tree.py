@@ -24,8 +24,7 @@ with answer:
     steering.undo_bar(study)
 
 with st.container():
-    story = findings.step_story(tree.steps[step - 1]) if step else "every row is at the root."
-    text.say(f"Step {step} of {last}: {story}")
+    text.say(panels.story(tree, step))
     panels.picture(tree, step, findings.held_out(study))
 
 widgets.tabs(

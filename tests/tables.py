@@ -6,6 +6,11 @@ import numpy as np
 import pandas as pd
 
 import infogain as ig
+from infogain.boosting import BoostSettings
+from infogain.cache import Cache
+from infogain.evaluation import SMALL_TREE
+from infogain.problem import load, set_up
+from infogain.study import Study
 
 ROOT = Path(__file__).parent.parent
 AWKWARD = [">50K", "<b>", "$5-$9", "O'Brien", "1. x", "__init__", "=1+1"]
@@ -60,3 +65,9 @@ def awkward_frame(rows=280):
         codes = np.where(random.random(rows) < 0.6 - 0.08 * place, target, random.integers(0, 7, rows))
         columns[name] = np.array(AWKWARD)[codes]
     return pd.DataFrame({**columns, AWKWARD[-1]: np.array(AWKWARD)[target]})
+
+
+def study_of(source, target, cuts=(), use=None):
+    cache = Cache(per_kind=4)
+    problem = set_up(load(source, {}, cache), target, cuts, use or {}, cache)
+    return Study(problem, cache, "intervals", 0.25, SMALL_TREE, (), BoostSettings(rounds=12))

@@ -62,7 +62,7 @@ def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
 
 
 def test_click_a_node_force_a_split_and_undo(visit):
-    page = visit("/tree")
+    page = visit("/tree", 1366, 1200)
     click_on(page, page.locator(".annotation-text", has_text="Wind?"))
     expect(page.get_by_role("tab", name="Node")).to_have_attribute("aria-selected", "true")
     settle(page)

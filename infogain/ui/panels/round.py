@@ -24,7 +24,8 @@ def round_story(model: Ensemble, number: int) -> str:
     round_ = model.rounds[number - 1]
     asks = f"asks about {shortened(round_.attribute, 50)}" if round_.attribute else "asks nothing"
     misses = counted(int(round_.misses().sum()), "row")
-    return f"Round {number} {asks} and misses {misses}: weighted error {round_.error:.3f}, alpha {round_.alpha:.3f}."
+    scores = f"weighted error {round_.error:.3f}, alpha {round_.alpha:.3f}"
+    return f"Round {number} {asks} and misses {misses}: {scores}."
 
 
 def weights_chart(model: Ensemble, number: int, study: Study) -> None:
@@ -49,7 +50,7 @@ def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
     if np.ptp(weights) < 1e-12 * weights.max():
         text.say(f"Each of the {len(weights):,} training rows weighs 1/{len(weights):,}.")
         return
-    rows = heaviest(weights, min(5, np.count_nonzero(weights > weights.min() * (1 + 1e-9)) or 1))
+    rows = heaviest(weights, min(5, int((weights > weights.min() * (1 + 1e-9)).sum()) or 1))
     named = [
         f"{name} ({weights[row]:.6f})"
         for name, row in zip(study.problem.row_names(model.data, rows), rows, strict=True)

@@ -47,6 +47,15 @@ def _zoom(address: str) -> None:
     _VIEW.set("links")
 
 
+def story(tree: Tree, step: int) -> str:
+    """What the picture has in focus."""
+    if TAB.get() == "node":
+        node = node_of(NODE, tree)
+        return f"Selected: {findings.node_rows(node)}. Inspect or change it under the tree."
+    told = findings.step_story(tree.steps[step - 1]) if step else "every row is at the root."
+    return f"Step {step} of {len(tree.steps)}: {told}"
+
+
 def picture(tree: Tree, step: int, note: str) -> None:
     """The node in focus is the one inspected, or else the one that the step splits."""
     # A big tree opens whole, not at its last and least step.

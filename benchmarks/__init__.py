@@ -1,0 +1,1 @@
+"""Speed and memory, beside scikit-learn, LightGBM and pandas: `make bench`."""

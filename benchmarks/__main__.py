@@ -1,0 +1,25 @@
+"""Run every benchmark, or those named: `python -m benchmarks peers reading`."""
+
+import os
+import platform
+import sys
+
+os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+from benchmarks import dashboard, engines, reading
+
+PARTS = {
+    "peers": engines.peers,
+    "reading": reading.reading,
+    "shapes": engines.shapes,
+    "scaling": engines.scaling,
+    "dashboard": dashboard.dashboard,
+}
+
+if __name__ == "__main__":
+    print(
+        f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores, one thread in use"
+    )
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n## {name}\n")
+        PARTS[name]()
