@@ -1,6 +1,8 @@
 """Time a job, and find its peak memory, in a process of its own."""
 
+import ctypes
 import multiprocessing
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -42,13 +44,20 @@ def watching_memory(pid: int | None = None) -> Iterator[list[float]]:
 
 
 def _run(prepare: Callable[[], Any], job: Callable[[Any], Any], repeats: int) -> Measured:
-    given, times, memory = prepare(), [], []
-    for _ in range(repeats):
-        with watching_memory() as samples:
-            start = time.perf_counter()
-            result = job(given)
-            times.append(time.perf_counter() - start)
-        memory = memory or samples
+    given, times = prepare(), []
+
+    def timed() -> Any:
+        start = time.perf_counter()
+        result = job(given)
+        times.append(time.perf_counter() - start)
+        return result
+
+    if sys.platform == "linux":  # Memory freed by `prepare` would otherwise be reused unseen.
+        ctypes.CDLL(None).malloc_trim(0)
+    with watching_memory() as memory:
+        result = timed()
+    for _ in range(repeats - 1):
+        timed()
     return Measured(min(times), max(memory), max(memory) - memory[0], result)
 
 

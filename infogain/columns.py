@@ -83,9 +83,22 @@ def encode(name: str, series: pd.Series, kind: Kind | None = None) -> Column:
     return Column(name, kind, size, codes, cells)
 
 
-def _dense_ranks(values: np.ndarray) -> tuple[np.ndarray, int]:
-    order = np.argsort(values)
+def _sorted(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The order and the sorted values. Sorting floats whose last bits hold their row is faster than argsort."""
+    row_bits = (1 << len(values).bit_length()) - 1
+    keys = values.view(np.int64) & ~row_bits
+    keys |= np.arange(len(values))
+    keys.view(float).sort()
+    order = np.bitwise_and(keys, row_bits, out=keys)
     ascending = values.take(order)
+    if (ascending[1:] < ascending[:-1]).any():  # Some values differ only in those bits.
+        mended = np.argsort(ascending, kind="stable")
+        return order.take(mended), ascending.take(mended)
+    return order, ascending
+
+
+def _dense_ranks(values: np.ndarray) -> tuple[np.ndarray, int]:
+    order, ascending = _sorted(values)
     rises = np.zeros(len(values), dtype=np.int32)
     np.not_equal(ascending[1:], ascending[:-1], out=rises[1:])
     ranks = np.empty_like(rises)

@@ -11,7 +11,7 @@ from infogain.chance import expected_gain, search_premium
 from infogain.columns import Column
 from infogain.dataset import Dataset
 from infogain.measures import impurity
-from infogain.splits import ALL, Candidate, Condition, Rows, Scope, column_split, narrowed
+from infogain.splits import ALL, Condition, Rows, Scope, column_split, narrowed
 from infogain.splits.categories import level_tables
 from infogain.splits.scan import scan_all
 from infogain.wording import label_text
@@ -67,10 +67,13 @@ def _intervals(
     parts, pending = [], [(known, totals, -math.inf)] if totals.any() else []
     while pending:
         rows, counts, low = pending.pop()
-        best = column_split(Scope(data, rows, totals=counts), index) if np.count_nonzero(counts) > 1 else None
-        if best:
-            codes = column.codes[rows]
-            if _pays(best, int(distinct_through[codes.max()] - distinct_through[codes.min()])):
+        codes = column.codes[rows]
+        boundaries = int(distinct_through[codes.max()] - distinct_through[codes.min()])
+        if boundaries and np.count_nonzero(counts) > 1:
+            # The bits that it takes to describe a cut, before its two sides add their own.
+            cost = math.log2(boundaries * (3 ** int(np.count_nonzero(counts)) - 2)) - _spread(counts)
+            best = column_split(Scope(data, rows, totals=counts), index, cost / counts.sum())
+            if best and best.gain * counts.sum() > max(cost + _spread(best.counts), 0):
                 above = best.split.route(column.cells[rows]) == 1
                 pending.append((narrowed(rows, above), best.counts[1], best.split.threshold))
                 pending.append((narrowed(rows, ~above), best.counts[0], low))
@@ -85,13 +88,9 @@ def _intervals(
     return edges[1:-1], np.array(table), tuple(ranges)
 
 
-def _pays(cut: Candidate, boundaries: int) -> bool:
-    """Whether the cut saves more bits than it takes to describe."""
-    sets = np.vstack([cut.counts.sum(axis=0), cut.counts])
-    classes = np.count_nonzero(sets, axis=1)
-    whole, left, right = classes * impurity(sets, "entropy")
-    cost = math.log2(boundaries) + math.log2(3 ** int(classes[0]) - 2) - (whole - left - right)
-    return cut.gain > 0 and cut.gain * sets[0].sum() > cost
+def _spread(counts: np.ndarray) -> float:
+    """Classes present times entropy, summed over the sets of counts."""
+    return float((np.count_nonzero(counts, axis=-1) * impurity(counts, "entropy")).sum())
 
 
 def threshold_gains(data: Dataset, index: int) -> tuple[np.ndarray, np.ndarray]:

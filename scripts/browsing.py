@@ -31,7 +31,7 @@ def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT) -> Iterator[
     """A cold server on a free port of this computer."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    flags = ["--server.port", str(port), "--server.headless", "true"]
+    flags = ["--server.port", str(port), "--server.headless", "true", "--logger.level", "warning"]
     with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
             while process.poll() is None:

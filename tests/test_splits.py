@@ -140,3 +140,13 @@ def test_gain_ratio_does_not_reward_slicing_off_two_rows():
     assert winner.attribute == "honest"
     assert (others[0].attribute, others[0].barred) == ("sliver", "slices off too few rows")
     assert others[0].score > winner.score
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_columns_rank_values_that_differ_only_in_their_last_bits(seed):
+    random = np.random.default_rng(seed)
+    bases = random.choice([0.0, -0.0, 5e-324, 1.0, -1.0, 1e15, 1.7e308, -3e-310], 700)
+    values = (bases.view(np.int64) + random.integers(0, 40 * seed + 1, 700)).view(float)
+    assert list(dataset("ab" * 350, x=values).columns[0].codes) == list(
+        np.unique(values, return_inverse=True)[1]
+    )

@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from infogain.dataset import Dataset
-from infogain.measures import TIE, impurity_mass
+from infogain.measures import TIE
 from infogain.splits.scan import Blanks, Cuts, joined, scan_runs, score, sort_keys
 from infogain.splits.scope import Scope
 
-BINS = 255  # One more holds the blanks.
+
+def bin_count(data: Dataset) -> int:
+    """More bins bound more tightly, but cost more to bound. One further bin holds the blanks."""
+    return min(max(int(0.8 * len(data) ** 0.5), 40), 511)
 
 
 class Binned(NamedTuple):
@@ -21,16 +24,16 @@ class Binned(NamedTuple):
 def _binned(data: Dataset, index: int) -> Binned:
     name = f"bins of {index}"
     if name not in data.derived:
-        column, classes = data.columns[index], len(data.classes)
-        if column.size <= BINS:
-            first_codes = np.minimum(np.arange(BINS + 1), column.size)
+        column, classes, bins = data.columns[index], len(data.classes), bin_count(data)
+        if column.size <= bins:
+            first_codes = np.minimum(np.arange(bins + 1), column.size)
         else:  # Narrow at the ends, where a few rows move a small side's impurity most.
-            spacing = (1 - np.cos(np.linspace(0, np.pi, BINS + 1))) / 2
+            spacing = (1 - np.cos(np.linspace(0, np.pi, bins + 1))) / 2
             first_codes = np.round(spacing * column.size).astype(int)
         widths = np.append(np.diff(first_codes), 1)
-        keys = np.repeat(np.arange(BINS + 1, dtype=np.uint16) * classes, widths).take(column.codes)
+        keys = np.repeat(np.arange(bins + 1, dtype=np.uint16) * classes, widths).take(column.codes)
         keys += data.y
-        data.derived[name] = Binned(keys, first_codes, np.bincount(keys, None, (BINS + 1) * classes))
+        data.derived[name] = Binned(keys, first_codes, np.bincount(keys, None, (bins + 1) * classes))
     return data.derived[name]
 
 
@@ -43,42 +46,42 @@ def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarr
     """
     right = np.maximum(scope.totals[:, None, None] - left - inside, 0)
     size = inside.sum(axis=0)
-    bare = [impurity_mass(side, scope.criterion) for side in (left, right)]
+    bare = [scope.mass_of(side) for side in (left, right)]
     added = np.zeros_like(size)
     for label in np.flatnonzero(scope.totals):
         rises = []
         for side, mass in zip((left, right), bare, strict=True):
             grown = side.copy()
             grown[label] += size
-            rises.append(impurity_mass(grown, scope.criterion) - mass)
+            rises.append(scope.mass_of(grown) - mass)
         added += inside[label] * np.minimum(*rises)
     return (scope.mass - bare[0] - bare[1] - added / np.maximum(size, 1e-300)) / scope.total
 
 
 def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> Cuts:
     """Cuts that include each column's best, or with `to_beat` only those that can reach that and the rest."""
-    classes, width = scope.n_classes, len(indices)
+    classes, width, bins = scope.n_classes, len(indices), bin_count(scope.data)
     binned = [_binned(scope.data, index) for index in indices]
     keys = [column.keys[scope.rows] for column in binned]
 
     def by_bin(tallies: list[np.ndarray]) -> np.ndarray:
-        return np.ascontiguousarray(np.reshape(tallies, (width, BINS + 1, classes)).transpose(2, 0, 1), float)
+        return np.ascontiguousarray(np.reshape(tallies, (width, bins + 1, classes)).transpose(2, 0, 1), float)
 
-    cells = (BINS + 1) * classes
+    cells = (bins + 1) * classes
     whole = isinstance(scope.rows, slice)
     counts = by_bin([c.counts for c in binned] if whole else [np.bincount(k, None, cells) for k in keys])
     weights = (
         counts if scope.weights is None else by_bin([np.bincount(k, scope.weights, cells) for k in keys])
     )
     rows = counts.sum(axis=0).astype(int)
-    blanks = Blanks(weights[:, :, BINS], rows[:, BINS])
-    inside, rows = weights[:, :, :BINS], rows[:, :BINS]
+    blanks = Blanks(weights[:, :, bins], rows[:, bins])
+    inside, rows = weights[:, :, :bins], rows[:, :bins]
     through, through_rows = inside.cumsum(axis=2), rows.cumsum(axis=1)
     first_codes = np.array([column.first_codes for column in binned])
 
-    slots, last_codes = np.repeat(np.arange(width), BINS), first_codes[:, 1:].ravel() - 1
+    slots, last_codes = np.repeat(np.arange(width), bins), first_codes[:, 1:].ravel() - 1
     edges = score(scope, slots, last_codes, through.reshape(classes, -1), through_rows.ravel(), blanks)
-    bar = edges.gain.reshape(width, BINS).max(axis=1, keepdims=True)
+    bar = edges.gain.reshape(width, bins).max(axis=1, keepdims=True)
     if to_beat is not None:  # A column with no cut yet is still opened, to learn whether it has any.
         bar = np.where(bar > -np.inf, max(to_beat, bar.max()), bar)
     promising = (rows > 1) & (np.diff(first_codes, axis=1) > 1)

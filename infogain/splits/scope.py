@@ -3,7 +3,7 @@
 import numpy as np
 
 from infogain.dataset import Dataset
-from infogain.measures import Criterion, impurity_mass
+from infogain.measures import Criterion, impurity_mass, xlog2x
 
 Rows = np.ndarray | slice
 ALL = slice(None)  # Indexing with it copies nothing.
@@ -41,12 +41,22 @@ class Scope:
         self.total = float(self.totals.sum())
         self.mass = float(impurity_mass(self.totals, criterion))
 
+    def mass_of(self, counts: np.ndarray) -> np.ndarray:
+        """`impurity_mass`. Without weights the counts are whole, and a table is faster than a logarithm."""
+        if self.weights is not None or self.criterion in ("gini", "error"):
+            return impurity_mass(counts, self.criterion)
+        if "n log n" not in self.data.derived:
+            self.data.derived["n log n"] = xlog2x(np.arange(len(self.data) + 1.0))
+        table, whole = self.data.derived["n log n"], counts.astype(np.intp)
+        # Only a cut that is ruled out anyway can count a row twice, and so pass the table's end.
+        return table.take(whole.sum(axis=0), mode="clip") - table.take(whole, mode="clip").sum(axis=0)
+
     def gains(self, left: np.ndarray, left_rows: np.ndarray) -> np.ndarray:
         """Two-way splits' gains from their left class weights (axis 0); -inf where a side is too small."""
         right = (self.totals - left.T).T
         if self.weights is not None:  # Sums of weights can miss zero by a rounding error.
             left, right = np.maximum(left, 0), np.maximum(right, 0)
-        gains = self.mass - impurity_mass(left, self.criterion) - impurity_mass(right, self.criterion)
+        gains = self.mass - self.mass_of(left) - self.mass_of(right)
         gains /= self.total
         gains[(left_rows < self.min_rows) | (left_rows > self.n_rows - self.min_rows)] = -np.inf
         return gains

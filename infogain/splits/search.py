@@ -10,7 +10,7 @@ import numpy as np
 from infogain import measures
 from infogain.columns import UNSEEN
 from infogain.measures import TIE, Criterion
-from infogain.splits.bins import BINS, scan_promising
+from infogain.splits.bins import bin_count, scan_promising
 from infogain.splits.categories import best_grouping
 from infogain.splits.scan import scan_all
 from infogain.splits.scope import Scope
@@ -57,15 +57,15 @@ def assess(scope: Scope, split: Split) -> Candidate:
     return Candidate(split, scope.criterion, counts, weights, gain, score)
 
 
-def column_split(scope: Scope, index: int) -> Candidate | None:
-    """One column's best split; None where it has none."""
-    offers = _offers(scope, [index], winner_only=True)
+def column_split(scope: Scope, index: int, wanted_gain: float = -np.inf) -> Candidate | None:
+    """One column's best split; None where it has none. If that gains under `wanted_gain`, any may be given."""
+    offers = _offers(scope, [index], wanted_gain)
     return assess(scope, offers[0].build()) if offers else None
 
 
 def all_candidates(scope: Scope) -> tuple[Candidate, ...]:
     """Every column that can split the node: the winner, then the others by score."""
-    offers = _offers(scope, range(len(scope.data.columns)), winner_only=False)
+    offers = _offers(scope, range(len(scope.data.columns)), to_beat=None)
     found = [assess(scope, offer.build()) for offer in offers]
     if not found:
         return ()
@@ -82,7 +82,7 @@ def best_split(scope: Scope) -> tuple[Candidate | None, int]:
     if scope.criterion == "gain_ratio":
         found = all_candidates(scope)
         return found[0] if found else None, len(found)
-    offers = _offers(scope, range(len(scope.data.columns)), winner_only=True)
+    offers = _offers(scope, range(len(scope.data.columns)), to_beat=-np.inf)
     if not offers:
         return None, 0
     top = max(offer.gain for offer in offers)
@@ -105,8 +105,8 @@ def _with_bars(scope: Scope, found: list[Candidate]) -> list[Candidate]:
     return [replace(candidate, barred=bar(candidate)) for candidate in found]
 
 
-def _offers(scope: Scope, indices: Iterable[int], winner_only: bool) -> list[_Offer]:
-    """In column order. With `winner_only`, a column that cannot win may offer less than its best."""
+def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None) -> list[_Offer]:
+    """In column order. With `to_beat`, a column that cannot pass that and win may offer less than its best."""
     offers, numbers = [], []
     for index in indices:
         column = scope.data.columns[index]
@@ -114,14 +114,17 @@ def _offers(scope: Scope, indices: Iterable[int], winner_only: bool) -> list[_Of
             numbers.append(index)
         elif grouping := best_grouping(scope, column):
             offers.append(_Offer(index, grouping[0], partial(_category_split, scope, index, *grouping[1:])))
-    to_beat = max((offer.gain for offer in offers), default=-np.inf) if winner_only else None
+    if to_beat is not None:
+        to_beat = max([to_beat, *(offer.gain for offer in offers)])
     return sorted([*offers, *_number_offers(scope, numbers, to_beat)], key=lambda offer: offer.column)
 
 
 def _number_offers(scope: Scope, indices: list[int], to_beat: float | None) -> Iterator[_Offer]:
     binned = scope.n_rows >= BINNED_ROWS_PER_CLASS * scope.n_classes
     if binned and to_beat is not None:
-        width = min(_BLOCK_CELLS // (BINS * scope.n_classes * 8), 16 * _BLOCK_CELLS // scope.n_rows)
+        width = min(
+            _BLOCK_CELLS // (bin_count(scope.data) * scope.n_classes * 8), 16 * _BLOCK_CELLS // scope.n_rows
+        )
     else:
         width = _BLOCK_CELLS // scope.n_rows
     width = max(width, 1)
