@@ -12,7 +12,7 @@ from infogain.splits.scope import Scope
 
 def bin_count(data: Dataset) -> int:
     """More bins bound more tightly, but cost more to bound. One further bin holds the blanks."""
-    return min(max(int(0.8 * len(data) ** 0.5), 40), 511)
+    return min(50 + len(data) // 400, 511)
 
 
 class Binned(NamedTuple):

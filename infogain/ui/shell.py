@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, looks, the link and the sidebar."""
 
+import importlib
 import sys
 from pathlib import Path
 
@@ -45,6 +46,8 @@ def run() -> None:
         chosen.run()
     except InputError as problem:
         text.error(problem)
+    # The first page is on screen by now, and this takes a second that the next table would have to wait.
+    importlib.import_module("sklearn.model_selection")
 
 
 def enter() -> None:
