@@ -89,6 +89,11 @@ def boosting_performance(study: Study) -> str:
     return performance(f"After {counted(len(model.rounds), 'round')}, boosting", model, study)
 
 
+def leaks_used(model: Model, study: Study) -> list[str]:
+    used = {model.data.attributes[index] for index in model.used}
+    return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
+
+
 def held_out(study: Study) -> str:
     train, held = study.parts()
     if held:

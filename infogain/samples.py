@@ -56,7 +56,7 @@ SAMPLES = {
         "german_credit.csv",
         "A thousand loan applicants, rated good or bad risks: noisy enough for a big tree to overfit.",
         "Hofmann, UCI Machine Learning Repository, CC BY 4.0",
-        {"target": "class", "leaves": "8"},
+        {"target": "class", "leaves": "8", "leaf_rows": "20"},
     ),
     "adult": Sample(
         "Adult income",

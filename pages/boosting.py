@@ -8,7 +8,7 @@ from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Number
 from infogain.ui.panels import boosting as panels
 from infogain.ui.panels import round as one_round
-from infogain.ui.panels import use
+from infogain.ui.panels import scores, use
 
 shell.enter()
 study = current.study()
@@ -23,6 +23,7 @@ with (toolbar := widgets.toolbar()):
 model = study.ensemble()
 with answer:
     text.headline(findings.boosting_performance(study))
+    scores.leak_warning(model, study)
     if model.ending == "chance":
         text.info(model.stop_reason)
         if (depth := study.boost_settings.depth + 1) <= controls.LEARNER_DEPTH.high:

@@ -6,7 +6,7 @@ from infogain import findings
 from infogain.export.snippets import tree_snippet
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Number
-from infogain.ui.panels import steering, use
+from infogain.ui.panels import scores, steering, use
 from infogain.ui.panels import tree as panels
 
 shell.enter()
@@ -21,6 +21,7 @@ with toolbar:
     step = widgets.player(Number("step", "Step", last, 0, last, clears=("candidate",)))
 with answer:
     text.headline(findings.one_class(study.data) or findings.tree_performance(study))
+    scores.leak_warning(tree, study)
     steering.undo_bar(study)
 
 with st.container():

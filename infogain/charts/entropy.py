@@ -35,7 +35,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
         20 + 30 * (len(shown) + bool(title)),
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
-        xaxis=axis(title, range=[0, counts.max() * 1.55], showticklabels=False, showgrid=False),
+        xaxis=axis(title, range=[0, counts.max() * 2], showticklabels=False, showgrid=False),
         yaxis=style.rows_axis([names[k] for k in shown], 24),
     )
 

@@ -1,6 +1,7 @@
 """Charts of the ranking, and of why an attribute has its place."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,13 @@ _MAX_CURVE_POINTS = 1500
 _HISTOGRAM_BINS = 30
 
 
+def _bar_label(row: dict[str, Any], measure: str) -> str:
+    label, whole = f"{max(row[measure], 0):.3f}", f"{row['gain']:.3f}"
+    if measure == "adjusted_gain" and label != whole:
+        label += f" of {whole}"
+    return label + "".join(f"  ⚠ {FLAG_TITLES[flag]}" for flag in row["warnings"])
+
+
 def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | None = None) -> go.Figure:
     """The chance part of each bar is drawn in the measure's own proportion."""
     places = np.arange(len(ranking))
@@ -33,12 +41,7 @@ def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | 
         for row in ranking.itertuples()
     ]
     grave = [bool(set(flags) - {"chance"}) for flags in ranking["warnings"]]
-    labels = [
-        f"{value:.3f}"
-        + f"  (of {total:.3f})" * int(measure == "adjusted_gain")
-        + "".join(f"  ⚠ {FLAG_TITLES[f]}" for f in flags)
-        for value, total, flags in zip(ranking[measure].clip(lower=0), gain, ranking["warnings"], strict=True)
-    ]
+    labels = [_bar_label(row, measure) for row in ranking.to_dict("records")]
     bar = {"type": "bar", "orientation": "h", "y": places, "customdata": names, **hover(tips)}
     traces = [
         {**bar, "x": np.where(grave, 0, whole - luck), "name": "Beyond chance", "marker": style.fill(ACCENT)},
@@ -51,7 +54,7 @@ def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | 
         {"x": x, "y": y, "text": label, "xanchor": "left", "xshift": 4, "showarrow": False}
         for x, y, label in zip(whole, places, labels, strict=True)
     ]
-    room = max(x / max(1 - 0.0145 * len(label), 0.35) for x, label in zip(whole, labels, strict=True))
+    room = max(x / max(1 - 0.012 * len(label), 0.35) for x, label in zip(whole, labels, strict=True))
     rows = style.rows_axis(names, 28)
     rows["ticktext"] = [
         f"<b>{t}</b>" if n == chosen else t for n, t in zip(names, rows["ticktext"], strict=True)
@@ -60,7 +63,8 @@ def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | 
         traces,
         90 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 26),
         annotations=notes,
-        meta={"min_width": 620} if len(names) > 5 else None,
+        margin={"l": 8, "r": 50, "t": 34, "b": 8},
+        meta={"min_width": 700} if any(ranking["warnings"]) else None,
         xaxis=axis(title, range=[0, max(room, widest * 1.1)]),
         yaxis=rows,
     )

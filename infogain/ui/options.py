@@ -52,9 +52,26 @@ def forget(*keys: str) -> None:
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and report changes, keeping no state of its own."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # Sent on every run, since a widget in a closed popover or with a new range starts from nothing in the
+    # browser; but not straight back to the widget in use, where it would undo a quick second click.
+    if not st.session_state.pop(f"{key} changed", False) or st.session_state.get(key) != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def report() -> None:
+        st.session_state[f"{key} changed"] = True
+        on_change(st.session_state[key])
+
+    return {"key": key, "on_change": report}
+
+
+def pick(
+    key: str, label: str, titles: Mapping[str, str], value: str, on_change: Callable[[str], None]
+) -> None:
+    """A list whose titles can change. The browser remembers the title, so the title must be the value."""
+    by_title = {title: choice for choice, title in titles.items()}
+    st.selectbox(
+        label, by_title, **bound(key, titles[value], lambda title: on_change(by_title.get(title, value)))
+    )
 
 
 @dataclass(frozen=True)
@@ -100,10 +117,6 @@ class Number(Option[Any]):
         looks |= {"value": None, "placeholder": self.unset} if self.unset else {}
         looks |= {"format": "%g"} if isinstance(self.low, float) else {}
         st.number_input(min_value=self.low, max_value=self.high, step=self.step, **self.bound(), **looks)
-        return self.get()
-
-    def slider(self, **looks: Any) -> Any:
-        st.slider(min_value=self.low, max_value=self.high, step=self.step, **self.bound(), **looks)
         return self.get()
 
 

@@ -8,15 +8,14 @@ from infogain.errors import InputError
 from infogain.report import report
 from infogain.samples import SAMPLES
 from infogain.ui import current, session, uploads
-from infogain.ui.options import bound
+from infogain.ui.options import pick
 
 
 def _table_picker() -> None:
     visit = session.visit()
     titles = {key: sample.title for key, sample in SAMPLES.items()} | {session.TYPED: "Type a table"}
     titles |= {key: space.title for key, space in visit.workspaces.items()}
-    choose = bound("table", visit.table, lambda key: setattr(visit, "table", key))
-    st.selectbox("Table", titles, format_func=titles.__getitem__, **choose)
+    pick("table", "Table", titles, visit.table, lambda key: setattr(visit, "table", key))
 
 
 def _target_picker() -> None:

@@ -44,6 +44,10 @@ def error(problem: Exception | str) -> None:
     st.error(literal(str(problem)), icon=":material/error:")
 
 
+def warning(sentence: str) -> None:
+    st.warning(literal(sentence), icon=":material/warning:")
+
+
 def info(sentence: str) -> None:
     st.info(literal(sentence), icon=":material/info:")
 

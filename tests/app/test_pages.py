@@ -87,7 +87,7 @@ def test_the_tree_steps_through_tennis():
 def test_steering_undo_and_reset():
     visitor = Visitor("tree", tree_tab="node", node="1").click("Make it a leaf")
     assert_shows(visitor, "4 leaves", "“Yes” (3 of 5 rows)", "automatic tree has 5 leaves")
-    visitor.set("node", "root").set("force", "Wind").click("Force split")
+    visitor.set("node", "1. The root (14 rows)").set("force", "Wind").click("Force split")
     assert_shows(visitor, "Wind splits the 14 rows at the root, by hand")
     assert Visitor("tree", **visitor.link).headline == visitor.headline
     assert "4 leaves" in visitor.click("Undo").headline
@@ -102,7 +102,7 @@ def test_a_threshold_that_splits_nothing_is_refused():
 
 
 def test_pruning_shrinks_an_overgrown_tree():
-    visitor = Visitor("tree", sample="credit", leaves="", tree_tab="scores")
+    visitor = Visitor("tree", sample="credit", leaves="", leaf_rows=1, tree_tab="scores")
     before = int(visitor.headline.split()[3])
     assert int(visitor.click("Prune to the best size").headline.split()[3]) < before / 3
 

@@ -14,7 +14,7 @@ from infogain.ui.text import literal
 from tests.app.visitor import PAGES, TABS, Visitor
 from tests.tables import AWKWARD, awkward_frame, messy_frame
 
-SMALL_SAMPLES = [key for key in SAMPLES if key != "adult"]
+SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
 TYPED = ["", "0", "2.5", "40", "3, 4", "Rain", "<b>", "2008-01-01"]
 
 

@@ -41,6 +41,14 @@ def test_a_one_class_target_gets_a_plain_message(page):
     assert all(not view.errors for view in visitor.views(page))
 
 
+@pytest.mark.parametrize("page", ["tree", "boosting"])
+def test_a_model_that_leans_on_a_leak_says_so(page):
+    frame = sample_frame("german_credit.csv")
+    visitor = Visitor(page).upload(frame.assign(repaid=frame["class"] == "good").to_csv(index=False))
+    assert "relies on “repaid”" in visitor.text
+    assert "100.0%" not in visitor.click("Leave out").headline
+
+
 def test_too_many_classes_names_the_limit():
     assert (
         "limit is 100 classes"
@@ -101,12 +109,12 @@ def test_columns_can_be_put_back_left_out_and_retyped():
 def test_flipping_a_label_changes_the_tree_and_spares_the_sample():
     visitor = Visitor().edit("rows", edited_rows={2: {"5": "No"}})
     assert "5 leaves" not in visitor.go("tree").headline
-    assert "5 leaves" in visitor.set("table", "tennis").headline
-    assert "5 leaves" not in visitor.set("table", "tennis edited").headline
+    assert "5 leaves" in visitor.set("table", "Play tennis").headline
+    assert "5 leaves" not in visitor.set("table", "Play tennis (edited)").headline
 
 
 def test_a_table_can_be_typed_from_nothing():
-    visitor = Visitor().set("table", "typed")
+    visitor = Visitor().set("table", "Type a table")
     assert "Type or paste" in visitor.text
     visitor.set("names", "Sky, Walk, Dog").set("names", "Sky, Walk")
     rows = [{"0": "sun", "1": "yes"}, {"0": "rain", "1": "no"}]
@@ -116,7 +124,7 @@ def test_a_table_can_be_typed_from_nothing():
 
 def test_a_link_reopens_the_exact_view():
     visitor = (
-        Visitor("tree").set("table", "penguins").set("target", "island").set("preset", "CART").click("Back")
+        Visitor("tree").set("table", "Penguins").set("target", "island").set("preset", "CART").click("Back")
     )
     reopened = Visitor("tree", **visitor.link)
     assert (reopened.text, reopened.figures) == (visitor.text, visitor.figures)

@@ -24,7 +24,7 @@ def headline(page):
 def upload(page, name, content):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_test_id("stSidebar").get_by_role("button", name="How to read it")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Table", exact=True)).to_have_value(f"File: {name}")
     settle(page)
 
 
@@ -51,6 +51,7 @@ def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
         page = visit(f"{cold.url}/boosting?sample=tennis&round=3")
         expect(page.get_by_text("Round 3 asks about Humidity")).to_be_visible()
         expect(page.get_by_text("50MB per file")).to_be_visible()
+        upload(page, "first.csv", b"a,y\np,1\nq,0\n")
         upload(page, "credit.csv", (ROOT / "data" / "german_credit.csv").read_bytes())
         answers = ["checking_status tells", "0.881 bits", "0.095 of its", "12 leaves", "After 100 rounds"]
         for title, answer in zip(TITLES, answers, strict=True):
@@ -87,6 +88,18 @@ def test_clicks_on_bars_pick_an_attribute_and_a_round(visit):
     expect(page.get_by_text("Round 5 asks about Wind")).to_be_visible()
 
 
+def test_widgets_show_their_settings_after_a_new_range_and_in_popovers(visit):
+    page = visit("/boosting?round=3")
+    page.get_by_role("spinbutton", name="Rounds").fill("9")
+    page.keyboard.press("Enter")
+    expect(headline(page)).to_contain_text("After 9 rounds")
+    settle(page)
+    expect(page.locator(".st-key-round").get_by_test_id("stSliderThumbValue")).to_have_text("3")
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_role("spinbutton", name="Rows held out")).to_have_value("25")
+    expect(page.get_by_role("spinbutton", name="Learning rate")).to_have_value("1")
+
+
 def test_the_tour_and_play(visit):
     page = visit("/")
     page.get_by_role("link", name="The tennis root").click()
@@ -104,7 +117,7 @@ OVERLAPPABLE = """() => [...document.querySelectorAll('.annotation rect.bg, .bar
     "settings", ["leaves=16", "leaves=16&branches=multiway", "leaves=16&criterion=gini", "leaves="]
 )
 def test_nothing_overlaps_in_a_tree_of_long_labels(visit, settings):
-    page = visit(f"/tree?sample=credit&{settings}")
+    page = visit(f"/tree?sample=credit&leaf_rows=1&{settings}")
     boxes = page.evaluate(OVERLAPPABLE)
     assert len(boxes) > 60
     for (one, a), (other, b) in combinations(boxes, 2):

@@ -43,7 +43,7 @@ def _link(page: str, label: str, **query: str) -> None:
 def findings_cards(study: Study) -> None:
     data, ranking = study.data, study.ranking()
     with st.grid(3, min_column_width=260):
-        with st.card(text.literal(f"Classes of {shortened(data.target, 30)}")):
+        with st.card(text.literal(f"Target: {shortened(data.target, 30)}")):
             widgets.chart(
                 class_balance(data.class_names, data.class_counts), "balance", "The rows in each class"
             )
@@ -63,9 +63,9 @@ def findings_cards(study: Study) -> None:
                 _link("boosting", "Try boosting")
     flagged = [warning for warning in findings.warnings(ranking) if warning[1] != findings.BY_CHANCE]
     if flagged:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             named = listed([f"{quoted(name)} ({title})" for name, title, _ in flagged])
-            st.warning(text.literal(f"Check {named} before you trust the scores."), icon=":material/warning:")
+            text.warning(f"Check {named} before you trust the scores.")
             _link("ranking", "See the warnings", ranking_tab="warnings")
 
 

@@ -8,7 +8,8 @@ from infogain.charts.scores import confusion_map, importance_bars
 from infogain.export.tables import scores_table
 from infogain.model import Model
 from infogain.study import Study
-from infogain.ui import text, widgets
+from infogain.ui import current, text, widgets
+from infogain.wording import listed, quoted
 
 METRIC_HELP = {
     "Accuracy": "The share of rows predicted right.",
@@ -20,6 +21,17 @@ METRIC_HELP = {
 _FORMATS = {
     name: st.column_config.NumberColumn(format="%.3f", help=words) for name, words in METRIC_HELP.items()
 }
+
+
+def leak_warning(model: Model, study: Study) -> None:
+    if leaks := findings.leaks_used(model, study):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            named = listed([quoted(name) for name in leaks])
+            text.warning(
+                f"This score may be too good: the model relies on {named}, which may leak the target."
+            )
+            without = current.USE.get() | dict.fromkeys(leaks, False)
+            st.button("Leave out", "leave_out_leaks", on_click=current.USE.set, args=(without,), width=110)
 
 
 def score_summary(models: dict[str, Model], study: Study) -> None:

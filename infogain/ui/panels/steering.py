@@ -12,7 +12,7 @@ from infogain.steering import Edit, steer
 from infogain.study import Study
 from infogain.tree import Tree
 from infogain.ui import changes, text, widgets
-from infogain.ui.options import Choice, bound
+from infogain.ui.options import Choice, pick
 from infogain.ui.panels.scores import score_summary
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, trees_compared
 from infogain.wording import counted, shortened
@@ -47,7 +47,7 @@ def _node_picker(tree: Tree, node: Node) -> None:
         f" ({counted(n.n_rows, 'row')})"
         for n in listed
     }
-    st.selectbox("Node", titles, format_func=titles.__getitem__, **bound("node", path_text(node), NODE.set))
+    pick("node", "Node", titles, path_text(node), NODE.set)
 
 
 def _wanted_edit(tree: Tree, node: Node) -> Edit | None:

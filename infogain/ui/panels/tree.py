@@ -162,14 +162,16 @@ def rules_panel(tree: Tree, study: Study) -> None:
     number = st.column_config.NumberColumn
     formats = {
         "If": st.column_config.TextColumn(width="large"),
-        "Coverage": number(format="percent", help="The share of the training rows that the rule takes."),
-        "Accuracy": number(format="percent", help="The share of those that it gets right."),
+        "Coverage": number(format="%.1f%%", help="The share of the training rows that the rule takes."),
+        "Accuracy": number(format="%.1f%%", help="The share of those that it gets right."),
         "Lift": number(format="%.2f", help="Its accuracy, over its class’s share of all the training rows."),
-        "Held-out accuracy": "percent",
+        "Held-out accuracy": "%.1f%%",
     }
-    lines = min(rules["If"].str.len().max() // 55 + 1, 4)
+    lines = min(rules["If"].str.len().max() // 62 + 1, 4)
     row_height = int(14 + 21 * lines)
-    widgets.table(rules, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
+    shares = rules.columns.intersection(["Coverage", "Accuracy", "Held-out accuracy"])
+    shown = rules.assign(**{name: 100 * rules[name] for name in shares})
+    widgets.table(shown, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
     widgets.download("Download rules", lambda: rules, "rules.csv")
 
 
