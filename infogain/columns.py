@@ -84,7 +84,7 @@ def encode(name: str, series: pd.Series, kind: Kind | None = None) -> Column:
 
 
 def _sorted(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The order and the sorted values. Sorting floats whose last bits hold their row is faster than argsort."""
+    """The order and the sorted values. Sorting floats whose last bits hold their row beats argsort."""
     row_bits = (1 << len(values).bit_length()) - 1
     keys = values.view(np.int64) & ~row_bits
     keys |= np.arange(len(values))

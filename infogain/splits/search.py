@@ -58,7 +58,7 @@ def assess(scope: Scope, split: Split) -> Candidate:
 
 
 def column_split(scope: Scope, index: int, wanted_gain: float = -np.inf) -> Candidate | None:
-    """One column's best split; None where it has none. If that gains under `wanted_gain`, any may be given."""
+    """One column's best split, or any of its splits if none reaches `wanted_gain`; None if it has none."""
     offers = _offers(scope, [index], wanted_gain)
     return assess(scope, offers[0].build()) if offers else None
 
@@ -106,7 +106,7 @@ def _with_bars(scope: Scope, found: list[Candidate]) -> list[Candidate]:
 
 
 def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None) -> list[_Offer]:
-    """In column order. With `to_beat`, a column that cannot pass that and win may offer less than its best."""
+    """In column order. With `to_beat`, a column that cannot reach it and win may understate its gain."""
     offers, numbers = [], []
     for index in indices:
         column = scope.data.columns[index]
