@@ -31,9 +31,11 @@ _NUMBERED_NAME = re.compile(
 
 def identifier_reason(column: Column) -> str:
     """Why a column only names its rows; empty where it does more. Distinct measurements are no identifier."""
+    if column.kind == "date" or (column.cells[:100] % 1 > 0).any():
+        return ""
     known = column.codes < column.size
     rows, distinct = int(known.sum()), np.count_nonzero(np.bincount(column.codes[known]))
-    if rows < 8 or distinct < 0.9 * rows or column.kind == "date":
+    if rows < 8 or distinct < 0.9 * rows:
         return ""
     if column.kind == "category":
         return (

@@ -1,7 +1,7 @@
 """Sort a column's rows into the groups that the ranking scores."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -11,7 +11,7 @@ from infogain.chance import expected_gain, search_premium
 from infogain.columns import Column
 from infogain.dataset import Dataset
 from infogain.measures import impurity
-from infogain.splits import ALL, Condition, Rows, Scope, column_split, narrowed
+from infogain.splits import Condition, Scope, column_split
 from infogain.splits.categories import level_tables
 from infogain.splits.scan import scan_all
 from infogain.wording import label_text
@@ -47,7 +47,7 @@ def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping
         table, ranges = best.counts, (best.split.condition(0), best.split.condition(1))
         cuts = [best.split.threshold] if math.isfinite(best.split.threshold) else []
     else:
-        cuts, table, ranges = _intervals(data, index, rows_per_code)
+        cuts, table, ranges = _intervals(data, column, rows_per_code)
     chance = expected_gain(table)
     if cuts:
         boundaries = rows_per_code[rows_per_code > 0].cumsum()[:-1]
@@ -57,26 +57,23 @@ def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping
 
 
 def _intervals(
-    data: Dataset, index: int, rows_per_code: np.ndarray
+    data: Dataset, column: Column, rows_per_code: np.ndarray
 ) -> tuple[list[float], np.ndarray, tuple[Condition, ...]]:
     """Fayyad and Irani's rule: cut at the best threshold, and again in each part, while that pays."""
-    column = data.columns[index]
-    distinct_through = np.cumsum(rows_per_code > 0)
-    known: Rows = narrowed(ALL, column.codes < column.size) if column.has_blanks else ALL
-    totals = np.bincount(data.y[known], minlength=len(data.classes))
+    known = _known_rows(data, column, rows_per_code)
+    totals = known.class_counts
     parts, pending = [], [(known, totals, -math.inf)] if totals.any() else []
     while pending:
-        rows, counts, low = pending.pop()
-        codes = column.codes[rows]
-        boundaries = int(distinct_through[codes.max()] - distinct_through[codes.min()])
+        part, counts, low = pending.pop()
+        boundaries = part.columns[0].size - 1
         if boundaries and np.count_nonzero(counts) > 1:
             # The bits that it takes to describe a cut, before its two sides add their own.
             cost = math.log2(boundaries * (3 ** int(np.count_nonzero(counts)) - 2)) - _spread(counts)
-            best = column_split(Scope(data, rows, totals=counts), index, cost / counts.sum())
+            best = column_split(Scope(part, totals=counts), 0, cost / counts.sum())
             if best and best.gain * counts.sum() > max(cost + _spread(best.counts), 0):
-                above = best.split.route(column.cells[rows]) == 1
-                pending.append((narrowed(rows, above), best.counts[1], best.split.threshold))
-                pending.append((narrowed(rows, ~above), best.counts[0], low))
+                above = best.split.route(part.columns[0].cells) == 1
+                pending.append((_zoomed(part, above), best.counts[1], best.split.threshold))
+                pending.append((_zoomed(part, ~above), best.counts[0], low))
                 continue
         parts.append((low, counts))
     edges = [*(low for low, _ in parts), math.inf]
@@ -86,6 +83,25 @@ def _intervals(
         ranges.append(Condition(column.name, column.kind, True, low=math.inf))
         table.append(data.class_counts - totals)
     return edges[1:-1], np.array(table), tuple(ranges)
+
+
+def _known_rows(data: Dataset, column: Column, rows_per_code: np.ndarray) -> Dataset:
+    """The column alone, without its blanks, and with no code left unused."""
+    alone = replace(data, columns=(column,))
+    if column.has_blanks:
+        alone = alone.take(np.flatnonzero(column.codes < column.size))
+    if rows_per_code.all() or not len(alone):
+        return alone
+    ranks = np.cumsum(rows_per_code > 0, dtype=np.int32) - 1
+    dense = replace(alone.columns[0], size=int(ranks[-1]) + 1, codes=ranks.take(alone.columns[0].codes))
+    return replace(alone, columns=(dense,))
+
+
+def _zoomed(part: Dataset, side: np.ndarray) -> Dataset:
+    """One side of a cut, coded from 0 again, so that the search spreads its bins over that side alone."""
+    rows = part.take(np.flatnonzero(side))
+    codes = rows.columns[0].codes - rows.columns[0].codes.min()
+    return replace(rows, columns=(replace(rows.columns[0], size=int(codes.max()) + 1, codes=codes),))
 
 
 def _spread(counts: np.ndarray) -> float:

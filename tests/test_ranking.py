@@ -6,6 +6,7 @@ import pytest
 
 import infogain as ig
 from infogain.chance import expected_gain
+from infogain.grouping import group
 from infogain.pairs import MAX_SHOWN, pair_gains
 from tests.tables import credit, dataset, sample_frame, tennis
 
@@ -93,6 +94,35 @@ def test_intervals_find_a_u_shape_and_the_threshold_equals_the_root():
     data = dataset(abs(x) > 0.5, x=x)
     assert ig.rank(data)["gain"][0] == pytest.approx(1)
     assert ig.rank(data, "threshold")["gain"][0] == ig.grow_tree(data).steps[0].gain < 0.4
+
+
+def naive_intervals(x, y):
+    """Fayyad and Irani's rule as Weka applies it. Returns each interval's class counts."""
+    counts = np.bincount(y, minlength=3)
+    cuts = [[np.bincount(y[side], minlength=3) for side in (x <= v, x > v)] for v in np.unique(x)[:-1]]
+    if cuts:
+        gains = np.round([ig.information_gain(cut) for cut in cuts], 11)
+        whole, left, right = (np.count_nonzero(c) * ig.entropy(c) for c in (counts, *cuts[gains.argmax()]))
+        cost = np.log2(len(cuts) * (3 ** np.count_nonzero(counts) - 2)) - whole + left + right
+        if gains.max() * len(x) > max(cost, 0):
+            low = x <= np.unique(x)[gains.argmax()]
+            return naive_intervals(x[low], y[low]) + naive_intervals(x[~low], y[~low])
+    return [counts.tolist()]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_intervals_equal_a_naive_recursion_on_a_segment_with_blanks(seed):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=9000).round(2)
+    y = np.floor(2 * x + random.normal(size=9000) / 3).astype(int) % 3
+    x[random.random(9000) < 0.1 * seed] = np.nan
+    rows = np.flatnonzero(np.round(x * 100) % 7 != 3)
+    found = group(dataset(y, x=x).take(rows), 0)
+    known = rows[~np.isnan(x[rows])]
+    expected = naive_intervals(x[known], y[known])
+    assert len(expected) > 6
+    assert found.table[: len(found.cuts) + 1].tolist() == expected
+    assert found.table.sum() == len(rows)
 
 
 def test_pairs_find_xor_and_redundancy_in_a_wide_table():

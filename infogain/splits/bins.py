@@ -12,7 +12,8 @@ from infogain.splits.scope import Scope
 
 def bin_count(data: Dataset) -> int:
     """More bins bound more tightly, but cost more to bound. One further bin holds the blanks."""
-    return min(50 + len(data) // 400, 511)
+    most = min(2048, 2**16 // len(data.classes) - 1)  # A bin and a class share one 16-bit key.
+    return min(50 + len(data) // 400, most - 1)
 
 
 class Binned(NamedTuple):

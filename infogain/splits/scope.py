@@ -43,7 +43,8 @@ class Scope:
 
     def mass_of(self, counts: np.ndarray) -> np.ndarray:
         """`impurity_mass`. Without weights the counts are whole, and a table is faster than a logarithm."""
-        if self.weights is not None or self.criterion in ("gini", "error"):
+        too_little_use = len(self.data.columns) == 1  # The table itself takes a logarithm per row.
+        if self.weights is not None or self.criterion in ("gini", "error") or too_little_use:
             return impurity_mass(counts, self.criterion)
         if "n log n" not in self.data.derived:
             self.data.derived["n log n"] = xlog2x(np.arange(len(self.data) + 1.0))
