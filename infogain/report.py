@@ -17,9 +17,12 @@ from infogain.export import snippets
 from infogain.export.tables import ranking_table, rules_table, scores_table
 from infogain.model import Model
 from infogain.study import Study
-from infogain.wording import counted, quoted
+from infogain.wording import counted, listed, quoted
 
 _MAX_TABLE_ROWS = 500
+_SHARES = dict.fromkeys(
+    ["Share of entropy", "Coverage", "Accuracy", "Held-out accuracy", "Balanced accuracy"], "{:.1%}".format
+)
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1D2433 }
 body { max-width: 1040px; margin: 2em auto; padding: 0 1em }
@@ -42,7 +45,7 @@ def _list(items: list[str]) -> str:
 
 def _table(frame: pd.DataFrame) -> str:
     shown = frame.iloc[:_MAX_TABLE_ROWS].to_html(
-        index=False, border=0, na_rep="", float_format="{:.3f}".format
+        index=False, border=0, na_rep="", float_format="{:.3f}".format, formatters=_SHARES
     )
     cut = _tag("p", f"The first {_MAX_TABLE_ROWS} of {len(frame):,} rows.") * (len(frame) > _MAX_TABLE_ROWS)
     return f"<div class=wide>{shown}</div>{cut}"
@@ -82,11 +85,14 @@ def _ranking(study: Study) -> list[str]:
     ranking = study.ranking()
     if ranking.empty:
         return []
+    flagged: dict[str, list[str]] = {}
+    for name, title, reason in findings.warnings(ranking):
+        flagged.setdefault(f"{title}. {reason}", []).append(quoted(name))
     return [
         _tag("h2", "Ranking"),
         _tag("p", findings.leader(ranking, study.data), "lead"),
         _chart(ranking_bars(ranking.iloc[:20], "adjusted_gain", "Gain, in bits"), "The leading attributes"),
-        _list([f"{quoted(name)}: {title}. {reason}" for name, title, reason in findings.warnings(ranking)]),
+        _list([f"{listed(names, len(names))}: {warning}" for warning, names in flagged.items()]),
         _table(ranking_table(ranking)),
     ]
 
@@ -98,7 +104,7 @@ def _tree(study: Study) -> list[str]:
         _tag("p", findings.tree_performance(study), "lead"),
         _chart(draw_tree(tree), "The decision tree, whose rules follow"),
         _tag("h3", "Rules"),
-        _table(rules_table(tree, study.parts()[1])),
+        _table(rules_table(tree, study.parts()[1]).drop(columns="Stopped because")),
         _tag("h3", "Scores"),
         *_scores(tree, study),
     ]

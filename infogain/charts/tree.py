@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ACCENT_WASH, FAINT, MUTED, Trace, figure, hover, text
-from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, Layout, Placed, lay_out
+from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, MAX_WIDTH, Layout, Placed, lay_out
 from infogain.nodes import Node
 from infogain.tree import Tree
 from infogain.wording import counted
@@ -85,15 +85,14 @@ def _bars(shown: list[Placed], tree: Tree) -> list[Trace]:
 def layout_for(tree: Tree, top: Node | None, focus: Node | None) -> Layout:
     """Where `focus` lies too deep under `top` to be drawn, the picture starts further down."""
     top = top or tree.nodes[0]
-    if (
-        focus
-        and focus.depth - top.depth >= MAX_LEVELS + (focus.id not in tree.step_at)
-        and top in focus.lineage()
-    ):
-        top = focus.lineage()[-4]
     longest = min(max(map(len, tree.data.class_names)), _CLASS_CHARACTERS)
     figures = len("100% by weight") if tree.training.weights else 2 * len(f"{top.n_rows:,}") + 1
-    return lay_out(tree, top, focus, max(longest + figures + 3, 12 if tree.n_leaves > 6 else 0))
+    layout = lay_out(tree, top, focus, max(longest + figures + 3, 12 if tree.n_leaves > 6 else 0))
+    if focus and focus.depth - top.depth > 3 and top in focus.lineage():
+        too_deep = focus.depth - top.depth >= MAX_LEVELS + (focus.id not in tree.step_at)
+        if too_deep or layout.width > MAX_WIDTH:
+            return layout_for(tree, focus.lineage()[-4], focus)
+    return layout
 
 
 def draw_tree(

@@ -13,7 +13,8 @@ from infogain.wording import shortened
 
 MAX_LEAVES = 20
 MAX_LEVELS = 9
-MAX_WIDTH = 940
+MAX_WIDTH = 970  # What a screen of 1366 px leaves beside the sidebar.
+_AIMED_WIDTH = 940
 BAR = 48
 GAP = 9
 _LINE, _SHORT_LINE = 28, 11  # The most characters on a line of a label, and the fewest that it is cut to.
@@ -53,7 +54,7 @@ def character_width(font: int) -> float:
     return 0.5 * font
 
 
-def _opened(tree: Tree, top: Node, focus: Node | None) -> dict[int, list[Node]]:
+def _opened(tree: Tree, top: Node, focus: Node | None, levels: int) -> dict[int, list[Node]]:
     """The children drawn under each node: the way to `focus` first, then in the order of growth."""
     way = focus.lineage()[top.depth :] if focus else []
     way = way if way and way[0] is top else []
@@ -61,12 +62,8 @@ def _opened(tree: Tree, top: Node, focus: Node | None) -> dict[int, list[Node]]:
     visible, leaves = {top.id}, 1
     for node in [*way, *(step.node for step in tree.steps)]:
         children = list(tree.children(node))
-        if (
-            not children
-            or node.id in opened
-            or node.id not in visible
-            or node.depth - top.depth >= MAX_LEVELS
-        ):
+        too_deep = node.depth - top.depth >= (MAX_LEVELS if node in way else levels)
+        if not children or too_deep or node.id in opened or node.id not in visible:
             continue
         if leaves + len(children) - 1 > MAX_LEAVES:
             if node is not top and node not in way:
@@ -122,10 +119,18 @@ def _wrapped(node: Node, width: int) -> tuple[str, ...]:
 
 
 def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> Layout:
-    """`leaf_characters` is the length of the text beside a leaf."""
-    nodes = _arranged(top, None, _opened(tree, top, focus), 0)
+    """As many levels as fit the screen. `leaf_characters` is the length of the text beside a leaf."""
+    for levels in range(MAX_LEVELS, 2, -1):
+        layout = _spaced(_arranged(top, None, _opened(tree, top, focus, levels), 0), leaf_characters)
+        if layout.width <= MAX_WIDTH:
+            break
+    return layout
+
+
+def _spaced(nodes: list[Placed], leaf_characters: int) -> Layout:
+    """Give nodes that have their rows their labels and their places across."""
     leaves = [placed for placed in nodes if not placed.children]
-    font = 17 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - top.depth <= 3 else 13
+    font = 17 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - nodes[0].node.depth <= 3 else 13
     character = character_width(font)
     beside_leaves = BAR / 2 + GAP + leaf_characters * character
     around_label = BAR / 2 + 2 * GAP + (24 if font > 13 else 10)
@@ -148,7 +153,7 @@ def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> 
             placed.x = (placed.parent or placed).x + around_label + character * placed.label_width
         last = max(leaves, key=lambda leaf: needed(leaf, 2 * _SHORT_LINE))
         way = [p for p in inner if p.node in last.node.lineage() and p.node.id not in narrowest]
-        if not way or needed(last, 2 * _SHORT_LINE) + beside_leaves <= MAX_WIDTH:
+        if not way or needed(last, 2 * _SHORT_LINE) + beside_leaves <= _AIMED_WIDTH:
             break
         widest = max(way, key=lambda placed: placed.label_width)
         before = widest.label_width
@@ -157,7 +162,7 @@ def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> 
             narrowest.add(widest.node.id)
     # The deepest question needs room too.
     deepest = max(placed.x for placed in nodes) + BAR + 60 * (len(nodes) > 1)
-    column = max(min(leaf_column(70), MAX_WIDTH - beside_leaves), leaf_column(_SHORT_LINE), deepest)
+    column = max(min(leaf_column(70), _AIMED_WIDTH - beside_leaves), leaf_column(_SHORT_LINE), deepest)
     for leaf in leaves:
         leaf.x = column if leaf.parent else BAR / 2
         if leaf.parent:

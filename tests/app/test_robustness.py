@@ -1,5 +1,6 @@
 """Random walks, awkward labels and odd tables."""
 
+import base64
 import random
 import re
 
@@ -134,3 +135,24 @@ def test_odd_tables_give_every_view(name):
         for view in visitor.views(page):
             assert not view.errors or "Cross-validation needs" in view.errors
             assert all(figure["layout"]["height"] < 1100 for figure in view.figures)
+
+
+def points(trace):
+    """Plotly sends arrays as lists, or packed as base64."""
+
+    def size(array):
+        if isinstance(array, dict):
+            return len(base64.b64decode(array["bdata"])) // np.dtype(array["dtype"]).itemsize
+        return np.size(array)
+
+    return max(size(trace.get(axis, [])) for axis in ("x", "y", "z", "ids"))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
+    sizes = [
+        sum(map(points, figure["data"]))
+        for view in Visitor(page, sample="adult", leaves=500, rounds=40).views(page)
+        for figure in view.figures
+    ]
+    assert 0 < max(sizes) <= 5500

@@ -66,13 +66,13 @@ def picture(tree: Tree, step: int, note: str) -> None:
     if len(drawn) < len(tree.nodes):
         with st.container(horizontal=True, vertical_alignment="center"):
             view = _VIEW.segments(label_visibility="collapsed")
-            if drawn[0].node.parent:
-                text.caption(f"Showing the part {findings.place(drawn[0].node, 2)}.")
-            if top.parent:
+            if view == "links" and top.parent:
                 st.button("Up a level", on_click=_zoom, args=(path_text(top.parent),))
                 st.button("Whole tree", on_click=_zoom, args=("root",))
             elif view == "links":
                 text.caption("Click a folded node, ⊕, to zoom into it.")
+        if view == "links" and drawn[0].node.parent:
+            text.caption(f"Showing the part {findings.place(drawn[0].node, 2)}.")
         if view == "icicle":
             widgets.chart(
                 icicle(tree.after(step)), "icicle", "The whole tree, each node as tall as its rows", _zoom
