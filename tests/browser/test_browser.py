@@ -7,6 +7,7 @@ import venv
 from itertools import combinations
 from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -60,6 +61,16 @@ def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
             expect(page.locator(".js-plotly-plot").first).to_be_visible()
             assert page.title() == f"{title} · infogain"
         assert "?" not in page.url
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux counts the bytes that a process writes.")
+def test_an_upload_is_not_written_to_disk(visit, server):
+    page, process = visit("/"), psutil.Process(server.pid)
+    content = b"note,y\n" + (b"p" * 500 + b",1\n" + b"q" * 500 + b",0\n") * 12_000
+    before = process.io_counters().write_chars
+    upload(page, "large.csv", content)
+    expect(headline(page)).to_contain_text("note tells you most")
+    assert process.io_counters().write_chars - before < len(content) / 2
 
 
 def test_click_a_node_force_a_split_and_undo(visit):
