@@ -30,14 +30,14 @@ def one_class(data: Dataset) -> str:
 
 def leader(ranking: pd.DataFrame, data: Dataset) -> str:
     target, best = shortened(data.target, 60), trusted(ranking)
-    if best.empty:
-        flagged = " that can be trusted" * any("leak" in flags for flags in ranking["warnings"])
-        return f"On its own, no attribute{flagged} tells you more about {target} than chance would."
-    top, entropy = best.iloc[0], measures.entropy(data.class_counts)
+    leaks = ranking.loc[["leak" in flags for flags in ranking["warnings"]]]
+    if best.empty and leaks.empty:
+        return f"On its own, no attribute tells you more about {target} than chance would."
+    top, entropy = (leaks if best.empty else best).iloc[0], measures.entropy(data.class_counts)
     passed_over = (ranking["adjusted_gain"] > top["adjusted_gain"] + measures.TIE).any()
     return (
         f"{'Flagged columns aside, ' * int(passed_over)}{shortened(top['attribute'], 60)} tells you most "
-        f"about {target}: {top['gain']:.3f} of its {entropy:.3f} bits."
+        f"about {target}: {top['gain']:.3f} of its {entropy:.3f} bits{', but it may be a leak' * best.empty}."
     )
 
 

@@ -63,7 +63,7 @@ def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | 
         traces,
         90 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 26),
         annotations=notes,
-        margin={"l": 8, "r": 50, "t": 34, "b": 8},
+        margin={"l": 8, "r": 64, "t": 34, "b": 8},
         meta={"min_width": 700} if any(ranking["warnings"]) else None,
         xaxis=axis(title, range=[0, max(room, widest * 1.1)]),
         yaxis=rows,

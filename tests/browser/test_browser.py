@@ -69,7 +69,9 @@ def test_an_upload_is_not_written_to_disk(visit, server):
     content = b"note,y\n" + (b"p" * 500 + b",1\n" + b"q" * 500 + b",0\n") * 12_000
     before = process.io_counters().write_chars
     upload(page, "large.csv", content)
-    expect(headline(page)).to_contain_text("note tells you most")
+    expect(headline(page)).to_have_text(
+        "note tells you most about y: 1.000 of its 1.000 bits, but it may be a leak."
+    )
     assert process.io_counters().write_chars - before < len(content) / 2
 
 
