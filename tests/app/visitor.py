@@ -18,7 +18,7 @@ TOOLS = ["distribution", "coding", "split", "columns"]
 
 
 class Visitor:
-    def __init__(self, page="data", **link):
+    def __init__(self, page="data", /, **link):
         self.app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
         self.go(page, **link)
 
@@ -27,7 +27,7 @@ class Visitor:
         assert not self.app.exception, [*self.app.exception[0].stack_trace, self.app.exception[0].message]
         return self
 
-    def go(self, page, **link):
+    def go(self, page, /, **link):
         self.app.switch_page(f"pages/{page}.py")
         self.app.query_params = {name: str(value) for name, value in link.items()}
         return self.run()
