@@ -56,10 +56,6 @@ def workspace() -> Workspace:
     return spaces[key]
 
 
-def shared_cache() -> Cache:
-    return _SHARED
-
-
 def cache() -> Cache:
     return _SHARED if visit().table in SAMPLES else visit().cache
 
