@@ -61,11 +61,12 @@ def test_too_many_classes_names_the_limit():
 
 def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
     def shared():
-        return {key for results in session.shared_cache()._kinds.values() for key in results}
+        return {key for results in session._SHARED._kinds.values() for key in results}
 
     visitor = Visitor()
     before = shared()
     visitor.upload(CREDIT).go("tree").go("boosting")
+    assert before
     assert shared() <= before
     assert Visitor(sample="upload").headline == TENNIS_ANSWER
 
