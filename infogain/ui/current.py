@@ -26,6 +26,10 @@ CUT = Text("cut", "Or cut at", "", help="A value of your own, such as 6.5 or 202
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
 
 
+def leave_out(names: list[str]) -> None:
+    USE.set(USE.get() | dict.fromkeys(names, False))
+
+
 def loaded() -> Loaded:
     return load(session.workspace().source, TYPES.get(), session.cache(), session.max_mb())
 

@@ -140,8 +140,8 @@ def warnings_panel(ranking: pd.DataFrame, study: Study) -> None:
         text.say("No attribute in use looks suspect.")
     _column_rows(flagged, "Leave out", use=False)
     if len(flagged) > 2:
-        everything = current.USE.get() | {name: False for name, _, _ in flagged}
-        st.button("Leave out all of these", on_click=current.USE.set, args=(everything,))
+        names = [name for name, _, _ in flagged]
+        st.button("Leave out all of these", on_click=current.leave_out, args=(names,))
     left_out = [(name, "left out", "") for name, reason in study.problem.unused.items() if reason == LEFT_OUT]
     _column_rows(set_aside(study) + left_out, "Put back", use=True)
 

@@ -30,8 +30,7 @@ def leak_warning(model: Model, study: Study) -> None:
             text.warning(
                 f"This score may be too good: the model relies on {named}, which may leak the target."
             )
-            without = current.USE.get() | dict.fromkeys(leaks, False)
-            st.button("Leave out", "leave_out_leaks", on_click=current.USE.set, args=(without,), width=110)
+            st.button("Leave out", "leave_out_leaks", on_click=current.leave_out, args=(leaks,), width=110)
 
 
 def score_summary(models: dict[str, Model], study: Study) -> None:
