@@ -12,7 +12,7 @@ from infogain.cache import Cache
 from infogain.samples import SAMPLES
 from infogain.ui import session
 from infogain.ui.text import literal
-from tests.app.visitor import PAGES, TABS, Visitor
+from tests.app.visitor import INPUTS, PAGES, TABS, Visitor
 from tests.tables import AWKWARD, awkward_frame, messy_frame
 
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
@@ -22,16 +22,7 @@ TYPED = ["", "0", "2.5", "40", "3, 4", "Rain", "<b>", "2008-01-01"]
 def act(visitor, page, dice):
     """Use one widget of the page or the sidebar at random."""
     app = visitor.app
-    kinds = [
-        "selectbox",
-        "multiselect",
-        "number_input",
-        "slider",
-        "text_input",
-        "toggle",
-        "button_group",
-        "button",
-    ]
+    kinds = [*INPUTS, "button"]
     kind, widget = dice.choice(
         [(k, w) for k in kinds for w in app.get(k) if not w.disabled and w.key != "table"]
     )

@@ -15,6 +15,7 @@ TABS = {
     "boosting": ["this", "all", "hard", "regions", "verdict", "classify", "score", "sql", "python"],
 }
 TOOLS = ["distribution", "coding", "split", "columns"]
+INPUTS = ["selectbox", "multiselect", "number_input", "slider", "text_input", "toggle", "button_group"]
 
 
 class Visitor:
@@ -44,8 +45,7 @@ class Visitor:
         return self.run()
 
     def set(self, key, value):
-        kinds = ["selectbox", "multiselect", "number_input", "slider", "text_input", "toggle", "button_group"]
-        next(w for kind in kinds for w in self.app.get(kind) if w.key == key).set_value(value)
+        next(w for kind in INPUTS for w in self.app.get(kind) if w.key == key).set_value(value)
         return self.run()
 
     def click(self, label):
