@@ -98,7 +98,7 @@ def layout_for(tree: Tree, top: Node | None, focus: Node | None) -> Layout:
 def draw_tree(
     tree: Tree,
     steps: int | None = None,
-    top: Node | None = None,
+    layout: Layout | None = None,
     focus: Node | None = None,
     lit: bool = False,
 ) -> go.Figure:
@@ -106,7 +106,7 @@ def draw_tree(
 
     The figure's `meta` holds the widths between which it looks right.
     """
-    layout = layout_for(tree, top, focus)
+    layout = layout or layout_for(tree, None, focus)
     grown = tree if steps is None else tree.after(steps)
     way = focus.lineage() if focus and lit else []
     shown = [placed for placed in layout.nodes if placed.node.id < len(grown.nodes)] or layout.nodes[:1]

@@ -62,7 +62,8 @@ def picture(tree: Tree, step: int, note: str) -> None:
     is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
     stepped = tree.steps[step - 1].node if is_followed else None
     focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
-    drawn = layout_for(tree, top, focus).nodes
+    layout = layout_for(tree, top, focus)
+    drawn = layout.nodes
     if len(drawn) < len(tree.nodes):
         with st.container(horizontal=True, vertical_alignment="center"):
             view = _VIEW.segments(label_visibility="collapsed")
@@ -82,7 +83,7 @@ def picture(tree: Tree, step: int, note: str) -> None:
             return
     folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
     widgets.chart(
-        draw_tree(tree, step, top, focus),
+        draw_tree(tree, step, layout, focus),
         "tree_drawing",
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
