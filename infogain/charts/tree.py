@@ -143,7 +143,7 @@ def draw_tree(
         "showlegend": False,
         **hover(tip for placed in shown for tip in [_tip(placed.node, tree)] * 4),
     }
-    row_height = 36 if layout.font > 13 else 22
+    row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
     return figure(
         [*_bars(shown, tree), targets],
         50 + row_height * (layout.rows + 0.4),

@@ -166,6 +166,12 @@ def test_nothing_overlaps_in_a_tree_of_long_labels(visit, settings):
     assert max(box["right"] for _, box in boxes) < 1366 - 30
 
 
+def test_a_tree_of_twelve_leaves_is_whole_on_the_first_screen(visit):
+    page = visit("/tree?sample=adult")
+    expect(headline(page)).to_contain_text("12 leaves")
+    assert max(box["bottom"] for _, box in page.evaluate(OVERLAPPABLE)) <= 768
+
+
 @pytest.mark.parametrize("link", ["/", "/entropy", "/ranking", "/tree", "/boosting"])
 def test_no_page_spills_sideways_on_a_phone(visit, link):
     page = visit(f"{link}?sample=credit", 390, 800)
