@@ -12,8 +12,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import infogain as ig
 from benchmarks.measure import header, measure, row
-from infogain.model import Cells
-from infogain.sources import sample_source
+from infogain.analysis.sources import sample_source
+from infogain.models.model import Cells
 
 ROWS = 200_000
 

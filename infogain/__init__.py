@@ -1,15 +1,15 @@
 """Entropy, information gain, decision trees and AdaBoost, with the working shown."""
 
-from infogain.banding import bands
-from infogain.boosting import boost
-from infogain.dataset import Dataset
+from infogain.data.banding import bands
+from infogain.data.dataset import Dataset
+from infogain.data.folds import hold_out
 from infogain.errors import InputError
-from infogain.folds import hold_out
-from infogain.growth import grow_tree
-from infogain.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
-from infogain.ranking import rank
+from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
+from infogain.models.boosting.adaboost import boost
+from infogain.models.trees.growth import grow_tree
+from infogain.models.trees.steering import Edit, steer
+from infogain.ranking.order import rank
 from infogain.reading import Table, read_table
-from infogain.steering import Edit, steer
 
 __version__ = "1.0.0"
 

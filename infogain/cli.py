@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from infogain import __version__
-from infogain.samples import APP_FOLDER
+from infogain.analysis.samples import APP_FOLDER
 
 # The dashboard learns of FILE only from its own environment, so a visitor can never name a path.
 FILE_VARIABLE = "INFOGAIN_FILE"

@@ -1,5 +1,19 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and the checks that many arguments share."""
+
+from numbers import Integral
+
+from infogain.wording import listed
 
 
 class InputError(ValueError):
     """The input cannot be used. The message says why, in words fit to show to a user."""
+
+
+def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be {listed([repr(c) for c in choices], 20, 'or')}, not {value!r}.")
+
+
+def require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from infogain import findings
+from infogain.explain import findings
 from infogain.export.snippets import boosting_snippet
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Number

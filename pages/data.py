@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from infogain import findings
+from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
+from infogain.explain import findings
 from infogain.export.snippets import data_snippet
-from infogain.samples import SAMPLES
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.panels import data as panels
 from infogain.wording import counted, listed, quoted

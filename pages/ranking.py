@@ -4,11 +4,11 @@ import math
 
 import streamlit as st
 
-from infogain import findings
 from infogain.charts.ranking import ranking_bars
+from infogain.explain import findings
 from infogain.export.snippets import ranking_snippet
 from infogain.export.tables import MEASURE_TITLES
-from infogain.ranking import ordered_by, trusted
+from infogain.ranking.order import ordered_by, trusted
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels import ranking as panels

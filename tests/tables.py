@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 import infogain as ig
-from infogain.boosting import BoostSettings
-from infogain.cache import Cache
-from infogain.evaluation import SMALL_TREE
-from infogain.problem import load, set_up
-from infogain.study import Study
+from infogain.analysis.cache import Cache
+from infogain.analysis.problem import load, set_up
+from infogain.analysis.study import Study
+from infogain.evaluation.scores import SMALL_TREE
+from infogain.models.boosting.adaboost import BoostSettings
 
 ROOT = Path(__file__).parent.parent
 AWKWARD = [">50K", "<b>", "$5-$9", "O'Brien", "1. x", "__init__", "=1+1"]

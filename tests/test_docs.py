@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 import pytest
 
 import infogain as ig
-from tests.app.visitor import Visitor
 from tests.tables import ROOT
+from tests.ui.visitor import Visitor
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

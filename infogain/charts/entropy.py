@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from infogain import measures
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
-from infogain.coding import BlockCode
+from infogain.information import measures
+from infogain.information.coding import BlockCode
 
 MAX_BARS = 24
 

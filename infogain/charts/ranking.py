@@ -9,11 +9,11 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
-from infogain.columns import Column
-from infogain.dataset import Dataset
-from infogain.flags import FLAG_TITLES
-from infogain.grouping import Grouping
-from infogain.pairs import Pairs
+from infogain.data.columns import Column
+from infogain.data.dataset import Dataset
+from infogain.ranking.flags import FLAG_TITLES
+from infogain.ranking.grouping import Grouping
+from infogain.ranking.pairs import Pairs
 from infogain.splits import ALL
 
 MAX_GROUPS = 20

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from infogain.boosting import alpha_of
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
-from infogain.ensemble import Ensemble, Round
+from infogain.models.boosting.adaboost import alpha_of
+from infogain.models.boosting.ensemble import Ensemble, Round
 
 _NAMED_ATTRIBUTES = 7
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, line, text
-from infogain.evaluation import METRICS
+from infogain.evaluation.scores import METRICS
 
 _MAX_POINTS = 1200
 _MAX_CLASSES = 12

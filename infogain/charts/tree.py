@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ACCENT_WASH, FAINT, MUTED, Trace, figure, hover, text
 from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, MAX_WIDTH, Layout, Placed, lay_out
-from infogain.nodes import Node
-from infogain.tree import Tree
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.tree import Tree
 from infogain.wording import counted
 
 MAX_ICICLE_NODES = 1500

@@ -7,8 +7,8 @@ edge or label then enters an inner node's row, which leaves its question all the
 import textwrap
 from dataclasses import dataclass
 
-from infogain.nodes import Node
-from infogain.tree import Tree
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.tree import Tree
 from infogain.wording import shortened
 
 MAX_LEAVES = 20

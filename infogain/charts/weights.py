@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from infogain.charts import style
 from infogain.charts.ranking import on_axis
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
-from infogain.dataset import Dataset
-from infogain.diagnostics import Hardness, Regions
+from infogain.data.dataset import Dataset
+from infogain.models.boosting.diagnostics import Hardness, Regions
 
 MAX_ROW_BARS = 50
 _BEFORE = {"name": "Before", "marker": style.fill(MUTED)}

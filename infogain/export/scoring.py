@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from infogain.columns import UNSEEN
-from infogain.ensemble import Ensemble
+from infogain.analysis.problem import Loaded
+from infogain.data.columns import UNSEEN
 from infogain.errors import InputError
 from infogain.export.tables import with_columns
-from infogain.model import Model
-from infogain.problem import Loaded
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.model import Model
+from infogain.models.trees.tree import Tree
 from infogain.reading import read_table
-from infogain.tree import Tree
 from infogain.wording import counted, listed, quoted
 
 SQL_CHECK_ROWS = 50_000

@@ -4,11 +4,11 @@ from dataclasses import asdict, fields
 
 import numpy as np
 
-from infogain.boosting import BoostSettings
-from infogain.segments import Filter
-from infogain.settings import TreeSettings
-from infogain.steering import Edit
-from infogain.study import Study
+from infogain.analysis.study import Study
+from infogain.data.segments import Filter
+from infogain.models.boosting.adaboost import BoostSettings
+from infogain.models.trees.settings import TreeSettings
+from infogain.models.trees.steering import Edit
 from infogain.wording import MISSING, number_text
 
 _IMPORT = "import infogain as ig\n"

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from infogain.dataset import Dataset
-from infogain.ensemble import Ensemble
-from infogain.evaluation import Scores
-from infogain.flags import FLAG_TITLES
-from infogain.model import Cells, unused_name
-from infogain.splits import ALL, conjunction
-from infogain.tree import Tree
+from infogain.data.conditions import conjunction
+from infogain.data.dataset import Dataset
+from infogain.evaluation.scores import Scores
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.model import Cells, unused_name
+from infogain.models.trees.tree import Tree
+from infogain.ranking.flags import FLAG_TITLES
+from infogain.splits import ALL
 
 MEASURE_TITLES = {
     "adjusted_gain": "Gain beyond chance",

@@ -1,6 +1,5 @@
 """The one weighted split search, and the records that it returns."""
 
-from infogain.splits.conditions import Condition, conjunction, merged
 from infogain.splits.scope import ALL, Rows, Scope, narrowed
 from infogain.splits.search import Candidate, all_candidates, assess, best_split, column_split
 from infogain.splits.split import Split, threshold_between
@@ -8,7 +7,6 @@ from infogain.splits.split import Split, threshold_between
 __all__ = [
     "ALL",
     "Candidate",
-    "Condition",
     "Rows",
     "Scope",
     "Split",
@@ -16,8 +14,6 @@ __all__ = [
     "assess",
     "best_split",
     "column_split",
-    "conjunction",
-    "merged",
     "narrowed",
     "threshold_between",
 ]

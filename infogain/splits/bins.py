@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from infogain.dataset import Dataset
-from infogain.measures import TIE
+from infogain.data.dataset import Dataset
+from infogain.information.measures import TIE
 from infogain.splits.scan import Blanks, Cuts, joined, scan_runs, score, sort_keys
 from infogain.splits.scope import Scope
 

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from infogain.columns import Column
-from infogain.measures import TIE, impurity_mass
+from infogain.data.columns import Column
+from infogain.information.measures import TIE, impurity_mass
 from infogain.splits.scope import Scope
 
 EXHAUSTIVE_LEVELS = 10

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from infogain.measures import TIE
+from infogain.information.measures import TIE
 from infogain.splits.scope import Scope
 
 _CHUNK_CELLS = 1 << 15  # Temporaries of this size stay in the processor's cache.

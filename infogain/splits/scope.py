@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from infogain.dataset import Dataset
-from infogain.measures import Criterion, impurity_mass, xlog2x
+from infogain.data.dataset import Dataset
+from infogain.information.measures import Criterion, impurity_mass, xlog2x
 
 Rows = np.ndarray | slice
 ALL = slice(None)  # Indexing with it copies nothing.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from infogain import measures
-from infogain.columns import UNSEEN
-from infogain.measures import TIE, Criterion
+from infogain.data.columns import UNSEEN
+from infogain.information import measures
+from infogain.information.measures import TIE, Criterion
 from infogain.splits.bins import bin_count, scan_promising
 from infogain.splits.categories import best_grouping
 from infogain.splits.scan import scan_all

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from infogain.columns import UNSEEN, Column, Kind
-from infogain.splits.conditions import Condition
+from infogain.data.columns import UNSEEN, Column
+from infogain.data.conditions import Condition
+from infogain.data.kinds import Kind
 
 _DATE_UNITS = (86_400e6, 3_600e6, 60e6, 1e6, 1e3, 1.0)  # A day down to a microsecond.
 

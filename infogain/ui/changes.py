@@ -3,9 +3,9 @@
 import hashlib
 import json
 
-from infogain.problem import Problem
-from infogain.steering import Edit
-from infogain.study import Change
+from infogain.analysis.problem import Problem
+from infogain.analysis.study import Change
+from infogain.models.trees.steering import Edit
 from infogain.ui import controls
 from infogain.ui.options import Text
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from infogain.boosting import BoostSettings
-from infogain.evaluation import SMALL_TREE
-from infogain.settings import TreeSettings
+from infogain.evaluation.scores import SMALL_TREE
+from infogain.models.boosting.adaboost import BoostSettings
+from infogain.models.trees.settings import TreeSettings
 from infogain.ui.options import Choice, Number, Switch, bound
 
 NUMERIC = Choice(

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from infogain.banding import quantile_cuts
-from infogain.growth import Progress
-from infogain.problem import Loaded, load, set_up
-from infogain.roles import guess_target
-from infogain.study import Study
+from infogain.analysis.problem import Loaded, load, set_up
+from infogain.analysis.roles import guess_target
+from infogain.analysis.study import Study
+from infogain.data.banding import quantile_cuts
+from infogain.progress import Progress
 from infogain.ui import changes, controls, session
 from infogain.ui.options import Choice, Entries, Number, Text
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from infogain.cache import Cache
-from infogain.samples import SAMPLES
-from infogain.sources import Source, sample_source
+from infogain.analysis.cache import Cache
+from infogain.analysis.samples import SAMPLES
+from infogain.analysis.sources import Source, sample_source
 
 FIRST_SAMPLE = "tennis"
 UPLOAD, TYPED = "upload", "typed"

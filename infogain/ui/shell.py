@@ -7,8 +7,8 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
-from infogain.samples import APP_FOLDER
 from infogain.ui import session, text, uploads
 from infogain.ui.sidebar import sidebar
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import streamlit as st
 
+from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
-from infogain.report import report
-from infogain.samples import SAMPLES
+from infogain.export.report import report
 from infogain.ui import current, session, uploads
 from infogain.ui.options import pick
 

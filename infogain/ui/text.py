@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from infogain.working import Line
+from infogain.explain.working import Line
 
 # Anything but plain words and punctuation, and whatever could start a list, a link or an emoji.
 _MARKUP = re.compile(r"[^\w ,;?!%()'’“”…≤≥−×=.:/·+-]|_|^[^\w“]|^\d+[.)]|:\S|\.[^\W\d]|www\.|--")

@@ -7,11 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from infogain.cache import Cache
+from infogain.analysis.cache import Cache
+from infogain.analysis.problem import load
+from infogain.analysis.sources import Source
 from infogain.cli import FILE_VARIABLE
 from infogain.errors import InputError
-from infogain.problem import load
-from infogain.sources import Source
 from infogain.ui import current, session, text
 from infogain.ui.options import bound
 from infogain.wording import quoted, shortened

@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from infogain import diagnostics, findings, working
+from infogain.analysis.study import Study
 from infogain.charts.rounds import alpha_and_error, margin_curves, vote_steps
 from infogain.charts.scores import fold_scores, stage_curves
 from infogain.charts.weights import region_map, weight_map
-from infogain.ensemble import Ensemble
-from infogain.evaluation import METRICS
+from infogain.evaluation.scores import METRICS
+from infogain.explain import findings, working
 from infogain.export.tables import rounds_table, with_columns
-from infogain.study import Study
+from infogain.models.boosting import diagnostics
+from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui import text, widgets
 from infogain.ui.options import Choice, Number
 from infogain.ui.panels.scores import METRIC_HELP, scores_panel

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from infogain import working
-from infogain.findings import SCORE_NAMES
-from infogain.nodes import Step
-from infogain.problem import Problem
+from infogain.analysis.problem import Problem
+from infogain.explain import working
+from infogain.explain.findings import SCORE_NAMES
+from infogain.models.trees.nodes import Step
 from infogain.splits import Candidate, narrowed
 from infogain.ui import text, widgets
 from infogain.ui.options import Choice
@@ -44,7 +44,7 @@ def _weight_sums(
     """Each branch's probability as a sum of named rows' weights, and its largest class's share of that."""
     data, split, lines = step.training.data, candidate.split, []
     reached = step.node.rows(data)
-    branches = split.route(split.column.cells[reached])
+    branches = split.route(data.columns[split.index].cells[reached])
     for branch, totals in enumerate(candidate.weights[:_MAX_SUMS]):
         rows, event = narrowed(reached, branches == branch), shortened(split.condition(branch).text(3), 50)
         lines.append(working.weight_sum(f"P({event})", problem.row_names(data, rows[:10]), weights[rows]))

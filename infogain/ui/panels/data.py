@@ -7,12 +7,12 @@ import io
 import pandas as pd
 import streamlit as st
 
-from infogain import findings
+from infogain.analysis.problem import Loaded
+from infogain.analysis.sources import as_text
+from infogain.analysis.study import Study
 from infogain.charts.entropy import class_balance
-from infogain.problem import Loaded
-from infogain.ranking import trusted
-from infogain.sources import as_text
-from infogain.study import Study
+from infogain.explain import findings
+from infogain.ranking.order import trusted
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.editor import Rows, editor
 from infogain.ui.options import bound

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from infogain import distributions
-from infogain.columns import encode
-from infogain.distributions import Distribution
+from infogain.data.columns import encode
+from infogain.information import distributions
+from infogain.information.distributions import Distribution
 from infogain.ui import current
 from infogain.ui.options import Choice, Text
 from infogain.wording import label_text, shortened

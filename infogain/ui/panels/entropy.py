@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from infogain import coding, distributions, measures, working
 from infogain.charts import entropy as charts
 from infogain.charts.ranking import class_shares
-from infogain.distributions import Distribution
 from infogain.errors import InputError
+from infogain.explain import working
 from infogain.export.snippets import entropy_snippet
+from infogain.information import coding, distributions, measures
+from infogain.information.distributions import Distribution
 from infogain.ui import current, text, widgets
 from infogain.ui.editor import editor
 from infogain.ui.options import Choice, Number, Text

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from infogain import findings, measures, pairs, working
+from infogain.analysis.problem import LEFT_OUT
+from infogain.analysis.study import Study
 from infogain.charts import ranking as charts
-from infogain.columns import Column, value_text
-from infogain.dataset import Dataset
+from infogain.data.columns import Column, value_text
+from infogain.data.dataset import Dataset
+from infogain.data.segments import Filter
+from infogain.explain import findings, working
 from infogain.export.tables import MEASURE_TITLES, ranking_table
-from infogain.grouping import Grouping, threshold_gains
-from infogain.problem import LEFT_OUT
-from infogain.segments import Filter
-from infogain.study import Study
+from infogain.information import measures
+from infogain.ranking import pairs
+from infogain.ranking.grouping import Grouping, threshold_gains
 from infogain.ui import current, text, widgets
 from infogain.ui.options import Choice, Entries, bound
 from infogain.wording import counted, label_text, listed, quoted

@@ -3,18 +3,18 @@
 import numpy as np
 import streamlit as st
 
-from infogain import working
+from infogain.analysis.study import Study
 from infogain.charts.rounds import alpha_curve
 from infogain.charts.tree import draw_tree
 from infogain.charts.weights import MAX_ROW_BARS, weight_bars, weight_histogram
-from infogain.diagnostics import heaviest
-from infogain.ensemble import Ensemble
+from infogain.explain import working
+from infogain.explain.working import BOOST_DIGITS
 from infogain.export.tables import weights_table
-from infogain.study import Study
+from infogain.models.boosting.diagnostics import heaviest
+from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui import text, widgets
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.wording import counted, listed, shortened
-from infogain.working import BOOST_DIGITS
 
 _HEAVIEST = 15
 _NAMED = 10

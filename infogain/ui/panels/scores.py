@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from infogain import findings, working
+from infogain.analysis.study import Study
 from infogain.charts.scores import confusion_map, importance_bars
+from infogain.explain import findings, working
 from infogain.export.tables import scores_table
-from infogain.model import Model
-from infogain.study import Study
+from infogain.models.model import Model
 from infogain.ui import current, text, widgets
 from infogain.wording import listed, quoted
 

@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from infogain import findings, working
+from infogain.analysis.study import Study
 from infogain.charts.tree import path_text
-from infogain.columns import cells_as
+from infogain.data.columns import cells_as
 from infogain.errors import InputError
-from infogain.nodes import Node
-from infogain.steering import Edit, steer
-from infogain.study import Study
-from infogain.tree import Tree
+from infogain.explain import findings, working
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.steering import Edit, steer
+from infogain.models.trees.tree import Tree
 from infogain.ui import changes, text, widgets
 from infogain.ui.options import Choice, pick
 from infogain.ui.panels.scores import score_summary

@@ -3,15 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from infogain import findings
+from infogain.analysis.study import Study
 from infogain.charts.scores import stage_curves
 from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for, path_text
 from infogain.charts.tree_layout import MAX_LEAVES
+from infogain.explain import findings
 from infogain.export.tables import rules_table
-from infogain.model import Model
-from infogain.nodes import Node
-from infogain.study import Study
-from infogain.tree import Tree
+from infogain.models.model import Model
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.tree import Tree
 from infogain.ui import changes, text, widgets
 from infogain.ui.options import Choice, Text
 from infogain.ui.panels.candidates import candidates_panel

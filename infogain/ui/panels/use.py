@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from infogain.columns import Column, value_text
-from infogain.ensemble import Ensemble
+from infogain.analysis.study import Study
+from infogain.data.columns import Column, value_text
 from infogain.errors import InputError
 from infogain.export.scoring import score_file, sqlite_agreement
-from infogain.model import Cells, Model
-from infogain.sql import DIALECTS
-from infogain.study import Study
-from infogain.tree import Tree
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.model import Cells, Model
+from infogain.models.sql import DIALECTS
+from infogain.models.trees.tree import Tree
 from infogain.ui import session, text, widgets
 from infogain.ui.options import Choice, Number, Text
 from infogain.wording import MISSING, counted, label_text, quoted

@@ -1,0 +1,1 @@
+"""The choices made about a table, and the results that follow from them."""

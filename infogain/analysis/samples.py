@@ -1,0 +1,68 @@
+"""The tables that come with the dashboard, and where the dashboard's files are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the dashboard inside the package. A checkout has it alongside.
+APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app" / "pages").is_dir() else _PACKAGE.parent
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`settings` are written as in a link, and replace the defaults that an upload gets."""
+
+    title: str
+    file: str
+    story: str
+    credit: str
+    settings: Mapping[str, str]
+
+
+_TEXTBOOK = {"branches": "multiway", "leaves": "", "boost_branches": "multiway"}
+
+SAMPLES = {
+    "tennis": Sample(
+        "Play tennis",
+        "play_tennis.csv",
+        "Fourteen days of weather, and whether tennis was played: the textbook table.",
+        "Quinlan (1986), as tabulated by Mitchell (1997)",
+        {**_TEXTBOOK, "target": "PlayTennis", "rounds": "5"},
+    ),
+    "gladiator": Sample(
+        "Gladiator",
+        "gladiator.csv",
+        "Eight students: does their major tell you who likes the film Gladiator?",
+        "Andrew Moore",
+        {**_TEXTBOOK, "target": "LikesGladiator", "rounds": "5"},
+    ),
+    "parity": Sample(
+        "Parity",
+        "parity.csv",
+        "Is an odd number of three switches on? No switch tells anything alone, yet together they tell all.",
+        "this project",
+        {**_TEXTBOOK, "target": "Parity", "rounds": "5"},
+    ),
+    "penguins": Sample(
+        "Penguins",
+        "penguins.csv",
+        "Three species of penguin, told apart by their measurements, a few of which are missing.",
+        "Gorman and Palmer Station LTER, CC0",
+        {"target": "species", "leaves": "5", "rounds": "30"},
+    ),
+    "credit": Sample(
+        "German credit",
+        "german_credit.csv",
+        "A thousand loan applicants, rated good or bad risks: noisy enough for a big tree to overfit.",
+        "Hofmann, UCI Machine Learning Repository, CC BY 4.0",
+        {"target": "class", "leaves": "8", "leaf_rows": "20"},
+    ),
+    "adult": Sample(
+        "Adult income",
+        "adult.csv.gz",
+        "32,561 people from a 1994 US census survey: who earns more than 50,000 dollars a year?",
+        "Becker and Kohavi, UCI Machine Learning Repository, CC BY 4.0",
+        {"target": "income", "use": '{"fnlwgt": false, "education-num": false}'},
+    ),
+}

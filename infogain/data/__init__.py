@@ -1,0 +1,1 @@
+"""A table encoded for learning, and the ways to pick its rows."""

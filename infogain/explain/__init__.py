@@ -1,0 +1,1 @@
+"""Results as sentences, and formulas with their numbers."""

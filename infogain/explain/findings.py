@@ -1,0 +1,153 @@
+"""Results as plain sentences, for the pages and the report alike."""
+
+import numpy as np
+import pandas as pd
+
+from infogain.analysis.study import Study
+from infogain.data.conditions import conjunction
+from infogain.data.dataset import Dataset
+from infogain.evaluation.scores import Scores, clear_difference
+from infogain.information import measures
+from infogain.models.model import Model
+from infogain.models.trees.nodes import Node, Step
+from infogain.models.trees.tree import Tree
+from infogain.ranking.flags import ENOUGH_ROWS, FLAG_TITLES
+from infogain.ranking.order import trusted
+from infogain.ranking.pairs import Pairs
+from infogain.wording import counted, listed, quoted, shortened
+
+BY_CHANCE = FLAG_TITLES["chance"]
+SCORE_NAMES = {"entropy": "gain", "gain_ratio": "gain ratio", "gini": "Gini gain", "error": "drop in error"}
+
+
+def one_class(data: Dataset) -> str:
+    """Empty where there is something to predict."""
+    if np.count_nonzero(data.class_counts) > 1:
+        return ""
+    only = quoted(data.classes[int(data.class_counts.argmax())])
+    return f"The target {quoted(data.target)} has only one class, {only}, so there is nothing to predict."
+
+
+def leader(ranking: pd.DataFrame, data: Dataset) -> str:
+    target, best = shortened(data.target, 60), trusted(ranking)
+    leaks = ranking.loc[["leak" in flags for flags in ranking["warnings"]]]
+    if best.empty and leaks.empty:
+        return f"On its own, no attribute tells you more about {target} than chance would."
+    top, entropy = (leaks if best.empty else best).iloc[0], measures.entropy(data.class_counts)
+    passed_over = (ranking["adjusted_gain"] > top["adjusted_gain"] + measures.TIE).any()
+    return (
+        f"{'Flagged columns aside, ' * int(passed_over)}{shortened(top['attribute'], 60)} tells you most "
+        f"about {target}: {top['gain']:.3f} of its {entropy:.3f} bits{', but it may be a leak' * best.empty}."
+    )
+
+
+def warnings(ranking: pd.DataFrame) -> list[tuple[str, str, str]]:
+    """Each flag's attribute, title and reason, the gravest first."""
+    return [
+        (row.attribute, FLAG_TITLES[flag], row.reasons[row.warnings.index(flag)])
+        for flag in ("leak", "identifier", "duplicate", "constant", "chance")
+        for row in ranking.itertuples()
+        if flag in row.warnings
+    ]
+
+
+def pairing(pairs: Pairs) -> str:
+    said = []
+    for sign, verb in (1, "tell {} bits more together than apart"), (-1, "overlap: they repeat {} bits"):
+        if pair := pairs.extreme(sign):
+            names = listed([quoted(pairs.attributes[place]) for place in pair])
+            said.append(f"{names} {verb.format(f'{abs(pairs.extra[pair]):.3f}')}.")
+    return " ".join(said) or "No pair clearly tells more, or less, together than apart."
+
+
+def performance(subject: str, model: Model, study: Study) -> str:
+    scores, data = study.scores(model), model.data
+    rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
+    majority = quoted(data.classes[int(data.class_counts.argmax())])
+    return (
+        f"{subject} gets {scores.accuracy:.1%} of {rows} right, against {scores.baseline:.1%} "
+        f"for always saying {majority}.{_rare_class(scores, data)}"
+    )
+
+
+def _rare_class(scores: Scores, data: Dataset) -> str:
+    if (rare := scores.rare_class) is None:
+        return ""
+    found, rows = scores.confusion[rare, rare], scores.confusion[rare].sum()
+    return f" It finds {found:,} of the {rows:,} rare {quoted(data.classes[rare])} rows ({found / rows:.0%})."
+
+
+def tree_performance(study: Study) -> str:
+    tree = study.tree()
+    return performance(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", tree, study)
+
+
+def boosting_performance(study: Study) -> str:
+    model = study.ensemble()
+    if not model.rounds:
+        return "Boosting cannot start: its first learner does no better than chance."
+    return performance(f"After {counted(len(model.rounds), 'round')}, boosting", model, study)
+
+
+def leaks_used(model: Model, study: Study) -> list[str]:
+    used = {model.data.attributes[index] for index in model.used}
+    return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
+
+
+def held_out(study: Study) -> str:
+    train, held = study.parts()
+    if held:
+        return f"Fitted on {counted(len(train), 'row')}. The other {len(held):,} are held out for scoring."
+    why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if len(train) < ENOUGH_ROWS else "as set"
+    return f"No rows are held out ({why}), so the scores flatter the model."
+
+
+def place(node: Node, limit: int = 4) -> str:
+    return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
+
+
+def node_rows(node: Node) -> str:
+    """A long way down is named by its last branch alone."""
+    where = place(node, 2)
+    if len(where) > 70 and node.via:
+        where = f"on the branch {quoted(node.via.condition(node.branch).text(2))}"
+    return f"the {counted(node.n_rows, 'row')} {where}"
+
+
+def step_story(step: Step) -> str:
+    score = f"{SCORE_NAMES[step.winner.criterion]} {step.winner.score:.3f}"
+    return (
+        f"{shortened(step.attribute, 60)} splits {node_rows(step.node)}{', by hand' * step.forced}: {score}."
+    )
+
+
+def class_choice(node: Node, tree: Tree) -> str:
+    label, share = quoted(tree.data.classes[node.majority]), node.shares[node.majority]
+    rows = f"{node.counts[node.majority]:,} of {counted(node.n_rows, 'row')}"
+    weighted = f", holding {share:.0%} of the weight" * bool(tree.training.weights)
+    tied = np.count_nonzero(node.shares >= share - measures.TIE) > 1
+    return (
+        f"It says {label} ({rows}{weighted}){': a tie, which goes to the first class in order' * int(tied)}."
+    )
+
+
+def leaf_story(node: Node, tree: Tree) -> str:
+    return f"It is a leaf because {tree.stops[node.id].value}. {class_choice(node, tree)}"
+
+
+def verdict(comparison: pd.DataFrame) -> str:
+    """Judged on AUC, which a rare class cannot fool, wherever the folds allow it."""
+    metric = "AUC" if comparison["AUC"].notna().sum() >= 2 * comparison["model"].nunique() else "accuracy"
+    mean = comparison.groupby("model")[metric].mean()
+
+    def against(rival: str) -> str:
+        return f"{metric} {mean['Boosting']:.3f} against {mean[rival]:.3f}"
+
+    versus_tree = clear_difference(comparison, metric, "Boosting", "Small tree")
+    if versus_tree < 0:
+        return f"The small tree clearly beats boosting, which has {against('Small tree')}."
+    if clear_difference(comparison, metric, "Boosting", "Majority baseline") <= 0:
+        return f"There is no clear difference between boosting and guessing: {against('Majority baseline')}."
+    if versus_tree > 0:
+        return f"Boosting is worth it here: it clearly beats the small tree, with {against('Small tree')}."
+    return f"There is no clear difference between boosting and the small tree: {against('Small tree')}."

@@ -1,0 +1,184 @@
+"""Formulas with the numbers filled in. Users' text goes only in a line's label, never in its LaTeX."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from infogain.evaluation.scores import Scores
+from infogain.information import measures
+from infogain.information.measures import Criterion
+from infogain.models.boosting.ensemble import Round
+from infogain.wording import counted, shortened
+
+DIGITS = 5
+BOOST_DIGITS = 6
+_MAX_TERMS = 8
+_SYMBOLS = {"entropy": "H", "gain_ratio": "H", "gini": r"\text{Gini}", "error": r"\text{Error}"}
+
+
+class Line(NamedTuple):
+    label: str
+    latex: str
+
+
+def fixed(value: float, digits: int = DIGITS) -> str:
+    """Without trailing zeros. A value too small or large to show so takes a power of ten."""
+    if value and not 10.0 ** (1 - digits) <= abs(value) < 1e15:
+        mantissa, exponent = f"{value:.3e}".split("e")
+        return rf"{{{mantissa.rstrip('0').rstrip('.')}\cdot 10^{{{int(exponent)}}}}}"
+    return f"{value + 0.0:,.{digits}f}".rstrip("0").rstrip(".").replace(",", "{,}")
+
+
+def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
+    if math.isclose(whole, 1, rel_tol=1e-9):
+        simple = Fraction(float(part)).limit_denominator(30)
+        if math.isclose(simple, part) and 10**digits % simple.denominator:  # 1/3, not 0.33333
+            return rf"\frac{{{simple.numerator}}}{{{simple.denominator}}}"
+        return fixed(part, digits)
+    return rf"\frac{{{fixed(part, digits)}}}{{{fixed(whole, digits)}}}"
+
+
+def series(terms: Iterable[str], sign: str = "+") -> str:
+    shown = list(islice(terms, _MAX_TERMS + 1))
+    shown[_MAX_TERMS:] = [r"\cdots"] * (len(shown) > _MAX_TERMS)
+    return f" {sign} ".join(shown)
+
+
+def impurity_formula(
+    counts: np.ndarray, criterion: Criterion, digits: int = DIGITS, nats: bool = False
+) -> str:
+    total, value = float(counts.sum()), float(measures.impurity(counts, criterion))
+    shares = (fraction(count, total, digits) for count in counts if count > 0)
+    if criterion == "gini":
+        sum_ = "1 - " + series((rf"\left({share}\right)^2" for share in shares), "-")
+    elif criterion == "error":
+        sum_ = f"1 - {fraction(counts.max(), total, digits)}"
+    else:
+        log = r"\ln" if nats else r"\log_2"
+        sum_ = "-" + series((f"{share}{log} {share}" for share in shares), "-")
+    return f"{_SYMBOLS[criterion]} = {sum_} = {fixed(value * (math.log(2) if nats else 1), digits)}"
+
+
+def distribution_working(counts: np.ndarray, nats: bool) -> list[Line]:
+    return [
+        Line(f"Entropy, in {'nats' if nats else 'bits'}", impurity_formula(counts, "entropy", nats=nats)),
+        Line("Gini: how often two draws differ", impurity_formula(counts, "gini")),
+        Line("Error: how often the majority is wrong", impurity_formula(counts, "error")),
+    ]
+
+
+def code_working(counts: np.ndarray, lengths: Sequence[int], fixed_length: int) -> list[Line]:
+    total = counts.sum()
+    terms = (
+        rf"{fraction(count, total)} \times {length}" for count, length in zip(counts, lengths, strict=True)
+    )
+    return [
+        Line("Fixed length", rf"\lceil \log_2 {len(counts)} \rceil = {fixed_length}"),
+        Line("Huffman: share times length", f"{series(terms)} = {fixed(counts @ lengths / total)}"),
+        Line("The floor", impurity_formula(counts, "entropy")),
+    ]
+
+
+def split_working(
+    table: np.ndarray, labels: Sequence[str], criterion: Criterion = "entropy", digits: int = DIGITS
+) -> list[Line]:
+    """From the parent's impurity to the gain. `table` has a row of class counts or weights per branch."""
+    sizes, children = table.sum(axis=1), measures.impurity(table, criterion)
+    parent = float(measures.impurity(table.sum(axis=0), criterion))
+    mean, gain = measures.mean_impurity(table, criterion), measures.gain(table, criterion)
+    filled = np.flatnonzero(sizes)
+    if len(filled) > _MAX_TERMS:
+        filled = filled[np.argsort(-sizes[filled], kind="stable")]
+    lines = [Line("Before the split", impurity_formula(table.sum(axis=0), criterion, digits))]
+    for at in filled[:_MAX_TERMS]:
+        lines.append(Line(shortened(labels[at], 70), impurity_formula(table[at], criterion, digits)))
+    if len(filled) > _MAX_TERMS:
+        lines.append(Line(counted(len(filled) - _MAX_TERMS, "smaller group"), r"\cdots"))
+    terms = (
+        rf"{fraction(sizes[at], sizes.sum(), digits)} \times {fixed(children[at], digits)}" for at in filled
+    )
+    lines.append(Line("After: the weighted mean", f"{series(terms)} = {fixed(mean, digits)}"))
+    lines.append(Line("Gain", rf"{fixed(parent, digits)} - {fixed(mean, digits)} = {bold(gain, digits)}"))
+    if criterion == "gain_ratio" and (spread := measures.split_information(table)):
+        ratio = rf"\frac{{{fixed(gain, digits)}}}{{{fixed(spread, digits)}}}"
+        lines.append(Line("Entropy of the group sizes", impurity_formula(sizes, "entropy", digits)))
+        lines.append(Line("Gain ratio", f"{ratio} = {bold(measures.gain_ratio(table), digits)}"))
+    return lines
+
+
+def bold(value: float, digits: int = DIGITS) -> str:
+    return rf"\mathbf{{{fixed(value, digits)}}}"
+
+
+def ranking_working(table: np.ndarray, labels: Sequence[str], chance: float) -> list[Line]:
+    gain, totals = measures.gain(table, "entropy"), table.sum(axis=0)
+    entropy, gini = (float(measures.impurity(totals, criterion)) for criterion in ("entropy", "gini"))
+    beyond = gain - chance if abs(gain - chance) > measures.TIE else 0.0
+    after = measures.mean_impurity(table, "gini")
+    lines = [
+        *split_working(table, labels, "gain_ratio"),
+        Line(
+            "Beyond chance: less the gain on a shuffled target",
+            f"{fixed(gain)} - {fixed(chance)} = {bold(beyond)}",
+        ),
+        Line("Gini gain", f"{fixed(gini)} - {fixed(after)} = {bold(measures.gain(table, 'gini'))}"),
+    ]
+    if entropy:
+        share = rf"\frac{{{fixed(gain)}}}{{{fixed(entropy)}}} = {bold(gain / entropy)}"
+        lines.append(Line("Share of the target’s entropy", share))
+    return lines
+
+
+def weight_sum(label: str, names: Sequence[str] | None, weights: np.ndarray) -> Line:
+    """A total weight, as the sum of its rows'. `names` need cover only the first few."""
+    if names:
+        label += ": " + " + ".join([*names[:_MAX_TERMS], *["…"] * (len(weights) > _MAX_TERMS)])
+    terms = series(fixed(weight, BOOST_DIGITS) for weight in weights) or "0"
+    return Line(label, f"{terms} = {fixed(weights.sum(), BOOST_DIGITS)}")
+
+
+def share_of_weight(label: str, part: float, whole: float) -> Line:
+    return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} = {fixed(part / whole)}")
+
+
+def pair_line(label: str, together: float, alone: np.ndarray, extra: float) -> Line:
+    """`extra` is never below minus the weaker column's gain."""
+    difference = together - alone.sum()
+    terms = " - ".join(f"({fixed(gain)})" if gain < 0 else fixed(gain) for gain in (together, *alone))
+    capped = rf" \to {fixed(extra)}" * (not math.isclose(difference, extra, abs_tol=1e-9))
+    return Line(label, f"{terms} = {bold(difference)}{capped}")
+
+
+def round_working(round_: Round, classes: int, learning_rate: float) -> list[Line]:
+    """Alpha, Z and the update, for a learner that misses something."""
+    error, rest, alpha, z = (
+        fixed(value, BOOST_DIGITS) for value in (round_.error, 1 - round_.error, round_.alpha, round_.z)
+    )
+    odds = rf"\ln\frac{{{rest}}}{{{error}}}"
+    inner = odds if classes == 2 else rf"\left({odds} + \ln({classes} - 1)\right)"
+    rate = "" if learning_rate == 1 else rf"{fixed(learning_rate)} \times "
+    up, down = (fixed(math.exp(min(sign * round_.alpha, 700)) / round_.z, BOOST_DIGITS) for sign in (1, -1))
+    return [
+        Line(
+            "Alpha: the learner’s say", rf"\alpha = {rate}\frac12{inner} = {bold(round_.alpha, BOOST_DIGITS)}"
+        ),
+        Line("Z: what the new weights sum to", rf"Z = {error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}} = {z}"),
+        Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} = w \times {up}"),
+        Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} = w \times {down}"),
+    ]
+
+
+def score_working(scores: Scores) -> list[Line]:
+    hits, rows = scores.confusion.diagonal(), scores.confusion.sum(axis=1)
+    recalls = (rf"\frac{{{fixed(hit)}}}{{{fixed(n)}}}" for hit, n in zip(hits, rows, strict=True) if n)
+    mean = rf"\frac1{{{np.count_nonzero(rows)}}}\left({series(recalls)}\right)"
+    majority = round(scores.baseline * scores.n_rows)
+    return [
+        Line("Accuracy", f"{fraction(hits.sum(), scores.n_rows)} = {fixed(scores.accuracy)}"),
+        Line("Majority baseline", f"{fraction(majority, scores.n_rows)} = {fixed(scores.baseline)}"),
+        Line("Balanced accuracy: the mean recall", f"{mean} = {fixed(scores.balanced_accuracy)}"),
+    ]

@@ -1,0 +1,1 @@
+"""Entropy and its kin, on counts alone."""

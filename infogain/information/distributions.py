@@ -1,0 +1,90 @@
+"""Read the counts, probabilities and symbols that people type into the entropy calculator."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from infogain.errors import InputError
+from infogain.information.measures import checked_counts
+from infogain.wording import quoted
+
+MAX_SYMBOLS = 256
+_RANGE = 1e-100, 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    names: tuple[str, ...]
+    counts: np.ndarray
+
+    def __post_init__(self) -> None:
+        if len(self.names) > MAX_SYMBOLS:
+            raise InputError(
+                f"That makes {len(self.names):,} different values, and the limit is {MAX_SYMBOLS}."
+            )
+
+    @property
+    def shares(self) -> np.ndarray:
+        return self.counts / self.counts.sum()
+
+    def present(self) -> "Distribution":
+        kept = np.flatnonzero(self.counts)
+        return Distribution(tuple(self.names[place] for place in kept), self.counts[kept])
+
+
+def amount(text: str) -> float:
+    """A count, a decimal, a fraction such as 1/8, or a percentage."""
+    top, slash, bottom = text.strip().replace("−", "-").replace(",", ".").partition("/")
+    if re.fullmatch(r"\s*[1-9]\d{0,2},\d{3}\s*", text):
+        raise InputError(f"{quoted(text)} is ambiguous. Use a point for decimals, and no thousands marks.")
+    try:
+        value = (
+            float(top.removesuffix("%")) / (100 if top.endswith("%") else 1) / float(bottom if slash else 1)
+        )
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"{quoted(text)} is not a number. Type counts such as 16, or 0.25 or 1/4.") from None
+    if value > 0 and not _RANGE[0] < value < _RANGE[1]:
+        raise InputError(f"{quoted(text)} is outside the range from {_RANGE[0]:g} to {_RANGE[1]:g}.")
+    return value
+
+
+def from_counts(text: str, names: Sequence[str] = ()) -> Distribution:
+    """Amounts parted by commas or spaces, or by semicolons where the comma is a decimal mark."""
+    text = re.sub(r"\s*/\s*|\s+(?=%)", lambda found: found[0].strip(), text.strip().strip("[]()"))
+    if ";" not in text and re.search(r"\d,\d", text) and re.search(r"\s|,0\d|^0,", text):
+        raise InputError(
+            "Those commas are ambiguous. Write 0.5, 0.25 or 0,5; 0,25, and leave out thousands marks."
+        )
+    entries = [entry for entry in re.split(";" if ";" in text else r"[,\s]", text) if entry.strip()]
+    if not entries:
+        raise InputError("Type some counts, such as 16, 14.")
+    counts = checked_counts([amount(entry) for entry in entries], 1)
+    return Distribution(tuple(names) if len(names) == len(counts) else letters(len(counts)), counts)
+
+
+def letters(count: int) -> tuple[str, ...]:
+    return tuple(chr(ord("A") + place) if count <= 26 else f"S{place + 1}" for place in range(count))
+
+
+def symbols_of(text: str) -> list[str]:
+    """Each character, with a visible sign for a space."""
+    return list(re.sub(r"\s", "␣", text.strip()))
+
+
+def from_symbols(text: str) -> Distribution:
+    tally = sorted(Counter(symbols_of(text)).items())
+    if not tally:
+        raise InputError("Type or paste some symbols, such as ABAACABD.")
+    return Distribution(
+        tuple(name for name, _ in tally), np.array([count for _, count in tally], dtype=float)
+    )
+
+
+def count_table(rows: Sequence[Sequence[str]]) -> np.ndarray:
+    """A row of class counts per child. A cell left empty counts as 0."""
+    if len(rows) < 2:
+        raise InputError("A split needs at least two children.")
+    return checked_counts([[amount(cell) if cell.strip() else 0 for cell in row] for row in rows], 2)

@@ -1,0 +1,1 @@
+"""Models: a schema and nodes that predict, with the history of their fit beside them."""

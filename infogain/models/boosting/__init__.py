@@ -1,0 +1,1 @@
+"""Many small learners, added up."""

@@ -1,0 +1,87 @@
+"""What a boosted model's weights and votes say about its rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from infogain.models.boosting.ensemble import Ensemble, reweighted
+from infogain.models.model import Cells
+
+MAP_ROWS, MAP_ROUNDS = 40, 100
+REGION_CELLS, REGION_POINTS = 56, 1200
+
+
+@dataclass(frozen=True, eq=False)
+class Hardness:
+    """Each row's `mean_weight` and `times_missed`; and `weights` of the hardest `rows` after `rounds`."""
+
+    mean_weight: np.ndarray
+    times_missed: np.ndarray
+    rows: np.ndarray
+    rounds: np.ndarray
+    weights: np.ndarray
+
+
+def heaviest(weights: np.ndarray, count: int) -> np.ndarray:
+    """The rows with the largest weights, largest first; those that tie in row order."""
+    relative = np.round(weights / weights.max(), 12)
+    floor = np.partition(relative, -count)[-count] if count < len(weights) else 0
+    rows = np.flatnonzero(relative >= floor)
+    return rows[np.argsort(-relative[rows], kind="stable")[:count]]
+
+
+def hardness(model: Ensemble) -> Hardness:
+    """Two replays of the weights: one to find the hardest rows, and one to follow them."""
+    weights = model.weights(0)
+    total, missed = weights.copy(), np.zeros(len(weights), dtype=int)
+    for round_ in model.rounds:
+        misses = round_.misses()
+        weights = reweighted(weights, misses, round_.alpha)
+        total += weights
+        missed += misses
+    rows = heaviest(total, MAP_ROWS) if len(total) > MAP_ROWS else np.arange(len(total))
+    rounds = np.unique(np.linspace(0, len(model.rounds), MAP_ROUNDS + 1).round().astype(int))
+    followed = np.array([model.weights(done)[rows] for done in rounds.tolist()]).T
+    return Hardness(total / (len(model.rounds) + 1), missed, rows, rounds, followed)
+
+
+def margins(model: Ensemble, rounds: list[int]) -> dict[int, np.ndarray]:
+    """After each of `rounds`, each training row's share of votes for its class, less its best rival's."""
+    found, every_row, y = {}, np.arange(len(model.data)), model.data.y
+    for done, votes in enumerate(model.staged_votes(Cells.of(model.data)), 1):
+        if done in rounds:
+            rivals = votes.copy()
+            rivals[y, every_row] = 0
+            found[done] = (votes[y, every_row] - rivals.max(axis=0)) / votes[:, 0].sum()
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """`classes` (y, x) are predicted on a grid. `rows` are the points to draw, with their `weights`."""
+
+    x: np.ndarray
+    y: np.ndarray
+    classes: np.ndarray
+    rows: np.ndarray
+    weights: np.ndarray
+
+
+def regions(model: Ensemble, rounds: int) -> Regions | None:
+    """For a model on two number columns, after `rounds` rounds. None where no row has both."""
+    across, up = (column.cells for column in model.data.columns)
+    rows = np.flatnonzero(~np.isnan(across) & ~np.isnan(up))
+    if not len(rows):
+        return None
+    steps = np.linspace(-0.02, 1.02, REGION_CELLS)
+    x, y = (
+        cells[rows].min() * (1 - steps)
+        + cells[rows].max() * steps
+        + steps * (cells[rows].max() == cells[rows].min())
+        for cells in (across, up)
+    )
+    grid = Cells(REGION_CELLS**2, {index: axis.ravel() for index, axis in enumerate(np.meshgrid(x, y))})
+    classes = next(c for done, c in enumerate(model.staged_classes(grid)) if done == rounds)
+    if len(rows) > REGION_POINTS:
+        rows = np.random.default_rng(0).choice(rows, REGION_POINTS, replace=False)
+    return Regions(x, y, classes.reshape(REGION_CELLS, -1), rows, model.weights(rounds)[rows])

@@ -1,0 +1,1 @@
+"""Decision trees: their records, their growth and changes by hand."""

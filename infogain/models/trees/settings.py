@@ -1,0 +1,33 @@
+"""How a tree is to be grown, checked once."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal, get_args
+
+from infogain.errors import InputError, require_choice, require_whole
+from infogain.information.measures import Criterion
+
+Branches = Literal["multiway", "binary"]
+
+
+@dataclass(frozen=True)
+class TreeSettings:
+    criterion: Criterion = "entropy"
+    branches: Branches = "multiway"
+    max_depth: int | None = None
+    max_leaves: int | None = None
+    min_leaf_rows: int = 1
+    min_gain: float = 0.0
+    balanced: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("criterion", self.criterion, get_args(Criterion))
+        require_choice("branches", self.branches, get_args(Branches))
+        if self.max_depth is not None:
+            require_whole("max_depth", self.max_depth, 0)
+        if self.max_leaves is not None:
+            require_whole("max_leaves", self.max_leaves, 1)
+        require_whole("min_leaf_rows", self.min_leaf_rows, 1)
+        if not (isinstance(self.min_gain, Real) and 0 <= self.min_gain < math.inf):
+            raise InputError(f"min_gain must be a number from 0 up, not {self.min_gain!r}.")

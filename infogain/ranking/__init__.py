@@ -1,0 +1,1 @@
+"""What each column tells about the target, and when to distrust it."""

@@ -1,0 +1,124 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_classification
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+import infogain as ig
+from infogain.evaluation.scores import staged_accuracy
+from infogain.splits import Scope, best_split
+from tests.tables import credit, dataset, messy_frame, parity, tennis
+
+TENNIS_ROUNDS = [
+    ("Outlook", 0.246750, [6, 9, 11, 14], 0.285714, 0.458145, 4),
+    ("Outlook", 0.207403, [1, 2, 4, 5, 8, 10], 0.300000, 0.423649, 4),
+    ("Humidity", 0.201971, [3, 4, 6, 12], 0.244048, 0.565308, 2),
+    ("Outlook", 0.176471, [6, 9, 11, 14], 0.360092, 0.287482, 2),
+    ("Wind", 0.206723, [1, 7, 8, 11, 12], 0.243765, 0.566075, 2),
+]
+
+
+def test_the_tennis_rounds():
+    model = ig.boost(tennis(), rounds=5)
+    wrong = np.round(14 * (1 - staged_accuracy(model, model.data)[1:]))
+    found = [
+        (
+            round_.attribute,
+            round(round_.learner.steps[0].gain, 6),
+            list(np.flatnonzero(round_.misses()) + 1),
+            round(round_.error, 6),
+            round(round_.alpha, 6),
+            misses,
+        )
+        for round_, misses in zip(model.rounds, wrong, strict=True)
+    ]
+    assert found == TENNIS_ROUNDS
+
+
+def test_the_weights_after_round_one():
+    model = ig.boost(tennis(), rounds=2)
+    weights = model.weights(1)
+    assert model.rounds[0].z == pytest.approx(0.903508, abs=5e-7)
+    assert weights == pytest.approx(np.where(model.rounds[0].misses(), 1 / 8, 1 / 20))
+    candidates = {c.attribute: c for c in model.rounds[1].learner.steps[0].candidates}
+    assert [round(candidates[name].gain, 6) for name in ("Humidity", "Wind", "Temperature")] == [
+        0.138526,
+        0.101024,
+        0.008015,
+    ]
+    mild = candidates["Temperature"].weights[2]
+    assert (mild.sum(), mild[1] / mild.sum()) == pytest.approx((0.45, 0.61111), abs=5e-6)
+    by_error = best_split(Scope(model.data, weights=weights, criterion="error"))[0]
+    assert (by_error.attribute, by_error.weights.min(axis=1).sum()) == ("Humidity", pytest.approx(0.275))
+
+
+@pytest.mark.parametrize("x", [[1, 2, 3, 4], [1, 2, None, None]])
+def test_a_perfect_learner_decides(x):
+    model = ig.boost(dataset("aabb", x=x))
+    assert len(model.rounds) == 1
+    assert "every training row right" in model.stop_reason
+    assert "".join(model.predict(model.data.source)) == "aabb"
+    assert np.isfinite([*model.weights(1), *model.predict_proba(model.data.source).to_numpy().ravel()]).all()
+
+
+def test_five_classes_accept_an_error_above_a_half():
+    first = ig.boost(dataset("aabbccddee", x=range(1, 11))).rounds[0]
+    assert (first.error, first.alpha) == pytest.approx((0.6, 0.490415), abs=5e-7)
+
+
+def test_stumps_on_parity_stop_and_point_to_depth():
+    data = parity(3)
+    stumps = ig.boost(data)
+    assert not stumps.rounds
+    assert "no better than chance" in stumps.stop_reason
+    assert stumps.predict_proba(data.source).to_numpy() == pytest.approx(np.full((8, 2), 0.5))
+    assert list(ig.boost(data, depth=3).predict(data.source)) == list(data.source["y"])
+
+
+@pytest.mark.parametrize(("classes", "rate"), [(2, 1), (2, 0.5), (4, 1)])
+def test_errors_equal_scikit_learns_and_alphas_are_half(classes, rate):
+    x, y = make_classification(2500, 8, n_informative=5, n_classes=classes, flip_y=0.05, random_state=0)
+    frame = pd.DataFrame(x.astype(np.float32).astype(float))
+    ours = ig.boost(ig.Dataset.from_frame(frame.assign(y=y), "y"), rounds=25, learning_rate=rate)
+    stump = DecisionTreeClassifier(criterion="entropy", max_depth=1)
+    peer = AdaBoostClassifier(stump, n_estimators=25, learning_rate=rate).fit(x, y)
+    assert [round_.error for round_ in ours.rounds] == pytest.approx(peer.estimator_errors_)
+    assert [2 * round_.alpha for round_ in ours.rounds] == pytest.approx(peer.estimator_weights_)
+    assert list(ours.predict(frame)) == list(peer.predict(x))
+
+
+@pytest.mark.parametrize(("seed", "rate"), [(0, 1), (1, 1), (2, 10)])
+def test_weights_stay_finite_over_thousands_of_rounds(seed, rate):
+    data = ig.Dataset.from_frame(messy_frame(seed, rows=40, classes=2 + seed), "y", ["smooth", "group"])
+    model = ig.boost(data, rounds=2500, learning_rate=rate)
+    assert len(model.rounds) == 2500 or rate > 1
+    for done in np.linspace(0, len(model.rounds), 12).astype(int):
+        assert model.weights(done).sum() == pytest.approx(1)
+        assert (model.weights(done) > 0).all()
+    assert np.isfinite([[r.alpha, r.error, r.z] for r in model.rounds]).all()
+    assert np.isfinite(model.predict_proba(data.source).to_numpy()).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_learner_is_left_at_chance_and_longer_runs_extend_shorter_ones(seed):
+    classes = 2 + seed % 4
+    data = ig.Dataset.from_frame(messy_frame(seed, rows=120, classes=classes), "y")
+    longer, shorter = (ig.boost(data, rounds, depth=1 + seed // 4) for rounds in (60, 9))
+    for done, round_ in enumerate(longer.rounds, 1):
+        assert longer.weights(done) @ round_.misses() == pytest.approx(1 - 1 / classes)
+    assert [(r.attribute, r.alpha) for r in longer.rounds[:9]] == [
+        (r.attribute, r.alpha) for r in shorter.rounds
+    ]
+
+
+def test_the_product_of_z_bounds_the_training_error():
+    model = ig.boost(credit(), rounds=40)
+    errors = 1 - staged_accuracy(model, model.data)[1:]
+    assert (errors <= np.cumprod([round_.z for round_ in model.rounds])).all()
+
+
+def test_early_stopping_validates_on_training_rows_of_its_own():
+    model = ig.boost(credit(), rounds=1000, early_stopping=True)
+    assert (len(model.data), model.ending) == (800, "validation")
+    assert f"round {len(model.rounds)}:" in model.stop_reason

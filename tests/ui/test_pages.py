@@ -1,0 +1,163 @@
+"""The pages run on every sample, and show the known answers."""
+
+import pytest
+
+from infogain.analysis.samples import SAMPLES
+from infogain.ui.panels.data import TOUR
+from tests.ui.visitor import PAGES, Visitor
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_view_of_every_sample(sample, page):
+    for view in Visitor(page, sample=sample, rounds=8).views(page):
+        assert view.headline.endswith(".")
+        assert not view.errors
+        assert "nan" not in view.text.replace("-", " ").split()
+
+
+def assert_shows(visitor, *expected):
+    assert [text for text in expected if text not in visitor.text] == []
+
+
+def test_it_opens_on_tennis_with_the_answer_first():
+    assert Visitor().headline == "Outlook tells you most about PlayTennis: 0.247 of its 0.940 bits."
+
+
+@pytest.mark.parametrize(
+    ("link", "expected"),
+    [
+        ({}, ["= 0.94029"]),
+        ({"example": "quarters"}, ["2.000 bits"]),
+        ({"example": "thirds"}, ["= 1.58496"]),
+        ({"example": "mixed"}, ["= 0.99679", "= 0.49778"]),
+        ({"example": "pure"}, ["of 0.000 bits, so it is pure"]),
+        ({"example": "majors"}, ["1.500 bits"]),
+        ({"counts": "1, 1", "unit": "nats"}, ["0.693 nats"]),
+        ({"input": "symbols", "symbols": "AAAABBCD"}, ["1.750 bits"]),
+        ({"input": "column", "column": "Outlook"}, ["= 1.57741"]),
+        ({"tool": "coding", "example": "halving"}, ["takes 1.750 bits", r"0.125 \times 3 = 1.75"]),
+        (
+            {"tool": "coding", "example": "halving", "entropy_tab": "message"},
+            ["14 bits for 8", "16 bits for 8"],
+        ),
+        ({"tool": "split"}, ["= 0.78713", "= 0.39124", "= 0.61558", "0.38121"]),
+        ({"tool": "columns", "sample": "gladiator"}, ["gains 0.500 bits", "= 1.5$"]),
+    ],
+)
+def test_entropy_shows_the_known_answers(link, expected):
+    assert_shows(Visitor("entropy", **link), *expected)
+
+
+def test_block_codes_of_thirds():
+    blocks = Visitor("entropy", tool="coding", example="thirds", entropy_tab="blocks").tables[-1]
+    assert list(blocks.iloc[4]) == pytest.approx([5, 1.6, 1.58930], abs=5e-6)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"), [("3, -1", "negative"), ("0, 0", "above zero"), ("3, x", "not a number")]
+)
+def test_bad_counts_get_a_message_and_stay_in_their_field(typed, message):
+    visitor = Visitor("entropy").set("counts", typed)
+    assert message in visitor.errors
+    assert visitor.app.text_input(key="counts").value == typed
+
+
+def test_the_split_follows_its_grid():
+    visitor = Visitor("entropy", tool="split").edit("children", edited_rows={0: {"0": "0"}, 1: {"1": "0"}})
+    assert "falls from 0.999 to 0.000" in visitor.headline
+
+
+def test_ranking_shows_its_working_and_ranks_within_a_segment():
+    visitor = Visitor("ranking")
+    assert_shows(visitor, "0.24675", "0.15643")
+    visitor.set("segment", ["Outlook"]).set("segment_0", ["Rain"])
+    assert visitor.headline == "Wind tells you most about PlayTennis: 0.971 of its 0.971 bits."
+
+
+def test_the_tree_steps_through_tennis():
+    visitor = Visitor("tree", step=0).click("Next")
+    assert list(visitor.tables[0]["Gain"].round(5)) == [0.24675, 0.15184, 0.04813, 0.02922]
+    visitor.set("step", 3)
+    assert list(visitor.tables[0]["Gain"].round(5)) == [0.97095, 0.01997, 0.01997]
+    assert_shows(visitor, "D4, D5, D6, D10 and D14", "all its rows have one class")
+    assert_shows(Visitor("tree", sample="parity"), "makes 11 so far", "8 leaves")
+
+
+def test_steering_undo_and_reset():
+    visitor = Visitor("tree", tree_tab="node", node="1").click("Make it a leaf")
+    assert_shows(visitor, "4 leaves", "“Yes” (3 of 5 rows)", "automatic tree has 5 leaves")
+    visitor.set("node", "1. The root (14 rows)").set("force", "Wind").click("Force split")
+    assert_shows(visitor, "Wind splits the 14 rows at the root, by hand")
+    assert Visitor("tree", **visitor.link).headline == visitor.headline
+    assert "4 leaves" in visitor.click("Undo").headline
+    assert "5 leaves" in visitor.click("Reset").headline
+
+
+def test_a_threshold_that_splits_nothing_is_refused():
+    visitor = Visitor("tree", sample="credit", tree_tab="node", force="age")
+    assert "runs from" in visitor.set("threshold", "200").click("Force split").errors
+    assert "is not one" in visitor.set("threshold", "old").click("Force split").errors
+    assert "by hand" not in visitor.text
+
+
+def test_pruning_shrinks_an_overgrown_tree():
+    visitor = Visitor("tree", sample="credit", leaves="", leaf_rows=1, tree_tab="scores")
+    before = int(visitor.headline.split()[3])
+    assert int(visitor.click("Prune to the best size").headline.split()[3]) < before / 3
+
+
+def test_an_example_follows_its_form():
+    visitor = Visitor("tree", tree_tab="classify")
+    assert_shows(visitor, "Prediction: No", "Outlook is Sunny, and Humidity is High")
+    visitor.set(visitor.app.main.selectbox[-3].key, "(missing)")
+    assert_shows(visitor, "is unseen", "“Yes” (9 of 14 rows)")
+
+
+def test_scoring_a_file_counts_unseen_values_and_names_missing_columns():
+    visitor = Visitor("tree", tree_tab="score")
+    visitor.upload("Wind;Humidity;Outlook\nWeak;High;Foggy\nWeak;High;Sunny\n", key="to_score")
+    assert list(visitor.tables[-1]["prediction"]) == ["Yes", "No"]
+    assert_shows(visitor, "1 row with unseen values: “Foggy”")
+    assert "lacks “Humidity” and “Wind”" in visitor.upload("Outlook,x\nSunny,1\n", key="to_score").errors
+
+
+@pytest.mark.parametrize("page", ["tree", "boosting"])
+def test_the_sql_is_run_on_the_table(page):
+    assert_shows(Visitor(page, sample="penguins", **{f"{page}_tab": "sql"}), "344 of 344 rows")
+
+
+def test_boosting_shows_the_known_rounds():
+    visitor = Visitor("boosting")
+    assert_shows(visitor, "D6, D9, D11 and D14", "= 0.285714", "0.458145", "= 0.903508")
+    assert sorted(set(visitor.tables[-1]["Weight after"].round(9))) == [1 / 20, 1 / 8]
+    visitor.click("Next").set("candidate", "Temperature")
+    assert list(visitor.tables[0]["Weighted gain"].round(6)) == [0.207403, 0.138526, 0.101024, 0.008015]
+    assert_shows(visitor, "P(Temperature is Mild): D4 + D8 + D10 + D11 + D12 + D14", "= 0.45$", "= 0.61111")
+    rounds = visitor.go("boosting", boosting_tab="all").tables[-1]
+    assert list(rounds["Alpha"].round(6)) == [0.458145, 0.423649, 0.565308, 0.287482, 0.566075]
+
+
+def test_boosting_offers_a_way_out_of_parity():
+    visitor = (
+        Visitor("boosting", sample="parity").click("Try learners of depth 2").click("Try learners of depth 3")
+    )
+    assert "100.0%" in visitor.headline
+
+
+def test_the_verdict_on_german_credit():
+    assert_shows(Visitor("boosting", sample="credit", boosting_tab="verdict"), "Boosting is worth it")
+
+
+def test_the_tour_arrives_where_it_says():
+    arrivals = [
+        "Huffman",
+        "Knowing Major",
+        "Outlook splits",
+        "Outlook is Rain",
+        "Round 1 asks",
+        "Round 2 asks",
+    ]
+    visitor = Visitor("tree", sample="tennis", leaves=2)
+    for (_, page, link), expected in zip(TOUR, arrivals, strict=True):
+        assert_shows(visitor.go("data").go(page, **link), expected)

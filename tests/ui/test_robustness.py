@@ -1,0 +1,149 @@
+"""Random walks, awkward labels and odd tables."""
+
+import base64
+import random
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from infogain.analysis.cache import Cache
+from infogain.analysis.samples import SAMPLES
+from infogain.ui import session
+from infogain.ui.text import literal
+from tests.tables import AWKWARD, awkward_frame, messy_frame
+from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor
+
+SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
+TYPED = ["", "0", "2.5", "40", "3, 4", "Rain", "<b>", "2008-01-01"]
+
+
+def act(visitor, page, dice):
+    """Use one widget of the page or the sidebar at random."""
+    app = visitor.app
+    kinds = [*INPUTS, "button"]
+    kind, widget = dice.choice(
+        [(k, w) for k in kinds for w in app.get(k) if not w.disabled and w.key != "table"]
+    )
+    if kind == "button":
+        widget.click()
+    elif kind in ("selectbox", "button_group") and widget.options:
+        title = dice.choice(widget.options)
+        widget.set_value(title)
+    elif kind == "multiselect":
+        widget.set_value(dice.sample(widget.options, min(len(widget.options), dice.randint(0, 2))))
+    elif kind in ("number_input", "slider"):
+        widget.set_value(
+            type(widget.step)(dice.uniform(widget.min, min(widget.max, widget.min + 12)))
+            if widget.step < 1
+            else dice.randint(int(widget.min), int(min(widget.max, widget.min + 12)))
+        )
+    else:
+        widget.set_value(not widget.value if kind == "toggle" else dice.choice(TYPED))
+    visitor.run()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, monkeypatch):
+    dice, visitor = random.Random(seed), Visitor()
+    for _ in range(10):
+        page = dice.choice(PAGES)
+        if dice.random() < 0.4:
+            visitor.set("table", dice.choice(SMALL_SAMPLES))
+        visitor.go(page, rounds=6, **{f"{page}_tab": dice.choice(TABS[page])})
+        for _ in range(4):
+            act(visitor, page, dice)
+        # A new visitor on a cold server sees the same, but for what was typed into a form.
+        if visitor.link and visitor.link.get(f"{page}_tab") not in ("classify", "node"):
+            with monkeypatch.context() as patch:
+                patch.setattr(session, "_SHARED", Cache(per_kind=8))
+                fresh = Visitor(page, **visitor.link)
+            assert (fresh.text, fresh.figures) == (visitor.text, visitor.figures)
+
+
+@pytest.mark.parametrize("label", [*AWKWARD, "a`b", "www.x.org", ":smile:", "a <= b", "- x", "*x*", "a@b.c"])
+def test_markup_goes_into_a_code_span(label):
+    fence, shown = (
+        re.fullmatch(r"(`+) (.*) \1", literal(label)).groups()
+        if label != "O'Brien"
+        else ("`", literal(label))
+    )
+    assert shown == label
+    assert fence not in label
+
+
+def outside_code(markdown):
+    return re.sub(r"(`+) .*? \1", "", markdown)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_awkward_labels_never_reach_markdown_or_a_chart_unescaped(page):
+    visitor = Visitor(page).upload(awkward_frame().to_csv(index=False)).go(page, rounds=4)
+    seen = ""
+    for view in visitor.views(page):
+        assert not view.errors
+        for markdown in view.markdown:
+            assert not any(label in outside_code(markdown) for label in [">50K", "<b>", "$5-$9", "__init__"])
+        drawn = str(view.figures)
+        assert ">50K" not in re.sub(r"'customdata': \[.*?\]", "", drawn)
+        seen += view.text + drawn
+    assert "&lt;b&gt;" in seen
+    assert "=1+1" in seen
+
+
+def odd_tables():
+    random_ = np.random.default_rng(0)
+    wide = pd.DataFrame(random_.integers(0, 3, (60, 500))).add_prefix("c")
+    return {
+        "blanks and dates": messy_frame(5, rows=120, classes=3),
+        "date target": messy_frame(1, rows=120).rename(columns={"y": "z", "when": "target"}),
+        "two rows": pd.DataFrame({"x": [1, 2], "y": ["a", "b"]}),
+        "a perfect stump": pd.DataFrame(
+            {"x": [1, 2, None, None], "w": [1e-6, 2e-6, 3e-6, 4e-6], "y": list("aabb")}
+        ),
+        "nothing varies": pd.DataFrame({"x": 1, "w": None, "y": list("aab" * 20)}),
+        "huge numbers": pd.DataFrame(
+            {"x": [-1e308, 1e308, 0.5] * 20, "w": [1e-320, 0, 3] * 20, "y": list("abab" * 15)}
+        ),
+        "a class of one row": pd.DataFrame({"x": random_.random(80), "y": list("ab" * 39 + "cd")}),
+        "100 classes": pd.DataFrame({"x": random_.random(300), "y": [f"k{i % 100}" for i in range(300)]}),
+        "1,000 levels": pd.DataFrame(
+            {"x": [f"v{i % 1000}" for i in range(3000)], "y": random_.choice(["a", "b"], 3000)}
+        ),
+        "500 columns": wide.assign(y=wide["c7"] > 0),
+        "our own names": pd.DataFrame(
+            random_.integers(0, 3, (60, 5)), columns=["Missed", "prediction", "Name", "_index", "y"]
+        ),
+    }
+
+
+@pytest.mark.parametrize("name", odd_tables())
+def test_odd_tables_give_every_view(name):
+    visitor = Visitor().upload(odd_tables()[name].to_csv(index=False))
+    visitor.go("data", rounds=3, branches="multiway", leaves="")
+    for page in PAGES:
+        for view in visitor.views(page):
+            assert not view.errors or "Cross-validation needs" in view.errors
+            assert all(figure["layout"]["height"] < 1100 for figure in view.figures)
+
+
+def points(trace):
+    """Plotly sends arrays as lists, or packed as base64."""
+
+    def size(array):
+        if isinstance(array, dict):
+            return len(base64.b64decode(array["bdata"])) // np.dtype(array["dtype"]).itemsize
+        return np.size(array)
+
+    return max(size(trace.get(axis, [])) for axis in ("x", "y", "z", "ids"))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
+    sizes = [
+        sum(map(points, figure["data"]))
+        for view in Visitor(page, sample="adult", leaves=500, rounds=40).views(page)
+        for figure in view.figures
+    ]
+    assert 0 < max(sizes) <= 5500
