@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from infogain.data.notation.texts import absent_texts
 from infogain.errors import InputError
 from infogain.reading.grid import Grid, require_width
 from infogain.reading.header import unique_names
-from infogain.reading.kinds import absent_texts, is_value
+from infogain.reading.kinds import is_value
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import counted, quoted
 

@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from infogain.data.notation.texts import trimmed
 from infogain.errors import InputError
-from infogain.reading.grid import MEGABYTE, Grid, require_width, text_columns, trimmed, trimmed_column
+from infogain.reading.grid import MEGABYTE, Grid, require_width, text_columns, trimmed_column
 from infogain.reading.header import HEAD_ROWS, Header, find_header
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import quoted

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from infogain.data.notation.texts import PADDING
 from infogain.errors import InputError
 
 MAX_COLUMNS = 2000
 MEGABYTE = 2**20
-_PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,8 @@ class Grid:
         return [column[place].as_py() for column in self.columns]
 
 
-def trimmed(text: str) -> str:
-    return text.strip(_PADDING)
-
-
 def trimmed_column(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.utf8_trim(column, _PADDING)
+    return pc.utf8_trim(column, PADDING)
 
 
 def text_columns(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
@@ -48,11 +44,6 @@ def text_columns(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedAr
     cells = list(zip_longest(*(row[:width] for row in rows), fillvalue=""))
     cells += [("",) * len(rows)] * (width - len(cells))
     return [trimmed_column(pa.chunked_array([column], pa.string())) for column in cells]
-
-
-def matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    """Whether each text is `pattern` from end to end."""
-    return np.asarray(pc.match_substring_regex(texts, f"^(?:{pattern})$"), dtype=bool)
 
 
 def require_width(columns: int) -> None:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from infogain.data.notation.texts import absent_texts, trimmed
 from infogain.errors import InputError
-from infogain.reading.grid import require_width, trimmed
-from infogain.reading.kinds import absent_texts, is_value
+from infogain.reading.grid import require_width
+from infogain.reading.kinds import is_value
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import quoted
 

@@ -1,4 +1,4 @@
-"""Decide whether a column of text holds numbers, dates or labels."""
+"""Decide whether a column of text holds numbers, dates, times, durations or labels."""
 
 from dataclasses import dataclass
 
@@ -6,58 +6,76 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.reading.dates import Dates, find_dates
-from infogain.reading.grid import matches
-from infogain.reading.numbers import Numbers, find_numbers
+from infogain.data.kinds import Kind
+from infogain.data.notation.dates import find_dates
+from infogain.data.notation.numbers import Numbers, find_numbers
+from infogain.data.notation.record import FINDERS, Found
+from infogain.data.notation.texts import PADDING, absent_texts, holds, matches
+from infogain.data.notation.times import Durations, find_durations, find_times
+from infogain.reading.notes import rows_text
+from infogain.wording import listed, quoted
 
-BLANK = r"|\?"
-SPREADSHEET_ERROR = r"#(?:N/A|NV|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|WERT)!)"
-MISSING_WORD = r"(?i:na|n/a|n\.a\.|<na>|nan|nat|null|\\n)"
-ABSENT = rf"{BLANK}|{SPREADSHEET_ERROR}|{MISSING_WORD}|(?i:none)|[-–—.]+"
-
-_LONGEST_ABSENT = 9
 _PEEK = 300
 _MANY_VALUES = 20
 
 
 @dataclass
 class TextColumn:
-    """Each row's `codes` index the distinct `texts`. `reading` is None for labels."""
+    """Each row's `codes` index the distinct `texts`. `found` is None for labels."""
 
     name: str
     codes: np.ndarray
     texts: pa.Array
     absent: np.ndarray
-    reading: Numbers | Dates | None = None
+    row_numbers: np.ndarray
+    kind: Kind = "category"
+    found: Found | None = None
     remark: str = ""
 
-    def rows_with(self, chosen: np.ndarray) -> np.ndarray:
-        return np.flatnonzero(chosen[self.codes])
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.texts))
 
     def examples(self, chosen: np.ndarray) -> list[str]:
         return self.texts.take(np.flatnonzero(chosen)[:3]).to_pylist()
 
+    def where(self, chosen: np.ndarray) -> str:
+        """Some of the chosen texts, and the rows that hold them."""
+        examples = [quoted(text) for text in self.examples(chosen)]
+        if chosen.sum() > len(examples):
+            examples.append("others")
+        return f"{listed(examples)} ({rows_text(self.row_numbers[chosen[self.codes]])})"
+
+    def first(self, chosen: np.ndarray) -> str:
+        place = int(chosen.argmax())
+        return f"{quoted(self.texts[place].as_py())} (row {self.row_numbers[(self.codes == place).argmax()]})"
+
+
+def text_column(name: str, cells: pa.ChunkedArray, row_numbers: np.ndarray) -> TextColumn:
+    encoded = pc.dictionary_encode(cells).combine_chunks()
+    codes, texts = encoded.indices.to_numpy(), pc.utf8_trim(encoded.dictionary, PADDING)
+    if not texts.equals(encoded.dictionary):
+        merged = texts.dictionary_encode()
+        codes, texts = merged.indices.to_numpy()[codes], merged.dictionary
+    return TextColumn(name, codes, texts, absent_texts(texts), row_numbers)
+
 
 def is_value(texts: pa.Array) -> np.ndarray:
-    """Whether each text reads as a number or a date."""
+    """Whether each text reads as a number, a date, a time or a duration."""
     absent = absent_texts(texts)
-    return find_numbers(texts, absent).readable | find_dates(texts, absent).readable
-
-
-def absent_texts(texts: pa.Array) -> np.ndarray:
-    """Whether each text stands for no value."""
-    absent = np.asarray(pc.binary_length(texts)) <= _LONGEST_ABSENT
-    absent[absent] = matches(texts.filter(absent), ABSENT)
-    return absent
+    numbers, durations = find_numbers(texts, absent), find_durations(texts, absent)
+    values = numbers.readable | find_dates(texts, absent).readable | find_times(texts, absent).readable
+    return values | durations.readable if durations.evident else values
 
 
 def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
     """The quick way through a long column of bare numbers. None where any cell needs a closer look."""
     first = cells[:_PEEK].combine_chunks()
-    found = find_numbers(first, matches(first, ""))
-    if len(cells) <= _PEEK or not found.readable.any():
+    if len(cells) <= _PEEK or not matches(first, r"[-+.\deE]*").all():
         return None
-    blank = pc.equal(cells, "")
+    found = find_numbers(first, matches(first, ""))
+    if not found.readable.any():
+        return None
+    blank = pc.equal(pc.binary_length(cells), 0)
     try:
         cast = (pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells).cast(pa.float64())
     except pa.ArrowInvalid:
@@ -68,28 +86,47 @@ def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
     if found.evident_mark() != "." and pc.any(pc.match_substring(cells, ".")).as_py():
         return None
     padded = np.asarray(pc.starts_with(cells, "0")) & (values == np.round(values))
-    return None if matches(cells.filter(padded).unique(), r"0\d+").any() else values
+    return None if padded.any() and matches(cells.filter(padded).unique(), r"0\d+").any() else values
 
 
-def examine(name: str, cells: pa.ChunkedArray, kind: str | None) -> TextColumn:
-    """`kind` is the user's choice, where there is one."""
-    encoded = pc.dictionary_encode(cells).combine_chunks()
-    texts = encoded.dictionary
-    column = TextColumn(name, encoded.indices.to_numpy(), texts, absent_texts(texts))
+def examine(column: TextColumn, kind: Kind | None) -> None:
+    """Set the column's kind, and find its values. `kind` is the user's choice, where there is one."""
+    texts, absent = column.texts, column.absent
     if kind:
-        if kind != "category":
-            column.reading = (find_numbers if kind == "number" else find_dates)(texts, column.absent)
-        return column
-    for find in find_numbers, find_dates:
+        column.kind = kind
+        column.found = None if kind == "category" else FINDERS[kind](texts, absent)
+        return
+    if not holds(texts, r"\pN"):
+        return
+    for kind, find in FINDERS.items():
         # A glance at the first texts spares a long column of words the full search.
-        if len(texts) > _PEEK and find(texts[:_PEEK], column.absent[:_PEEK]).readable.mean() < 0.5:
+        if len(texts) > _PEEK and find(texts[:_PEEK], absent[:_PEEK]).readable.mean() < 0.5:
             continue
-        reading = find(texts, column.absent)
-        if _strays_are_few(column, reading.readable):
-            column.remark = _why_codes(texts) if isinstance(reading, Numbers) else ""
-            column.reading = None if column.remark else reading
-            break
-    return column
+        found = find(texts, absent)
+        readable = _telling(found)
+        if not _strays_are_few(column, readable):
+            continue
+        if kind == "time" and holds(texts.filter(~readable), r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"):
+            continue  # One 25:10 makes durations of them all.
+        column.remark = _why_codes(texts) if kind == "number" else ""
+        if not column.remark:
+            column.kind, column.found = kind, found
+        return
+    column.remark = _why_unread(column)
+
+
+def _telling(found: Found) -> np.ndarray:
+    """The texts that speak for the kind. Bands such as <30 and >60 do so only among more plain numbers."""
+    readable = found.readable
+    if isinstance(found, Durations) and not found.evident:
+        return np.zeros_like(readable)
+    if isinstance(found, Numbers):
+        plain = readable & (found.bound == 0) & ~found.infinite
+        if plain.sum() <= max(2, np.count_nonzero(found.bound)):
+            readable = readable & (found.bound == 0)
+        if not plain.any():
+            return plain
+    return readable
 
 
 def _why_codes(texts: pa.Array) -> str:
@@ -97,9 +134,25 @@ def _why_codes(texts: pa.Array) -> str:
         return ""
     if matches(texts, r"0\d+").any():
         return "kept as text, since leading zeros mark codes."
-    if matches(texts, r".*[.,].*").any():
+    rounded = matches(texts, r"\d(?:[.,]\d+)?[eE]\+?(?:1[5-9]|[2-9]\d)")
+    if (matches(texts, r".*[.,].*") & ~rounded).any():
         return ""
-    return "kept as text, since whole numbers of 16 digits or more would be rounded."
+    remark = "kept as text, since whole numbers of 16 digits or more would be rounded."
+    if rounded.any():
+        remark += f" A spreadsheet has already rounded {quoted(texts[rounded.argmax()].as_py())}."
+    return remark
+
+
+def _why_unread(column: TextColumn) -> str:
+    """A column that is nearly one of dates would otherwise pass for an identifier without a word."""
+    sample = column.texts.filter(~column.absent)[:_PEEK]
+    year, figures = r"(?:19|20)\d\d", r"\d\d?[^\d]{1,12}"
+    dated = matches(
+        sample, rf"\D{{0,12}}(?:{year}\D{{1,3}}{figures}\d\d?|(?:{figures}){{1,2}}{year})(?:\D.{{0,24}})?"
+    )
+    if len(sample) > _MANY_VALUES and dated.mean() > 0.9:
+        return f"kept as text, since {quoted(sample[dated.argmax()].as_py())} is no known spelling of a date."
+    return ""
 
 
 def _strays_are_few(column: TextColumn, readable: np.ndarray) -> bool:
@@ -107,10 +160,10 @@ def _strays_are_few(column: TextColumn, readable: np.ndarray) -> bool:
     strays = ~readable & ~column.absent
     if not strays.any() or not readable.any():
         return bool(readable.any())
-    rows = np.bincount(column.codes, minlength=len(readable))
+    rows = column.counts()
     values, value_rows, stray_rows = readable.sum(), rows[readable].sum(), rows[strays].sum()
     share = stray_rows / (stray_rows + value_rows)
-    only_words = not matches(column.texts.filter(strays), r"(?s).*\d.*").any()
+    only_words = not holds(column.texts.filter(strays), r"\d")
     if values > _MANY_VALUES:
         return bool(share <= 0.1 or (only_words and strays.sum() <= 5))
     if values < 3:

@@ -5,19 +5,22 @@ import io
 import os
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import BinaryIO
+from dataclasses import dataclass, field
+from typing import BinaryIO, Protocol
 
 import numpy as np
 import pandas as pd
 
+from infogain.data.kinds import KINDS, Kind
+from infogain.data.notation import Notation
 from infogain.errors import InputError
 from infogain.reading.body import tidied
 from infogain.reading.conversion import typed_frame
 from infogain.reading.grid import MEGABYTE, Grid, require_unpacked_size, text_columns
+from infogain.reading.guessing import Hints
 from infogain.reading.header import unique_names
 from infogain.reading.notes import Notes
-from infogain.wording import quoted
+from infogain.wording import listed, quoted
 
 Source = str | os.PathLike[str] | BinaryIO
 
@@ -32,6 +35,16 @@ class Table:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    notations: Mapping[str, Notation] = field(default_factory=dict)
+    row_numbers: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    doubts: tuple[tuple[str, str], ...] = ()
+
+
+class Written(Protocol):
+    """A table or a model: whatever knows how its file wrote some columns."""
+
+    @property
+    def notations(self) -> Mapping[str, Notation]: ...
 
 
 def read_table(
@@ -45,14 +58,15 @@ def read_table(
     day_first: bool | None = None,
     types: Mapping[str, str] | None = None,
     max_mb: float = 500,
+    like: Written | None = None,
 ) -> Table:
     """Read delimited text (gzipped or not), Excel or Parquet from a path or a binary file.
 
     What is left as None is worked out from the file. `header_row` counts from 1, and 0 means no header.
     `types` maps column names to "category", "number" or "date". A file may unpack to twice `max_mb`.
     """
-    types = dict(types or {})
-    _check_options(decimal, header_row, types)
+    kinds = _kinds(types or {})
+    _check_options(decimal, header_row)
     limit, notes = int(2 * max_mb * MEGABYTE), Notes()
     raw = _unpacked(_bytes_of(source, max_mb), limit)
     sheets: tuple[str, ...] = ()
@@ -73,25 +87,31 @@ def read_table(
         grid, separator = read_delimited(raw, separator, header_row, notes)
         grid = tidied(grid, notes)
     del raw
-    frame = typed_frame(grid, notes, types, decimal, day_first, continental=separator == ";")
-    return Table(frame, notes.sentences(), sheets, sheet if sheets else None)
+    hints = Hints(decimal, day_first, continental=separator == ";")
+    frame, notations = typed_frame(grid, notes, kinds, hints, like.notations if like else {})
+    return Table(frame, notes.sentences(), sheets, sheet if sheets else None, notations, grid.row_numbers)
 
 
 def typed_table(names: Sequence[str], rows: Sequence[Sequence[str]], types: Mapping[str, str]) -> Table:
     """Cells typed in by hand, read as a file's would be. No row is taken for a title or a footnote."""
     notes = Notes()
     grid = Grid(unique_names(list(names), notes), text_columns(rows, len(names)), np.arange(len(rows)) + 1)
-    return Table(typed_frame(grid, notes, types), notes.sentences())
+    frame, notations = typed_frame(grid, notes, _kinds(types), Hints(), {})
+    return Table(frame, notes.sentences(), notations=notations, row_numbers=grid.row_numbers)
 
 
-def _check_options(decimal: str | None, header_row: int | None, types: Mapping[str, str]) -> None:
+def _check_options(decimal: str | None, header_row: int | None) -> None:
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be a point or a comma, not {decimal!r}.")
     if header_row is not None and not (isinstance(header_row, int) and 0 <= header_row < 2**31):
         raise InputError(f"The header row must be a whole number from 0 up, not {header_row!r}.")
+
+
+def _kinds(types: Mapping[str, str]) -> dict[str, Kind]:
     for name, kind in types.items():
-        if kind not in ("category", "number", "date"):
-            raise InputError(f"The type of {quoted(name)} must be category, number or date, not {kind!r}.")
+        if kind not in KINDS:
+            raise InputError(f"The type of {quoted(name)} must be {listed(KINDS, last='or')}, not {kind!r}.")
+    return {name: KINDS[KINDS.index(kind)] for name, kind in types.items()}
 
 
 def _bytes_of(source: Source, max_mb: float) -> bytes:

@@ -1,0 +1,190 @@
+"""Dates in their common spellings, rewritten as ISO text and parsed once."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from infogain.data.notation.texts import composed, holds, matches, rewritten
+from infogain.data.notation.times import HALF_DAY_REWRITES
+
+# English, German, French, Spanish, Portuguese, Italian, Dutch and the Scandinavian languages.
+_MONTH_NAMES = {
+    "jan": "january januar jänner jän janvier janv enero ene janeiro gennaio gen januari",
+    "feb": "february februar février févr fév fevrier febrero fevereiro fev febbraio februari",
+    "mar": "march märz mär mrz maerz mars marzo março maart mrt marts",
+    "apr": "april avril avr abril abr aprile",
+    "may": "mai mayo maio maggio mag mei maj",
+    "jun": "june juni juin junio junho giugno giu",
+    "jul": "july juli juillet juil julio julho luglio lug",
+    "aug": "august août aout agosto ago augustus augusti",
+    "sep": "september sept septembre septiembre setembro set settembre",
+    "oct": "october oktober okt octobre octubre outubro out ottobre ott",
+    "nov": "november novembre noviembre novembro",
+    "dec": "december dezember dez décembre déc decembre diciembre dic dezembro dicembre desember des",
+}
+_MONTH = rf"({'|'.join(_MONTH_NAMES)})\.?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th|er|º|\.)?"
+_YEAR = r"(\d{4}|\d\d)"
+_ZONE = r" ?(?:z|[-+]\d\d(?::?\d\d)?)"
+_CLOCK = rf"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:{_ZONE})?)?"
+_ISO = rf"\d{{4}}-\d\d?-\d\d?{_CLOCK}"
+_NUMERIC = rf"^(\d\d?)/(\d\d?)/{_YEAR}({_CLOCK})$"
+# Such as EST. Several zones share each of these names, so they give no offset.
+_ZONE_NAME = r"(:\d\d(?:\.\d+)?(?: ?[ap]m)?) (?:[a-z]{1,2}[ds]t|[a-z]et|[a-z]{2}t|me[sz]z?|msk)\b"
+
+_IN_ENGLISH = tuple(
+    (rf"(^|[^\pL])(?:{names.replace(' ', '|')})($|[^\pL])", rf"\1{month}\2")
+    for month, names in _MONTH_NAMES.items()
+)
+_CLOCK_REWRITES = (
+    (r"[\x{a0}\x{202f}]| {2,}", " "),
+    (r" ?\([\pL ]+\)", ""),
+    (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?", r"\1-\2-\3 "),
+    (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월]$", r"\1-\2-01"),
+    *HALF_DAY_REWRITES,
+    (r"(\d:\d\d:\d\d),(\d)", r"\1.\2"),
+    (r"([a-z][-/]?(?:\d{4}|\d\d)):(\d\d:\d\d:\d\d)", r"\1 \2"),
+    (r",? +(?:(?:at|um|à|-) )?(\d\d?:\d\d)", r" \1"),
+    (r" ?(?:utc|gmt) ?([-+])(\d)(:\d\d)?$", r"\10\2\3"),
+    (r" ?(?:utc|gmt) ?([-+])", r"\1"),
+    (r"([-+]\d{4}) [a-z]{3,4}$", r"\1"),
+    (r" ?(?:utc|gmt)\b", "z"),
+    (r" uhr$| $", ""),
+)
+# Day and month in figures are left as d/m/y or m/d/y for `Dates.values` to settle.
+_DAY_REWRITES = (
+    (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", ""),
+    (r"^[\pL-]{2,13}\.?, (\d\d?[. ])", r"\1"),
+    (r" del? ", " "),
+    (rf"^{_MONTH} (\d\d?) (\d\d:\d\d:\d\d(?:{_ZONE})?) (\d{{4}})$", r"\4-\1-\2 \3"),
+    (rf"^(\d{{4}})[-/ ]{_MONTH}[-/ ](\d\d?)\b", r"\1-\2-\3"),
+    (rf"^{_DAY}[-/ ]*{_MONTH}[-/, ]*{_YEAR}\b", r"\3-\2-\1"),
+    (rf"^{_MONTH}[-/ ]*{_DAY}[-/, ]+{_YEAR}\b", r"\3-\1-\2"),
+    (rf"^{_MONTH}[-/, ]+(\d{{4}})$", r"\2-\1-01"),
+    (r"^([0-6]\d-[a-z]{3}-)", r"20\1"),
+    (r"^([7-9]\d-[a-z]{3}-)", r"19\1"),
+    *((rf"^(\d{{4}})-{name}-", rf"\1-{number}-") for number, name in enumerate(_MONTH_NAMES, 1)),
+    (r"^(\d{4})[/.] ?(\d\d?)[/.] ?(\d\d?)\.?", r"\1-\2-\3"),
+    (r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
+    (r"^((?:19|20)\d\d)(?:[-/]|-?m)(0[1-9]|1[0-2])$", r"\1-\2-01"),
+    (r"^(0[1-9]|1[0-2])/((?:19|20)\d\d)$", r"\2-\1-01"),
+    (r"^(\d\d?)[-.] ?(\d\d?)[-.] ?(\d{4})\.?", r"\1/\2/\3"),
+    (r"^(\d\d)[-.](\d\d)[-.](\d\d)( |$)", r"\1/\2/\3\4"),
+    (r"^(\d\d?/\d\d?/)([0-6]\d)( |$)", r"\120\2\3"),
+    (r"^(\d\d?/\d\d?/)([7-9]\d)( |$)", r"\119\2\3"),
+)
+
+
+@dataclass(frozen=True)
+class Dates:
+    """A column's distinct texts, before the order of day and month is settled."""
+
+    texts: pa.Array
+    iso: np.ndarray
+    numeric: np.ndarray
+    had_zone_names: bool = False
+
+    @property
+    def readable(self) -> np.ndarray:
+        return self.iso | self.numeric
+
+    @property
+    def has_zones(self) -> bool:
+        return holds(self.texts.filter(self.readable), rf":\d\d(?:\.\d+)?(?: ?[ap]m)?{_ZONE}$")
+
+    @property
+    def ambiguous(self) -> np.ndarray:
+        """Texts such as 01/06/2024, whose value depends on the order."""
+        if not self.numeric.any():
+            return self.numeric
+        same = "|".join(f"0?{number}/0?{number}/.*" for number in range(1, 13))
+        both = matches(self.texts, r"(?:(?:0?[1-9]|1[0-2])/){2}.*")
+        return self.numeric & both & ~matches(self.texts, same)
+
+    def showing(self, day_first: bool) -> np.ndarray:
+        """The texts that only this order can read."""
+        if not self.numeric.any():
+            return self.numeric
+        day, month = r"(?:1[3-9]|2\d|3[01])", r"(?:0?[1-9]|1[0-2])"
+        return self.numeric & matches(self.texts, f"{day}/{month}/.*" if day_first else f"{month}/{day}/.*")
+
+    def evident_day_first(self) -> bool | None:
+        """None where no day above 12 shows the order."""
+        first, second = self.showing(True).sum(), self.showing(False).sum()
+        return bool(first >= second) if first or second else None
+
+    def values(self, day_first: bool | None) -> np.ndarray:
+        """NaT where a text is no date. One that only one order can read is read so. Zones become UTC."""
+        texts = self.texts
+        if self.numeric.any():
+            order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
+            texts = pc.replace_substring_regex(texts, _NUMERIC, order)
+            if (other := self.showing(not day_first)).any():
+                order = r"\3-\1-\2\4" if day_first else r"\3-\2-\1\4"
+                texts = pc.if_else(other, pc.replace_substring_regex(self.texts, _NUMERIC, order), texts)
+        shift = np.zeros(len(texts), dtype=np.int64)
+        if holds(texts, "[ap]m"):
+            shift += 12 * matches(texts, r".*[t ](?:0?\d|1[01]):.*pm.*")
+            shift -= 12 * matches(texts, r".*[t ]12:.*am.*")
+        texts = rewritten(texts, [(" ?[ap]m", ""), (r"(\.\d{6})\d+", r"\1")])
+        iso = pc.ascii_upper(pc.if_else(self.readable, texts, None)).to_pandas()
+        parsed = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None)
+        return parsed.to_numpy("datetime64[us]") + shift.astype("timedelta64[h]")
+
+
+def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
+    """`absent` marks the texts that stand for no value."""
+    texts = pc.utf8_lower(composed(texts))
+    iso = matches(texts, _ISO)
+    if (iso | absent).all() or not holds(texts, r"\d\d"):
+        return Dates(texts, iso, np.zeros_like(iso))
+    texts = rewritten(texts, _CLOCK_REWRITES)
+    if had_zone_names := holds(texts, _ZONE_NAME):
+        texts = pc.replace_substring_regex(texts, _ZONE_NAME, r"\1")
+    if holds(texts, r"\pL{3}"):
+        texts = rewritten(texts, _IN_ENGLISH)
+    texts = rewritten(texts, _DAY_REWRITES)
+    return Dates(texts, matches(texts, _ISO), matches(texts, _NUMERIC), had_zone_names)
+
+
+_CLOCK_CODES = (
+    (r"\d\d?:\d\d:\d\d\.\d+", "%H:%M:%S.%f"),
+    (r"\d\d?:\d\d:\d\d", "%H:%M:%S"),
+    (r"\d\d?:\d\d", "%H:%M"),
+    (r"%H(.*?)[AaPp][Mm]", r"%I\1%p"),
+    (r"(%[MSfp] ?)(Z|[-+]\d\d:?\d\d)$", r"\1%z"),
+    (r"^\d{4}(\W)\d\d?(\W)\d\d?", r"%Y\1%m\2%d"),
+    (r"^\d{4}(\W)\d\d$", r"%Y\1%m"),
+)
+_NAME_CODES = (
+    (r"\b[A-Za-z]{3}\b|(?<=\d)[A-Za-z]{3}(?=\d)", "%b"),
+    (r"\b[A-Za-z]{4,}\b", "%B"),
+    (r"\d{4}", "%Y"),
+    (r"(?<!\d)\d\d?(?!\d)", "%d"),
+    (r"(%d.*)%d", r"\1%y"),
+)
+_LAYOUT_SAMPLE = 2000
+
+
+def layout_of(texts: pa.Array, values: np.ndarray, day_first: bool | None) -> str:
+    """The strptime pattern that gives these values from these texts; empty where no one pattern does."""
+    read = np.flatnonzero(~np.isnat(values))
+    read = read[:: len(read) // _LAYOUT_SAMPLE + 1]
+    if not len(read):
+        return ""
+    sample = texts.take(read)
+    layout = max(sample.to_pylist(), key=len)
+    order = (r"^\d\d?(\W)\d\d?(\W)", r"%d\1%m\2" if day_first else r"%m\1%d\2")
+    for pattern, code in (*_CLOCK_CODES, order, *_NAME_CODES):
+        layout = re.sub(pattern, code, layout)
+    if re.search(r"\d", layout):
+        return ""
+    try:
+        parsed = pd.to_datetime(sample.to_pandas(), format=layout, errors="coerce", utc=True)
+    except (ValueError, re.error):
+        return ""
+    return layout if (parsed.dt.tz_localize(None).to_numpy("datetime64[us]") == values[read]).all() else ""

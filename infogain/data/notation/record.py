@@ -1,0 +1,170 @@
+"""The record of how one column was written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from infogain.data.kinds import KINDS, Kind
+from infogain.data.notation.dates import Dates, find_dates
+from infogain.data.notation.numbers import Numbers, find_numbers
+from infogain.data.notation.texts import (
+    PADDING,
+    SPREADSHEET_ERROR,
+    absent_texts,
+    among,
+    composed,
+    matches,
+)
+from infogain.data.notation.times import Durations, Times, find_durations, find_times
+from infogain.errors import InputError, require_choice
+from infogain.wording import label_text, listed, quoted
+
+Found = Numbers | Dates | Times | Durations
+FINDERS: dict[Kind, Callable[[pa.Array, np.ndarray], Found]] = {
+    "number": find_numbers,
+    "date": find_dates,
+    "time": find_times,
+    "duration": find_durations,
+}
+NOUNS: dict[Kind, str] = {"number": "number", "date": "date", "time": "time of day", "duration": "duration"}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How one column of a file wrote its values. None stands for what the file never showed.
+
+    A blank and a spreadsheet's error are always missing. Outside labels, so are `NA`, `-` and the like.
+    """
+
+    kind: Kind
+    decimal: str | None = None  # "." or ","; None reads as "."
+    day_first: bool | None = None
+    missing: tuple[str, ...] = ()  # The words that mean missing.
+    thousands: str = ""  # Each character groups digits. A space stands for any kind of space.
+    currencies: tuple[str, ...] = ()  # Dropped, before or after the digits.
+    unit: str = ""  # Dropped, after the digits.
+    percent: bool = False  # 25% is 0.25.
+    negatives: tuple[str, ...] = ()  # Other spellings of -1: "(1)", "1-", "1 DR" (beside "1 CR") and "−1".
+    bounds: bool = False  # <x and >x lie just beyond x.
+    infinite: bool = False  # Inf and -Inf.
+    flags: bool = False  # Letters after some numbers, as in "12.3 p", are dropped.
+    layout: str = ""  # The dates' or times' strptime pattern, where one fits them all.
+    minutes_first: bool | None = None  # A duration of 1:30 is 90 seconds, and not 90 minutes.
+    booleans: tuple[str, ...] = ()  # The spellings of true and false, where those are the only labels.
+
+    def __post_init__(self) -> None:
+        require_choice("A notation's kind", self.kind, KINDS)
+        if self.decimal is not None:
+            require_choice("A notation's decimal mark", self.decimal, (".", ","))
+
+    def read(self, cells: pd.Series) -> pd.Series:
+        """Text as values of this kind. A text that is none, or that cannot be settled, is an InputError."""
+        codes, texts = _distinct_texts(cells, self.kind)
+        if self.kind == "category":
+            values = self.labels(texts)
+        else:
+            absent = self.absent(texts)
+            found = self.find(texts, absent)
+            values = self.values(found)
+            takes = f"{quoted(cells.name)} takes a {NOUNS[self.kind]}"
+            if (unread := pd.isna(values) & ~absent).any():
+                raise InputError(f"{takes}, and {quoted(texts[unread.argmax()].as_py())} is not one.")
+            if objection := self._objection(found, texts):
+                raise InputError(f"{takes}, and {objection}.")
+        return spread(self.kind, values, codes).set_axis(cells.index).rename(cells.name)
+
+    def absent(self, texts: pa.Array) -> np.ndarray:
+        """Whether each trimmed text stands for no value."""
+        if self.kind == "category":
+            return matches(texts, f"|{SPREADSHEET_ERROR}") | among(texts, self.missing)
+        return absent_texts(texts) | among(texts, self.missing)
+
+    def labels(self, texts: pa.Array) -> pa.Array:
+        """Trimmed texts as labels, with null for missing."""
+        labels = pc.if_else(self.absent(texts), None, composed(texts))
+        for spelling in self.booleans:
+            labels = pc.if_else(pc.equal(pc.ascii_lower(labels), spelling.lower()), spelling, labels)
+        return labels
+
+    def find(self, texts: pa.Array, absent: np.ndarray) -> Found:
+        if self.kind == "number":
+            return find_numbers(texts, absent, self.unit)
+        return FINDERS[self.kind](texts, absent)
+
+    def values(self, found: Found) -> np.ndarray:
+        """Floats, datetimes or timedeltas (a time counts from midnight), with NaN or NaT for unread."""
+        if isinstance(found, Numbers):
+            return found.values(self.decimal)
+        if isinstance(found, Dates):
+            return found.values(self.day_first)
+        if isinstance(found, Durations):
+            return found.values(found.shows_minutes if self.minutes_first is None else self.minutes_first)
+        return found.values()
+
+    def against(self, found: Found) -> tuple[np.ndarray, bool]:
+        """The texts that only the other decimal mark or day order can read, and whether any show this one."""
+        if isinstance(found, Numbers):
+            own, other = (",", ".") if self.decimal == "," else (".", ",")
+            return found.showing(other), bool(found.showing(own).any())
+        if isinstance(found, Dates) and self.day_first is not None:
+            return found.showing(not self.day_first), bool(found.showing(self.day_first).any())
+        return np.zeros_like(found.readable), False
+
+    def other_currencies(self, found: Found) -> list[str]:
+        if not isinstance(found, Numbers) or not self.currencies:
+            return []
+        return [sign for sign in found.currencies if sign not in self.currencies]
+
+    def _objection(self, found: Found, texts: pa.Array) -> str:
+        if others := self.other_currencies(found):
+            return f"its amounts are in {listed(self.currencies)}, not {listed(others)}"
+        if not isinstance(found, Numbers | Dates) or not (ambiguous := found.ambiguous).any():
+            return ""
+        text = quoted(texts[ambiguous.argmax()].as_py())
+        if isinstance(found, Dates) and self.day_first is None:
+            return f"{text} could have its day or its month first. Write it as year-month-day"
+        contrary, supported = self.against(found)
+        if contrary.any() and not supported:
+            other = quoted(texts[contrary.argmax()].as_py())
+            return f"{text} is ambiguous, since {other} is not written as the training file's were"
+        return ""
+
+
+def _distinct_texts(cells: pd.Series, kind: Kind) -> tuple[np.ndarray, pa.Array]:
+    try:
+        codes, found = pd.factorize(cells)
+    except (TypeError, NotImplementedError):
+        raise InputError(f"Column {quoted(cells.name)} holds lists or other nested values.") from None
+    texts = [value if isinstance(value, str) else _as_text(value, kind) for value in found.tolist()]
+    if (codes < 0).any():
+        codes = np.where(codes < 0, len(texts), codes)
+        texts.append("")
+    return codes, pc.utf8_trim(pa.array(texts, pa.string()), PADDING)
+
+
+def _as_text(value: object, kind: Kind) -> str:
+    if kind == "number" and isinstance(value, float) and np.isfinite(value):
+        return f"{value:.17e}"  # No decimal mark can misread this, as one might 1.234.
+    return label_text(value)
+
+
+def narrowest(values: np.ndarray) -> np.ndarray:
+    """Floats as integers, if all are whole."""
+    if (values[:100] != np.round(values[:100])).any():
+        return values
+    whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
+    return values.astype(np.int64) if whole else values
+
+
+def spread(kind: Kind, values: np.ndarray | pa.Array, codes: np.ndarray) -> pd.Series:
+    """The distinct texts' labels or values as a frame's column, whose rows `codes` index them."""
+    if isinstance(values, pa.Array):
+        return pd.Series(values.cast(pa.large_string()).take(codes), dtype="str")
+    if kind == "time":
+        clocks = pa.array(values.view(np.int64), mask=np.isnat(values)).cast(pa.time64("us"))
+        return pd.Series(pd.arrays.ArrowExtensionArray(clocks.take(codes)))
+    return pd.Series((narrowest(values) if kind == "number" else values)[codes], copy=False)
