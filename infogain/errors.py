@@ -2,6 +2,8 @@
 
 from numbers import Integral
 
+import numpy as np
+
 from infogain.wording import listed
 
 
@@ -10,10 +12,16 @@ class InputError(ValueError):
 
 
 def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be {listed([repr(c) for c in choices], 20, 'or')}, not {value!r}.")
 
 
 def require_whole(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+
+
+def require_switch(name: str, value: object) -> None:
+    """Text such as "no" would otherwise count as true."""
+    if not (value is None or isinstance(value, Integral | np.bool_)):
+        raise InputError(f"{name} must be True or False, not {value!r}.")

@@ -1,6 +1,6 @@
 """How values, counts and lists are written in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -16,6 +16,14 @@ def date_text(microseconds: float) -> str:
     """An ISO date, with the time of day only where it is not midnight."""
     text = str(np.datetime64(int(microseconds), "us")).replace("T", " ")
     return text.removesuffix(".000000").removesuffix(" 00:00:00")
+
+
+def clock_text(microseconds: float) -> str:
+    """A time of day or a duration, as hours and minutes, with seconds where there are any."""
+    seconds, fraction = divmod(abs(int(microseconds)), 10**6)
+    text = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{fraction:06}"
+    text = text.rstrip("0") if fraction else text.removesuffix(".000000").removesuffix(":00")
+    return f"-{text}" if microseconds < 0 else text
 
 
 def label_text(label: object) -> str:
@@ -44,6 +52,13 @@ def shortened(text: str, width: int) -> str:
         return line
     tail = width // 3 if width > 15 or line[-1].isdigit() else 0
     return f"{line[: width - tail - 1]}…{line[len(line) - tail :]}"
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, numbered if the table has such a column already. SQL compares names without case."""
+    lowered = {other.lower() for other in taken}
+    numbered = (f"{name}_{number}" if number > 1 else name for number in range(1, len(lowered) + 3))
+    return next(choice for choice in numbered if choice.lower() not in lowered)
 
 
 def quoted(label: object) -> str:

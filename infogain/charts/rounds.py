@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
-from infogain.models.boosting.adaboost import alpha_of
-from infogain.models.boosting.ensemble import Ensemble, Round
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.boosting.rounds import Round, alpha_of
 
 _NAMED_ATTRIBUTES = 7
 

@@ -111,7 +111,7 @@ def _edge_text(node: Node, room: int) -> str:
 
 def _wrapped(node: Node, width: int) -> tuple[str, ...]:
     """At most three lines, broken at spaces and slashes where that is possible."""
-    if node.via and node.via.column.kind != "category":  # A threshold is never cut short.
+    if node.via and node.via.field.kind != "category":  # A threshold is never cut short.
         return tuple(_edge_text(node, 60).replace(" or ", "\nor ").split("\n"))
     texts = (_edge_text(node, room).replace("/", "/\0 ") for room in range(3 * width, 0, -2))
     lines = next((lines for text in texts if len(lines := textwrap.wrap(text, width)) <= 3), ["…"])

@@ -1,15 +1,15 @@
 """Cut a continuous target into a few classes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.columns import cells_as, value_text
-from infogain.data.conditions import Condition
-from infogain.data.kinds import kind_of
+from infogain.data.conditions import Condition, route
+from infogain.data.fields import Field
+from infogain.data.kinds import cells_as, kind_of, value_text
 from infogain.errors import InputError
 from infogain.wording import quoted
 
@@ -23,13 +23,20 @@ def quantile_cuts(series: pd.Series, count: int) -> list[str]:
 
 
 def bands(series: pd.Series, cuts: Sequence[float | str]) -> pd.Series:
-    """A number or date column as ordered labels such as "≤ 5" and "> 5". Dates are cut at ISO text."""
-    kind = kind_of(series)
-    if kind == "category" or not len(cuts):
-        raise InputError(f"To be cut into bands, {quoted(series.name)} needs numbers or dates, and a cut.")
-    edges = np.unique(cells_as(pd.Series(list(cuts), name="cuts"), kind)).tolist()
-    ranges = pairwise([-math.inf, *edges, math.inf])
-    labels = [Condition("", kind, False, low=low, high=high).label() for low, high in ranges]
-    cells = cells_as(series, kind)
-    codes = np.where(np.isnan(cells), -1, np.searchsorted(edges, cells))
-    return pd.Series(pd.Categorical.from_codes(codes, labels, ordered=True), series.index, name=series.name)
+    """A column of ordered values as labels such as "≤ 5" and "> 5". Dates are cut at ISO text."""
+    if isinstance(series, list | tuple | range | pd.Index) or np.ndim(series) == 1:
+        series = pd.Series(series)
+    if not isinstance(series, pd.Series):
+        raise InputError(f"Expected one column of values to cut into bands, not a {type(series).__name__}.")
+    if isinstance(cuts, str | bytes) or not isinstance(cuts, Iterable):
+        raise InputError(f"The cuts must be a list, such as [30, 50], not {cuts!r}.")
+    kind, given = kind_of(series), pd.Series(list(cuts), name="cuts", dtype=object)
+    if kind == "category" or given.empty or given.isna().any():
+        name = "the column" if series.name is None else quoted(series.name)
+        raise InputError(f"To be cut into bands, {name} needs numbers or dates, and a cut.")
+    edges = [-math.inf, *np.unique(cells_as(given, kind)).tolist(), math.inf]
+    ranges = [Condition(Field("", kind), low=low, high=high) for low, high in pairwise(edges)]
+    banded = pd.Categorical.from_codes(
+        route(ranges, cells_as(series, kind)), [r.label() for r in ranges], True
+    )
+    return pd.Series(banded, series.index, name=series.name)

@@ -1,78 +1,103 @@
 """One column of a table, encoded as integers."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.kinds import Kind, kind_of
-from infogain.errors import InputError
-from infogain.wording import date_text, label_text, number_text, quoted
+from infogain.data.date_parts import PARTS, Part, part_of
+from infogain.data.fields import UNSEEN, Field, counted_from, factorized  # noqa: F401
+from infogain.data.kinds import Kind, cells_as, kind_of, value_text  # noqa: F401
+from infogain.data.notation import Notation
+from infogain.wording import label_text
 
-UNSEEN = -1
-
-_LARGEST = np.finfo(float).max
+_EXACT = 2.0**53  # From here on, a float cannot hold every whole number.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """`codes` rank each row's value among the `size` distinct ones, and `size` itself codes a blank.
 
-    `cells` are what a split routes: the codes of a category, and otherwise floats with NaN for a blank.
-    Dates are microseconds since 1970.
+    `cells` are what a condition tests: see Field.
     """
 
-    name: str
-    kind: Kind
+    field: Field
     size: int
     codes: np.ndarray
     cells: np.ndarray
-    levels: tuple[Any, ...] = ()
+    has_blanks: bool
 
-    @cached_property
-    def has_blanks(self) -> bool:
-        return bool((self.codes == self.size).any())
+    @property
+    def name(self) -> str:
+        return self.field.name
 
-    @cached_property
-    def _code_of_text(self) -> dict[str, int]:
-        return {label_text(level): code for code, level in enumerate(self.levels)}
+    @property
+    def kind(self) -> Kind:
+        return self.field.kind
+
+    @property
+    def levels(self) -> tuple[Any, ...]:
+        return self.field.levels
 
     def level(self, code: int) -> Any:
-        """The label behind a category's code; None for a blank."""
-        return self.levels[code] if code < self.size else None
+        return self.field.level(code)
 
     def take(self, rows: np.ndarray) -> "Column":
         codes = self.codes[rows]
-        return replace(self, codes=codes, cells=codes if self.kind == "category" else self.cells[rows])
-
-    def cells_of(self, series: pd.Series) -> np.ndarray:
-        """Other rows' values as cells of this column. A category that it never held becomes UNSEEN."""
-        if self.kind != "category":
-            return cells_as(series, self.kind)
-        codes, labels = _factorized(series)
-        known = [self._code_of_text.get(label_text(label), UNSEEN) for label in labels]
-        return np.array([*known, self.size], dtype=np.int32)[codes]
+        cells = codes if self.kind == "category" else self.cells[rows]
+        return Column(self.field, self.size, codes, cells, self.has_blanks and self.size in codes)
 
 
-def value_text(value: float, kind: Kind) -> str:
-    return date_text(value) if kind == "date" else number_text(value)
+def encode(
+    name: str, series: pd.Series, kind: Kind | None = None, notation: Notation | None = None
+) -> Column:
+    """`notation` is passed over where the column has been changed into another kind since it was read."""
+    own = kind_of(series)
+    field = Field(name, kind or own, notation=notation if notation and notation.kind == own else None)
+    if field.kind == "category":
+        return _encode_category(field, series)
+    column = _encode_ordered(field, cells_as(series, field.kind))
+    if series.dtype.kind == "f" or not column.field.whole or np.nanmax(np.abs(column.cells)) < _EXACT:
+        return column
+    return _with_every_digit(column, series)
 
 
-def encode(name: str, series: pd.Series, kind: Kind | None = None) -> Column:
-    kind = kind or kind_of(series)
-    if kind == "category":
-        return _encode_category(name, series)
-    cells = cells_as(series, kind)
+def encode_part(name: str, date: Column, part: Part) -> Column:
+    levels, values = PARTS[part].levels, part_of(date.cells, part)
+    field = Field(name, "number", levels, part=part, date=date.name, notation=date.field.notation)
+    if not levels:
+        return _encode_ordered(field, values)
+    codes = np.nan_to_num(values, nan=len(levels)).astype(np.int32)
+    return Column(replace(field, kind="category"), len(levels), codes, codes, date.has_blanks)
+
+
+def _encode_ordered(field: Field, cells: np.ndarray) -> Column:
     known = np.isfinite(cells)
-    if known.all():
-        codes, size = _dense_ranks(cells)
-    else:  # NumPy sorts several times faster without NaN.
-        ranks, size = _dense_ranks(cells[known])
-        codes = np.full(len(cells), size, dtype=np.int32)
+    values = cells if known.all() else cells[known]  # NumPy sorts several times faster without NaN.
+    codes, size = _dense_ranks(values)
+    if values is not cells:
+        ranks, codes = codes, np.full(len(cells), size, dtype=np.int32)
         codes[known] = ranks
-    return Column(name, kind, size, codes, cells)
+    if (
+        field.kind == "number"
+        and size
+        and all((part == np.floor(part)).all() for part in (values[:99], values))
+    ):
+        field = replace(field, whole=True)
+    return Column(field, size, codes, cells, values is not cells)
+
+
+def _with_every_digit(rounded: Column, series: pd.Series) -> Column:
+    """Integers that floats have merged are counted from the smallest, or failing that become labels."""
+    distinct = series.nunique()
+    if rounded.size == distinct:
+        return rounded
+    origin = int(series.min())
+    shifted = _encode_ordered(replace(rounded.field, origin=origin), counted_from(origin, series))
+    if shifted.size == distinct:
+        return shifted
+    return _encode_category(Field(rounded.name, "category"), series)
 
 
 def _sorted(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -98,16 +123,8 @@ def _dense_ranks(values: np.ndarray) -> tuple[np.ndarray, int]:
     return ranks, int(rises[-1]) + 1 if len(values) else 0
 
 
-def _factorized(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
-    try:
-        codes, labels = pd.factorize(series)
-    except (TypeError, NotImplementedError):
-        raise InputError(f"Column {quoted(series.name)} holds lists or other nested values.") from None
-    return codes, labels.tolist()
-
-
-def _encode_category(name: str, series: pd.Series) -> Column:
-    codes, labels = _factorized(series)
+def _encode_category(field: Field, series: pd.Series) -> Column:
+    codes, labels = factorized(series)
     by_text = {label_text(label): label for label in labels}
     if getattr(series.dtype, "ordered", False):
         levels = [label for label in series.cat.categories.tolist() if label_text(label) in by_text]
@@ -118,18 +135,4 @@ def _encode_category(name: str, series: pd.Series) -> Column:
             levels = sorted(by_text.values(), key=label_text)
     rank = {label_text(level): code for code, level in enumerate(levels)}
     ranked = np.array([*(rank[label_text(label)] for label in labels), len(levels)], dtype=np.int32)[codes]
-    return Column(name, "category", len(levels), ranked, ranked, tuple(levels))
-
-
-def cells_as(series: pd.Series, kind: Kind) -> np.ndarray:
-    """Numbers or dates as floats, with NaN for a blank."""
-    if kind == "date":
-        parsed = pd.to_datetime(series, errors="coerce", utc=True, format="ISO8601").dt.tz_localize(None)
-        stamps = parsed.to_numpy("datetime64[us]")
-        cells = np.where(np.isnat(stamps), np.nan, stamps.astype(np.int64))
-    else:
-        parsed = pd.to_numeric(series, errors="coerce")
-        cells = np.ascontiguousarray(parsed.to_numpy(float, na_value=np.nan))
-    if parsed.dtype != series.dtype and (lost := series[parsed.isna().to_numpy() & series.notna()]).size:
-        raise InputError(f"{quoted(series.name)} takes {kind}s, and {quoted(lost.iloc[0])} is not one.")
-    return np.clip(cells, -_LARGEST, _LARGEST) if np.isinf(cells).any() else cells
+    return Column(replace(field, levels=tuple(levels)), len(levels), ranked, ranked, -1 in codes)

@@ -1,64 +1,193 @@
-"""What a branch asks of a row, as data that describes itself."""
+"""What a branch, a rule or a segment asks of a row. It tests rows, words itself and writes its SQL."""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
-from infogain.data.columns import value_text
-from infogain.data.kinds import Kind
+import numpy as np
+
+from infogain.data.fields import UNSEEN, Field
+from infogain.data.kinds import DAY, Kind
 from infogain.wording import MISSING, counted, label_text, listed
+
+NEW_VALUE = "(a new value)"
+
+
+class Dialect(Protocol):
+    """What a condition leaves to the database's own spelling."""
+
+    def column(self, field: Field) -> str: ...
+
+    def among(self, field: Field, codes: Sequence[int]) -> str: ...
+
+    def compared(self, field: Field, sign: str, cell: float) -> str: ...
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A category among `levels`, or `low` < value <= `high`. A blank passes where `blank` is true."""
+    """A category whose code is among `codes`, or `low` < cell <= `high`; with `from_low`, `low` passes too.
 
-    attribute: str
-    kind: Kind
-    blank: bool
-    levels: tuple[Any, ...] = ()
+    A blank passes where `blank` is true. The code UNSEEN stands for every label that the field lacks.
+    """
+
+    field: Field
+    blank: bool = False
+    codes: tuple[int, ...] = ()
     low: float = -math.inf
     high: float = math.inf
+    from_low: bool = False
+
+    @classmethod
+    def among(cls, field: Field, codes: Sequence[int]) -> "Condition":
+        """`codes` rise, and may end in the code of a blank."""
+        blank = bool(codes) and codes[-1] == len(field.levels)
+        return cls(field, blank, tuple(codes[:-1] if blank else codes))
+
+    @classmethod
+    def missing(cls, field: Field) -> "Condition":
+        return cls(field, True, low=math.inf)
+
+    @property
+    def attribute(self) -> str:
+        return self.field.name
+
+    @property
+    def kind(self) -> Kind:
+        return self.field.kind
+
+    @property
+    def levels(self) -> tuple[Any, ...]:
+        return tuple(self.field.levels[code] for code in self.codes if code != UNSEEN)
 
     @property
     def only_blank(self) -> bool:
-        return not self.levels if self.kind == "category" else self.low >= self.high
+        """Whether no value passes."""
+        if self.kind == "category":
+            return not self.codes
+        return self.low > self.high if self.from_low else self.low >= self.high
+
+    def holds(self, cells: np.ndarray) -> np.ndarray:
+        if self.kind == "category":
+            return route((self,), cells) == 0
+        if self.low == -math.inf:
+            passes = cells <= self.high
+        else:
+            passes = cells >= self.low if self.from_low else cells > self.low
+            if self.high < math.inf:
+                passes &= cells <= self.high
+        if self.blank:
+            passes |= np.isnan(cells)
+        return passes
 
     def both(self, other: "Condition") -> "Condition":
-        allowed = set(other.levels)
+        allowed, tighter = set(other.codes), max(self, other, key=lambda c: (c.low, not c.from_low))
         return replace(
-            self,
+            tighter,
             blank=self.blank and other.blank,
-            levels=tuple(level for level in self.levels if level in allowed),
-            low=max(self.low, other.low),
+            codes=tuple(code for code in self.codes if code in allowed),
             high=min(self.high, other.high),
         )
 
-    def label(self, limit: int = 1_000_000) -> str:
+    def label(self, limit: int | None = None) -> str:
         """The condition without its attribute, as it stands on an edge. `limit` caps the levels named."""
         if self.only_blank:
             return MISSING
-        if self.kind == "category":
-            names = [label_text(level) for level in self.levels] + [MISSING] * self.blank
-            if len(names) > limit:
-                names[limit:] = [counted(len(names) - limit, "other")]
-            return listed(names, len(names), "or")
-        bounds = [(">", self.low), ("≤", self.high)]
-        parts = [f"{sign} {value_text(bound, self.kind)}" for sign, bound in bounds if math.isfinite(bound)]
-        return (" and ".join(parts) or "not missing") + " or missing" * self.blank
+        if self.kind != "category":
+            return f"{self._range()} or missing" if self.blank else self._range()
+        names = [label_text(level) for level in self.levels]
+        if self.blank:
+            names.append(MISSING)
+        if UNSEEN in self.codes:
+            names.append(NEW_VALUE)
+        if limit and len(names) > limit:
+            names[limit:] = [counted(len(names) - limit, "other")]
+        return listed(names, len(names), "or")
 
-    def text(self, limit: int = 1_000_000) -> str:
+    def _range(self) -> str:
+        if self.low == -math.inf and self.high == math.inf:
+            return "not missing"
+        if self.field.whole and (whole := self._whole_range()):
+            return whole
+        parts = []
+        if self.low > -math.inf:
+            parts.append(f"{'≥' if self.from_low else '>'} {self.field.text(self.low)}")
+        if self.kind == "date" and (self.high + 1) % DAY == 0:
+            parts.append(f"≤ the end of {self.field.text(self.high + 1 - DAY)}")
+        elif self.high < math.inf:
+            parts.append(f"≤ {self.field.text(self.high)}")
+        return " and ".join(parts)
+
+    def _whole_range(self) -> str:
+        """Such as "4 or more" for a threshold of 3.5. Empty where a float cannot count in ones."""
+        first, last = np.ceil(self.low) if self.from_low else np.floor(self.low) + 1, np.floor(self.high)
+        if first > last or any(2**53 <= abs(bound) < math.inf for bound in (first, last)):
+            return ""
+        if last == math.inf:
+            return f"{self.field.text(first)} or more"
+        if first == -math.inf:
+            return f"{self.field.text(last)} or less"
+        return " to ".join(dict.fromkeys(map(self.field.text, (first, last))))
+
+    def text(self, limit: int | None = None) -> str:
         if self.only_blank:
             return f"{self.attribute} is missing"
         label = self.label(limit)
-        return f"{self.attribute} {'is ' * (self.kind == 'category' or label == 'not missing')}{label}"
+        is_comparison = self.kind != "category" and label[0] in ">≥≤"
+        return f"{self.attribute} {label}" if is_comparison else f"{self.attribute} is {label}"
+
+    def sql(self, dialect: Dialect) -> str:
+        column = dialect.column(self.field)
+        if self.only_blank:
+            return f"{column} IS NULL" if self.blank else "1 = 0"
+        if UNSEEN in self.codes:
+            others = sorted(set(range(len(self.field.levels))) - set(self.codes))
+            tests = [f"NOT ({dialect.among(self.field, others)})"] if others else []
+        elif self.kind == "category":
+            tests = [dialect.among(self.field, self.codes)]
+        else:
+            bounds = (">=" if self.from_low else ">", self.low), ("<=", self.high)
+            tests = [dialect.compared(self.field, sign, at) for sign, at in bounds if math.isfinite(at)]
+        test = " AND ".join(tests) or f"{column} IS NOT NULL"
+        return f"({test} OR {column} IS NULL)" if self.blank else test
 
 
-def conjunction(conditions: Sequence[Condition], limit: int) -> str:
-    """Joined by "and", with brackets round any that says "or"."""
-    texts = [condition.text(limit) for condition in conditions]
-    return " and ".join(f"({text})" if " or " in text and len(texts) > 1 else text for text in texts)
+def route(conditions: Sequence[Condition], cells: np.ndarray) -> np.ndarray:
+    """Which of some exclusive conditions on one field each cell meets; UNSEEN where it meets none."""
+    field = conditions[0].field
+    if field.kind == "category":
+        met = np.full(len(field.levels) + 2, UNSEEN, dtype=np.int32)  # The last serves the code UNSEEN.
+        for place, condition in enumerate(conditions):
+            met[list(condition.codes)] = place
+            if condition.blank:
+                met[-2] = place
+        return met.take(cells)
+    met = np.full(len(cells), UNSEEN, dtype=np.min_scalar_type(-len(conditions) - 1))
+    for place, condition in enumerate(conditions):
+        met += condition.holds(cells).view(np.int8) * met.dtype.type(place + 1)
+    return met
+
+
+def otherwise(conditions: Sequence[Condition]) -> Condition:
+    """What the branches of a split leave over: blanks and labels that its rows never had."""
+    field, blank = conditions[0].field, not any(condition.blank for condition in conditions)
+    if field.kind != "category":
+        return Condition(field, blank, low=math.inf)
+    taken = {code for condition in conditions for code in condition.codes}
+    left = tuple(code for code in range(len(field.levels)) if code not in taken)
+    return Condition(field, blank, left if field.part else (*left, UNSEEN))
+
+
+def conjunction(conditions: Sequence[Condition], limit: int | None = None) -> str:
+    """Joined by "and", with brackets round any that offers alternatives."""
+
+    def has_alternatives(condition: Condition) -> bool:
+        return len(condition.codes) > 1 or (condition.blank and not condition.only_blank)
+
+    return " and ".join(
+        f"({c.text(limit)})" if has_alternatives(c) and len(conditions) > 1 else c.text(limit)
+        for c in conditions
+    )
 
 
 def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:

@@ -1,136 +1,288 @@
 """A table and its target, encoded once."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.columns import Column, encode
-from infogain.errors import InputError
-from infogain.wording import label_text, listed, quoted
+from infogain.data import encoding
+from infogain.data.columns import Column
+from infogain.data.encoding import MAX_CLASSES, TargetType  # noqa: F401
+from infogain.data.notation import Notation
+from infogain.data.schema import Schema, require_columns, with_text_names
+from infogain.errors import InputError, require_choice, require_switch
+from infogain.information.objectives import Objective
+from infogain.wording import quoted
 
-MAX_CLASSES = 100
+Rows = np.ndarray | slice
+ALL = slice(None)  # Indexing with it copies nothing.
+
+
+def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
+    """Those of `rows` at which the mask `chosen` is true."""
+    places = np.flatnonzero(chosen)
+    return places if isinstance(rows, slice) else rows.take(places)
+
+
+class ReadTable(Protocol):
+    @property
+    def frame(self) -> pd.DataFrame: ...
+
+    @property
+    def notations(self) -> Mapping[str, Notation]: ...
+
+
+class Parting(NamedTuple):
+    """Rows may be parted only by time, or only into whole groups."""
+
+    by: Literal["latest", "group"]
+    column: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """The rows that have a target. It never changes; build one with `from_frame`.
+    """The rows that have a target. It never changes; build one with `from_frame` or `from_table`.
 
-    `y` indexes `classes`, which are sorted. `positions` are the rows' places in `source`.
+    `y` holds amounts, or indexes `classes`. `positions` are the rows' places in `source`. `weights` come
+    from the column `weighted_by`, and are integers where each row stands for so many. `counts` is the vector
+    of all the rows, and `totals` that of their weights.
     """
 
-    target: str
-    classes: tuple[Any, ...]
+    schema: Schema
     y: np.ndarray
     columns: tuple[Column, ...]
     source: pd.DataFrame
     positions: np.ndarray
-    rows_without_target: int
-    # What the split search derives from the columns on first use, and keeps.
-    derived: dict[str, Any] = field(default_factory=dict, init=False)
+    counts: np.ndarray
+    totals: np.ndarray
+    weights: np.ndarray | None = None
+    weighted_by: str | None = None
+    rows_without_target: int = 0
+    rows_without_weight: int = 0
+    parting: Parting | None = None
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, target: str, features: Iterable[str] | None = None) -> "Dataset":
-        """Encode `features` (by default every other column) to predict `target`."""
-        source = with_text_names(frame)
-        target = str(target)
-        wanted = [features] if isinstance(features, str) else features
-        names = [n for n in source.columns if n != target] if wanted is None else [str(n) for n in wanted]
-        require_columns(source, [target, *names])
-        if target in names:
-            raise InputError(f"The target {quoted(target)} cannot also be an attribute.")
-        outcome = encode(target, source[target], "category")
-        if not outcome.size:
-            raise InputError(f"No row has a value for the target {quoted(target)}.")
-        if outcome.size > MAX_CLASSES:
-            raise InputError(
-                f"The target {quoted(target)} has {outcome.size:,} different values, and the limit is "
-                f"{MAX_CLASSES} classes. Choose another target, or cut this one into bands."
-            )
-        positions = np.flatnonzero(outcome.codes < outcome.size)
-        kept = source if len(positions) == len(source) else source.take(positions)
-        columns = tuple(encode(name, kept[name]) for name in dict.fromkeys(names))
-        y = outcome.codes[positions].astype(np.uint8)
-        return cls(target, outcome.levels, y, columns, source, positions, len(source) - len(positions))
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        target: str,
+        features: Iterable[str] | None = None,
+        *,
+        target_type: TargetType = "category",
+        weight: str | None = None,
+        count: str | None = None,
+        date_parts: bool | Iterable[str] = False,
+    ) -> "Dataset":
+        """Encode `features` (by default every other column) to predict `target`.
+
+        The column `weight` says how much each row matters, or `count` how many rows it stands for.
+        `date_parts` puts a date's hour, weekday and so on in its place: for every date, or for those named.
+        """
+        return _encoded(frame, {}, target, features, target_type, weight, count, date_parts)
+
+    @classmethod
+    def from_table(
+        cls,
+        table: ReadTable,
+        target: str,
+        features: Iterable[str] | None = None,
+        *,
+        target_type: TargetType = "category",
+        weight: str | None = None,
+        count: str | None = None,
+        date_parts: bool | Iterable[str] = False,
+    ) -> "Dataset":
+        """As `from_frame`, and remembers how the file was written, so that models read others alike."""
+        if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
+            given = type(table).__name__
+            raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")
+        return _encoded(
+            table.frame, table.notations, target, features, target_type, weight, count, date_parts
+        )
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __repr__(self) -> str:
-        return f"Dataset({len(self):,} rows, {len(self.columns)} attributes, target={self.target!r})"
+        return f"Dataset({self.n_rows:,} rows, {len(self.columns)} attributes, target={self.target!r})"
 
-    @cached_property
+    @property
+    def target(self) -> str:
+        return self.schema.target
+
+    @property
     def attributes(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns)
+        return self.schema.attributes
 
-    @cached_property
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self.schema.classes
+
+    @property
     def class_names(self) -> tuple[str, ...]:
-        return tuple(label_text(label) for label in self.classes)
+        return self.schema.class_names
 
-    @cached_property
+    @property
     def class_counts(self) -> np.ndarray:
-        return np.bincount(self.y, minlength=len(self.classes))
+        return self.counts[: len(self.classes)]
 
-    @cached_property
-    def row_hashes(self) -> np.ndarray:
-        """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
-        return pd.util.hash_pandas_object(self.source, index=False).to_numpy()[self.positions]
+    @property
+    def objective(self) -> Objective:
+        return self.schema.objective()
 
-    @cached_property
+    @property
+    def repeats(self) -> np.ndarray | None:
+        """How many rows each stands for, where a count column says so."""
+        return self.weights if self.weights is not None and self.weights.dtype.kind == "i" else None
+
+    @property
+    def n_rows(self) -> int:
+        """Unlike `len`, this counts every row that a count column stands for."""
+        return int(self.objective.sizes(self.counts))
+
+    @property
+    def varies(self) -> bool:
+        """Whether there is anything to predict."""
+        return bool(self.y.min() < self.y.max())
+
+    @property
     def fingerprint(self) -> str:
         """A digest of every row, the target and the attributes in use."""
-        digest = hashlib.sha256(self.row_hashes.tobytes())
+        digest = hashlib.sha256(self.row_hashes().tobytes())
         digest.update(repr((self.target, [(column.name, column.kind) for column in self.columns])).encode())
+        if self.weights is not None:
+            digest.update(self.weights.tobytes())
+        if self.schema.is_numeric:
+            digest.update(b"number")
         return digest.hexdigest()
 
-    def index_of(self, attribute: str) -> int:
-        if attribute not in self.attributes:
-            raise InputError(f"{quoted(attribute)} is not one of the attributes in use.")
-        return self.attributes.index(attribute)
+    def row_hashes(self) -> np.ndarray:
+        """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
+        cells = self.source.drop(columns=self.weighted_by or [])
+        try:
+            hashes = pd.util.hash_pandas_object(cells, index=False)
+        except (TypeError, ValueError, OverflowError, NotImplementedError):  # Lists, in a column not in use.
+            hashes = pd.util.hash_pandas_object(cells.astype(object).map(ascii), index=False)
+        return hashes.to_numpy()[self.positions]
 
-    def take(self, rows: np.ndarray) -> "Dataset":
-        """Some of the rows. Classes and codes stay as they are, so models carry over between the parts."""
-        columns = tuple(column.take(rows) for column in self.columns)
-        return replace(self, y=self.y[rows], columns=columns, positions=self.positions[rows])
+    def effective_rows(self, rows: Rows = ALL) -> float:
+        """The size of a plain sample that tells as much as these rows do under their weights (Kish's)."""
+        if self.weights is None:
+            return len(self.y[rows])
+        if self.repeats is not None:
+            return float(self.repeats[rows].sum())
+        relative = self.weights[rows] / self.weights[rows].max()
+        return float(relative.sum() ** 2 / (relative @ relative))
+
+    def index_of(self, attribute: str) -> int:
+        return self.schema.index_of(attribute)
+
+    def take(self, rows: np.ndarray, repeats: np.ndarray | None = None) -> "Dataset":
+        """Some of the rows, with new `repeats` if given. Codes stay, so models carry over between parts."""
+        y, columns = self.y[rows], tuple(column.take(rows) for column in self.columns)
+        weights = self.weights[rows] if repeats is None and self.weights is not None else repeats
+        sums = _sums(self.objective, y, weights)
+        return replace(self, y=y, columns=columns, positions=self.positions[rows], weights=weights, **sums)
 
     def keep(self, attributes: Iterable[str]) -> "Dataset":
-        return replace(self, columns=tuple(self.columns[self.index_of(name)] for name in attributes))
+        return self.with_columns(self.columns[self.index_of(name)] for name in attributes)
 
-    def frame(self, rows: np.ndarray | slice = slice(None)) -> pd.DataFrame:
-        """The rows as they stand in the source table."""
-        return self.source.take(self.positions[rows])
+    def with_columns(self, columns: Iterable[Column]) -> "Dataset":
+        kept = tuple(columns)
+        return replace(self, columns=kept, schema=replace(self.schema, fields=tuple(c.field for c in kept)))
 
-    def balanced_weights(self) -> np.ndarray:
-        """Row weights that sum to 1 and give every class the same total."""
-        return 1 / (self.class_counts[self.y] * np.count_nonzero(self.class_counts))
+    def frame(self, rows: Rows = ALL) -> pd.DataFrame:
+        """The rows as they stand in the source table. A count column counts this Dataset's share of each."""
+        frame = self.source.take(self.positions[rows])
+        if self.repeats is not None:
+            frame[self.weighted_by] = self.repeats[rows]
+        return frame
 
-    def tally(
-        self, groups: np.ndarray, size: int, rows: np.ndarray | slice, weights: np.ndarray | None = None
-    ) -> np.ndarray:
-        """Class counts or weights, shape (size, classes). `groups` and `weights` have an entry per row."""
-        classes = len(self.classes)
-        keys = np.multiply(groups, classes, dtype=np.intp)
-        keys += self.y[rows]
-        return np.bincount(keys, weights, size * classes).reshape(size, classes)
+    def start_weights(self, balanced: bool = False) -> np.ndarray:
+        """Row weights that sum to 1. `balanced` gives every class the same total."""
+        if balanced and not self.schema.is_numeric:
+            even = 1 / (self.totals[self.y] * np.count_nonzero(self.totals))
+            return even if self.weights is None else even * self.weights
+        return (
+            np.full(len(self), 1 / len(self)) if self.weights is None else self.weights / self.weights.sum()
+        )
+
+    def tally(self, groups: np.ndarray, size: int, rows: Rows = ALL) -> np.ndarray:
+        """The table of `size` groups under the rows' own weights. Each of `rows` has one of `groups`."""
+        weights = None if self.weights is None else self.weights[rows]
+        return self.objective.tally(self.y[rows], weights, groups, size)
+
+    def tally_rows(self, groups: np.ndarray, size: int, rows: Rows = ALL) -> np.ndarray:
+        """The same table in rows, where weights would give something else."""
+        repeats = None if self.repeats is None else self.repeats[rows]
+        return self.objective.tally(self.y[rows], repeats, groups, size)
 
 
-def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
-    """A copy-on-write view whose column names are unique text."""
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Expected a pandas DataFrame, not a {type(frame).__name__}.")
-    names = pd.Index([str(name) for name in frame.columns])
-    if names.has_duplicates:
-        raise InputError(f"Two columns are both named {quoted(names[names.duplicated()][0])}.")
-    return frame.set_axis(names, axis=1)
+def _sums(objective: Objective, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
+    totals = objective.total(y, weights)
+    are_rows = weights is None or weights.dtype.kind == "i"
+    return {"counts": totals if are_rows else objective.total(y, None), "totals": totals}
 
 
-def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
-    if absent := [quoted(name) for name in names if name not in frame.columns]:
-        raise InputError(f"The table has no column named {listed(absent, 20, 'or')}.")
+def _encoded(
+    frame: pd.DataFrame,
+    notations: Mapping[str, Notation],
+    target: str,
+    features: Iterable[str] | None,
+    target_type: TargetType,
+    weight: str | None,
+    count: str | None,
+    date_parts: bool | Iterable[str],
+) -> Dataset:
+    source, target = with_text_names(frame), str(target)
+    require_choice("target_type", target_type, get_args(TargetType))
+    if weight is not None and count is not None:
+        raise InputError("Give a weight column or a count column, not both.")
+    weighted_by = next((str(name) for name in (weight, count) if name is not None), None)
+    roles = [target] if weighted_by is None else [target, weighted_by]
+    names = (
+        [n for n in source if n not in roles] if features is None else encoding.names_of(features, "features")
+    )
+    if not isinstance(date_parts, Iterable):
+        require_switch("date_parts", date_parts)
+        date_parts = names if date_parts else []
+    in_parts = encoding.names_of(date_parts, "date_parts")
+    require_columns(source, [*roles, *names, *in_parts])
+    if target in (*names, weighted_by):
+        raise InputError(f"The target {quoted(target)} cannot also be an attribute or a weight.")
+
+    has_target = kept = encoding.has_target(source[target], target_type)
+    if not kept.any():
+        raise InputError(f"No row has a value for the target {quoted(target)}.")
+    weights = None
+    if weighted_by is not None:
+        weights = encoding.encode_weights(source[weighted_by], are_counts=count is not None)
+        kept = has_target & (weights > 0)
+        weights = weights[kept]
+        if not kept.any():
+            raise InputError(f"{quoted(weighted_by)} is zero or blank in every row that has a target.")
+    positions = np.flatnonzero(kept)
+    rows = source if kept.all() else source.take(positions)
+
+    outcome, y = encoding.encode_target(rows[target], target_type, notations.get(target))
+    columns = tuple(encoding.encode_attributes(rows, names, notations, set(in_parts)))
+    centre = float(np.median(y)) if target_type == "number" else 0.0
+    schema = Schema(outcome, tuple(column.field for column in columns), tuple(source.columns), centre)
+    return Dataset(
+        schema,
+        y,
+        columns,
+        source,
+        positions,
+        **_sums(schema.objective(), y, weights),
+        weights=weights,
+        weighted_by=weighted_by,
+        rows_without_target=int((~has_target).sum()),
+        rows_without_weight=int((has_target & ~kept).sum()),
+    )
 
 
 def require_dataset(data: object) -> None:

@@ -1,19 +1,21 @@
 """Pick out the rows of a segment, such as Outlook is Rain."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from infogain.data.columns import Column, cells_as
+from infogain.data.conditions import Condition, conjunction
 from infogain.data.dataset import Dataset
+from infogain.data.fields import Field
+from infogain.data.kinds import DAY
 from infogain.errors import InputError
 from infogain.wording import label_text, listed
 
 
 @dataclass(frozen=True)
 class Filter:
-    """A category among `labels`, or a number or date from `low` to `high`. What is left empty passes all."""
+    """A condition as it was typed: a category's `labels`, or `low` to `high`. What is empty passes all."""
 
     attribute: str
     labels: tuple[str, ...] = ()
@@ -27,23 +29,30 @@ class Filter:
         bounds = [f"{sign} {bound}" for sign, bound in (("≥", self.low), ("≤", self.high)) if bound]
         return f"{self.attribute} {' and '.join(bounds) or 'is ' + listed(self.labels, 5, 'or')}"
 
-    def holds(self, column: Column) -> np.ndarray:
-        if column.kind == "category":
-            wanted = [label_text(column.level(code)) in self.labels for code in range(column.size + 1)]
-            return np.array(wanted)[column.codes]
-        low, high = (
-            cells_as(pd.Series([bound], name=column.name), column.kind)[0] if bound else unbounded
-            for bound, unbounded in ((self.low, -np.inf), (self.high, np.inf))
-        )
-        return (column.cells >= low) & (column.cells <= high)
+    def condition(self, field: Field) -> Condition:
+        if field.kind == "category":
+            codes = range(len(field.levels) + 1)
+            return Condition.among(field, [c for c in codes if label_text(field.level(c)) in self.labels])
+        low = field.cell(self.low) if self.low else -math.inf
+        high = field.cell(self.high) if self.high else math.inf
+        if field.kind == "date" and high % DAY == 0 and ":" not in self.high:  # A last day counts whole.
+            high += DAY - 1
+        return Condition(field, low=low, high=high, from_low=True)
+
+
+def conditions_of(data: Dataset, filters: tuple[Filter, ...]) -> tuple[Condition, ...]:
+    return tuple(f.condition(data.schema.fields[data.index_of(f.attribute)]) for f in filters)
 
 
 def segment(data: Dataset, filters: tuple[Filter, ...]) -> Dataset:
     """The rows that pass every filter, without the attributes that a filter holds to one value."""
     if not filters:
         return data
-    passes = np.all([f.holds(data.columns[data.index_of(f.attribute)]) for f in filters], axis=0)
+    conditions = conditions_of(data, filters)
+    passes = np.all([c.holds(data.columns[data.index_of(c.attribute)].cells) for c in conditions], axis=0)
     if not passes.any():
-        raise InputError(f"There is no row where {' and '.join(f.text() for f in filters)}.")
+        is_sayable = not any(c.only_blank and not c.blank for c in conditions)
+        where = f"where {conjunction(conditions, 5)}" if is_sayable else "that meets those conditions"
+        raise InputError(f"There is no row {where}.")
     fixed = {f.attribute for f in filters if len(f.labels) == 1}
     return data.keep(name for name in data.attributes if name not in fixed).take(np.flatnonzero(passes))

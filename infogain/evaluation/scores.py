@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -34,7 +33,7 @@ class Scores:
     model: Model
     data: Dataset
 
-    @cached_property
+    @property
     def auc(self) -> float:
         """With several classes, the mean of each one's against the rest."""
         from sklearn.metrics import roc_auc_score  # Slow to import.
@@ -42,7 +41,7 @@ class Scores:
         present = np.flatnonzero(self.data.class_counts)
         if len(present) < 2:
             return np.nan
-        shares = self.model.shares(Cells.of(self.data)).round(12)
+        shares = self.model.estimates(Cells.of(self.data)).round(12)
         judged = present[1:] if len(present) == 2 else present
         return float(np.mean([roc_auc_score(self.data.y == k, shares[:, k]) for k in judged]))
 
@@ -83,12 +82,12 @@ class Scores:
 def evaluate(model: Model, data: Dataset) -> Scores:
     """Score a model on its own Dataset, or on another part of the one that it was taken from."""
     confusion = data.tally(model.class_indices(Cells.of(data)), len(data.classes), ALL).T
-    return Scores(confusion, data.class_counts[model.data.class_counts.argmax()] / len(data), model, data)
+    return Scores(confusion, data.class_counts[model.totals.argmax()] / len(data), model, data)
 
 
 def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:
     """Accuracy after 0, 1, 2 … steps or rounds."""
-    weights = data.balanced_weights() if balanced else None
+    weights = data.start_weights(balanced) if balanced else None
     stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
     return np.array(
         [np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages]
@@ -101,7 +100,7 @@ def _part(progress: Progress | None, done: int) -> Progress | None:
 
 def best_size(tree: Tree, progress: Progress | None = None) -> int:
     """The fewest steps that do best in cross-validation inside the tree's training rows."""
-    settings = tree.training.settings
+    settings = tree.settings
     total = np.zeros(len(tree.steps) + 1)
     for done, (train, test) in enumerate(folds(tree.data)):
         curve = staged_accuracy(grow_with(train, settings, _part(progress, done)), test, settings.balanced)

@@ -9,7 +9,8 @@ from infogain.data.dataset import Dataset
 from infogain.evaluation.scores import Scores, clear_difference
 from infogain.information import measures
 from infogain.models.model import Model
-from infogain.models.trees.nodes import Node, Step
+from infogain.models.trees.history import Step
+from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.ranking.flags import ENOUGH_ROWS, FLAG_TITLES
 from infogain.ranking.order import trusted
@@ -17,7 +18,13 @@ from infogain.ranking.pairs import Pairs
 from infogain.wording import counted, listed, quoted, shortened
 
 BY_CHANCE = FLAG_TITLES["chance"]
-SCORE_NAMES = {"entropy": "gain", "gain_ratio": "gain ratio", "gini": "Gini gain", "error": "drop in error"}
+SCORE_NAMES = {
+    "entropy": "gain",
+    "gain_ratio": "gain ratio",
+    "gini": "Gini gain",
+    "error": "drop in error",
+    "variance": "variance removed",
+}
 
 
 def one_class(data: Dataset) -> str:

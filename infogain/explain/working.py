@@ -10,8 +10,8 @@ import numpy as np
 
 from infogain.evaluation.scores import Scores
 from infogain.information import measures
-from infogain.information.measures import Criterion
-from infogain.models.boosting.ensemble import Round
+from infogain.information.objectives import Amounts, Classes, Measure
+from infogain.models.boosting.rounds import Round
 from infogain.wording import counted, shortened
 
 DIGITS = 5
@@ -48,9 +48,9 @@ def series(terms: Iterable[str], sign: str = "+") -> str:
     return f" {sign} ".join(shown)
 
 
-def impurity_formula(
-    counts: np.ndarray, criterion: Criterion, digits: int = DIGITS, nats: bool = False
-) -> str:
+def impurity_formula(counts: np.ndarray, criterion: Measure, digits: int = DIGITS, nats: bool = False) -> str:
+    if criterion == "variance":
+        return variance_formula(counts, digits)
     total, value = float(counts.sum()), float(measures.impurity(counts, criterion))
     shares = (fraction(count, total, digits) for count in counts if count > 0)
     if criterion == "gini":
@@ -83,13 +83,21 @@ def code_working(counts: np.ndarray, lengths: Sequence[int], fixed_length: int) 
     ]
 
 
+def variance_formula(vector: np.ndarray, digits: int = DIGITS) -> str:
+    """The squared distances of a group's rows from their mean, over how many they are."""
+    squares, variance = float(Amounts().mass(vector)), float(Amounts().impurity(vector))
+    quotient = rf"\frac{{{fixed(squares, digits)}}}{{{fixed(vector[0], digits)}}}"
+    return rf"\text{{Var}} = {quotient} = {fixed(variance, digits)}"
+
+
 def split_working(
-    table: np.ndarray, labels: Sequence[str], criterion: Criterion = "entropy", digits: int = DIGITS
+    table: np.ndarray, labels: Sequence[str], criterion: Measure = "entropy", digits: int = DIGITS
 ) -> list[Line]:
-    """From the parent's impurity to the gain. `table` has a row of class counts or weights per branch."""
-    sizes, children = table.sum(axis=1), measures.impurity(table, criterion)
-    parent = float(measures.impurity(table.sum(axis=0), criterion))
-    mean, gain = measures.mean_impurity(table, criterion), measures.gain(table, criterion)
+    """From the parent's impurity to the gain. `table` has a row of counts, weights or sums per branch."""
+    objective = Amounts() if criterion == "variance" else Classes(table.shape[1], criterion)
+    sizes, children = objective.sizes(table), objective.impurity(table)
+    parent, gain = float(objective.impurity(table.sum(axis=0))), objective.gain(table)
+    mean = float(sizes @ children / sizes.sum())
     filled = np.flatnonzero(sizes)
     if len(filled) > _MAX_TERMS:
         filled = filled[np.argsort(-sizes[filled], kind="stable")]

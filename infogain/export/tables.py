@@ -7,10 +7,11 @@ from infogain.data.conditions import conjunction
 from infogain.data.dataset import Dataset
 from infogain.evaluation.scores import Scores
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.model import Cells, unused_name
+from infogain.models.model import Cells
 from infogain.models.trees.tree import Tree
 from infogain.ranking.flags import FLAG_TITLES
 from infogain.splits import ALL
+from infogain.wording import unused_name
 
 MEASURE_TITLES = {
     "adjusted_gain": "Gain beyond chance",

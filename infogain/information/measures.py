@@ -1,6 +1,7 @@
 """Impurity and gain, on class counts or weights."""
 
 import math
+from numbers import Real
 from typing import Literal
 
 import numpy as np
@@ -32,10 +33,19 @@ def impurity_mass(counts: np.ndarray, criterion: Criterion) -> np.ndarray:
     return xlog2x(total) - xlog2x(counts).sum(axis=0)
 
 
+def shares(counts: np.ndarray) -> np.ndarray:
+    """Each set of counts along the last axis, scaled to sum to 1; zeros for an empty set."""
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)
+
+
+def lift(rates: ArrayLike, overall: ArrayLike) -> np.ndarray:
+    """Groups' rates or means as multiples of that of all the rows; NaN where that is not above zero."""
+    return np.divide(rates, np.where(np.greater(overall, 0), overall, np.nan))
+
+
 def impurity(counts: np.ndarray, criterion: Criterion) -> np.ndarray:
     """The impurity of each set of counts along the last axis; 0 for an empty set."""
-    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)
-    return np.maximum(impurity_mass(shares.T, criterion).T, 0.0) + 0.0
+    return np.maximum(impurity_mass(shares(counts).T, criterion).T, 0.0) + 0.0
 
 
 def mean_impurity(table: np.ndarray, criterion: Criterion) -> float:
@@ -54,9 +64,9 @@ def split_information(table: np.ndarray) -> float:
     return float(impurity(table.sum(axis=1), "entropy"))
 
 
-def majority(shares: np.ndarray) -> np.ndarray:
-    """The largest class along the last axis; the first of those that tie."""
-    return (shares >= shares.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
+def majority(parts: np.ndarray) -> np.ndarray:
+    """The largest share along the last axis; the first of those that tie."""
+    return (parts >= parts.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
 
 
 def checked_counts(counts: ArrayLike, dimensions: int) -> np.ndarray:
@@ -84,7 +94,7 @@ def _scaled(counts: ArrayLike, dimensions: int) -> np.ndarray:
 
 def entropy(counts: ArrayLike, base: float = 2) -> float:
     """The entropy of class counts or probabilities: bits in base 2, nats in base e."""
-    if not (isinstance(base, int | float) and 1 < base < math.inf):
+    if not (isinstance(base, Real) and 1 < base < math.inf):
         raise InputError("The base of the logarithm must be a number above 1.")
     return float(impurity(_scaled(counts, 1), "entropy")) / math.log2(base)
 

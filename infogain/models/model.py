@@ -1,82 +1,101 @@
-"""What trees and boosted models have in common."""
+"""What every model has: a schema, predictions, SQL, and perhaps the history of its fit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.dataset import Dataset, require_columns, with_text_names
+from infogain.data.dataset import Dataset
+from infogain.data.notation import Notation
+from infogain.data.schema import Schema, require_columns, with_text_names
+from infogain.errors import InputError
 from infogain.information.measures import majority
+from infogain.wording import quoted, unused_name
 
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
+NO_HISTORY = "This model has no training rows behind it. Fit it again to see its steps, rows and weights."
+
 
 @dataclass(frozen=True)
 class Cells:
-    """Rows to be routed: an array of cells for each attribute, by its index in the training Dataset."""
+    """Rows to be routed: an array of cells for each attribute, by its index in the schema."""
 
     n_rows: int
     columns: Mapping[int, np.ndarray]
 
     @classmethod
     def of(cls, data: Dataset) -> "Cells":
+        """For the Dataset that a model was fitted on, or another part of the one that it was taken from."""
         return cls(len(data), {index: column.cells for index, column in enumerate(data.columns)})
 
 
-def unused_name(name: str, taken: Iterable[str]) -> str:
-    """`name`, numbered if the table has such a column already. SQL compares names without case."""
-    lowered = {other.lower() for other in taken}
-    numbered = (f"{name}_{number}" if number > 1 else name for number in range(1, len(lowered) + 3))
-    return next(choice for choice in numbered if choice.lower() not in lowered)
-
-
 class Model(ABC):
-    data: Dataset
+    """`used` holds the indices of the attributes that it asks about, `totals` its training rows' vector."""
+
+    schema: Schema
+    used: tuple[int, ...]
+    totals: np.ndarray
 
     @property
     @abstractmethod
-    def used(self) -> tuple[int, ...]:
-        """The indices of the attributes that the model asks about."""
+    def data(self) -> Dataset:
+        """The training rows, which only a model with its history has."""
 
     @abstractmethod
-    def shares(self, cells: Cells) -> np.ndarray:
-        """Class probabilities, shape (rows, classes)."""
+    def without_history(self) -> Self:
+        """The model alone. It predicts and writes SQL as before, and holds no rows."""
+
+    @abstractmethod
+    def estimates(self, cells: Cells) -> np.ndarray:
+        """A row of class probabilities for each row; for a numeric target, one column of amounts."""
 
     @abstractmethod
     def staged_classes(self, cells: Cells) -> Iterator[np.ndarray]:
         """The class indices predicted after 0, 1, 2 … steps or rounds."""
 
     @abstractmethod
-    def _credit(self) -> np.ndarray:
+    def credit(self) -> np.ndarray:
         """How much each attribute contributed, on any scale."""
 
     @abstractmethod
     def _sql_expression(self, writer: "SqlWriter") -> str: ...
 
+    @property
+    def notations(self) -> dict[str, Notation]:
+        return self.schema.notations
+
+    def shares(self, cells: Cells) -> np.ndarray:
+        return self.estimates(cells)
+
     def class_indices(self, cells: Cells) -> np.ndarray:
-        return majority(self.shares(cells))
+        return majority(self.estimates(cells))
 
     def cells_of(self, frame: pd.DataFrame) -> Cells:
-        named = with_text_names(frame)
-        columns = {index: self.data.columns[index] for index in self.used}
-        require_columns(named, [column.name for column in columns.values()])
-        return Cells(len(named), {index: c.cells_of(named[c.name]) for index, c in columns.items()})
+        named, fields = with_text_names(frame), {index: self.schema.fields[index] for index in self.used}
+        require_columns(named, [field.source for field in fields.values()])
+        return Cells(len(named), {index: f.cells_of(named[f.source]) for index, f in fields.items()})
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """A label of the target for each row. Columns are matched by name, and unused ones may be absent."""
-        return pd.Series(self.data.classes).to_numpy()[self.class_indices(self.cells_of(frame))]
+        """A label or an amount for each row. Columns are matched by name, and unused ones may be absent."""
+        cells = self.cells_of(frame)
+        if self.schema.is_numeric:
+            return self.estimates(cells)[:, 0]
+        return pd.Series(self.schema.classes).to_numpy()[self.class_indices(cells)]
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A column of probabilities for each class, in sorted order, on the index of `frame`."""
-        return pd.DataFrame(self.shares(self.cells_of(frame)), frame.index, list(self.data.classes))
+        if self.schema.is_numeric:
+            raise InputError(f"{quoted(self.schema.target)} is a number, so it has no classes. Use predict.")
+        return pd.DataFrame(self.estimates(self.cells_of(frame)), frame.index, list(self.schema.classes))
 
     def importance(self) -> pd.Series:
         """Each used attribute's share of the model's work, largest first."""
-        credit = pd.Series(self._credit(), self.data.attributes, name="importance").iloc[list(self.used)]
+        credit = pd.Series(self.credit(), self.schema.attributes, name="importance").iloc[list(self.used)]
         return (credit / (credit.sum() or 1)).sort_values(ascending=False, kind="stable")
 
     def to_sql(self, table: str, dialect: str = "sqlite") -> str:
@@ -84,5 +103,5 @@ class Model(ABC):
         from infogain.models.sql import SqlWriter  # sqlglot is slow to import, and most runs never need it.
 
         writer = SqlWriter(dialect)
-        name = unused_name("prediction", self.data.source.columns)
+        name = unused_name("prediction", self.schema.columns)
         return writer.select(self._sql_expression(writer), table, name)

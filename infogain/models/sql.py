@@ -1,7 +1,6 @@
 """Write ordered rules as a SELECT that scores a table where it lives."""
 
 import datetime
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +8,9 @@ import sqlglot
 from sqlglot import exp
 
 from infogain.data.conditions import Condition
+from infogain.data.fields import Field
 from infogain.errors import InputError, require_choice
-from infogain.wording import date_text, number_text
+from infogain.wording import number_text
 
 DIALECTS = {
     "sqlite": "SQLite",
@@ -57,30 +57,24 @@ class SqlWriter:
         timestamp = {"mysql": "DATETIME(6)", "tsql": "DATETIME2", "bigquery": "DATETIME"}
         return f"CAST({operand} AS {timestamp.get(self.name, 'TIMESTAMP')})"
 
-    def test(self, condition: Condition) -> str:
-        column = self.identifier(condition.attribute)
-        if condition.only_blank:
-            return f"{column} IS NULL" if condition.blank else "1 = 0"
-        if condition.kind == "category":
-            values = ", ".join(self.literal(level) for level in condition.levels)
-            test = f"{column} IN ({values})" if len(condition.levels) > 1 else f"{column} = {values}"
-        else:
-            tests = [
-                f"{self._moment(column)} {sign} {self._moment(self.literal(date_text(bound)))}"
-                if condition.kind == "date"
-                else f"{column} {sign} {self.literal(bound)}"
-                for sign, bound in ((">", condition.low), ("<=", condition.high))
-                if math.isfinite(bound)
-            ]
-            test = " AND ".join(tests) or f"{column} IS NOT NULL"
-        return f"({test} OR {column} IS NULL)" if condition.blank else test
+    def column(self, field: Field) -> str:
+        return self.identifier(field.source)
+
+    def among(self, field: Field, codes: Sequence[int]) -> str:
+        values = ", ".join(self.literal(field.levels[code]) for code in codes)
+        return f"{self.column(field)} IN ({values})" if len(codes) > 1 else f"{self.column(field)} = {values}"
+
+    def compared(self, field: Field, sign: str, cell: float) -> str:
+        if field.kind == "date":
+            return f"{self._moment(self.column(field))} {sign} {self._moment(self.literal(field.text(cell)))}"
+        return f"{self.column(field)} {sign} {field.text(cell) if field.origin else self.literal(cell)}"
 
     def case(self, rules: Rules, gap: str = " ") -> str:
         *tested, (_, otherwise) = rules
         if not tested:
             return self.literal(otherwise)
         whens = [
-            f"WHEN {' AND '.join(self.test(c) for c in conditions)} THEN {self.literal(value)}"
+            f"WHEN {' AND '.join(c.sql(self) for c in conditions)} THEN {self.literal(value)}"
             for conditions, value in tested
         ]
         return gap.join(["CASE", *whens, f"ELSE {self.literal(otherwise)}"]) + gap.removesuffix("  ") + "END"

@@ -9,11 +9,11 @@ import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition
-from infogain.data.dataset import Dataset
+from infogain.data.dataset import ALL, Dataset
 from infogain.information.measures import impurity
 from infogain.ranking.chance import expected_gain, search_premium
 from infogain.splits import Scope, column_split
-from infogain.splits.categories import level_tables
+from infogain.splits.categories import present_codes
 from infogain.splits.scan import scan_all
 from infogain.wording import label_text
 
@@ -40,7 +40,8 @@ class Grouping:
 def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping:
     column = data.columns[index]
     if column.kind == "category":
-        present, table, _ = level_tables(Scope(data), column)
+        present, places = present_codes(column, ALL)
+        table = data.tally_rows(places, len(present))
         return Grouping(column, table, expected_gain(table), codes=tuple(present.tolist()))
     rows_per_code = np.bincount(column.codes, minlength=column.size + 1)[:-1]
     ranges: tuple[Condition, ...]
@@ -78,17 +79,17 @@ def _intervals(
                 continue
         parts.append((low, counts))
     edges = [*(low for low, _ in parts), math.inf]
-    ranges = [Condition(column.name, column.kind, False, low=low, high=high) for low, high in pairwise(edges)]
+    ranges = [Condition(column.field, low=low, high=high) for low, high in pairwise(edges)]
     table = [counts for _, counts in parts]
     if column.has_blanks:
-        ranges.append(Condition(column.name, column.kind, True, low=math.inf))
+        ranges.append(Condition.missing(column.field))
         table.append(data.class_counts - totals)
     return edges[1:-1], np.array(table), tuple(ranges)
 
 
 def _known_rows(data: Dataset, column: Column, rows_per_code: np.ndarray) -> Dataset:
     """The column alone, without its blanks, and with no code left unused."""
-    alone = replace(data, columns=(column,))
+    alone = data.with_columns([column])
     if column.has_blanks:
         alone = alone.take(np.flatnonzero(column.codes < column.size))
     if rows_per_code.all() or not len(alone):

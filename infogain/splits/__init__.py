@@ -1,7 +1,9 @@
-"""The one weighted split search, and the records that it returns."""
+"""The one split search, over additive statistics, and the records that it returns."""
 
-from infogain.splits.scope import ALL, Rows, Scope, narrowed
-from infogain.splits.search import Candidate, all_candidates, assess, best_split, column_split
+from infogain.data.dataset import ALL, Rows, narrowed
+from infogain.splits.candidates import Candidate, assess
+from infogain.splits.scope import Scope, Scratch
+from infogain.splits.search import all_candidates, best_split, column_split
 from infogain.splits.split import Split, threshold_between
 
 __all__ = [
@@ -9,6 +11,7 @@ __all__ = [
     "Candidate",
     "Rows",
     "Scope",
+    "Scratch",
     "Split",
     "all_candidates",
     "assess",

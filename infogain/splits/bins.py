@@ -1,13 +1,11 @@
 """The exact shortcut for large nodes: tally rank bins, then scan only the bins that could still win."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.information.measures import TIE
 from infogain.splits.scan import Blanks, Cuts, joined, scan_runs, score, sort_keys
-from infogain.splits.scope import Scope
+from infogain.splits.scope import Binned, Scope
 
 
 def bin_count(data: Dataset) -> int:
@@ -16,15 +14,9 @@ def bin_count(data: Dataset) -> int:
     return min(50 + len(data) // 400, most - 1)
 
 
-class Binned(NamedTuple):
-    keys: np.ndarray  # bin * classes + class, per row
-    first_codes: np.ndarray  # of each bin, then the code of a blank
-    counts: np.ndarray  # rows per key, over the whole Dataset
-
-
-def _binned(data: Dataset, index: int) -> Binned:
-    name = f"bins of {index}"
-    if name not in data.derived:
+def _binned(scope: Scope, index: int) -> Binned:
+    data, known = scope.data, scope.scratch.bins
+    if index not in known:
         column, classes, bins = data.columns[index], len(data.classes), bin_count(data)
         if column.size <= bins:
             first_codes = np.minimum(np.arange(bins + 1), column.size)
@@ -34,8 +26,8 @@ def _binned(data: Dataset, index: int) -> Binned:
         widths = np.append(np.diff(first_codes), 1)
         keys = np.repeat(np.arange(bins + 1, dtype=np.uint16) * classes, widths).take(column.codes)
         keys += data.y
-        data.derived[name] = Binned(keys, first_codes, np.bincount(keys, None, (bins + 1) * classes))
-    return data.derived[name]
+        known[index] = Binned(keys, first_codes, np.bincount(keys, None, (bins + 1) * classes))
+    return known[index]
 
 
 def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarray:
@@ -61,8 +53,8 @@ def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarr
 
 def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> Cuts:
     """Cuts that include each column's best, or with `to_beat` only those that can reach that and the rest."""
-    classes, width, bins = scope.n_classes, len(indices), bin_count(scope.data)
-    binned = [_binned(scope.data, index) for index in indices]
+    classes, width, bins = scope.local.width, len(indices), bin_count(scope.data)
+    binned = [_binned(scope, index) for index in indices]
     keys = [column.keys[scope.rows] for column in binned]
 
     def by_bin(tallies: list[np.ndarray]) -> np.ndarray:

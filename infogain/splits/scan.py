@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from infogain.information.measures import TIE
-from infogain.splits.scope import Scope
+from infogain.splits.scope import KEY_BITS, Scope
 
 _CHUNK_CELLS = 1 << 15  # Temporaries of this size stay in the processor's cache.
-_BITS = 26  # Of a sort key, for the row and again for the code.
-_MASK = (1 << _BITS) - 1
+_MASK = (1 << KEY_BITS) - 1
+MAX_SLOTS = 1 << (63 - 2 * KEY_BITS)  # The columns that the rest of a sort key can tell apart.
 
 
 class Cuts(NamedTuple):
@@ -23,7 +23,7 @@ class Cuts(NamedTuple):
 
 
 class Blanks(NamedTuple):
-    """Each column's blank rows: class weights (classes, columns) and row counts."""
+    """Each column's blank rows: their vectors (axis 0), and how many they are."""
 
     weights: np.ndarray
     rows: np.ndarray
@@ -47,9 +47,9 @@ def score(
 
 def sort_keys(slot: np.ndarray | int, codes: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Integers that sort by column, then value, and still know their row: faster than argsort."""
-    keys = np.left_shift(codes, _BITS, dtype=np.int64)
+    keys = np.left_shift(codes, KEY_BITS, dtype=np.int64)
     keys |= places
-    keys |= slot << 2 * _BITS
+    keys |= slot << 2 * KEY_BITS
     return keys
 
 
@@ -63,32 +63,33 @@ def scan_runs(
 ) -> Iterator[Cuts]:
     """Score the cut after each distinct value in sorted `keys`.
 
-    The keys are runs of `run_rows` rows. `start` (classes, runs) and `start_rows` lie left of each run.
+    The keys are runs of `run_rows` each. The vectors `start` (axis 0) and `start_rows` lie left of each run.
     """
-    classes, runs = scope.n_classes, len(run_rows)
-    places, values = keys & _MASK, keys >> _BITS
-    y = scope.y.take(places).astype(np.intp)
+    objective, runs = scope.local, len(run_rows)
+    places, values = keys & _MASK, keys >> KEY_BITS
+    y = scope.y.take(places)
     weights = None if scope.weights is None else scope.weights.take(places)
+    rows_through = None if scope.repeats is None else scope.repeats.take(places).cumsum()
     run = np.repeat(np.arange(runs), run_rows)
     # One running sum crosses all the runs, and these shifts restart it at each.
-    in_run = np.bincount(y * runs + run, weights, classes * runs).reshape(classes, runs)
-    shift = start - (in_run.cumsum(axis=1) - in_run)
-    shift_rows = start_rows - (run_rows.cumsum() - run_rows) + 1
+    in_run = objective.tally(y, weights, run, runs).T
+    shift = start - np.ascontiguousarray(in_run.cumsum(axis=1) - in_run, dtype=float)
+    firsts = run_rows.cumsum() - run_rows
+    shift_rows = start_rows - (firsts if rows_through is None else np.append(0, rows_through)[firsts])
     last_of_value = np.append(values[1:] != values[:-1], True)
-    carried = np.zeros(classes)
-    step = max(_CHUNK_CELLS // classes, 512)
+    carried = np.zeros(objective.width)
+    step = max(_CHUNK_CELLS // objective.width, 512)
     for first in range(0, len(keys), step):
         chunk = slice(first, first + step)
-        running = (y[chunk] == np.arange(classes)[:, None]).astype(float)
-        if weights is not None:
-            running *= weights[chunk]
+        running = objective.by_row(y[chunk], None if weights is None else weights[chunk])
         running[:, 0] += carried
         carried = np.cumsum(running, axis=1, out=running)[:, -1]
         ends = np.flatnonzero(last_of_value[chunk])
         ended, value = run[chunk].take(ends), values[chunk].take(ends)
         left = running.take(ends, axis=1)
         left += shift.take(ended, axis=1)
-        yield score(scope, value >> _BITS, value & _MASK, left, ends + first + shift_rows.take(ended), blanks)
+        left_rows = ends + (first + 1) if rows_through is None else rows_through[chunk].take(ends)
+        yield score(scope, value >> KEY_BITS, value & _MASK, left, left_rows + shift_rows.take(ended), blanks)
 
 
 def scan_all(scope: Scope, indices: list[int]) -> Cuts:
@@ -96,12 +97,12 @@ def scan_all(scope: Scope, indices: list[int]) -> Cuts:
     columns = [scope.data.columns[index] for index in indices]
     codes = np.array([column.codes[scope.rows] for column in columns])
     width = len(columns)
-    blanks = Blanks(np.zeros((scope.n_classes, width)), np.zeros(width, dtype=int))
+    blanks = Blanks(np.zeros((scope.local.width, width)), np.zeros(width, dtype=int))
     for slot, column in enumerate(columns):
         if column.has_blanks:
-            counts, weights = scope.tally(codes[slot] == column.size, 2)
-            blanks.weights[:, slot], blanks.rows[slot] = weights[1], counts[1].sum()
-    keys = sort_keys(np.arange(width)[:, None], codes, np.arange(scope.n_rows))
+            rows, table = scope.tally(codes[slot] == column.size, 2)
+            blanks.weights[:, slot], blanks.rows[slot] = table[1], rows[1]
+    keys = sort_keys(np.arange(width)[:, None], codes, np.arange(len(scope.y)))
     keys.sort(axis=1)
-    run_rows, nothing = np.full(width, scope.n_rows), np.zeros(width, dtype=int)
+    run_rows, nothing = np.full(width, len(scope.y)), np.zeros(width, dtype=int)
     return joined(list(scan_runs(scope, keys.ravel(), run_rows, nothing, nothing, blanks)))

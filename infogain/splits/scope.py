@@ -1,22 +1,37 @@
 """The rows, weights and rules under which one node is searched."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from infogain.data.dataset import Dataset
-from infogain.information.measures import Criterion, impurity_mass, xlog2x
+from infogain.data.dataset import ALL, Dataset, Rows
+from infogain.errors import InputError
+from infogain.information.measures import Criterion, xlog2x
 
-Rows = np.ndarray | slice
-ALL = slice(None)  # Indexing with it copies nothing.
+KEY_BITS = 26  # Of a sort key, for the row and again for the code.
+MAX_ROWS = 2**KEY_BITS - 1
 
 
-def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
-    """Those of `rows` at which the mask `chosen` is true."""
-    places = np.flatnonzero(chosen)
-    return places if isinstance(rows, slice) else rows.take(places)
+class Binned(NamedTuple):
+    keys: np.ndarray  # bin * classes + class, per row
+    first_codes: np.ndarray  # of each bin, then the code of a blank
+    counts: np.ndarray  # rows per key, over the whole Dataset
+
+
+class Scratch:
+    """What the searches of one fit work out about a Dataset and share. It goes when the fit is done."""
+
+    def __init__(self) -> None:
+        self.bins: dict[int, Binned] = {}
+        self.n_log_n: np.ndarray | None = None
 
 
 class Scope:
-    """One node's problem. `weights` has an entry for every row of `data`; None counts each row as 1."""
+    """One node's problem. `weights` has an entry for every row of `data`; None takes the rows' own.
+
+    `objective` is the one in which results are reported. The search compares cuts in `local`, the same
+    objective on the node's own scale, so that one tolerance tells ties at every node.
+    """
 
     def __init__(
         self,
@@ -28,46 +43,51 @@ class Scope:
         multiway: bool = True,
         min_rows: int = 1,
         max_branches: float = np.inf,
+        cautious: bool = False,
         totals: np.ndarray | None = None,
+        scratch: Scratch | None = None,
     ) -> None:
-        self.data, self.rows, self.criterion = data, rows, criterion
+        if max([len(data), *(column.size for column in data.columns)]) > MAX_ROWS:
+            raise InputError(f"The table passes the limit of {MAX_ROWS:,} rows in memory. Take a sample.")
+        self.data, self.rows, self.scratch = data, rows, scratch or Scratch()
         self.multiway, self.min_rows, self.max_branches = multiway, min_rows, max_branches
-        self.y = data.y[rows]
-        self.n_rows, self.n_classes = len(self.y), len(data.classes)
-        self.weights = None if weights is None else weights[rows]
-        if totals is None:
-            totals = np.bincount(self.y, self.weights, self.n_classes)
-        self.totals = totals.astype(float)
-        self.total = float(self.totals.sum())
-        self.mass = float(impurity_mass(self.totals, criterion))
+        self.cautious, self.y = cautious, data.y[rows]
+        self.repeats = None if data.repeats is None else data.repeats[rows]
+        self.n_rows = len(self.y) if self.repeats is None else int(self.repeats.sum())
+        self.is_reweighted = weights is not None
+        weights = data.weights if weights is None else weights
+        self.weights = None if weights is None else weights[rows].astype(float, copy=False)
 
-    def mass_of(self, counts: np.ndarray) -> np.ndarray:
-        """`impurity_mass`. Without weights the counts are whole, and a table is faster than a logarithm."""
+        self.objective = data.schema.objective(criterion)
+        self.local = self.objective.around(self.y, self.weights)
+        if totals is None or self.local is not self.objective:
+            totals = self.local.total(self.y, self.weights)
+        self.totals = totals.astype(float)
+        self.total, self.mass = float(self.local.sizes(self.totals)), float(self.local.mass(self.totals))
+
+    def mass_of(self, vectors: np.ndarray) -> np.ndarray:
+        """`local.mass`. Without weights class counts are whole, and a table is faster than a logarithm."""
         too_little_use = len(self.data.columns) == 1  # The table itself takes a logarithm per row.
-        if self.weights is not None or self.criterion in ("gini", "error") or too_little_use:
-            return impurity_mass(counts, self.criterion)
-        if "n log n" not in self.data.derived:
-            self.data.derived["n log n"] = xlog2x(np.arange(len(self.data) + 1.0))
-        table, whole = self.data.derived["n log n"], counts.astype(np.intp)
+        if self.weights is not None or self.local.measure not in ("entropy", "gain_ratio") or too_little_use:
+            return self.local.mass(vectors)
+        if self.scratch.n_log_n is None:
+            self.scratch.n_log_n = xlog2x(np.arange(len(self.data) + 1.0))
+        table, whole = self.scratch.n_log_n, vectors.astype(np.intp)
         # Only a cut that is ruled out anyway can count a row twice, and so pass the table's end.
         return table.take(whole.sum(axis=0), mode="clip") - table.take(whole, mode="clip").sum(axis=0)
 
     def gains(self, left: np.ndarray, left_rows: np.ndarray) -> np.ndarray:
-        """Two-way splits' gains from their left class weights (axis 0); -inf where a side is too small."""
+        """Two-way splits' gains from their left sides' vectors (axis 0); -inf where a side is too small."""
         right = (self.totals - left.T).T
-        if self.weights is not None:  # Sums of weights can miss zero by a rounding error.
-            left, right = np.maximum(left, 0), np.maximum(right, 0)
+        if self.weights is not None:
+            left, right = self.local.mended(left), self.local.mended(right)
         gains = self.mass - self.mass_of(left) - self.mass_of(right)
         gains /= self.total
         gains[(left_rows < self.min_rows) | (left_rows > self.n_rows - self.min_rows)] = -np.inf
         return gains
 
     def tally(self, groups: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """Rows and weights by group and class, each of shape (size, classes)."""
-        keys = np.multiply(groups, self.n_classes, dtype=np.intp)
-        keys += self.y
-        shape, cells = (size, self.n_classes), size * self.n_classes
-        counts = np.bincount(keys, None, cells).reshape(shape)
-        if self.weights is None:
-            return counts, counts.astype(float)
-        return counts, np.bincount(keys, self.weights, cells).reshape(shape)
+        """Each group's number of rows, and the table on the search's scale."""
+        table = self.local.tally(self.y, self.weights, groups, size)
+        rows = self.local.sizes(table) if self.weights is None else np.bincount(groups, self.repeats, size)
+        return rows.astype(np.int64, copy=False), table.astype(float, copy=False)

@@ -1,18 +1,18 @@
 """Find each column's best split of a node, and choose among them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from infogain.data.columns import UNSEEN
-from infogain.information import measures
-from infogain.information.measures import TIE, Criterion
+from infogain.data.conditions import Condition
+from infogain.data.fields import UNSEEN
+from infogain.information.measures import TIE
 from infogain.splits.bins import bin_count, scan_promising
+from infogain.splits.candidates import Candidate, assess, in_order
 from infogain.splits.categories import best_grouping
-from infogain.splits.scan import scan_all
+from infogain.splits.scan import MAX_SLOTS, scan_all
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split, threshold_between
 
@@ -20,41 +20,10 @@ BINNED_ROWS_PER_CLASS = 400  # From here on, tallying bins costs less than sorti
 _BLOCK_CELLS = 1 << 19  # Bounds the memory that a block of columns takes.
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """A column's best split of a node. `counts` and `weights` have a row per branch and a column per class.
-
-    `score` is what candidates are compared by: the gain, or the gain ratio. `barred` says why one may
-    not win under gain ratio, and `tied` marks those that score as well as the winner.
-    """
-
-    split: Split
-    criterion: Criterion
-    counts: np.ndarray
-    weights: np.ndarray
-    gain: float
-    score: float
-    barred: str = ""
-    tied: bool = False
-
-    @property
-    def attribute(self) -> str:
-        return self.split.attribute
-
-
 class _Offer(NamedTuple):
     column: int
     gain: float
     build: Callable[[], Split]  # Deferred, since most offers lose.
-
-
-def assess(scope: Scope, split: Split) -> Candidate:
-    """Tally a split at a node."""
-    branches = split.route(split.column.cells[scope.rows])
-    counts, weights = scope.tally(branches, split.n_branches)
-    gain = measures.gain(weights, scope.criterion)
-    score = measures.gain_ratio(weights) if scope.criterion == "gain_ratio" else gain
-    return Candidate(split, scope.criterion, counts, weights, gain, score)
 
 
 def column_split(scope: Scope, index: int, wanted_gain: float = -np.inf) -> Candidate | None:
@@ -66,20 +35,12 @@ def column_split(scope: Scope, index: int, wanted_gain: float = -np.inf) -> Cand
 def all_candidates(scope: Scope) -> tuple[Candidate, ...]:
     """Every column that can split the node: the winner, then the others by score."""
     offers = _offers(scope, range(len(scope.data.columns)), to_beat=None)
-    found = [assess(scope, offer.build()) for offer in offers]
-    if not found:
-        return ()
-    if scope.criterion == "gain_ratio":
-        found = _with_bars(scope, found)
-    top = max(candidate.score for candidate in found if not candidate.barred)
-    tied = [c for c in found if not c.barred and c.score >= top - TIE]
-    others = sorted((c for c in found if c not in tied), key=lambda c: -round(c.score, 11))
-    return (*(replace(c, tied=len(tied) > 1) for c in tied), *others)
+    return in_order(scope, [assess(scope, offer.build()) for offer in offers]) if offers else ()
 
 
 def best_split(scope: Scope) -> tuple[Candidate | None, int]:
     """The winner of `all_candidates`, found with less work, and the number of candidates."""
-    if scope.criterion == "gain_ratio":
+    if scope.objective.measure == "gain_ratio" or scope.cautious:  # The largest gain need not win.
         found = all_candidates(scope)
         return found[0] if found else None, len(found)
     offers = _offers(scope, range(len(scope.data.columns)), to_beat=-np.inf)
@@ -87,22 +48,6 @@ def best_split(scope: Scope) -> tuple[Candidate | None, int]:
         return None, 0
     top = max(offer.gain for offer in offers)
     return assess(scope, next(offer for offer in offers if offer.gain >= top - TIE).build()), len(offers)
-
-
-def _with_bars(scope: Scope, found: list[Candidate]) -> list[Candidate]:
-    """A lopsided split has a tiny denominator, so gain ratio would reward slicing off a few rows."""
-    gains = [candidate.gain for candidate in found]
-    top, average = max(gains), sum(gains) / len(gains)
-    fewest = max(3, min(25, scope.n_rows / (10 * scope.n_classes)))
-
-    def bar(candidate: Candidate) -> str:
-        if candidate.gain >= top - TIE:
-            return ""
-        if candidate.gain < average - TIE:
-            return "gain below the average"
-        return "slices off too few rows" * bool(scope.n_rows - candidate.counts.sum(axis=1).max() < fewest)
-
-    return [replace(candidate, barred=bar(candidate)) for candidate in found]
 
 
 def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None) -> list[_Offer]:
@@ -120,14 +65,14 @@ def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None) -> list
 
 
 def _number_offers(scope: Scope, indices: list[int], to_beat: float | None) -> Iterator[_Offer]:
-    binned = scope.n_rows >= BINNED_ROWS_PER_CLASS * scope.n_classes
+    rows, classes = len(scope.y), len(scope.data.classes)
+    # The bins' bound is one on class weights, and they count each row once.
+    binned = classes > 0 and scope.repeats is None and rows >= BINNED_ROWS_PER_CLASS * classes
     if binned and to_beat is not None:
-        width = min(
-            _BLOCK_CELLS // (bin_count(scope.data) * scope.n_classes * 8), 16 * _BLOCK_CELLS // scope.n_rows
-        )
+        width = min(_BLOCK_CELLS // (bin_count(scope.data) * classes * 8), 16 * _BLOCK_CELLS // rows)
     else:
-        width = _BLOCK_CELLS // scope.n_rows
-    width = max(width, 1)
+        width = _BLOCK_CELLS // rows
+    width = min(max(width, 1), MAX_SLOTS)
     for first in range(0, len(indices), width):
         block = indices[first : first + width]
         cuts = scan_promising(scope, block, to_beat) if binned else scan_all(scope, block)
@@ -145,10 +90,10 @@ def _number_offers(scope: Scope, indices: list[int], to_beat: float | None) -> I
 
 def _category_split(scope: Scope, index: int, present: np.ndarray, branches: np.ndarray) -> Split:
     if scope.multiway:
-        groups = tuple((code,) for code in present.tolist())
+        groups = [[code] for code in present.tolist()]
     else:
-        groups = tuple(tuple(present[branches == side].tolist()) for side in (0, 1))
-    return Split(index, scope.data.columns[index], groups)
+        groups = [present[branches == side].tolist() for side in (0, 1)]
+    return Split(index, tuple(Condition.among(scope.data.schema.fields[index], codes) for codes in groups))
 
 
 def _number_split(scope: Scope, index: int, code: int, blanks_left: int) -> Split:
@@ -158,12 +103,8 @@ def _number_split(scope: Scope, index: int, code: int, blanks_left: int) -> Spli
     distance = (codes - np.int32(code + 1)).view(np.uint32)
     above, below = int(distance.argmin()), int(distance.argmax())
     if codes[above] == column.size:
-        return Split(index, column, blank_branch=1)
+        return Split.at(index, column.field, np.inf, blank_branch=1)
     low, high = column.cells[[below, above] if isinstance(scope.rows, slice) else scope.rows[[below, above]]]
     has_blanks = column.has_blanks and codes.max() == column.size
-    return Split(
-        index,
-        column,
-        threshold=threshold_between(float(low), float(high), column.kind),
-        blank_branch=1 - blanks_left if has_blanks else UNSEEN,
-    )
+    threshold = threshold_between(float(low), float(high), column.kind)
+    return Split.at(index, column.field, threshold, 1 - blanks_left if has_blanks else UNSEEN)

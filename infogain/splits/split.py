@@ -1,67 +1,63 @@
-"""A split of one column, and the one function that sends rows down it."""
+"""A split of one column: a condition for each branch."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from infogain.data.columns import UNSEEN, Column
-from infogain.data.conditions import Condition
-from infogain.data.kinds import Kind
+from infogain.data.conditions import Condition, route
+from infogain.data.fields import UNSEEN, Field
+from infogain.data.kinds import DAY, LARGEST, Kind
 
-_DATE_UNITS = (86_400e6, 3_600e6, 60e6, 1e6, 1e3, 1.0)  # A day down to a microsecond.
+_CLOCK_UNITS = (DAY, 3_600e6, 60e6, 1e6, 1e3, 1.0)  # A day down to a microsecond.
 
 
 @dataclass(frozen=True)
 class Split:
-    """Categories go to the branch whose group holds their code. Numbers up to `threshold` go to branch 0.
-
-    Blank numbers go to `blank_branch`. An infinite threshold is the split "is missing".
-    """
+    """`index` is the column's place in the schema."""
 
     index: int
-    column: Column = field(repr=False, compare=False)
-    groups: tuple[tuple[int, ...], ...] = ()
-    threshold: float = math.inf
-    blank_branch: int = UNSEEN
+    conditions: tuple[Condition, ...]
+
+    @classmethod
+    def at(cls, index: int, field: Field, threshold: float, blank_branch: int = UNSEEN) -> "Split":
+        """Values up to `threshold` go to branch 0. An infinite threshold is the split "is missing"."""
+        below = Condition(field, blank_branch == 0, high=threshold)
+        return cls(index, (below, Condition(field, blank_branch == 1, low=threshold)))
+
+    @property
+    def field(self) -> Field:
+        return self.conditions[0].field
 
     @property
     def attribute(self) -> str:
-        return self.column.name
+        return self.field.name
+
+    @property
+    def threshold(self) -> float:
+        return self.conditions[0].high
 
     @property
     def n_branches(self) -> int:
-        return len(self.groups) or 2
+        return len(self.conditions)
 
     def route(self, cells: np.ndarray) -> np.ndarray:
         """Each cell's branch, or UNSEEN for a value that this split never met."""
-        if self.groups:
-            branch_of = np.full(self.column.size + 2, UNSEEN, dtype=np.int32)  # The last serves code UNSEEN.
-            for branch, codes in enumerate(self.groups):
-                branch_of[list(codes)] = branch
-            return branch_of.take(cells)
-        branches = (cells > self.threshold).view(np.int8)
-        branches[np.isnan(cells)] = self.blank_branch
-        return branches
+        return route(self.conditions, cells)
 
     def condition(self, branch: int) -> Condition:
-        column = self.column
-        if self.groups:
-            codes = self.groups[branch]
-            levels = tuple(column.levels[code] for code in codes if code < column.size)
-            return Condition(column.name, column.kind, len(levels) < len(codes), levels)
-        low, high = (self.threshold, math.inf) if branch else (-math.inf, self.threshold)
-        return Condition(column.name, column.kind, branch == self.blank_branch, low=low, high=high)
+        return self.conditions[branch]
 
     def labels(self, limit: int = 4) -> list[str]:
-        return [self.condition(branch).label(limit) for branch in range(self.n_branches)]
+        return [condition.label(limit) for condition in self.conditions]
 
 
 def threshold_between(low: float, high: float, kind: Kind) -> float:
     """The midpoint in the fewest digits that stay strictly between its neighbours, or else `low`."""
+    if (low == -LARGEST) != (high == LARGEST):  # Half way to infinity would be a number of 308 digits.
+        return low if high == LARGEST else threshold_between(high - 2 * max(abs(high), 1), high, kind)
     middle = low / 2 + high / 2
-    if kind == "date":
-        for unit in _DATE_UNITS:
+    if kind != "number":
+        for unit in _CLOCK_UNITS:
             rounded = round(middle / unit) * unit
             if low < rounded < high:
                 return rounded

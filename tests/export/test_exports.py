@@ -50,7 +50,7 @@ def test_every_download_keeps_awkward_labels_as_text():
 
 def test_rules_merge_repeated_conditions_and_carry_coverage_accuracy_and_lift():
     rules = rules_table(ig.grow_tree(dataset("aabbbbaa", x=range(8))))
-    assert rules.iloc[1, :6].tolist() == ["x > 1.5 and ≤ 5.5", "b", 4, 0.5, 1, 2]
+    assert rules.iloc[1, :6].tolist() == ["x is 2 to 5", "b", 4, 0.5, 1, 2]
     stump = rules_table(ig.grow_tree(tennis(), max_depth=1)).set_index("If")
     assert stump.loc["Outlook is Rain", "Lift"] == pytest.approx((3 / 5) / (9 / 14))
 

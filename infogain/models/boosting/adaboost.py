@@ -1,23 +1,28 @@
-"""AdaBoost, a recorded round at a time."""
+"""Run AdaBoost on a Dataset: its settings, early stopping, progress and history."""
 
 import math
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from numbers import Real
 
 import numpy as np
 
 from infogain.data.dataset import Dataset, require_dataset
 from infogain.data.folds import hold_out
-from infogain.errors import InputError, require_whole
+from infogain.errors import InputError, require_switch, require_whole
 from infogain.information.measures import Criterion
-from infogain.models.boosting.ensemble import Ending, Ensemble, Round, WeightHistory, reweighted
+from infogain.models.boosting.ensemble import Ending, Ensemble, Vote
+from infogain.models.boosting.history import WeightHistory
+from infogain.models.boosting.rounds import Round, adaboost
 from infogain.models.model import Cells
 from infogain.models.trees.growth import grow
-from infogain.models.trees.nodes import Training
+from infogain.models.trees.history import Training
 from infogain.models.trees.settings import Branches, TreeSettings
+from infogain.models.trees.tree import Tree
 from infogain.progress import Progress
-from infogain.wording import counted
+from infogain.splits import Scratch
+from infogain.wording import counted, quoted
 
 VALIDATION_SHARE = 0.2
 PATIENCE = 30
@@ -37,34 +42,27 @@ class BoostSettings:
     def __post_init__(self) -> None:
         require_whole("rounds", self.rounds, 1)
         require_whole("depth", self.depth, 1)
+        require_switch("balanced", self.balanced)
+        require_switch("early_stopping", self.early_stopping)
         if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate <= MAX_LEARNING_RATE):
             raise InputError(
                 f"learning_rate must be above 0 and at most {MAX_LEARNING_RATE}, not {self.learning_rate!r}."
             )
 
 
-def alpha_of(error: float, classes: int, learning_rate: float = 1.0) -> float:
-    return learning_rate * (math.log((1 - error) / error) + math.log(classes - 1)) / 2
-
-
-def _start_weights(data: Dataset, balanced: bool) -> np.ndarray:
-    return data.balanced_weights() if balanced else np.full(len(data), 1 / len(data))
-
-
 class _Validation:
     """Tracks which round did best on rows that no learner sees."""
 
     def __init__(self, data: Dataset, balanced: bool) -> None:
-        self.data, self.weights = data, _start_weights(data, balanced)
-        self.votes = np.zeros((len(data), len(data.classes)))
+        self.y, self.weights = data.y, data.start_weights(balanced)
+        self.vote = Vote(len(data.classes), Cells.of(data))
         self.rounds = self.best_rounds = 0
         self.best_error = math.inf
 
     def has_stalled(self, round_: Round) -> bool:
         self.rounds += 1
-        voted = round_.learner.class_indices(Cells.of(self.data))
-        self.votes[np.arange(len(self.data)), voted] += round_.alpha
-        error = self.weights @ (self.votes.round(9).argmax(axis=1) != self.data.y)
+        self.vote.add(round_)
+        error = self.weights @ (self.vote.winners() != self.y)
         if error < self.best_error - 1e-12:
             self.best_rounds, self.best_error = self.rounds, error
         return self.rounds - self.best_rounds >= PATIENCE
@@ -72,42 +70,36 @@ class _Validation:
 
 def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None = None) -> Ensemble:
     require_dataset(data)
+    if data.schema.is_numeric:
+        raise InputError(f"AdaBoost needs classes, and {quoted(data.target)} is a number. Cut it into bands.")
     learner_settings = TreeSettings(settings.criterion, settings.branches, settings.depth)
     validation = None
     if settings.early_stopping:
         data, held = hold_out(data, VALIDATION_SHARE)
         validation = _Validation(held, settings.balanced)
-    classes, cells = np.count_nonzero(data.class_counts), Cells.of(data)
-    weights = _start_weights(data, settings.balanced)
-    history = WeightHistory(max(50, settings.rounds // 20), [weights])
-    ending: Ending = "rounds"
-    for done in range(settings.rounds):
-        learner = grow(Training(data, learner_settings, partial(history.after, done)), weights)
-        misses = learner.class_indices(cells) != data.y
-        if not misses.any():
-            # Its alpha would be infinite. Outvoting all earlier learners has the same effect.
-            alpha = 1 + sum(round_.alpha for round_ in history.rounds)
-            history.record(Round(learner, 0.0, alpha, math.exp(-alpha)), weights)
-            ending = "perfect"
-            break
-        error = float(weights @ misses)
-        if error >= 1 - 1 / classes - 1e-12:
-            ending = "chance"
-            break
-        alpha = alpha_of(error, int(classes), settings.learning_rate)
-        z = math.exp(min(math.log(error) + alpha, 700)) + (1 - error) * math.exp(-alpha)
-        weights = reweighted(weights, misses, alpha)
-        history.record(Round(learner, error, alpha, z), weights)
-        if validation and validation.has_stalled(history.rounds[-1]):
-            ending = "validation"
+    start, scratch = data.start_weights(settings.balanced), Scratch()
+    history = WeightHistory(data, start, stride=max(50, settings.rounds // 20))
+
+    def fit(weights: np.ndarray) -> Tree:
+        replayed = partial(history.after, len(history.rounds))
+        return grow(Training(data, learner_settings, replayed), weights, scratch=scratch)
+
+    rounds = adaboost(fit, start, int(np.count_nonzero(data.class_counts)), settings.learning_rate)
+    for round_, weights in islice(rounds, min(settings.rounds, 2**31)):
+        history.record(round_, weights)
+        if validation and validation.has_stalled(round_):
             break
         if progress:
-            progress((done + 1) / settings.rounds)
-    kept = len(history.rounds)
-    if validation and ending != "perfect" and validation.best_rounds < kept:
+            progress(len(history.rounds) / settings.rounds)
+
+    kept = tried = len(history.rounds)
+    ending: Ending = "rounds" if tried == settings.rounds else "chance"
+    if tried and not history.rounds[-1].error:
+        ending = "perfect"
+    elif validation and validation.best_rounds < tried:
         kept, ending = validation.best_rounds, "validation"
-    reason = _reason(ending, kept, len(history.rounds), settings)
-    return Ensemble(data, tuple(history.rounds[:kept]), ending, reason, history)
+    reason, shares = _reason(ending, kept, tried, settings), data.objective.total(data.y, start)
+    return Ensemble(data.schema, tuple(history.rounds[:kept]), data.totals, shares, ending, reason, history)
 
 
 def _reason(ending: Ending, kept: int, tried: int, settings: BoostSettings) -> str:

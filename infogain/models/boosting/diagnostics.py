@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from infogain.models.boosting.ensemble import Ensemble, reweighted
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.boosting.rounds import reweighted
 from infogain.models.model import Cells
 
 MAP_ROWS, MAP_ROUNDS = 40, 100
@@ -48,9 +49,9 @@ def hardness(model: Ensemble) -> Hardness:
 def margins(model: Ensemble, rounds: list[int]) -> dict[int, np.ndarray]:
     """After each of `rounds`, each training row's share of votes for its class, less its best rival's."""
     found, every_row, y = {}, np.arange(len(model.data)), model.data.y
-    for done, votes in enumerate(model.staged_votes(Cells.of(model.data)), 1):
+    for done, vote in enumerate(model.staged_votes(Cells.of(model.data)), 1):
         if done in rounds:
-            rivals = votes.copy()
+            votes, rivals = vote.sums, vote.sums.copy()
             rivals[y, every_row] = 0
             found[done] = (votes[y, every_row] - rivals.max(axis=0)) / votes[:, 0].sum()
     return found

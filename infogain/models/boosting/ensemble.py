@@ -1,156 +1,132 @@
-"""A boosted model: its rounds, its votes and the row weights along the way."""
+"""An AdaBoost model: its rounds, and their vote."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.data.schema import Schema
 from infogain.errors import InputError
-from infogain.models.model import Cells, Model
-from infogain.models.trees.tree import Tree
+from infogain.information import measures
+from infogain.models.boosting.history import WeightHistory
+from infogain.models.boosting.rounds import Round
+from infogain.models.model import NO_HISTORY, Cells, Model
 
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
 Ending = Literal["rounds", "perfect", "chance", "validation"]
 
-_LIGHTEST = 1e-150  # A weight that reached zero could never grow again.
 # Each later class is marked down by this much, so that a tie goes to the first in NumPy and in SQL alike.
-_TIE_BREAK = 1e-9
+TIE_BREAK = 1e-9
 
 
-@dataclass(frozen=True, eq=False)
-class Round:
-    """`error` is the weight that the learner misses, and `z` the weights' sum before they are normalised."""
+class Vote:
+    """Some rows' running vote. `sums` holds each class's alphas so far, with shape (classes, rows)."""
 
-    learner: Tree
-    error: float
-    alpha: float
-    z: float
+    def __init__(self, classes: int, cells: Cells) -> None:
+        self.cells, self.sums = cells, np.zeros((classes, cells.n_rows))
 
-    @property
-    def attribute(self) -> str:
-        """What the learner asks first; empty where it asks nothing."""
-        return self.learner.steps[0].attribute if self.learner.steps else ""
+    def add(self, round_: Round) -> None:
+        self.sums[round_.learner.class_indices(self.cells), np.arange(self.cells.n_rows)] += round_.alpha
 
-    def misses(self) -> np.ndarray:
-        """True for each training row that the learner gets wrong."""
-        data = self.learner.data
-        return self.learner.class_indices(Cells.of(data)) != data.y
+    def winners(self) -> np.ndarray:
+        if len(self.sums) == 2:  # Several times faster than argmax down the short axis.
+            return (self.sums[1] - TIE_BREAK > self.sums[0]).view(np.uint8)
+        return (self.sums - TIE_BREAK * np.arange(len(self.sums))[:, None]).argmax(axis=0)
 
 
-def reweighted(weights: np.ndarray, misses: np.ndarray, alpha: float) -> np.ndarray:
-    """Misses times exp(alpha) and hits times exp(−alpha), normalised. Dividing first avoids overflow."""
-    if not misses.any():
-        return weights
-    hit = np.exp(-2 * alpha)
-    updated = misses * (1 - hit)
-    updated += hit
-    updated *= weights
-    updated *= 1 / updated.sum()
-    return np.maximum(updated, _LIGHTEST, out=updated)
-
-
-@dataclass(eq=False, repr=False)
-class WeightHistory:
-    """The weights after any round, replayed from a few checkpoints."""
-
-    stride: int
-    checkpoints: list[np.ndarray]
-    rounds: list[Round] = field(default_factory=list)
-    _latest: tuple[int, np.ndarray] | None = None  # Stepping forwards then replays a single round.
-
-    def record(self, round_: Round, weights_after: np.ndarray) -> None:
-        self.rounds.append(round_)
-        if len(self.rounds) % self.stride == 0:
-            self.checkpoints.append(weights_after)
-
-    def after(self, rounds: int) -> np.ndarray:
-        done, weights = rounds - rounds % self.stride, self.checkpoints[rounds // self.stride]
-        if (latest := self._latest) and done <= latest[0] <= rounds:
-            done, weights = latest
-        for round_ in self.rounds[done:rounds]:
-            weights = reweighted(weights, round_.misses(), round_.alpha)
-        self._latest = rounds, weights
-        return weights.copy()
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class Ensemble(Model):
-    """`data` holds the rows that the learners were fitted on."""
+    """`start` holds each class's share of the weight before the first round. It never changes."""
 
-    data: Dataset
-    rounds: tuple[Round, ...]
-    ending: Ending
-    stop_reason: str
-    history: WeightHistory
+    def __init__(
+        self,
+        schema: Schema,
+        rounds: tuple[Round, ...],
+        totals: np.ndarray,
+        start: np.ndarray,
+        ending: Ending,
+        stop_reason: str,
+        history: WeightHistory | None = None,
+    ) -> None:
+        self.schema, self.rounds, self.totals, self.start = schema, rounds, totals, start
+        self.ending, self.stop_reason, self.history = ending, stop_reason, history
+        self.used = tuple(sorted({index for round_ in rounds for index in round_.learner.used}))
 
     def __repr__(self) -> str:
-        return f"Ensemble({len(self.rounds)} rounds, target={self.data.target!r})"
+        return f"Ensemble({len(self.rounds)} rounds, target={self.schema.target!r})"
+
+    def _history(self) -> WeightHistory:
+        if self.history is None:
+            raise InputError(NO_HISTORY)
+        return self.history
+
+    @property
+    def data(self) -> Dataset:
+        """The rows that the learners were fitted on."""
+        return self._history().data
+
+    def without_history(self) -> "Ensemble":
+        schema = self.schema.only(self.used)
+        rounds = tuple(replace(r, learner=r.learner.without_history(schema)) for r in self.rounds)
+        return Ensemble(schema, rounds, self.totals, self.start, self.ending, self.stop_reason)
 
     def weights(self, t: int) -> np.ndarray:
         """The row weights after `t` rounds, in the order of `data`. They sum to 1."""
         if not (isinstance(t, Integral) and 0 <= t <= len(self.rounds)):
             raise InputError(f"Weights exist after 0 to {len(self.rounds)} rounds, not after {t!r}.")
-        return self.history.after(t)
+        return self._history().after(t)
 
-    @cached_property
-    def used(self) -> tuple[int, ...]:
-        return tuple(sorted({index for round_ in self.rounds for index in round_.learner.used}))
+    @property
+    def correction(self) -> np.ndarray:
+        """What each class's odds are multiplied by, to undo a balanced start. Otherwise it is 1."""
+        real = measures.shares(self.totals)
+        is_balanced = not np.allclose(real, self.start, rtol=1e-9, atol=0)
+        return real / np.where(self.start > 0, self.start, 1) if is_balanced else np.ones(len(real))
 
-    @cached_property
-    def _prior(self) -> np.ndarray:
-        """The class shares that stand in for votes before any round."""
-        return np.bincount(self.data.y, self.history.checkpoints[0], len(self.data.classes))
-
-    def staged_votes(self, cells: Cells) -> Iterator[np.ndarray]:
-        """Each class's sum of alphas, shape (classes, rows), after each round, in one reused array."""
-        votes = np.zeros((len(self.data.classes), cells.n_rows))
-        every_row = np.arange(cells.n_rows)
+    def staged_votes(self, cells: Cells) -> Iterator[Vote]:
+        """After each round, in one Vote that is reused."""
+        vote = Vote(len(self.schema.classes), cells)
         for round_ in self.rounds:
-            votes[round_.learner.class_indices(cells), every_row] += round_.alpha
-            yield votes
+            vote.add(round_)
+            yield vote
+
+    def vote(self, cells: Cells) -> Vote:
+        *_, vote = self.staged_votes(cells)
+        return vote
 
     def votes(self, cells: Cells) -> np.ndarray:
-        *_, votes = self.staged_votes(cells)
-        return votes
-
-    def _winners(self, votes: np.ndarray) -> np.ndarray:
-        if len(votes) == 2:  # Several times faster than argmax down the short axis.
-            return (votes[1] - _TIE_BREAK > votes[0]).view(np.uint8)
-        return (votes - _TIE_BREAK * np.arange(len(votes))[:, None]).argmax(axis=0)
+        return self.vote(cells).sums
 
     def _first_guess(self, cells: Cells) -> np.ndarray:
-        return np.full(cells.n_rows, self._winners(self._prior[:, None])[0])
+        return np.full(cells.n_rows, measures.majority(self.start))
 
     def class_indices(self, cells: Cells) -> np.ndarray:
-        return self._winners(self.votes(cells)) if self.rounds else self._first_guess(cells)
+        return self.vote(cells).winners() if self.rounds else self._first_guess(cells)
 
     def staged_classes(self, cells: Cells) -> Iterator[np.ndarray]:
         yield self._first_guess(cells)
-        yield from map(self._winners, self.staged_votes(cells))
+        yield from (vote.winners() for vote in self.staged_votes(cells))
 
-    def shares(self, cells: Cells) -> np.ndarray:
+    def estimates(self, cells: Cells) -> np.ndarray:
         """Softmax of twice the votes: the probabilities at which the exponential loss is least."""
         if not self.rounds:
-            return np.tile(self._prior, (cells.n_rows, 1))
-        votes = self.votes(cells).T
-        odds = np.exp(2 * (votes - votes.max(axis=1, keepdims=True)))
-        return odds / odds.sum(axis=1, keepdims=True)
+            return np.tile(measures.shares(self.totals), (cells.n_rows, 1))
+        votes = self.vote(cells).sums.T
+        return measures.shares(np.exp(2 * (votes - votes.max(axis=1, keepdims=True))) * self.correction)
 
-    def _credit(self) -> np.ndarray:
-        credit = np.zeros(len(self.data.columns))
+    def credit(self) -> np.ndarray:
+        credit = np.zeros(len(self.schema.fields))
         for round_ in self.rounds:
-            removed = round_.learner._credit()
+            removed = round_.learner.credit()
             credit += round_.alpha * removed / (removed.sum() or 1)
         return credit
 
     def _sql_expression(self, writer: "SqlWriter") -> str:
-        classes = self.data.classes
+        classes = self.schema.classes
         if not self.used:
             return writer.literal(classes[self.class_indices(Cells(1, {}))[0]])
 
@@ -164,6 +140,6 @@ class Ensemble(Model):
 
         if len(classes) == 2:
             first, second = map(writer.literal, classes)
-            return f"CASE WHEN {total([-1, 1], _TIE_BREAK)} > 0 THEN {second} ELSE {first} END"
+            return f"CASE WHEN {total([-1, 1], TIE_BREAK)} > 0 THEN {second} ELSE {first} END"
         worths = np.eye(len(classes)).tolist()
-        return writer.largest([total(worth, _TIE_BREAK * k) for k, worth in enumerate(worths)], classes)
+        return writer.largest([total(worth, TIE_BREAK * k) for k, worth in enumerate(worths)], classes)

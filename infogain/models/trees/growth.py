@@ -1,17 +1,23 @@
 """Grow a tree best first, a recorded step at a time."""
 
 import heapq
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from infogain.data.dataset import Dataset, require_dataset
+from infogain.data.dataset import ALL, Dataset, Rows, narrowed, require_dataset
+from infogain.information import measures
 from infogain.information.measures import TIE, Criterion
-from infogain.models.trees.nodes import Node, Step, Training
+from infogain.models.trees.history import Step, Training
+from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.settings import Branches, TreeSettings
-from infogain.models.trees.tree import Stop, Tree
+from infogain.models.trees.tree import Tree
 from infogain.progress import Progress
-from infogain.splits import ALL, Candidate, Rows, Scope, best_split, narrowed
+from infogain.splits import Candidate, Scope, Scratch, best_split
+
+# A cautious node's estimate is that of its own rows, together with so many that are like its parent.
+CLASS_SHRINKAGE_ROWS, AMOUNT_SHRINKAGE_ROWS = 20, 3
 
 
 class _Waiting(NamedTuple):
@@ -24,50 +30,63 @@ class _Waiting(NamedTuple):
 
 
 class Grower:
-    """A tree under construction. `offer` queues a leaf's best split, and `run` works through the queue."""
+    """A tree under construction. `offer` queues a leaf's best split, and `split_next` makes the best one."""
 
-    def __init__(self, training: Training, weights: np.ndarray | None) -> None:
+    def __init__(
+        self, training: Training, weights: np.ndarray | None, scratch: Scratch | None = None
+    ) -> None:
         data = training.data
-        totals = data.class_counts if weights is None else np.bincount(data.y, weights, len(data.classes))
         self.training, self.settings, self.weights = training, training.settings, weights
-        self.nodes = [Node(0, data.class_counts, totals.astype(float))]
+        self.objective, self.scratch = data.objective, scratch or Scratch()
+        fitted = data.totals.astype(float) if weights is None else self.objective.total(data.y, weights)
+        estimate, majority = self.objective.estimates(data.totals), measures.majority(measures.shares(fitted))
+        self.nodes = [Node(0, data.n_rows, data.counts, fitted, data.totals, estimate, self._class(majority))]
         self.steps: list[Step] = []
         self.stops: dict[int, Stop] = {}
         self._queue: list[_Waiting] = []
-        self._total_weight = float(totals.sum())
+        self._total_weight = float(self.objective.sizes(fitted))
+
+    @property
+    def n_leaves(self) -> int:
+        return len(self.nodes) - len(self.steps)
 
     @property
     def room(self) -> float:
         """How many branches the next split may have."""
-        return (self.settings.max_leaves or np.inf) - (len(self.nodes) - len(self.steps)) + 1
+        return (self.settings.max_leaves or np.inf) - self.n_leaves + 1
 
     def scope(self, node: Node, rows: Rows, max_branches: float = np.inf) -> Scope:
-        return self.training.scope(node, rows, self.weights, max_branches)
-
-    def _stop_without_search(self, node: Node) -> Stop | None:
-        if np.count_nonzero(node.counts) < 2:
-            return Stop.PURE
-        if self.settings.max_depth is not None and node.depth >= self.settings.max_depth:
-            return Stop.DEPTH
-        if node.n_rows < 2 * self.settings.min_leaf_rows:
-            return Stop.SMALL
-        return Stop.LEAVES if self.room < 2 else None
+        return self.training.scope(node, rows, self.weights, max_branches, self.scratch)
 
     def offer(self, node: Node, rows: Rows, max_branches: float = np.inf) -> None:
-        if stop := self._stop_without_search(node):
+        if stop := self._stop_without_search(node) or self._stop_at_one_value(rows):
             self.stops[node.id] = stop
             return
         winner, calculations = best_split(self.scope(node, rows, max_branches))
         if winner is None:
-            unsplittable = Stop.SMALL if self.settings.min_leaf_rows > 1 else Stop.ALIKE
+            unsplittable = Stop.SMALL if self.training.min_rows > 1 else Stop.ALIKE
             self.stops[node.id] = Stop.LEAVES if max_branches < np.inf else unsplittable
+        elif winner.barred:
+            self.stops[node.id] = Stop.LEAVES if max_branches < np.inf else Stop.CHANCE
         elif winner.gain < self.settings.min_gain - TIE:
             self.stops[node.id] = Stop.GAIN
         else:
-            removed = winner.gain * node.weights.sum() / self._total_weight
+            gain = winner.gain * (1 - winner.luck.share) if winner.luck else winner.gain
+            removed = gain * self.objective.sizes(node.weights) / self._total_weight
             # Rounded, so that the order of the rows cannot decide between equally good nodes.
             priority = (-float(f"{removed:.9g}"), winner.split.index, node.id)
             heapq.heappush(self._queue, _Waiting(priority, node, rows, winner, calculations, max_branches))
+
+    def split_next(self) -> Step | None:
+        """Make the waiting split that removes the most impurity; None when no leaf has one."""
+        while self._queue:
+            _, node, rows, winner, calculations, max_branches = heapq.heappop(self._queue)
+            if winner.split.n_branches <= self.room:
+                step = self.split(node, winner, calculations, max_branches)
+                self.offer_children(step, rows)
+                return step
+            self.offer(node, rows, self.room)
+        return None
 
     def split(
         self,
@@ -76,50 +95,81 @@ class Grower:
         calculations: int,
         max_branches: float = np.inf,
         forced: bool = False,
-    ) -> list[Node]:
+    ) -> Step:
         ids = range(len(self.nodes), len(self.nodes) + winner.split.n_branches)
-        children = [
-            Node(
-                id_, winner.counts[branch], winner.weights[branch], node.depth + 1, node, winner.split, branch
+        sizes = self.objective.sizes(winner.counts)
+        estimates, majorities = self._predictions(node, winner, sizes)
+        for branch, id_ in enumerate(ids):
+            sums = winner.counts[branch], winner.weights[branch], winner.totals[branch]
+            said = estimates[branch], self._class(majorities[branch])
+            self.nodes.append(
+                Node(id_, int(sizes[branch]), *sums, *said, node.depth + 1, node, winner.split, branch)
             )
-            for branch, id_ in enumerate(ids)
-        ]
-        self.nodes.extend(children)
         self.steps.append(Step(node, winner, ids, calculations, self.training, max_branches, forced))
-        return children
+        return self.steps[-1]
 
-    def offer_children(self, children: list[Node], rows: Rows) -> None:
+    def offer_children(self, step: Step, rows: Rows) -> None:
         branches = None
-        for child in children:
+        for child in self.nodes[step.children.start : step.children.stop]:
             if stop := self._stop_without_search(child):
                 self.stops[child.id] = stop
-            elif child.via:
-                if branches is None:
-                    branches = child.via.route(child.via.column.cells[rows])
-                self.offer(child, narrowed(rows, branches == child.branch))
-
-    def run(self, progress: Progress | None = None) -> Tree:
-        while self._queue:
-            _, node, rows, winner, calculations, max_branches = heapq.heappop(self._queue)
-            if winner.split.n_branches > self.room:
-                self.offer(node, rows, self.room)
                 continue
-            self.offer_children(self.split(node, winner, calculations, max_branches), rows)
+            if branches is None:
+                branches = step.split.route(self.training.data.columns[step.split.index].cells[rows])
+            self.offer(child, narrowed(rows, branches == child.branch))
+
+    def finish(self, progress: Progress | None = None) -> Tree:
+        while self.split_next():
             if progress:
-                leaves = len(self.nodes) - len(self.steps)
-                progress(leaves / (self.settings.max_leaves or leaves + 4 * len(self._queue)))
-        return Tree(self.training, tuple(self.nodes), tuple(self.steps), self.stops)
+                progress(self.n_leaves / (self.settings.max_leaves or self.n_leaves + 4 * len(self._queue)))
+        nodes, steps = tuple(self.nodes), tuple(self.steps)
+        return Tree(self.training.data.schema, self.settings, nodes, steps, self.stops, self.training)
+
+    def _predictions(
+        self, parent: Node, winner: Candidate, rows: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Estimates describe the real rows. The class that a node says follows the weights of the fit."""
+        estimates, leaning = self.objective.estimates(winner.totals), winner.weights
+        if self.settings.cautious:
+            borrowed = AMOUNT_SHRINKAGE_ROWS if winner.criterion == "variance" else CLASS_SHRINKAGE_ROWS
+            estimates += (parent.estimate - estimates) * (borrowed / (rows[:, None] + borrowed))
+            root = self.nodes[0]
+            leaning = estimates * root.weights / np.where(root.totals > 0, root.totals, 1)
+        return estimates, measures.majority(measures.shares(leaning))
+
+    def _class(self, majority: np.ndarray) -> int:
+        return 0 if self.training.data.schema.is_numeric else int(majority)
+
+    def _stop_without_search(self, node: Node) -> Stop | None:
+        if not self.objective.freedom(node.counts):
+            return Stop.PURE
+        if self.settings.max_depth is not None and node.depth >= self.settings.max_depth:
+            return Stop.DEPTH
+        if node.n_rows < 2 * self.training.min_rows:
+            return Stop.SMALL
+        return Stop.LEAVES if self.room < 2 else None
+
+    def _stop_at_one_value(self, rows: Rows) -> Stop | None:
+        """Rounded sums cannot tell a tiny variance from none, so this looks at the rows."""
+        data = self.training.data
+        return Stop.LEVEL if data.schema.is_numeric and not np.ptp(data.y[rows]) else None
 
 
-def grow(training: Training, weights: np.ndarray | None, progress: Progress | None = None) -> Tree:
-    grower = Grower(training, weights)
+def grow(
+    training: Training,
+    weights: np.ndarray | None,
+    progress: Progress | None = None,
+    scratch: Scratch | None = None,
+) -> Tree:
+    grower = Grower(training, weights, scratch)
     grower.offer(grower.nodes[0], ALL)
-    return grower.run(progress)
+    return grower.finish(progress)
 
 
 def grow_with(data: Dataset, settings: TreeSettings, progress: Progress | None = None) -> Tree:
     require_dataset(data)
-    training = Training(data, settings, data.balanced_weights if settings.balanced else None)
+    is_balanced = settings.balanced and not data.schema.is_numeric
+    training = Training(data, settings, partial(data.start_weights, True) if is_balanced else None)
     return grow(training, training.row_weights(), progress)
 
 
@@ -132,10 +182,14 @@ def grow_tree(
     min_leaf_rows: int = 1,
     min_gain: float = 0.0,
     balanced: bool = False,
+    *,
+    cautious: bool = False,
 ) -> Tree:
     """Grow a tree, always splitting the leaf whose best split removes the most weighted impurity.
 
-    Every branch keeps at least `min_leaf_rows` rows. `balanced` gives each class the same total weight.
+    Every branch keeps at least `min_leaf_rows` rows. `balanced` gives each class the same total weight. A
+    numeric target's impurity is its variance. A `cautious` tree allows for what each column could gain by
+    luck, keeps its leaves from being tiny, and shrinks their estimates towards their parents'.
     """
-    settings = TreeSettings(criterion, branches, max_depth, max_leaves, min_leaf_rows, min_gain, balanced)
-    return grow_with(data, settings)
+    limits = max_depth, max_leaves, min_leaf_rows, min_gain
+    return grow_with(data, TreeSettings(criterion, branches, *limits, balanced, cautious))

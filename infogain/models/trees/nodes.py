@@ -1,43 +1,58 @@
-"""The frozen records of a tree's growth."""
+"""The nodes that a tree is made of. They hold sums, and no rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from enum import Enum
 
 import numpy as np
 
 from infogain.data.conditions import Condition, merged
-from infogain.data.dataset import Dataset
-from infogain.information.measures import majority
-from infogain.models.trees.settings import TreeSettings
-from infogain.splits import ALL, Candidate, Rows, Scope, Split, all_candidates, narrowed
+from infogain.data.dataset import ALL, Dataset, Rows, narrowed
+from infogain.information import measures
+from infogain.splits import Split
 
 Path = tuple[int, ...]
 
 
+class Stop(Enum):
+    """Why a leaf was not split."""
+
+    PURE = "all its rows have one class"
+    LEVEL = "all its rows have one value"
+    ALIKE = "no attribute tells its rows apart"
+    SMALL = "no split leaves enough rows in every branch"
+    DEPTH = "the depth limit allows it no split"
+    LEAVES = "the leaf limit leaves no room for its split"
+    GAIN = "its best split gains less than the minimum"
+    CHANCE = "no split of it beats chance"
+    BY_HAND = "it was made a leaf by hand"
+    UNTOUCHED = "a change by hand elsewhere did not regrow it"
+    PRUNED = "the tree was pruned here"
+    WAITING = "its turn comes at a later step"
+
+
 @dataclass(frozen=True, eq=False)
 class Node:
-    """Rows (`counts`) and `weights` by class. It hangs on `branch` of its parent's split `via`."""
+    """It hangs on `branch` of its parent's split `via`. Its vectors are those of a Candidate's branch.
+
+    `estimate` holds the class probabilities, or the amount, that it predicts, and `majority` the class.
+    """
 
     id: int
+    n_rows: int
     counts: np.ndarray
     weights: np.ndarray
+    totals: np.ndarray
+    estimate: np.ndarray
+    majority: int
     depth: int = 0
     parent: "Node | None" = field(default=None, repr=False)
     via: Split | None = None
     branch: int = 0
 
     @property
-    def n_rows(self) -> int:
-        return int(self.counts.sum())
-
-    @property
     def shares(self) -> np.ndarray:
-        return self.weights / self.weights.sum()
-
-    @cached_property
-    def majority(self) -> int:
-        return int(majority(self.shares))
+        """Of the classes, by the weights that the fit saw."""
+        return measures.shares(self.weights)
 
     def lineage(self) -> list["Node"]:
         """From the root down to this node."""
@@ -59,64 +74,6 @@ class Node:
         rows: Rows = ALL
         for node in self.lineage():
             if node.via:
-                rows = narrowed(rows, node.via.route(data.columns[node.via.index].cells[rows]) == node.branch)
+                cells = data.columns[node.via.index].cells[rows]
+                rows = narrowed(rows, node.via.condition(node.branch).holds(cells))
         return rows
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Training:
-    """What a tree was grown from. `weights` is a call, so that a boosted learner need not store its own."""
-
-    data: Dataset
-    settings: TreeSettings
-    weights: Callable[[], np.ndarray] | None = None
-
-    def row_weights(self) -> np.ndarray | None:
-        return self.weights() if self.weights else None
-
-    def scope(
-        self, node: Node, rows: Rows, weights: np.ndarray | None, max_branches: float = np.inf
-    ) -> Scope:
-        return Scope(
-            self.data,
-            rows,
-            weights,
-            self.settings.criterion,
-            multiway=self.settings.branches == "multiway",
-            min_rows=self.settings.min_leaf_rows,
-            max_branches=max_branches,
-            totals=node.weights,
-        )
-
-    def candidates(self, node: Node, max_branches: float = np.inf) -> tuple[Candidate, ...]:
-        return all_candidates(self.scope(node, node.rows(self.data), self.row_weights(), max_branches))
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """One split. `calculations` counts the gains compared for it, and `children` are the new nodes' ids."""
-
-    node: Node
-    winner: Candidate
-    children: range
-    calculations: int
-    training: Training = field(repr=False)
-    max_branches: float = np.inf
-    forced: bool = False
-
-    @property
-    def split(self) -> Split:
-        return self.winner.split
-
-    @property
-    def attribute(self) -> str:
-        return self.winner.attribute
-
-    @property
-    def gain(self) -> float:
-        return self.winner.gain
-
-    @cached_property
-    def candidates(self) -> tuple[Candidate, ...]:
-        """Each attribute's best split of the node, the winner first. Worked out when first asked for."""
-        return self.training.candidates(self.node, self.max_branches)

@@ -1,87 +1,110 @@
 """Change a grown tree by hand. Only the subtree at the edited node is regrown."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from numbers import Integral
+from typing import Any, Literal
 
 import numpy as np
 
-from infogain.data.columns import UNSEEN, value_text
-from infogain.errors import InputError
+from infogain.data.fields import UNSEEN
+from infogain.errors import InputError, require_choice
 from infogain.models.trees.growth import Grower
-from infogain.models.trees.nodes import Path
-from infogain.models.trees.tree import Stop, Tree
+from infogain.models.trees.nodes import Path, Stop
+from infogain.models.trees.tree import Tree
 from infogain.splits import Candidate, Scope, Split, assess, best_split, column_split
 from infogain.wording import quoted
 
 
 @dataclass(frozen=True)
 class Edit:
-    """Make the node at `path` a leaf, or split it: on `attribute` and at `threshold` where they are given."""
+    """Make the node at `path` a leaf, or split it: on `attribute` and at `threshold` where they are given.
+
+    A threshold is a value of the column, such as 30 or "2024-01-31".
+    """
 
     action: Literal["leaf", "split"]
     path: Path
     attribute: str | None = None
-    threshold: float | None = None
+    threshold: Any = None
+
+    def __post_init__(self) -> None:
+        require_choice("action", self.action, ("leaf", "split"))
+        if not (
+            isinstance(self.path, Iterable) and all(isinstance(branch, Integral) for branch in self.path)
+        ):
+            raise InputError(f"path must list the branches taken, such as (0, 1), not {self.path!r}.")
+        if self.action == "split" and self.attribute is None and self.threshold is not None:
+            raise InputError("A threshold needs an attribute to split on.")
 
 
 def steer(tree: Tree, edit: Edit) -> Tree:
     """The edited split ignores the tree's limits; what grows below it keeps to them."""
+    if not (isinstance(tree, Tree) and isinstance(edit, Edit)):
+        raise InputError(
+            f"Expected a tree and an Edit, not a {type(tree).__name__} and a {type(edit).__name__}."
+        )
     target = tree.node_at(edit.path)
     if target is None:
         raise InputError("That node is no longer in the tree.")
     below = {node.id for node in tree.walk(target)}
     grower = Grower(tree.training, tree.training.row_weights())
-    copy_of = {0: grower.nodes[0]}
+    copy_of = {0: 0}
     for step in tree.steps:
         if step.node.id not in below:
-            made = grower.split(
-                copy_of[step.node.id], step.winner, step.calculations, step.max_branches, step.forced
-            )
-            copy_of.update(zip(step.children, made, strict=True))
-    grower.stops.update({copy_of[id_].id: stop for id_, stop in tree.stops.items() if id_ not in below})
-    node = copy_of[target.id]
+            parent = grower.nodes[copy_of[step.node.id]]
+            made = grower.split(parent, step.winner, step.calculations, step.max_branches, step.forced)
+            copy_of.update(zip(step.children, made.children, strict=True))
+    node = grower.nodes[copy_of[target.id]]
     if edit.action == "leaf":
         grower.stops[node.id] = Stop.BY_HAND
     else:
         rows = node.rows(tree.data)
         scope = grower.scope(node, rows)
-        scope.min_rows = 1
         winner, calculations = _chosen(scope, edit)
         grower.offer_children(
             grower.split(node, winner, calculations, forced=edit.attribute is not None), rows
         )
-    return grower.run()
+    while grower.split_next():
+        pass
+    has_more_room = grower.room >= 2 and grower.n_leaves < tree.n_leaves
+    for id_, stop in tree.stops.items():
+        if id_ not in below:
+            is_outdated = stop is Stop.WAITING or (stop is Stop.LEAVES and has_more_room)
+            grower.stops[copy_of[id_]] = Stop.UNTOUCHED if is_outdated else stop
+    return grower.finish()
 
 
 def _chosen(scope: Scope, edit: Edit) -> tuple[Candidate, int]:
+    scope.min_rows = 1
     if edit.attribute is None:
         winner, calculations = best_split(scope)
         if winner is None:
             raise InputError("No attribute tells this node's rows apart, so it cannot grow.")
         return winner, calculations
-    index = scope.data.index_of(edit.attribute)
-    if edit.threshold is not None and scope.data.columns[index].kind != "category":
-        return _at_threshold(scope, index, edit.threshold), 1
+    index = scope.data.index_of(str(edit.attribute))
+    field = scope.data.schema.fields[index]
+    if edit.threshold is not None and field.kind != "category":
+        return _at_threshold(scope, index, field.cell(edit.threshold)), 1
     winner = column_split(scope, index)
     if winner is None:
         raise InputError(
-            f"All of this node's rows have the same {quoted(edit.attribute)}, so it cannot split them."
+            f"All of this node's rows have the same {quoted(field.name)}, so it cannot split them."
         )
     return winner, 1
 
 
 def _at_threshold(scope: Scope, index: int, threshold: float) -> Candidate:
-    column = scope.data.columns[index]
-    cells = column.cells[scope.rows]
+    field, cells = scope.data.schema.fields[index], scope.data.columns[index].cells[scope.rows]
     known = cells[~np.isnan(cells)]
     if not len(known):
-        raise InputError(f"{quoted(column.name)} is missing in all of this node's rows.")
+        raise InputError(f"{quoted(field.name)} is missing in all of this node's rows.")
     if not (math.isfinite(threshold) and known.min() <= threshold < known.max()):
-        low, high = (value_text(bound, column.kind) for bound in (known.min(), known.max()))
         raise InputError(
-            f"That threshold sends every row one way: {quoted(column.name)} runs from {low} to {high} here."
+            f"That threshold sends every row one way: {quoted(field.name)} runs from "
+            f"{field.text(known.min())} to {field.text(known.max())} here."
         )
     sides = (1, 0) if len(known) < len(cells) else (UNSEEN,)
-    tried = [assess(scope, Split(index, column, threshold=threshold, blank_branch=side)) for side in sides]
-    return max(tried, key=lambda candidate: round(candidate.gain, 11))
+    tried = [assess(scope, Split.at(index, field, threshold, side)) for side in sides]
+    return max(tried, key=lambda candidate: float(f"{candidate.gain:.11g}"))

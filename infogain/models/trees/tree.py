@@ -1,51 +1,72 @@
 """A grown decision tree."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from enum import Enum
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from infogain.data.columns import UNSEEN
-from infogain.data.conditions import Condition
+from infogain.data.conditions import Condition, conjunction, merged, otherwise
+from infogain.data.dataset import ALL, Dataset, Rows, narrowed
+from infogain.data.fields import UNSEEN
+from infogain.data.schema import Schema
+from infogain.errors import require_whole
+from infogain.information.measures import lift
 from infogain.models.model import Cells, Model
-from infogain.models.trees.nodes import Node, Path, Step, Training
-from infogain.splits import ALL, Rows
+from infogain.models.trees.history import Step, Training, required
+from infogain.models.trees.nodes import Node, Path, Stop
+from infogain.models.trees.settings import TreeSettings
 
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
 
-class Stop(Enum):
-    """Why a leaf was not split."""
+class Rule(NamedTuple):
+    """The rows that stop at `node`: all of a leaf's, or those with a value that an inner node never saw."""
 
-    PURE = "all its rows have one class"
-    ALIKE = "no attribute tells its rows apart"
-    SMALL = "no split leaves enough rows in every branch"
-    DEPTH = "it is at the depth limit"
-    LEAVES = "the leaf limit leaves no room for its split"
-    GAIN = "its best split gains less than the minimum"
-    BY_HAND = "it was made a leaf by hand"
-    PRUNED = "the tree was pruned here"
-    WAITING = "its turn comes at a later step"
+    node: Node
+    conditions: tuple[Condition, ...]
+
+    def text(self, limit: int | None = None) -> str:
+        return conjunction(self.conditions, limit) or "always"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Tree(Model):
-    """Nodes are numbered in the order in which the steps made them."""
+    """Nodes are numbered in the order in which the steps made them. It never changes."""
 
-    training: Training
-    nodes: tuple[Node, ...]
-    steps: tuple[Step, ...]
-    stops: Mapping[int, Stop]
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "data", self.training.data)
+    def __init__(
+        self,
+        schema: Schema,
+        settings: TreeSettings,
+        nodes: tuple[Node, ...],
+        steps: tuple[Step, ...],
+        stops: Mapping[int, Stop],
+        history: Training | None = None,
+    ) -> None:
+        self.schema, self.settings, self.history = schema, settings, history
+        self.nodes, self.steps, self.stops = nodes, steps, stops
+        self.totals = nodes[0].totals
+        self.step_at = {step.node.id: step for step in steps}
+        self.used = tuple(sorted({step.split.index for step in steps}))
+        self.node_classes = np.array([node.majority for node in nodes], dtype=np.uint8)
+        self.node_estimates = np.array([node.estimate for node in nodes])
 
     def __repr__(self) -> str:
-        return f"Tree({self.n_leaves} leaves, depth {self.depth}, target={self.data.target!r})"
+        return f"Tree({self.n_leaves} leaves, depth {self.depth}, target={self.schema.target!r})"
+
+    @property
+    def training(self) -> Training:
+        return required(self.history)
+
+    @property
+    def data(self) -> Dataset:
+        return self.training.data
+
+    def without_history(self, schema: Schema | None = None) -> "Tree":
+        """An ensemble gives its own `schema`, which its learners then share."""
+        steps = tuple(replace(step, history=None) for step in self.steps)
+        return Tree(schema or self.schema.only(self.used), self.settings, self.nodes, steps, self.stops)
 
     @property
     def n_leaves(self) -> int:
@@ -54,19 +75,6 @@ class Tree(Model):
     @property
     def depth(self) -> int:
         return max(node.depth for node in self.nodes)
-
-    @cached_property
-    def step_at(self) -> dict[int, Step]:
-        """The step that split each inner node, by the node's id."""
-        return {step.node.id: step for step in self.steps}
-
-    @cached_property
-    def used(self) -> tuple[int, ...]:
-        return tuple(sorted({step.split.index for step in self.steps}))
-
-    @cached_property
-    def node_classes(self) -> np.ndarray:
-        return np.array([node.majority for node in self.nodes], dtype=np.uint8)
 
     def children(self, node: Node) -> tuple[Node, ...]:
         step = self.step_at.get(node.id)
@@ -94,14 +102,17 @@ class Tree(Model):
 
     def after(self, steps: int, reason: Stop = Stop.WAITING) -> "Tree":
         """The tree as it stood after its first `steps` steps."""
+        require_whole("steps", steps, 0)
         if steps >= len(self.steps):
             return self
         nodes = self.nodes[: self.steps[steps].children.start]
         stops = {id_: stop for id_, stop in self.stops.items() if id_ < len(nodes)}
+        if reason is Stop.PRUNED:  # The smaller tree has room again.
+            stops |= {id_: reason for id_, stop in stops.items() if stop is Stop.LEAVES}
         stops |= {step.node.id: reason for step in self.steps[steps:] if step.node.id < len(nodes)}
-        return Tree(self.training, nodes, self.steps[:steps], stops)
+        return Tree(self.schema, self.settings, nodes, self.steps[:steps], stops, self.history)
 
-    def _descend(self, cells: Cells) -> Iterator[np.ndarray]:
+    def descend(self, cells: Cells) -> Iterator[np.ndarray]:
         """Each row's node before the first step and after each one, in one array that is reused."""
         at = np.zeros(cells.n_rows, dtype=np.intp)
         yield at
@@ -114,28 +125,62 @@ class Tree(Model):
             at[rows] = reached
             for branch, child in enumerate(step.children):
                 if child in self.step_at:
-                    places = np.flatnonzero(branches == branch)
-                    waiting[child] = places if isinstance(rows, slice) else rows[places]
+                    waiting[child] = narrowed(rows, branches == branch)
             yield at
 
     def apply(self, cells: Cells) -> np.ndarray:
         """The id of the node at which each row stops: a leaf, or a node that never saw the row's value."""
-        *_, at = self._descend(cells)
+        *_, at = self.descend(cells)
         return at
 
-    def shares(self, cells: Cells) -> np.ndarray:
-        return np.array([node.shares for node in self.nodes])[self.apply(cells)]
+    def estimates(self, cells: Cells) -> np.ndarray:
+        return self.node_estimates[self.apply(cells)]
 
     def class_indices(self, cells: Cells) -> np.ndarray:
         return self.node_classes.take(self.apply(cells))
 
     def staged_classes(self, cells: Cells) -> Iterator[np.ndarray]:
-        return (self.node_classes.take(at) for at in self._descend(cells))
+        return (self.node_classes.take(at) for at in self.descend(cells))
 
-    def _credit(self) -> np.ndarray:
-        removed = [step.gain * step.node.weights.sum() for step in self.steps]
+    def credit(self) -> np.ndarray:
+        size_of = self.schema.objective().sizes
+        removed = [step.gain * size_of(step.node.weights) for step in self.steps]
         indices = np.array([step.split.index for step in self.steps], dtype=int)
-        return np.bincount(indices, removed, len(self.data.columns))
+        return np.bincount(indices, removed, len(self.schema.fields))
+
+    def all_rules(self) -> list[Rule]:
+        """Every row meets exactly one. The leaves come first, and a rule's number is its place from 1."""
+        rules = [Rule(leaf, leaf.conditions()) for leaf in self.leaves()]
+        for node in self.walk():
+            if step := self.step_at.get(node.id):
+                conditions = merged([*node.conditions(), otherwise(step.split.conditions)])
+                if all(condition.blank or not condition.only_blank for condition in conditions):
+                    rules.append(Rule(node, conditions))
+        return rules
+
+    def rule_numbers(self) -> np.ndarray:
+        """By a node's id, the number of the rule that takes the rows which stop there; 0 if none can."""
+        numbers = np.zeros(len(self.nodes), dtype=int)
+        for number, rule in enumerate(self.all_rules(), 1):
+            numbers[rule.node.id] = number
+        return numbers
+
+    def rules(self, event: Any = None, *, unseen: bool = False) -> pd.DataFrame:
+        """Each leaf's rule with its training rows, its rate of `event` (or its mean) and its lift, by number.
+
+        `unseen` adds the rules for blanks and labels that a split never met. No training row meets those,
+        and they carry the rate of the node at which such rows stop.
+        """
+        column, objective = self.schema.event_index(event, self.totals), self.schema.objective()
+        rules = self.all_rules()[: None if unseen else self.n_leaves]
+        rates = objective.estimates(np.array([rule.node.totals for rule in rules]))[:, column]
+        table = {
+            "rule": [rule.text() for rule in rules],
+            "rows": [0 if rule.node.id in self.step_at else rule.node.n_rows for rule in rules],
+            "mean" if self.schema.is_numeric else "rate": rates,
+            "lift": lift(rates, objective.estimates(self.totals)[column]),
+        }
+        return pd.DataFrame(table, pd.RangeIndex(1, len(rules) + 1, name="number"))
 
     def ordered_rules(self, value: Callable[[Node], Any]) -> list[tuple[tuple[Condition, ...], Any]]:
         """Rules of which the first that holds gives a row's value.
@@ -152,7 +197,7 @@ class Tree(Model):
         return rules[::-1]
 
     def _sql_expression(self, writer: "SqlWriter") -> str:
-        return writer.case(self.ordered_rules(self._label_of), gap="\n    ")
+        return writer.case(self.ordered_rules(self.prediction_at), gap="\n    ")
 
-    def _label_of(self, node: Node) -> Any:
-        return self.data.classes[node.majority]
+    def prediction_at(self, node: Node) -> Any:
+        return float(node.estimate[0]) if self.schema.is_numeric else self.schema.classes[node.majority]

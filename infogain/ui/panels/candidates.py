@@ -9,7 +9,7 @@ import streamlit as st
 from infogain.analysis.problem import Problem
 from infogain.explain import working
 from infogain.explain.findings import SCORE_NAMES
-from infogain.models.trees.nodes import Step
+from infogain.models.trees.history import Step
 from infogain.splits import Candidate, narrowed
 from infogain.ui import text, widgets
 from infogain.ui.options import Choice

@@ -142,7 +142,7 @@ def test_depth_has_no_recursion_limit():
 def test_steering_forces_a_threshold_and_regrows_below():
     tree = ig.grow_tree(credit(), branches="binary", max_leaves=8)
     steered = steer(tree, Edit("split", (), "age", 30))
-    assert (steered.steps[0].split.labels(), steered.steps[0].forced) == (["≤ 30", "> 30"], True)
+    assert (steered.steps[0].split.labels(), steered.steps[0].forced) == (["30 or less", "31 or more"], True)
     assert steered.node_at((0,)).n_rows == (tree.data.source["age"] <= 30).sum()
     assert steered.n_leaves == 8
     assert steer(tree, Edit("split", tree.leaves()[0].path)).n_leaves == 9

@@ -1,0 +1,91 @@
+"""Check and encode the columns that a Dataset is made of: its target, its weights and its attributes."""
+
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.columns import Column, encode, encode_part
+from infogain.data.date_parts import PARTS, repeating_parts
+from infogain.data.fields import Field
+from infogain.data.kinds import LARGEST, cells_as, kind_of
+from infogain.data.notation import Notation
+from infogain.errors import InputError
+from infogain.wording import number_text, quoted, unused_name
+
+TargetType = Literal["category", "number"]
+
+MAX_CLASSES = 100
+_MANY_DECIMALS = 10
+_MAX_AMOUNT = 1e100  # Beyond it, sums of squares can overflow.
+_MAX_COUNT = 2**53
+
+
+def names_of(given: object, argument: str) -> list[str]:
+    if not isinstance(given, Iterable):
+        raise InputError(f"{argument} must be a list of column names, not {given!r}.")
+    return [given] if isinstance(given, str) else list(dict.fromkeys(map(str, given)))
+
+
+def has_target(series: pd.Series, target_type: TargetType) -> np.ndarray:
+    if target_type == "category":
+        return series.notna().to_numpy()
+    return np.abs(cells_as(series, "number")) < LARGEST
+
+
+def encode_target(
+    series: pd.Series, target_type: TargetType, notation: Notation | None
+) -> tuple[Field, np.ndarray]:
+    """Class indices or amounts, for rows that all have a target."""
+    name = str(series.name)
+    if target_type == "number":
+        amounts = cells_as(series, "number")
+        if np.abs(amounts).max() > _MAX_AMOUNT:
+            raise InputError(f"The target {quoted(name)} passes the limit of {_MAX_AMOUNT:g}. Scale it down.")
+        return Field(name, "number", notation=notation), amounts
+    column, is_number = encode(name, series, "category", notation), kind_of(series) == "number"
+    if column.size > MAX_CLASSES:
+        as_number = ' take it as a number (target_type="number"),' if is_number else ""
+        raise InputError(
+            f"The target {quoted(name)} has {column.size:,} different values, and the limit is "
+            f"{MAX_CLASSES} classes. Choose another target,{as_number} or cut this one into bands."
+        )
+    if is_number and column.size > _MANY_DECIMALS and any(level % 1 > 0 for level in column.levels):
+        warnings.warn(
+            f"Each of the {column.size} values of {quoted(name)} is taken as a class of its own. "
+            'To predict it as an amount, pass target_type="number".',
+            stacklevel=4,
+        )
+    return column.field, column.codes.astype(np.uint8)
+
+
+def encode_weights(series: pd.Series, are_counts: bool) -> np.ndarray:
+    """Floats for weights and integers for counts. A blank gives 0, so that its row is left out."""
+    noun = "count" if are_counts else "weight"
+    about = f"The {noun} column {quoted(series.name)}"
+    try:
+        values = np.nan_to_num(cells_as(series, "number"))
+    except InputError as problem:
+        raise InputError(f"A {noun} must be a number. {problem}") from None
+    if (values < 0).any():
+        raise InputError(f"{about} holds {number_text(values.min())}, and a {noun} cannot be negative.")
+    if (values > _MAX_COUNT).any() or (are_counts and values.sum() > _MAX_COUNT):
+        raise InputError(f"{about} passes the limit of {_MAX_COUNT:.0e}. Scale it down.")
+    if are_counts and (broken := values[values % 1 > 0]).size:
+        raise InputError(f"{about} holds {number_text(broken[0])}, which is not whole. Use it as a weight.")
+    return values.astype(np.int64) if are_counts else values
+
+
+def encode_attributes(
+    frame: pd.DataFrame, names: Iterable[str], notations: Mapping[str, Notation], in_parts: Collection[str]
+) -> Iterator[Column]:
+    """A date named in `in_parts` gives those of its parts that repeat, in its place."""
+    for name in names:
+        column = encode(name, frame[name], notation=notations.get(name))
+        if column.kind == "date" and name in in_parts:
+            for part in repeating_parts(column.cells):
+                yield encode_part(unused_name(f"{name} {PARTS[part].title}", frame.columns), column, part)
+        else:
+            yield column

@@ -1,0 +1,116 @@
+"""What is known of a column without its rows, and how any value of it becomes a cell."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.date_parts import Part, part_of
+from infogain.data.kinds import Kind, cells_as, is_text, value_text
+from infogain.data.notation import Notation
+from infogain.errors import InputError
+from infogain.wording import label_text, quoted
+
+UNSEEN = -1
+_TRUTHS = {"true": Decimal(1), "false": Decimal(0)}
+
+
+@dataclass(frozen=True)
+class Field:
+    """A category's cells are places among its `levels`: one past the last for a blank, or UNSEEN.
+
+    Other cells are floats, with NaN for a blank. Integers too long for a float are counted from `origin`.
+    A `part` of a date is worked out from the column `date`. `notation` is how the file wrote the column.
+    """
+
+    name: str
+    kind: Kind
+    levels: tuple[Any, ...] = field(default=(), repr=False)
+    whole: bool = False
+    origin: int = 0
+    part: Part | None = None
+    date: str = ""
+    notation: Notation | None = field(default=None, repr=False)
+
+    @property
+    def source(self) -> str:
+        """The column that a table must have."""
+        return self.date if self.part else self.name
+
+    def level(self, code: int) -> Any:
+        """The label behind a category's code; None for a blank."""
+        return self.levels[code] if code < len(self.levels) else None
+
+    def text(self, cell: float) -> str:
+        return str(self.origin + math.floor(cell)) if self.origin else value_text(cell, self.kind)
+
+    def cell(self, value: Any) -> float:
+        """One threshold or bound, given as a value or typed as the file would write it."""
+        if self.kind != "number" and isinstance(value, Real):
+            return float(value)
+        typed = pd.Series([value], name=self.name)
+        cell = float((cells_as(typed, self.kind) if self.part else self.cells_of(typed))[0])
+        if math.isnan(cell):
+            raise InputError(f"{quoted(self.name)} takes {self.kind}s, and {quoted(value)} is not one.")
+        return cell
+
+    def cells_of(self, series: pd.Series) -> np.ndarray:
+        """Any rows' values of the `source` column as cells."""
+        if self.notation and is_text(series):
+            series = self.notation.read(series)
+        if self.part:
+            values = part_of(cells_as(series, "date"), self.part)
+            return np.nan_to_num(values, nan=len(self.levels)).astype(np.int32) if self.levels else values
+        if self.kind == "category":
+            codes, labels = factorized(series)
+            return np.array([*self.codes_of(labels), len(self.levels)], dtype=np.int32)[codes]
+        return counted_from(self.origin, series) if self.origin else cells_as(series, self.kind)
+
+    def codes_of(self, labels: Sequence[Any]) -> list[int]:
+        """A label matches by its text. Failing that, one that another reader has typed matches by value."""
+        by_text = {label_text(level): code for code, level in enumerate(self.levels)}
+        codes = [by_text.get(label_text(label), UNSEEN) for label in labels]
+        if UNSEEN not in codes:
+            return codes
+        by_value: dict[Decimal | None, list[int]] = {}
+        for code, level in enumerate(self.levels):
+            by_value.setdefault(_value_of(level), []).append(code)
+        by_value.pop(None, None)
+        for place, label in enumerate(labels):
+            if codes[place] == UNSEEN and len(alike := by_value.get(_value_of(label), [])) == 1:
+                level = self.levels[alike[0]]
+                # As texts, 007 and 7 are different codes, while TRUE and true are one answer.
+                both_codes = all(isinstance(v, str) and v.lower() not in _TRUTHS for v in (label, level))
+                codes[place] = UNSEEN if both_codes else alike[0]
+        return codes
+
+
+def _value_of(label: Any) -> Decimal | None:
+    text = label_text(label)
+    try:
+        value = _TRUTHS[text.lower()] if text.lower() in _TRUTHS else Decimal(text)
+    except InvalidOperation:
+        return None
+    return value if value.is_finite() else None
+
+
+def factorized(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    try:
+        codes, labels = pd.factorize(series)
+    except (TypeError, NotImplementedError):
+        raise InputError(f"Column {quoted(series.name)} holds lists or other nested values.") from None
+    return codes, labels.tolist()
+
+
+def counted_from(origin: int, series: pd.Series) -> np.ndarray:
+    """Subtracts exactly, before a float can round the last digits away."""
+    cells = cells_as(series, "number").copy()
+    known = ~np.isnan(cells)
+    exact = (Decimal(value if isinstance(value, float) else str(value)) for value in series[known].tolist())
+    cells[known] = [float(value - origin) for value in exact]
+    return cells

@@ -1,0 +1,102 @@
+"""A table's columns and target, without its rows: all that a model keeps of them."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.fields import UNSEEN, Field
+from infogain.data.notation import Notation
+from infogain.errors import InputError
+from infogain.information.measures import Criterion
+from infogain.information.objectives import Amounts, Classes, Objective
+from infogain.wording import label_text, listed, quoted
+
+_YES = re.compile(r"yes|y|true|t|1|ja|oui|s[ií]|sim|positive|\+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`columns` names all of the table's columns. Sums of a numeric target are counted from `centre`."""
+
+    outcome: Field
+    fields: tuple[Field, ...]
+    columns: tuple[str, ...]
+    centre: float = 0.0
+
+    @property
+    def target(self) -> str:
+        return self.outcome.name
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.outcome.kind != "category"
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self.outcome.levels
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(map(label_text, self.classes))
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(field.name for field in self.fields)
+
+    @property
+    def notations(self) -> dict[str, Notation]:
+        return {field.source: field.notation for field in (*self.fields, self.outcome) if field.notation}
+
+    def objective(self, criterion: Criterion = "entropy") -> Objective:
+        return Amounts(self.centre) if self.is_numeric else Classes(len(self.classes), criterion)
+
+    def index_of(self, attribute: str) -> int:
+        for index, field in enumerate(self.fields):
+            if field.name == attribute:
+                return index
+        raise InputError(f"{quoted(attribute)} is not one of the attributes in use.")
+
+    def event_index(self, event: Any, totals: np.ndarray) -> int:
+        """The class of interest: `event`, or by default an obvious yes, or else the rarest in `totals`.
+
+        A numeric target has a single estimate, whose index is 0.
+        """
+        if self.is_numeric:
+            if event is not None:
+                raise InputError(f"The target {quoted(self.target)} is a number, so it has no event.")
+            return 0
+        if event is None:
+            yes = [k for k, name in enumerate(self.class_names) if _YES.fullmatch(name)]
+            if len(yes) == 1 and len(self.classes) == 2 and "2" not in self.class_names:
+                return yes[0]
+            return len(totals) - 1 - int(np.where(totals > 0, totals, np.inf)[::-1].argmin())
+        if (index := self.outcome.codes_of([event])[0]) == UNSEEN:
+            classes = listed([quoted(name) for name in self.class_names], 10, "or")
+            raise InputError(f"The event must be a class of {quoted(self.target)}: {classes}.")
+        return index
+
+    def only(self, used: Collection[int]) -> "Schema":
+        """With nothing but the name and kind of the attributes that are not `used`."""
+        kept = set(used)
+        fields = (f if index in kept else Field(f.name, f.kind) for index, f in enumerate(self.fields))
+        return replace(self, fields=tuple(fields))
+
+
+def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """A copy-on-write view whose column names are unique text."""
+    if not isinstance(frame, pd.DataFrame):
+        hint = " Use its .frame." if hasattr(frame, "frame") else ""
+        raise InputError(f"Expected a pandas DataFrame, not a {type(frame).__name__}.{hint}")
+    names = pd.Index([str(name) for name in frame.columns])
+    if names.has_duplicates:
+        raise InputError(f"Two columns are both named {quoted(names[names.duplicated()][0])}.")
+    return frame.set_axis(names, axis=1)
+
+
+def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
+    if absent := [quoted(name) for name in dict.fromkeys(names) if name not in frame.columns]:
+        raise InputError(f"The table has no column named {listed(absent, 20, 'or')}.")

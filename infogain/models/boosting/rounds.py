@@ -1,0 +1,76 @@
+"""AdaBoost itself (SAMME above two classes), as the textbook has it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from infogain.models.model import Cells
+from infogain.models.trees.tree import Tree
+
+_LIGHTEST = 1e-150  # A weight that reached zero could never grow again.
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """`error` is the weight that the learner misses, and `z` the weights' sum before they are normalised."""
+
+    learner: Tree
+    error: float
+    alpha: float
+    z: float
+
+    @property
+    def attribute(self) -> str:
+        """What the learner asks first; empty where it asks nothing."""
+        return self.learner.steps[0].attribute if self.learner.steps else ""
+
+    def misses(self) -> np.ndarray:
+        return misses_of(self.learner)
+
+
+def adaboost(
+    fit: Callable[[np.ndarray], Tree], weights: np.ndarray, classes: int, learning_rate: float = 1.0
+) -> Iterator[tuple[Round, np.ndarray]]:
+    """Each round with the weights after it, until a learner is perfect or no better than chance."""
+    votes_so_far = 0.0
+    while True:
+        learner = fit(weights)
+        misses = misses_of(learner)
+        error = float(weights @ misses)
+        if error == 0:  # Alpha would be infinite. Outvoting all the earlier learners has the same effect.
+            yield Round(learner, error, votes_so_far + 1, math.exp(-votes_so_far - 1)), weights
+            return
+        if error >= 1 - 1 / classes - 1e-12:
+            return
+        alpha = alpha_of(error, classes, learning_rate)
+        weights = reweighted(weights, misses, alpha)
+        votes_so_far += alpha
+        yield Round(learner, error, alpha, normaliser(error, alpha)), weights
+
+
+def misses_of(learner: Tree) -> np.ndarray:
+    """True for each training row that the learner gets wrong."""
+    return learner.class_indices(Cells.of(learner.data)) != learner.data.y
+
+
+def alpha_of(error: float, classes: int, learning_rate: float = 1.0) -> float:
+    return learning_rate * (math.log((1 - error) / error) + math.log(classes - 1)) / 2
+
+
+def normaliser(error: float, alpha: float) -> float:
+    """Z: error × exp(alpha) + (1 − error) × exp(−alpha), kept from overflowing."""
+    return math.exp(min(math.log(error) + alpha, 700)) + (1 - error) * math.exp(-alpha)
+
+
+def reweighted(weights: np.ndarray, misses: np.ndarray, alpha: float) -> np.ndarray:
+    """Misses times exp(alpha) and hits times exp(−alpha), normalised. Dividing first avoids overflow."""
+    if not misses.any():
+        return weights
+    hit = np.exp(-2 * alpha)
+    updated = misses * (1 - hit)
+    updated += hit
+    updated *= weights
+    updated *= 1 / updated.sum()
+    return np.maximum(updated, _LIGHTEST, out=updated)

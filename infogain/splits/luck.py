@@ -1,0 +1,51 @@
+"""How much of a split's gain the search could have found in noise. docs/methods.md has the derivation."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from infogain.splits.categories import present_codes
+from infogain.splits.scope import Scope
+from infogain.splits.split import Split
+
+# The share of useless columns whose best split passes the allowance.
+PASSING_SHARE = 0.2
+
+
+class Luck(NamedTuple):
+    """A column's `statistic` at a node, and what is `allowed` for luck among its `tries`: levels or cuts."""
+
+    statistic: float
+    allowed: float
+    tries: int
+
+    @property
+    def share(self) -> float:
+        """The part of the gain that is put down to luck."""
+        return min(self.allowed / self.statistic, 1.0) if self.statistic else 1.0
+
+
+def allowed_for_levels(levels: int, freedom: int, passing: float = PASSING_SHARE) -> float:
+    from scipy.special import chdtri  # Slow to import, and textbook trees never need it.
+
+    return float(chdtri(max((levels - 1) * freedom, 1), passing))
+
+
+def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) -> float:
+    """Neighbouring cuts part nearly the same rows, so many of them count as only a few independent tries."""
+    independent = min(1 + math.log(cuts) * (1 + math.log(cuts) / 2), cuts)
+    return allowed_for_levels(2, freedom, -math.expm1(math.log1p(-passing) / independent))
+
+
+def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
+    """A threshold is judged by its own `totals`; a category by all of its levels, however halved."""
+    data, column = scope.data, scope.data.columns[split.index]
+    objective, rows = scope.objective, data.effective_rows(scope.rows)
+    present, places = present_codes(column, scope.rows)
+    freedom = objective.freedom(totals.sum(axis=0))
+    if column.kind == "category":
+        statistic = objective.chi_squared(data.tally(places, len(present), scope.rows), rows)
+        return Luck(statistic, allowed_for_levels(len(present), freedom), len(present))
+    cuts = len(present) - 1
+    return Luck(objective.chi_squared(totals, rows), allowed_for_cuts(cuts, freedom), cuts)
