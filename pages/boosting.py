@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from infogain.explain import findings
+from infogain.explain import findings, performance
 from infogain.export.snippets import boosting_snippet
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Number
@@ -22,7 +22,7 @@ with (toolbar := widgets.toolbar()):
 
 model = study.ensemble()
 with answer:
-    text.headline(findings.boosting_performance(study))
+    text.headline(performance.boosting_performance(study))
     scores.leak_warning(model, study)
     if model.ending == "chance":
         text.info(model.stop_reason)
@@ -36,7 +36,7 @@ with toolbar:
     number = widgets.player(stage)
 text.say(one_round.round_story(model, number))
 one_round.weights_chart(model, number, study)
-text.caption(f"{model.stop_reason} {findings.held_out(study)}")
+text.caption(f"{model.stop_reason} {performance.held_out(study)}")
 
 widgets.tabs(
     "boosting_tab",

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from infogain.explain import findings
+from infogain.explain import findings, performance
 from infogain.export.snippets import tree_snippet
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Number
@@ -20,13 +20,13 @@ last = len(tree.steps)
 with toolbar:
     step = widgets.player(Number("step", "Step", last, 0, last, clears=("candidate",)))
 with answer:
-    text.headline(findings.one_class(study.data) or findings.tree_performance(study))
+    text.headline(findings.one_class(study.data) or performance.tree_performance(study))
     scores.leak_warning(tree, study)
     steering.undo_bar(study)
 
 with st.container():
     text.say(panels.story(tree, step))
-    panels.picture(tree, step, findings.held_out(study))
+    panels.picture(tree, step, performance.held_out(study))
 
 widgets.tabs(
     panels.TAB.key,

@@ -3,16 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.study import Study
 from infogain.data.conditions import conjunction
 from infogain.data.dataset import Dataset
-from infogain.evaluation.scores import Scores, clear_difference
 from infogain.information import measures
-from infogain.models.model import Model
 from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.ranking.flags import ENOUGH_ROWS, FLAG_TITLES
+from infogain.ranking.flags import FLAG_TITLES
 from infogain.ranking.order import trusted
 from infogain.ranking.pairs import Pairs
 from infogain.wording import counted, listed, quoted, shortened
@@ -67,48 +64,6 @@ def pairing(pairs: Pairs) -> str:
     return " ".join(said) or "No pair clearly tells more, or less, together than apart."
 
 
-def performance(subject: str, model: Model, study: Study) -> str:
-    scores, data = study.scores(model), model.data
-    rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
-    majority = quoted(data.classes[int(data.class_counts.argmax())])
-    return (
-        f"{subject} gets {scores.accuracy:.1%} of {rows} right, against {scores.baseline:.1%} "
-        f"for always saying {majority}.{_rare_class(scores, data)}"
-    )
-
-
-def _rare_class(scores: Scores, data: Dataset) -> str:
-    if (rare := scores.rare_class) is None:
-        return ""
-    found, rows = scores.confusion[rare, rare], scores.confusion[rare].sum()
-    return f" It finds {found:,} of the {rows:,} rare {quoted(data.classes[rare])} rows ({found / rows:.0%})."
-
-
-def tree_performance(study: Study) -> str:
-    tree = study.tree()
-    return performance(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", tree, study)
-
-
-def boosting_performance(study: Study) -> str:
-    model = study.ensemble()
-    if not model.rounds:
-        return "Boosting cannot start: its first learner does no better than chance."
-    return performance(f"After {counted(len(model.rounds), 'round')}, boosting", model, study)
-
-
-def leaks_used(model: Model, study: Study) -> list[str]:
-    used = {model.data.attributes[index] for index in model.used}
-    return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
-
-
-def held_out(study: Study) -> str:
-    train, held = study.parts()
-    if held:
-        return f"Fitted on {counted(len(train), 'row')}. The other {len(held):,} are held out for scoring."
-    why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if len(train) < ENOUGH_ROWS else "as set"
-    return f"No rows are held out ({why}), so the scores flatter the model."
-
-
 def place(node: Node, limit: int = 4) -> str:
     return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
 
@@ -140,21 +95,3 @@ def class_choice(node: Node, tree: Tree) -> str:
 
 def leaf_story(node: Node, tree: Tree) -> str:
     return f"It is a leaf because {tree.stops[node.id].value}. {class_choice(node, tree)}"
-
-
-def verdict(comparison: pd.DataFrame) -> str:
-    """Judged on AUC, which a rare class cannot fool, wherever the folds allow it."""
-    metric = "AUC" if comparison["AUC"].notna().sum() >= 2 * comparison["model"].nunique() else "accuracy"
-    mean = comparison.groupby("model")[metric].mean()
-
-    def against(rival: str) -> str:
-        return f"{metric} {mean['Boosting']:.3f} against {mean[rival]:.3f}"
-
-    versus_tree = clear_difference(comparison, metric, "Boosting", "Small tree")
-    if versus_tree < 0:
-        return f"The small tree clearly beats boosting, which has {against('Small tree')}."
-    if clear_difference(comparison, metric, "Boosting", "Majority baseline") <= 0:
-        return f"There is no clear difference between boosting and guessing: {against('Majority baseline')}."
-    if versus_tree > 0:
-        return f"Boosting is worth it here: it clearly beats the small tree, with {against('Small tree')}."
-    return f"There is no clear difference between boosting and the small tree: {against('Small tree')}."

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from infogain.evaluation.scores import Scores
 from infogain.information import measures
 from infogain.information.objectives import Amounts, Classes, Measure
 from infogain.models.boosting.rounds import Round
@@ -177,16 +176,4 @@ def round_working(round_: Round, classes: int, learning_rate: float) -> list[Lin
         Line("Z: what the new weights sum to", rf"Z = {error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}} = {z}"),
         Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} = w \times {up}"),
         Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} = w \times {down}"),
-    ]
-
-
-def score_working(scores: Scores) -> list[Line]:
-    hits, rows = scores.confusion.diagonal(), scores.confusion.sum(axis=1)
-    recalls = (rf"\frac{{{fixed(hit)}}}{{{fixed(n)}}}" for hit, n in zip(hits, rows, strict=True) if n)
-    mean = rf"\frac1{{{np.count_nonzero(rows)}}}\left({series(recalls)}\right)"
-    majority = round(scores.baseline * scores.n_rows)
-    return [
-        Line("Accuracy", f"{fraction(hits.sum(), scores.n_rows)} = {fixed(scores.accuracy)}"),
-        Line("Majority baseline", f"{fraction(majority, scores.n_rows)} = {fixed(scores.baseline)}"),
-        Line("Balanced accuracy: the mean recall", f"{mean} = {fixed(scores.balanced_accuracy)}"),
     ]

@@ -14,7 +14,7 @@ from infogain.charts.ranking import ranking_bars
 from infogain.charts.rounds import alpha_and_error
 from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
-from infogain.explain import findings
+from infogain.explain import findings, performance
 from infogain.export import snippets
 from infogain.export.tables import ranking_table, rules_table, scores_table
 from infogain.models.model import Model
@@ -76,7 +76,7 @@ def _data(study: Study) -> list[str]:
     unused = [f"{quoted(name)} is not used. {reason}" for name, reason in problem.unused.items()]
     return [
         _tag("h2", "Data"),
-        _tag("p", f"{size} to predict {quoted(data.target)}. {findings.held_out(study)}"),
+        _tag("p", f"{size} to predict {quoted(data.target)}. {performance.held_out(study)}"),
         _chart(class_balance(data.class_names, data.class_counts), "The rows in each class"),
         _list([*problem.loaded.table.notes, *untargeted * bool(data.rows_without_target), *unused]),
     ]
@@ -102,7 +102,7 @@ def _tree(study: Study) -> list[str]:
     tree = study.tree()
     return [
         _tag("h2", "Tree"),
-        _tag("p", findings.tree_performance(study), "lead"),
+        _tag("p", performance.tree_performance(study), "lead"),
         _chart(draw_tree(tree), "The decision tree, whose rules follow"),
         _tag("h3", "Rules"),
         _table(rules_table(tree, study.parts()[1]).drop(columns="Stopped because")),
@@ -115,7 +115,7 @@ def _boosting(study: Study) -> list[str]:
     model = study.ensemble()
     said = [
         _tag("h2", "Boosting"),
-        _tag("p", findings.boosting_performance(study), "lead"),
+        _tag("p", performance.boosting_performance(study), "lead"),
         _tag("p", model.stop_reason),
     ]
     if not model.rounds:

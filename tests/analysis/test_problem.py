@@ -10,7 +10,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.roles import guess_target, profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import quantile_cuts
-from infogain.explain import findings
+from infogain.explain import performance
 from infogain.information.distributions import from_counts
 from tests.tables import sample_frame, study_of
 
@@ -59,7 +59,7 @@ def test_bands_keep_their_order_and_their_blanks():
 def test_a_rare_class_is_never_hidden_behind_accuracy():
     frame = pd.DataFrame({"x": RANDOM.integers(0, 3, 400), "y": ["no"] * 380 + ["yes"] * 20})
     study = study_of(Source("a.csv", frame.to_csv(index=False).encode()), "y")
-    assert findings.tree_performance(study).endswith("It finds 0 of the 5 rare “yes” rows (0%).")
+    assert performance.tree_performance(study).endswith("It finds 0 of the 5 rare “yes” rows (0%).")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from infogain.charts.rounds import alpha_and_error, margin_curves, vote_steps
 from infogain.charts.scores import fold_scores, stage_curves
 from infogain.charts.weights import region_map, weight_map
 from infogain.evaluation.scores import METRICS
-from infogain.explain import findings, working
+from infogain.explain import performance, working
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
@@ -102,7 +102,7 @@ def regions_panel(model: Ensemble, number: int, study: Study) -> None:
 
 def verdict_panel(model: Ensemble, study: Study) -> None:
     comparison = study.comparison()
-    text.heading(findings.verdict(comparison))
+    text.heading(performance.verdict(comparison))
     by_model = comparison.groupby("model", sort=False)[list(METRICS)]
     mean, spread = by_model.mean(), by_model.std()
     cells = {

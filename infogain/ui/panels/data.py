@@ -11,7 +11,7 @@ from infogain.analysis.problem import Loaded
 from infogain.analysis.sources import as_text
 from infogain.analysis.study import Study
 from infogain.charts.entropy import class_balance
-from infogain.explain import findings
+from infogain.explain import findings, performance
 from infogain.ranking.order import trusted
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.editor import Rows, editor
@@ -57,7 +57,7 @@ def findings_cards(study: Study) -> None:
                 text.say("No attribute stands out on its own.")
             _link("ranking", "See the ranking")
         with st.card("A small tree" if study.tree().n_leaves <= 20 else "The tree"):
-            text.say(findings.tree_performance(study))
+            text.say(performance.tree_performance(study))
             with st.container(horizontal=True):
                 _link("tree", "See the tree")
                 _link("boosting", "Try boosting")

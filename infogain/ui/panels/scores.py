@@ -5,7 +5,8 @@ import streamlit as st
 
 from infogain.analysis.study import Study
 from infogain.charts.scores import confusion_map, importance_bars
-from infogain.explain import findings, working
+from infogain.explain import performance
+from infogain.explain.score_working import score_working
 from infogain.export.tables import scores_table
 from infogain.models.model import Model
 from infogain.ui import current, text, widgets
@@ -24,7 +25,7 @@ _FORMATS = {
 
 
 def leak_warning(model: Model, study: Study) -> None:
-    if leaks := findings.leaks_used(model, study):
+    if leaks := performance.leaks_used(model, study):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             named = listed([quoted(name) for name in leaks])
             text.warning(
@@ -41,9 +42,9 @@ def scores_panel(models: dict[str, Model], study: Study) -> None:
     """The first of `models` is shown in detail."""
     model = next(iter(models.values()))
     scores, names = study.scores(model), study.data.class_names
-    text.caption(findings.held_out(study))
+    text.caption(performance.held_out(study))
     score_summary(models, study)
-    text.working(working.score_working(scores))
+    text.working(score_working(scores))
     left, right = st.columns(2, gap="large")
     with left:
         text.heading("Confusion matrix", "Rows counted by their true class and the class predicted.")
