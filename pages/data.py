@@ -6,7 +6,7 @@ import streamlit as st
 
 from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
-from infogain.explain import findings
+from infogain.explain import drivers, findings
 from infogain.export.snippets import data_snippet
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.panels import data as panels
@@ -33,7 +33,7 @@ with summary:
     if study and (nothing_to_predict := findings.one_class(study.data)):
         text.info(f"{nothing_to_predict} Choose another in the sidebar.")
     elif study:
-        text.headline(findings.leader(study.ranking(), study.data))
+        text.headline(drivers.leader(study.ranking(), study.data))
         about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
         unused = listed([quoted(name) for name in study.problem.unused])
         about += f" Not in use: {unused}." * bool(unused)

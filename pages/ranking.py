@@ -5,9 +5,9 @@ import math
 import streamlit as st
 
 from infogain.charts.ranking import ranking_bars
-from infogain.explain import findings
+from infogain.explain import drivers, findings
+from infogain.export.ranking import MEASURE_TITLES
 from infogain.export.snippets import ranking_snippet
-from infogain.export.tables import MEASURE_TITLES
 from infogain.ranking.order import ordered_by, trusted
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Choice, Number, Text
@@ -34,7 +34,7 @@ if ranking.empty:
     panels.warnings_panel(ranking, study)
     st.stop()
 with answer:
-    text.headline(findings.one_class(data) or findings.leader(by_chance, data))
+    text.headline(findings.one_class(data) or drivers.leader(by_chance, data))
     if filters:
         text.say(f"Within the {counted(len(data), 'row')} where {' and '.join(f.text() for f in filters)}.")
 
@@ -60,7 +60,7 @@ widgets.chart(bars, "ranking_bars", "The attributes as bars, best first. The Tab
 if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(study)]:
     text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")
 
-warnings = len(findings.warnings(ranking))
+warnings = len(drivers.warnings(ranking))
 widgets.tabs(
     "ranking_tab",
     {

@@ -62,26 +62,6 @@ def impurity_formula(counts: np.ndarray, criterion: Measure, digits: int = DIGIT
     return f"{_SYMBOLS[criterion]} = {sum_} = {fixed(value * (math.log(2) if nats else 1), digits)}"
 
 
-def distribution_working(counts: np.ndarray, nats: bool) -> list[Line]:
-    return [
-        Line(f"Entropy, in {'nats' if nats else 'bits'}", impurity_formula(counts, "entropy", nats=nats)),
-        Line("Gini: how often two draws differ", impurity_formula(counts, "gini")),
-        Line("Error: how often the majority is wrong", impurity_formula(counts, "error")),
-    ]
-
-
-def code_working(counts: np.ndarray, lengths: Sequence[int], fixed_length: int) -> list[Line]:
-    total = counts.sum()
-    terms = (
-        rf"{fraction(count, total)} \times {length}" for count, length in zip(counts, lengths, strict=True)
-    )
-    return [
-        Line("Fixed length", rf"\lceil \log_2 {len(counts)} \rceil = {fixed_length}"),
-        Line("Huffman: share times length", f"{series(terms)} = {fixed(counts @ lengths / total)}"),
-        Line("The floor", impurity_formula(counts, "entropy")),
-    ]
-
-
 def variance_formula(vector: np.ndarray, digits: int = DIGITS) -> str:
     """The squared distances of a group's rows from their mean, over how many they are."""
     squares, variance = float(Amounts().mass(vector)), float(Amounts().impurity(vector))
@@ -121,25 +101,6 @@ def bold(value: float, digits: int = DIGITS) -> str:
     return rf"\mathbf{{{fixed(value, digits)}}}"
 
 
-def ranking_working(table: np.ndarray, labels: Sequence[str], chance: float) -> list[Line]:
-    gain, totals = measures.gain(table, "entropy"), table.sum(axis=0)
-    entropy, gini = (float(measures.impurity(totals, criterion)) for criterion in ("entropy", "gini"))
-    beyond = gain - chance if abs(gain - chance) > measures.TIE else 0.0
-    after = measures.mean_impurity(table, "gini")
-    lines = [
-        *split_working(table, labels, "gain_ratio"),
-        Line(
-            "Beyond chance: less the gain on a shuffled target",
-            f"{fixed(gain)} - {fixed(chance)} = {bold(beyond)}",
-        ),
-        Line("Gini gain", f"{fixed(gini)} - {fixed(after)} = {bold(measures.gain(table, 'gini'))}"),
-    ]
-    if entropy:
-        share = rf"\frac{{{fixed(gain)}}}{{{fixed(entropy)}}} = {bold(gain / entropy)}"
-        lines.append(Line("Share of the target’s entropy", share))
-    return lines
-
-
 def weight_sum(label: str, names: Sequence[str] | None, weights: np.ndarray) -> Line:
     """A total weight, as the sum of its rows'. `names` need cover only the first few."""
     if names:
@@ -150,14 +111,6 @@ def weight_sum(label: str, names: Sequence[str] | None, weights: np.ndarray) -> 
 
 def share_of_weight(label: str, part: float, whole: float) -> Line:
     return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} = {fixed(part / whole)}")
-
-
-def pair_line(label: str, together: float, alone: np.ndarray, extra: float) -> Line:
-    """`extra` is never below minus the weaker column's gain."""
-    difference = together - alone.sum()
-    terms = " - ".join(f"({fixed(gain)})" if gain < 0 else fixed(gain) for gain in (together, *alone))
-    capped = rf" \to {fixed(extra)}" * (not math.isclose(difference, extra, abs_tol=1e-9))
-    return Line(label, f"{terms} = {bold(difference)}{capped}")
 
 
 def round_working(round_: Round, classes: int, learning_rate: float) -> list[Line]:

@@ -14,9 +14,10 @@ from infogain.charts.ranking import ranking_bars
 from infogain.charts.rounds import alpha_and_error
 from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
-from infogain.explain import findings, performance
+from infogain.explain import drivers, performance
 from infogain.export import snippets
-from infogain.export.tables import ranking_table, rules_table, scores_table
+from infogain.export.ranking import ranking_table
+from infogain.export.tables import rules_table, scores_table
 from infogain.models.model import Model
 from infogain.wording import counted, listed, quoted
 
@@ -87,11 +88,11 @@ def _ranking(study: Study) -> list[str]:
     if ranking.empty:
         return []
     flagged: dict[str, list[str]] = {}
-    for name, title, reason in findings.warnings(ranking):
+    for name, title, reason in drivers.warnings(ranking):
         flagged.setdefault(f"{title}. {reason}", []).append(quoted(name))
     return [
         _tag("h2", "Ranking"),
-        _tag("p", findings.leader(ranking, study.data), "lead"),
+        _tag("p", drivers.leader(ranking, study.data), "lead"),
         _chart(ranking_bars(ranking.iloc[:20], "adjusted_gain", "Gain, in bits"), "The leading attributes"),
         _list([f"{listed(names, len(names))}: {warning}" for warning, names in flagged.items()]),
         _table(ranking_table(ranking)),

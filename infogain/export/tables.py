@@ -9,23 +9,8 @@ from infogain.evaluation.scores import Scores
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Cells
 from infogain.models.trees.tree import Tree
-from infogain.ranking.flags import FLAG_TITLES
 from infogain.splits import ALL
 from infogain.wording import unused_name
-
-MEASURE_TITLES = {
-    "adjusted_gain": "Gain beyond chance",
-    "gain": "Gain",
-    "share": "Share of entropy",
-    "gain_ratio": "Gain ratio",
-    "gini_gain": "Gini gain",
-}
-
-
-def ranking_table(ranking: pd.DataFrame) -> pd.DataFrame:
-    titles = {"attribute": "Attribute", **MEASURE_TITLES, "chance": "Chance", "groups": "Groups"}
-    flags = [", ".join(FLAG_TITLES[flag] for flag in flags) for flags in ranking["warnings"]]
-    return ranking[list(titles)].rename(columns=titles).assign(Warnings=flags)
 
 
 def rules_table(tree: Tree, held: Dataset | None = None) -> pd.DataFrame:

@@ -12,10 +12,11 @@ import infogain as ig
 from infogain.analysis.sources import Source, sample_source
 from infogain.data.segments import Filter
 from infogain.export import snippets
+from infogain.export.ranking import ranking_table
 from infogain.export.report import report
 from infogain.export.scoring import score_file
 from infogain.export.spreadsheet import csv_bytes
-from infogain.export.tables import ranking_table, rounds_table, rules_table, weights_table
+from infogain.export.tables import rounds_table, rules_table, weights_table
 from infogain.models.trees.settings import TreeSettings
 from tests.tables import AWKWARD, ROOT, awkward_frame, dataset, messy_frame, study_of, tennis
 

@@ -11,7 +11,7 @@ from infogain.analysis.problem import Loaded
 from infogain.analysis.sources import as_text
 from infogain.analysis.study import Study
 from infogain.charts.entropy import class_balance
-from infogain.explain import findings, performance
+from infogain.explain import drivers, performance
 from infogain.ranking.order import trusted
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.editor import Rows, editor
@@ -61,7 +61,7 @@ def findings_cards(study: Study) -> None:
             with st.container(horizontal=True):
                 _link("tree", "See the tree")
                 _link("boosting", "Try boosting")
-    flagged = [warning for warning in findings.warnings(ranking) if warning[1] != findings.BY_CHANCE]
+    flagged = [warning for warning in drivers.warnings(ranking) if warning[1] != drivers.BY_CHANCE]
     if flagged:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             named = listed([f"{quoted(name)} ({title})" for name, title, _ in flagged])

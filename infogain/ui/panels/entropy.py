@@ -9,7 +9,7 @@ import streamlit as st
 from infogain.charts import entropy as charts
 from infogain.charts.ranking import class_shares
 from infogain.errors import InputError
-from infogain.explain import working
+from infogain.explain import entropy_working, working
 from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
@@ -62,7 +62,7 @@ def distribution_tool() -> None:
         with columns[1]:
             curves = charts.impurity_curves(found.names[0], float(found.shares[0]), nats)
             widgets.chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
-    _details(working.distribution_working(counts, nats), counts)
+    _details(entropy_working.distribution_working(counts, nats), counts)
 
 
 def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
@@ -113,7 +113,7 @@ def coding_tool() -> None:
     by_block = pd.DataFrame(
         [(b.length, b.fixed, b.huffman) for b in blocks], columns=["Symbols at a time", *codes]
     )
-    lines = working.code_working(
+    lines = entropy_working.code_working(
         found.counts, [len(word) for word in codes["Huffman"]], coding.fixed_length(symbols)
     )
     widgets.tabs(

@@ -13,8 +13,8 @@ from infogain.charts import ranking as charts
 from infogain.data.columns import Column, value_text
 from infogain.data.dataset import Dataset
 from infogain.data.segments import Filter
-from infogain.explain import findings, working
-from infogain.export.tables import MEASURE_TITLES, ranking_table
+from infogain.explain import drivers, ranking_working
+from infogain.export.ranking import MEASURE_TITLES, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.ranking.grouping import Grouping, threshold_gains
@@ -114,7 +114,7 @@ def why_panel(attribute: Choice, study: Study, filters: tuple[Filter, ...]) -> N
                 )
             curve = charts.threshold_curve(data, grouping, thresholds, gains)
             widgets.chart(curve, "thresholds", "The gain at every threshold, over the class histograms")
-    text.working(working.ranking_working(grouping.table, labels, grouping.chance))
+    text.working(ranking_working.ranking_working(grouping.table, labels, grouping.chance))
 
 
 def _column_rows(rows: list[tuple[str, str, str]], action: str, use: bool) -> None:
@@ -137,7 +137,7 @@ def set_aside(study: Study) -> list[tuple[str, str, str]]:
 
 
 def warnings_panel(ranking: pd.DataFrame, study: Study) -> None:
-    flagged = findings.warnings(ranking)
+    flagged = drivers.warnings(ranking)
     if not flagged:
         text.say("No attribute in use looks suspect.")
     _column_rows(flagged, "Leave out", use=False)
@@ -153,7 +153,7 @@ def pairs_panel(study: Study, filters: tuple[Filter, ...]) -> None:
     if len(found.attributes) < 2:
         text.info("Pairs need at least two attributes that vary.")
         return
-    text.say(findings.pairing(found))
+    text.say(drivers.pairing(found))
     widgets.chart(charts.pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
     text.caption(
         f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
@@ -165,7 +165,11 @@ def pairs_panel(study: Study, filters: tuple[Filter, ...]) -> None:
     for pair in filter(None, (found.extreme(1), found.extreme(-1))):
         label = f"{listed([found.attributes[place] for place in pair])}: together, less each alone"
         text.working(
-            [working.pair_line(label, found.together[pair], found.alone[list(pair)], found.extra[pair])]
+            [
+                ranking_working.pair_line(
+                    label, found.together[pair], found.alone[list(pair)], found.extra[pair]
+                )
+            ]
         )
 
 

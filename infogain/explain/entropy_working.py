@@ -1,0 +1,27 @@
+"""The formulas of the entropy calculators."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from infogain.explain.working import Line, fixed, fraction, impurity_formula, series
+
+
+def distribution_working(counts: np.ndarray, nats: bool) -> list[Line]:
+    return [
+        Line(f"Entropy, in {'nats' if nats else 'bits'}", impurity_formula(counts, "entropy", nats=nats)),
+        Line("Gini: how often two draws differ", impurity_formula(counts, "gini")),
+        Line("Error: how often the majority is wrong", impurity_formula(counts, "error")),
+    ]
+
+
+def code_working(counts: np.ndarray, lengths: Sequence[int], fixed_length: int) -> list[Line]:
+    total = counts.sum()
+    terms = (
+        rf"{fraction(count, total)} \times {length}" for count, length in zip(counts, lengths, strict=True)
+    )
+    return [
+        Line("Fixed length", rf"\lceil \log_2 {len(counts)} \rceil = {fixed_length}"),
+        Line("Huffman: share times length", f"{series(terms)} = {fixed(counts @ lengths / total)}"),
+        Line("The floor", impurity_formula(counts, "entropy")),
+    ]
