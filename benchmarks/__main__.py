@@ -6,7 +6,7 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, reading
+from benchmarks import dashboard, engines, reading, released
 
 PARTS = {
     "peers": engines.peers,
@@ -14,6 +14,7 @@ PARTS = {
     "shapes": engines.shapes,
     "scaling": engines.scaling,
     "dashboard": dashboard.dashboard,
+    "released": released.released,
 }
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from sklearn.feature_selection import mutual_info_classif
 from sklearn.tree import DecisionTreeClassifier
 
 import infogain as ig
+from benchmarks.jobs import boost, grow, rank
 from benchmarks.measure import header, measure, row
 from infogain.analysis.sources import sample_source
 from infogain.models.model import Cells
@@ -35,17 +36,12 @@ def many_levels() -> pd.DataFrame:
     return frame.assign(code=pd.Series(np.random.default_rng(0).integers(0, 10_000, ROWS)).astype("str"))
 
 
-def boost(frame: pd.DataFrame) -> list[float]:
-    model = ig.boost(ig.Dataset.from_frame(frame, "y"), rounds=50, branches="binary")
-    return [round_.error for round_ in model.rounds]
-
-
-def grow(frame: pd.DataFrame, depth: int | None = 8) -> int:
-    return ig.grow_tree(ig.Dataset.from_frame(frame, "y"), branches="binary", max_depth=depth).n_leaves
-
-
-def rank(frame: pd.DataFrame) -> int:
-    return len(ig.rank(ig.Dataset.from_frame(frame, "y")))
+SHAPES = {
+    "Adult: 32,561 × 14, mixed types": adult,
+    "7 classes: 200,000 × 20": partial(continuous, classes=7),
+    "1,000 columns × 10,000 rows": partial(continuous, 10_000, 1000),
+    "200,000 × 20, and a column of 10,000 levels": many_levels,
+}
 
 
 def peer_boost(frame: pd.DataFrame) -> list[float]:
@@ -124,14 +120,8 @@ def peers() -> None:
 
 
 def shapes() -> None:
-    tables = {
-        "Adult: 32,561 × 14, mixed types": adult,
-        "7 classes: 200,000 × 20": partial(continuous, classes=7),
-        "1,000 columns × 10,000 rows": partial(continuous, 10_000, 1000),
-        "200,000 × 20, and a column of 10,000 levels": many_levels,
-    }
     header("Table", "50 rounds", "Tree of depth 8", "Ranking", "Most memory added")
-    for title, table in tables.items():
+    for title, table in SHAPES.items():
         runs = [measure(table, job, 2) for job in (boost, grow, rank)]
         row(title, *(f"{run.seconds:.2f} s" for run in runs), f"{max(run.added_mb for run in runs):.0f} MB")
     noisy = measure(partial(continuous, flipped=0.3), partial(grow, depth=None), 1)

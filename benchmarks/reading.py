@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow
 
-import infogain as ig
+from benchmarks.jobs import one_thread, read
 from benchmarks.measure import MB, header, measure, row
 
 _ROWS_PER_MB = 12_800
@@ -34,16 +33,6 @@ def write_mixed_csv(path: Path, megabytes: int) -> None:
     pd.DataFrame(columns).to_csv(path, index=False)
 
 
-def _one_thread(path: Path) -> Path:
-    pd.options.mode.max_threads = 1
-    pyarrow.set_cpu_count(1)
-    return path
-
-
-def _ours(path: Path) -> None:
-    ig.read_table(path)
-
-
 def _pandas(path: Path) -> None:
     pd.read_csv(path)
 
@@ -52,7 +41,7 @@ def reading() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "mixed.csv"
         write_mixed_csv(path, 100)
-        we, they = (measure(partial(_one_thread, path), job) for job in (_ours, _pandas))
+        we, they = (measure(partial(one_thread, path), job) for job in (read, _pandas))
         header(f"Reading {path.stat().st_size / MB:.0f} MB", "Time", "Peak memory of the process")
     row("infogain", f"{we.seconds:.2f} s ({we.seconds / they.seconds:.1f}× pandas)", f"{we.peak_mb:.0f} MB")
     row("pandas.read_csv", f"{they.seconds:.2f} s", f"{they.peak_mb:.0f} MB")
