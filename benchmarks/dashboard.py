@@ -35,7 +35,7 @@ def _wait(page: Page, action: Callable[[], object], text: str) -> float:
 
 
 def _press(page: Page, key: str) -> None:
-    page.evaluate(f"document.querySelector('.st-key-{key} button').click()")
+    page.evaluate(f"document.querySelector('[class*=st-key-{key}--] button').click()")
 
 
 def _first_answer(page: Page, title: str) -> float:

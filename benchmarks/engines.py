@@ -13,6 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 import infogain as ig
 from benchmarks.jobs import boost, grow, rank
 from benchmarks.measure import header, measure, row
+from infogain.analysis.record import Reading
 from infogain.analysis.sources import sample_source
 from infogain.models.model import Cells
 
@@ -28,7 +29,7 @@ def continuous(rows: int = ROWS, columns: int = 20, classes: int = 2, flipped: f
 
 
 def adult() -> pd.DataFrame:
-    return sample_source("adult").read({}).frame.rename(columns={"income": "y"})
+    return sample_source("adult").read(Reading()).frame.rename(columns={"income": "y"})
 
 
 def many_levels() -> pd.DataFrame:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from infogain.explain import findings, performance
 from infogain.export.snippets import boosting_snippet
-from infogain.ui import controls, current, shell, text, widgets
+from infogain.ui import controls, current, fields, shell, text, widgets
 from infogain.ui.options import Number
 from infogain.ui.panels import boosting as panels
 from infogain.ui.panels import round as one_round
@@ -26,8 +26,10 @@ with answer:
     scores.leak_warning(model, study)
     if model.ending == "chance":
         text.info(model.stop_reason)
-        if (depth := study.boost_settings.depth + 1) <= controls.LEARNER_DEPTH.high:
-            st.button(f"Try learners of depth {depth}", on_click=controls.LEARNER_DEPTH.set, args=(depth,))
+        if (depth := study.boost_settings.depth + 1) <= controls.MAX_LEARNER_DEPTH:
+            fields.button(
+                "deeper", f"Try learners of depth {depth}", lambda: controls.LEARNER_DEPTH.set(depth)
+            )
 if not model.rounds:
     st.stop()
 

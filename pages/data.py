@@ -36,7 +36,8 @@ with summary:
         text.headline(drivers.leader(study.ranking(), study.data))
         about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
         unused = listed([quoted(name) for name in study.problem.unused])
-        about += f" Not in use: {unused}." * bool(unused)
+        if unused:
+            about += f" Not in use: {unused}."
         text.caption(f"{sample.story} {about} Source: {sample.credit}." if sample else about)
         panels.findings_cards(study)
     if notes:

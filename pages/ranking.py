@@ -12,6 +12,7 @@ from infogain.ranking.order import ordered_by, trusted
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels import ranking as panels
+from infogain.ui.setting import Setting
 from infogain.wording import counted, listed, quoted
 
 BARS = 15
@@ -20,13 +21,12 @@ shell.enter()
 study = current.study()
 answer = st.container()
 with (toolbar := widgets.toolbar()):
-    measure = Choice("measure", "Order by", "adjusted_gain", MEASURE_TITLES, help=panels.MEASURE_HELP).select(
-        width=220
-    )
+    measure = Setting("measure", "Order by", MEASURE_TITLES, help=panels.MEASURE_HELP).select(width=220)
     if any(column.kind != "category" for column in study.data.columns):
         controls.NUMERIC.segments()
-    filters = panels.segment_picker(study.data)
+    panels.segment_picker(study.data)
 
+filters = study.filters
 data, by_chance = study.segment(filters), study.ranking(filters)
 ranking = ordered_by(by_chance, measure)
 if ranking.empty:

@@ -7,9 +7,8 @@ import pandas as pd
 
 import infogain as ig
 from infogain.analysis.cache import Cache
-from infogain.analysis.problem import load, set_up
+from infogain.analysis.record import Analysis, Target
 from infogain.analysis.study import Study
-from infogain.evaluation.scores import SMALL_TREE
 from infogain.models.boosting.adaboost import BoostSettings
 
 ROOT = Path(__file__).parent.parent
@@ -67,7 +66,8 @@ def awkward_frame(rows=280):
     return pd.DataFrame({**columns, AWKWARD[-1]: np.array(AWKWARD)[target]})
 
 
-def study_of(source, target, cuts=(), use=None):
-    cache = Cache(per_kind=4)
-    problem = set_up(load(source, {}, cache), target, cuts, use or {}, cache)
-    return Study(problem, cache, "intervals", 0.25, SMALL_TREE, (), BoostSettings(rounds=12))
+def study_of(source, target, **choices):
+    """`choices` replace parts of the analysis."""
+    target = Target(target) if isinstance(target, str) else target
+    analysis = Analysis(**{"target": target, "boosting": BoostSettings(rounds=12), **choices})
+    return Study(source, analysis, Cache(per_kind=4))

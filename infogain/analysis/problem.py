@@ -1,16 +1,16 @@
 """A table set up for analysis: its target, the attributes in use, and names for its rows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.roles import Profile, profile
+from infogain.analysis.record import Analysis, Reading, Target
+from infogain.analysis.roles import Profile, guess_target, profile
 from infogain.analysis.sources import Source
-from infogain.data.banding import bands
+from infogain.data.banding import bands, quantile_cuts
 from infogain.data.dataset import Dataset
 from infogain.reading import Table
 from infogain.wording import label_text, shortened
@@ -20,44 +20,46 @@ LEFT_OUT = "Left out by choice."
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
-    """A source as it was read, with the user's `types`."""
+    """A source as it was read."""
 
     source: Source
-    types: Mapping[str, str]
+    reading: Reading
     table: Table
     profiles: Mapping[str, Profile]
 
     @property
-    def key(self) -> tuple[object, ...]:
-        return self.source.digest, *sorted(self.types.items())
+    def key(self) -> Hashable:
+        return self.source.file, self.source.digest, self.reading
+
+    def target_column(self, target: Target) -> str:
+        """The column chosen, or a guess where the table has no such column."""
+        if target.column is not None and target.column in self.profiles:
+            return target.column
+        return guess_target(list(self.profiles.values()))
 
 
-def load(source: Source, types: Mapping[str, str], cache: Cache, max_mb: float = 500) -> Loaded:
+def load(source: Source, reading: Reading, cache: Cache, max_mb: float = 500) -> Loaded:
     def read() -> Loaded:
-        table = source.read(types, max_mb)
-        return Loaded(source, types, table, {name: profile(name, table.frame[name]) for name in table.frame})
+        table = source.read(reading, max_mb)
+        profiles = {name: profile(name, table.frame[name]) for name in table.frame}
+        return Loaded(source, reading, table, profiles)
 
-    return cache.get("table", (source.file, source.digest, *sorted(types.items())), read)
+    return cache.get("table", (source.file, source.digest, reading), read)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`cuts` band a continuous target. `unused` says, for each column that is not an attribute, why."""
+    """`cuts` band a continuous target. `unused` says, for each column that is not an attribute, why.
 
+    `key` holds all that `data` depends on. `row_label` is the identifier that names rows in charts.
+    """
+
+    key: Hashable
     loaded: Loaded
     cuts: tuple[str, ...]
     unused: Mapping[str, str]
     data: Dataset
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        return self.loaded.key, self.data.target, self.cuts, tuple(self.unused)
-
-    @cached_property
-    def row_label(self) -> str | None:
-        """The identifier that names rows in charts."""
-        found = (name for name, column in self.loaded.profiles.items() if column.names_rows)
-        return next((name for name in found if name != self.data.target), None)
+    row_label: str | None
 
     def row_names(self, data: Dataset, rows: np.ndarray) -> list[str]:
         positions = data.positions[rows].tolist()
@@ -68,27 +70,35 @@ class Problem:
         ]
 
 
-def set_up(
-    loaded: Loaded, target: str, cuts: tuple[str, ...], use: Mapping[str, bool], cache: Cache
-) -> Problem:
-    """`use` overrules, column by column, what would be set aside."""
-    others = [column for name, column in loaded.profiles.items() if name != target]
+def _cuts(loaded: Loaded, name: str, target: Target) -> tuple[str, ...]:
+    if not loaded.profiles[name].continuous:
+        return ()
+    if target.cut.strip():
+        return (target.cut.strip(),)
+    return tuple(quantile_cuts(loaded.table.frame[name], target.bands))
+
+
+def _unused(others: list[Profile], use: Mapping[str, bool]) -> dict[str, str]:
     # With nothing else to go on, even a poor column is worth showing.
     all_poor = all(column.objection for column in others)
-    unused = {
+    return {
         column.name: column.objection or LEFT_OUT
         for column in others
         if not use.get(column.name, all_poor or not column.objection)
     }
 
-    def encoded() -> Dataset:
-        frame = loaded.table.frame.copy(deep=False)
+
+def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
+    target = loaded.target_column(analysis.target)
+    others = [column for name, column in loaded.profiles.items() if name != target]
+    unused = _unused(others, dict(analysis.use))
+    key = loaded.key, replace(analysis.target, column=target), tuple(unused)
+
+    def encoded() -> Problem:
+        frame, cuts = loaded.table.frame.copy(deep=False), _cuts(loaded, target, analysis.target)
         if cuts:
             frame[target] = bands(frame[target], cuts)
-        return Dataset.from_frame(frame, target, [c.name for c in others if c.name not in unused])
+        data = Dataset.from_frame(frame, target, [c.name for c in others if c.name not in unused])
+        return Problem(key, loaded, cuts, unused, data, next((c.name for c in others if c.names_rows), None))
 
-    return cache.get(
-        "problem",
-        (loaded.source.file, loaded.key, target, cuts, *unused),
-        lambda: Problem(loaded, cuts, unused, encoded()),
-    )
+    return cache.get("problem", key, encoded)

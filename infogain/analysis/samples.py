@@ -1,8 +1,10 @@
 """The tables that come with the dashboard, and where the dashboard's files are."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+
+from infogain.analysis.links import read_link
+from infogain.analysis.record import Analysis
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the dashboard inside the package. A checkout has it alongside.
@@ -11,16 +13,21 @@ APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app" / "pages").is_dir() else _PAC
 
 @dataclass(frozen=True)
 class Sample:
-    """`settings` are written as in a link, and replace the defaults that an upload gets."""
+    """`analysis` is what a link that names only the sample means, so it never changes."""
 
     title: str
     file: str
     story: str
     credit: str
-    settings: Mapping[str, str]
+    analysis: Analysis
 
 
-_TEXTBOOK = {"branches": "multiway", "leaves": "", "boost_branches": "multiway"}
+def _analysis(**link: str) -> Analysis:
+    return read_link(link, Analysis())
+
+
+_TEXTBOOK = {"branches": "multiway", "leaves": "", "boost_branches": "multiway", "rounds": "5"}
+FOR_TYPING = _analysis(**_TEXTBOOK)
 
 SAMPLES = {
     "tennis": Sample(
@@ -28,41 +35,41 @@ SAMPLES = {
         "play_tennis.csv",
         "Fourteen days of weather, and whether tennis was played: the textbook table.",
         "Quinlan (1986), as tabulated by Mitchell (1997)",
-        {**_TEXTBOOK, "target": "PlayTennis", "rounds": "5"},
+        _analysis(target="PlayTennis", **_TEXTBOOK),
     ),
     "gladiator": Sample(
         "Gladiator",
         "gladiator.csv",
         "Eight students: does their major tell you who likes the film Gladiator?",
         "Andrew Moore",
-        {**_TEXTBOOK, "target": "LikesGladiator", "rounds": "5"},
+        _analysis(target="LikesGladiator", **_TEXTBOOK),
     ),
     "parity": Sample(
         "Parity",
         "parity.csv",
         "Is an odd number of three switches on? No switch tells anything alone, yet together they tell all.",
         "this project",
-        {**_TEXTBOOK, "target": "Parity", "rounds": "5"},
+        _analysis(target="Parity", **_TEXTBOOK),
     ),
     "penguins": Sample(
         "Penguins",
         "penguins.csv",
         "Three species of penguin, told apart by their measurements, a few of which are missing.",
         "Gorman and Palmer Station LTER, CC0",
-        {"target": "species", "leaves": "5", "rounds": "30"},
+        _analysis(target="species", leaves="5", rounds="30"),
     ),
     "credit": Sample(
         "German credit",
         "german_credit.csv",
         "A thousand loan applicants, rated good or bad risks: noisy enough for a big tree to overfit.",
         "Hofmann, UCI Machine Learning Repository, CC BY 4.0",
-        {"target": "class", "leaves": "8", "leaf_rows": "20"},
+        _analysis(target="class", leaves="8", leaf_rows="20"),
     ),
     "adult": Sample(
         "Adult income",
         "adult.csv.gz",
         "32,561 people from a 1994 US census survey: who earns more than 50,000 dollars a year?",
         "Becker and Kohavi, UCI Machine Learning Repository, CC BY 4.0",
-        {"target": "income", "use": '{"fnlwgt": false, "education-num": false}'},
+        _analysis(target="income", use='{"fnlwgt": false, "education-num": false}'),
     ),
 }

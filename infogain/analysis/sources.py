@@ -2,39 +2,30 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache, cached_property
-from typing import Any
+from functools import cache
 
 import pandas as pd
 
+from infogain.analysis.record import Reading
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
 from infogain.data.kinds import kind_of
 from infogain.reading import Table, read_table, typed_table
 from infogain.wording import label_text
 
 
-@dataclass(frozen=True, eq=False)
 class Source:
-    """`content` is a file's bytes, or rows of text under a row of names. `options` go to `read_table`."""
+    """`content` is a file's bytes, or rows of text under a row of names."""
 
-    file: str
-    content: bytes | list[list[str]]
-    options: Mapping[str, Any] = field(default_factory=dict)
+    def __init__(self, file: str, content: bytes | list[list[str]]) -> None:
+        self.file, self.content = file, content
+        digest = hashlib.sha256(content if isinstance(content, bytes) else ascii(content).encode())
+        digest.update(b"[]")  # The signatures in released links depend on this ending.
+        self.digest = digest.hexdigest()
 
-    @cached_property
-    def digest(self) -> str:
-        digest = hashlib.sha256(
-            self.content if isinstance(self.content, bytes) else ascii(self.content).encode()
-        )
-        digest.update(ascii(sorted(self.options.items())).encode())
-        return digest.hexdigest()
-
-    def read(self, types: Mapping[str, str], max_mb: float = 500) -> Table:
+    def read(self, reading: Reading, max_mb: float = 500) -> Table:
         if isinstance(self.content, bytes):
-            return read_table(io.BytesIO(self.content), types=types, max_mb=max_mb, **self.options)
-        return typed_table(self.content[0], self.content[1:], types)
+            return read_table(io.BytesIO(self.content), max_mb=max_mb, **reading.arguments())
+        return typed_table(self.content[0], self.content[1:], dict(reading.types))
 
 
 @cache

@@ -30,7 +30,7 @@ class Scored:
 def score_file(model: Tree | Ensemble, raw: bytes, loaded: Loaded, max_mb: float) -> Scored:
     """Read `raw` with the training table's types, and add predictions and probabilities."""
     types = {name: column.kind for name, column in loaded.profiles.items()}
-    shared = {k: v for k, v in loaded.source.options.items() if k in ("decimal", "day_first")}
+    shared = {k: v for k, v in loaded.reading.arguments().items() if k in ("decimal", "day_first")}
     table = read_table(io.BytesIO(raw), types=types, max_mb=max_mb, **shared)
     frame, notes = table.frame, list(table.notes)
     columns = [model.data.columns[index] for index in model.used]

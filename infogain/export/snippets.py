@@ -27,7 +27,9 @@ def _filter_line(condition: Filter, study: Study) -> str:
     column = f"frame[{condition.attribute!r}]"
     if condition.labels:
         test = f"{column}.isin({[label for label in condition.labels if label != MISSING]!r})"
-        return f"frame = frame[{test}{f' | {column}.isna()' * (MISSING in condition.labels)}]"
+        if MISSING in condition.labels:
+            test += f" | {column}.isna()"
+        return f"frame = frame[{test}]"
     is_date = study.problem.loaded.profiles[condition.attribute].kind == "date"
     bounds = [(sign, bound) for sign, bound in ((">=", condition.low), ("<=", condition.high)) if bound]
     tests = [f"({column} {sign} {repr(b) if is_date else number_text(float(b))})" for sign, b in bounds]
@@ -36,15 +38,17 @@ def _filter_line(condition: Filter, study: Study) -> str:
 
 def _data_lines(study: Study, filters: tuple[Filter, ...] = ()) -> list[str]:
     loaded, data = study.problem.loaded, study.segment(filters)
-    options = {**loaded.source.options, **({"types": dict(loaded.types)} if loaded.types else {})}
-    lines = [_IMPORT, f"table = ig.read_table({loaded.source.file!r}{_arguments(options)})"]
+    lines = [
+        _IMPORT,
+        f"table = ig.read_table({loaded.source.file!r}{_arguments(loaded.reading.arguments())})",
+    ]
     unused = [name for name in loaded.profiles if name != data.target and name not in data.attributes]
     lines.append("frame = table.frame")
     if study.problem.cuts:
         column = f"frame[{data.target!r}]"
         lines.append(f"{column} = ig.bands({column}, {list(study.problem.cuts)!r})")
     lines += [_filter_line(condition, study) for condition in filters]
-    features = f", features=frame.columns.drop({[data.target, *unused]!r})" * bool(unused)
+    features = f", features=frame.columns.drop({[data.target, *unused]!r})" if unused else ""
     return [*lines, f"data = ig.Dataset.from_frame(frame, target={data.target!r}{features})"]
 
 

@@ -1,69 +1,46 @@
-"""The table, problem and study that the visitor's settings describe."""
+"""The table, problem and study that the visitor's analysis describes."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import streamlit as st
 
-from infogain.analysis.problem import Loaded, load, set_up
-from infogain.analysis.roles import guess_target
+from infogain.analysis.problem import Loaded, load
+from infogain.analysis.record import Change
 from infogain.analysis.study import Study
-from infogain.data.banding import quantile_cuts
 from infogain.progress import Progress
-from infogain.ui import changes, controls, session
-from infogain.ui.options import Choice, Entries, Number, Text
+from infogain.ui import session
+from infogain.ui.setting import Setting
 
 KINDS = ("category", "number", "date")
-TYPES = Entries("types", "Types", {}, lambda kind: kind in KINDS)
-USE = Entries("use", "In use", {}, lambda used: isinstance(used, bool))
-BANDS = Number(
-    "bands", "Equal bands", 2, 2, 10, clears=("cut",), help="Two bands part the rows at the median."
-)
-CUT = Text("cut", "Or cut at", "", help="A value of your own, such as 6.5 or 2024-01-31.")
+TYPES, USE = Setting("types", "Types"), Setting("use", "In use")
+_BY_HAND = Setting("changes", "Changes by hand", clears=("step",))
 
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
 
 
 def leave_out(names: list[str]) -> None:
-    USE.set(USE.get() | dict.fromkeys(names, False))
+    for name in names:
+        USE.put(name, False)
+
+
+def change_by_hand(study: Study, changes: tuple[Change, ...]) -> None:
+    """Make `changes` the whole list of changes to the study's automatic tree."""
+    _BY_HAND.set(study.hand_edits(changes))
 
 
 def loaded() -> Loaded:
-    return load(session.workspace().source, TYPES.get(), session.cache(), session.max_mb())
+    return load(session.workspace().source, session.analysis().reading, session.cache(), session.max_mb())
 
 
-def target_option(table: Loaded) -> Choice:
-    guess = guess_target(list(table.profiles.values()))
-    return Choice(
-        "target", "Target", guess, table.profiles.keys(), clears=("cut",), help="The column to predict."
-    )
-
-
-def _cuts(table: Loaded, target: str) -> tuple[str, ...]:
-    if not table.profiles[target].continuous:
-        return ()
-    if CUT.get().strip():
-        return (CUT.get().strip(),)
-    key, column = (table.key, target, BANDS.get()), table.table.frame[target]
-    return session.cache().get("cuts", key, lambda: tuple(quantile_cuts(column, BANDS.get())))
+def target() -> str:
+    return loaded().target_column(session.analysis().target)
 
 
 def unwatched_study() -> Study:
     """Free of the page and the session, so that a download can use it later."""
-    table = loaded()
-    target = target_option(table).get()
-    problem = set_up(table, target, _cuts(table, target), USE.get(), session.cache())
-    return Study(
-        problem,
-        session.cache(),
-        controls.NUMERIC.get(),
-        controls.HOLD_OUT.get() / 100,
-        controls.tree_settings(),
-        changes.read(problem),
-        controls.boost_settings(),
-    )
+    return Study(session.workspace().source, session.analysis(), session.cache(), max_mb=session.max_mb())
 
 
 def study() -> Study:
@@ -84,4 +61,5 @@ def study() -> Study:
         if shown:
             slot.empty()
 
-    return replace(unwatched_study(), watch=watch)
+    source = session.workspace().source
+    return Study(source, session.analysis(), session.cache(), max_mb=session.max_mb(), watch=watch)

@@ -7,24 +7,29 @@ import streamlit as st
 from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
 from infogain.export.report import report
-from infogain.ui import current, session, uploads
-from infogain.ui.options import pick
+from infogain.ui import current, fields, session, uploads
+from infogain.ui.setting import Setting
+
+_TARGET = Setting("target", "Target", clears=("cut",), help="The column to predict.")
+_BANDS = Setting("bands", "Equal bands", clears=("cut",), help="Two bands part the rows at the median.")
+_CUT = Setting("cut", "Or cut at", help="A value of your own, such as 6.5 or 2024-01-31.")
 
 
 def _table_picker() -> None:
     visit = session.visit()
     titles = {key: sample.title for key, sample in SAMPLES.items()} | {session.TYPED: "Type a table"}
     titles |= {key: space.title for key, space in visit.workspaces.items()}
-    pick("table", "Table", titles, visit.table, lambda key: setattr(visit, "table", key))
+    fields.select("table", "Table", titles, visit.table, session.use_table, per_table=False)
 
 
 def _target_picker() -> None:
-    table = current.loaded()
-    if table.profiles[current.target_option(table).select()].continuous:
+    profiles, target = current.loaded().profiles, current.target()
+    fields.select(_TARGET.key, _TARGET.label, list(profiles), target, _TARGET.set, help=_TARGET.help)
+    if profiles[target].continuous:
         st.caption("It is continuous, so it is cut into classes.")
         with st.container(horizontal=True, wrap=False):
-            current.BANDS.field()
-            current.CUT.field(placeholder="a value")
+            _BANDS.number()
+            _CUT.text(placeholder="a value")
 
 
 def _report_button() -> None:

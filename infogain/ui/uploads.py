@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,11 @@ import streamlit as st
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.problem import load
+from infogain.analysis.record import FOR_UPLOADS, Reading
 from infogain.analysis.sources import Source
 from infogain.cli import FILE_VARIABLE
 from infogain.errors import InputError
-from infogain.ui import current, session, text
-from infogain.ui.options import bound
+from infogain.ui import current, fields, session, text
 from infogain.wording import quoted, shortened
 
 _ENCODINGS = [
@@ -41,6 +42,7 @@ class _Latest:
     """The latest file, whether or not it could be read. It is `pending` until that has been tried."""
 
     source: Source
+    reading: Reading = FOR_UPLOADS.reading
     pending: bool = True
     error: str = ""
     sheets: tuple[str, ...] = ()
@@ -68,19 +70,20 @@ def _take_upload() -> None:
         st.session_state["latest file"] = _Latest(Source(file.name, file.getvalue()))
     elif (latest := _latest()) and latest.error:
         earlier = session.visit().workspaces.get(session.UPLOAD)
-        st.session_state["latest file"] = earlier and _Latest(earlier.source, pending=False)
+        st.session_state["latest file"] = earlier and _Latest(
+            earlier.source, earlier.analysis.reading, pending=False
+        )
 
 
-def _override(name: str, value: object) -> None:
+def _override(name: str, value: Any) -> None:
     if latest := _latest():
-        options = {k: v for k, v in {**latest.source.options, name: value}.items() if v is not None}
-        latest.source, latest.pending = replace(latest.source, options=options), True
+        latest.reading, latest.pending = replace(latest.reading, **{name: value}), True
 
 
 def _open(latest: _Latest) -> None:
     source, visit, cache = latest.source, session.visit(), Cache(per_kind=2)
     try:
-        table = load(source, {}, cache, session.max_mb()).table
+        table = load(source, latest.reading, cache, session.max_mb()).table
         latest.sheets = table.sheets
         if table.frame.shape[1] < 2:
             raise InputError(
@@ -90,36 +93,29 @@ def _open(latest: _Latest) -> None:
         latest.error = f"{quoted(source.file)} was not opened. {problem}"
     else:
         earlier = visit.workspaces.get(session.UPLOAD)
-        settings = earlier.settings if earlier and earlier.source.file == source.file else {}
+        analysis = earlier.analysis if earlier and earlier.source.file == source.file else FOR_UPLOADS
+        analysis = analysis.changed("reading", replace(latest.reading, types=analysis.reading.types))
         title = f"File: {shortened(source.file, 40)}"
-        visit.workspaces[session.UPLOAD] = session.Workspace(title, source, settings=settings)
+        visit.workspaces[session.UPLOAD] = session.Workspace(title, source, FOR_UPLOADS, analysis)
         visit.table, visit.cache, latest.error = session.UPLOAD, cache, ""
     latest.pending = False
 
 
 def _reading_options(latest: _Latest) -> None:
-    def binding(name: str, value: object = None) -> dict[str, Any]:
-        shown = latest.source.options.get(name, value)
-        return bound(f"read_{name}", shown, lambda chosen: _override(name, chosen))
-
     if not latest.error:
         latest.sheets = current.loaded().table.sheets
     if len(latest.sheets) > 1:
-        st.selectbox(
-            "Sheet", latest.sheets, **binding("sheet", None if latest.error else current.loaded().table.sheet)
+        sheet = latest.reading.sheet if latest.error else current.loaded().table.sheet
+        fields.select(
+            "read_sheet", "Sheet", latest.sheets, sheet, partial(_override, "sheet"), per_table=False
         )
     with st.popover("How to read it", icon=":material/tune:", width="stretch"):
         for name, (label, titles) in _OVERRIDES.items():
-            st.selectbox(label, titles, None, titles.__getitem__, placeholder="Automatic", **binding(name))
-        st.number_input(
-            "Header row",
-            0,
-            10_000,
-            None,
-            placeholder="Automatic",
-            help="0 means no header.",
-            **binding("header_row"),
-        )
+            choices, chosen = {None: "Automatic", **titles}, getattr(latest.reading, name)
+            fields.select(f"read_{name}", label, choices, chosen, partial(_override, name), per_table=False)
+        row, report = latest.reading.header_row, partial(_override, "header_row")
+        about = "0 means no header."
+        fields.number("read_header_row", "Header row", 0, 10_000, row, report, unset="Automatic", help=about)
 
 
 def uploader() -> None:

@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.export.spreadsheet import csv_bytes
-from infogain.ui import session, text
-from infogain.ui.options import Choice, Number, bound, forget
+from infogain.ui import fields, session, text
+from infogain.ui.options import Choice, Number, forget
 
 MAX_SHOWN_CELLS = 40_000
 _PLAY_SECONDS = 1.4
@@ -24,9 +24,12 @@ def toolbar() -> DeltaGenerator:
 def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[Any], None] | None = None) -> None:
     """`on_click` is given the clicked point's `customdata`, or an icicle's `id`."""
 
+    visit, drawn_for = session.visit(), session.visit().table
+
     def report_click() -> None:
         for point in st.session_state[key]["selection"]["points"][:1]:
-            if on_click and (clicked := point.get("customdata", point.get("id"))) is not None:
+            clicked = point.get("customdata", point.get("id"))
+            if on_click and clicked is not None and visit.table == drawn_for:
                 on_click(clicked[0] if isinstance(clicked, list) else clicked)
 
     clicks: dict[str, Any] = {"on_select": report_click, "selection_mode": "points"} if on_click else {}
@@ -68,8 +71,8 @@ def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
     titles = {title.split()[0].lower(): title for title in panels}
     chosen = Choice(key, key, next(iter(titles)), titles)
     opened = titles[chosen.get()]
-    binding = bound(key, opened, lambda title: chosen.set(title.split()[0].lower()))
-    containers = dict(zip(panels, st.tabs(list(panels), **binding), strict=True))
+    drawn = fields.tabs(key, list(panels), opened, lambda title: chosen.set(title.split()[0].lower()))
+    containers = dict(zip(panels, drawn, strict=True))
     with containers[opened]:
         panels[opened]()
 
@@ -84,7 +87,7 @@ def player(stage: Number) -> int:
 
     def move(to: float) -> None:
         stage.set(to)
-        if to == stage.default and stage.key not in session.workspace().defaults:
+        if to == stage.default:
             forget(stage.key)  # The default may move, as the last step does when the tree grows.
 
     def step(by: int) -> None:
@@ -105,10 +108,10 @@ def player(stage: Number) -> int:
 
     label, icon = ("Pause", ":material/pause:") if visit.playing else ("Play", ":material/play_arrow:")
     with st.container(horizontal=True, wrap=False, gap="xsmall", width="content"):
-        st.button("Back", "back", on_click=step, args=(-1,), disabled=now == first)
-        st.button(label, "play", on_click=play_or_pause, icon=icon, width=92)
-        st.button("Next", "next", on_click=step, args=(1,), disabled=now == last, type="primary")
-    st.slider(stage.label, first, last, help=stage.help, **bound(stage.key, now, move))
+        fields.button("back", "Back", lambda: step(-1), disabled=now == first)
+        fields.button("play", label, play_or_pause, icon=icon, width=92)
+        fields.button("next", "Next", lambda: step(1), disabled=now == last, type="primary")
+    fields.slider(stage.key, stage.label, first, last, now, move, help=stage.help)
     if visit.playing:
         with st.container(key="ticker"):
             tick()

@@ -2,13 +2,13 @@
 
 import csv
 import io
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.analysis.record import Reading, Target
 from infogain.analysis.sources import Source, sample_source
 from infogain.data.segments import Filter
 from infogain.export import snippets
@@ -70,12 +70,12 @@ def run(code):
 
 def test_snippets_reproduce_a_steered_tree_and_boosting(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    study = study_of(sample_source("credit"), "age", cuts=("30", "45"), use={"job": False})
-    study = replace(
-        study,
-        tree_settings=TreeSettings("gini", "binary", max_leaves=9, balanced=True),
-        changes=(ig.Edit("leaf", (0,)), 5, ig.Edit("split", (1,), "duration", 20.0)),
-    )
+    source, target = sample_source("credit"), Target("age", bands=3)
+    choices = {"use": (("job", False),), "tree": TreeSettings("gini", "binary", max_leaves=9, balanced=True)}
+    changes = (ig.Edit("leaf", (0,)), 5, ig.Edit("split", (1,), "duration", 20.0))
+    by_hand = study_of(source, target, **choices).hand_edits(changes)
+    study = study_of(source, target, by_hand=by_hand, **choices)
+    assert study.changes == changes
     for snippet, model in (
         (snippets.tree_snippet, study.tree()),
         (snippets.boosting_snippet, study.ensemble()),
@@ -88,7 +88,9 @@ def test_snippets_reproduce_a_steered_tree_and_boosting(monkeypatch, capsys):
 def test_snippets_reproduce_a_segments_ranking_and_the_calculators(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     messy_frame(2, 300).to_csv("it's.csv", sep=";", index=False)
-    study = study_of(Source("it's.csv", (tmp_path / "it's.csv").read_bytes(), {"separator": ";"}), "y")
+    study = study_of(
+        Source("it's.csv", (tmp_path / "it's.csv").read_bytes()), "y", reading=Reading(separator=";")
+    )
     filters = (
         Filter("group", ("g1", "g2", "(missing)")),
         Filter("when", (), "2024-01-05"),

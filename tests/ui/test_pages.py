@@ -60,7 +60,7 @@ def test_block_codes_of_thirds():
 def test_bad_counts_get_a_message_and_stay_in_their_field(typed, message):
     visitor = Visitor("entropy").set("counts", typed)
     assert message in visitor.errors
-    assert visitor.app.text_input(key="counts").value == typed
+    assert visitor.widget("counts").value == typed
 
 
 def test_the_split_follows_its_grid():
@@ -71,7 +71,7 @@ def test_the_split_follows_its_grid():
 def test_ranking_shows_its_working_and_ranks_within_a_segment():
     visitor = Visitor("ranking")
     assert_shows(visitor, "0.24675", "0.15643")
-    visitor.set("segment", ["Outlook"]).set("segment_0", ["Rain"])
+    visitor.set("segment", ["Outlook"]).set("segment on Outlook", ["Rain"])
     assert visitor.headline == "Wind tells you most about PlayTennis: 0.971 of its 0.971 bits."
 
 

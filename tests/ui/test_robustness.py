@@ -13,7 +13,7 @@ from infogain.analysis.samples import SAMPLES
 from infogain.ui import session
 from infogain.ui.text import literal
 from tests.tables import AWKWARD, awkward_frame, messy_frame
-from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor
+from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, name_of
 
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
 TYPED = ["", "0", "2.5", "40", "3, 4", "Rain", "<b>", "2008-01-01"]
@@ -24,7 +24,7 @@ def act(visitor, page, dice):
     app = visitor.app
     kinds = [*INPUTS, "button"]
     kind, widget = dice.choice(
-        [(k, w) for k in kinds for w in app.get(k) if not w.disabled and w.key != "table"]
+        [(k, w) for k in kinds for w in app.get(k) if not w.disabled and name_of(w) != "table"]
     )
     if kind == "button":
         widget.click()

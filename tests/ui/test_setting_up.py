@@ -19,7 +19,7 @@ def test_an_upload_gives_findings_at_once_and_survives_page_switches():
     assert "A tree of 12 leaves gets" in visitor.text
     visitor.set("target", "housing")
     for page in PAGES:
-        assert visitor.go(page).app.selectbox(key="target").value == "housing"
+        assert visitor.go(page).widget("target").value == "housing"
         assert not visitor.link
     assert "After 100 rounds" in visitor.headline
 
@@ -74,7 +74,7 @@ def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
 def test_overrides_rescue_a_file_and_sheets_can_be_picked():
     visitor = Visitor().upload("a b\nx 1\ny 2\n")
     assert "only one column" in visitor.errors
-    assert visitor.set("read_separator", " ").headline.startswith("a tells you most about b")
+    assert visitor.set("read_separator", "Space").headline.startswith("a tells you most about b")
     visitor.upload(
         workbook({"One": [["a", "y"], ["p", 1], ["q", 0]], "Two": [["b", "y"], ["p", 1], ["q", 0]]})
     )

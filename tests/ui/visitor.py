@@ -18,6 +18,10 @@ TOOLS = ["distribution", "coding", "split", "columns"]
 INPUTS = ["selectbox", "multiselect", "number_input", "slider", "text_input", "toggle", "button_group"]
 
 
+def name_of(widget):
+    return (widget.key or "").rsplit("--", 1)[0]
+
+
 class Visitor:
     def __init__(self, page="data", /, **link):
         self.app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
@@ -45,8 +49,11 @@ class Visitor:
         return self.run()
 
     def set(self, key, value):
-        next(w for kind in INPUTS for w in self.app.get(kind) if w.key == key).set_value(value)
+        self.widget(key).set_value(value)
         return self.run()
+
+    def widget(self, name):
+        return next(w for kind in INPUTS for w in self.app.get(kind) if name in (w.key, name_of(w)))
 
     def click(self, label):
         next(button for button in self.app.button if button.label == label).click()

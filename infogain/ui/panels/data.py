@@ -13,9 +13,8 @@ from infogain.analysis.study import Study
 from infogain.charts.entropy import class_balance
 from infogain.explain import drivers, performance
 from infogain.ranking.order import trusted
-from infogain.ui import current, session, shell, text, widgets
+from infogain.ui import current, fields, session, shell, text, widgets
 from infogain.ui.editor import Rows, editor
-from infogain.ui.options import bound
 from infogain.wording import counted, listed, quoted, shortened
 
 MAX_EDITED_ROWS, MAX_EDITED_COLUMNS = 400, 40
@@ -104,11 +103,12 @@ def rows_panel(loaded: Loaded) -> None:
     line = io.StringIO()
     csv.writer(line, lineterminator="").writerow(content[0])
     with widgets.toolbar():
-        rename = bound(
-            "names", line.getvalue(), lambda typed: session.edit_table(_with_names(content, typed))
-        )
-        st.text_input(
-            "Column names", help="Rename, add or remove columns here, with commas between.", **rename
+        fields.text(
+            "names",
+            "Column names",
+            line.getvalue(),
+            lambda typed: session.edit_table(_with_names(content, typed)),
+            help="Rename, add or remove columns here, with commas between.",
         )
         widgets.download("Download table", lambda: frame, "table.csv")
 
@@ -122,7 +122,7 @@ def _apply_column_edits(key: str, names: list[str]) -> None:
 
 
 def columns_panel(loaded: Loaded, study: Study | None) -> None:
-    target, profiles = current.target_option(loaded).get(), list(loaded.profiles.values())
+    target, profiles = current.target(), list(loaded.profiles.values())
     remarks = {**(study.problem.unused if study else {}), target: "The target."}
     table = pd.DataFrame(
         {
@@ -136,7 +136,7 @@ def columns_panel(loaded: Loaded, study: Study | None) -> None:
         }
     )
     # A fresh widget for each state, since the settings, not the widget, hold the edits.
-    state = ascii((loaded.key, remarks, session.workspace().settings.get("use")))
+    state = ascii((loaded.key, remarks, session.visit().table, session.analysis().use))
     key = f"columns_{hashlib.sha256(state.encode()).hexdigest()[:8]}"
     text.caption("Tick a column to use it, or change its type.")
     st.data_editor(

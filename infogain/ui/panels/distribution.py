@@ -54,7 +54,7 @@ def _from_counts() -> tuple[Distribution, str]:
 
 def _from_column() -> tuple[Distribution, str]:
     loaded = current.loaded()
-    target = current.target_option(loaded).get()
+    target = current.target()
     name = Choice("column", "Column", target, loaded.profiles.keys(), clears=("message",)).select()
     column = encode(name, loaded.table.frame[name], "category")
     counts = np.bincount(column.codes)

@@ -86,9 +86,8 @@ def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
         text.caption(
             f"{name}: {counted(sum(map(len, encoded)), 'bit')} for {counted(len(symbols), 'symbol')}"
         )
-        st.code(
-            " ".join(encoded[:_MAX_ENCODED]) + " …" * (len(encoded) > _MAX_ENCODED), None, wrap_lines=True
-        )
+        more = " …" if len(encoded) > _MAX_ENCODED else ""
+        st.code(" ".join(encoded[:_MAX_ENCODED]) + more, None, wrap_lines=True)
 
 
 def coding_tool() -> None:

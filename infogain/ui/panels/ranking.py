@@ -9,6 +9,7 @@ import streamlit as st
 
 from infogain.analysis.problem import LEFT_OUT
 from infogain.analysis.study import Study
+from infogain.analysis.study.ranking import filter_of
 from infogain.charts import ranking as charts
 from infogain.data.columns import Column, value_text
 from infogain.data.dataset import Dataset
@@ -18,8 +19,9 @@ from infogain.export.ranking import MEASURE_TITLES, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.ranking.grouping import Grouping, threshold_gains
-from infogain.ui import current, text, widgets
-from infogain.ui.options import Choice, Entries, bound
+from infogain.ui import current, fields, text, widgets
+from infogain.ui.options import Choice
+from infogain.ui.setting import Setting
 from infogain.wording import counted, label_text, listed, quoted
 
 MEASURE_HELP = (
@@ -27,57 +29,49 @@ MEASURE_HELP = (
     "Beyond chance: less what its groups would gain on a shuffled target. "
     "Gain ratio: over the entropy of its group sizes. Gini gain: the same idea in Gini, not bits."
 )
-# For a category, the values kept. For a number or a date, the lowest and the highest.
-_SEGMENT = Entries(
-    "segment", "Segment", {}, lambda v: isinstance(v, list) and all(isinstance(s, str) for s in v)
-)
+_SEGMENT = Setting("segment", "Segment")
 _MAX_OPTIONS, _MAX_WARNINGS, _MAX_LIFT_CLASSES = 1000, 15, 12
 
 
-def _filter(column: Column, values: list[str]) -> Filter:
-    if column.kind == "category":
-        return Filter(column.name, tuple(values))
-    low, high, *_ = (*values, "", "")
-    return Filter(column.name, (), low.strip(), high.strip())
-
-
 def _filter_fields(column: Column, chosen: Filter, key: str) -> None:
-    label, put = text.literal(column.name), partial(_SEGMENT.put, column.name)
+    label = text.literal(column.name)
+
+    def put(values: list[str]) -> None:
+        _SEGMENT.put(column.name, tuple(values))
+
+    def put_end(place: int, typed: str) -> None:
+        now = filter_of(column, dict(_SEGMENT.get()).get(column.name, ()))
+        put([now.low, typed] if place else [typed, now.high])
+
     if column.kind == "category":
         rows = np.bincount(column.codes)
         common = np.sort(np.argsort(-rows, kind="stable")[: min(np.count_nonzero(rows), _MAX_OPTIONS)])
         options = dict.fromkeys(
             [*(label_text(column.level(code)) for code in common.tolist()), *chosen.labels]
         )
-        st.multiselect(label, options, placeholder="Any value", **bound(key, list(chosen.labels), put))
+        fields.multiselect(key, label, options, chosen.labels, put, placeholder="Any value")
         return
     known = column.cells[column.codes < column.size]
     low, high = (
         (value_text(end, column.kind) for end in (known.min(), known.max())) if len(known) else ("", "")
     )
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        st.text_input(
-            f"{label} from",
-            placeholder=low,
-            **bound(f"{key}_low", chosen.low, lambda v: put([v, chosen.high])),
-        )
-        st.text_input(
-            "to", placeholder=high, **bound(f"{key}_high", chosen.high, lambda v: put([chosen.low, v]))
-        )
+        fields.text(f"{key}_low", f"{label} from", chosen.low, partial(put_end, 0), placeholder=low)
+        fields.text(f"{key}_high", "to", chosen.high, partial(put_end, 1), placeholder=high)
 
 
-def segment_picker(data: Dataset) -> tuple[Filter, ...]:
-    stored = {name: values for name, values in _SEGMENT.get().items() if name in data.attributes}
-    columns = {index: data.columns[index] for index in map(data.index_of, stored)}
-    filters = {index: _filter(column, stored[column.name]) for index, column in columns.items()}
+def segment_picker(data: Dataset) -> None:
+    stored = {name: values for name, values in _SEGMENT.get() if name in data.attributes}
+
+    def choose(names: list[str]) -> None:
+        _SEGMENT.set(tuple((name, stored.get(name, ())) for name in names))
+
     with st.popover("Segment", icon=":material/filter_alt:"):
-        pick = bound(
-            "segment", list(stored), lambda names: _SEGMENT.set({n: stored.get(n, []) for n in names})
-        )
-        st.multiselect("Rank only the rows that meet conditions on", data.attributes, width=360, **pick)
-        for index, column in columns.items():
-            _filter_fields(column, filters[index], f"segment_{index}")
-    return tuple(filter(None, filters.values()))
+        label = "Rank only the rows that meet conditions on"
+        fields.multiselect("segment", label, data.attributes, list(stored), choose, width=360)
+        for name, values in stored.items():
+            column = data.columns[data.index_of(name)]
+            _filter_fields(column, filter_of(column, values), f"segment on {name}")
 
 
 def _lift_table(grouping: Grouping, data: Dataset) -> None:
@@ -118,9 +112,9 @@ def why_panel(attribute: Choice, study: Study, filters: tuple[Filter, ...]) -> N
 
 
 def _column_rows(rows: list[tuple[str, str, str]], action: str, use: bool) -> None:
-    for place, (name, title, reason) in enumerate(rows[:_MAX_WARNINGS]):
+    for name, title, reason in rows[:_MAX_WARNINGS]:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.button(action, f"{action}_{place}", on_click=current.USE.put, args=(name, use), width=110)
+            fields.button(f"{action} {name} {title}", action, partial(current.USE.put, name, use), width=110)
             st.markdown(f"**{text.literal(f'{quoted(name)}: {title}.')}** {text.literal(reason)}")
     if len(rows) > _MAX_WARNINGS:
         text.caption(f"Also {listed([quoted(name) for name, _, _ in rows[_MAX_WARNINGS:]], 10)}.")
@@ -143,7 +137,7 @@ def warnings_panel(ranking: pd.DataFrame, study: Study) -> None:
     _column_rows(flagged, "Leave out", use=False)
     if len(flagged) > 2:
         names = [name for name, _, _ in flagged]
-        st.button("Leave out all of these", on_click=current.leave_out, args=(names,))
+        fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
     left_out = [(name, "left out", "") for name, reason in study.problem.unused.items() if reason == LEFT_OUT]
     _column_rows(set_aside(study) + left_out, "Put back", use=True)
 

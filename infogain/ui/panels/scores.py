@@ -9,7 +9,7 @@ from infogain.explain import performance
 from infogain.explain.score_working import score_working
 from infogain.export.tables import scores_table
 from infogain.models.model import Model
-from infogain.ui import current, text, widgets
+from infogain.ui import current, fields, text, widgets
 from infogain.wording import listed, quoted
 
 METRIC_HELP = {
@@ -31,7 +31,7 @@ def leak_warning(model: Model, study: Study) -> None:
             text.warning(
                 f"This score may be too good: the model relies on {named}, which may leak the target."
             )
-            st.button("Leave out", "leave_out_leaks", on_click=current.leave_out, args=(leaks,), width=110)
+            fields.button(f"leave out {leaks}", "Leave out", lambda: current.leave_out(leaks), width=110)
 
 
 def score_summary(models: dict[str, Model], study: Study) -> None:

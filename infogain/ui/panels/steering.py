@@ -1,5 +1,7 @@
 """Inspect one node of the tree, and change it by hand."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -11,8 +13,8 @@ from infogain.explain import findings, working
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.steering import Edit, steer
 from infogain.models.trees.tree import Tree
-from infogain.ui import changes, text, widgets
-from infogain.ui.options import Choice, pick
+from infogain.ui import current, fields, text, widgets
+from infogain.ui.options import Choice, Text
 from infogain.ui.panels.scores import score_summary
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, trees_compared
 from infogain.wording import counted, shortened
@@ -25,13 +27,9 @@ def undo_bar(study: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             automatic = study.automatic_tree()
             size, accuracy = counted(automatic.n_leaves, "leaf", "leaves"), study.scores(automatic).accuracy
-            st.button(
-                "Undo",
-                on_click=changes.write,
-                args=(study.problem, study.changes[:-1]),
-                icon=":material/undo:",
-            )
-            st.button("Reset", on_click=changes.write, args=(study.problem, ()))
+            undo = partial(current.change_by_hand, study, study.changes[:-1])
+            fields.button("undo", "Undo", undo, icon=":material/undo:")
+            fields.button("reset", "Reset", partial(current.change_by_hand, study, ()))
             text.caption(
                 f"{counted(len(study.changes), 'change')} by hand. "
                 f"The automatic tree has {size} and gets {accuracy:.1%}."
@@ -47,7 +45,7 @@ def _node_picker(tree: Tree, node: Node) -> None:
         f" ({counted(n.n_rows, 'row')})"
         for n in listed
     }
-    pick("node", "Node", titles, path_text(node), NODE.set)
+    fields.select("node", "Node", titles, path_text(node), NODE.set)
 
 
 def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
@@ -58,9 +56,7 @@ def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
             name = Choice("force", "Split it on", default, data.attributes).select(width=230)
             kind, typed = data.columns[data.index_of(name)].kind, ""
             if kind != "category":
-                typed = st.text_input(
-                    "At", placeholder="the best threshold", key="threshold", width=160
-                ).strip()
+                typed = Text("threshold", "At", "").field(placeholder="the best threshold", width=160).strip()
             if st.button("Force split", type="primary"):
                 threshold = float(cells_as(pd.Series([typed], name=name), kind)[0]) if typed else None
                 return Edit("split", node.path, name, threshold)
@@ -76,11 +72,11 @@ def node_panel(tree: Tree, study: Study) -> None:
     with widgets.toolbar():
         _node_picker(tree, node)
         if node.parent and node.id in tree.step_at:
-            st.button("Zoom in", on_click=ZOOM.set, args=(path_text(node),), icon=":material/zoom_in:")
+            fields.button("zoom_in", "Zoom in", partial(ZOOM.set, path_text(node)), icon=":material/zoom_in:")
     try:
         if edit := _wanted_edit(tree, node):
             steer(tree, edit)  # An edit that cannot be made is refused before it is stored.
-            changes.write(study.problem, (*study.changes, edit))
+            current.change_by_hand(study, (*study.changes, edit))
             st.rerun()
     except InputError as problem:
         text.error(problem)

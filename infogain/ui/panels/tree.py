@@ -1,5 +1,7 @@
 """The Tree page's picture, and its panels on growth, size, rules and examples."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -12,7 +14,7 @@ from infogain.export.tables import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.ui import changes, text, widgets
+from infogain.ui import current, fields, text, widgets
 from infogain.ui.options import Choice, Text
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
@@ -68,8 +70,8 @@ def picture(tree: Tree, step: int, note: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             view = _VIEW.segments(label_visibility="collapsed")
             if view == "links" and top.parent:
-                st.button("Up a level", on_click=_zoom, args=(path_text(top.parent),))
-                st.button("Whole tree", on_click=_zoom, args=("root",))
+                fields.button("up", "Up a level", partial(_zoom, path_text(top.parent)))
+                fields.button("whole", "Whole tree", partial(_zoom, "root"))
             elif view == "links":
                 text.caption("Click a folded node, ⊕, to zoom into it.")
         if view == "links" and drawn[0].node.parent:
@@ -150,7 +152,7 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
             "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
         )
         if st.button("Prune to the best size", help=about, icon=":material/content_cut:"):
-            changes.write(study.problem, (*study.changes, study.best_size()))
+            current.change_by_hand(study, (*study.changes, study.best_size()))
             st.rerun()
         if study.changes and isinstance(study.changes[-1], int):
             whole = len(study.automatic_tree().steps)

@@ -1,6 +1,7 @@
 """Put a model to use: on one example, on a file, or in a database."""
 
-import hashlib
+from functools import partial
+from operator import setitem
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Cells, Model
 from infogain.models.sql import DIALECTS
 from infogain.models.trees.tree import Tree
-from infogain.ui import session, text, widgets
+from infogain.ui import fields, session, text, widgets
 from infogain.ui.options import Choice, Number, Text
 from infogain.wording import MISSING, counted, label_text, quoted
 
@@ -26,17 +27,21 @@ _SQL_TABLE = Text(
 )
 
 
-def _field(column: Column, row: int, key: str) -> str | None:
-    label = text.literal(column.name)
+def _field(column: Column, row: int, entered: dict[str, str]) -> str | None:
+    """`entered` has what the user put in place of the row's own values."""
+    name, label, enter = (
+        f"example {column.name}",
+        text.literal(column.name),
+        partial(setitem, entered, column.name),
+    )
     if column.kind != "category":
         cell = column.cells[row]
-        typed = st.text_input(
-            label, "" if np.isnan(cell) else value_text(cell, column.kind), key=key, placeholder=MISSING
-        )
+        typed = entered.get(column.name, "" if np.isnan(cell) else value_text(cell, column.kind))
+        fields.text(name, label, typed, enter, placeholder=MISSING)
         return typed.strip() or None
-    own = label_text(column.level(column.codes[row]))
-    options = list(dict.fromkeys([*map(label_text, column.levels[:_MAX_OPTIONS]), own, MISSING]))
-    chosen = st.selectbox(label, options, options.index(own), key=key, accept_new_options=True)
+    chosen = entered.get(column.name, label_text(column.level(column.codes[row])))
+    options = [*map(label_text, column.levels[:_MAX_OPTIONS]), chosen, MISSING]
+    fields.select(name, label, options, chosen, enter, accept_new_options=True)
     return None if chosen == MISSING and MISSING not in column.levels else chosen
 
 
@@ -50,11 +55,11 @@ def example(model: Model, study: Study) -> Cells:
         row = number.field(width=160) - 1
         name = study.problem.row_names(data, np.array([row]))[0]
         text.caption(f"{name} is really {quoted(data.classes[data.y[row]])}.")
-    stamp = hashlib.sha256(ascii((study.problem.key, row)).encode()).hexdigest()[:8]
+    space = session.workspace()
+    if space.example_of != (study.problem.key, row):
+        space.example_of, space.example = (study.problem.key, row), {}
     with st.grid(4, min_column_width=170):
-        values = {
-            data.attributes[i]: [_field(data.columns[i], row, f"example_{stamp}_{i}")] for i in model.used
-        }
+        values = {data.attributes[i]: [_field(data.columns[i], row, space.example)] for i in model.used}
     return model.cells_of(pd.DataFrame(values, index=[0]))
 
 

@@ -133,7 +133,7 @@ def test_widgets_show_their_settings_after_a_new_range_and_in_popovers(visit):
     page.keyboard.press("Enter")
     expect(headline(page)).to_contain_text("After 9 rounds")
     settle(page)
-    expect(page.locator(".st-key-round").get_by_test_id("stSliderThumbValue")).to_have_text("3")
+    expect(page.locator("[class*=st-key-round--]").get_by_test_id("stSliderThumbValue")).to_have_text("3")
     page.get_by_role("button", name="Settings").click()
     expect(page.get_by_role("spinbutton", name="Rows held out")).to_have_value("25")
     expect(page.get_by_role("spinbutton", name="Learning rate")).to_have_value("1")

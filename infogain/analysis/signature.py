@@ -1,0 +1,26 @@
+"""A short name for an automatic tree, so that changes by hand apply only to the tree they were made on."""
+
+import hashlib
+
+from infogain.analysis.links import write_link
+from infogain.analysis.problem import Problem
+from infogain.analysis.record import Analysis
+
+# Links hold signatures, so the text that is hashed for these choices never changes.
+_TREE = ("criterion", "branches", "max_depth", "max_leaves", "min_leaf_rows", "min_gain", "balanced")
+_SPELLED_OUT = {"target", "bands", "cut", "holdout"}
+_SPELLED_OUT |= {"criterion", "branches", "depth", "leaves", "leaf_rows", "min_gain", "balanced"}
+
+
+def signature(problem: Problem, analysis: Analysis) -> str:
+    """Any further choice about the target, the hold-out or the tree counts where it is off its default."""
+    table = problem.loaded.source.digest, *sorted(analysis.reading.types)
+    setting = table, problem.data.target, problem.cuts, tuple(problem.unused)
+    tree = ", ".join(f"{name}={getattr(analysis.tree, name)!a}" for name in _TREE)
+    text = f"({setting!a}, TreeSettings({tree}), {analysis.hold_out.percent})"
+
+    shaping = Analysis(target=analysis.target, hold_out=analysis.hold_out, tree=analysis.tree)
+    further = write_link(shaping, Analysis()) | analysis.reading.arguments()
+    for name in sorted(further.keys() - _SPELLED_OUT - {"types"}):
+        text += f"{name}={further[name]!a}"
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

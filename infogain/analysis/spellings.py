@@ -1,0 +1,100 @@
+"""How each kind of value is written in a link. Text that is no such value raises one of `UNREADABLE`."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from infogain.analysis.record import ByColumn, Change, HandEdits
+from infogain.models.trees.steering import Edit
+
+UNREADABLE = (LookupError, ValueError, TypeError, OverflowError, RecursionError)
+
+
+class Spelling:
+    """Any text, as it is."""
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    def write(self, value: Any) -> str:
+        return "" if value is None else str(value)
+
+
+@dataclass(frozen=True)
+class OneOf(Spelling):
+    choices: Collection[str]
+
+    def parse(self, text: str) -> str:
+        if text not in self.choices:
+            raise ValueError(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Between(Spelling):
+    """A number, which is whole where `low` is. An `optional` one may be left empty."""
+
+    low: float
+    high: float
+    optional: bool = False
+
+    def parse(self, text: str) -> float | None:
+        if self.optional and not text:
+            return None
+        if not self.low <= (value := type(self.low)(text)) <= self.high:
+            raise ValueError(text)
+        return value
+
+
+class Flag(Spelling):
+    def parse(self, text: str) -> bool:
+        return {"1": True, "0": False}[text]
+
+    def write(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True)
+class PerColumn(Spelling):
+    """A JSON object, of which only the entries that pass `valid` count."""
+
+    valid: Callable[[Any], bool]
+
+    def parse(self, text: str) -> ByColumn[Any]:
+        return tuple(
+            (name, tuple(value) if isinstance(value, list) else value)
+            for name, value in dict(json.loads(text)).items()
+            if isinstance(name, str) and self.valid(value)
+        )
+
+    def write(self, value: ByColumn[Any]) -> str:
+        return json.dumps(dict(value), ensure_ascii=False, separators=(",", ":"))
+
+
+class Changes(Spelling):
+    """A JSON list: the signature, then each change."""
+
+    def parse(self, text: str) -> HandEdits:
+        if not text:
+            return HandEdits()
+        signature, *entries = json.loads(text)
+        return HandEdits(str(signature), tuple(map(_change, entries)))
+
+    def write(self, value: HandEdits) -> str:
+        entries = [
+            [c.action, c.path, c.attribute, c.threshold] if isinstance(c, Edit) else c for c in value.changes
+        ]
+        return json.dumps([value.made_on, *entries], separators=(",", ":"))
+
+
+def _change(entry: int | list) -> Change:
+    if isinstance(entry, int):
+        return max(entry, 0)
+    action, path, attribute, threshold = entry
+    return Edit(
+        "leaf" if action == "leaf" else "split",
+        tuple(int(branch) for branch in path),
+        None if attribute is None else str(attribute),
+        None if threshold is None else float(threshold),
+    )

@@ -1,0 +1,59 @@
+"""What every job of a study starts from: the problem, its training rows, and a memory of results."""
+
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
+
+from infogain.analysis.cache import Cache, Result
+from infogain.analysis.problem import load, set_up
+from infogain.analysis.record import Analysis
+from infogain.analysis.sources import Source
+from infogain.data.dataset import Dataset
+from infogain.data.folds import hold_out
+from infogain.progress import Progress
+from infogain.ranking.flags import ENOUGH_ROWS
+
+# Given the name of each job that has to be run, and may show its progress.
+Watch = Callable[[str], AbstractContextManager[Progress | None]]
+
+
+def _unwatched(job: str) -> AbstractContextManager[Progress | None]:
+    return nullcontext()
+
+
+class Groundwork:
+    def __init__(
+        self,
+        source: Source,
+        analysis: Analysis,
+        cache: Cache,
+        *,
+        max_mb: float = 500,
+        watch: Watch = _unwatched,
+    ) -> None:
+        self.analysis, self.cache, self.watch = analysis, cache, watch
+        self.problem = set_up(load(source, analysis.reading, cache, max_mb), analysis, cache)
+
+    @property
+    def data(self) -> Dataset:
+        return self.problem.data
+
+    @property
+    def held_share(self) -> float:
+        return self.analysis.hold_out.percent / 100
+
+    def remember(self, job: str, key: Hashable, compute: Callable[[Progress | None], Result]) -> Result:
+        """`key` must hold whatever the result depends on beyond the problem: best, whole records."""
+
+        def watched() -> Result:
+            with self.watch(job) as progress:
+                return compute(progress)
+
+        return self.cache.get(job, (self.problem.key, key), watched)
+
+    def parts(self) -> tuple[Dataset, Dataset | None]:
+        """The training rows, and the held-out rows where there are any."""
+        if not self.held_share or len(self.data) < ENOUGH_ROWS or self.data.class_counts.max() < 2:
+            return self.data, None
+        return self.remember(
+            "Holding out", self.analysis.hold_out, lambda _: hold_out(self.data, self.held_share)
+        )

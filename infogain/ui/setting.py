@@ -1,0 +1,61 @@
+"""One choice of the analysis, as a control that proposes a new record."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from infogain.analysis.links import SPELLINGS
+from infogain.ui import fields, session
+from infogain.ui.options import forget
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`key` is its name in `links.SPELLINGS`, which gives its place in the record and its range.
+
+    A change puts the settings and options named in `clears` back to their defaults.
+    """
+
+    key: str
+    label: str
+    titles: Mapping[Any, str] | Collection[str] = ()
+    _: KW_ONLY
+    help: str | None = None
+    clears: tuple[str, ...] = ()
+
+    def get(self) -> Any:
+        return session.analysis().at(SPELLINGS[self.key][0])
+
+    def set(self, value: Any) -> None:
+        analysis, defaults = session.analysis(), session.workspace().defaults
+        for path in (SPELLINGS[key][0] for key in self.clears if key in SPELLINGS):
+            analysis = analysis.changed(path, defaults.at(path))
+        forget(*self.clears)
+        session.propose(analysis.changed(SPELLINGS[self.key][0], value))
+
+    def put(self, column: str, value: Any) -> None:
+        """For a setting that is made column by column."""
+        self.set(tuple({**dict(self.get()), column: value}.items()))
+
+    def select(self, **looks: Any) -> Any:
+        fields.select(self.key, self.label, self.titles, self.get(), self.set, help=self.help, **looks)
+        return self.get()
+
+    def segments(self, **looks: Any) -> Any:
+        fields.segments(self.key, self.label, self.titles, self.get(), self.set, help=self.help, **looks)
+        return self.get()
+
+    def number(self, **looks: Any) -> Any:
+        span: Any = SPELLINGS[self.key][1]
+        fields.number(
+            self.key, self.label, span.low, span.high, self.get(), self.set, help=self.help, **looks
+        )
+        return self.get()
+
+    def text(self, **looks: Any) -> str:
+        fields.text(self.key, self.label, self.get(), self.set, help=self.help, **looks)
+        return self.get()
+
+    def toggle(self, **looks: Any) -> bool:
+        fields.toggle(self.key, self.label, self.get(), self.set, help=self.help, **looks)
+        return self.get()
