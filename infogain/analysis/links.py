@@ -33,6 +33,7 @@ SPELLINGS: dict[str, tuple[str, Spelling]] = {
     "leaf_rows": ("tree.min_leaf_rows", Between(1, 1_000_000)),
     "min_gain": ("tree.min_gain", Between(0.0, 7.0)),
     "balanced": ("tree.balanced", Flag()),
+    "cautious": ("tree.cautious", Flag()),
     "changes": ("by_hand", Changes()),
     "rounds": ("boosting.rounds", Between(1, 1000)),
     "boost_depth": ("boosting.depth", Between(1, 8)),
