@@ -4,6 +4,7 @@ from infogain.data.banding import bands
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
 from infogain.errors import InputError
+from infogain.evaluation.scores import evaluate
 from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
 from infogain.models.boosting.adaboost import boost
 from infogain.models.trees.growth import grow_tree
@@ -22,6 +23,7 @@ __all__ = [
     "boost",
     "conditional_entropy",
     "entropy",
+    "evaluate",
     "gain_ratio",
     "gini",
     "grow_tree",

@@ -4,3 +4,11 @@ from collections.abc import Callable
 
 # Called now and then with the share of the work that is done. It may raise to abandon the work.
 Progress = Callable[[float], None]
+
+
+def part_of_progress(progress: Progress | None, done: int, parts: int) -> Progress | None:
+    """For the next of a job's equal `parts`, of which `done` are behind it."""
+    if progress is None:
+        return None
+    progress(done / parts)
+    return lambda share: progress((done + share) / parts)

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, line, text
-from infogain.evaluation.scores import METRICS
 
 _MAX_POINTS = 1200
 _MAX_CLASSES = 12
@@ -90,7 +89,7 @@ def importance_bars(importance: pd.Series) -> go.Figure:
     )
 
 
-def fold_scores(comparison: pd.DataFrame, metric: str = METRICS[-1]) -> go.Figure:
+def fold_scores(comparison: pd.DataFrame, metric: str) -> go.Figure:
     """A dot for each fold, and a diamond for their mean."""
     models = list(comparison["model"].unique())
     means = comparison.groupby("model")[metric].mean()[models]

@@ -270,7 +270,8 @@ def _encoded(
     outcome, y = encoding.encode_target(rows[target], target_type, notations.get(target))
     columns = tuple(encoding.encode_attributes(rows, names, notations, set(in_parts)))
     centre = float(np.median(y)) if target_type == "number" else 0.0
-    schema = Schema(outcome, tuple(column.field for column in columns), tuple(source.columns), centre)
+    fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
+    schema = Schema(outcome, fields, tuple(source.columns), centre, **{weighing: weighted_by})
     return Dataset(
         schema,
         y,

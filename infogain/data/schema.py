@@ -20,12 +20,17 @@ _YES = re.compile(r"yes|y|true|t|1|ja|oui|s[ií]|sim|positive|\+", re.IGNORECASE
 
 @dataclass(frozen=True)
 class Schema:
-    """`columns` names all of the table's columns. Sums of a numeric target are counted from `centre`."""
+    """`columns` names all of the table's columns. Sums of a numeric target are counted from `centre`.
+
+    `weight` or `count` names the column that weighed the rows.
+    """
 
     outcome: Field
     fields: tuple[Field, ...]
     columns: tuple[str, ...]
     centre: float = 0.0
+    weight: str | None = None
+    count: str | None = None
 
     @property
     def target(self) -> str:

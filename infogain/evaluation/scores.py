@@ -1,65 +1,157 @@
-"""Score models, choose a tree's size, and compare models on common folds."""
+"""Score a model on rows whose outcome is known."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
-from infogain.data.folds import FOLDS, folds
-from infogain.models.boosting.adaboost import BoostSettings, boost_with
-from infogain.models.model import Cells, Model
-from infogain.models.trees.growth import grow_with
-from infogain.models.trees.settings import TreeSettings
-from infogain.models.trees.tree import Tree
-from infogain.progress import Progress
-from infogain.splits import ALL
+from infogain.errors import InputError
+from infogain.evaluation.gains import Ranked
+from infogain.evaluation.outcomes import Outcomes, outcomes
+from infogain.evaluation.sums import ratio
+from infogain.information.measures import lift, shares
+from infogain.information.objectives import Classes
+from infogain.models.model import Model
+from infogain.wording import counted, quoted
 
 RARE_SHARE = 0.2
-SMALL_TREE = TreeSettings(branches="binary", max_leaves=12)
-METRICS = ("accuracy", "balanced accuracy", "AUC")
+_LEAST_PROBABILITY = float(np.finfo(float).eps)
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """`confusion` has a row per true class. `baseline` is the accuracy of the training rows' majority class.
+class ClassSums(NamedTuple):
+    """`confusion` has a row for each true class. The losses are sums of −ln p, in the model and its baseline.
 
-    Recall, precision and AUC are NaN where no row defines them.
+    The baseline gives every row the training rows' shares, and so says the class `majority`.
     """
 
+    classes: tuple[Any, ...]
     confusion: np.ndarray
-    baseline: float
-    model: Model
-    data: Dataset
+    aucs: np.ndarray
+    loss: float
+    baseline_loss: float
+    majority: int
+
+
+class AmountSums(NamedTuple):
+    """Sums of the model's errors, and of those of `guess`, the training rows' mean.
+
+    `spread` sums the squared distances from these rows' own mean. `negative` counts amounts below zero.
+    """
+
+    absolute: float
+    squared: float
+    baseline_absolute: float
+    baseline_squared: float
+    spread: float
+    guess: float
+    negative: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scores:
+    """How a model does on some rows. It holds sums, and no rows.
+
+    `ranked` orders them by the probability of the class at `event_index`, or by the predicted amount.
+    """
+
+    target: str
+    ranked: Ranked
+    sums: ClassSums | AmountSums
+    event_index: int = 0
+    is_event_named: bool = False
+    rows_without_target: int = 0
+
+    def __repr__(self) -> str:
+        if self.is_numeric:
+            figures = f"r2={self.r2:.3f}, mae={self.mae:.4g}"
+        else:
+            figures = f"event={self.event!r}, auc={self._auc:.3f}, accuracy={self.accuracy:.3f}"
+        return f"Scores({counted(self.n_rows, 'row')}, {figures})"
 
     @property
-    def auc(self) -> float:
-        """With several classes, the mean of each one's against the rest."""
-        from sklearn.metrics import roc_auc_score  # Slow to import.
+    def is_numeric(self) -> bool:
+        return isinstance(self.sums, AmountSums)
 
-        present = np.flatnonzero(self.data.class_counts)
-        if len(present) < 2:
-            return np.nan
-        shares = self.model.estimates(Cells.of(self.data)).round(12)
-        judged = present[1:] if len(present) == 2 else present
-        return float(np.mean([roc_auc_score(self.data.y == k, shares[:, k]) for k in judged]))
+    @property
+    def of_classes(self) -> ClassSums:
+        if not isinstance(self.sums, ClassSums):
+            raise InputError(f"The target {quoted(self.target)} is a number, so its scores are r2 and mae.")
+        return self.sums
+
+    @property
+    def of_amounts(self) -> AmountSums:
+        if not isinstance(self.sums, AmountSums):
+            raise InputError(
+                f"The target {quoted(self.target)} has classes, so its scores are auc, log_loss and accuracy."
+            )
+        return self.sums
 
     @property
     def n_rows(self) -> int:
-        return int(self.confusion.sum())
+        return round(float(self.ranked.whole.rows))
+
+    @property
+    def weight(self) -> float:
+        return float(self.ranked.whole.weight)
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self.of_classes.classes
+
+    @property
+    def event(self) -> Any:
+        return None if self.is_numeric else self.classes[self.event_index]
+
+    @property
+    def confusion(self) -> np.ndarray:
+        return self.of_classes.confusion
+
+    @property
+    def auc(self) -> float:
+        """Of the event against the rest. With several classes and no event named, the mean of each one's."""
+        if np.isnan(self._auc):
+            which = "None" if self.ranked.whole.total == 0 else "Every one"
+            raise InputError(f"{which} of these rows is {quoted(self.event)}, so they have no AUC.")
+        return self._auc
+
+    @property
+    def _auc(self) -> float:
+        return self.ranked.auc if self.is_event_named and self.classes else self.mean_auc
+
+    @property
+    def mean_auc(self) -> float:
+        """Over the classes that these rows have; NaN where they have only one."""
+        known = self.of_classes.aucs[~np.isnan(self.of_classes.aucs)]
+        return float(known.mean()) if known.size else np.nan
+
+    @property
+    def log_loss(self) -> float:
+        """The mean of −ln p, where p is the probability given to a row's own class."""
+        return self.of_classes.loss / self.weight
+
+    @property
+    def baseline_log_loss(self) -> float:
+        return self.of_classes.baseline_loss / self.weight
 
     @property
     def accuracy(self) -> float:
         return float(self.confusion.trace() / self.confusion.sum())
 
     @property
+    def baseline(self) -> float:
+        """The accuracy of always saying the training rows' largest class."""
+        return float(self.confusion[self.of_classes.majority].sum() / self.confusion.sum())
+
+    @property
     def recall(self) -> np.ndarray:
-        return self._hits_over(self.confusion.sum(axis=1))
+        return ratio(self.confusion.diagonal(), self.confusion.sum(axis=1))
 
     @property
     def precision(self) -> np.ndarray:
-        return self._hits_over(self.confusion.sum(axis=0))
+        return ratio(self.confusion.diagonal(), self.confusion.sum(axis=0))
 
     @property
     def balanced_accuracy(self) -> float:
@@ -73,71 +165,95 @@ class Scores:
         smallest = int(present[rows[present].argmin()])
         return smallest if rows[smallest] < 2 * RARE_SHARE * rows.sum() / len(present) else None
 
-    def _hits_over(self, totals: np.ndarray) -> np.ndarray:
-        return np.divide(
-            self.confusion.diagonal(), totals, out=np.full(len(totals), np.nan), where=totals > 0
-        )
+    @property
+    def r2(self) -> float:
+        """The share of the variance that it explains. Where there is none, 1 if it is exact and else 0."""
+        sums = self.of_amounts
+        return 1 - sums.squared / sums.spread if sums.spread else float(not sums.squared)
+
+    @property
+    def mae(self) -> float:
+        return self.of_amounts.absolute / self.weight
+
+    @property
+    def baseline_mae(self) -> float:
+        """The mean error of always saying the training rows' mean."""
+        return self.of_amounts.baseline_absolute / self.weight
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(self.of_amounts.squared / self.weight))
+
+    def captured(self, share: float) -> float:
+        """The part of the events, or of the total amount, in the top `share`. Ties count pro rata."""
+        if isinstance(share, bool) or not (isinstance(share, Real) and 0 <= float(share) <= 1):
+            raise InputError(f"The share of the rows must be from 0 to 1, such as 0.2, not {share!r}.")
+        if self.ranked.whole.total <= 0:
+            if self.is_numeric:
+                raise InputError(f"{quoted(self.target)} does not sum to more than 0, so it has no shares.")
+            raise InputError(f"None of these rows is {quoted(self.event)}, so there is nothing to capture.")
+        return float(self.ranked.captured(np.array([float(share)]))[0])
+
+    @property
+    def gains(self) -> pd.DataFrame:
+        """Each tenth of the rows, from the highest scores down. `share` and `captured` are running totals."""
+        edges = np.arange(11) / 10
+        tops, ranked = self.ranked.top(edges), self.ranked
+        tenths = tops[1:] - tops[:-1]
+        low, high = ranked.captured_interval(edges[1:])
+        table = {
+            "share": edges[1:],
+            "rows": tenths.weight,
+            "total" if self.is_numeric else "events": tenths.total,
+            "mean" if self.is_numeric else "rate": tenths.mean,
+            "lift": lift(tenths.mean, ranked.whole.mean),
+            "captured": ranked.captured(edges[1:]),
+            "captured_low": low,
+            "captured_high": high,
+        }
+        return pd.DataFrame(table, pd.RangeIndex(1, 11, name="decile"))
 
 
-def evaluate(model: Model, data: Dataset) -> Scores:
-    """Score a model on its own Dataset, or on another part of the one that it was taken from."""
-    confusion = data.tally(model.class_indices(Cells.of(data)), len(data.classes), ALL).T
-    return Scores(confusion, data.class_counts[model.totals.argmax()] / len(data), model, data)
+def evaluate(model: Model, data: Dataset | pd.DataFrame, *, event: Any = None) -> Scores:
+    """Score a model on a Dataset, or on a frame that holds the target.
 
-
-def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:
-    """Accuracy after 0, 1, 2 … steps or rounds."""
-    weights = data.start_weights(balanced) if balanced else None
-    stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
-    return np.array(
-        [np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages]
-    )
-
-
-def _part(progress: Progress | None, done: int) -> Progress | None:
-    return progress and (lambda share: progress((done + share) / FOLDS))
-
-
-def best_size(tree: Tree, progress: Progress | None = None) -> int:
-    """The fewest steps that do best in cross-validation inside the tree's training rows."""
-    settings = tree.settings
-    total = np.zeros(len(tree.steps) + 1)
-    for done, (train, test) in enumerate(folds(tree.data)):
-        curve = staged_accuracy(grow_with(train, settings, _part(progress, done)), test, settings.balanced)
-        total += len(test) * curve[np.minimum(np.arange(len(total)), len(curve) - 1)]
-    return int(total.round(7).argmax())
-
-
-def compare(data: Dataset, boosting: BoostSettings, progress: Progress | None = None) -> pd.DataFrame:
-    """Each model's metrics on each fold, with the columns model, fold and METRICS."""
-    balanced = boosting.balanced
-    stump = TreeSettings(boosting.criterion, boosting.branches, max_depth=1, balanced=balanced)
-    small = TreeSettings(branches=SMALL_TREE.branches, max_leaves=SMALL_TREE.max_leaves, balanced=balanced)
-    fitters: dict[str, Callable[[Dataset, Progress | None], Model]] = {
-        "Majority baseline": lambda train, _: grow_with(train, TreeSettings(max_depth=0)),
-        "One stump": lambda train, _: grow_with(train, stump),
-        "Small tree": lambda train, _: grow_with(train, small),
-        "Boosting": lambda train, report: boost_with(train, boosting, report),
-    }
-    rows = []
-    for fold, (train, test) in enumerate(folds(data)):
-        for name, fit in fitters.items():
-            scores = evaluate(fit(train, _part(progress, fold)), test)
-            rows.append((name, fold + 1, scores.accuracy, scores.balanced_accuracy, scores.auc))
-    return pd.DataFrame(rows, columns=["model", "fold", *METRICS])
-
-
-def clear_difference(comparison: pd.DataFrame, metric: str, model: str, rival: str) -> int:
-    """+1 where `model` clearly beats `rival` fold by fold, −1 where it clearly loses, and otherwise 0.
-
-    Folds share training rows, so the variance of the mean takes Nadeau and Bengio's correction.
+    `event` is the class of interest: by default an obvious yes, or else the rarest in the training rows.
     """
-    from scipy.special import stdtrit
+    if not isinstance(model, Model):
+        raise InputError(f"Expected a model, such as grow_tree gives, not a {type(model).__name__}.")
+    schema, index = model.schema, model.schema.event_index(event, model.totals)
+    rows = outcomes(model, data)
+    estimates = model.estimates(rows.cells)
+    ranked = Ranked.of(
+        estimates[:, index], rows.y if schema.is_numeric else rows.y == index, rows.weights, schema.centre
+    )
+    sums = (_amount_sums if schema.is_numeric else _class_sums)(model, rows, estimates)
+    is_named = event is not None or len(schema.classes) == 2
+    return Scores(schema.target, ranked, sums, index, is_named, rows.rows_without_target)
 
-    by_fold = comparison.pivot(index="fold", columns="model", values=metric)
-    gaps = (by_fold[model] - by_fold[rival]).dropna().to_numpy()
-    if len(gaps) < 2:
-        return 0
-    error = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + 1 / (len(gaps) - 1))
-    margin = max(stdtrit(len(gaps) - 1, 0.95) * error, 0.005)
-    return int(np.sign(gaps.mean())) if abs(gaps.mean()) > margin else 0
+
+def _summed(values: np.ndarray, rows: Outcomes) -> float:
+    return float(values.sum() if rows.weights is None else rows.weights @ values)
+
+
+def _class_sums(model: Model, rows: Outcomes, estimates: np.ndarray) -> ClassSums:
+    count, known = len(rows.classes), len(model.schema.classes)
+    confusion = Classes(count).tally(rows.y, rows.weights, model.class_indices(rows.cells), count).T
+    aucs = np.array([Ranked.of(estimates[:, k], rows.y == k, rows.weights).auc for k in range(known)])
+
+    def loss(probabilities: np.ndarray) -> float:
+        given = np.where(rows.y < known, probabilities, 0)
+        return 0.0 - _summed(np.log(np.clip(given, _LEAST_PROBABILITY, 1)), rows)
+
+    own = np.minimum(rows.y, known - 1)
+    losses = loss(estimates[np.arange(len(own)), own]), loss(shares(model.totals)[own])
+    return ClassSums(rows.classes, confusion, aucs, *losses, int(model.totals.argmax()))
+
+
+def _amount_sums(model: Model, rows: Outcomes, estimates: np.ndarray) -> AmountSums:
+    guess = float(model.schema.objective().estimates(model.totals)[0])
+    errors, baseline = np.abs(rows.y - estimates[:, 0]), np.abs(rows.y - guess)
+    apart = rows.y - rows.y[0]  # Exactly zero throughout where the amounts are all one.
+    apart -= np.average(apart, weights=rows.weights)
+    sums = [_summed(part, rows) for part in (errors, errors**2, baseline, baseline**2, apart**2)]
+    return AmountSums._make([*sums, guess, int(np.count_nonzero(rows.y < 0))])

@@ -1,10 +1,8 @@
 """How well a model does, in plain sentences."""
 
-import pandas as pd
-
 from infogain.analysis.study import Study
 from infogain.data.dataset import Dataset
-from infogain.evaluation.scores import Scores, clear_difference
+from infogain.evaluation.scores import Scores
 from infogain.models.model import Model
 from infogain.ranking.flags import ENOUGH_ROWS
 from infogain.wording import counted, quoted
@@ -50,21 +48,3 @@ def held_out(study: Study) -> str:
         return f"Fitted on {counted(len(train), 'row')}. The other {len(held):,} are held out for scoring."
     why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if len(train) < ENOUGH_ROWS else "as set"
     return f"No rows are held out ({why}), so the scores flatter the model."
-
-
-def verdict(comparison: pd.DataFrame) -> str:
-    """Judged on AUC, which a rare class cannot fool, wherever the folds allow it."""
-    metric = "AUC" if comparison["AUC"].notna().sum() >= 2 * comparison["model"].nunique() else "accuracy"
-    mean = comparison.groupby("model")[metric].mean()
-
-    def against(rival: str) -> str:
-        return f"{metric} {mean['Boosting']:.3f} against {mean[rival]:.3f}"
-
-    versus_tree = clear_difference(comparison, metric, "Boosting", "Small tree")
-    if versus_tree < 0:
-        return f"The small tree clearly beats boosting, which has {against('Small tree')}."
-    if clear_difference(comparison, metric, "Boosting", "Majority baseline") <= 0:
-        return f"There is no clear difference between boosting and guessing: {against('Majority baseline')}."
-    if versus_tree > 0:
-        return f"Boosting is worth it here: it clearly beats the small tree, with {against('Small tree')}."
-    return f"There is no clear difference between boosting and the small tree: {against('Small tree')}."

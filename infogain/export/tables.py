@@ -74,9 +74,11 @@ def weights_table(model: Ensemble, number: int, rows: np.ndarray | slice = ALL) 
 
 def scores_table(models: dict[str, Scores]) -> pd.DataFrame:
     """A row for each model, and one for the majority baseline."""
-    rows = [(name, scores.accuracy, scores.balanced_accuracy, scores.auc) for name, scores in models.items()]
+    rows = [
+        (name, scores.accuracy, scores.balanced_accuracy, scores.mean_auc) for name, scores in models.items()
+    ]
     first = next(iter(models.values()))
-    classes = np.count_nonzero(first.data.class_counts)
+    classes = np.count_nonzero(first.confusion.sum(axis=1))
     rows.append(
         ("Majority baseline", first.baseline, bool(first.baseline) / classes, 0.5 if classes > 1 else np.nan)
     )

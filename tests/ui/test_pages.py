@@ -146,7 +146,7 @@ def test_boosting_offers_a_way_out_of_parity():
 
 
 def test_the_verdict_on_german_credit():
-    assert_shows(Visitor("boosting", sample="credit", boosting_tab="verdict"), "Boosting is worth it")
+    assert_shows(Visitor("boosting", sample="credit", boosting_tab="verdict"), "AdaBoost is worth it")
 
 
 def test_the_tour_arrives_where_it_says():

@@ -1,25 +1,69 @@
 """How well a study's models do."""
 
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.study.groundwork import Groundwork
-from infogain.evaluation import scores as evaluation
-from infogain.evaluation.scores import Scores
+from infogain.analysis.study.boosting import BoostingJobs
+from infogain.analysis.study.tree import TreeJobs
+from infogain.evaluation.comparison import Fit, cross_validate, fold_table
+from infogain.evaluation.scores import Scores, evaluate
+from infogain.evaluation.stages import staged_accuracy
+from infogain.models.boosting.adaboost import boost_with
 from infogain.models.model import Model
+from infogain.models.trees.growth import grow_with
+from infogain.models.trees.settings import TreeSettings
+
+BASELINE = "baseline"
+# The simplest first.
+MODEL_TITLES = {BASELINE: "No model", "stump": "One split", "tree": "Tree", "boosting": "AdaBoost"}
 
 
-class ScoringJobs(Groundwork):
-    def comparison(self) -> pd.DataFrame:
-        settings = self.analysis.boosting
+class ScoringJobs(TreeJobs, BoostingJobs):
+    @property
+    def event(self) -> Any:
+        schema = self.data.schema
+        return None if schema.is_numeric else schema.classes[schema.event_index(None, self.data.totals)]
+
+    @property
+    def model_kinds(self) -> list[str]:
+        """The keys of MODEL_TITLES that suit the target."""
+        return [kind for kind in MODEL_TITLES if kind != "boosting" or not self.data.schema.is_numeric]
+
+    def fitter(self, kind: str) -> tuple[Hashable, Fit]:
+        """A model's settings, and how to fit it on other rows. Of changes by hand, only size carries."""
+        if kind == "boosting":
+            boosting = self.boost_settings
+            return boosting, lambda train, progress: boost_with(train, boosting, progress)
+        settings = self.tree_settings
+        if kind == BASELINE:
+            settings = TreeSettings(max_depth=0)
+        elif kind == "stump":
+            settings = replace(settings, max_depth=1)
+        elif self.changes:
+            settings = replace(settings, max_leaves=self.tree().n_leaves)
+        return settings, lambda train, progress: grow_with(train, settings, progress)
+
+    def fold_scores(self, kind: str, all_rows: bool = False) -> tuple[Scores, ...]:
+        """On folds of the training rows, so that the held-out rows choose nothing; or else of `all_rows`."""
+        (train, _), (settings, fit), event = self.parts(), self.fitter(kind), self.event
+        rows = replace(self.data, parting=train.parting) if all_rows else train
         return self.remember(
-            "Cross-validating", settings, lambda p: evaluation.compare(self.data, settings, p)
+            f"Cross-validating: {MODEL_TITLES[kind]}",
+            (self.analysis.hold_out, settings, event, all_rows),
+            lambda progress: cross_validate(rows, fit, event, progress),
         )
+
+    def comparison(self, all_rows: bool = False) -> pd.DataFrame:
+        return fold_table({kind: self.fold_scores(kind, all_rows) for kind in self.model_kinds})
 
     def scores(self, model: Model) -> Scores:
         """On the held-out rows, or failing those on the training rows."""
-        train, held = self.parts()
-        return self.remember("Scoring", model, lambda _: evaluation.evaluate(model, held or train))
+        (train, held), event = self.parts(), self.event
+        return self.remember("Scoring", (model, event), lambda _: evaluate(model, held or train, event=event))
 
     def curves(self, model: Model, balanced: bool) -> dict[str, np.ndarray]:
         """Accuracy after 0, 1, 2 … steps or rounds, on the training rows and any held-out ones."""
@@ -27,7 +71,5 @@ class ScoringJobs(Groundwork):
         return self.remember(
             "Scoring each stage",
             (model, balanced),
-            lambda _: {
-                n: evaluation.staged_accuracy(model, rows, balanced) for n, rows in parts.items() if rows
-            },
+            lambda _: {name: staged_accuracy(model, rows, balanced) for name, rows in parts.items() if rows},
         )

@@ -5,11 +5,13 @@ import pandas as pd
 import streamlit as st
 
 from infogain.analysis.study import Study
+from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.charts.rounds import alpha_and_error, margin_curves, vote_steps
 from infogain.charts.scores import fold_scores, stage_curves
 from infogain.charts.weights import region_map, weight_map
-from infogain.evaluation.scores import METRICS
-from infogain.explain import performance, working
+from infogain.evaluation.comparison import CLASS_METRICS
+from infogain.explain import working
+from infogain.explain.verdict import verdict
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
@@ -19,6 +21,7 @@ from infogain.ui.panels.scores import METRIC_HELP, scores_panel
 from infogain.ui.panels.use import example
 from infogain.wording import counted, shortened
 
+METRICS = CLASS_METRICS[:3]
 _TITLES = dict(zip(METRICS, METRIC_HELP, strict=False))
 
 
@@ -101,8 +104,8 @@ def regions_panel(model: Ensemble, number: int, study: Study) -> None:
 
 
 def verdict_panel(model: Ensemble, study: Study) -> None:
-    comparison = study.comparison()
-    text.heading(performance.verdict(comparison))
+    comparison = study.comparison(all_rows=True).replace({"model": MODEL_TITLES})
+    text.heading(verdict(study, all_rows=True))
     by_model = comparison.groupby("model", sort=False)[list(METRICS)]
     mean, spread = by_model.mean(), by_model.std()
     cells = {

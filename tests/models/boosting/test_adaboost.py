@@ -6,7 +6,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import infogain as ig
-from infogain.evaluation.scores import staged_accuracy
+from infogain.evaluation.stages import staged_accuracy
 from infogain.splits import Scope, best_split
 from tests.tables import credit, dataset, messy_frame, parity, tennis
 

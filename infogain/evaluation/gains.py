@@ -1,0 +1,132 @@
+"""Rows in order of score, as sums by distinct score. Whatever judges that order is read from this table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from infogain.evaluation.sums import Z_95, Sums, ratio, wilson
+from infogain.splits.split import threshold_between
+
+_NEIGHBOURS = 0.025  # The rate at a point of the list is that of this share of the rows on either side.
+
+
+def descending(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct scores from the highest down, and each row's place among them."""
+    places, distinct = pd.factorize(-scores, sort=True)
+    return -distinct, places
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """`scores` fall strictly, and `sums` has a group for each."""
+
+    scores: np.ndarray
+    sums: Sums
+
+    @classmethod
+    def of(cls, scores: np.ndarray, y: np.ndarray, weights: np.ndarray | None, origin: float = 0.0) -> Self:
+        distinct, places = descending(scores)
+        return cls(distinct, Sums.of(places, len(distinct), y, weights, origin))
+
+    @classmethod
+    def of_groups(cls, scores: np.ndarray, sums: Sums) -> Self:
+        """From groups in any order, of which several may have one score."""
+        distinct, places = descending(scores)
+        return cls(distinct, sums.regrouped(places, len(distinct)))
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Ranked"]) -> Self:
+        """Of parts of one Dataset."""
+        sums = replace(parts[0].sums, table=np.hstack([part.sums.table for part in parts]))
+        return cls.of_groups(np.concatenate([part.scores for part in parts]), sums)
+
+    @property
+    def whole(self) -> Sums:
+        return self.sums.whole()
+
+    @property
+    def depths(self) -> np.ndarray:
+        """The share of the weight in the top 0, 1, 2 … scores: the places at which a list can stop."""
+        running = np.append(0, self.sums.weight.cumsum())
+        return running / running[-1]
+
+    def above(self, cutoff: float) -> Sums:
+        """The rows that score `cutoff` or more."""
+        return self.sums[self.scores >= cutoff].whole()
+
+    def cutoff_after(self, count: int) -> float:
+        """A round cut-off that the top `count` scores reach, and no other. Infinite for an empty list."""
+        if count == 0:
+            return np.inf
+        last = float(self.scores[count - 1])
+        if count == len(self.scores):
+            return 0.0 if self.sums.is_rate else float(np.floor(last))
+        below = float(self.scores[count])
+        between = threshold_between(below, last, "number")
+        return between if between > below else last
+
+    def top(self, shares: np.ndarray) -> Sums:
+        """The sums of the top `shares` of the weight. Rows that tie across the edge count pro rata."""
+        depths = self.depths
+        table = [np.interp(shares, depths, part) for part in self.sums.running().table]
+        return replace(self.sums, table=np.array(table))
+
+    def captured(self, shares: np.ndarray) -> np.ndarray:
+        """The part of all the events, or of the total amount, that the top `shares` hold."""
+        running = self.sums.running().total
+        return ratio(np.interp(shares, self.depths, running), running[-1])
+
+    def captured_interval(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where `captured` would lie 19 times in 20 on other rows like these, by the delta method."""
+        captured, whole = self.captured(shares), self.whole
+        edge = np.clip(np.searchsorted(self.depths, shares) - 1, 0, len(self.scores) - 1)
+        starts, ends = self.depths[edge], self.depths[edge + 1]
+        # Another sample would move the edge of the list, and trade rows with the rate found there.
+        reach = np.maximum(_NEIGHBOURS - (ends - starts) / 2, 0)
+        rate = (self.top(ends + reach) - self.top(starts - reach)).mean
+        running, variance = self.sums.running(), np.zeros(len(shares))
+        tied = np.nan_to_num(ratio(shares - starts, ends - starts))
+        parts = (running[edge], 1.0), (self.sums[edge], tied), (whole - running[edge + 1], 0.0)
+        for rows, listed in parts:
+            slope = listed - captured
+            variance += rows.scatter(slope, slope * self.sums.origin + rate * (shares - listed))
+        variance = ratio(variance, whole.total**2)
+        if not self.sums.is_rate:
+            return captured - Z_95 * np.sqrt(variance), captured + Z_95 * np.sqrt(variance)
+        # A list with all or none of the events shows no scatter, so the events' number stands in.
+        is_extreme = (np.minimum(captured, 1 - captured) < 1e-12) & (shares > 0) & (shares < 1)
+        like_rows = ratio(captured * (1 - captured), variance)
+        low, high = wilson(captured, np.where(is_extreme, ratio(whole.total**2, whole.table[5]), like_rows))
+        return np.where(np.isnan(low), captured, low), np.where(np.isnan(high), captured, high)
+
+    def _placements(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each score, the share of the other rows that it beats, and of the events that beat it."""
+        events = self.sums.total
+        others = self.sums.weight - events
+        beats = 1 - ratio(others.cumsum() - others / 2, others.sum())
+        return beats, ratio(events.cumsum() - events / 2, events.sum())
+
+    @property
+    def auc(self) -> float:
+        """How often an event outscores another row, a tie counting half. NaN without both kinds of row."""
+        return float(ratio(self.sums.total @ self._placements()[0], self.whole.total))
+
+    @property
+    def auc_error(self) -> float:
+        """DeLong's standard error."""
+        (beats, beaten), auc, whole = self._placements(), self.auc, self.whole
+        of_events = ratio(self.sums.scatter(beats - auc, 0.0).sum(), whole.total**2)
+        of_others = ratio(
+            self.sums.scatter(auc - beaten, beaten - auc).sum(), (whole.weight - whole.total) ** 2
+        )
+        return float(np.sqrt(of_events + of_others))
+
+    def bands(self, count: int = 10) -> tuple[np.ndarray, Sums]:
+        """About `count` bands of equal weight, which keep ties whole: their mean scores, and their sums."""
+        middles = (self.depths[:-1] + self.depths[1:]) / 2
+        places, bands = pd.factorize(np.minimum(middles * count, count - 1).astype(int))
+        sums = self.sums.regrouped(places, len(bands))
+        return np.bincount(places, self.scores * self.sums.weight) / sums.weight, sums

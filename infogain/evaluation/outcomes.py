@@ -1,0 +1,71 @@
+"""Bring any rows that hold the target into a model's own terms."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.dataset import Dataset
+from infogain.data.encoding import encode_weights
+from infogain.data.fields import UNSEEN, factorized
+from infogain.data.kinds import LARGEST
+from infogain.data.schema import Schema, require_columns, with_text_names
+from infogain.errors import InputError
+from infogain.models.model import Cells, Model
+from infogain.wording import listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """`y` holds amounts, or indexes `classes`: the model's, and after them any that it never saw."""
+
+    cells: Cells
+    y: np.ndarray
+    weights: np.ndarray | None
+    classes: tuple[Any, ...]
+    rows_without_target: int = 0
+
+
+def outcomes(model: Model, rows: Dataset | pd.DataFrame) -> Outcomes:
+    schema = model.schema
+    if not isinstance(rows, Dataset):
+        frame = with_text_names(rows)
+        return _encoded(model, frame, _weights(schema, frame))
+    if rows.target != schema.target:
+        ours, other = quoted(schema.target), quoted(rows.target)
+        raise InputError(f"The model predicts {ours}, but the target of these rows is {other}.")
+    theirs = rows.schema.fields
+    is_alike = all(index < len(theirs) and theirs[index] == schema.fields[index] for index in model.used)
+    if is_alike and rows.schema.outcome == schema.outcome:
+        return Outcomes(Cells.of(rows), rows.y, rows.weights, schema.classes, rows.rows_without_target)
+    return _encoded(model, rows.frame(), rows.weights, rows.rows_without_target)
+
+
+def _weights(schema: Schema, frame: pd.DataFrame) -> np.ndarray | None:
+    """From the column that weighed the training rows, where the frame has it."""
+    name = schema.weight or schema.count
+    return encode_weights(frame[name], are_counts=bool(schema.count)) if name in frame.columns else None
+
+
+def _encoded(model: Model, frame: pd.DataFrame, weights: np.ndarray | None, left_out: int = 0) -> Outcomes:
+    schema, classes = model.schema, model.schema.classes
+    require_columns(frame, [schema.target])
+    y = schema.outcome.cells_of(frame[schema.target])
+    has_target = np.abs(y) < LARGEST if schema.is_numeric else y != len(classes)
+    kept = has_target if weights is None else has_target & (weights > 0)
+    if not kept.any():
+        weighed = " and a weight above zero" if has_target.any() else ""
+        raise InputError(f"No row has a value for the target {quoted(schema.target)}{weighed}.")
+    frame, y = frame.loc[kept], y[kept]
+    if not schema.is_numeric and (is_new := y == UNSEEN).any():
+        _, labels = factorized(frame.loc[is_new, schema.target])
+        if is_new.all():
+            known, found = (listed([quoted(label) for label in side], 4) for side in (classes, labels))
+            raise InputError(
+                f"The model knows {quoted(schema.target)} as {known}, but these rows hold {found}."
+            )
+        # One row and column serve them all, however many they are.
+        y[is_new], classes = len(classes), (*classes, listed(labels, 3, "or"))
+    kept_weights = None if weights is None else weights[kept]
+    return Outcomes(model.cells_of(frame), y, kept_weights, classes, left_out + int((~has_target).sum()))

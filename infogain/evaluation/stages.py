@@ -1,0 +1,81 @@
+"""How a model does after each of its steps or rounds, and the size at which a tree does best."""
+
+import numpy as np
+
+from infogain.data.dataset import Dataset
+from infogain.data.folds import FOLDS, folds
+from infogain.errors import InputError
+from infogain.evaluation.gains import Ranked
+from infogain.evaluation.sums import Sums
+from infogain.models.model import Cells, Model
+from infogain.models.trees.growth import grow_with
+from infogain.models.trees.tree import Tree
+from infogain.progress import Progress, part_of_progress
+from infogain.wording import quoted
+
+_EVERY_SIZE_UP_TO, _LARGER_SIZES = 60, 40
+_MOST_GIVEN_UP = 0.01  # Of AUC or R². Folds with few events have errors so wide that any size would pass.
+
+
+def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:
+    """Accuracy after 0, 1, 2 … steps or rounds."""
+    weights = data.start_weights(balanced) if balanced or data.weights is not None else None
+    stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
+    return np.array(
+        [np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages]
+    )
+
+
+def sizes_to_try(steps: int) -> np.ndarray:
+    """Every small number of steps, and then ever wider apart."""
+    larger = np.geomspace(_EVERY_SIZE_UP_TO, max(steps, _EVERY_SIZE_UP_TO), _LARGER_SIZES).round()
+    return np.unique(np.minimum(np.append(np.arange(_EVERY_SIZE_UP_TO), larger), steps)).astype(int)
+
+
+def staged_skill(tree: Tree, data: Dataset, sizes: np.ndarray) -> np.ndarray:
+    """After each of `sizes` steps, the mean AUC of the classes, or R² for a number. NaN where rows are alike.
+
+    `data` is the tree's own Dataset, or another part of the one that it was taken from.
+    """
+    if not data.varies:
+        return np.full(len(sizes), np.nan)
+    wanted = np.minimum(sizes, len(tree.steps)).tolist()
+    skill = {
+        done: _skill(tree, data.tally(at, len(tree.nodes)))
+        for done, at in enumerate(tree.descend(Cells.of(data)))
+        if done in wanted
+    }
+    return np.array([skill[done] for done in wanted])
+
+
+def _skill(tree: Tree, table: np.ndarray) -> float:
+    """`table` holds the vector of the rows that stop at each node."""
+    objective = tree.schema.objective()
+    reached = objective.sizes(table) > 0
+    table, said = table[reached], tree.node_estimates[reached]
+    weights = objective.sizes(table)
+    if tree.schema.is_numeric:
+        squared = objective.mass(table.T).sum() + weights @ (objective.estimates(table) - said)[:, 0] ** 2
+        return float(1 - squared / objective.mass(table.sum(axis=0)))
+    present = np.flatnonzero(table.any(axis=0))
+    judged = present[1:] if table.shape[1] == 2 else present
+    return float(np.mean([_auc(said[:, k], weights, table[:, k]) for k in judged]))
+
+
+def _auc(scores: np.ndarray, weights: np.ndarray, events: np.ndarray) -> float:
+    return Ranked.of_groups(scores, Sums(np.array([weights, events, weights, events]))).auc
+
+
+def best_size(tree: Tree, progress: Progress | None = None) -> int:
+    """The fewest steps within a standard error of the best, in cross-validation inside the training rows."""
+    sizes, curves = sizes_to_try(len(tree.steps)), []
+    for done, (train, test) in enumerate(folds(tree.data)):
+        grown = grow_with(train, tree.settings, part_of_progress(progress, done, FOLDS))
+        if test.varies:
+            curves.append(staged_skill(grown, test, sizes))
+    if not curves:
+        raise InputError(f"Too few rows differ in {quoted(tree.schema.target)} to tell which size does best.")
+    skill = np.array(curves)
+    gaps = skill[:, [skill.mean(axis=0).argmax()]] - skill
+    error = gaps.std(axis=0, ddof=1) / np.sqrt(len(gaps)) if len(gaps) > 1 else 0.0
+    return int(sizes[np.argmax(gaps.mean(axis=0) <= np.minimum(error, _MOST_GIVEN_UP) + 1e-9)])

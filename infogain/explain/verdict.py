@@ -1,0 +1,54 @@
+"""Which model to use, in a sentence."""
+
+from collections.abc import Sequence
+
+from infogain.analysis.study import Study
+from infogain.analysis.study.scoring import BASELINE
+from infogain.evaluation.comparison import lead, recommend
+from infogain.evaluation.scores import Scores
+from infogain.wording import quoted
+
+MODEL_NAMES = {
+    BASELINE: "guessing",
+    "stump": "one split",
+    "tree": "the tree",
+    "gradient": "gradient boosting",
+    "boosting": "AdaBoost",
+}
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def verdict(study: Study, all_rows: bool = False) -> str:
+    table = study.comparison(all_rows)
+    metric, means, best, chosen = recommend(table)
+    if means.isna().all():
+        return "The rows are too few, or too alike, to compare the models."
+
+    def against(model: str, rival: str) -> str:
+        return f"{metric} {means[model]:.3f} against {means[rival]:.3f}"
+
+    if chosen == BASELINE:
+        rival = str(means.drop(BASELINE).idxmax())
+        return f"No model clearly beats guessing: {MODEL_NAMES[rival]} has {against(rival, chosen)}."
+    name, missed = capital(MODEL_NAMES[chosen]), _finds_none(study.fold_scores(chosen, all_rows))
+    if chosen != best:
+        lead_of_best = f"{MODEL_NAMES[best]} is not clearly better, with {against(best, chosen)}"
+        return f"{name} is enough: {lead_of_best}.{missed}"
+    simpler = str(means.iloc[: list(means.index).index(chosen)].idxmax())
+    beats = "clearly beats" if lead(table, metric, chosen, simpler).is_clear else "leads"
+    claim = "ranks the rows best" if missed else "is worth it"
+    return f"{name} {claim}: it {beats} {MODEL_NAMES[simpler]}, with {against(chosen, simpler)}.{missed}"
+
+
+def _finds_none(folds: Sequence[Scores]) -> str:
+    """Empty unless the model, left to name each row's class, never gets an event right."""
+    if folds[0].is_numeric or any(fold.confusion[fold.event_index, fold.event_index] for fold in folds):
+        return ""
+    events = sum(round(float(fold.ranked.whole.event_rows)) for fold in folds)
+    return (
+        f" But its own predictions find none of the {events:,} {quoted(folds[0].event)} rows, "
+        "so use its scores with a cut-off."
+    )
