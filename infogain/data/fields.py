@@ -51,9 +51,9 @@ class Field:
 
     def cell(self, value: Any) -> float:
         """One threshold or bound, given as a value or typed as the file would write it."""
-        if self.kind != "number" and isinstance(value, Real):
+        if self.kind != "number" and isinstance(value, Real) and abs(value) < 1e300:
             return float(value)
-        typed = pd.Series([value], name=self.name)
+        typed = pd.Series([value], name=self.name, dtype=object)
         cell = float((cells_as(typed, self.kind) if self.part else self.cells_of(typed))[0])
         if math.isnan(cell):
             raise InputError(f"{quoted(self.name)} takes {self.kind}s, and {quoted(value)} is not one.")

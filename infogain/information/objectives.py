@@ -128,7 +128,11 @@ class Classes(Objective):
         return [shares[:, label] for label in (present[:1] if len(present) == 2 else present)]
 
     def chi_squared(self, table: np.ndarray, rows: float) -> float:
-        return 2 * rows * float(np.log(2)) * measures.gain(table, "entropy")
+        """The gain's own statistic runs high on many tiny groups, and Pearson's on a rare class."""
+        observed = table[table.any(axis=1)][:, table.any(axis=0)] / table.sum()
+        expected = np.outer(observed.sum(axis=1), observed.sum(axis=0))
+        pearson = float(((observed - expected) ** 2 / np.maximum(expected, _LIGHTEST)).sum())
+        return rows * min(pearson, 2 * float(np.log(2)) * measures.gain(table, "entropy"))
 
     def freedom(self, total: np.ndarray) -> int:
         return int(np.count_nonzero(total)) - 1

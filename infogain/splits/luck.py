@@ -9,7 +9,7 @@ from infogain.splits.categories import present_codes
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split
 
-# The share of useless columns whose best split passes the allowance.
+# How often a useless column passes its allowance. At the root, how often any of them does.
 PASSING_SHARE = 0.2
 
 
@@ -22,8 +22,16 @@ class Luck(NamedTuple):
 
     @property
     def share(self) -> float:
-        """The part of the gain that is put down to luck."""
-        return min(self.allowed / self.statistic, 1.0) if self.statistic else 1.0
+        """The part of the gain that is put down to luck.
+
+        Luck counts twice: it inflates the gain, and it misleads the choice of where to split.
+        """
+        return 1 - max(1 - self.allowed / self.statistic, 0) ** 2 if self.statistic else 1.0
+
+
+def _each_of(tries: float, passing: float) -> float:
+    """How often one of so many independent tries may pass, for any of them to do so at the rate `passing`."""
+    return -math.expm1(math.log1p(-passing) / tries)
 
 
 def allowed_for_levels(levels: int, freedom: int, passing: float = PASSING_SHARE) -> float:
@@ -35,7 +43,7 @@ def allowed_for_levels(levels: int, freedom: int, passing: float = PASSING_SHARE
 def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) -> float:
     """Neighbouring cuts part nearly the same rows, so many of them count as only a few independent tries."""
     independent = min(1 + math.log(cuts) * (1 + math.log(cuts) / 2), cuts)
-    return allowed_for_levels(2, freedom, -math.expm1(math.log1p(-passing) / independent))
+    return allowed_for_levels(2, freedom, _each_of(independent, passing))
 
 
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
@@ -44,8 +52,9 @@ def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
     objective, rows = scope.objective, data.effective_rows(scope.rows)
     present, places = present_codes(column, scope.rows)
     freedom = objective.freedom(totals.sum(axis=0))
+    passing = _each_of(len(data.columns) if isinstance(scope.rows, slice) else 1, PASSING_SHARE)
     if column.kind == "category":
         statistic = objective.chi_squared(data.tally(places, len(present), scope.rows), rows)
-        return Luck(statistic, allowed_for_levels(len(present), freedom), len(present))
+        return Luck(statistic, allowed_for_levels(len(present), freedom, passing), len(present))
     cuts = len(present) - 1
-    return Luck(objective.chi_squared(totals, rows), allowed_for_cuts(cuts, freedom), cuts)
+    return Luck(objective.chi_squared(totals, rows), allowed_for_cuts(cuts, freedom, passing), cuts)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,8 @@ import pytest
 
 import infogain as ig
 from infogain.splits import Scope, all_candidates, best_split, search, threshold_between
+from infogain.splits import scope as scope_module
+from infogain.splits.scan import MAX_SLOTS, sort_keys
 from tests.tables import dataset, messy_frame
 
 
@@ -150,3 +152,23 @@ def test_columns_rank_values_that_differ_only_in_their_last_bits(seed):
     assert list(dataset("ab" * 350, x=values).columns[0].codes) == list(
         np.unique(values, return_inverse=True)[1]
     )
+
+
+@pytest.mark.parametrize("width", [2048, 2049, 5000])
+def test_the_last_of_very_many_number_columns_can_win(width):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, width))).add_prefix("x")
+    last = frame.columns[-1]
+    tree = ig.grow_tree(ig.Dataset.from_frame(frame.assign(y=frame[last] > 0), "y"), max_depth=3)
+    assert (tree.n_leaves, tree.steps[0].attribute) == (2, last)
+
+
+def test_more_rows_than_a_sort_key_can_number_are_refused(monkeypatch):
+    monkeypatch.setattr(scope_module, "MAX_ROWS", 59)
+    with pytest.raises(ig.InputError, match="limit of 59 rows"):
+        ig.grow_tree(ig.Dataset.from_frame(messy_frame(0, 60), "y"))
+
+
+def test_sort_keys_keep_their_order_at_the_limits():
+    slots, codes, places = np.array(list(product([0, MAX_SLOTS - 1], *[[0, scope_module.MAX_ROWS]] * 2))).T
+    assert (np.diff(sort_keys(slots, codes, places)) > 0).all()
+    assert sort_keys(slots, codes, places).min() == 0

@@ -17,7 +17,7 @@ from infogain.progress import Progress
 from infogain.splits import Candidate, Scope, Scratch, best_split
 
 # A cautious node's estimate is that of its own rows, together with so many that are like its parent.
-CLASS_SHRINKAGE_ROWS, AMOUNT_SHRINKAGE_ROWS = 20, 3
+CLASS_SHRINKAGE_ROWS, AMOUNT_SHRINKAGE_ROWS = 20, 8
 
 
 class _Waiting(NamedTuple):
@@ -95,6 +95,7 @@ class Grower:
         calculations: int,
         max_branches: float = np.inf,
         forced: bool = False,
+        by_hand: bool = False,
     ) -> Step:
         ids = range(len(self.nodes), len(self.nodes) + winner.split.n_branches)
         sizes = self.objective.sizes(winner.counts)
@@ -105,7 +106,7 @@ class Grower:
             self.nodes.append(
                 Node(id_, int(sizes[branch]), *sums, *said, node.depth + 1, node, winner.split, branch)
             )
-        self.steps.append(Step(node, winner, ids, calculations, self.training, max_branches, forced))
+        self.steps.append(Step(node, winner, ids, calculations, self.training, max_branches, forced, by_hand))
         return self.steps[-1]
 
     def offer_children(self, step: Step, rows: Rows) -> None:

@@ -63,7 +63,10 @@ def required(training: Training | None) -> Training:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One split. `calculations` counts the gains compared for it, and `children` are the new nodes' ids."""
+    """One split. `calculations` counts the gains compared for it, and `children` are the new nodes' ids.
+
+    A step made `by_hand` is `forced` where its attribute was named too.
+    """
 
     node: Node
     winner: Candidate
@@ -72,6 +75,7 @@ class Step:
     history: Training | None = field(default=None, repr=False)
     max_branches: float = np.inf
     forced: bool = False
+    by_hand: bool = False
 
     @property
     def training(self) -> Training:

@@ -34,7 +34,7 @@ class TreeSettings:
         require_switch("balanced", self.balanced)
         require_switch("cautious", self.cautious)
         require_whole("min_leaf_rows", self.min_leaf_rows, 1)
-        if not (isinstance(self.min_gain, Real) and 0 <= self.min_gain < math.inf):
+        if not (isinstance(self.min_gain, Real) and 0 <= self.min_gain < 1e300):
             raise InputError(f"min_gain must be a number from 0 up, not {self.min_gain!r}.")
 
     def fewest_rows(self, training_rows: int) -> int:

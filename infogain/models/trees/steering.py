@@ -54,7 +54,7 @@ def steer(tree: Tree, edit: Edit) -> Tree:
     for step in tree.steps:
         if step.node.id not in below:
             parent = grower.nodes[copy_of[step.node.id]]
-            made = grower.split(parent, step.winner, step.calculations, step.max_branches, step.forced)
+            made = grower.split(parent, step.winner, step.calculations, step.max_branches, step.forced, step.by_hand)
             copy_of.update(zip(step.children, made.children, strict=True))
     node = grower.nodes[copy_of[target.id]]
     if edit.action == "leaf":
@@ -64,14 +64,13 @@ def steer(tree: Tree, edit: Edit) -> Tree:
         scope = grower.scope(node, rows)
         winner, calculations = _chosen(scope, edit)
         grower.offer_children(
-            grower.split(node, winner, calculations, forced=edit.attribute is not None), rows
+            grower.split(node, winner, calculations, np.inf, edit.attribute is not None, by_hand=True), rows
         )
     while grower.split_next():
         pass
-    has_more_room = grower.room >= 2 and grower.n_leaves < tree.n_leaves
     for id_, stop in tree.stops.items():
         if id_ not in below:
-            is_outdated = stop is Stop.WAITING or (stop is Stop.LEAVES and has_more_room)
+            is_outdated = stop is Stop.WAITING or (stop is Stop.LEAVES and grower.room >= 2)
             grower.stops[copy_of[id_]] = Stop.UNTOUCHED if is_outdated else stop
     return grower.finish()
 

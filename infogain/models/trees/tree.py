@@ -1,5 +1,7 @@
 """A grown decision tree."""
 
+import heapq
+from infogain.errors import require_switch
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -112,6 +114,40 @@ class Tree(Model):
         stops |= {step.node.id: reason for step in self.steps[steps:] if step.node.id < len(nodes)}
         return Tree(self.schema, self.settings, nodes, self.steps[:steps], stops, self.history)
 
+    def pruned(self, steps: int) -> "Tree":
+        """The tree cut to its best `steps` steps. What was done by hand stays, with the steps above it."""
+        require_whole("steps", steps, 0)
+        by_hand = [step.node for step in self.steps if step.by_hand]
+        by_hand += [n.parent for n in self.nodes if self.stops.get(n.id) is Stop.BY_HAND and n.parent]
+        if not by_hand:
+            return self.after(steps, Stop.PRUNED)
+        kept, size_of = {above.id for node in by_hand for above in node.lineage()}, self.schema.objective().sizes
+        waiting: list[tuple[float, int]] = []
+
+        def offer_below(id_: int) -> None:
+            for child in self.step_at[id_].children:
+                if child not in kept and (step := self.step_at.get(child)):
+                    heapq.heappush(waiting, (-step.gain * float(size_of(step.node.weights)), child))
+
+        for id_ in kept:
+            offer_below(id_)
+        while waiting and len(kept) < steps:
+            kept.add(id_ := heapq.heappop(waiting)[1])
+            offer_below(id_)
+        return self._only(kept)
+
+    def _only(self, split_ids: set[int]) -> "Tree":
+        copies, steps = {0: self.nodes[0]}, []
+        for step in (step for step in self.steps if step.node.id in split_ids):
+            parent, ids = copies[step.node.id], range(len(copies), len(copies) + len(step.children))
+            for old, new in zip(step.children, ids, strict=True):
+                copies[old] = replace(self.nodes[old], id=new, parent=parent)
+            steps.append(replace(step, node=parent, children=ids))
+        stops = {copy.id: self.stops.get(old, Stop.PRUNED) for old, copy in copies.items() if old not in split_ids}
+        if len(steps) < len(self.steps):
+            stops |= {id_: Stop.PRUNED for id_, stop in stops.items() if stop is Stop.LEAVES}
+        return Tree(self.schema, self.settings, tuple(copies.values()), tuple(steps), stops, self.history)
+
     def descend(self, cells: Cells) -> Iterator[np.ndarray]:
         """Each row's node before the first step and after each one, in one array that is reused."""
         at = np.zeros(cells.n_rows, dtype=np.intp)
@@ -171,6 +207,7 @@ class Tree(Model):
         `unseen` adds the rules for blanks and labels that a split never met. No training row meets those,
         and they carry the rate of the node at which such rows stop.
         """
+        require_switch("unseen", unseen)
         column, objective = self.schema.event_index(event, self.totals), self.schema.objective()
         rules = self.all_rules()[: None if unseen else self.n_leaves]
         rates = objective.estimates(np.array([rule.node.totals for rule in rules]))[:, column]

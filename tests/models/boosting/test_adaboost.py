@@ -1,12 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import softmax
 from sklearn.datasets import make_classification
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import infogain as ig
 from infogain.evaluation.stages import staged_accuracy
+from infogain.models.model import Cells
 from infogain.splits import Scope, best_split
 from tests.tables import credit, dataset, messy_frame, parity, tennis
 
@@ -89,13 +91,17 @@ def test_errors_equal_scikit_learns_and_alphas_are_half(classes, rate):
 
 
 @pytest.mark.parametrize(("seed", "rate"), [(0, 1), (1, 1), (2, 10)])
-def test_weights_stay_finite_over_thousands_of_rounds(seed, rate):
+def test_weights_follow_the_formula_over_thousands_of_rounds(seed, rate):
     data = ig.Dataset.from_frame(messy_frame(seed, rows=40, classes=2 + seed), "y", ["smooth", "group"])
     model = ig.boost(data, rounds=2500, learning_rate=rate)
-    assert len(model.rounds) == 2500 or rate > 1
-    for done in np.linspace(0, len(model.rounds), 12).astype(int):
-        assert model.weights(done).sum() == pytest.approx(1)
-        assert (model.weights(done) > 0).all()
+    assert len(model.rounds) == 2500
+    weights = np.full(40, 1 / 40)
+    for done, round_ in enumerate(model.rounds, 1):
+        assert round_.error == pytest.approx(weights @ round_.misses(), rel=1e-6)
+        logs = np.log(weights) + np.where(round_.misses(), round_.alpha, -round_.alpha)
+        weights = np.maximum(softmax(logs), 1e-150)
+        if done % 199 == 1:
+            assert model.weights(done) == pytest.approx(weights, rel=1e-6, abs=0)
     assert np.isfinite([[r.alpha, r.error, r.z] for r in model.rounds]).all()
     assert np.isfinite(model.predict_proba(data.source).to_numpy()).all()
 
@@ -112,13 +118,22 @@ def test_each_learner_is_left_at_chance_and_longer_runs_extend_shorter_ones(seed
     ]
 
 
-def test_the_product_of_z_bounds_the_training_error():
+def test_the_product_of_z_is_the_exponential_loss_and_bounds_the_training_error():
     model = ig.boost(credit(), rounds=40)
-    errors = 1 - staged_accuracy(model, model.data)[1:]
-    assert (errors <= np.cumprod([round_.z for round_ in model.rounds])).all()
+    leads = np.cumsum([np.where(r.misses(), -r.alpha, r.alpha) for r in model.rounds], axis=0)
+    bounds = np.cumprod([round_.z for round_ in model.rounds])
+    assert bounds == pytest.approx(np.exp(-leads).mean(axis=1))
+    assert ((leads < 0).mean(axis=1) <= bounds).all()
 
 
-def test_early_stopping_validates_on_training_rows_of_its_own():
+def test_early_stopping_keeps_the_round_that_does_best_on_rows_of_its_own():
     model = ig.boost(credit(), rounds=1000, early_stopping=True)
-    assert (len(model.data), model.ending) == (800, "validation")
-    assert f"round {len(model.rounds)}:" in model.stop_reason
+    fitted, validation = ig.hold_out(credit(), 0.2)
+    kept = len(model.rounds)
+    hits = [
+        (said == validation.y).sum()
+        for said in ig.boost(fitted, kept + 30).staged_classes(Cells.of(validation))
+    ][1:]
+    assert kept == np.argmax(hits) + 1
+    assert list(model.data.positions) == list(fitted.positions)
+    assert model.stop_reason.startswith(f"Stopped early at round {kept}: the next 30 rounds did no better")
