@@ -6,10 +6,11 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, reading, released
+from benchmarks import dashboard, engines, reading, released, trees
 
 PARTS = {
     "peers": engines.peers,
+    "trees": trees.trees,
     "reading": reading.reading,
     "shapes": engines.shapes,
     "scaling": engines.scaling,

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from infogain.analysis.record import Analysis
-from infogain.analysis.spellings import UNREADABLE, Between, Changes, Flag, OneOf, PerColumn, Spelling
+from infogain.analysis.spellings import (
+    UNREADABLE,
+    Between,
+    Changes,
+    Flag,
+    Name,
+    Names,
+    OneOf,
+    PerColumn,
+    Spelling,
+)
 from infogain.data.kinds import KINDS
 
 _BRANCHES = OneOf(("multiway", "binary"))
@@ -22,6 +32,13 @@ SPELLINGS: dict[str, tuple[str, Spelling]] = {
     "target": ("target.column", Spelling()),
     "bands": ("target.bands", Between(2, 10)),
     "cut": ("target.cut", Spelling()),
+    "target_as": ("target.taken_as", OneOf(("classes", "number", "auto"))),
+    "event": ("target.event", Name()),
+    "weight": ("weights.column", Name()),
+    "counts_rows": ("weights.counts_rows", Flag()),
+    "date_parts": ("date_parts", Names()),
+    "hold_by": ("hold_out.by", OneOf(("random", "latest", "group"))),
+    "hold_column": ("hold_out.column", Name()),
     "holdout": ("hold_out.percent", Between(0, 50)),
     "measure": ("ranking.measure", OneOf(("adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"))),
     "numeric": ("ranking.numeric", OneOf(("intervals", "threshold"))),

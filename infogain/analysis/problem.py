@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from infogain.reading import Table
 from infogain.wording import label_text, shortened
 
 LEFT_OUT = "Left out by choice."
+WEIGHTS, COUNTS = "It weights the rows.", "It counts the rows."
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +53,15 @@ def load(source: Source, reading: Reading, cache: Cache, max_mb: float = 500) ->
 class Problem:
     """`cuts` band a continuous target. `unused` says, for each column that is not an attribute, why.
 
-    `key` holds all that `data` depends on. `row_label` is the identifier that names rows in charts.
+    `key` holds all that `data` depends on, and `options` the keywords that it was made with. `row_label` is
+    the identifier that names rows in charts.
     """
 
     key: Hashable
     loaded: Loaded
     cuts: tuple[str, ...]
     unused: Mapping[str, str]
+    options: Mapping[str, Any]
     data: Dataset
     row_label: str | None
 
@@ -70,35 +74,62 @@ class Problem:
         ]
 
 
+def takes_as_number(column: Profile, target: Target) -> bool:
+    return column.kind == "number" and (
+        target.taken_as == "number" or (target.taken_as == "auto" and column.continuous)
+    )
+
+
 def _cuts(loaded: Loaded, name: str, target: Target) -> tuple[str, ...]:
-    if not loaded.profiles[name].continuous:
+    if not loaded.profiles[name].continuous or takes_as_number(loaded.profiles[name], target):
         return ()
     if target.cut.strip():
         return (target.cut.strip(),)
     return tuple(quantile_cuts(loaded.table.frame[name], target.bands))
 
 
-def _unused(others: list[Profile], use: Mapping[str, bool]) -> dict[str, str]:
+def _unused(others: list[Profile], analysis: Analysis, known: Mapping[str, str]) -> dict[str, str]:
+    """`known` holds objections that cannot be seen in the values."""
     # With nothing else to go on, even a poor column is worth showing.
-    all_poor = all(column.objection for column in others)
-    return {
-        column.name: column.objection or LEFT_OUT
-        for column in others
-        if not use.get(column.name, all_poor or not column.objection)
-    }
+    objections = {c.name: c.objection for c in others} if not all(c.objection for c in others) else {}
+    objections |= known
+    if analysis.hold_out.by == "group" and analysis.hold_out.column:
+        objections[analysis.hold_out.column] = "It names the groups that are held out."
+    use, unused = dict(analysis.use), {}
+    for column in others:
+        if column.name == analysis.weights.column:
+            unused[column.name] = COUNTS if analysis.weights.counts_rows else WEIGHTS
+        elif not use.get(column.name, not objections.get(column.name)):
+            unused[column.name] = objections.get(column.name) or column.objection or LEFT_OUT
+    return unused
+
+
+def _options(loaded: Loaded, name: str, analysis: Analysis) -> dict[str, Any]:
+    """The keywords of `Dataset.from_table`."""
+    options: dict[str, Any] = {}
+    if takes_as_number(loaded.profiles[name], analysis.target):
+        options["target_type"] = "number"
+    if analysis.weights.column:
+        options["count" if analysis.weights.counts_rows else "weight"] = analysis.weights.column
+    if dates := [name for name in analysis.date_parts if name in loaded.profiles]:
+        options["date_parts"] = dates
+    return options
 
 
 def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
     target = loaded.target_column(analysis.target)
     others = [column for name, column in loaded.profiles.items() if name != target]
-    unused = _unused(others, dict(analysis.use))
-    key = loaded.key, replace(analysis.target, column=target), tuple(unused)
+    unused, options = _unused(others, analysis, loaded.source.objections), _options(loaded, target, analysis)
+    chosen = replace(analysis.target, column=target, event=None)
+    key = loaded.key, chosen, analysis.weights, analysis.date_parts, tuple(unused.items())
 
     def encoded() -> Problem:
         frame, cuts = loaded.table.frame.copy(deep=False), _cuts(loaded, target, analysis.target)
         if cuts:
             frame[target] = bands(frame[target], cuts)
-        data = Dataset.from_frame(frame, target, [c.name for c in others if c.name not in unused])
-        return Problem(key, loaded, cuts, unused, data, next((c.name for c in others if c.names_rows), None))
+        features = [column.name for column in others if column.name not in unused]
+        data = Dataset.from_table(replace(loaded.table, frame=frame), target, features, **options)
+        row_label = next((column.name for column in others if column.names_rows), None)
+        return Problem(key, loaded, cuts, unused, options, data, row_label)
 
     return cache.get("problem", key, encoded)

@@ -6,7 +6,7 @@ does not mention it means, so it never changes; `FOR_UPLOADS` is where a better 
 
 from dataclasses import asdict, dataclass, replace
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from infogain.models.boosting.adaboost import BoostSettings
 from infogain.models.trees.settings import TreeSettings
@@ -42,16 +42,34 @@ class Reading:
 
 @dataclass(frozen=True)
 class Target:
-    """With no `column`, one is guessed. A continuous one is parted at `cut`, or else into equal `bands`."""
+    """With no `column`, one is guessed, and with no `event` the class of interest is.
+
+    `taken_as` "auto" is a number where the column is continuous. A continuous column taken as classes is
+    parted at `cut`, or else into equal `bands`.
+    """
 
     column: str | None = None
     bands: int = 2
     cut: str = ""
+    taken_as: Literal["classes", "number", "auto"] = "classes"
+    event: str | None = None
+
+
+@dataclass(frozen=True)
+class Weights:
+    """With `counts_rows`, a row stands for as many as its `column` says."""
+
+    column: str | None = None
+    counts_rows: bool = False
 
 
 @dataclass(frozen=True)
 class HoldOut:
+    """`column` orders the rows by time, or names their groups."""
+
     percent: int = 25
+    by: Literal["random", "latest", "group"] = "random"
+    column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,19 +83,26 @@ class Ranking:
 
 @dataclass(frozen=True)
 class HandEdits:
-    """`made_on` is the signature of the automatic tree on which the `changes` were made."""
+    """`made_on` is the signature of the automatic tree on which the `changes` were made.
+
+    `places` say where each was made, in terms that outlast that tree: an edit's node in words, and for
+    pruning a signature. Without them, changes apply to that one tree alone.
+    """
 
     made_on: str = ""
     changes: tuple[Change, ...] = ()
+    places: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`use` overrules, column by column, what would be set aside."""
+    """`use` overrules, column by column, what would be set aside. `date_parts` names date columns."""
 
     reading: Reading = Reading()
     use: ByColumn[bool] = ()
     target: Target = Target()
+    weights: Weights = Weights()
+    date_parts: tuple[str, ...] = ()
     hold_out: HoldOut = HoldOut()
     ranking: Ranking = Ranking()
     tree: TreeSettings = _TREE
@@ -97,4 +122,4 @@ def _changed(record: Any, path: str, value: object) -> Any:
     return replace(record, **{name: _changed(getattr(record, name), rest, value) if rest else value})
 
 
-FOR_UPLOADS = Analysis()
+FOR_UPLOADS = Analysis(target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True))

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.columns import encode
-from infogain.data.dataset import MAX_CLASSES
-from infogain.data.kinds import Kind
+from infogain.data.date_parts import repeating_parts
+from infogain.data.encoding import MAX_CLASSES
+from infogain.data.kinds import Kind, cells_as
 from infogain.ranking.flags import identifier_reason
 
 _BARS = 12
@@ -89,3 +90,9 @@ def guess_target(profiles: list[Profile]) -> str:
         profiles[-1:],
     )
     return next(found for found in preferences if found)[0].name
+
+
+def dates_with_parts(frame: pd.DataFrame) -> list[str]:
+    """The date columns that have a part, such as the weekday, whose cycle repeats."""
+    dates = (name for name in frame if frame[name].dtype.kind == "M")
+    return [name for name in dates if repeating_parts(cells_as(frame[name], "date"))]

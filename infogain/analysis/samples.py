@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from infogain.analysis.links import read_link
-from infogain.analysis.record import Analysis
+from infogain.analysis.record import Analysis, ByColumn
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the dashboard inside the package. A checkout has it alongside.
@@ -20,6 +20,7 @@ class Sample:
     story: str
     credit: str
     analysis: Analysis
+    objections: ByColumn[str] = ()
 
 
 def _analysis(**link: str) -> Analysis:
@@ -71,5 +72,20 @@ SAMPLES = {
         "32,561 people from a 1994 US census survey: who earns more than 50,000 dollars a year?",
         "Becker and Kohavi, UCI Machine Learning Repository, CC BY 4.0",
         _analysis(target="income", use='{"fnlwgt": false, "education-num": false}'),
+    ),
+    "bank": Sample(
+        "Bank marketing",
+        "bank.csv",
+        "A bank’s sales calls: who buys a deposit? Duration is known only after a call, so it is left out.",
+        "Moro, Rita and Cortez, UCI Machine Learning Repository, CC BY 4.0",
+        _analysis(target="y", cautious="1", target_as="auto"),
+        (("duration", "It is known only after the call, too late to choose whom to call."),),
+    ),
+    "diamonds": Sample(
+        "Diamonds",
+        "diamonds.csv.gz",
+        "Ten thousand diamonds: what sets the price? The target is a number.",
+        "Wickham’s ggplot2, MIT licence",
+        _analysis(target="price", cautious="1", target_as="auto"),
     ),
 }

@@ -1,6 +1,7 @@
 """A short name for an automatic tree, so that changes by hand apply only to the tree they were made on."""
 
 import hashlib
+from dataclasses import replace
 
 from infogain.analysis.links import write_link
 from infogain.analysis.problem import Problem
@@ -19,7 +20,13 @@ def signature(problem: Problem, analysis: Analysis) -> str:
     tree = ", ".join(f"{name}={getattr(analysis.tree, name)!a}" for name in _TREE)
     text = f"({setting!a}, TreeSettings({tree}), {analysis.hold_out.percent})"
 
-    shaping = Analysis(target=analysis.target, hold_out=analysis.hold_out, tree=analysis.tree)
+    shaping = Analysis(
+        target=replace(analysis.target, event=None),
+        weights=analysis.weights,
+        date_parts=analysis.date_parts,
+        hold_out=analysis.hold_out,
+        tree=analysis.tree,
+    )
     further = write_link(shaping, Analysis()) | analysis.reading.arguments()
     for name in sorted(further.keys() - _SPELLED_OUT - {"types"}):
         text += f"{name}={further[name]!a}"

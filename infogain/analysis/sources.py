@@ -6,7 +6,7 @@ from functools import cache
 
 import pandas as pd
 
-from infogain.analysis.record import Reading
+from infogain.analysis.record import ByColumn, Reading
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
 from infogain.data.kinds import kind_of
 from infogain.reading import Table, read_table, typed_table
@@ -14,10 +14,13 @@ from infogain.wording import label_text
 
 
 class Source:
-    """`content` is a file's bytes, or rows of text under a row of names."""
+    """`content` is a file's bytes, or rows of text under a row of names.
 
-    def __init__(self, file: str, content: bytes | list[list[str]]) -> None:
-        self.file, self.content = file, content
+    `objections` say why some columns should be set aside, where their values cannot show it.
+    """
+
+    def __init__(self, file: str, content: bytes | list[list[str]], objections: ByColumn[str] = ()) -> None:
+        self.file, self.content, self.objections = file, content, dict(objections)
         digest = hashlib.sha256(content if isinstance(content, bytes) else ascii(content).encode())
         digest.update(b"[]")  # The signatures in released links depend on this ending.
         self.digest = digest.hexdigest()
@@ -31,7 +34,7 @@ class Source:
 @cache
 def sample_source(key: str) -> Source:
     path = f"data/{SAMPLES[key].file}"
-    return Source(path, (APP_FOLDER / path).read_bytes())
+    return Source(path, (APP_FOLDER / path).read_bytes(), SAMPLES[key].objections)
 
 
 def as_text(frame: pd.DataFrame) -> pd.DataFrame:

@@ -21,6 +21,25 @@ class Spelling:
         return "" if value is None else str(value)
 
 
+class Name(Spelling):
+    """A column's or a class's name, or none."""
+
+    def parse(self, text: str) -> str | None:
+        return text or None
+
+
+class Names(Spelling):
+    """A JSON list."""
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        if not isinstance(names := json.loads(text), list):
+            raise TypeError(text)
+        return tuple(name for name in names if isinstance(name, str))
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
 @dataclass(frozen=True)
 class OneOf(Spelling):
     choices: Collection[str]
@@ -73,18 +92,23 @@ class PerColumn(Spelling):
 
 
 class Changes(Spelling):
-    """A JSON list: the signature, then each change."""
+    """A JSON list: the signature, then each change, and last any places under "at"."""
 
     def parse(self, text: str) -> HandEdits:
         if not text:
             return HandEdits()
         signature, *entries = json.loads(text)
-        return HandEdits(str(signature), tuple(map(_change, entries)))
+        places = tuple(map(str, entries.pop()["at"])) if entries and isinstance(entries[-1], dict) else ()
+        if places and len(places) != len(entries):
+            raise ValueError(text)
+        return HandEdits(str(signature), tuple(map(_change, entries)), places)
 
     def write(self, value: HandEdits) -> str:
-        entries = [
+        entries: list[object] = [
             [c.action, c.path, c.attribute, c.threshold] if isinstance(c, Edit) else c for c in value.changes
         ]
+        if value.places:
+            entries.append({"at": value.places})
         return json.dumps([value.made_on, *entries], separators=(",", ":"))
 
 
@@ -96,5 +120,5 @@ def _change(entry: int | list) -> Change:
         "leaf" if action == "leaf" else "split",
         tuple(int(branch) for branch in path),
         None if attribute is None else str(attribute),
-        None if threshold is None else float(threshold),
+        threshold if threshold is None or isinstance(threshold, str) else float(threshold),
     )

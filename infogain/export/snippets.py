@@ -42,18 +42,22 @@ def _data_lines(study: Study, filters: tuple[Filter, ...] = ()) -> list[str]:
         _IMPORT,
         f"table = ig.read_table({loaded.source.file!r}{_arguments(loaded.reading.arguments())})",
     ]
-    unused = [name for name in loaded.profiles if name != data.target and name not in data.attributes]
+    problem, fixed = study.problem, set(study.data.attributes) - set(data.attributes)
     lines.append("frame = table.frame")
-    if study.problem.cuts:
+    if problem.cuts:
         column = f"frame[{data.target!r}]"
-        lines.append(f"{column} = ig.bands({column}, {list(study.problem.cuts)!r})")
+        lines.append(f"{column} = ig.bands({column}, {list(problem.cuts)!r})")
     lines += [_filter_line(condition, study) for condition in filters]
-    features = f", features=frame.columns.drop({[data.target, *unused]!r})" if unused else ""
-    return [*lines, f"data = ig.Dataset.from_frame(frame, target={data.target!r}{features})"]
+    given = f"target={data.target!r}"
+    if unused := [name for name in loaded.profiles if name in problem.unused or name in fixed]:
+        given += f", features=frame.columns.drop({[data.target, *unused]!r})"
+    made = "from_frame(frame" if filters else "from_table(table"
+    return [*lines, f"data = ig.Dataset.{made}, {given}{_arguments(dict(problem.options))})"]
 
 
 def data_snippet(study: Study) -> str:
-    return "\n".join([*_data_lines(study), "print(table.notes, data.classes, data.class_counts)"])
+    shown = "data" if study.data.schema.is_numeric else "data.classes, data.class_counts"
+    return "\n".join([*_data_lines(study), f"print(table.notes, {shown})"])
 
 
 def entropy_snippet(counts: np.ndarray) -> str:
@@ -77,20 +81,20 @@ def ranking_snippet(study: Study, filters: tuple[Filter, ...]) -> str:
 
 def _model_snippet(study: Study, fit: list[str], name: str) -> str:
     held = study.parts()[1] is not None
-    split = f"train, test = ig.hold_out(data, {study.held_share!r})" if held else "train = test = data"
-    score = f"print(({name}.predict(test.frame()) == test.frame()[data.target]).mean())"
+    how = f"{study.held_share!r}{_arguments(dict(study.parting))}"
+    split = f"train, test = ig.hold_out(data, {how})" if held else "train = test = data"
+    score = f"print(ig.evaluate({name}, test).{'mae' if study.data.schema.is_numeric else 'accuracy'})"
     return "\n".join([*_data_lines(study), split, *fit, score])
 
 
 def tree_snippet(study: Study) -> str:
-    grown = f"tree = ig.grow_tree(train{_changed(study.tree_settings)})"
-    lines = [grown]
+    lines = [f"tree = ig.grow_tree(train{_changed(study.tree_settings)})"]
     for change in study.changes:
         if isinstance(change, Edit):
             given = ", ".join(repr(value) for value in asdict(change).values() if value is not None)
             lines.append(f"tree = ig.steer(tree, ig.Edit({given}))")
         else:
-            lines = [f"{grown}.after({change})"]
+            lines.append(f"tree = tree.pruned({change})")
     return _model_snippet(study, lines, "tree")
 
 

@@ -13,11 +13,6 @@ NUMERIC = Setting(
     {"intervals": "Into intervals", "threshold": "At one threshold"},
     help="Intervals can find U shapes, and match Weka. The best single threshold matches the tree’s root.",
 )
-HOLD_OUT = Setting(
-    "holdout",
-    "Rows held out (%)",
-    help="Kept from the tree and from boosting, to score them fairly.",
-)
 
 CRITERION = Setting(
     "criterion",
@@ -80,7 +75,6 @@ def tree_controls() -> None:
             CRITERION.select()
             LEAVES.number(unset="No limit")
             LEAF_ROWS.number()
-            HOLD_OUT.number(step=5)
         with right:
             BRANCHES.select()
             DEPTH.number(unset="No limit")
@@ -95,7 +89,6 @@ def boost_controls() -> None:
         with left:
             LEARNER_DEPTH.number()
             LEARNER_CRITERION.select()
-            HOLD_OUT.number(step=5)
         with right:
             LEARNER_BRANCHES.select()
             RATE.number(step=0.1)

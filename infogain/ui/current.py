@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from infogain.analysis.problem import Loaded, load
-from infogain.analysis.record import Change
+from infogain.analysis.record import HandEdits
 from infogain.analysis.study import Study
 from infogain.progress import Progress
 from infogain.ui import session
@@ -25,9 +25,8 @@ def leave_out(names: list[str]) -> None:
         USE.put(name, False)
 
 
-def change_by_hand(study: Study, changes: tuple[Change, ...]) -> None:
-    """Make `changes` the whole list of changes to the study's automatic tree."""
-    _BY_HAND.set(study.hand_edits(changes))
+def change_by_hand(edits: HandEdits) -> None:
+    _BY_HAND.set(edits)
 
 
 def loaded() -> Loaded:

@@ -8,11 +8,7 @@ from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
 from infogain.export.report import report
 from infogain.ui import current, fields, session, uploads
-from infogain.ui.setting import Setting
-
-_TARGET = Setting("target", "Target", clears=("cut",), help="The column to predict.")
-_BANDS = Setting("bands", "Equal bands", clears=("cut",), help="Two bands part the rows at the median.")
-_CUT = Setting("cut", "Or cut at", help="A value of your own, such as 6.5 or 2024-01-31.")
+from infogain.ui.question import question_controls
 
 
 def _table_picker() -> None:
@@ -20,16 +16,6 @@ def _table_picker() -> None:
     titles = {key: sample.title for key, sample in SAMPLES.items()} | {session.TYPED: "Type a table"}
     titles |= {key: space.title for key, space in visit.workspaces.items()}
     fields.select("table", "Table", titles, visit.table, session.use_table, per_table=False)
-
-
-def _target_picker() -> None:
-    profiles, target = current.loaded().profiles, current.target()
-    fields.select(_TARGET.key, _TARGET.label, list(profiles), target, _TARGET.set, help=_TARGET.help)
-    if profiles[target].continuous:
-        st.caption("It is continuous, so it is cut into classes.")
-        with st.container(horizontal=True, wrap=False):
-            _BANDS.number()
-            _CUT.text(placeholder="a value")
 
 
 def _report_button() -> None:
@@ -56,5 +42,5 @@ def sidebar() -> None:
         with table:
             _table_picker()
         with target:
-            _target_picker()
+            question_controls()
         _report_button()

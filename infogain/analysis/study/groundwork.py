@@ -8,7 +8,7 @@ from infogain.analysis.problem import load, set_up
 from infogain.analysis.record import Analysis
 from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
-from infogain.data.folds import hold_out
+from infogain.data.folds import hold_out, parted_by
 from infogain.progress import Progress
 from infogain.ranking.flags import ENOUGH_ROWS
 
@@ -50,10 +50,28 @@ class Groundwork:
 
         return self.cache.get(job, (self.problem.key, key), watched)
 
-    def parts(self) -> tuple[Dataset, Dataset | None]:
-        """The training rows, and the held-out rows where there are any."""
-        if not self.held_share or len(self.data) < ENOUGH_ROWS or self.data.class_counts.max() < 2:
-            return self.data, None
-        return self.remember(
-            "Holding out", self.analysis.hold_out, lambda _: hold_out(self.data, self.held_share)
+    @property
+    def event(self) -> int:
+        """The index of the class of interest, and so of a model's score. For a numeric target it is 0."""
+        chosen = self.analysis.target.event
+        return self.data.schema.event_index(
+            chosen if chosen in self.data.class_names else None, self.data.totals
         )
+
+    @property
+    def is_tiny(self) -> bool:
+        """Too few rows to hold any out, or to tell luck from truth: a lesson's table."""
+        return self.data.n_rows < ENOUGH_ROWS
+
+    @property
+    def parting(self) -> dict[str, str]:
+        """The keyword of `hold_out` that parts the rows by time or by group, if there is one."""
+        chosen = self.analysis.hold_out
+        return {chosen.by: chosen.column} if chosen.by != "random" and chosen.column else {}
+
+    def parts(self) -> tuple[Dataset, Dataset | None]:
+        """The training rows, and the held-out rows where there are any. Both fold as the hold-out does."""
+        data = parted_by(self.data, **self.parting)
+        if not self.held_share or self.is_tiny or (data.classes and data.class_counts.max() < 2):
+            return data, None
+        return self.remember("Holding out", self.analysis.hold_out, lambda _: hold_out(data, self.held_share))

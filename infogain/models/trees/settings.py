@@ -1,6 +1,5 @@
 """How a tree is to be grown, checked once."""
 
-import math
 from dataclasses import dataclass
 from numbers import Real
 from typing import Literal, get_args

@@ -54,7 +54,9 @@ def steer(tree: Tree, edit: Edit) -> Tree:
     for step in tree.steps:
         if step.node.id not in below:
             parent = grower.nodes[copy_of[step.node.id]]
-            made = grower.split(parent, step.winner, step.calculations, step.max_branches, step.forced, step.by_hand)
+            made = grower.split(
+                parent, step.winner, step.calculations, step.max_branches, step.forced, step.by_hand
+            )
             copy_of.update(zip(step.children, made.children, strict=True))
     node = grower.nodes[copy_of[target.id]]
     if edit.action == "leaf":

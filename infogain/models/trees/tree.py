@@ -1,7 +1,6 @@
 """A grown decision tree."""
 
 import heapq
-from infogain.errors import require_switch
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +12,7 @@ from infogain.data.conditions import Condition, conjunction, merged, otherwise
 from infogain.data.dataset import ALL, Dataset, Rows, narrowed
 from infogain.data.fields import UNSEEN
 from infogain.data.schema import Schema
-from infogain.errors import require_whole
+from infogain.errors import require_switch, require_whole
 from infogain.information.measures import lift
 from infogain.models.model import Cells, Model
 from infogain.models.trees.history import Step, Training, required
@@ -121,7 +120,10 @@ class Tree(Model):
         by_hand += [n.parent for n in self.nodes if self.stops.get(n.id) is Stop.BY_HAND and n.parent]
         if not by_hand:
             return self.after(steps, Stop.PRUNED)
-        kept, size_of = {above.id for node in by_hand for above in node.lineage()}, self.schema.objective().sizes
+        kept, size_of = (
+            {above.id for node in by_hand for above in node.lineage()},
+            self.schema.objective().sizes,
+        )
         waiting: list[tuple[float, int]] = []
 
         def offer_below(id_: int) -> None:
@@ -143,7 +145,9 @@ class Tree(Model):
             for old, new in zip(step.children, ids, strict=True):
                 copies[old] = replace(self.nodes[old], id=new, parent=parent)
             steps.append(replace(step, node=parent, children=ids))
-        stops = {copy.id: self.stops.get(old, Stop.PRUNED) for old, copy in copies.items() if old not in split_ids}
+        stops = {
+            copy.id: self.stops.get(old, Stop.PRUNED) for old, copy in copies.items() if old not in split_ids
+        }
         if len(steps) < len(self.steps):
             stops |= {id_: Stop.PRUNED for id_, stop in stops.items() if stop is Stop.LEAVES}
         return Tree(self.schema, self.settings, tuple(copies.values()), tuple(steps), stops, self.history)

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from infogain.analysis.record import HandEdits
 from infogain.analysis.study import Study
 from infogain.charts.tree import path_text
 from infogain.data.columns import cells_as
@@ -27,9 +28,9 @@ def undo_bar(study: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             automatic = study.automatic_tree()
             size, accuracy = counted(automatic.n_leaves, "leaf", "leaves"), study.scores(automatic).accuracy
-            undo = partial(current.change_by_hand, study, study.changes[:-1])
+            undo = partial(current.change_by_hand, study.steered().undone())
             fields.button("undo", "Undo", undo, icon=":material/undo:")
-            fields.button("reset", "Reset", partial(current.change_by_hand, study, ()))
+            fields.button("reset", "Reset", partial(current.change_by_hand, HandEdits()))
             text.caption(
                 f"{counted(len(study.changes), 'change')} by hand. "
                 f"The automatic tree has {size} and gets {accuracy:.1%}."
@@ -76,7 +77,7 @@ def node_panel(tree: Tree, study: Study) -> None:
     try:
         if edit := _wanted_edit(tree, node):
             steer(tree, edit)  # An edit that cannot be made is refused before it is stored.
-            current.change_by_hand(study, (*study.changes, edit))
+            current.change_by_hand(study.steered().then(edit))
             st.rerun()
     except InputError as problem:
         text.error(problem)

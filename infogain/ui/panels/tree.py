@@ -152,7 +152,7 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
             "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
         )
         if st.button("Prune to the best size", help=about, icon=":material/content_cut:"):
-            current.change_by_hand(study, (*study.changes, study.best_size()))
+            current.change_by_hand(study.steered().then(study.best_size()))
             st.rerun()
         if study.changes and isinstance(study.changes[-1], int):
             whole = len(study.automatic_tree().steps)

@@ -1,0 +1,118 @@
+"""The sidebar's controls for the question asked: the target, how rows count, and which are held out."""
+
+from functools import partial
+
+import streamlit as st
+
+from infogain.analysis.problem import Loaded, takes_as_number
+from infogain.analysis.roles import dates_with_parts
+from infogain.errors import InputError
+from infogain.ui import current, fields, session, text
+from infogain.ui.setting import Setting
+
+_TARGET = Setting("target", "Target", clears=("cut", "event", "target_as"), help="The column to predict.")
+_TAKEN_AS = Setting("target_as", "Take it as", clears=("event",))
+_BANDS = Setting(
+    "bands", "Equal bands", clears=("cut", "event"), help="Two bands part the rows at the median."
+)
+_CUT = Setting("cut", "Or cut at", clears=("event",), help="A value of your own, such as 6.5 or 2024-01-31.")
+_EVENT = Setting("event", "Class of interest", help="Rates, lifts and scores speak of this class.")
+
+_PERCENT = Setting("holdout", "Rows held out (%)", help="Kept from every model, to score it fairly.")
+HOLD_BY = Setting(
+    "hold_by",
+    "Which rows",
+    {"random": "At random", "latest": "The latest", "group": "Whole groups"},
+    clears=("hold_column",),
+    help="The latest, if the model is for future rows. Whole groups, if one customer has many rows.",
+)
+HOLD_COLUMN = Setting("hold_column", "Column")
+_WEIGHT = Setting("weight", "Weight or count column")
+_COUNTS = Setting(
+    "counts_rows",
+    "It counts rows",
+    help="On: a row stands for that many alike. Off: it says how much a row matters, as in a survey.",
+)
+DATE_PARTS = Setting(
+    "date_parts",
+    "Dates to use by hour, weekday and month",
+    help="The parts take the date’s place. A part is used only if its cycle repeats in the table.",
+)
+
+
+def _target_controls(loaded: Loaded, target: str) -> None:
+    fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, _TARGET.set, help=_TARGET.help)
+    profile = loaded.profiles[target]
+    is_number = takes_as_number(profile, session.analysis().target)
+    if profile.kind == "number" and profile.distinct > 2:
+        titles = {"number": "A number", "classes": "Bands" if profile.continuous else "Classes"}
+        shown = "number" if is_number else "classes"
+        fields.segments(
+            _TAKEN_AS.key, _TAKEN_AS.label, titles, shown, _TAKEN_AS.set, label_visibility="collapsed"
+        )
+    if profile.continuous and not is_number:
+        with st.container(horizontal=True, wrap=False):
+            _BANDS.number()
+            _CUT.text(placeholder="a value")
+
+
+def _event_control() -> None:
+    try:
+        study = current.unwatched_study()
+    except InputError:  # The page says what is wrong.
+        return
+    names = study.data.class_names
+    if len(names) > 1:
+        fields.select(_EVENT.key, _EVENT.label, names, names[study.event], _EVENT.set, help=_EVENT.help)
+
+
+def _column_control(setting: Setting, label: str, names: list[str], none: str) -> None:
+    chosen = setting.get()
+    offered = list(dict.fromkeys([*names, chosen])) if chosen else names
+    choices = {"": none} | {name: name if name != none else f"{name} " for name in offered}
+    fields.select(setting.key, label, choices, chosen or "", lambda name: setting.set(name or None))
+
+
+def hold_out_by(way: str, column: str | None) -> None:
+    HOLD_BY.set(way)
+    HOLD_COLUMN.set(column)
+
+
+def _row_controls(loaded: Loaded, target: str) -> None:
+    others = [profile for name, profile in loaded.profiles.items() if name != target]
+    dates = [profile.name for profile in others if profile.kind == "date"]
+    numbers = [profile.name for profile in others if profile.kind == "number"]
+    _PERCENT.number(step=5)
+
+    def choose_way(way: str) -> None:
+        hold_out_by(way, dates[0] if way == "latest" and dates else None)
+
+    fields.segments(HOLD_BY.key, HOLD_BY.label, HOLD_BY.titles, HOLD_BY.get(), choose_way, help=HOLD_BY.help)
+    if HOLD_BY.get() != "random":
+        by_time = HOLD_BY.get() == "latest"
+        names = dates + numbers if by_time else [profile.name for profile in others]
+        _column_control(HOLD_COLUMN, "Ordered by" if by_time else "Grouped by", names, "Choose a column")
+        if not HOLD_COLUMN.get():
+            text.caption("Until a column is chosen, rows are held out at random.")
+    _column_control(_WEIGHT, _WEIGHT.label, numbers, "None: every row counts once")
+    if _WEIGHT.get():
+        _COUNTS.toggle()
+    if cyclic := session.cache().get("date parts", loaded.key, partial(dates_with_parts, loaded.table.frame)):
+        chosen = [name for name in DATE_PARTS.get() if name in cyclic]
+        fields.multiselect(
+            DATE_PARTS.key,
+            DATE_PARTS.label,
+            cyclic,
+            chosen,
+            lambda names: DATE_PARTS.set(tuple(names)),
+            help=DATE_PARTS.help,
+            placeholder="None: dates stay whole",
+        )
+
+
+def question_controls() -> None:
+    loaded, target = current.loaded(), current.target()
+    _target_controls(loaded, target)
+    _event_control()
+    with st.popover("Hold-out and weights", icon=":material/call_split:", width="stretch"):
+        _row_controls(loaded, target)
