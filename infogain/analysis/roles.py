@@ -19,6 +19,7 @@ _OUTCOME_WORD = re.compile(
     r"churn|surviv|fraud|attrition|species|diagnos|approv|convert|exited|target|label|outcome|^default",
     re.IGNORECASE,
 )
+_AMOUNT_WORD = re.compile(r"price|wage|salary|income|revenue|sales|spend|cost|profit", re.IGNORECASE)
 _UNNAMED = re.compile(r"Column 1|Unnamed: 0|__index_level_0__")
 
 
@@ -78,11 +79,13 @@ def guess_target(profiles: list[Profile]) -> str:
     usable = [column for column in possible if not column.objection and column.kind != "date"]
     classes = [c for c in usable if 1 < c.distinct <= _FEW_VALUES and not c.continuous]
     last = [column for column in classes if column is profiles[-1]]
+    is_place = {"x", "y", "z"} <= {c.name.lower() for c in profiles if c.continuous}
     preferences = (
-        [c for c in possible if _TARGET_NAME.fullmatch(c.name)],
+        [c for c in possible if _TARGET_NAME.fullmatch(c.name) and not (is_place and c.name.lower() == "y")],
         [c for c in last if c.distinct == 2 and _OUTCOME_WORD.search(c.name)],
         [c for c in classes if _OUTCOME_WORD.search(c.name)],
         last,
+        [c for c in usable if c is profiles[-1] and _AMOUNT_WORD.search(c.name)],
         [c for c in classes if c.distinct == 2],
         classes,
         usable,

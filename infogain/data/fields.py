@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -51,7 +50,7 @@ class Field:
 
     def cell(self, value: Any) -> float:
         """One threshold or bound, given as a value or typed as the file would write it."""
-        if self.kind != "number" and isinstance(value, Real) and abs(value) < 1e300:
+        if self.kind != "number" and isinstance(value, int | float) and abs(value) < 1e300:
             return float(value)
         typed = pd.Series([value], name=self.name, dtype=object)
         cell = float((cells_as(typed, self.kind) if self.part else self.cells_of(typed))[0])

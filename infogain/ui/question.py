@@ -63,7 +63,7 @@ def _event_control() -> None:
         return
     names = study.data.class_names
     if len(names) > 1:
-        fields.select(_EVENT.key, _EVENT.label, names, names[study.event], _EVENT.set, help=_EVENT.help)
+        fields.select(_EVENT.key, _EVENT.label, names, names[study.event_index], _EVENT.set, help=_EVENT.help)
 
 
 def _column_control(setting: Setting, label: str, names: list[str], none: str) -> None:

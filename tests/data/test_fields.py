@@ -83,7 +83,7 @@ def test_blank_and_infinite_amounts_are_left_out_and_counted():
 
 def in_parts(start, periods, freq):
     when = pd.date_range(start, periods=periods, freq=freq)
-    frame = pd.DataFrame({"when": when, "y": (when.dayofweek >= 5) | (when.hour > 18)})
+    frame = pd.DataFrame({"when": when, "y": (when.day_of_week >= 5) | (when.hour > 18)})
     return ig.Dataset.from_frame(frame, "y", date_parts=True)
 
 
@@ -102,7 +102,7 @@ def test_a_date_gives_only_the_parts_whose_cycle_repeats(periods, freq, parts):
 
 
 def test_parts_equal_pandas_and_predict_derives_them():
-    data = in_parts("1968-05-01", 3000, "7h")
+    data = in_parts("1968-05-01", 3000, "11h")
     when = data.source["when"].dt
     hour, weekday, day, month = data.columns
     assert (list(hour.cells), list(day.cells)) == (list(when.hour), list(when.day))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 from infogain.analysis.cache import Cache, Result
 from infogain.analysis.problem import load, set_up
@@ -51,7 +52,12 @@ class Groundwork:
         return self.cache.get(job, (self.problem.key, key), watched)
 
     @property
-    def event(self) -> int:
+    def event(self) -> Any:
+        """The class of interest; None for a numeric target."""
+        return None if self.data.schema.is_numeric else self.data.classes[self.event_index]
+
+    @property
+    def event_index(self) -> int:
         """The index of the class of interest, and so of a model's score. For a numeric target it is 0."""
         chosen = self.analysis.target.event
         return self.data.schema.event_index(

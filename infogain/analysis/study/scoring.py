@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,11 +22,6 @@ MODEL_TITLES = {BASELINE: "No model", "stump": "One split", "tree": "Tree", "boo
 
 
 class ScoringJobs(TreeJobs, BoostingJobs):
-    @property
-    def event(self) -> Any:
-        schema = self.data.schema
-        return None if schema.is_numeric else schema.classes[schema.event_index(None, self.data.totals)]
-
     @property
     def model_kinds(self) -> list[str]:
         """The keys of MODEL_TITLES that suit the target."""

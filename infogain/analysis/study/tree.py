@@ -6,7 +6,7 @@ from infogain.analysis.by_hand import Steered, replay
 from infogain.analysis.record import Change
 from infogain.analysis.signature import signature
 from infogain.analysis.study.groundwork import Groundwork
-from infogain.evaluation import scores as evaluation
+from infogain.evaluation import stages
 from infogain.models.trees.growth import grow_with
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.tree import Tree
@@ -41,4 +41,4 @@ class TreeJobs(Groundwork):
 
     def best_size(self) -> int:
         tree = self.automatic_tree()
-        return self.remember("Trying each size", tree, lambda p: evaluation.best_size(tree, p))
+        return self.remember("Trying each size", tree, lambda p: stages.best_size(tree, p))
