@@ -1,5 +1,6 @@
 """How values, counts and lists are written in sentences."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -10,6 +11,23 @@ MISSING = "(missing)"
 def number_text(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def amount_text(value: float, scale: float = 0.0) -> str:
+    """An amount to read, in about three digits: of itself, or of a smaller `scale` of comparison."""
+    size = min(abs(value), scale) or abs(value) or scale
+    if not (math.isfinite(value) and 1e-6 < size < 1e15):
+        return f"{value:.3g}"
+    decimals = max(2 - math.floor(math.log10(size)), 0)
+    text = f"{round(value, decimals) + 0.0:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def rate_text(rate: float) -> str:
+    """A percentage that is never rounded to 0% or 100% unless it is that."""
+    if 0 < rate < 0.0005 or 0.9995 < rate < 1:
+        return "<0.1%" if rate < 0.5 else ">99.9%"
+    return f"{rate:.1%}" if 0 < rate < 0.095 or 0.99 < rate < 1 else f"{rate:.0%}"
 
 
 def date_text(microseconds: float) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.analysis.record import Reading, Target
+from infogain.analysis.record import HandEdits, Reading, Target
 from infogain.analysis.sources import Source, sample_source
 from infogain.data.segments import Filter
 from infogain.export import snippets
@@ -73,7 +73,7 @@ def test_snippets_reproduce_a_steered_tree_and_boosting(monkeypatch, capsys):
     source, target = sample_source("credit"), Target("age", bands=3)
     choices = {"use": (("job", False),), "tree": TreeSettings("gini", "binary", max_leaves=9, balanced=True)}
     changes = (ig.Edit("leaf", (0,)), 5, ig.Edit("split", (1,), "duration", 20.0))
-    by_hand = study_of(source, target, **choices).hand_edits(changes)
+    by_hand = HandEdits(study_of(source, target, **choices).steered().record.made_on, changes)
     study = study_of(source, target, by_hand=by_hand, **choices)
     assert study.changes == changes
     for snippet, model in (

@@ -14,7 +14,7 @@ from infogain.errors import InputError, require_switch, require_whole
 from infogain.information.measures import Criterion
 from infogain.models.boosting.ensemble import Ending, Ensemble, Vote
 from infogain.models.boosting.history import WeightHistory
-from infogain.models.boosting.rounds import Round, adaboost
+from infogain.models.boosting.rounds import Round, adaboost, misses_of
 from infogain.models.model import Cells
 from infogain.models.trees.growth import grow
 from infogain.models.trees.history import Training
@@ -27,6 +27,7 @@ from infogain.wording import counted, quoted
 VALIDATION_SHARE = 0.2
 PATIENCE = 30
 MAX_LEARNING_RATE = 10
+_CLEAR_LEAD = 0.05
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,35 @@ def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None
         ending = "perfect"
     elif validation and validation.best_rounds < tried:
         kept, ending = validation.best_rounds, "validation"
+    elif ending == "rounds" and _is_stuck(history, settings):
+        ending = "stuck"
     reason, shares = _reason(ending, kept, tried, settings), data.objective.total(data.y, start)
     return Ensemble(data.schema, tuple(history.rounds[:kept]), data.totals, shares, ending, reason, history)
+
+
+def _is_stuck(history: WeightHistory, settings: BoostSettings) -> bool:
+    """Whether the later learners only repeat earlier splits, and one deeper tree beats them all together.
+
+    With several classes, a learner can stay better than chance for ever by the same few splits.
+    """
+    data, half = history.data, len(history.rounds) // 2
+    earlier, later = (
+        {
+            (step.split.index, step.split.threshold, step.split.conditions[0].codes)
+            for r in part
+            for step in r.learner.steps
+        }
+        for part in (history.rounds[:half], history.rounds[half:])
+    )
+    if len(data.classes) < 3 or half < 2 or not later <= earlier:
+        return False
+    vote, start = Vote(len(data.classes), Cells.of(data)), history.after(0)
+    for round_ in history.rounds:
+        vote.add(round_)
+    deeper = grow(
+        Training(data, TreeSettings(settings.criterion, settings.branches, settings.depth + 1)), start
+    )
+    return bool(start @ misses_of(deeper) < start @ (vote.winners() != data.y) - _CLEAR_LEAD)
 
 
 def _reason(ending: Ending, kept: int, tried: int, settings: BoostSettings) -> str:
@@ -109,6 +137,11 @@ def _reason(ending: Ending, kept: int, tried: int, settings: BoostSettings) -> s
         return (
             f"Stopped before round {kept + 1}: its learner does no better than chance. "
             f"Learners of depth {settings.depth + 1} or more can see what attributes tell only together."
+        )
+    if ending == "stuck":
+        return (
+            f"The learners are stuck: over {counted(kept, 'round')} they repeat the same splits, which "
+            f"cannot tell all the classes apart. Learners of depth {settings.depth + 1} do better."
         )
     if ending == "validation":
         return (

@@ -18,7 +18,7 @@ from infogain.models.model import NO_HISTORY, Cells, Model
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
-Ending = Literal["rounds", "perfect", "chance", "validation"]
+Ending = Literal["rounds", "perfect", "chance", "validation", "stuck"]
 
 # Each later class is marked down by this much, so that a tie goes to the first in NumPy and in SQL alike.
 TIE_BREAK = 1e-9

@@ -10,7 +10,7 @@ import infogain as ig
 from infogain.evaluation.stages import staged_accuracy
 from infogain.models.model import Cells
 from infogain.splits import Scope, best_split
-from tests.tables import credit, dataset, messy_frame, parity, tennis
+from tests.tables import ROOT, credit, dataset, messy_frame, parity, tennis
 
 TENNIS_ROUNDS = [
     ("Outlook", 0.246750, [6, 9, 11, 14], 0.285714, 0.458145, 4),
@@ -137,3 +137,11 @@ def test_early_stopping_keeps_the_round_that_does_best_on_rows_of_its_own():
     assert kept == np.argmax(hits) + 1
     assert list(model.data.positions) == list(fitted.positions)
     assert model.stop_reason.startswith(f"Stopped early at round {kept}: the next 30 rounds did no better")
+
+
+@pytest.mark.parametrize("rounds", [5, 50])
+def test_stumps_that_repeat_one_split_say_that_they_are_stuck(rounds):
+    data = ig.Dataset.from_frame(pd.read_csv(ROOT / "tests" / "cases" / "multiclass_stall.csv"), "y")
+    assert "stuck" in ig.boost(data, rounds).stop_reason
+    assert "depth 2" in ig.boost(data, rounds).stop_reason
+    assert ig.boost(data, 50, depth=2).stop_reason == "Stopped at the limit of 50 rounds."
