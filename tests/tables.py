@@ -70,4 +70,4 @@ def study_of(source, target, **choices):
     """`choices` replace parts of the analysis."""
     target = Target(target) if isinstance(target, str) else target
     analysis = Analysis(**{"target": target, "boosting": BoostSettings(rounds=12), **choices})
-    return Study(source, analysis, Cache(per_kind=4))
+    return Study(source, analysis, Cache())

@@ -1,30 +1,114 @@
-"""A bounded store of results, keyed on content."""
+"""A store of results, keyed on content and bounded in bytes."""
 
+import copy
 import threading
-from collections import OrderedDict, defaultdict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from infogain.analysis.sizes import held_bytes
+
 Result = TypeVar("Result")
+Guard = Callable[[], AbstractContextManager[object]]
+_Key = tuple[Hashable, str, Hashable]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    result: Any
+    small_bytes: int
+    blocks: dict[int, int]
+
+
+class _Shelf:
+    """The entries, least recently used first, and their size with each shared block counted once."""
+
+    def __init__(self) -> None:
+        self.entries: OrderedDict[_Key, _Entry] = OrderedDict()
+        self.holders: Counter[int] = Counter()
+        self.size = 0
+
+    def add(self, key: _Key, entry: _Entry) -> None:
+        self.entries[key] = entry
+        self.size += entry.small_bytes + sum(size for b, size in entry.blocks.items() if not self.holders[b])
+        self.holders.update(entry.blocks.keys())
+
+    def remove(self, key: _Key) -> None:
+        entry = self.entries.pop(key)
+        self.size -= entry.small_bytes
+        for block, size in entry.blocks.items():
+            self.holders[block] -= 1
+            if not self.holders[block]:
+                self.size -= size
+                del self.holders[block]
 
 
 class Cache:
-    """Keeps the latest few results of each kind, so that many cheap ones cannot push a costly one out."""
+    """Drops the results used longest ago. Threads that ask for the same thing at once compute it once."""
 
-    def __init__(self, per_kind: int) -> None:
-        self._per_kind = per_kind
-        self._kinds: defaultdict[str, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
-        self._lock = threading.Lock()
+    def __init__(self, max_bytes: float = 2e9) -> None:
+        self.max_bytes = max_bytes
+        self._owner: Hashable = None
+        self._guard: Guard = nullcontext
+        self._shelf = _Shelf()
+        self._under_way: set[_Key] = set()
+        self._changed = threading.Condition()
+
+    @property
+    def size(self) -> int:
+        return self._shelf.size
+
+    def private(self, owner: Hashable, guard: Guard = nullcontext) -> "Cache":
+        """A part of the same store whose results only `owner` gets. Each is computed inside `guard()`."""
+        part = copy.copy(self)
+        part._owner, part._guard = owner, guard
+        return part
 
     def get(self, kind: str, key: Hashable, compute: Callable[[], Result]) -> Result:
-        with self._lock:
-            results = self._kinds[kind]
-            if key in results:
-                results.move_to_end(key)
-                return results[key]
-        result = compute()  # Outside the lock, so that one visitor's long job holds up no other.
-        with self._lock:
-            results[key] = result
-            while len(results) > self._per_kind:
-                results.popitem(last=False)
-        return result
+        place = self._owner, kind, key
+        if entry := self._found(place):
+            return entry.result
+        with self._guard():
+            with self._changed:
+                self._changed.wait_for(lambda: place not in self._under_way)
+                if entry := self._found(place):
+                    return entry.result
+                self._under_way.add(place)
+            try:
+                result = compute()  # Outside the lock, so that one visitor's long job holds up no other.
+                self._keep(place, _Entry(result, *held_bytes((key, result))))
+                return result
+            finally:
+                # If the job failed or was abandoned, the next in line takes it up.
+                with self._changed:
+                    self._under_way.remove(place)
+                    self._changed.notify_all()
+
+    def _found(self, place: _Key) -> _Entry | None:
+        with self._changed:
+            if entry := self._shelf.entries.get(place):
+                self._shelf.entries.move_to_end(place)
+            return entry
+
+    def _keep(self, place: _Key, entry: _Entry) -> None:
+        with self._changed:
+            self._shelf.add(place, entry)
+            if entry.small_bytes + sum(entry.blocks.values()) > self.max_bytes:
+                self._shelf.remove(place)
+            self.shrink(self.max_bytes)
+
+    def shrink(self, max_bytes: float, spared: Hashable = ...) -> None:
+        """Drop results until `max_bytes` are left, or only those of the owner `spared`."""
+        with self._changed:
+            if self.size > max_bytes:
+                for place in [place for place in self._shelf.entries if place[0] != spared]:
+                    if self.size > max_bytes:
+                        self._shelf.remove(place)
+
+    def forget(self) -> None:
+        """Drop all of this owner's results."""
+        with self._changed:
+            for place in [place for place in self._shelf.entries if place[0] == self._owner]:
+                self._shelf.remove(place)

@@ -1,6 +1,7 @@
 """A table set up for analysis: its target, the attributes in use, and names for its rows."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,9 @@ from infogain.analysis.roles import Profile, guess_target, profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import bands, quantile_cuts
 from infogain.data.dataset import Dataset
+from infogain.data.fields import Field
+from infogain.data.kinds import value_text
+from infogain.errors import InputError
 from infogain.reading import Table
 from infogain.wording import label_text, shortened
 
@@ -66,11 +70,13 @@ class Problem:
     row_label: str | None
 
     def row_names(self, data: Dataset, rows: np.ndarray) -> list[str]:
+        """By the identifier, or else by the number of the row in the file."""
         positions = data.positions[rows].tolist()
+        numbers = self.loaded.table.row_numbers[positions].tolist()
         labels = data.source[self.row_label].take(positions) if self.row_label else [None] * len(positions)
         return [
-            f"Row {position + 1}" if pd.isna(label) else shortened(label_text(label), 24)
-            for position, label in zip(positions, labels, strict=True)
+            f"Row {number}" if pd.isna(label) else shortened(label_text(label), 24)
+            for number, label in zip(numbers, labels, strict=True)
         ]
 
 
@@ -80,11 +86,21 @@ def takes_as_number(column: Profile, target: Target) -> bool:
     )
 
 
+def _plainly(typed: str, loaded: Loaded, name: str) -> str:
+    """A value typed as the file would write it, in the plain form that `bands` takes."""
+    kind = loaded.profiles[name].kind
+    cell = Field(name, kind, notation=loaded.table.notations.get(name)).cell(typed)
+    with suppress(InputError):
+        if Field(name, kind).cell(typed) == cell:
+            return typed
+    return value_text(cell, kind)
+
+
 def _cuts(loaded: Loaded, name: str, target: Target) -> tuple[str, ...]:
     if not loaded.profiles[name].continuous or takes_as_number(loaded.profiles[name], target):
         return ()
     if target.cut.strip():
-        return (target.cut.strip(),)
+        return (_plainly(target.cut.strip(), loaded, name),)
     return tuple(quantile_cuts(loaded.table.frame[name], target.bands))
 
 

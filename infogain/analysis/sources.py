@@ -4,13 +4,12 @@ import hashlib
 import io
 from functools import cache
 
-import pandas as pd
-
 from infogain.analysis.record import ByColumn, Reading
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
-from infogain.data.kinds import kind_of
 from infogain.reading import Table, read_table, typed_table
-from infogain.wording import label_text
+
+# Gzip, a workbook and Parquet, and about how much larger such a table is as text.
+_PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1"), 8
 
 
 class Source:
@@ -25,6 +24,13 @@ class Source:
         digest.update(b"[]")  # The signatures in released links depend on this ending.
         self.digest = digest.hexdigest()
 
+    @property
+    def bulk(self) -> int:
+        """Roughly its bytes as plain text, from which the cost of working on it is foreseen."""
+        if not isinstance(self.content, bytes):
+            return 0
+        return len(self.content) * (_PACKING if self.content.startswith(_PACKED) else 1)
+
     def read(self, reading: Reading, max_mb: float = 500) -> Table:
         if isinstance(self.content, bytes):
             return read_table(io.BytesIO(self.content), max_mb=max_mb, **reading.arguments())
@@ -35,13 +41,3 @@ class Source:
 def sample_source(key: str) -> Source:
     path = f"data/{SAMPLES[key].file}"
     return Source(path, (APP_FOLDER / path).read_bytes(), SAMPLES[key].objections)
-
-
-def as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Cells as they would be typed, with blanks as empty text."""
-
-    def texts(series: pd.Series) -> pd.Series:
-        written = series.astype("str") if kind_of(series) == "date" else series.map(label_text)
-        return written.astype("str").where(series.notna(), "")
-
-    return pd.DataFrame({name: texts(frame[name]) for name in frame.columns})

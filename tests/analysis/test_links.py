@@ -43,7 +43,7 @@ def test_every_choice_but_the_reading_of_a_file_has_a_spelling():
 
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_link_to_a_column_that_is_not_there_gives_the_samples_own_target(sample):
-    loaded = load(sample_source(sample), Reading(), Cache(per_kind=2))
+    loaded = load(sample_source(sample), Reading(), Cache())
     assert loaded.target_column(Target("absent")) == SAMPLES[sample].analysis.target.column
 
 
@@ -51,7 +51,7 @@ def test_changes_by_hand_apply_only_to_the_tree_that_they_were_made_on():
     def leaves(**link):
         link = {"changes": '["12644834",["leaf",[1],null,null]]', **link}
         analysis = read_link(link, SAMPLES["tennis"].analysis)
-        return Study(sample_source("tennis"), analysis, Cache(per_kind=2)).tree().n_leaves
+        return Study(sample_source("tennis"), analysis, Cache()).tree().n_leaves
 
     assert leaves() == leaves(rounds="9", target="PlayTennis") == 4
     assert leaves(criterion="gini") == 5

@@ -1,4 +1,4 @@
-"""Sizing up columns, banding a target, typed distributions, the cache and the command line."""
+"""Sizing up columns, banding a target, typed distributions, and the command line."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,6 @@ import pytest
 
 import infogain as ig
 from infogain import cli
-from infogain.analysis.cache import Cache
 from infogain.analysis.roles import guess_target, profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import quantile_cuts
@@ -75,15 +74,6 @@ def test_counts_as_people_type_them(typed):
 def test_counts_that_cannot_be_read(typed):
     with pytest.raises(ig.InputError):
         from_counts(typed)
-
-
-def test_the_cache_is_bounded_for_each_kind():
-    cache = Cache(per_kind=2)
-    cache.get("costly", 0, lambda: "kept")
-    for key in 1, 2, 1, 3:
-        cache.get("cheap", key, lambda: "old")
-    assert [cache.get("cheap", key, lambda: "new") for key in (1, 2)] == ["old", "new"]
-    assert cache.get("costly", 0, lambda: "lost") == "kept"
 
 
 def test_the_launcher_binds_this_computer_and_passes_flags_through():
