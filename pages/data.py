@@ -1,7 +1,5 @@
 """Set the problem up, and see its first findings."""
 
-from functools import partial
-
 import streamlit as st
 
 from infogain.analysis.samples import SAMPLES
@@ -10,6 +8,7 @@ from infogain.explain import drivers, findings
 from infogain.export.snippets import data_snippet
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.panels import data as panels
+from infogain.ui.panels.rows import rows_panel
 from infogain.wording import counted, listed, quoted
 
 shell.enter()
@@ -21,13 +20,17 @@ st.markdown(
     "**infogain** finds which columns tell you about an outcome, which few rules predict it, and whether "
     "boosting is worth it. Every number can show its working. Pick a table in the sidebar, or upload one."
 )
-summary = st.container()
+# A table being typed comes first, so that the findings cannot push it about as they come and go.
+if session.visit().table == session.TYPED:
+    details, summary = st.container(), st.container()
+else:
+    summary, details = st.container(), st.container()
 with summary:
     try:
         study = current.study()
     except InputError as problem:
         if frame.isna().all(axis=None):
-            text.info("Type or paste some rows below.")
+            text.info("Type or paste some rows, and the findings appear here.")
         else:
             text.error(problem)
     if study and (nothing_to_predict := findings.one_class(study.data)):
@@ -46,7 +49,13 @@ with summary:
     if sample:
         panels.tour()
 
-tabs = {"Rows": lambda: panels.rows_panel(loaded), "Columns": lambda: panels.columns_panel(loaded, study)}
-if study:
-    tabs["Python"] = partial(widgets.python, data_snippet(study))
-widgets.tabs("data_tab", tabs)
+# The same tabs whatever the cells hold, since a change of tabs would take the focus from the grid.
+tabs = {
+    "Rows": lambda: rows_panel(loaded),
+    "Columns": lambda: panels.columns_panel(loaded, study),
+    "Python": lambda: (
+        widgets.python(data_snippet(study)) if study else text.say("There is nothing to set up yet.")
+    ),
+}
+with details:
+    widgets.tabs("data_tab", tabs)

@@ -1,5 +1,6 @@
 """Serve the dashboard and open it in headless Chromium, for the tests, the benchmark and the screenshots."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -71,4 +72,23 @@ def visit(browser: Browser, url: str, width: int = 1366, height: int = 768, **co
 
 def go_to(page: Page, title: str) -> None:
     page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    settle(page)
+
+
+def headline(page: Page) -> Locator:
+    return page.locator("[data-testid=stMain] h3").first
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    """Hand the sidebar a file, and wait until it is the table in use."""
+    file: Any = {"name": name, "mimeType": "text/csv", "buffer": content}
+    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+    table = page.get_by_role("combobox", name="Table", exact=True)
+    expect(table).to_have_value(re.compile(f"File: {re.escape(name)}"), timeout=120_000)
     settle(page)

@@ -13,7 +13,6 @@ from infogain.progress import Progress
 from infogain.ui import session
 from infogain.ui.setting import Setting
 
-KINDS = ("category", "number", "date")
 TYPES, USE = Setting("types", "Types"), Setting("use", "In use")
 _BY_HAND = Setting("changes", "Changes by hand", clears=("step",))
 
@@ -38,7 +37,7 @@ def target() -> str:
 
 
 def unwatched_study() -> Study:
-    """Free of the page and the session, so that a download can use it later."""
+    """For use where no progress bar can be shown."""
     return Study(session.workspace().source, session.analysis(), session.cache(), max_mb=session.max_mb())
 
 

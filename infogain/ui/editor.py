@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-Rows = list[list[str]]
+from infogain.analysis.editing import Rows
+from infogain.ui import session
+
+_PASTE_SCRIPT = (Path(__file__).parent / "paste.js").read_text("utf-8")
 
 
 @dataclass
@@ -16,7 +20,8 @@ class _Sitting:
 
     base: Rows
     latest: Rows
-    number: int
+    key: str
+    turn: int
 
 
 def _edited(base: Rows, edits: dict[str, Any]) -> Rows:
@@ -31,14 +36,20 @@ def _edited(base: Rows, edits: dict[str, Any]) -> Rows:
 
 def editor(name: str, content: Rows, on_edit: Callable[[Rows], None]) -> None:
     """`content` starts with a row of column names."""
-    sitting = st.session_state.setdefault(f"{name} sitting", _Sitting(content, content, 0))
-    if content != sitting.latest or f"{name}_{sitting.number}" not in st.session_state:
-        sitting.base, sitting.latest, sitting.number = content, content, sitting.number + 1
-    key = f"{name}_{sitting.number}"
+    visit, sitting = session.visit(), st.session_state.get(f"{name} sitting")
+    if (
+        not sitting
+        or (sitting.latest, sitting.turn) != (content, visit.turn)
+        or sitting.key not in st.session_state
+    ):
+        sitting = _Sitting(content, content, f"{name}_{next(visit.serials)}", visit.turn)
+        st.session_state[f"{name} sitting"] = sitting
+    key = sitting.key
 
     def report() -> None:
-        sitting.latest = _edited(sitting.base, st.session_state[key])
-        on_edit(sitting.latest)
+        if st.session_state[f"{name} sitting"] is sitting and sitting.turn == visit.turn:
+            sitting.latest = _edited(sitting.base, st.session_state[key])
+            on_edit(sitting.latest)
 
     # Columns go by number, so that no name can be mistaken for one of Streamlit's own.
     config = {str(place): st.column_config.TextColumn(title) for place, title in enumerate(content[0])}
@@ -52,4 +63,14 @@ def editor(name: str, content: Rows, on_edit: Callable[[Rows], None]) -> None:
         hide_index=True,
         placeholder="",
         height="content" if len(frame) < 20 else "auto",
+    )
+
+
+def watch_pastes(content: Rows, on_table: Callable[[str], None]) -> None:
+    """Report a pasted block that is a table in itself: too wide, with the header, or into an empty grid."""
+    names, *rows = content
+    st.components.v2.component("paste", js=_PASTE_SCRIPT)(
+        key="paste",
+        data={"names": names, "isBlank": not any(map(any, rows))},
+        on_pasted_change=lambda: on_table(str(st.session_state["paste"]["pasted"])),
     )

@@ -39,7 +39,7 @@ def _bind(
     visit, alive = session.visit(), st.session_state.setdefault("widgets", {})
 
     def place() -> object:
-        return visit.page, visit.table if per_table else None
+        return visit.page, visit.turn if per_table else None
 
     widget = alive.get(name)
     if (
@@ -153,10 +153,10 @@ def tabs(name: str, titles: Sequence[str], opened: str, report: Report) -> Seque
 def button(name: str, label: str, act: Callable[[], object], **looks: Any) -> None:
     """`name` must say what the button acts on, not where it stands, or a double click acts on a neighbour."""
     visit = session.visit()
-    table = visit.table
+    turn = visit.turn
 
     def clicked() -> None:
-        if visit.table == table:
+        if visit.turn == turn:
             act()
 
-    st.button(label, f"{name}--{table}", on_click=clicked, **looks)
+    st.button(label, f"{name}--{turn}", on_click=clicked, **looks)

@@ -15,7 +15,7 @@ _TAKEN_AS = Setting("target_as", "Take it as", clears=("event",))
 _BANDS = Setting(
     "bands", "Equal bands", clears=("cut", "event"), help="Two bands part the rows at the median."
 )
-_CUT = Setting("cut", "Or cut at", clears=("event",), help="A value of your own, such as 6.5 or 2024-01-31.")
+_CUT = Setting("cut", "Or cut at", clears=("event",), help="A value of your own, written as in the file.")
 _EVENT = Setting("event", "Class of interest", help="Rates, lifts and scores speak of this class.")
 
 _PERCENT = Setting("holdout", "Rows held out (%)", help="Kept from every model, to score it fairly.")
@@ -42,6 +42,8 @@ DATE_PARTS = Setting(
 
 def _target_controls(loaded: Loaded, target: str) -> None:
     fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, _TARGET.set, help=_TARGET.help)
+    if target not in (session.analysis().target.column, session.workspace().defaults.target.column):
+        text.caption("This target is a guess. Change it if it is wrong.")
     profile = loaded.profiles[target]
     is_number = takes_as_number(profile, session.analysis().target)
     if profile.kind == "number" and profile.distinct > 2:

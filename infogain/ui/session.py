@@ -1,67 +1,110 @@
-"""One visitor's tables, each with its analysis, and the link that holds them."""
+"""One visitor's tables, each with its analysis and its view."""
 
 import itertools
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
-from infogain.analysis import links
 from infogain.analysis.cache import Cache
 from infogain.analysis.record import Analysis
 from infogain.analysis.samples import FOR_TYPING, SAMPLES
 from infogain.analysis.sources import Source, sample_source
+from infogain.ui import memory
 
 FIRST_SAMPLE = "tennis"
-UPLOAD, TYPED = "upload", "typed"
+TYPED, TYPED_TITLE = "typed", "Type a table"
 
 _CALCULATOR_INPUTS = {"tool", "entropy_tab", "unit", "input", "example", "counts", "symbols", "message"}
 _CALCULATOR_INPUTS |= {"split_example", "split", "classes"}
 
-# Only results on the samples are shared between visitors.
-_SHARED = Cache(per_kind=8)
-
 
 @dataclass
 class Workspace:
-    """A table, the `analysis` chosen for it since its `defaults`, and the `view` that is taken of it."""
+    """A table, the `analysis` chosen for it since its `defaults`, and the `view` that is taken of it.
+
+    `other_sheets` keeps the analysis of each sheet that was left. An edited copy names its `original`.
+    """
 
     title: str
     source: Source
     defaults: Analysis
     analysis: Analysis
     view: dict[str, str] = field(default_factory=dict)
+    other_sheets: dict[str | None, Analysis] = field(default_factory=dict)
+    original: str | None = None
     to_score: tuple[str, bytes] | None = None
     # What was entered in the form for one example, and the row that the form started from.
     example: dict[str, str] = field(default_factory=dict)
     example_of: object = None
 
 
+class Moment(NamedTuple):
+    """What Back and Forward return to. `typed` holds the cells of a table that can be edited."""
+
+    table: str
+    analysis: Analysis
+    view: dict[str, str]
+    typed: Source | None = None
+
+
+@dataclass
+class Attempt:
+    """A file to open, or a new way to read the open `table`. Nothing changes unless it succeeds."""
+
+    source: Source
+    analysis: Analysis
+    table: str | None = None
+    error: str = ""
+    sheets: tuple[str, ...] = ()
+
+
 @dataclass
 class Visit:
-    """`table` is the key of the workspace in use. `playing` is when the next step of a playback is due."""
+    """`table` is the key of the workspace in use, and `turn` counts the changes of table.
+
+    `playing` is when the next step of a playback is due. `addresses` are the latest in the browser.
+    """
 
     workspaces: dict[str, Workspace] = field(default_factory=dict)
     table: str = FIRST_SAMPLE
-    cache: Cache = field(default_factory=lambda: Cache(per_kind=2))
+    first_table: str = FIRST_SAMPLE
+    turn: int = 0
     page: str | None = None
     playing: float | None = None
+    attempt: Attempt | None = None
+    wanted_file: str | None = None
+    addresses: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=6))
+    moments: dict[str, Moment] = field(default_factory=dict)
     serials: Iterator[int] = field(default_factory=itertools.count)
-    links_written: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=6))
+    owner: object = field(default_factory=object)
+
+    def cache_for(self, source: Source) -> Cache:
+        """Results that no other visitor gets, worked out when there is room for a job on `source`."""
+        return memory.store().private(self.owner, partial(memory.room_for_work, source, self.owner))
+
+    @property
+    def cache(self) -> Cache:
+        return self.cache_for(self.workspaces[self.table].source)
 
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
+        memory.watch_over(memory.store().private(st.session_state["visit"].owner))
     return st.session_state["visit"]
 
 
-def workspace() -> Workspace:
-    spaces, key = visit().workspaces, visit().table
+def workspace(key: str | None = None) -> Workspace:
+    """By default, the one in use."""
+    spaces, key = visit().workspaces, key or visit().table
     if key == TYPED and key not in spaces:
         blank = Source("table.csv", [["A", "B", "Class"], *[["", "", ""]] * 4])
-        spaces[key] = Workspace("Type a table", blank, FOR_TYPING, FOR_TYPING)
+        start = FOR_TYPING.changed("target.column", "Class")
+        spaces[key] = Workspace(TYPED_TITLE, blank, FOR_TYPING, start)
     elif key not in spaces:
         sample = SAMPLES[key]
         spaces[key] = Workspace(sample.title, sample_source(key), sample.analysis, sample.analysis)
@@ -79,54 +122,51 @@ def propose(changed: Analysis) -> None:
 
 def use_table(key: str) -> None:
     """The calculators do not depend on a table, so their inputs come along."""
+    now = visit()
     carried = {name: text for name, text in workspace().view.items() if name in _CALCULATOR_INPUTS}
-    visit().table, visit().playing = key, None
+    now.table, now.turn, now.playing, now.attempt = key, now.turn + 1, None, None
     own = {name: text for name, text in workspace().view.items() if name not in _CALCULATOR_INPUTS}
     workspace().view = own | carried
 
 
+def own_tables() -> dict[str, Workspace]:
+    return {key: space for key, space in visit().workspaces.items() if key not in SAMPLES and key != TYPED}
+
+
+def add_table(space: Workspace) -> str:
+    """Keep a table beside the others, under a title of its own, and give its key."""
+    taken = {other.title for other in visit().workspaces.values()}
+    titles = itertools.chain([space.title], (f"{space.title} ({n})" for n in itertools.count(2)))
+    space.title = next(title for title in titles if title not in taken)
+    visit().workspaces[key := f"own {next(visit().serials)}"] = space
+    return key
+
+
+def remove_table(key: str) -> None:
+    now = visit()
+    if now.table == key:
+        use_table(next((other for other in reversed(own_tables()) if other != key), FIRST_SAMPLE))
+    if now.first_table == key:
+        now.first_table = FIRST_SAMPLE
+    now.cache_for(now.workspaces.pop(key).source).forget()
+    now.moments = {name: moment for name, moment in now.moments.items() if moment.table != key}
+
+
+def edit_table(rows: list[list[str]], changed: Analysis) -> None:
+    """Edits go to a copy, so that a sample's links and an upload's bytes stay what they were."""
+    now, space, source = visit(), workspace(), Source("table.csv", rows)
+    if isinstance(space.source.content, bytes):
+        title, view = f"{space.title} (edited)", dict(space.view)
+        # It is the same turn, so that the grid being typed in stays as it is.
+        now.table = add_table(Workspace(title, source, space.defaults, changed, view, original=now.table))
+    else:
+        space.source, space.analysis = source, changed
+
+
 def cache() -> Cache:
-    return _SHARED if visit().table in SAMPLES else visit().cache
+    """Only results on the samples are shared between visitors."""
+    return memory.store() if visit().table in SAMPLES else visit().cache_for(workspace().source)
 
 
 def max_mb() -> int:
     return st.get_option("server.maxUploadSize")
-
-
-def edit_table(rows: list[list[str]]) -> None:
-    """Edits go to a copy, so that a sample's links and an upload's bytes stay what they were."""
-    current, source = workspace(), Source("table.csv", rows)
-    if isinstance(current.source.content, bytes):
-        visit().table += " edited"
-        copy = Workspace(
-            f"{current.title} (edited)", source, current.defaults, current.analysis, dict(current.view)
-        )
-        visit().workspaces[visit().table] = copy
-    else:
-        current.source = source
-
-
-def follow_link(page: str) -> None:
-    """Take the settings from the address, unless it is one that this visit wrote a moment ago."""
-    now, link = visit(), st.query_params.to_dict()
-    arrived, now.page = now.page != page, page
-    if arrived:
-        now.playing = None
-    if not link or link == now.links_written[-1] or (link in now.links_written and not arrived):
-        return
-    if (sample := link.pop("sample", None)) is not None:
-        now.table = sample if sample in SAMPLES else FIRST_SAMPLE
-        workspace().analysis, workspace().view = workspace().defaults, {}
-    propose(links.read_link(link, analysis()))
-    workspace().view |= {name: text for name, text in link.items() if name not in links.SPELLINGS}
-
-
-def write_link() -> None:
-    """A link cannot hold a user's own table, and says nothing about one."""
-    now, space, link = visit(), workspace(), {}
-    if now.table in SAMPLES:
-        link = {"sample": now.table, **links.write_link(space.analysis, space.defaults), **space.view}
-    if link != st.query_params.to_dict():
-        st.query_params.from_dict(link)
-    if link != now.links_written[-1]:
-        now.links_written.append(link)

@@ -1,15 +1,13 @@
 """What surrounds every page: navigation, looks, the link and the sidebar."""
 
 import importlib
-import sys
 from pathlib import Path
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
-from infogain.ui import session, text, uploads
+from infogain.ui import downloads, history, internals, session, text, uploads
 from infogain.ui.sidebar import sidebar
 
 PAGES = {
@@ -22,8 +20,7 @@ PAGES = {
 _HERE = Path(__file__).parent
 _FRAMED = "inside the shell"
 
-# The server would otherwise park an upload of over 1 MB in a temporary file.
-MultiPartParser.spool_max_size = sys.maxsize
+internals.keep_uploads_off_disk()
 
 
 def page(name: str) -> st.Page:
@@ -32,20 +29,24 @@ def page(name: str) -> st.Page:
 
 
 def run() -> None:
+    history.keep_address()
     chosen = st.navigation([page(name) for name in PAGES], position="top")
     icon = str(_HERE / "icon.svg")
     st.set_page_config(f"{chosen.title} · infogain", icon, "wide", "auto")
     st.logo(str(_HERE / "logo.svg"), size="large", icon_image=icon)
     st.html(_HERE / "style.css")
-    uploads.offer_launch_file()
-    session.follow_link(chosen.title)
+    downloads.make_slot()
+    with st.sidebar.container():
+        uploads.open_launch_file()
+    history.follow_address(chosen.title)
     try:
         sidebar()
-        session.write_link()
+        history.write_address()
         st.session_state[_FRAMED] = True
         chosen.run()
     except InputError as problem:
         text.error(problem)
+    session.visit().wanted_file = None  # The page has no such download any more.
     # The first page is on screen by now, and this takes a second that the next table would have to wait.
     importlib.import_module("sklearn.model_selection")
 

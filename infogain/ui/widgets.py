@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from infogain.export.spreadsheet import csv_bytes
 from infogain.ui import fields, session, text
+from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Number, forget
 
 MAX_SHOWN_CELLS = 40_000
@@ -24,12 +25,12 @@ def toolbar() -> DeltaGenerator:
 def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[Any], None] | None = None) -> None:
     """`on_click` is given the clicked point's `customdata`, or an icicle's `id`."""
 
-    visit, drawn_for = session.visit(), session.visit().table
+    visit, drawn_for = session.visit(), session.visit().turn
 
     def report_click() -> None:
         for point in st.session_state[key]["selection"]["points"][:1]:
             clicked = point.get("customdata", point.get("id"))
-            if on_click and clicked is not None and visit.table == drawn_for:
+            if on_click and clicked is not None and visit.turn == drawn_for:
                 on_click(clicked[0] if isinstance(clicked, list) else clicked)
 
     clicks: dict[str, Any] = {"on_select": report_click, "selection_mode": "points"} if on_click else {}
@@ -56,10 +57,8 @@ def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None, **looks
 
 
 def download(label: str, frame: Callable[[], pd.DataFrame], file: str) -> None:
-    """`frame` is called only on a click, and cannot see the session."""
-    st.download_button(
-        label, lambda: csv_bytes(frame()), file, "text/csv", on_click="ignore", icon=":material/download:"
-    )
+    """`frame` is called only after a click."""
+    download_file(label, lambda: csv_bytes(frame()), file, "text/csv")
 
 
 def python(code: str) -> None:
@@ -103,7 +102,8 @@ def player(stage: Number) -> int:
     def tick() -> None:
         if visit.playing and time.monotonic() >= visit.playing:
             step(1)
-            visit.playing = time.monotonic() + _PLAY_SECONDS
+            if stage.get() < last:
+                visit.playing = time.monotonic() + _PLAY_SECONDS
             st.rerun()
 
     label, icon = ("Pause", ":material/pause:") if visit.playing else ("Play", ":material/play_arrow:")

@@ -10,12 +10,13 @@ import pytest
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
-from infogain.ui import session
+from infogain.ui import memory
 from infogain.ui.text import literal
 from tests.tables import AWKWARD, awkward_frame, messy_frame
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, name_of
 
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
+SKIPPED = ("table", "names", "download")
 TYPED = ["", "0", "2.5", "40", "3, 4", "Rain", "<b>", "2008-01-01"]
 
 
@@ -24,7 +25,7 @@ def act(visitor, page, dice):
     app = visitor.app
     kinds = [*INPUTS, "button"]
     kind, widget = dice.choice(
-        [(k, w) for k in kinds for w in app.get(k) if not w.disabled and name_of(w) != "table"]
+        [(k, w) for k in kinds for w in app.get(k) if not w.disabled and not name_of(w).startswith(SKIPPED)]
     )
     if kind == "button":
         widget.click()
@@ -55,9 +56,9 @@ def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, monkeypatch)
         for _ in range(4):
             act(visitor, page, dice)
         # A new visitor on a cold server sees the same, but for what was typed into a form.
-        if visitor.link and visitor.link.get(f"{page}_tab") not in ("classify", "node"):
+        if visitor.link.get(f"{page}_tab") not in ("classify", "node"):
             with monkeypatch.context() as patch:
-                patch.setattr(session, "_SHARED", Cache(per_kind=8))
+                patch.setattr(memory, "store", lambda cold=Cache(): cold)  # noqa: B008
                 fresh = Visitor(page, **visitor.link)
             assert (fresh.text, fresh.figures) == (visitor.text, visitor.figures)
 

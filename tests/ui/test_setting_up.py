@@ -3,7 +3,7 @@
 import pytest
 
 from infogain.cli import FILE_VARIABLE
-from infogain.ui import session
+from infogain.ui import memory
 from tests.reading.files import workbook
 from tests.reading.test_refusals import PICTURE
 from tests.tables import ROOT, sample_frame
@@ -20,7 +20,7 @@ def test_an_upload_gives_findings_at_once_and_survives_page_switches():
     visitor.set("target", "housing")
     for page in PAGES:
         assert visitor.go(page).widget("target").value == "housing"
-        assert not visitor.link
+        assert list(visitor.link) == ["at"]
     assert "After 100 rounds" in visitor.headline
 
 
@@ -61,7 +61,7 @@ def test_too_many_classes_names_the_limit():
 
 def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
     def shared():
-        return {key for results in session._SHARED._kinds.values() for key in results}
+        return {place for place in memory.store()._shelf.entries if place[0] is None}
 
     visitor = Visitor()
     before = shared()

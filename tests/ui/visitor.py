@@ -1,6 +1,7 @@
 """Drive the dashboard under AppTest as a visitor would."""
 
 import json
+from unittest.mock import patch
 
 from streamlit.testing.v1 import AppTest
 
@@ -45,7 +46,7 @@ class Visitor:
 
     def upload(self, content, name="mine.csv", key="upload"):
         content = content.encode() if isinstance(content, str) else content
-        self.app.file_uploader(key=key).set_value((name, content, "text/csv"))
+        next(w for w in self.app.file_uploader if name_of(w) == key).set_value((name, content, "text/csv"))
         return self.run()
 
     def set(self, key, value):
@@ -58,6 +59,12 @@ class Visitor:
     def click(self, label):
         next(button for button in self.app.button if button.label == label).click()
         return self.run()
+
+    def download(self, label):
+        """The content of the file that a click on a download button gives."""
+        with patch("streamlit.download_button") as button:
+            self.click(label)
+        return button.call_args.args[1]
 
     def edit(self, name, **edits):
         """Send what the browser sends after an edit in a grid."""

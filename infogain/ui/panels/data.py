@@ -1,23 +1,18 @@
-"""The Data page's panels: the findings, the tour, the rows and the columns."""
+"""The Data page's panels: the findings, the tour and the columns."""
 
-import csv
 import hashlib
-import io
 
 import pandas as pd
 import streamlit as st
 
 from infogain.analysis.problem import Loaded
-from infogain.analysis.sources import as_text
 from infogain.analysis.study import Study
 from infogain.charts.entropy import class_balance
+from infogain.data.kinds import KINDS
 from infogain.explain import drivers, performance
 from infogain.ranking.order import trusted
-from infogain.ui import current, fields, session, shell, text, widgets
-from infogain.ui.editor import Rows, editor
+from infogain.ui import current, history, session, shell, text, widgets
 from infogain.wording import counted, listed, quoted, shortened
-
-MAX_EDITED_ROWS, MAX_EDITED_COLUMNS = 400, 40
 
 TOUR = [
     ("Why bits?", "entropy", {"sample": "tennis", "tool": "coding", "example": "halving"}),
@@ -35,7 +30,7 @@ def _link(page: str, label: str, **query: str) -> None:
         label=label,
         icon=":material/arrow_forward:",
         icon_position="right",
-        query_params=query,
+        query_params=history.link_to_now() | query,
     )
 
 
@@ -77,43 +72,9 @@ def tour() -> None:
             )
 
 
-def _with_names(content: Rows, typed: str) -> Rows:
-    """As many names as before rename the columns. Otherwise columns keep their cells by name."""
-    names = [name.strip() for name in next(csv.reader([typed], skipinitialspace=True), []) if name.strip()]
-    old, *rows = content
-    if not 2 <= len(names) <= MAX_EDITED_COLUMNS:
-        st.toast(f"A table needs from 2 to {MAX_EDITED_COLUMNS} columns.")
-        return content
-    if len(names) == len(old):
-        return [names, *rows]
-    gone = iter([place for place, name in enumerate(old) if name not in names])
-    places = [old.index(name) if name in old else next(gone, None) for name in names]
-    return [names, *(["" if place is None else row[place] for place in places] for row in rows)]
-
-
-def rows_panel(loaded: Loaded) -> None:
-    frame, content = loaded.table.frame, loaded.source.content
-    if isinstance(content, bytes):
-        if len(frame) > MAX_EDITED_ROWS or frame.shape[1] > MAX_EDITED_COLUMNS:
-            widgets.table(frame)
-            return
-        content = [list(frame.columns), *as_text(frame).to_numpy().tolist()]
-    text.caption("Edit any cell, add rows or paste from a spreadsheet, and every page follows.")
-    editor("rows", content, session.edit_table)
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(content[0])
-    with widgets.toolbar():
-        fields.text(
-            "names",
-            "Column names",
-            line.getvalue(),
-            lambda typed: session.edit_table(_with_names(content, typed)),
-            help="Rename, add or remove columns here, with commas between.",
-        )
-        widgets.download("Download table", lambda: frame, "table.csv")
-
-
-def _apply_column_edits(key: str, names: list[str]) -> None:
+def _apply_column_edits(key: str, names: list[str], turn: int) -> None:
+    if session.visit().turn != turn:
+        return
     for place, cells in st.session_state[key]["edited_rows"].items():
         if "In use" in cells:
             current.USE.put(names[int(place)], bool(cells["In use"]))
@@ -136,19 +97,19 @@ def columns_panel(loaded: Loaded, study: Study | None) -> None:
         }
     )
     # A fresh widget for each state, since the settings, not the widget, hold the edits.
-    state = ascii((loaded.key, remarks, session.visit().table, session.analysis().use))
+    state = ascii((loaded.key, remarks, session.visit().turn, session.analysis().use))
     key = f"columns_{hashlib.sha256(state.encode()).hexdigest()[:8]}"
     text.caption("Tick a column to use it, or change its type.")
     st.data_editor(
         table,
         key=key,
         on_change=_apply_column_edits,
-        args=(key, list(loaded.profiles)),
+        args=(key, list(loaded.profiles), session.visit().turn),
         hide_index=True,
         height="content" if len(table) < 30 else 600,
         disabled=table.columns.drop(["In use", "Type"]),
         column_config={
-            "Type": st.column_config.SelectboxColumn(options=current.KINDS, required=True),
+            "Type": st.column_config.SelectboxColumn(options=KINDS, required=True),
             "Missing": st.column_config.NumberColumn(format="%.1f%%"),
             "Distribution": st.column_config.BarChartColumn(y_min=0, width="small"),
         },

@@ -90,7 +90,7 @@ def sql_panel(model: Model, study: Study) -> None:
     with widgets.toolbar():
         dialect, table = _DIALECT.select(width=200), _SQL_TABLE.field(width=240)
         sql = model.to_sql(table, dialect)
-        st.download_button("Download SQL", sql, "model.sql", on_click="ignore", icon=":material/download:")
+        widgets.download_file("Download SQL", lambda: sql, "model.sql", "text/plain")
     try:
         agreeing, rows = study.remember("Running the SQL", model, lambda _: sqlite_agreement(model))
         which = "the loaded table" if rows == len(study.data.source) else "the loaded table’s first rows"

@@ -1,0 +1,123 @@
+"""Edit a small table as text, and carry the choices made about its columns along."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import pandas as pd
+
+from infogain.analysis.cache import Cache
+from infogain.analysis.problem import Loaded, load
+from infogain.analysis.record import Analysis, Reading
+from infogain.data.kinds import cells_as, kind_of, value_text
+from infogain.errors import InputError
+from infogain.models.trees.steering import Edit
+from infogain.wording import label_text, listed, quoted
+
+MAX_ROWS, MAX_COLUMNS = 400, 40
+# A row of names, then rows of cells.
+Rows = list[list[str]]
+# The choices whose value is the name of one column.
+_NAMING = ("target.column", "weights.column", "hold_out.column")
+
+
+def _texts(series: pd.Series) -> list[str]:
+    kind = kind_of(series)
+    if kind in ("category", "number"):
+        written = [label_text(value) for value in series.tolist()]
+    elif kind == "date":
+        written = series.astype("str").tolist()
+    else:
+        written = ["" if pd.isna(cell) else value_text(cell, kind) for cell in cells_as(series, kind)]
+    return ["" if blank else text for text, blank in zip(written, series.isna(), strict=True)]
+
+
+def editable_rows(loaded: Loaded, cache: Cache) -> Rows | None:
+    """The cells as they would be typed; None for a table too large. What a wrong type blanked is kept."""
+    frame, content = loaded.table.frame, loaded.source.content
+    if not isinstance(content, bytes):
+        return content
+    if len(frame) > MAX_ROWS or frame.shape[1] > MAX_COLUMNS:
+        return None
+    as_labels = tuple((name, "category") for name, _ in loaded.reading.types)
+    labels = load(loaded.source, replace(loaded.reading, types=as_labels), cache).table.frame
+    columns = [_texts(max(frame[name], labels[name], key=pd.Series.count)) for name in frame]
+    return [list(frame.columns), *map(list, zip(*columns, strict=True))]
+
+
+def for_typed_cells(analysis: Analysis, target: str) -> Analysis:
+    """Typed cells need no reading options, and a guess at the target must not wander as they change."""
+    return analysis.changed("reading", Reading(types=analysis.reading.types)).changed("target.column", target)
+
+
+def names_line(names: list[str]) -> str:
+    return ", ".join(_quoted_if_needed(name) for name in names)
+
+
+def _quoted_if_needed(name: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow([name])
+    return line.getvalue()
+
+
+def _names_in(line: str) -> list[str]:
+    try:
+        names = [name.strip() for name in next(csv.reader([line], skipinitialspace=True), []) if name.strip()]
+    except csv.Error:
+        raise InputError("Give the names on one line, with commas between.") from None
+    if not 2 <= len(names) <= MAX_COLUMNS:
+        raise InputError(f"A table needs from 2 to {MAX_COLUMNS} columns, with commas between their names.")
+    if twice := [quoted(name) for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"Each column needs a name of its own: {listed(twice)} is there twice.")
+    return names
+
+
+def _renames(content: Rows, names: list[str]) -> dict[str, str]:
+    """A new name renames the column whose place it takes. Where that is not plain, nothing is guessed."""
+    old, *rows = content
+    renames = {}
+    for action, start, end, new_start, new_end in SequenceMatcher(None, old, names, False).get_opcodes():
+        before, after = old[start:end], names[new_start:new_end]
+        if action == "replace" and len(before) == len(after):
+            renames |= {a: b for a, b in zip(before, after, strict=True) if a not in names and b not in old}
+    gone = [name for name in old if name not in names and name not in renames]
+    added = [name for name in names if name not in old and name not in renames.values()]
+    if added and any(row[old.index(name)].strip() for name in gone for row in rows):
+        raise InputError(
+            f"It is unclear whether {listed([quoted(name) for name in gone])} is to be renamed or removed. "
+            "Rename columns in one step, and add, move or remove them in another."
+        )
+    return renames
+
+
+def with_names(content: Rows, analysis: Analysis, line: str) -> tuple[Rows, Analysis]:
+    """Rename, reorder, add or remove columns, as the `line` of names says. Cells stay with their column."""
+    names, (old, *rows) = _names_in(line), content
+    renames = _renames(content, names)
+    places = {renames.get(name, name): place for place, name in enumerate(old)}
+    cells = [[row[places[name]] if name in places else "" for name in names] for row in rows]
+    analysis = _renamed(
+        analysis, {name: renames.get(name, name) for name in old if renames.get(name, name) in names}
+    )
+    if analysis.target.column not in names or not any(cell.strip() for row in rows for cell in row):
+        analysis = analysis.changed("target.column", names[-1])
+    return [names, *cells], analysis
+
+
+def _renamed(analysis: Analysis, renames: Mapping[str, str]) -> Analysis:
+    """`renames` has every column that stays. Choices about any other are dropped."""
+    dates = tuple(renames[name] for name in analysis.date_parts if name in renames)
+    analysis = analysis.changed("date_parts", dates)
+    for path in "reading.types", "use", "ranking.segment":
+        kept = tuple((renames[name], value) for name, value in analysis.at(path) if name in renames)
+        analysis = analysis.changed(path, kept)
+    for path in _NAMING:
+        analysis = analysis.changed(path, renames.get(analysis.at(path)))
+    changes = tuple(
+        replace(c, attribute=renames[c.attribute]) if isinstance(c, Edit) and c.attribute in renames else c
+        for c in analysis.by_hand.changes
+    )
+    return analysis.changed("by_hand.changes", changes)

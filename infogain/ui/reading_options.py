@@ -1,0 +1,96 @@
+"""Let the reading of a file be corrected: its sheet, its encoding, its separator and so on."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from infogain.analysis.problem import load
+from infogain.reading import Table
+from infogain.ui import fields, session, text
+from infogain.ui.session import Attempt, Workspace
+
+_ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030"]
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
+    "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
+    "day_first": ("Day and month", {True: "Day first: 31/01", False: "Month first: 01/31"}),
+}
+_OPTIONS = (*_CHOICES, "header_row")
+
+
+def _table_of(space: Workspace) -> Table:
+    cache = session.visit().cache_for(space.source)
+    return load(space.source, space.analysis.reading, cache, session.max_mb()).table
+
+
+def _subject() -> Attempt | None:
+    """The reading that the controls show: one that failed, or that of the file behind the table in use."""
+    visit = session.visit()
+    if visit.attempt:
+        return visit.attempt if visit.attempt.error and visit.attempt.source.content else None
+    key = session.workspace().original or visit.table
+    space = session.own_tables().get(key)
+    if space is None or not isinstance(space.source.content, bytes):
+        return None
+    return Attempt(space.source, space.analysis, key)
+
+
+def _choose(option: str, value: object) -> None:
+    if subject := _subject():
+        analysis = subject.analysis.changed(f"reading.{option}", value)
+        if option == "sheet" and subject.table:
+            space = session.workspace(subject.table)
+            space.other_sheets[_table_of(space).sheet] = space.analysis
+            analysis = space.other_sheets.get(str(value), space.defaults).changed("reading.sheet", value)
+        session.visit().attempt = replace(subject, analysis=analysis, error="")
+
+
+def _control(option: str, subject: Attempt) -> None:
+    name, value = f"read_{option}", getattr(subject.analysis.reading, option)
+    if option == "header_row":
+        looks: dict[str, Any] = {"unset": "Automatic", "help": "0 means no header."}
+        fields.number(name, "Header row", 0, 10_000, value, partial(_choose, option), **looks)
+        return
+    label, titles = _CHOICES[option]
+    fields.select(name, label, {None: "Automatic", **titles}, value, partial(_choose, option))
+
+
+def sheet_and_doubts() -> set[str]:
+    """What needs a look stands in the open, each doubt above its control. Gives the options drawn."""
+    if (subject := _subject()) is None:
+        return set()
+    sheets, sheet = subject.sheets, subject.analysis.reading.sheet
+    doubts: dict[str, list[str]] = {}
+    if subject.table:
+        table = _table_of(session.workspace(subject.table))
+        sheets, sheet = table.sheets, sheet or table.sheet
+    if subject.error:
+        doubts = {option: [] for option in ("encoding", "separator") if option in subject.error.lower()}
+    elif subject.table == session.visit().table:
+        for option, sentence in table.doubts:
+            doubts.setdefault(option, []).append(sentence)
+    if subject.analysis.reading.encoding:  # Its preview is how the user tells that it is the right one.
+        doubts.setdefault("encoding", [])
+
+    for sentence in doubts.pop("sheet", []):
+        text.warning(sentence)
+    if len(sheets) > 1:
+        fields.select("read_sheet", "Sheet", sheets, sheet, partial(_choose, "sheet"))
+    for option, sentences in doubts.items():
+        for sentence in sentences:
+            text.warning(sentence)
+        if option in _OPTIONS:
+            _control(option, subject)
+    return set(doubts)
+
+
+def other_options(drawn: set[str]) -> None:
+    subject = _subject()
+    if subject and (subject.error or subject.table == session.visit().table):
+        with st.popover("How to read it", icon=":material/tune:", width="stretch", key="how to read it"):
+            for option in _OPTIONS:
+                if option not in drawn:
+                    _control(option, subject)
