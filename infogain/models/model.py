@@ -1,9 +1,10 @@
 """What every model has: a schema, predictions, SQL, and perhaps the history of its fit."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names
 from infogain.errors import InputError
 from infogain.information.measures import majority
-from infogain.wording import quoted, unused_name
+from infogain.wording import quoted
 
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
@@ -63,7 +64,7 @@ class Model(ABC):
         """How much each attribute contributed, on any scale."""
 
     @abstractmethod
-    def _sql_expression(self, writer: "SqlWriter") -> str: ...
+    def _sql(self, writer: "SqlWriter") -> str: ...
 
     @property
     def notations(self) -> dict[str, Notation]:
@@ -98,10 +99,28 @@ class Model(ABC):
         credit = pd.Series(self.credit(), self.schema.attributes, name="importance").iloc[list(self.used)]
         return (credit / (credit.sum() or 1)).sort_values(ascending=False, kind="stable")
 
-    def to_sql(self, table: str, dialect: str = "sqlite") -> str:
-        """A SELECT that adds the column `prediction` to `table`."""
-        from infogain.models.sql import SqlWriter  # sqlglot is slow to import, and most runs never need it.
+    def to_sql(
+        self,
+        table: str,
+        dialect: str = "sqlite",
+        *,
+        scores: bool = False,
+        event: Any = None,
+        cutoff: float | None = None,
+        quoting: str = "exact",
+        raw: bool = False,
+    ) -> str:
+        """A SELECT that adds the column `prediction` to `table`.
 
-        writer = SqlWriter(dialect)
-        name = unused_name("prediction", self.schema.columns)
-        return writer.select(self._sql_expression(writer), table, name)
+        `scores` adds each class's probability, and a tree's rule number. A `cutoff` adds `decision`, which
+        is 1 where the probability of `event`, or the amount, reaches it. `quoting="folded"` is for a table
+        that was created without quotes. `raw` is for one that holds a file's text as it was imported.
+        """
+        from infogain.models import sql  # sqlglot is slow to import, and most runs never need it.
+
+        index, syntax = self.schema.event_index(event, self.totals), sql.Syntax(dialect, quoting)
+        options: dict[str, Any] = {"scores": scores, "raw": raw, "event": index, "cutoff": cutoff}
+        query = self._sql(sql.SqlWriter(self.schema, self.used, table, syntax, **options))
+        if warning := sql.size_warning(query, dialect):
+            warnings.warn(warning, stacklevel=2)
+        return query

@@ -66,7 +66,9 @@ def test_awkward_labels_stay_literals_and_names_in_every_dialect(dialect):
     frame = awkward_frame()
     tree = ig.grow_tree(ig.Dataset.from_frame(frame, AWKWARD[-1]))
     parsed = sqlglot.parse_one(tree.to_sql("sales.loans", dialect), dialect)
-    assert {literal.this for literal in parsed.find_all(sqlglot.exp.Literal)} == set(AWKWARD)
+    assert {literal.this for literal in parsed.find_all(sqlglot.exp.Literal) if literal.is_string} == set(
+        AWKWARD
+    )
     columns = {".".join(part.name for part in c.parts) for c in parsed.find_all(sqlglot.exp.Column)}
     assert columns == set(tree.importance().index)
     assert_databases_agree(tree, frame)

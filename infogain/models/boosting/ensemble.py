@@ -16,12 +16,13 @@ from infogain.models.boosting.rounds import Round
 from infogain.models.model import NO_HISTORY, Cells, Model
 
 if TYPE_CHECKING:
-    from infogain.models.sql import SqlWriter
+    from infogain.models.sql import Rules, SqlWriter
 
 Ending = Literal["rounds", "perfect", "chance", "validation", "stuck"]
 
 # Each later class is marked down by this much, so that a tie goes to the first in NumPy and in SQL alike.
 TIE_BREAK = 1e-9
+_LEAST_SHARE = 1e-100  # Stands for 0, which has no logarithm.
 
 
 class Vote:
@@ -125,21 +126,24 @@ class Ensemble(Model):
             credit += round_.alpha * removed / (removed.sum() or 1)
         return credit
 
-    def _sql_expression(self, writer: "SqlWriter") -> str:
-        classes = self.schema.classes
-        if not self.used:
-            return writer.literal(classes[self.class_indices(Cells(1, {}))[0]])
+    def _sql(self, writer: "SqlWriter") -> str:
+        """Each sum is twice the votes plus the correction, which the choice of a class takes off again."""
+        classes = np.arange(len(self.schema.classes))
+        if self.rounds:
+            baselines = np.log(np.maximum(self.correction, _LEAST_SHARE))
+            handicaps = baselines + 2 * TIE_BREAK * classes
+        else:
+            baselines = np.log(np.maximum(measures.shares(self.totals), _LEAST_SHARE))
+            handicaps = baselines + (classes != measures.majority(self.start))
+        # What a vote for each class adds to each sum. Two classes need only their difference.
+        worths = np.array([[-1, 1]]) if len(classes) == 2 else np.eye(len(classes))
+        sums = [(float(worth @ baselines), self._terms(worth)) for worth in worths]
+        return writer.added(sums, (worths @ handicaps).tolist())
 
-        def total(worth: list[float], handicap: float) -> str:
-            """The sum over rounds of alpha times the worth of the class that the learner votes for."""
-            voters = [
-                round_.learner.ordered_rules(lambda node, a=round_.alpha: a * worth[node.majority])  # type: ignore[misc]
-                for round_ in self.rounds
-            ]
-            return writer.total([*(v for v in voters if any(value for _, value in v)), [((), -handicap)]])
-
-        if len(classes) == 2:
-            first, second = map(writer.literal, classes)
-            return f"CASE WHEN {total([-1, 1], TIE_BREAK)} > 0 THEN {second} ELSE {first} END"
-        worths = np.eye(len(classes)).tolist()
-        return writer.largest([total(worth, TIE_BREAK * k) for k, worth in enumerate(worths)], classes)
+    def _terms(self, worth: np.ndarray) -> list["Rules"]:
+        terms: list[Rules] = []
+        for round_ in self.rounds:
+            adds = 2 * round_.alpha * worth[round_.learner.node_classes]
+            if adds.any():
+                terms.append(round_.learner.ordered_rules(lambda node, adds=adds: float(adds[node.id])))  # type: ignore[misc]
+        return terms

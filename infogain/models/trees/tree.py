@@ -237,8 +237,14 @@ class Tree(Model):
                 rules.append((node.conditions(), value(node)))
         return rules[::-1]
 
-    def _sql_expression(self, writer: "SqlWriter") -> str:
-        return writer.case(self.ordered_rules(self.prediction_at), gap="\n    ")
+    def _sql(self, writer: "SqlWriter") -> str:
+        if not writer.needs_estimates:
+            return writer.predicted(self.ordered_rules(self.prediction_at))
+        nodes = {number: rule.node for number, rule in enumerate(self.all_rules(), 1)}
+        numbers = {node.id: number for number, node in nodes.items()}
+        *rules, last = self.ordered_rules(lambda node: numbers.get(node.id))
+        answers = {number: (self.prediction_at(n), n.estimate.tolist()) for number, n in nodes.items()}
+        return writer.numbered([*(rule for rule in rules if rule[1]), last], answers)
 
     def prediction_at(self, node: Node) -> Any:
         return float(node.estimate[0]) if self.schema.is_numeric else self.schema.classes[node.majority]

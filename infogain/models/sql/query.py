@@ -1,0 +1,67 @@
+"""A SELECT in steps, so that what is used several times is written, and worked out, once."""
+
+import re
+from collections.abc import Iterable
+
+from infogain.models.sql.dialects import filled
+from infogain.models.sql.syntax import Syntax
+from infogain.wording import unused_name
+
+_LONGEST_NAME = 56  # PostgreSQL cuts a name at 63 bytes, and a number may be added.
+
+Step = dict[str, str]  # Expressions by the names that later steps know them by.
+
+
+def as_word(text: str) -> str:
+    word = "_".join(re.findall(r"[^\W_]+", text.lower()))
+    return word.encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+class Query:
+    """`taken` names the table's columns, which no new column may repeat."""
+
+    def __init__(self, syntax: Syntax, table: str, taken: Iterable[str]) -> None:
+        self.syntax, self._table, self._taken = syntax, table, list(taken)
+        self.steps: list[Step] = []
+
+    def name(self, wanted: str) -> str:
+        name = unused_name(as_word(wanted), self._taken)
+        self._taken.append(name)
+        return self.syntax.own_name(name)
+
+    def step(self, expressions: Step) -> list[str]:
+        """Work these out, and give the names that they go by."""
+        named = {self.name(wanted): expression for wanted, expression in expressions.items()}
+        self.steps.append(named)
+        return list(named)
+
+    @property
+    def hides_steps(self) -> bool:
+        """Whether the result can be the table's columns and the outputs, with no working between them."""
+        return bool(self.syntax.spelling.lateral or self.syntax.spelling.without)
+
+    def select(self, outputs: Step) -> str:
+        """An output whose expression is its own name comes from a step."""
+        table, spelling = self.syntax.table(self._table), self.syntax.spelling
+        if not self.steps:
+            return f"SELECT *,{_listed(outputs)}\nFROM {table}"
+        aliases = [unused_name(f"step{n}", self._table.split(".")) for n in range(1, len(self.steps) + 1)]
+        if spelling.lateral:
+            joins = [
+                filled(spelling.lateral, f"SELECT{_listed(step)}") + f" AS {alias}"
+                for step, alias in zip(self.steps, aliases, strict=True)
+            ]
+            return "\n".join([f"SELECT given.*,{_listed(outputs)}", f"FROM {table} AS given", *joins])
+        clauses = []
+        for step, alias, source in zip(self.steps, aliases, [table, *aliases], strict=False):
+            select = f"SELECT *,{_listed(step)}\nFROM {source} {spelling.fence}".rstrip()
+            clauses.append(f"{alias} AS ({select}\n)")
+        if spelling.without:
+            star = "* " + filled(spelling.without, ", ".join(name for step in self.steps for name in step))
+        else:
+            star, outputs = "*", {name: made for name, made in outputs.items() if name != made}
+        return f"WITH {', '.join(clauses)}\nSELECT {star},{_listed(outputs)}\nFROM {aliases[-1]}"
+
+
+def _listed(expressions: Step) -> str:
+    return ",".join(f"\n  {n}" if n == made else f"\n  {made} AS {n}" for n, made in expressions.items())
