@@ -64,6 +64,10 @@ class Model(ABC):
         """How much each attribute contributed, on any scale."""
 
     @abstractmethod
+    def reasons(self, cells: Cells, event: int) -> np.ndarray:
+        """A text for each row: why its estimate at the index `event` is what it is."""
+
+    @abstractmethod
     def _sql(self, writer: "SqlWriter") -> str: ...
 
     @property

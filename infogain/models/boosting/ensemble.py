@@ -14,6 +14,7 @@ from infogain.information import measures
 from infogain.models.boosting.history import WeightHistory
 from infogain.models.boosting.rounds import Round
 from infogain.models.model import NO_HISTORY, Cells, Model
+from infogain.models.reasons import strongest
 
 if TYPE_CHECKING:
     from infogain.models.sql import Rules, SqlWriter
@@ -125,6 +126,15 @@ class Ensemble(Model):
             removed = round_.learner.credit()
             credit += round_.alpha * removed / (removed.sum() or 1)
         return credit
+
+    def reasons(self, cells: Cells, event: int) -> np.ndarray:
+        """By how much each attribute moved the votes for the event."""
+        pushes = {index: np.zeros(cells.n_rows) for index in self.used}
+        for round_ in self.rounds:
+            learner, at = round_.learner, round_.learner.apply(cells)
+            for index, push in learner.pushes(round_.alpha * (learner.node_classes == event)).items():
+                pushes[index] += push[at]
+        return strongest(self.schema, cells, (((i,), p) for i, p in pushes.items()))
 
     def _sql(self, writer: "SqlWriter") -> str:
         """Each sum is twice the votes plus the correction, which the choice of a class takes off again."""

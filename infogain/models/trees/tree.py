@@ -22,6 +22,8 @@ from infogain.models.trees.settings import TreeSettings
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
+_LEVELS_IN_A_REASON = 8
+
 
 class Rule(NamedTuple):
     """The rows that stop at `node`: all of a leaf's, or those with a value that an inner node never saw."""
@@ -237,12 +239,31 @@ class Tree(Model):
                 rules.append((node.conditions(), value(node)))
         return rules[::-1]
 
+    def reasons(self, cells: Cells, event: int) -> np.ndarray:
+        texts = np.array(["", *(rule.text(_LEVELS_IN_A_REASON) for rule in self.all_rules())], dtype=object)
+        return texts[self.rule_numbers()[self.apply(cells)]]
+
+    def pushes(self, values: np.ndarray) -> dict[int, np.ndarray]:
+        """Each node's value less the training mean, shared among the attributes asked on the way there."""
+        sizes = self.schema.objective().sizes(np.array([node.totals for node in self.nodes]))
+        means = values.astype(float)
+        for step in reversed(self.steps):
+            means[step.node.id] = np.average(means[step.children], weights=sizes[step.children] + 1e-300)
+        pushes = {index: np.zeros(len(self.nodes)) for index in self.used}
+        for step in self.steps:
+            at = step.node.id
+            for push in pushes.values():
+                push[step.children] = push[at]
+            pushes[step.split.index][step.children] += means[step.children] - means[at]
+            pushes[step.split.index][at] += values[at] - means[at]  # For rows that no branch takes.
+        return pushes
+
     def _sql(self, writer: "SqlWriter") -> str:
         if not writer.needs_estimates:
             return writer.predicted(self.ordered_rules(self.prediction_at))
         nodes = {number: rule.node for number, rule in enumerate(self.all_rules(), 1)}
-        numbers = {node.id: number for number, node in nodes.items()}
-        *rules, last = self.ordered_rules(lambda node: numbers.get(node.id))
+        numbers = self.rule_numbers().tolist()
+        *rules, last = self.ordered_rules(lambda node: numbers[node.id] or None)
         answers = {number: (self.prediction_at(n), n.estimate.tolist()) for number, n in nodes.items()}
         return writer.numbered([*(rule for rule in rules if rule[1]), last], answers)
 
