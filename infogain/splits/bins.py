@@ -1,5 +1,7 @@
 """The exact shortcut for large nodes: tally rank bins, then scan only the bins that could still win."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from infogain.data.dataset import Dataset
@@ -30,25 +32,31 @@ def _binned(scope: Scope, index: int) -> Binned:
     return known[index]
 
 
-def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """A gain that no cut inside each bin can pass.
+def least_mass_inside(
+    mass_of: Callable[[np.ndarray], np.ndarray], totals: np.ndarray, left: np.ndarray, inside: np.ndarray
+) -> np.ndarray:
+    """An impurity mass that no cut inside each bin can get below.
 
     The children's impurity is concave in their class weights. Any cut of a bin is a mixture of extreme
     cases, in which the bin's whole weight is of one class and goes to one side, so it is no purer than
     the same mixture of those cases, with each class on its better side.
     """
-    right = np.maximum(scope.totals[:, None, None] - left - inside, 0)
+    right = np.maximum(totals[:, None, None] - left - inside, 0)
     size = inside.sum(axis=0)
-    bare = [scope.mass_of(side) for side in (left, right)]
+    bare = [mass_of(side) for side in (left, right)]
     added = np.zeros_like(size)
-    for label in np.flatnonzero(scope.totals):
+    for label in np.flatnonzero(totals):
         rises = []
         for side, mass in zip((left, right), bare, strict=True):
             grown = side.copy()
             grown[label] += size
-            rises.append(scope.mass_of(grown) - mass)
+            rises.append(mass_of(grown) - mass)
         added += inside[label] * np.minimum(*rises)
-    return (scope.mass - bare[0] - bare[1] - added / np.maximum(size, 1e-300)) / scope.total
+    return bare[0] + bare[1] + added / np.maximum(size, 1e-300)
+
+
+def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    return (scope.mass - least_mass_inside(scope.mass_of, scope.totals, left, inside)) / scope.total
 
 
 def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> Cuts:
