@@ -2,8 +2,15 @@
 
 from collections.abc import Callable
 
+from infogain.errors import InputError
+
 # Called now and then with the share of the work that is done. It may raise to abandon the work.
 Progress = Callable[[float], None]
+
+
+def require_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress must be a function of the share done, not a {type(progress).__name__}.")
 
 
 def part_of_progress(progress: Progress | None, done: int, parts: int) -> Progress | None:

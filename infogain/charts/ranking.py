@@ -122,7 +122,7 @@ def threshold_curve(
     data: Dataset, grouping: Grouping, thresholds: np.ndarray, gains: np.ndarray
 ) -> go.Figure:
     """The gain at every threshold, over the class histograms. A long curve keeps each stretch's peak."""
-    column, name = grouping.column, "Gain at this threshold"
+    column, name = data.columns[data.index_of(grouping.field.name)], "Gain at this threshold"
     if len(gains) > _MAX_CURVE_POINTS:
         stretches = np.array_split(np.arange(len(gains)), _MAX_CURVE_POINTS)
         peaks = [stretch[gains[stretch].argmax()] for stretch in stretches]

@@ -1,72 +1,110 @@
-"""How much a grouping gains by luck alone."""
+"""How much a grouping gains by luck alone, on average. docs/methods.md has the reasoning."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import chdtri, gammaln
 
-from infogain.information.measures import impurity, impurity_mass, xlog2x
+from infogain.information.measures import xlog2x
+from infogain.information.objectives import Amounts, Objective
+from infogain.ranking.tallies import Sample, Sums
 
 _GRID = 1024
 _SIGMAS = 10  # The terms beyond this many standard deviations vanish in float64.
+_LARGE_CELL = 500  # From here on, a series in the moments is as good as the sum.
+_MOST_SHUFFLED = 2**15
 
 
-def expected_gain(table: np.ndarray) -> float:
-    """The mean gain of these groups over all shuffles of the target. Each cell is then hypergeometric."""
-    groups, classes = table.sum(axis=1), table.sum(axis=0)
-    groups, classes, n = groups[groups > 0], classes[classes > 0], float(table.sum())
-    if len(groups) < 2 or len(classes) < 2:
+def statistic_per_gain(objective: Objective, total: np.ndarray, rows: float) -> float:
+    """The factor that takes a gain to the scale of `Objective.chi_squared`."""
+    if not isinstance(objective, Amounts):
+        return 2 * rows * math.log(2)
+    variance = float(objective.impurity(total))
+    return rows / variance if variance else 0.0
+
+
+def expected_gain(sums: Sums, sample: Sample) -> float:
+    """The mean gain of these groups over all shuffles of the target."""
+    rows = sample.effective_rows
+    if len(sums.rows) < 2 or not sample.impurity:
         return 0.0
-    sizes, repeats = np.unique(groups, return_counts=True)
-    a, b = (grid.ravel().astype(float) for grid in np.meshgrid(sizes, classes, indexing="ij"))
+    if rows < 1.5:  # One row holds nearly all the weight.
+        return sample.impurity
+    sizes = np.minimum(sums.effective_rows(sample.objective), rows)
+    if sample.is_numeric:
+        lost = sample.impurity * (rows / sizes - 1) / (rows - 1)
+    else:
+        whole = np.minimum(np.unique([np.floor(sizes), np.ceil(sizes)]), round(rows))
+        classes = np.array(sample.shares) * round(rows)
+        entropies = _entropy_lost(whole, np.maximum(classes.round(), 1))
+        lost = np.interp(-1 / sizes, -1 / whole, entropies)
+    return float(np.clip(sample.objective.sizes(sums.table) @ lost / sample.weight, 0, sample.impurity))
+
+
+def _entropy_lost(sizes: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """How far the entropy of so many rows, drawn from `classes`, falls short of the whole's on average."""
+    n = float(classes.sum())
+    a, b = np.repeat(np.minimum(sizes, n), len(classes)).astype(float), np.tile(classes, len(sizes))
     mean = a * b / n
-    reach = _SIGMAS * np.sqrt(mean * (1 - a / n) * (1 - b / n)) + 15
+    variance = mean * (1 - a / n) * (n - b) / (n - 1)
+    skew = variance * (1 - 2 * a / n) * (n - 2 * b) / max(n - 2, 1)
+    excess = (variance / (2 * mean) - skew / (6 * mean**2) + variance**2 / (4 * mean**3)) / math.log(2)
+    if (small := mean < _LARGE_CELL).any():
+        excess[small] = _summed_excess(a[small], b[small], n, variance[small])
+    return excess.reshape(len(sizes), -1).sum(axis=1) / sizes
+
+
+def _summed_excess(a: np.ndarray, b: np.ndarray, n: float, variance: np.ndarray) -> np.ndarray:
+    """The mean of k log₂(k / its mean), where k of `a` rows drawn from `n` are among some `b`."""
+    mean, reach = a * b / n, _SIGMAS * np.sqrt(variance) + 15
     low = np.maximum(np.maximum(a + b - n, 0), np.floor(mean - reach))
     terms = (np.minimum(np.minimum(a, b), np.ceil(mean + reach)) - low + 1).astype(int)
-    pair, starts = np.repeat(np.arange(len(a)), terms), terms.cumsum() - terms
-    k = np.arange(len(pair)) - starts[pair] + low[pair]
-    a, b = a[pair], b[pair]
-    log_odds = -gammaln(k + 1) - gammaln(a - k + 1) - gammaln(b - k + 1) - gammaln(n - a - b + k + 1)
-    odds = np.exp(log_odds - np.maximum.reduceat(log_odds, starts)[pair])
-    per_cell = np.add.reduceat(odds * xlog2x(k), starts) / np.add.reduceat(odds, starts)
-    children = xlog2x(groups.astype(float)).sum() - per_cell @ np.repeat(repeats, len(classes))
-    return max(float(impurity(classes, "entropy") - children / n), 0.0)
+    cell, starts = np.repeat(np.arange(len(a)), terms), terms.cumsum() - terms
+    k = np.arange(len(cell)) - starts[cell] + low[cell]
+    a, b = a[cell], b[cell]
+    # Each hypergeometric term over the one before it. What a cell's first term holds cancels out.
+    log_odds = np.log((a - k + 1) * (b - k + 1) / np.maximum(k * (n - a - b + k), 1)).cumsum()
+    odds = np.exp(log_odds - np.maximum.reduceat(log_odds, starts)[cell])
+    excess = xlog2x(k) - k * np.log2(mean)[cell]
+    return np.add.reduceat(odds * excess, starts) / np.add.reduceat(odds, starts)
 
 
 @lru_cache(maxsize=8)
-def _shuffled_gains(class_counts: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Cut positions, and the gain at each of them for some seeded shuffles, shape (shuffles, positions)."""
-    totals, n, classes = np.array(class_counts, dtype=float), sum(class_counts), len(class_counts)
+def _shuffled_statistics(
+    objective: Objective, outcomes: tuple[float, ...], shares: tuple[float, ...], rows: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Cuts as the share of rows to their left, and their statistics in seeded shuffles (axis 0).
+
+    The statistic hardly depends on the number of rows, so a long table is shuffled in miniature.
+    """
+    n = min(rows, _MOST_SHUFFLED)
+    y = np.repeat(outcomes, np.diff(np.round(np.cumsum([0, *shares]) * n)).astype(int))
     positions = np.arange(1, n)
     if n > _GRID:  # Even in log odds, the scale on which neighbouring cuts stop being alike.
         positions = np.unique(np.round(n / (1 + np.geomspace(n - 1, 1 / (n - 1), _GRID))).astype(int))
-    stretch = np.repeat(np.arange(len(positions) + 1) * classes, np.diff([0, *positions, n]))
-    y, random = np.repeat(np.arange(classes), class_counts), np.random.default_rng(0)
-    gains = []
-    for _ in range(int(np.clip(4e6 // n, 8, 200))):
+    stretch = np.repeat(np.arange(len(positions) + 1), np.diff([0, *positions, n]))
+    total, random = objective.total(y, None).astype(float), np.random.default_rng(0)
+    gains = np.empty((min(4_000_000 // n, 200) if n == rows else 24, len(positions)))
+    for gain in gains:
         random.shuffle(y)
-        tallies = np.bincount(stretch + y, None, (len(positions) + 1) * classes).reshape(-1, classes)
-        left = tallies[:-1].cumsum(axis=0).T.astype(float)
-        children = impurity_mass(left, "entropy") + impurity_mass(totals[:, None] - left, "entropy")
-        gains.append((impurity_mass(totals, "entropy") - children) / n)
-    return positions, np.array(gains)
+        left = objective.tally(y, None, stretch, len(positions) + 1)[:-1].cumsum(axis=0).T.astype(float)
+        gain[:] = objective.mass(total) - objective.mass(left) - objective.mass(total[:, None] - left)
+    gains *= statistic_per_gain(objective, total, n) / n
+    return positions / n, gains
 
 
-def search_premium(class_counts: np.ndarray, boundaries: np.ndarray) -> float:
+def search_premium(boundaries: np.ndarray, sample: Sample) -> float:
     """What picking the best cut adds to the gain of an average one, on a shuffled target.
 
     `boundaries` count the rows to the left of each cut that could be picked, in rising order.
     """
-    if len(boundaries) < 2:
+    rows = round(sample.effective_rows)
+    if len(boundaries) < 2 or rows < 2 or not sample.impurity:
         return 0.0
-    positions, gains = _shuffled_gains(tuple(class_counts.tolist()))
-    reached = np.diff(np.searchsorted(boundaries, positions, side="right"), prepend=0) > 0
-    tried = gains[:, reached]
-    return float((tried.max(axis=1) - tried.mean(axis=1)).mean())
-
-
-def luck_margin(table: np.ndarray, searched_cuts: int = 0) -> float:
-    """How far above its expected gain luck takes one grouping in twenty, by the chi-squared law."""
-    groups, classes = np.count_nonzero(table.sum(axis=1)), np.count_nonzero(table.sum(axis=0))
-    freedom = (groups - 1) * (classes - 1) + 2 * searched_cuts
-    return float((chdtri(freedom, 0.05) - freedom) / (2 * table.sum() * np.log(2))) if freedom else 0.0
+    shares, statistics = _shuffled_statistics(sample.objective, sample.outcomes, sample.shares, rows)
+    positions = np.round(shares * sample.rows).astype(np.int64)
+    tried = statistics[:, np.diff(boundaries.searchsorted(positions, side="right"), prepend=0) > 0]
+    if not tried.size:
+        return 0.0
+    premium = float((tried.max(axis=1) - tried.mean(axis=1)).mean())
+    return premium / statistic_per_gain(sample.objective, sample.total, sample.effective_rows)

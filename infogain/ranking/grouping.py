@@ -1,4 +1,4 @@
-"""Sort a column's rows into the groups that the ranking scores."""
+"""Join a column's values into the groups that the ranking scores, and weigh their gain against luck."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,113 +7,126 @@ from typing import Literal
 
 import numpy as np
 
-from infogain.data.columns import Column
 from infogain.data.conditions import Condition
-from infogain.data.dataset import ALL, Dataset
-from infogain.information.measures import impurity
+from infogain.data.fields import UNSEEN, Field
+from infogain.information.measures import TIE
+from infogain.ranking import cuts as cutting
+from infogain.ranking import significance
 from infogain.ranking.chance import expected_gain, search_premium
-from infogain.splits import Scope, column_split
-from infogain.splits.categories import present_codes
-from infogain.splits.scan import scan_all
+from infogain.ranking.tallies import Sample, Sums, Tally
+from infogain.splits import Split, threshold_between
 from infogain.wording import label_text
 
 Numeric = Literal["intervals", "threshold"]
 
+FEW_VALUES = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """`table` has a row of class counts per group. A category's groups are `codes`; a number's, `ranges`."""
+    """A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one.
 
-    column: Column
-    table: np.ndarray
-    chance: float
+    `cuts` were chosen by looking at the target. `chance` is the mean gain on a shuffled target, and `p_value`
+    how often that reaches `gain`; both allow for the choice of cuts.
+    """
+
+    field: Field
+    sample: Sample
+    sums: Sums
     codes: tuple[int, ...] = ()
     ranges: tuple[Condition, ...] = ()
     cuts: tuple[float, ...] = ()
+    by_value: bool = True
+    gain: float = 0.0
+    chance: float = 0.0
+    p_value: float = 1.0
+
+    @property
+    def table(self) -> np.ndarray:
+        return self.sums.table
+
+    @property
+    def adjusted_gain(self) -> float:
+        adjusted = self.gain - self.chance
+        return adjusted if abs(adjusted) > TIE * self.sample.impurity else 0.0
+
+    def condition(self, group: int) -> Condition:
+        return self.ranges[group] if self.ranges else Condition.among(self.field, [self.codes[group]])
 
     def labels(self) -> list[str]:
-        if self.column.kind == "category":
-            return [label_text(self.column.level(code)) for code in self.codes]
-        return ["any value" if len(self.ranges) == 1 and not r.blank else r.label() for r in self.ranges]
+        if self.field.kind == "category":
+            return [label_text(self.field.level(code)) for code in self.codes]
+        if len(self.ranges) == 1 and not self.by_value:
+            return ["any value"]
+        return [condition.label() for condition in self.ranges]
 
 
-def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping:
-    column = data.columns[index]
-    if column.kind == "category":
-        present, places = present_codes(column, ALL)
-        table = data.tally_rows(places, len(present))
-        return Grouping(column, table, expected_gain(table), codes=tuple(present.tolist()))
-    rows_per_code = np.bincount(column.codes, minlength=column.size + 1)[:-1]
-    ranges: tuple[Condition, ...]
-    if numeric == "threshold" and (best := column_split(Scope(data), index)):
-        table, ranges = best.counts, (best.split.condition(0), best.split.condition(1))
-        cuts = [best.split.threshold] if math.isfinite(best.split.threshold) else []
-    else:
-        cuts, table, ranges = _intervals(data, column, rows_per_code)
-    chance = expected_gain(table)
-    if cuts:
-        boundaries = rows_per_code[rows_per_code > 0].cumsum()[:-1]
-        chance += len(cuts) * search_premium(data.class_counts, boundaries)
-    ceiling = float(impurity(data.class_counts, "entropy"))
-    return Grouping(column, table, min(chance, ceiling), ranges=ranges, cuts=tuple(cuts))
+def has_few_values(tally: Tally) -> bool:
+    """Few enough, and repeated enough, to be taken as words would be: flags, ratings and codes."""
+    count = len(tally.values)
+    return count <= FEW_VALUES and count**2 <= 2 * tally.known_rows.sum()
 
 
-def _intervals(
-    data: Dataset, column: Column, rows_per_code: np.ndarray
-) -> tuple[list[float], np.ndarray, tuple[Condition, ...]]:
-    """Fayyad and Irani's rule: cut at the best threshold, and again in each part, while that pays."""
-    known = _known_rows(data, column, rows_per_code)
-    totals = known.class_counts
-    parts, pending = [], [(known, totals, -math.inf)] if totals.any() else []
-    while pending:
-        part, counts, low = pending.pop()
-        boundaries = part.columns[0].size - 1
-        if boundaries and np.count_nonzero(counts) > 1:
-            # The bits that it takes to describe a cut, before its two sides add their own.
-            cost = math.log2(boundaries * (3 ** int(np.count_nonzero(counts)) - 2)) - _spread(counts)
-            best = column_split(Scope(part, totals=counts), 0, cost / counts.sum())
-            if best and best.gain * counts.sum() > max(cost + _spread(best.counts), 0):
-                above = best.split.route(part.columns[0].cells) == 1
-                pending.append((_zoomed(part, above), best.counts[1], best.split.threshold))
-                pending.append((_zoomed(part, ~above), best.counts[0], low))
-                continue
-        parts.append((low, counts))
-    edges = [*(low for low, _ in parts), math.inf]
-    ranges = [Condition(column.field, low=low, high=high) for low, high in pairwise(edges)]
-    table = [counts for _, counts in parts]
-    if column.has_blanks:
-        ranges.append(Condition.missing(column.field))
-        table.append(data.class_counts - totals)
-    return edges[1:-1], np.array(table), tuple(ranges)
+def grouped(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Grouping:
+    field = tally.field
+    if field.kind == "category":
+        codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
+        return _weighed(Grouping(field, sample, tally.by_value(), codes=tuple(codes)))
+    is_flag = len(tally.values) <= 2 and not tally.has_blanks
+    if len(tally.rows) < 2 or is_flag or (numeric == "intervals" and has_few_values(tally)):
+        ranges = [Condition(field, low=value, high=value, from_low=True) for value in tally.values.tolist()]
+        return _weighed(Grouping(field, sample, tally.by_value(), ranges=_with_blanks(ranges, tally)))
+    return _at_threshold(tally, sample) if numeric == "threshold" else _in_intervals(tally, sample)
 
 
-def _known_rows(data: Dataset, column: Column, rows_per_code: np.ndarray) -> Dataset:
-    """The column alone, without its blanks, and with no code left unused."""
-    alone = data.with_columns([column])
-    if column.has_blanks:
-        alone = alone.take(np.flatnonzero(column.codes < column.size))
-    if rows_per_code.all() or not len(alone):
-        return alone
-    ranks = np.cumsum(rows_per_code > 0, dtype=np.int32) - 1
-    dense = replace(alone.columns[0], size=int(ranks[-1]) + 1, codes=ranks.take(alone.columns[0].codes))
-    return replace(alone, columns=(dense,))
+def _with_blanks(ranges: list[Condition], tally: Tally) -> tuple[Condition, ...]:
+    return (*ranges, Condition.missing(tally.field)) if tally.has_blanks else tuple(ranges)
 
 
-def _zoomed(part: Dataset, side: np.ndarray) -> Dataset:
-    """One side of a cut, coded from 0 again, so that the search spreads its bins over that side alone."""
-    rows = part.take(np.flatnonzero(side))
-    codes = rows.columns[0].codes - rows.columns[0].codes.min()
-    return replace(rows, columns=(replace(rows.columns[0], size=int(codes.max()) + 1, codes=codes),))
+def _threshold(tally: Tally, cut: int) -> float:
+    return threshold_between(float(tally.values[cut - 1]), float(tally.values[cut]), tally.field.kind)
 
 
-def _spread(counts: np.ndarray) -> float:
-    """Classes present times entropy, summed over the sets of counts."""
-    return float((np.count_nonzero(counts, axis=-1) * impurity(counts, "entropy")).sum())
+def _at_threshold(tally: Tally, sample: Sample) -> Grouping:
+    """Blanks take a side, as in the tree."""
+    (cut, blanks_left), size = cutting.best_threshold(tally, sample), len(tally.values)
+    cuts = (_threshold(tally, cut),) if cut < size else ()
+    blank_side = int(not blanks_left) if tally.has_blanks else UNSEEN
+    sums = tally.runs(np.unique([0, cut, size]) if tally.has_blanks else np.array([0, cut]))
+    if len(sums.rows) > 2:
+        sums = sums.joined(np.array([0, 1, blank_side]))
+    ranges = Split.at(0, tally.field, cuts[0] if cuts else math.inf, blank_side).conditions
+    grouping = Grouping(tally.field, sample, sums, ranges=ranges, cuts=cuts, by_value=False)
+    found = _weighed(grouping, tally.known_rows.cumsum()[:-1])
+    return replace(found, p_value=min(2 * found.p_value, 1)) if tally.has_blanks else found
 
 
-def threshold_gains(data: Dataset, index: int) -> tuple[np.ndarray, np.ndarray]:
-    """The midpoint of every boundary of a number column, and the gain of cutting there."""
-    column = data.columns[index]
-    cuts = scan_all(Scope(data), [index])
-    values = np.unique(column.cells[column.codes < column.size])
-    return values[:-1] / 2 + values[1:] / 2, np.maximum(cuts.gain[: max(len(values) - 1, 0)], 0)
+def _in_intervals(tally: Tally, sample: Sample) -> Grouping:
+    """Blanks are a group of their own."""
+    rows_through, fewest = tally.known_rows.cumsum(), cutting.fewest_rows(sample)
+    places = cutting.intervals(tally, sample, rows_through)
+    cuts = tuple(_threshold(tally, place) for place in places)
+    ranges = [
+        Condition(tally.field, low=low, high=high) for low, high in pairwise([-math.inf, *cuts, math.inf])
+    ]
+    sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
+    first, end = rows_through.searchsorted([fewest, rows_through[-1] - fewest + 1])
+    grouping = Grouping(
+        tally.field, sample, sums, ranges=_with_blanks(ranges, tally), cuts=cuts, by_value=False
+    )
+    return _weighed(grouping, rows_through[first:end])
+
+
+def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Grouping:
+    """With its gain and its luck. `boundaries` count the rows to the left of each cut that was tried."""
+    sample, sums, cuts = grouping.sample, grouping.sums, len(grouping.cuts)
+    if len(sums.rows) < 2:
+        return grouping
+    gain, chance = sample.gain(sums.table), expected_gain(sums, sample)
+    p_value = significance.p_value(sums, gain, chance, sample)
+    if cuts and boundaries is not None:
+        chance = min(chance + cuts * search_premium(boundaries, sample), sample.impurity)
+        if p_value:
+            tries = significance.independent_tries(boundaries, gain / cuts, sample)
+            p_value = math.exp(min(math.log(p_value) + cuts * math.log(tries), 0))
+    return replace(grouping, gain=gain, chance=chance, p_value=p_value)

@@ -1,5 +1,7 @@
 """Rank attributes by what they tell about the target, beyond what luck would."""
 
+import math
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 import pandas as pd
@@ -7,54 +9,66 @@ import pandas as pd
 from infogain.data.dataset import Dataset, require_dataset
 from infogain.errors import require_choice
 from infogain.information import measures
-from infogain.progress import Progress
-from infogain.ranking.flags import find_flags
-from infogain.ranking.grouping import Numeric, group
+from infogain.progress import Progress, require_progress
+from infogain.ranking.duplicates import find_duplicates
+from infogain.ranking.flags import Examined, examined, verdicts
+from infogain.ranking.grouping import Grouping, Numeric, grouped
+from infogain.ranking.rows import sample_of, tally_of
 
 _MEASURES = ["gain", "share", "gain_ratio", "gini_gain", "chance", "adjusted_gain"]
+_COLUMNS = ["attribute", "type", "groups", *_MEASURES, "warnings", "reasons", "p_value"]
 
 
 def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | None = None) -> pd.DataFrame:
     """A row per attribute, ordered by `adjusted_gain`: its `gain` less the `chance` part.
 
-    Numbers are cut into "intervals" by the MDL rule, or at their best single "threshold". `warnings` holds
-    a tuple of flags, and `reasons` a sentence for each.
+    Gains are bits, or for a numeric target the variance removed. Numbers are cut into "intervals" by the MDL
+    rule, or at their best single "threshold". `warnings` holds a tuple of flags, and `reasons` a sentence for
+    each. `p_value` is how often any of so many useless columns would do as well.
     """
     require_dataset(data)
     require_choice("numeric", numeric, get_args(Numeric))
-    groupings = []
+    require_progress(progress)
+    sample, columns = sample_of(data), []
     for index in range(len(data.columns)):
-        groupings.append(group(data, index, numeric))
+        columns.append(examined(tally_of(data, index), sample, numeric))
         if progress:
-            progress(len(groupings) / len(data.columns))
-    entropy = measures.entropy(data.class_counts)
+            progress(len(columns) / len(data.columns))
+    varied = [index for index, column in enumerate(columns) if not column.useless]
+    return ranking_of(columns, find_duplicates(data, varied))
+
+
+def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping:
+    """The groups behind one attribute's place."""
+    return grouped(tally_of(data, index), sample_of(data), numeric)
+
+
+def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd.DataFrame:
+    """What `rank` returns. `duplicates` gives, for each column that repeats an earlier one, that one."""
     rows = []
-    for grouping, flags in zip(groupings, find_flags(data, groupings), strict=True):
-        table, gain = grouping.table, measures.gain(grouping.table, "entropy")
-        adjusted = gain - grouping.chance
-        rows.append(
-            (
-                grouping.column.name,
-                grouping.column.kind,
-                len(table),
-                gain,
-                gain / entropy if entropy else 0.0,
-                measures.gain_ratio(table),
-                measures.gain(table, "gini"),
-                grouping.chance,
-                adjusted if abs(adjusted) > measures.TIE else 0.0,
-                tuple(flags),
-                tuple(flags.values()),
-            )
-        )
-    ranking = pd.DataFrame(rows, columns=["attribute", "type", "groups", *_MEASURES, "warnings", "reasons"])
-    return ordered_by(ranking.astype(dict.fromkeys(_MEASURES, float)), "adjusted_gain")
+    for (grouping, *_), (flags, p_value) in zip(columns, verdicts(columns, duplicates), strict=True):
+        about = grouping.field.name, grouping.field.kind, len(grouping.table)
+        rows.append((*about, *_measures(grouping), tuple(flags), tuple(flags.values()), p_value))
+    ranking = pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys([*_MEASURES, "p_value"], float))
+    return ordered_by(ranking, "adjusted_gain")
+
+
+def _measures(grouping: Grouping) -> tuple[float, ...]:
+    table, gain = grouping.table, grouping.gain
+    if grouping.sample.is_numeric:
+        ratio = gini = math.nan
+    elif gain:
+        ratio, gini = measures.gain_ratio(table), measures.gain(table, "gini")
+    else:
+        ratio = gini = 0.0
+    return gain, grouping.sample.share(gain), ratio, gini, grouping.chance, grouping.adjusted_gain
 
 
 def ordered_by(ranking: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Best first; those that tie keep their order."""
+    scale = ranking[measure].abs().max() or 1  # A variance is in the target's own units.
     return ranking.sort_values(
-        measure, ascending=False, kind="stable", key=lambda s: s.round(11), ignore_index=True
+        measure, ascending=False, kind="stable", key=lambda s: (s / scale).round(10), ignore_index=True
     )
 
 

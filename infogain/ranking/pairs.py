@@ -1,5 +1,6 @@
 """What two columns tell together, beyond what they tell apart."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -7,10 +8,11 @@ import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
-from infogain.information import measures
 from infogain.progress import Progress
-from infogain.ranking.chance import expected_gain, luck_margin
-from infogain.splits import ALL
+from infogain.ranking.chance import expected_gain
+from infogain.ranking.rows import sample_of, sums_of
+from infogain.ranking.significance import FALSE_ALARMS, excess_p_value, p_value
+from infogain.ranking.tallies import Sample, Sums
 
 MAX_SCREENED = 60
 MAX_SHOWN = 15
@@ -21,9 +23,11 @@ _CELL_BUDGET = 200_000_000  # Rows times pairs.
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Bits beyond chance: each attribute `alone`, each pair `together`, and the `extra` that pairing adds.
+    """The gain of each attribute `alone`, of each pair `together`, and the `extra` that pairing adds.
 
+    Gains are beyond chance, except in a small table, where chance would leave nothing of an XOR's four rows.
     `clear` marks the extras that luck is unlikely to explain, among all the pairs of the `screened` columns.
+    `partners` has every screened attribute that clearly tells more with another, and its best such other.
     """
 
     attributes: tuple[str, ...]
@@ -32,17 +36,21 @@ class Pairs:
     extra: np.ndarray
     clear: np.ndarray
     screened: int
+    partners: dict[str, str]
+    sample: Sample
 
     def extreme(self, sign: int) -> tuple[int, int] | None:
         """The clearest synergy (+1) or redundancy (−1), if there is any."""
         strength = np.triu(sign * self.extra * self.clear)
+        if not (strength > 0).any():
+            return None
         first, second = divmod(int(strength.argmax()), len(strength))
-        return (first, second) if strength[first, second] > 0 else None
+        return first, second
 
 
-def coarse_groups(column: Column) -> tuple[np.ndarray, int]:
+def coarse_groups(column: Column, weights: np.ndarray | None = None) -> tuple[np.ndarray, int]:
     """A few groups chosen without the target, since a column in an XOR shows nothing on its own."""
-    rows = np.bincount(column.codes, minlength=column.size + 1)
+    rows = np.bincount(column.codes, weights, column.size + 1)
     if column.kind == "category" or np.count_nonzero(rows) <= TOP_LEVELS:
         group_of = np.minimum(np.argsort(np.argsort(-rows, kind="stable")), TOP_LEVELS)
     else:
@@ -51,33 +59,56 @@ def coarse_groups(column: Column) -> tuple[np.ndarray, int]:
     return group_of.astype(np.uint8)[column.codes], int(group_of.max()) + 1
 
 
-def _beyond_chance(table: np.ndarray) -> float:
-    return measures.gain(table, "entropy") - expected_gain(table)
-
-
 def pair_gains(data: Dataset, best_first: list[str], progress: Progress | None = None) -> Pairs:
     """Screen the pairs of the leading attributes, and keep the attributes of the strongest pairs."""
-    affordable = int(np.sqrt(2 * _CELL_BUDGET / (len(data) + 3000 * len(data.classes))))
+    affordable = int(np.sqrt(2 * _CELL_BUDGET / (len(data) + 3000 * data.objective.width)))
     names = best_first[: int(np.clip(affordable, MAX_SHOWN, MAX_SCREENED))]
-    groups = [coarse_groups(data.columns[data.index_of(name)]) for name in names]
-    alone = np.array([_beyond_chance(data.tally(codes, size, ALL)) for codes, size in groups])
-    together, extra = np.diag(alone), np.zeros((len(names), len(names)))
-    clear = np.zeros_like(extra, dtype=bool)
-    pairs = list(combinations(range(len(names)), 2))
-    for done, (a, b) in enumerate(pairs):
+    groups = [coarse_groups(data.columns[data.index_of(name)], data.weights) for name in names]
+
+    def crossed(a: int, b: int) -> Sums:
         (codes_a, size_a), (codes_b, size_b) = groups[a], groups[b]
-        table = data.tally(codes_a * size_b + codes_b, size_a * size_b, ALL)
-        together[a, b] = together[b, a] = _beyond_chance(table)
-        # Two columns cannot repeat more than the weaker one tells.
-        floor = -max(min(alone[a], alone[b]), 0)
-        extra[a, b] = extra[b, a] = max(together[a, b] - alone[a] - alone[b], floor)
-        margin = luck_margin(table) * np.sqrt(1 + np.log(len(pairs)))
-        clear[a, b] = clear[b, a] = abs(extra[a, b]) > margin
+        return sums_of(data, codes_a * size_b + codes_b, size_a * size_b)
+
+    return pairs_of(names, crossed, sample_of(data), progress)
+
+
+def pairs_of(
+    names: Sequence[str],
+    crossed: Callable[[int, int], Sums],
+    sample: Sample,
+    progress: Progress | None = None,
+) -> Pairs:
+    """`crossed` sums the rows by the groups of two columns at once; given one column twice, by its own."""
+    size, pairs = len(names), list(combinations(range(len(names)), 2))
+    gains, chances, clear = np.zeros((size, size)), np.zeros((size, size)), np.zeros((size, size), dtype=bool)
+    for a in range(size):
+        sums = crossed(a, a)
+        gains[a, a], chances[a, a] = sample.gain(sums.table), expected_gain(sums, sample)
+    real = (gains - chances).diagonal()
+    for done, (a, b) in enumerate(pairs):
+        sums = crossed(a, b)
+        gain, chance = sample.gain(sums.table), expected_gain(sums, sample)
+        gains[a, b], gains[b, a], chances[a, b], chances[b, a] = gain, gain, chance, chance
+        excess = abs(_extra(gain - chance, real[a], real[b]))
+        luck = max(
+            excess_p_value(excess, chance, len(sums.rows), sample), p_value(sums, gain, chance, sample)
+        )
+        is_parity = sample.share(gain) > 0.999 and sample.share(gains[a, a] + gains[b, b]) < 0.1
+        clear[a, b] = clear[b, a] = luck * len(pairs) <= FALSE_ALARMS or (sample.is_small and is_parity)
         if progress:
             progress(done / len(pairs))
-    interest = np.maximum(np.abs(extra * clear).max(axis=1, initial=0), alone)
+    together = gains if sample.is_small else gains - chances
+    alone = together.diagonal()
+    extra = _extra(together, alone[:, None], alone) * (1 - np.eye(size))
+    synergy = extra * clear
+    partners = {names[a]: names[row.argmax()] for a, row in enumerate(synergy) if row.max() > 0}
+    interest = np.maximum(np.abs(synergy).max(axis=1, initial=0), alone)
     shown = np.sort(np.argsort(-interest, kind="stable")[:MAX_SHOWN])
     both = np.ix_(shown, shown)
-    return Pairs(
-        tuple(names[i] for i in shown), alone[shown], together[both], extra[both], clear[both], len(names)
-    )
+    figures = alone[shown], together[both], extra[both], clear[both]
+    return Pairs(tuple(names[i] for i in shown), *figures, size, partners, sample)
+
+
+def _extra(together: np.ndarray | float, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Two columns cannot repeat more than the weaker one tells."""
+    return np.maximum(together - first - second, -np.maximum(np.minimum(first, second), 0))

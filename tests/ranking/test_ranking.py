@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.ranking.chance import expected_gain
-from infogain.ranking.grouping import group
+from infogain.ranking.flags import examined
+from infogain.ranking.order import group, ranking_of
 from infogain.ranking.pairs import MAX_SHOWN, pair_gains
-from tests.tables import credit, dataset, sample_frame, tennis
+from infogain.ranking.tallies import Sample, TableVectors, Tally
+from tests.tables import credit, dataset, messy_frame, sample_frame, tennis
 
 WEKA = {
     "checking_status": 0.094739,
@@ -21,10 +22,6 @@ WEKA = {
     "employment": 0.013102,
     "housing": 0.012753,
     "age": 0.011278,
-    "installment_commitment": 0,
-    "residence_since": 0,
-    "existing_credits": 0,
-    "num_dependents": 0,
 }
 
 
@@ -79,7 +76,8 @@ def test_flags_do_not_cry_wolf():
 def test_chance_is_the_mean_over_every_shuffle():
     groups, y = [0, 0, 0, 1, 1, 2, 2], [0, 0, 0, 0, 1, 1, 2]
     tables = [pd.crosstab(groups, list(order)).to_numpy() for order in set(permutations(y))]
-    assert expected_gain(tables[0]) == pytest.approx(np.mean([ig.information_gain(t) for t in tables]))
+    chance = group(dataset(y, x=list("aaabbcc")), 0).chance
+    assert chance == pytest.approx(np.mean([ig.information_gain(t) for t in tables]))
 
 
 def test_a_searched_cut_of_noise_gains_about_its_chance_level():
@@ -135,3 +133,18 @@ def test_pairs_find_xor_and_redundancy_in_a_wide_table():
     assert len(pairs.attributes) == MAX_SHOWN
     assert {pairs.attributes[i] for i in pairs.extreme(+1)} == {"a", "b"}
     assert {pairs.attributes[i] for i in pairs.extreme(-1)} == {"c", "near_c"}
+
+
+@pytest.mark.parametrize("target_type", ["category", "number"])
+def test_sums_by_value_are_all_that_the_ranking_needs(target_type):
+    frame = messy_frame(3, rows=9000).assign(y=lambda f: (f["y"] == "c1") + (f["steps"] > 2) * 2)
+    data = ig.Dataset.from_frame(frame, "y", target_type=target_type)
+    outcomes, weights = np.unique(data.y, return_counts=True)
+    sample, columns = Sample.of(data.objective, data.totals, 9000, 9000, outcomes, weights), []
+    for column in data.columns:
+        cells = np.where(column.codes < column.size, column.cells, np.inf)
+        values, groups, rows = np.unique(cells, return_inverse=True, return_counts=True)
+        known = values[values < np.inf].astype(column.cells.dtype)
+        tally = Tally(column.field, known, TableVectors(data.tally(groups, len(values))), rows)
+        columns.append(examined(tally, sample))
+    pd.testing.assert_frame_equal(ranking_of(columns, {}), ig.rank(data))

@@ -6,8 +6,8 @@ from infogain.analysis.study.groundwork import Groundwork
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 from infogain.data.segments import Filter, segment
-from infogain.ranking.grouping import Grouping, Numeric, group
-from infogain.ranking.order import rank
+from infogain.ranking.grouping import Grouping, Numeric
+from infogain.ranking.order import group, rank
 from infogain.ranking.pairs import Pairs, pair_gains
 
 

@@ -18,7 +18,8 @@ from infogain.explain import drivers, ranking_working
 from infogain.export.ranking import MEASURE_TITLES, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
-from infogain.ranking.grouping import Grouping, threshold_gains
+from infogain.ranking.grouping import Grouping
+from infogain.ranking.rows import threshold_gains
 from infogain.ui import current, fields, text, widgets
 from infogain.ui.options import Choice
 from infogain.ui.setting import Setting
@@ -97,7 +98,7 @@ def why_panel(attribute: Choice, study: Study, filters: tuple[Filter, ...]) -> N
         charts.class_shares(grouping.table, labels, data.class_names), "shares", "Class shares by group"
     )
     _lift_table(grouping, data)
-    if grouping.column.kind != "category":
+    if grouping.field.kind != "category":
         thresholds, gains = study.remember(
             "Scanning", (name, filters), lambda _: threshold_gains(data, index)
         )

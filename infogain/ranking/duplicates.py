@@ -1,0 +1,43 @@
+"""Columns that say the same as another, in other words or units."""
+
+import numpy as np
+
+from infogain.data.columns import Column
+from infogain.data.dataset import Dataset
+
+
+def find_duplicates(data: Dataset, indices: list[int]) -> dict[int, int]:
+    """Columns that repeat an earlier one: the same groups of rows, and for two numbers the same order."""
+    if data.n_rows < 20:
+        return {}
+    earlier: dict[bytes, list[int]] = {}
+    repeats = {}
+    for index in indices:
+        # Columns are compared in full only where their first rows already agree.
+        head = np.unique(data.columns[index].codes[:256], return_inverse=True)[1]
+        rises = np.sign(np.diff(head))
+        all_distinct = head.max() == len(head) - 1
+        key = (rises * rises[:1]).tobytes() if all_distinct else _first_rows(head).tobytes()
+        alike = earlier.setdefault(key, [])
+        twin = next((other for other in alike[:20] if _same(data.columns[other], data.columns[index])), None)
+        if twin is None:
+            alike.append(index)
+        else:
+            repeats[index] = twin
+    return repeats
+
+
+def _first_rows(codes: np.ndarray) -> np.ndarray:
+    """For each row, the first row with the same value: a partition, whatever its labels."""
+    _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _same(a: Column, b: Column) -> bool:
+    if not np.array_equal(_first_rows(a.codes), _first_rows(b.codes)):
+        return False
+    if "category" in (a.kind, b.kind):
+        return True
+    known = (a.codes < a.size) & (b.codes < b.size)
+    steps = np.diff(b.codes[known][np.argsort(a.codes[known])])
+    return bool((steps >= 0).all() or (steps <= 0).all())

@@ -1,0 +1,97 @@
+"""Signs that a column was filled in after the outcome was known."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from infogain.ranking.grouping import Grouping
+from infogain.ranking.tallies import Sample, Tally
+
+_COPY = 0.9
+_NEARLY_ALL = 0.98
+
+
+def _whole(sample: Sample) -> str:
+    return "the target's variance" if sample.is_numeric else "the target's entropy"
+
+
+def _share(grouping: Grouping) -> float:
+    """Of what chance leaves to be explained."""
+    most = grouping.sample.impurity
+    return grouping.adjusted_gain / max(most - grouping.chance, 1e-9 * most)
+
+
+def own_sign(tally: Tally, grouping: Grouping) -> str:
+    """What gives a column away, whatever the other columns are like; empty if nothing does."""
+    if reason := _by_blanks(tally, grouping.sample):
+        return reason
+    if _share(grouping) >= _NEARLY_ALL:
+        return "It gives the target away almost entirely."
+    return _copies_amounts(tally, grouping) if grouping.sample.is_numeric else _copies_classes(grouping)
+
+
+def _by_blanks(tally: Tally, sample: Sample) -> str:
+    if not tally.has_blanks:
+        return ""
+    sums = tally.runs(np.array([0, len(tally.values)]))
+    share, filled = sample.share(sample.gain(sums.table)), sums.table[0]
+    # Filled in only for one outcome, as a cancellation date is.
+    one_outcome = not sample.is_numeric and filled.max() >= 0.99 * filled.sum() and sums.rows[0] >= 20
+    if share >= 0.7 or (one_outcome and share >= 0.25):
+        return f"Whether it is blank alone gives away {share:.0%} of {_whole(sample)}."
+    return ""
+
+
+def _copies_classes(grouping: Grouping) -> str:
+    """A value for each class, and perhaps one for "unknown"."""
+    table = grouping.table[:, grouping.sample.total > 0]
+    classes = table.shape[1]
+    if not grouping.by_value or len(table) > classes + 1 or len(set(table.argmax(axis=0))) < classes:
+        return ""
+    matched = table.max(axis=0)
+    share = matched.sum() / table.sum()
+    if share >= _COPY and (matched / table.sum(axis=0)).mean() >= 0.85:  # Always saying "no" copies nothing.
+        return f"It matches the target in {share:.0%} of the rows."
+    return ""
+
+
+def _copies_amounts(tally: Tally, grouping: Grouping) -> str:
+    """Intervals blur a copy of a long-tailed target, so this reads the values one by one."""
+    sample = grouping.sample
+    if tally.field.kind != "number" or _share(grouping) < 0.1:
+        return ""
+    table = tally.by_value().table[: len(tally.values)]
+    weights, means = sample.objective.sizes(table), sample.objective.estimates(table)[:, 0]
+    deviation = sample.impurity**0.5
+    is_equal = np.abs(means - tally.values) + np.sqrt(sample.objective.impurity(table)) <= 1e-6 * deviation
+    if (equal := weights[is_equal].sum() / sample.weight) >= _COPY:
+        return f"It equals the target in {equal:.0%} of the rows."
+    own_ranks, order = weights.cumsum() - weights / 2, np.argsort(means, kind="stable")
+    ranks = np.empty(len(order))
+    ranks[order] = weights[order].cumsum() - weights[order] / 2
+    own_ranks -= weights.sum() / 2
+    if len(order) < 3:
+        return ""
+    correlation = weights @ (own_ranks * ranks) / (weights @ own_ranks**2)
+    explained = sample.share(sample.objective.gain(table)) * weights.sum() / sample.weight
+    if correlation**2 * explained >= _NEARLY_ALL:
+        return "It puts the rows in almost exactly the target's order."
+    return ""
+
+
+def standing_out(groupings: Sequence[Grouping], beat_chance: Sequence[bool]) -> list[str]:
+    """For each column, the sign that it tells far more about the classes than the ordinary ones; or nothing.
+
+    Amounts are not judged so: size often explains most of a price, and leaves the other columns little.
+    """
+    shares = np.array([_share(grouping) for grouping in groupings])
+    best_below = {bar: max(shares[shares < bar], default=1.0) for bar in (0.5, 0.7)}
+    has_ordinary_driver = (np.array(beat_chance, dtype=bool) & (shares < 0.5)).any()
+
+    def sign(grouping: Grouping, share: float) -> str:
+        bar = 0.5 if share < 0.7 and grouping.by_value and has_ordinary_driver else 0.7
+        if grouping.sample.is_numeric or share < max(bar, 3 * best_below[bar]):
+            return ""
+        return f"It explains {share:.0%} of the target's entropy, far more than the ordinary columns."
+
+    return [sign(grouping, share) for grouping, share in zip(groupings, shares, strict=True)]
