@@ -70,6 +70,8 @@ def test_any_argument_works_or_is_refused_in_a_sentence(name):
         for junk in JUNK:
             if isinstance(junk, int) and junk > 10 and (name, argument) in ENDLESS:
                 continue
+            if argument == "progress" and callable(junk):  # What a caller's own function raises is theirs.
+                continue
             given = {key: value() if inspect.isfunction(value) else value for key, value in good.items()}
             try:
                 call(**given | {argument: junk})
