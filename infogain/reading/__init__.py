@@ -1,6 +1,19 @@
 """Bytes in; a typed table, and notes on what was decided, out."""
 
-from infogain.reading.grid import MAX_COLUMNS
+from infogain.reading.encodings import ENCODINGS, preview
+from infogain.reading.grid import MAX_COLUMNS, MEGABYTE
+from infogain.reading.notes import Doubt
+from infogain.reading.original import Original
 from infogain.reading.table import Table, read_table, typed_table
 
-__all__ = ["MAX_COLUMNS", "Table", "read_table", "typed_table"]
+__all__ = [
+    "ENCODINGS",
+    "MAX_COLUMNS",
+    "MEGABYTE",
+    "Doubt",
+    "Original",
+    "Table",
+    "preview",
+    "read_table",
+    "typed_table",
+]

@@ -9,7 +9,7 @@ import pyarrow as pa
 from infogain.data.kinds import Kind
 from infogain.data.notation import Notation
 from infogain.data.notation.record import narrowest
-from infogain.reading.grid import Grid
+from infogain.reading.grid import Grid, as_text
 from infogain.reading.guessing import Guesser, Hints
 from infogain.reading.kinds import bare_numbers, examine, text_column
 from infogain.reading.notes import Notes
@@ -30,7 +30,7 @@ def typed_frame(
             if kind in (None, own):
                 typed[name] = _as_it_is(cells, own), Notation(own)
                 continue
-            cells = cells.cast(pa.string()).fill_null("")
+            cells = as_text(cells)
         if known and known.kind == kind:
             typed[name] = typed_like(name, cells, known, grid.row_numbers, hints, notes)
         elif kind in (None, "number") and hints.decimal != "," and (bare := bare_numbers(cells)) is not None:

@@ -1,7 +1,7 @@
 """A file's cells before they are typed, and the limits on their number."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 import numpy as np
@@ -12,24 +12,35 @@ from infogain.data.notation.texts import PADDING
 from infogain.errors import InputError
 
 MAX_COLUMNS = 2000
-MEGABYTE = 2**20
+MAX_IMPLIED_CELLS = 10_000_000
+MEGABYTE = 10**6
+
+
+def no_rows() -> np.ndarray:
+    return np.empty(0, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Header:
+    """The header's `rows` as the file has them, and the `names` that they give. Data start at row `body`."""
+
+    names: list[str]
+    body: int
+    rows: list[list[str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`columns` hold text, or Parquet's own types. `row_numbers` are the file's, counted from 1."""
+    """`columns` hold text, or a format's own types. Rows have the file's numbers, counted from 1.
+
+    Rows `left_out` had too many cells, and `short` ones too few. Any other number that is absent was empty.
+    """
 
     names: list[str]
     columns: list[pa.ChunkedArray]
     row_numbers: np.ndarray
-
-    def keep_rows(self, kept: np.ndarray) -> "Grid":
-        if kept.all():
-            return self
-        mask = pa.array(kept)
-        return replace(
-            self, columns=[c.filter(mask) for c in self.columns], row_numbers=self.row_numbers[kept]
-        )
+    left_out: np.ndarray = field(default_factory=no_rows)
+    short: np.ndarray = field(default_factory=no_rows)
 
     def row(self, place: int) -> list[str]:
         return [column[place].as_py() for column in self.columns]
@@ -43,7 +54,7 @@ def text_columns(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedAr
     """Short rows are filled with blanks, and cells past `width` are dropped."""
     cells = list(zip_longest(*(row[:width] for row in rows), fillvalue=""))
     cells += [("",) * len(rows)] * (width - len(cells))
-    return [trimmed_column(pa.chunked_array([column], pa.string())) for column in cells]
+    return [pa.chunked_array([column], pa.string()) for column in cells]
 
 
 def require_width(columns: int) -> None:
@@ -51,6 +62,27 @@ def require_width(columns: int) -> None:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,} columns.")
 
 
+def require_few_implied(implied: int, written: int, advice: str) -> None:
+    """A cell that a file leaves out costs as much memory as one that it writes."""
+    if implied > max(MAX_IMPLIED_CELLS, written):
+        raise InputError(
+            "The rows leave out most of their cells, and pass the limit of "
+            f"{MAX_IMPLIED_CELLS:,} such cells. {advice}"
+        )
+
+
 def require_unpacked_size(size: float, limit: int) -> None:
     if size > limit:
         raise InputError(f"Unpacked, the file passes the limit of {limit / MEGABYTE:,g} MB.")
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A column that its format typed, as it would be written, with empty text for a blank."""
+    if pa.types.is_string(column.type):
+        return column
+    if pa.types.is_temporal(column.type) and not pa.types.is_time(column.type):
+        column = pa.chunked_array(
+            [pa.array(column.to_pandas().astype("str").astype(object), from_pandas=True)]
+        )
+    texts = column.cast(pa.string()).fill_null("")
+    return pc.replace_substring_regex(texts, r"\.0+$", "") if pa.types.is_time(column.type) else texts

@@ -1,175 +1,224 @@
-"""Find the header among a file's first rows."""
+"""Find the header among a file's first rows: past titles and comments, and as deep as it goes."""
 
 import re
-import unicodedata
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from itertools import takewhile, zip_longest
 
-import pyarrow as pa
-
-from infogain.data.notation.texts import absent_texts, trimmed
 from infogain.errors import InputError
-from infogain.reading.grid import require_width
-from infogain.reading.kinds import is_value
+from infogain.reading.grid import Header
+from infogain.reading.head import COMMENT, Head
+from infogain.reading.names import joined_names, plain_name
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import quoted
 
-HEAD_ROWS = 200
-_MAX_TITLE_ROWS = 30
-_JUDGED_COLUMNS = 60
+ROW_NAMES = "Row name"
+
+_MAX_TITLE_ROWS = 60  # Of two cells or more.
+_MAX_DEPTH = 3  # Rows of the header under its first.
+_NUMBERED = re.compile(r"Column \d+")
+_PLACEHOLDER = re.compile(r"(col\w*|field|spalte|unnamed:)[ _]?\d+", re.IGNORECASE)
+_BRACKETED = re.compile(r"[\[({<].*[\])}>]|[-$€£%]?")
 
 
-@dataclass(frozen=True)
-class Header:
-    """`cells` are as the file has them, and empty where it has no header. The data start at row `body`."""
+def find_header(
+    rows: Mapping[int, list[str]],
+    chosen: int | None,
+    known: Collection[str],
+    notes: Notes,
+    row_names: bool = False,
+) -> Header:
+    """`chosen` is the user's header row, or 0 for none. `known` are a first file's names.
 
-    cells: list[str]
-    body: int
-
-
-class _Evidence(NamedTuple):
-    """How many of a row's cells are of each sort, judged against the cells below them."""
-
-    filled: int
-    values: int  # numbers or dates among their like
-    words_over_values: int
-    recurring: int
-    unique_over_labels: int
-
-    @property
-    def is_data(self) -> bool:
-        if self.values and not self.words_over_values:
-            return self.values + self.recurring >= self.unique_over_labels
-        return self.recurring > self.filled / 2
-
-    @property
-    def is_header(self) -> bool:
-        return not self.is_data and self.words_over_values + self.unique_over_labels > self.filled / 2
-
-
-class _Head:
-    """The rows that hold anything, by their number in the file."""
-
-    def __init__(self, rows: list[list[str]]) -> None:
-        cleaned = ([trimmed(cell) for cell in row] for row in rows)
-        self.rows = {number: row for number, row in enumerate(cleaned, 1) if any(row)}
-        if not self.rows:
-            raise InputError("The file is empty.")
-        require_width(max(sum(map(bool, row)) for row in self.rows.values()))
-        used = sorted({place for row in self.rows.values() for place, cell in enumerate(row) if cell})
-        self.judged = used[:_JUDGED_COLUMNS]
-        cells = {row[place] for row in self.rows.values() for place in self.judged if place < len(row)}
-        texts = pa.array(sorted(cells), pa.string())
-        self.values = set(texts.filter(is_value(texts)).to_pylist())
-        self.absent = set(texts.filter(absent_texts(texts)).to_pylist())
-
-    def width(self, number: int) -> int:
-        return sum(map(bool, self.rows[number]))
-
-    def evidence(self, number: int) -> _Evidence:
-        row = self.rows[number]
-        later = [other for n, other in self.rows.items() if n > number and other != row]
-        filled = [place for place in self.judged if place < len(row) and row[place] not in self.absent]
-        values = words = recurring = unique = 0
-        for place in filled:
-            below = [
-                other[place] for other in later if place < len(other) and other[place] not in self.absent
-            ]
-            if sum(cell in self.values for cell in below) >= 0.6 * len(below) and below:
-                values += row[place] in self.values
-                words += row[place] not in self.values
-            elif row[place] in below:
-                recurring += 1
-            else:
-                unique += len(set(below)) <= 0.6 * len(below) and bool(below)
-        all_differ = len({row[place] for place in filled}) == len(filled)
-        if recurring and all_differ and _are_everywhere(row, filled, later):
-            recurring = 0
-        if _are_numbered_names([row[place] for place in filled if row[place] in self.values]):
-            values, words = 0, words + values
-        return _Evidence(len(filled), values, words, recurring, unique)
-
-    def table_start(self) -> int:
-        """Titles are narrower than the table, or parted from it by an empty row."""
-        start, *others = list(self.rows)[: _MAX_TITLE_ROWS + 1]
-        widest = self.width(start)
-        for seen, number in enumerate(others, 1):
-            width, parted = self.width(number), number - 1 not in self.rows
-            if width > widest:
-                above = self.evidence(start)
-                far_wider = widest == 1 or width > 2 * widest
-                all_text = not (above.values or above.recurring)
-                spans_table = len(self.rows[start]) >= len(self.rows[number]) and above.is_header
-                if self.evidence(number).is_header or (
-                    far_wider and all_text and not (spans_table and widest > 1)
-                ):
-                    start = number
-            elif width == widest and parted and seen <= min(8, len(self.rows) / 2):
-                found = self.evidence(number)
-                if found.is_header and not (found.values or found.recurring):
-                    start = number
-            widest = max(widest, width)
-        return start
-
-    def holds_units(self, number: int) -> bool:
-        if number not in self.rows:
-            return False
-        found = self.evidence(number)
-        bracketed = all(re.fullmatch(r"[\[(].*[\])]|[-$€£%]?", cell) for cell in self.rows[number])
-        only_over_values = found.words_over_values == found.filled > 1
-        return not found.values and bool(found.words_over_values) and (bracketed or only_over_values)
-
-
-def _are_everywhere(row: list[str], filled: list[int], later: list[list[str]]) -> bool:
-    """Whether the columns share one vocabulary, in which a name that recurs below proves nothing."""
-    elsewhere = (any(row[at] in other[:at] + other[at + 1 :] for other in later) for at in filled)
-    return sum(elsewhere) > len(filled) / 2
-
-
-def _are_numbered_names(cells: list[str]) -> bool:
-    """Years in a row, or the 0, 1, 2 … that pandas writes for unnamed columns."""
-    if len(cells) < 2 or not re.fullmatch(r"(19|20)\d\d|0", cells[0]):
-        return False
-    first = int(cells[0])
-    return cells == [str(first + step) for step in range(len(cells))] and (first > 0 or len(cells) > 2)
-
-
-def find_header(rows: list[list[str]], chosen: int | None, notes: Notes) -> Header:
-    """`chosen` is the user's header row, counted from 1, or 0 for none."""
-    head = _Head(rows)
+    With `row_names`, a header may lack a name for the first column, as R's does.
+    """
+    head = Head(rows)
     if chosen == 0:
         return Header([], 1)
     if chosen and chosen not in head.rows:
         raise InputError(f"Row {chosen} is empty or past the end of the file, so it cannot be the header.")
-    start = chosen or head.table_start()
+    first = chosen or _past_comments(head)
+    if row_names and (named := _with_row_names(head, first)):
+        head, chosen = named, first
+        notes.add(f"The first column has no header, so it was named {quoted(ROW_NAMES)}.")
+    start = chosen or _row_of_names(head, known)
+    is_data = False
+    if not start:
+        start = _table_start(head, first)
+        found = head.evidence(start)
+        numbered = bool(known) and all(map(_NUMBERED.fullmatch, known))
+        is_data = found.is_data or (numbered and not (found.is_header and found.words_over_values))
+    depth = 0 if is_data else _depth(head, start, known)
+    above = start - 1
+    if not chosen and is_data and _is_commented_header(head, above):
+        start, is_data = above, False
+    elif not chosen and not is_data and above >= first and _spans(head, above):
+        start, depth = above, depth + 1
+
     if titles := [number for number in head.rows if number < start]:
-        first = next(cell for cell in head.rows[titles[0]] if cell)
-        notes.add(f"Skipped {rows_text(titles)} above the table, starting {quoted(first)}.")
-    if not chosen and head.evidence(start).is_data:
-        notes.add(
-            f"Row {start} looks like data, so the columns are numbered. Set the header row if it is one."
-        )
+        text = next(cell for cell in head.rows[titles[0]] if cell)
+        notes.add(f"Skipped {rows_text(titles)} above the table, starting {quoted(text)}.")
+    if is_data:
+        numbering = f"Row {start} looks like data, so the columns are numbered."
+        notes.doubt("header_row", f"{numbering} Set the header row if it is one.")
         return Header([], start)
-    if head.holds_units(start + 1):
-        notes.add(f"Skipped row {start + 1}, which holds units or a second header.")
-        return Header(head.rows[start], start + 2)
-    return Header(head.rows[start], start + 1)
+    return _header(head, start, depth, notes)
 
 
-def unique_names(cells: list[str], notes: Notes) -> list[str]:
-    given = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells]
-    # SQL compares names without case.
-    reserved, taken = {name.lower() for name in given}, set()
-    repeats: Counter[str] = Counter()
-    names = []
-    for place, original in enumerate(given, 1):
-        name = stem = original or f"Column {place}"
-        while name.lower() in taken or (name != original and name.lower() in reserved):
-            repeats[stem] += 1
-            name = f"{stem} ({repeats[stem] + 1})"
-        if name != original and any(given):
-            notes.about(name, f"named so because the header {'repeats a name' if original else 'is empty'}.")
-        taken.add(name.lower())
-        names.append(name)
-    return names
+def _header(head: Head, start: int, depth: int, notes: Notes) -> Header:
+    names, others = head.untouched[start], list(range(start + 1, start + depth + 1))
+    if depth and _needs_both(head.rows[start], head.rows[start + 1]):
+        names = joined_names(head.rows[start], head.rows[others.pop(0)])
+        notes.add(f"The names were joined from rows {start} and {start + 1}.")
+    elif re.match(r"(#|%|//) ", names[0]) and _is_commented_header(head, start) and start > 1:
+        names = [names[0].split(" ", 1)[1], *names[1:]]
+    if others:
+        text = next(cell for cell in head.rows[others[0]] if cell)
+        notes.add(f"Skipped {rows_text(others)}, with units or more of the header, starting {quoted(text)}.")
+    body = start + depth + 1
+    if body in head.rows and head.count_below(body) >= 10:
+        found = head.evidence(body)
+        if found.is_foreign and found.words_over_values + found.unique_over_labels == found.filled > 1:
+            unlike = f"Row {body} is unlike the rows below it, and was kept as data."
+            notes.doubt("header_row", f"{unlike} Set the header row if it is the header.")
+    return Header(names, body, [head.rows[number] for number in range(start, body)])
+
+
+def _past_comments(head: Head) -> int:
+    """The first row that is no comment. Rows as wide as the table's may be data, such as colours."""
+    numbers = list(head.rows)
+    comments = list(takewhile(lambda number: COMMENT.match(head.rows[number][0]), numbers))
+    if len(comments) == len(numbers):
+        return numbers[0]
+    first = numbers[len(comments)]
+    as_wide = list(takewhile(lambda n: len(head.rows[n]) == len(head.rows[first]), reversed(comments)))
+    if len(as_wide) == len(comments) > 0 and head.width(comments[0]) >= head.width(first):
+        return numbers[0]
+    return first
+
+
+def _is_commented_header(head: Head, number: int) -> bool:
+    if number not in head.rows or number + 1 not in head.rows or not COMMENT.match(head.rows[number][0]):
+        return False
+    return head.width(number) == len(head.rows[number + 1]) and head.evidence(number).is_header
+
+
+def _with_row_names(head: Head, first: int) -> Head | None:
+    """The head with one more name, if every row below has one more cell, and a first cell of its own."""
+    names, below = head.rows[first], [row for number, row in head.rows.items() if number > first]
+    if not below or any(len(row) != len(names) + 1 for row in below) or not all(names):
+        return None
+    if len({row[0] for row in below}) < len(below) or not any(row[-1] for row in below):
+        return None
+    if any(name in head.values for name in names) or head.evidence(min(set(head.rows) - {first})).is_header:
+        return None
+    if len(names) == 1 and below[0][0] != "1":
+        return None
+    return Head({**head.untouched, first: [ROW_NAMES, *head.untouched[first]]})
+
+
+def _matches(names: list[str], known: Collection[str]) -> int:
+    return len({plain_name(name).lower() for name in names} & {name.lower() for name in known})
+
+
+def _row_of_names(head: Head, known: Collection[str]) -> int | None:
+    """The first of the rows that hold most of a first file's names."""
+    if not known:
+        return None
+    numbers = list(head.rows)
+    counts = [_matches(head.rows[number], known) for number in numbers]
+    best = numbers[counts.index(max(counts))]
+    return best if max(counts) >= min(len(known), head.width(best)) / 2 and max(counts) > 1 else None
+
+
+def _table_start(head: Head, first: int) -> int:
+    """Titles are narrower than the table, or parted from it by an empty row or by more titles."""
+    start, widest, wide_rows, since_start = first, head.width(first), 0, []
+    for seen, number in enumerate((n for n in head.rows if n > first), 1):
+        width, parted = head.width(number), number - 1 not in head.rows
+        if width > widest:
+            above = head.evidence(start)
+            far_wider = widest == 1 or width > 2 * widest
+            spans_table = len(head.rows[start]) >= len(head.rows[number]) and above.is_header
+            if head.evidence(number).is_header or (
+                far_wider and above.is_foreign and not (spans_table and widest > 1)
+            ):
+                start = number
+        elif width == widest > 1:
+            only_titles = bool(since_start) and max(since_start) <= width / 2
+            placeholders = not since_start and all(map(_PLACEHOLDER.fullmatch, head.rows[start][1:]))
+            early = parted and seen <= min(8, len(head.rows) / 2)
+            if (only_titles or placeholders or early) and head.rows[number] != head.rows[start]:
+                found = head.evidence(number)
+                if found.is_header and found.is_foreign and (early or found.words_over_values):
+                    start = number
+        since_start = [] if start == number else [*since_start[-_MAX_TITLE_ROWS:], width]
+        widest, wide_rows = max(widest, width), wide_rows + (width > 1)
+        if wide_rows >= _MAX_TITLE_ROWS:
+            break
+    return start
+
+
+def _repeats(row: list[str]) -> bool:
+    cells = [cell for cell in row if cell]
+    return len(set(cells)) < len(cells)
+
+
+def _needs_both(upper: list[str], lower: list[str]) -> bool:
+    """Whether the upper row alone would leave columns without a name of their own."""
+    unnamed = any(own and not heading for heading, own in zip_longest(upper, lower, fillvalue=""))
+    return (unnamed or _repeats(upper)) and not all(map(_BRACKETED.fullmatch, lower))
+
+
+def _spans(head: Head, number: int) -> bool:
+    """Whether a row holds headings over the next, which cannot name the columns alone."""
+    if number not in head.rows or head.width(number) < 2:
+        return False
+    upper, lower = head.rows[number], head.rows[number + 1]
+    if len(upper) != len(lower) or not any(upper[2:]) or not _needs_both(upper, lower):
+        return False
+    supplies = any(heading and not own for heading, own in zip(upper, lower, strict=True))
+    return _repeats(lower) or (supplies and head.values.isdisjoint(upper))
+
+
+def _depth(head: Head, start: int, known: Collection[str]) -> int:
+    """How many rows under the first belong to the header too."""
+    under = list(takewhile(head.rows.__contains__, range(start + 1, start + _MAX_DEPTH + 1)))
+    for last in reversed(under):
+        rows = range(start + 1, last + 1)
+        if head.count_below(last) and _continues(head, last, start):
+            found = [head.evidence(number, last) for number in rows[:-1]]
+            if all(e.is_foreign and (e.is_header or e.words_over_values or e.gaps) for e in found):
+                return len(rows)
+            if all(e.is_foreign for e in found) and all(map(_BRACKETED.fullmatch, head.rows[last])):
+                return len(rows)
+    if under and known:
+        upper, lower = head.rows[start], head.rows[start + 1]
+        return int(_matches(joined_names(upper, lower), known) > _matches(upper, known))
+    return 0
+
+
+def _continues(head: Head, number: int, start: int) -> bool:
+    """Whether a row's cells are of other types than the body's, in a way that no row of data explains."""
+    found, row = head.evidence(number), head.rows[number]
+    if found.values or not found.filled:
+        return False
+    if all(map(_BRACKETED.fullmatch, row)):
+        below = next(other for n, other in head.rows.items() if n > number)
+        return bool(found.words_over_values) or (
+            found.filled > 1 and not any(map(_BRACKETED.fullmatch, below))
+        )
+    if found.words_over_values == found.filled > 1:
+        return True
+    if found.recurring:
+        return False
+    words = {cell for cell in row if cell not in head.absent}
+    varied = len(words) == found.filled or found.words_over_values > 3
+    if varied and found.words_over_values >= (2 if found.unique_over_labels else 3):
+        return True
+    # A survey's second row has nothing for the respondent's number, and one word under many questions.
+    endings = Counter(cell.split()[-1] for cell in row if cell not in head.absent and cell.split())
+    telling = found.words_over_values + found.unique_over_labels
+    if found.gaps and found.filled > 1 and telling and max(endings.values(), default=0) > 1:
+        return True
+    return telling > 1 and head.rows[start].count("") > 1 and _needs_both(head.rows[start], row)

@@ -1,16 +1,28 @@
 """What the reader decided, in sentences."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from infogain.wording import counted, listed, quoted
 
 MAX_NOTES = 50
+_ROWS_NAMED = 5
 
 
 def rows_text(numbers: Sequence[int] | np.ndarray) -> str:
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(list(numbers))}"
+    shown = [str(number) for number in numbers[:_ROWS_NAMED]]
+    if len(numbers) > len(shown):
+        shown.append(f"{len(numbers) - len(shown):,} more")
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(shown, len(shown))}"
+
+
+class Doubt(NamedTuple):
+    """A note that the table may not have been found, and the argument of `read_table` that would mend it."""
+
+    option: str
+    sentence: str
 
 
 class Notes:
@@ -18,6 +30,11 @@ class Notes:
 
     def __init__(self) -> None:
         self._columns_of: dict[str, list[str]] = {}
+        self.doubts: list[Doubt] = []
+
+    def doubt(self, option: str, sentence: str) -> None:
+        self.add(sentence)
+        self.doubts.append(Doubt(option, sentence))
 
     def add(self, sentence: str) -> None:
         self._columns_of.setdefault(sentence, [])
@@ -30,6 +47,8 @@ class Notes:
             f"{listed([quoted(name) for name in columns])}: {remark}" if columns else remark
             for remark, columns in self._columns_of.items()
         ]
-        if len(said) > MAX_NOTES:
-            said[MAX_NOTES:] = [f"Not shown: {counted(len(said) - MAX_NOTES, 'more note')}."]
-        return tuple(said)
+        doubted = {sentence for _, sentence in self.doubts}
+        shown = [note for place, note in enumerate(said) if place < MAX_NOTES or note in doubted]
+        if len(said) > len(shown):
+            shown.append(f"Not shown: {counted(len(said) - len(shown), 'more note')}.")
+        return tuple(shown)

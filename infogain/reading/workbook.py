@@ -2,86 +2,105 @@
 
 import datetime
 import io
-import re
-import zipfile
-import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from infogain.errors import InputError
-from infogain.reading.grid import Grid, require_unpacked_size, text_columns
-from infogain.reading.header import HEAD_ROWS, find_header
+from infogain.reading.grid import Grid, Header, text_columns
+from infogain.reading.head import first_rows
+from infogain.reading.header import find_header
 from infogain.reading.notes import Notes
+from infogain.reading.xlsx import DAMAGE, UNREADABLE, Archive
 from infogain.wording import listed, number_text, quoted
 
-_UNREADABLE = "The workbook cannot be opened. It may be damaged or protected by a password."
-_FILLED_CELL = re.compile(rb'c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
-_BYTES_PER_CELL = 32
 
+@dataclass(frozen=True)
+class Sheet:
+    """The rows that hold anything, by their number, of the sheet `name` among the workbook's `names`."""
 
-def _require_small_xlsx(raw: bytes, limit: int) -> None:
-    """A sheet is loaded as a full rectangle, so one cell in a far corner can cost gigabytes."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            if "xl/workbook.xml" not in archive.namelist():
-                raise InputError(
-                    "This archive is not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV."
-                )
-            require_unpacked_size(sum(member.file_size for member in archive.infolist()), limit)
-            for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-                columns, height = set(), 0
-                for cell in _FILLED_CELL.finditer(archive.read(name)):
-                    columns.add(cell[1])
-                    height = max(height, int(cell[2]))
-                widths = (sum((c - 64) * 26**i for i, c in enumerate(letters[::-1])) for letters in columns)
-                require_unpacked_size(max(widths, default=0) * height * _BYTES_PER_CELL, limit)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-        raise InputError(_UNREADABLE) from None
+    name: str
+    names: tuple[str, ...]
+    rows: dict[int, list[Any]]
+
+    def header(self, header_row: int | None, known: Collection[str], notes: Notes) -> Header:
+        rows = ((number, [_cell_text(cell) for cell in row]) for number, row in self.rows.items())
+        return find_header(first_rows(rows, header_row), header_row, known, notes)
+
+    def grid(self, header: Header, as_shown: bool = False) -> Grid:
+        """Unless `as_shown`, numbers are spelled so that no decimal mark can misread them."""
+        text_of = _cell_text if as_shown else _unambiguous_text
+        numbers = [number for number in self.rows if number >= header.body]
+        width = len(next(iter(self.rows.values())))
+        columns = text_columns([[text_of(cell) for cell in self.rows[number]] for number in numbers], width)
+        return Grid(header.names or [""] * width, columns, np.array(numbers, dtype=np.int64))
 
 
 def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
-        text = number_text(cell)
-        return text + "0" * (text[-4:-3] == ".")  # As text, 1.234 might be read as a thousand and more.
+        return number_text(cell)
     if isinstance(cell, bool):
         return str(cell).upper()
+    if isinstance(cell, datetime.timedelta):  # With its days, which tell it from a time of day.
+        return str(pd.Timedelta(cell))
     return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
 
 
-def read_workbook(
-    raw: bytes, sheet: str | None, header_row: int | None, limit: int, notes: Notes
-) -> tuple[Grid, tuple[str, ...], str]:
-    """The cells under the header, the names of all sheets, and the sheet that was read."""
-    if raw.startswith(b"PK"):
-        _require_small_xlsx(raw, limit)
+def _unambiguous_text(cell: object) -> str:
+    text = _cell_text(cell)
+    if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text:
+        return f"{text}0"  # 1.234 might be read as a thousand and more.
+    return text
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
+        yield
+    except InputError:
+        raise
+    except (CalamineError, OverflowError, ValueError, *DAMAGE):
+        raise InputError(UNREADABLE) from None
+    except BaseException as error:
+        # A panic in calamine's Rust is no Exception, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise InputError(f"{UNREADABLE} A date far out of range can cause this too.") from None
+
+
+def _filled_rows(book: CalamineWorkbook, archive: Archive | None, name: str) -> dict[int, list[Any]]:
+    closed_up = archive.closed_up(name) if archive else None
+    if closed_up:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(closed_up[0]))
+    loaded = book.get_sheet_by_name(name)
+    rows = enumerate(loaded.to_python(), loaded.start[0] if loaded.start else 0)
+    return {closed_up[1][at] if closed_up else at + 1: row for at, row in rows if row.count("") < len(row)}
+
+
+def read_sheet(raw: bytes, sheet: str | None, preferred: str | None, limit: int, notes: Notes) -> Sheet:
+    """Without a `sheet`, the `preferred` one if it is there, or else the first that holds a table."""
+    with _refusing_damage():
+        archive = Archive(raw, limit) if raw.startswith(b"PK") else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         found = [meta for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(
-            meta.name for meta in sorted(found, key=lambda m: m.visible != SheetVisibleEnum.Visible)
-        )
+        names = tuple(m.name for m in sorted(found, key=lambda m: m.visible != SheetVisibleEnum.Visible))
         if not names:
             raise InputError("The workbook has no sheet of cells.")
-        if sheet is None:
-            sheets = map(book.get_sheet_by_name, names)
-            loaded = next((s for s in sheets if s.height > 1 and s.width > 1), None)
-            loaded = loaded or book.get_sheet_by_name(names[0])
-            if len(names) > 1:
-                notes.add(f"Read {quoted(loaded.name)}, one of the workbook's {len(names)} sheets.")
-        elif sheet in names:
-            loaded = book.get_sheet_by_name(sheet)
-        else:
+        if sheet is not None and sheet not in names:
             raise InputError(f"There is no sheet {quoted(sheet)}, only {listed([quoted(n) for n in names])}.")
-        rows = [[_cell_text(cell) for cell in row] for row in loaded.to_python()]
-    except (CalamineError, OSError, OverflowError):
-        raise InputError(_UNREADABLE) from None
+        for name in sorted(names, key=lambda name: name != preferred) if sheet is None else [sheet]:
+            rows = _filled_rows(book, archive, name)
+            if sheet is not None or sum(len(row) - row.count("") > 1 for row in rows.values()) > 1:
+                break
+        else:
+            name, rows = names[0], _filled_rows(book, archive, names[0])
     if not rows:
-        raise InputError(f"The sheet {quoted(loaded.name)} is empty.")
-    width, above = len(rows[0]), loaded.start[0] if loaded.start else 0
-    rows[:0] = [[]] * above
-    header = find_header(rows[: max(above, header_row or 0) + HEAD_ROWS], header_row, notes)
-    body = text_columns(rows[header.body - 1 :], width)
-    return Grid(header.cells or [""] * width, body, np.arange(header.body, len(rows) + 1)), names, loaded.name
+        raise InputError(f"The sheet {quoted(name)} is empty.")
+    if sheet is None and len(names) > 1:
+        notes.add(f"Read {quoted(name)}, one of the workbook's {len(names)} sheets.")
+    return Sheet(name, names, rows)

@@ -43,7 +43,7 @@ FORMS = {
     "trailing separators in the body": ([lines()[0], *(line + "," for line in lines()[1:])], ""),
     "code fence": (["```csv", *lines(), "```"], "row 9"),
     "total": ([*lines(), "Total,,19577.34,,"], "row 8"),
-    "footnotes": ([*lines(), "", "Confidential", "Source: our own books"], "row 10"),
+    "footnotes": ([*lines(), "", "Confidential", "Source: our own books"], "rows 9 and 10"),
     "short row": ([line.removesuffix(",") for line in lines()], "row 6"),
     "repeated header": ([*lines()[:4], lines()[0], *lines()[4:]], "row 5"),
     "decimal commas": ([line.replace(".", ",") for line in lines(";")], "decimal comma"),

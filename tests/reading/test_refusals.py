@@ -42,7 +42,6 @@ REFUSED = {
         "limit of 2 MB",
     ),
     "gzip cut short": (WHOLE_FILES[1][:-9], "damaged|limit"),
-    "far corner": (workbook({"Data": [[1]]}, top=1_000_000, left=16_000), "limit of 2 MB"),
     "workbook cut short": (WHOLE_FILES[2][:900], "damaged"),
     "many repeats": (parquet(x=[0] * 300_000), "limit of 2 MB"),
     "a long text repeated": (

@@ -55,6 +55,7 @@ class Notation:
     layout: str = ""  # The dates' or times' strptime pattern, where one fits them all.
     minutes_first: bool | None = None  # A duration of 1:30 is 90 seconds, and not 90 minutes.
     booleans: tuple[str, ...] = ()  # The spellings of true and false, where those are the only labels.
+    encoding: str = ""  # The file's codec, if the user had to name it.
 
     def __post_init__(self) -> None:
         require_choice("A notation's kind", self.kind, KINDS)
