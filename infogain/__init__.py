@@ -7,6 +7,7 @@ from infogain.errors import InputError
 from infogain.evaluation.scores import evaluate
 from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
 from infogain.models.boosting.adaboost import boost
+from infogain.models.gradient.fitting import gradient_boost
 from infogain.models.trees.growth import grow_tree
 from infogain.models.trees.steering import Edit, steer
 from infogain.ranking.order import rank
@@ -26,6 +27,7 @@ __all__ = [
     "evaluate",
     "gain_ratio",
     "gini",
+    "gradient_boost",
     "grow_tree",
     "hold_out",
     "information_gain",

@@ -1,0 +1,103 @@
+"""What gradient boosting minimises. Scores, residuals and curvatures have the shape (scores, rows)."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from infogain.data.schema import Schema
+
+_SUREST = 30.0  # Log-odds beyond it would round a probability to 1.
+_ABSENT = 1e-9  # The share given to a class that the rows lack, whose log would be infinite.
+
+
+class Loss(ABC):
+    damping = 2.0  # Added to the curvature of a branch, so that one with few rows takes a short step.
+
+    @abstractmethod
+    def wanted(self, y: np.ndarray) -> np.ndarray:
+        """What each score should predict: the amount, or 1 for the row's class and 0 for the others."""
+
+    @abstractmethod
+    def baseline(self, means: np.ndarray) -> np.ndarray:
+        """The scores that predict these means of `wanted`."""
+
+    @abstractmethod
+    def predicted(self, scores: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """Each row's loss: in nats, or squared."""
+
+    def curvature(self, predicted: np.ndarray) -> np.ndarray:
+        return predicted * (1 - predicted)
+
+    def estimates(self, scores: np.ndarray) -> np.ndarray:
+        """As `Model.estimates` gives them."""
+        return self.predicted(scores).T
+
+
+class SquaredError(Loss):
+    damping = 10.0
+
+    def wanted(self, y: np.ndarray) -> np.ndarray:
+        return y[None]
+
+    def baseline(self, means: np.ndarray) -> np.ndarray:
+        return means
+
+    def predicted(self, scores: np.ndarray) -> np.ndarray:
+        return scores
+
+    def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        return (wanted[0] - scores[0]) ** 2
+
+    def curvature(self, predicted: np.ndarray) -> np.ndarray:
+        return np.ones_like(predicted)
+
+
+class LogLoss(Loss):
+    """One score: the log-odds of the later of two classes."""
+
+    def wanted(self, y: np.ndarray) -> np.ndarray:
+        return y[None].astype(float)
+
+    def baseline(self, means: np.ndarray) -> np.ndarray:
+        return np.log(np.maximum(means, _ABSENT) / np.maximum(1 - means, _ABSENT))
+
+    def predicted(self, scores: np.ndarray) -> np.ndarray:
+        odds = np.exp(np.minimum(scores, _SUREST))
+        return np.divide(odds, 1 + odds, out=odds)
+
+    def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        capped = np.minimum(scores[0], _SUREST)
+        return np.log(1 + np.exp(capped)) - wanted[0] * capped
+
+    def estimates(self, scores: np.ndarray) -> np.ndarray:
+        return np.column_stack([self.predicted(-scores)[0], self.predicted(scores)[0]])
+
+
+class Softmax(Loss):
+    """A score for each class: the log of its probability, but for a constant that the classes share."""
+
+    def __init__(self, classes: int) -> None:
+        self.classes = classes
+
+    def wanted(self, y: np.ndarray) -> np.ndarray:
+        return (y == np.arange(self.classes)[:, None]).astype(float)
+
+    def baseline(self, means: np.ndarray) -> np.ndarray:
+        return np.log(np.maximum(means, _ABSENT))
+
+    def predicted(self, scores: np.ndarray) -> np.ndarray:
+        odds = np.exp(scores - scores.max(axis=0))
+        return np.divide(odds, odds.sum(axis=0), out=odds)
+
+    def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        lowered = scores - scores.max(axis=0)
+        return np.log(np.exp(lowered).sum(axis=0)) - (wanted * lowered).sum(axis=0)
+
+
+def loss_of(schema: Schema) -> Loss:
+    if schema.is_numeric:
+        return SquaredError()
+    return LogLoss() if len(schema.classes) == 2 else Softmax(len(schema.classes))

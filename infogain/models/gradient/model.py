@@ -1,0 +1,128 @@
+"""A gradient-boosted model: a baseline, plus one table for each attribute or pair."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.dataset import Dataset
+from infogain.data.schema import Schema
+from infogain.errors import InputError
+from infogain.information.measures import majority
+from infogain.models.gradient.history import History
+from infogain.models.gradient.losses import loss_of
+from infogain.models.gradient.terms import Term
+from infogain.models.model import NO_HISTORY, Cells, Model
+from infogain.models.reasons import strongest
+from infogain.wording import unused_name
+
+if TYPE_CHECKING:
+    from infogain.models.sql import SqlWriter
+
+
+class AdditiveModel(Model):
+    """A row's scores are `baseline` plus its effect in each of `terms`, which come strongest first.
+
+    There is one score for a number (the amount) or for two classes (the log-odds of the later), and
+    otherwise one for each class.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        baseline: np.ndarray,
+        terms: tuple[Term, ...],
+        totals: np.ndarray,
+        stop_reason: str = "",
+        history: History | None = None,
+    ) -> None:
+        self.schema, self.baseline, self.terms, self.totals = schema, baseline, terms, totals
+        self.stop_reason, self.history = stop_reason, history
+        self.used = tuple(sorted({index for term in terms for index in term.indices}))
+
+    def __repr__(self) -> str:
+        return f"AdditiveModel({len(self.terms)} terms, target={self.schema.target!r})"
+
+    def require_history(self) -> History:
+        if self.history is None:
+            raise InputError(NO_HISTORY)
+        return self.history
+
+    @property
+    def data(self) -> Dataset:
+        return self.require_history().data
+
+    @property
+    def pairs(self) -> list[tuple[str, ...]]:
+        return [term.attributes for term in self.terms if len(term.indices) == 2]
+
+    def without_history(self) -> "AdditiveModel":
+        schema = self.schema.only(self.used)
+        return AdditiveModel(schema, self.baseline, self.terms, self.totals, self.stop_reason)
+
+    def scores(self, cells: Cells) -> np.ndarray:
+        """With the shape (scores, rows)."""
+        scores = self.baseline[:, None].repeat(cells.n_rows, axis=1)
+        for term in self.terms:
+            scores += term.of(cells)
+        return scores
+
+    def estimates(self, cells: Cells) -> np.ndarray:
+        return loss_of(self.schema).estimates(self.scores(cells))
+
+    def staged_classes(self, cells: Cells) -> Iterator[np.ndarray]:
+        loss = loss_of(self.schema)
+        return (majority(loss.estimates(scores)) for scores in self.require_history().staged_scores(cells))
+
+    def credit(self) -> np.ndarray:
+        credit = np.zeros(len(self.schema.fields))
+        for term in self.terms:
+            credit[list(term.indices)] += term.strength / len(term.indices)
+        return credit
+
+    def towards(self, event_index: int, by_score: np.ndarray) -> np.ndarray:
+        """From values for each score along axis 0, those that speak for one class, or for the amount."""
+        if len(self.schema.classes) == 2:
+            return by_score[0] if event_index else -by_score[0]
+        return by_score[event_index]
+
+    def _event_index(self, event: Any) -> int:
+        if event is None and len(self.schema.classes) == 2:
+            return 1
+        return self.schema.event_index(event, self.totals)
+
+    def effects(self, *, event: Any = None) -> pd.DataFrame:
+        """A line for each group of each term: what it adds to the score, and its training rows."""
+        index = self._event_index(event)
+        lines = [
+            (term.name, " × ".join(condition.label() for condition in cell), effect, rows)
+            for term in self.terms
+            for cell, effect, rows in zip(
+                term.conditions(), self.towards(index, term.effects).flat, term.rows.flat, strict=True
+            )
+        ]
+        frame = pd.DataFrame(lines, columns=["attribute", "group", "effect", "rows"])
+        return frame.astype({"effect": float, "rows": int})
+
+    def contributions(self, frame: pd.DataFrame, *, event: Any = None) -> pd.DataFrame:
+        """A column for each term, and "baseline". A row sums to its score, which is that of `event`."""
+        index, cells = self._event_index(event), self.cells_of(frame)
+        columns = {"baseline": np.full(cells.n_rows, self.towards(index, self.baseline))}
+        for term in self.terms:
+            name = unused_name(term.name, columns) if term.name in columns else term.name
+            columns[name] = self.towards(index, term.of(cells))
+        return pd.DataFrame(columns, frame.index)
+
+    def reasons(self, cells: Cells, event: int) -> np.ndarray:
+        """With many classes, a term counts by how far it moves the event ahead of the others."""
+
+        def push(term: Term) -> np.ndarray:
+            added = term.of(cells)
+            return self.towards(event, added - added.mean(axis=0) if len(added) > 1 else added)
+
+        return strongest(self.schema, cells, ((term.indices, push(term)) for term in self.terms))
+
+    def _sql(self, writer: "SqlWriter") -> str:
+        starts = enumerate(self.baseline.tolist())
+        return writer.added([(start, [term.rules(score) for term in self.terms]) for score, start in starts])

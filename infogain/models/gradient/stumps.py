@@ -1,0 +1,109 @@
+"""The best stump on one attribute or on a pair, from the sums of residuals and curvatures by bin.
+
+With each row's target taken as g/h and its weight as h, the sums (H, G) are the first two entries of an
+`Amounts` vector. The third is the same for every stump, so it is never tallied.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from infogain.data.dataset import Dataset
+from infogain.models.gradient.bins import Axis
+from infogain.splits.luck import allowed_for_cuts
+
+PASSING_SHARE = 0.5
+STRIDE = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give."""
+
+    axes: tuple[Axis, ...]
+    shape: tuple[int, ...]
+    allowed: float
+
+    @classmethod
+    def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
+        branches = math.prod(2 + axis.has_blanks if axis.is_ordered else axis.size for axis in axes)
+        cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_ordered)
+        allowed = allowed_for_cuts(cuts, max((branches - 1) * freedom, 1), PASSING_SHARE)
+        return cls(axes, tuple(axis.size for axis in axes), allowed)
+
+    @property
+    def indices(self) -> tuple[int, ...]:
+        return tuple(axis.index for axis in self.axes)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def cells(self, data: Dataset) -> np.ndarray:
+        """Each row's place in the flattened grid."""
+        first, *second = (axis.bins(data) for axis in self.axes)
+        return first * np.uint16(self.shape[1]) + second[0] if second else first
+
+    def tally(self, cells: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+        """G and H by bin, with the shape (2, scores, *bins), from `slopes` of shape (2, scores, rows)."""
+        places, size = cells.astype(np.intp), math.prod(self.shape)
+        sums = [np.bincount(places, part, size) for part in slopes.reshape(-1, len(cells))]
+        return np.array(sums).reshape(2, -1, *self.shape)
+
+
+class Stump(NamedTuple):
+    """An ordered axis is cut after its bin in `cuts`, and a category has a branch for each bin.
+
+    `sums` holds G and H with the shape (2, scores, *branches).
+    """
+
+    grid: Grid
+    cuts: tuple[int, ...]
+    sums: np.ndarray
+    gain: float
+
+    def spread(self, by_branch: np.ndarray) -> np.ndarray:
+        """Values of shape (scores, *branches) as (scores, cells of the grid)."""
+        for place, (axis, cut) in enumerate(zip(self.grid.axes, self.cuts, strict=True), 1):
+            if axis.is_ordered:
+                widths = (cut + 1, axis.values - cut - 1, 1)
+                by_branch = by_branch.repeat(widths[: 2 + axis.has_blanks], axis=place)
+        return by_branch.reshape(len(by_branch), -1)
+
+
+def best_stump(grid: Grid, sums: np.ndarray, damping: float, turn: int) -> Stump:
+    """The cuts with the largest gain, which is the sum over branches and scores of G² / (H + damping)."""
+    offered = [_offered(axis, turn) for axis in grid.axes]
+    if len(grid.axes) == 1:
+        sums = _branches(sums, grid.axes[0], offered[0])
+    else:
+        sums = _branches(sums, grid.axes[1], offered[1]).transpose(0, 1, 3, 4, 2)
+        sums = _branches(sums, grid.axes[0], offered[0]).transpose(0, 1, 4, 2, 5, 3)
+    gains = sums[0] ** 2 / (sums[1] + damping)
+    gains = gains.sum(axis=(0, 1) if len(grid.axes) == 1 else (0, 1, 2))
+    best = int(gains.argmax())
+    places = (best,) if len(grid.axes) == 1 else divmod(best, gains.shape[1])
+    cuts = tuple(tried[place] for tried, place in zip(offered, places, strict=True))
+    return Stump(grid, cuts, sums[(..., *places)].copy(), float(gains[places]))
+
+
+def _offered(axis: Axis, turn: int) -> range:
+    if not axis.is_ordered:
+        return range(1)
+    stride = max(axis.values // STRIDE, 1)
+    return range(int(turn * 0.6180339887 % 1 * stride), max(axis.values - 1, 1), stride)
+
+
+def _branches(sums: np.ndarray, axis: Axis, cuts: range) -> np.ndarray:
+    """Turns a last axis of bins into two: the branches, and the cuts that make them."""
+    if not axis.is_ordered:
+        return sums[..., None]
+    through = sums[..., : axis.values].cumsum(axis=-1)
+    branches = np.empty((*sums.shape[:-1], 2 + axis.has_blanks, len(cuts)))
+    branches[..., 0, :] = below = through[..., cuts.start : cuts.stop : cuts.step]
+    branches[..., 1, :] = through[..., -1:] - below
+    if axis.has_blanks:
+        branches[..., 2, :] = sums[..., -1:]
+    return branches
