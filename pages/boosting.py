@@ -4,13 +4,14 @@ import streamlit as st
 
 from infogain.explain import findings, performance
 from infogain.export.snippets import boosting_snippet
-from infogain.ui import controls, current, fields, shell, text, widgets
+from infogain.ui import controls, current, fields, moved, shell, text, widgets
 from infogain.ui.options import Number
 from infogain.ui.panels import boosting as panels
 from infogain.ui.panels import round as one_round
 from infogain.ui.panels import scores, use
 
 shell.enter()
+moved.to_decide("boosting")
 study = current.study()
 if nothing_to_predict := findings.one_class(study.data):
     text.info(nothing_to_predict)
@@ -47,7 +48,6 @@ widgets.tabs(
         "All rounds": lambda: panels.all_rounds_panel(model, stage, study),
         "Hard rows": lambda: panels.hard_rows_panel(model, study),
         "Regions": lambda: panels.regions_panel(model, number, study),
-        "Verdict": lambda: panels.verdict_panel(model, study),
         "Classify": lambda: panels.vote_panel(model, study),
         "Score a file": lambda: use.score_file_panel(model, study),
         "SQL": lambda: use.sql_panel(model, study),

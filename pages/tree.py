@@ -4,12 +4,13 @@ import streamlit as st
 
 from infogain.explain import findings, performance
 from infogain.export.snippets import tree_snippet
-from infogain.ui import controls, current, shell, text, widgets
+from infogain.ui import controls, current, moved, shell, text, widgets
 from infogain.ui.options import Number
 from infogain.ui.panels import scores, steering, use
 from infogain.ui.panels import tree as panels
 
 shell.enter()
+moved.to_decide("tree")
 study = current.study()
 answer = st.container()
 with (toolbar := widgets.toolbar()):

@@ -44,6 +44,8 @@ CALLS = {
     "rank": (ig.rank, {"data": DATA}),
     "grow_tree": (ig.grow_tree, {"data": DATA, "max_leaves": 3}),
     "boost": (ig.boost, {"data": DATA, "rounds": 2}),
+    "evaluate": (ig.evaluate, {"model": TREE, "data": DATA}),
+    "captured": (ig.evaluate(TREE, FRAME).captured, {"share": 0.2}),
     "steer": (ig.steer, {"tree": TREE, "edit": ig.Edit("leaf", ())}),
     "Edit": (steered, {}),
     "Edit of a number": (steered, {"attribute": "smooth"}),

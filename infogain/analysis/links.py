@@ -1,5 +1,6 @@
 """An analysis as the query parameters of a link. A released parameter keeps its meaning for good."""
 
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -18,6 +19,7 @@ from infogain.analysis.spellings import (
 from infogain.data.kinds import KINDS
 
 _BRANCHES = OneOf(("multiway", "binary"))
+_ANY_NUMBER = Between(-sys.float_info.max, sys.float_info.max, optional=True)
 
 
 def _is_texts(value: object) -> bool:
@@ -59,6 +61,13 @@ SPELLINGS: dict[str, tuple[str, Spelling]] = {
     "rate": ("boosting.learning_rate", Between(0.01, 2.0)),
     "boost_balanced": ("boosting.balanced", Flag()),
     "early_stop": ("boosting.early_stopping", Flag()),
+    "model": ("decision.model", OneOf(("stump", "tree", "gradient", "boosting"))),
+    "list_by": ("decision.by", OneOf(("share", "rows", "cutoff"))),
+    "top": ("decision.percent", Between(1, 100)),
+    "top_rows": ("decision.rows", Between(1, 10**15)),
+    "cutoff": ("decision.cutoff", _ANY_NUMBER),
+    "value": ("decision.value", _ANY_NUMBER),
+    "cost": ("decision.cost", _ANY_NUMBER),
 }
 
 

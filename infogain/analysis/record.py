@@ -95,6 +95,22 @@ class HandEdits:
 
 
 @dataclass(frozen=True)
+class Decision:
+    """The `model` that orders the rows, and where the list stops: `by` a `percent`, `rows` or a `cutoff`.
+
+    A catch brings in `value`, and an action takes `cost`.
+    """
+
+    model: str = "tree"
+    by: Literal["share", "rows", "cutoff"] = "share"
+    percent: int = 20
+    rows: int = 100
+    cutoff: float | None = None
+    value: float | None = None
+    cost: float | None = None
+
+
+@dataclass(frozen=True)
 class Analysis:
     """`use` overrules, column by column, what would be set aside. `date_parts` names date columns."""
 
@@ -108,6 +124,7 @@ class Analysis:
     tree: TreeSettings = _TREE
     by_hand: HandEdits = HandEdits()
     boosting: BoostSettings = _BOOSTING
+    decision: Decision = Decision()
 
     def at(self, path: str) -> Any:
         """The choice at a path such as "tree.max_leaves"."""

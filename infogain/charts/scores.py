@@ -8,6 +8,8 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, line, text
+from infogain.evaluation.sums import ratio
+from infogain.wording import amount_text
 
 _MAX_POINTS = 1200
 _MAX_CLASSES = 12
@@ -30,7 +32,7 @@ def stage_curves(curves: Mapping[str, np.ndarray], stage: str, title: str, curre
         )
         for name, values in curves.items()
     ]
-    sampled = f" ({len(stages):,} of {last + 1:,} drawn)" * (len(stages) <= last)
+    sampled = f" ({len(stages):,} of {last + 1:,} drawn)" if len(stages) <= last else ""
     return figure(
         traces,
         320,
@@ -46,7 +48,7 @@ def confusion_map(confusion: np.ndarray, names: Sequence[str]) -> go.Figure:
     """Shaded by each true class's shares, so that a rare class shows as plainly as a common one."""
     shown = np.sort(np.argsort(-confusion.sum(axis=1), kind="stable")[:_MAX_CLASSES])
     counts, labels = confusion[np.ix_(shown, shown)], [names[k] for k in shown]
-    shares = counts / np.maximum(confusion[shown].sum(axis=1, keepdims=True), 1)
+    shares = np.nan_to_num(ratio(counts, confusion[shown].sum(axis=1, keepdims=True)))
     heat = {
         "type": "heatmap",
         "z": shares,
@@ -56,9 +58,10 @@ def confusion_map(confusion: np.ndarray, names: Sequence[str]) -> go.Figure:
         "hoverinfo": "skip",
     }
     numbers = [
-        {"x": x, "y": y, "text": f"{count:,}", "showarrow": False} for (y, x), count in np.ndenumerate(counts)
+        {"x": x, "y": y, "text": amount_text(count), "showarrow": False}
+        for (y, x), count in np.ndenumerate(counts)
     ]
-    title = "True class" + f" ({_MAX_CLASSES} largest)" * (len(names) > _MAX_CLASSES)
+    title = f"True class ({_MAX_CLASSES} largest)" if len(names) > _MAX_CLASSES else "True class"
     return figure(
         [{**heat, "showscale": False, "xgap": 3, "ygap": 3}],
         170 + 30 * len(labels),
@@ -80,7 +83,7 @@ def importance_bars(importance: pd.Series) -> go.Figure:
         "marker": style.fill(ACCENT),
         "hoverinfo": "skip",
     }
-    title = "Share of the model’s work" + f" (top {len(top)})" * (len(top) < len(importance))
+    title = "Share of the model’s work" + (f" (top {len(top)})" if len(top) < len(importance) else "")
     return figure(
         [bar],
         90 + 28 * len(top),

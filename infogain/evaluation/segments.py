@@ -14,10 +14,14 @@ HOLDS, FAILS, UNCLEAR = "Holds", "Does not hold", "Unclear"
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    """The rules that some row meets, with their `numbers`, from the highest training rate down."""
+    """The rules that some row meets, with their `numbers`, from the highest training rate down.
+
+    `rows` counts each one's rows in the whole table, with an outcome or without.
+    """
 
     rules: tuple[Rule, ...]
     numbers: np.ndarray
+    rows: np.ndarray
     training: Sums
     held: Sums | None
 
@@ -36,10 +40,8 @@ class Segments:
         return np.select([fails, holds], [FAILS, HOLDS], UNCLEAR).tolist()
 
 
-def segments(
-    tree: Tree, held: Dataset | None, event: int, other_numbers: np.ndarray | None = None
-) -> Segments:
-    """`other_numbers` are the rules met by rows without an outcome, which need a segment too."""
+def segments(tree: Tree, held: Dataset | None, event: int, other_rows: np.ndarray | int = 0) -> Segments:
+    """`other_rows` counts, rule by rule, the rows without an outcome, which need a segment too."""
     rules, number_at = tree.all_rules(), tree.rule_numbers()
 
     def sums(data: Dataset) -> Sums:
@@ -49,11 +51,8 @@ def segments(
         )
 
     training, tested = sums(tree.data), sums(held) if held else None
-    is_met = training.rows > 0
-    if tested:
-        is_met |= tested.rows > 0
-    if other_numbers is not None:
-        is_met[other_numbers - 1] = True
+    rows = (training.rows + (tested.rows if tested else 0) + other_rows).round().astype(np.int64)
     order = np.lexsort((-training.rows, -np.nan_to_num(training.mean, nan=-np.inf)))
-    order = order[is_met[order]]
-    return Segments(tuple(rules[at] for at in order), order + 1, training[order], tested and tested[order])
+    order = order[rows[order] > 0]
+    met = tuple(rules[at] for at in order)
+    return Segments(met, order + 1, rows[order], training[order], tested and tested[order])

@@ -40,10 +40,11 @@ def staged_skill(tree: Tree, data: Dataset, sizes: np.ndarray) -> np.ndarray:
     if not data.varies:
         return np.full(len(sizes), np.nan)
     wanted = np.minimum(sizes, len(tree.steps)).tolist()
+    needed = set(wanted)
     skill = {
         done: _skill(tree, data.tally(at, len(tree.nodes)))
         for done, at in enumerate(tree.descend(Cells.of(data)))
-        if done in wanted
+        if done in needed
     }
     return np.array([skill[done] for done in wanted])
 

@@ -3,26 +3,35 @@
 from infogain.analysis.study import Study
 from infogain.data.dataset import Dataset
 from infogain.evaluation.scores import Scores
+from infogain.explain.rounding import amount, percent
 from infogain.models.model import Model
 from infogain.ranking.flags import ENOUGH_ROWS
 from infogain.wording import counted, quoted
 
 
 def performance(subject: str, model: Model, study: Study) -> str:
-    scores, data = study.scores(model), model.data
+    scores = study.scores(model)
     rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
-    majority = quoted(data.classes[int(data.class_counts.argmax())])
+    if scores.is_numeric:
+        error, baseline = (amount(size, model.schema.outcome) for size in (scores.mae, scores.baseline_mae))
+        return (
+            f"{subject} is off by {error} on average on {rows}, "
+            f"against {baseline} for always saying the mean."
+        )
     return (
         f"{subject} gets {scores.accuracy:.1%} of {rows} right, against {scores.baseline:.1%} "
-        f"for always saying {majority}.{_rare_class(scores, data)}"
+        f"for always saying {quoted(scores.classes[scores.of_classes.majority])}.{_rare_class(scores)}"
     )
 
 
-def _rare_class(scores: Scores, data: Dataset) -> str:
+def _rare_class(scores: Scores) -> str:
     if (rare := scores.rare_class) is None:
         return ""
     found, rows = scores.confusion[rare, rare], scores.confusion[rare].sum()
-    return f" It finds {found:,} of the {rows:,} rare {quoted(data.classes[rare])} rows ({found / rows:.0%})."
+    name = quoted(scores.classes[rare])
+    if scores.ranked.whole.is_weighted:
+        return f" By weight, it finds {percent(found / rows)} of the rare {name} rows."
+    return f" It finds {found:,.0f} of the {rows:,.0f} rare {name} rows ({percent(found / rows)})."
 
 
 def tree_performance(study: Study) -> str:
@@ -38,13 +47,21 @@ def boosting_performance(study: Study) -> str:
 
 
 def leaks_used(model: Model, study: Study) -> list[str]:
-    used = {model.data.attributes[index] for index in model.used}
+    used = {model.schema.attributes[index] for index in model.used}
     return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
 
 
 def held_out(study: Study) -> str:
     train, held = study.parts()
     if held:
-        return f"Fitted on {counted(len(train), 'row')}. The other {len(held):,} are held out for scoring."
-    why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if len(train) < ENOUGH_ROWS else "as set"
+        return f"Fitted on {counted(train.n_rows, 'row')}. {_held(held)} held out for scoring."
+    why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if study.is_tiny else "as set"
     return f"No rows are held out ({why}), so the scores flatter the model."
+
+
+def _held(held: Dataset) -> str:
+    if held.parting is None:
+        return f"The other {held.n_rows:,} are"
+    if held.parting.by == "latest":
+        return f"The latest {held.n_rows:,} by {quoted(held.parting.column)} are"
+    return f"The other {held.n_rows:,}, in whole groups by {quoted(held.parting.column)}, are"

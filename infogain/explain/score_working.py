@@ -2,17 +2,115 @@
 
 import numpy as np
 
+from infogain.analysis.listing import Listing
+from infogain.evaluation.comparison import Gap
+from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
-from infogain.explain.working import Line, fixed, fraction, series
+from infogain.evaluation.sums import Sums
+from infogain.explain.decision import has_shares
+from infogain.explain.working import Line, bold, fixed, series
+
+
+def _over(part: float | np.ndarray, whole: float | np.ndarray) -> str:
+    return rf"\frac{{{fixed(float(part))}}}{{{fixed(float(whole))}}}"
+
+
+def _quotient(label: str, part: float | np.ndarray, whole: float | np.ndarray) -> Line:
+    return Line(label, f"{_over(part, whole)} = {fixed(float(part / whole))}")
+
+
+def _signed(value: float) -> str:
+    return f"({fixed(value)})" if value < 0 else fixed(value)
 
 
 def score_working(scores: Scores) -> list[Line]:
-    hits, rows = scores.confusion.diagonal(), scores.confusion.sum(axis=1)
-    recalls = (rf"\frac{{{fixed(hit)}}}{{{fixed(n)}}}" for hit, n in zip(hits, rows, strict=True) if n)
-    mean = rf"\frac1{{{np.count_nonzero(rows)}}}\left({series(recalls)}\right)"
-    majority = round(scores.baseline * scores.n_rows)
-    return [
-        Line("Accuracy", f"{fraction(hits.sum(), scores.n_rows)} = {fixed(scores.accuracy)}"),
-        Line("Majority baseline", f"{fraction(majority, scores.n_rows)} = {fixed(scores.baseline)}"),
-        Line("Balanced accuracy: the mean recall", f"{mean} = {fixed(scores.balanced_accuracy)}"),
+    return _amount_working(scores) if scores.is_numeric else _class_working(scores)
+
+
+def _amount_working(scores: Scores) -> list[Line]:
+    sums = scores.of_amounts
+    lines = [
+        _quotient("Mean error: the misses’ sizes, over the rows", sums.absolute, scores.weight),
+        _quotient("The same for always saying the mean", sums.baseline_absolute, scores.weight),
     ]
+    if sums.spread:
+        r2 = f"1 - {_over(sums.squared, sums.spread)} = {fixed(scores.r2)}"
+        lines.append(Line("R²: squared misses against squared distances from the mean", r2))
+    return lines
+
+
+def _class_working(scores: Scores) -> list[Line]:
+    hits, rows, sums = scores.confusion.diagonal(), scores.confusion.sum(axis=1), scores.of_classes
+    recalls = (_over(hit, total) for hit, total in zip(hits, rows, strict=True) if total)
+    mean = rf"\frac1{{{np.count_nonzero(rows)}}}\left({series(recalls)}\right)"
+    lines = [
+        _quotient("Accuracy", hits.sum(), scores.weight),
+        _quotient("Majority baseline", rows[sums.majority], scores.weight),
+        Line("Balanced accuracy: the mean recall", f"{mean} = {fixed(scores.balanced_accuracy)}"),
+        _quotient("Log loss: the mean of −ln p for a row’s own class", sums.loss, scores.weight),
+    ]
+    aucs, whole = sums.aucs[~np.isnan(sums.aucs)], scores.ranked.whole
+    if len(sums.aucs) > 2 and aucs.size:
+        mean = rf"\frac1{{{len(aucs)}}}\left({series(map(fixed, aucs))}\right) = {fixed(scores.mean_auc)}"
+        lines.append(Line("AUC: the mean of each class’s against the rest", mean))
+    elif not np.isnan(auc := scores.ranked.auc):
+        events, others = float(whole.total), float(whole.weight - whole.total)
+        pairs = rf"\frac{{{fixed(auc * events * others, 2)}}}{{{fixed(events)} \times {fixed(others)}}}"
+        lines.append(Line("AUC: pairs in the right order, ties counting half", f"{pairs} = {fixed(auc)}"))
+    return lines
+
+
+def list_working(listing: Listing) -> list[Line]:
+    top, whole, noun = listing.top, listing.whole, "Mean" if listing.judged.is_numeric else "Rate"
+    lines = [_quotient("Share on the list", top.weight, whole.weight)]
+    if has_shares(listing.judged):
+        held = "total" if listing.judged.is_numeric else "events"
+        lines.append(_quotient(f"Share of the {held} that it holds", top.total, whole.total))
+    if top.rows:
+        lines.append(_quotient(f"{noun} on the list", top.total, top.weight))
+    lines.append(_quotient(f"{noun} on average", whole.total, whole.weight))
+    if top.rows and has_shares(listing.judged):
+        lift = f"{_over(top.mean, whole.mean)} = {bold(float(top.mean / whole.mean))}"
+        lines.append(Line("Lift: times the average", lift))
+    return lines
+
+
+def profit_line(label: str, stakes: Stakes, listed: Sums) -> Line:
+    brought = rf"{fixed(stakes.value)} \times {_signed(float(listed.total))}"
+    spent = rf"{fixed(stakes.cost)} \times {fixed(float(listed.weight))}"
+    return Line(label, f"{brought} - {spent} = {bold(float(stakes.profit(listed)), 2)}")
+
+
+def break_even_line(stakes: Stakes) -> Line:
+    return _quotient("Break-even: a row pays if it can be expected to pass", stakes.cost, stakes.value)
+
+
+def segment_working(training: Sums, overall: Sums, held: Sums | None) -> list[Line]:
+    """For one segment. `overall` are all the training rows."""
+    noun, lines = "rate" if training.is_rate else "mean", []
+    if training.rows:
+        lines.append(_quotient(f"Training {noun}", training.total, training.weight))
+        if overall.mean > 0:
+            lines.append(
+                _quotient(f"Lift: over the {noun} of all training rows", training.mean, overall.mean)
+            )
+    if held is None or not held.rows:
+        return lines
+    lines.append(_quotient(f"Held-out {noun}", held.total, held.weight))
+    mean, rows, (low, high) = fixed(float(held.mean)), fixed(float(held.effective_rows), 1), held.interval()
+    if np.isnan(low):
+        return lines
+    ends = rf"{fixed(float(low))} \text{{ to }} {fixed(float(high))}"
+    if held.is_rate:
+        root = rf"\sqrt{{{mean}\,(1 - {mean})/{rows} + 0.9604/{rows}^2}}"
+        wilson = rf"\frac{{{mean} + 1.9207/{rows} \pm 1.96{root}}}{{1 + 3.8415/{rows}}}"
+        return [*lines, Line("Wilson’s 95% interval", f"{wilson} = {ends}")]
+    return [*lines, Line("Student’s 95% interval", rf"{mean} \pm {fixed(float(high - held.mean))} = {ends}")]
+
+
+def gap_line(label: str, gap: Gap) -> Line:
+    mean = (
+        rf"\frac1{{{len(gap.by_fold)}}}\left({series(_signed(round(part, 4)) for part in gap.by_fold)}\right)"
+    )
+    sign = ">" if gap.is_clear else r"\le"
+    return Line(label, f"{mean} = {bold(round(gap.mean, 4))} {sign} {fixed(gap.margin, 4)}")

@@ -21,8 +21,8 @@ def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def verdict(study: Study, all_rows: bool = False) -> str:
-    table = study.comparison(all_rows)
+def verdict(study: Study) -> str:
+    table = study.comparison()
     metric, means, best, chosen = recommend(table)
     if means.isna().all():
         return "The rows are too few, or too alike, to compare the models."
@@ -33,7 +33,7 @@ def verdict(study: Study, all_rows: bool = False) -> str:
     if chosen == BASELINE:
         rival = str(means.drop(BASELINE).idxmax())
         return f"No model clearly beats guessing: {MODEL_NAMES[rival]} has {against(rival, chosen)}."
-    name, missed = capital(MODEL_NAMES[chosen]), _finds_none(study.fold_scores(chosen, all_rows))
+    name, missed = capital(MODEL_NAMES[chosen]), _finds_none(study.fold_scores(chosen))
     if chosen != best:
         lead_of_best = f"{MODEL_NAMES[best]} is not clearly better, with {against(best, chosen)}"
         return f"{name} is enough: {lead_of_best}.{missed}"
@@ -41,6 +41,17 @@ def verdict(study: Study, all_rows: bool = False) -> str:
     beats = "clearly beats" if lead(table, metric, chosen, simpler).is_clear else "leads"
     claim = "ranks the rows best" if missed else "is worth it"
     return f"{name} {claim}: it {beats} {MODEL_NAMES[simpler]}, with {against(chosen, simpler)}.{missed}"
+
+
+def how_compared(study: Study) -> str:
+    (train, held), count = study.parts(), len(study.fold_scores(BASELINE))
+    rows = "the training rows" if held else "all the rows"
+    said = f"Mean and standard deviation over the same {count} folds of {rows}"
+    if train.parting and train.parting.by == "latest":
+        said += ", each later than the rows that its models were fitted on"
+    elif train.parting:
+        said += f", in whole groups by {quoted(train.parting.column)}"
+    return f"{said}. The held-out rows have no say in the choice." if held else f"{said}."
 
 
 def _finds_none(folds: Sequence[Scores]) -> str:

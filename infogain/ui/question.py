@@ -10,8 +10,11 @@ from infogain.errors import InputError
 from infogain.ui import current, fields, session, text
 from infogain.ui.setting import Setting
 
-_TARGET = Setting("target", "Target", clears=("cut", "event", "target_as"), help="The column to predict.")
-_TAKEN_AS = Setting("target_as", "Take it as", clears=("event",))
+_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost")
+_TARGET = Setting(
+    "target", "Target", clears=("cut", "event", "target_as", *_OF_THE_OUTCOME), help="The column to predict."
+)
+_TAKEN_AS = Setting("target_as", "Take it as", clears=("event", *_OF_THE_OUTCOME))
 _BANDS = Setting(
     "bands", "Equal bands", clears=("cut", "event"), help="Two bands part the rows at the median."
 )

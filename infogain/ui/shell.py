@@ -16,6 +16,7 @@ PAGES = {
     "ranking": ("Ranking", ":material/sort:"),
     "tree": ("Tree", ":material/account_tree:"),
     "boosting": ("Boosting", ":material/trending_up:"),
+    "decide": ("Decide", ":material/checklist:"),
 }
 _HERE = Path(__file__).parent
 _FRAMED = "inside the shell"

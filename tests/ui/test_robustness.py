@@ -56,7 +56,7 @@ def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, monkeypatch)
         for _ in range(4):
             act(visitor, page, dice)
         # A new visitor on a cold server sees the same, but for what was typed into a form.
-        if visitor.link.get(f"{page}_tab") not in ("classify", "node"):
+        if visitor.link.get(f"{page}_tab") not in ("use", "node"):
             with monkeypatch.context() as patch:
                 patch.setattr(memory, "store", lambda cold=Cache(): cold)  # noqa: B008
                 fresh = Visitor(page, **visitor.link)

@@ -7,13 +7,14 @@ from streamlit.testing.v1 import AppTest
 
 from tests.tables import ROOT
 
-PAGES = ["data", "entropy", "ranking", "tree", "boosting"]
+PAGES = ["data", "entropy", "ranking", "tree", "boosting", "decide"]
 TABS = {
     "data": ["rows", "columns", "python"],
     "entropy": ["working", "python"],
     "ranking": ["why", "warnings", "pairs", "table", "python"],
-    "tree": ["step", "node", "scores", "rules", "classify", "score", "sql", "python"],
-    "boosting": ["this", "all", "hard", "regions", "verdict", "classify", "score", "sql", "python"],
+    "tree": ["step", "node", "scores", "rules", "python"],
+    "boosting": ["this", "all", "hard", "regions", "python"],
+    "decide": ["counts", "profit", "segments", "compare", "use"],
 }
 TOOLS = ["distribution", "coding", "split", "columns"]
 INPUTS = ["selectbox", "multiselect", "number_input", "slider", "text_input", "toggle", "button_group"]

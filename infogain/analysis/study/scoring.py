@@ -8,13 +8,15 @@ import pandas as pd
 
 from infogain.analysis.study.boosting import BoostingJobs
 from infogain.analysis.study.tree import TreeJobs
+from infogain.data.dataset import Dataset
 from infogain.evaluation.comparison import Fit, cross_validate, fold_table
 from infogain.evaluation.scores import Scores, evaluate
-from infogain.evaluation.stages import staged_accuracy
+from infogain.evaluation.stages import staged_accuracy, staged_skill
 from infogain.models.boosting.adaboost import boost_with
 from infogain.models.model import Model
 from infogain.models.trees.growth import grow_with
 from infogain.models.trees.settings import TreeSettings
+from infogain.models.trees.tree import Tree
 
 BASELINE = "baseline"
 # The simplest first.
@@ -41,18 +43,17 @@ class ScoringJobs(TreeJobs, BoostingJobs):
             settings = replace(settings, max_leaves=self.tree().n_leaves)
         return settings, lambda train, progress: grow_with(train, settings, progress)
 
-    def fold_scores(self, kind: str, all_rows: bool = False) -> tuple[Scores, ...]:
-        """On folds of the training rows, so that the held-out rows choose nothing; or else of `all_rows`."""
+    def fold_scores(self, kind: str) -> tuple[Scores, ...]:
+        """On folds of the training rows, so that the held-out rows choose nothing."""
         (train, _), (settings, fit), event = self.parts(), self.fitter(kind), self.event
-        rows = replace(self.data, parting=train.parting) if all_rows else train
         return self.remember(
             f"Cross-validating: {MODEL_TITLES[kind]}",
-            (self.analysis.hold_out, settings, event, all_rows),
-            lambda progress: cross_validate(rows, fit, event, progress),
+            (self.analysis.hold_out, settings, event),
+            lambda progress: cross_validate(train, fit, event, progress),
         )
 
-    def comparison(self, all_rows: bool = False) -> pd.DataFrame:
-        return fold_table({kind: self.fold_scores(kind, all_rows) for kind in self.model_kinds})
+    def comparison(self) -> pd.DataFrame:
+        return fold_table({kind: self.fold_scores(kind) for kind in self.model_kinds})
 
     def scores(self, model: Model) -> Scores:
         """On the held-out rows, or failing those on the training rows."""
@@ -60,10 +61,16 @@ class ScoringJobs(TreeJobs, BoostingJobs):
         return self.remember("Scoring", (model, event), lambda _: evaluate(model, held or train, event=event))
 
     def curves(self, model: Model, balanced: bool) -> dict[str, np.ndarray]:
-        """Accuracy after 0, 1, 2 … steps or rounds, on the training rows and any held-out ones."""
+        """Accuracy, or a regression tree's R², after 0, 1, 2 … steps or rounds, on each part of the rows."""
         parts = {"Training": model.data, "Held out": self.parts()[1]}
+
+        def curve(rows: Dataset) -> np.ndarray:
+            if isinstance(model, Tree) and model.schema.is_numeric:
+                return staged_skill(model, rows, np.arange(len(model.steps) + 1))
+            return staged_accuracy(model, rows, balanced)
+
         return self.remember(
             "Scoring each stage",
             (model, balanced),
-            lambda _: {name: staged_accuracy(model, rows, balanced) for name, rows in parts.items() if rows},
+            lambda _: {name: curve(rows) for name, rows in parts.items() if rows},
         )

@@ -1,28 +1,20 @@
 """Boosting over all its rounds: the curves, the hard rows, the regions, the verdict and one row's vote."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from infogain.analysis.study import Study
-from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.charts.rounds import alpha_and_error, margin_curves, vote_steps
-from infogain.charts.scores import fold_scores, stage_curves
+from infogain.charts.scores import stage_curves
 from infogain.charts.weights import region_map, weight_map
-from infogain.evaluation.comparison import CLASS_METRICS
 from infogain.explain import working
-from infogain.explain.verdict import verdict
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui import text, widgets
 from infogain.ui.options import Choice, Number
-from infogain.ui.panels.scores import METRIC_HELP, scores_panel
 from infogain.ui.panels.use import example
 from infogain.wording import counted, shortened
-
-METRICS = CLASS_METRICS[:3]
-_TITLES = dict(zip(METRICS, METRIC_HELP, strict=False))
 
 
 def all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
@@ -101,32 +93,6 @@ def regions_panel(model: Ensemble, number: int, study: Study) -> None:
         f"This is a separate model, boosted on these two columns alone, after {counted(done, 'round')}. "
         f"Larger points weigh more. {len(found.rows):,} of its {counted(len(flat.data), 'row')} are drawn."
     )
-
-
-def verdict_panel(model: Ensemble, study: Study) -> None:
-    comparison = study.comparison(all_rows=True).replace({"model": MODEL_TITLES})
-    text.heading(verdict(study, all_rows=True))
-    by_model = comparison.groupby("model", sort=False)[list(METRICS)]
-    mean, spread = by_model.mean(), by_model.std()
-    cells = {
-        _TITLES[metric]: [
-            f"{m:.3f} ± {s:.3f}".replace("nan", "–")
-            for m, s in zip(mean[metric], spread[metric], strict=True)
-        ]
-        for metric in METRICS
-    }
-    formats = {title: st.column_config.TextColumn(help=METRIC_HELP[title]) for title in cells}
-    left, right = st.columns(2, gap="large")
-    with left:
-        widgets.table(pd.DataFrame({"Model": mean.index, **cells}), formats)
-        text.caption(
-            f"Mean and standard deviation over the same {comparison['fold'].max()} folds of all the rows."
-        )
-    with right:
-        metric = Choice("metric", "Metric", METRICS[-1], _TITLES).segments(label_visibility="collapsed")
-        widgets.chart(fold_scores(comparison, metric), "folds", "Each model's score on each fold")
-    text.heading("The model on this page")
-    scores_panel({"Boosting": model}, study)
 
 
 def vote_panel(model: Ensemble, study: Study) -> None:

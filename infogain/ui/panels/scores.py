@@ -1,13 +1,14 @@
-"""How well a model does: the same panel for a tree and for boosting."""
+"""How well a model does: the same panel for every kind of model."""
 
 import pandas as pd
 import streamlit as st
 
 from infogain.analysis.study import Study
 from infogain.charts.scores import confusion_map, importance_bars
+from infogain.evaluation.scores import Scores
 from infogain.explain import performance
 from infogain.explain.score_working import score_working
-from infogain.export.tables import scores_table
+from infogain.export.scores import scores_table
 from infogain.models.model import Model
 from infogain.ui import current, fields, text, widgets
 from infogain.wording import listed, quoted
@@ -16,11 +17,15 @@ METRIC_HELP = {
     "Accuracy": "The share of rows predicted right.",
     "Balanced accuracy": "The mean of the classes’ recalls, so that a rare class counts in full.",
     "AUC": "How often a row of a class is rated likelier to be it than a row of another. 0.5 is guessing.",
+    "Log loss": "How surprising the true classes are under the model’s probabilities. Lower is better.",
+    "R²": "The share of the target’s variance that the model explains. 0 is always saying the mean.",
+    "Mean error": "How far off a prediction is on average, in the target’s own units.",
     "Recall": "Of this class’s rows, the share that was found.",
     "Precision": "Of the rows predicted to be this class, the share that is.",
 }
 _FORMATS = {
-    name: st.column_config.NumberColumn(format="%.3f", help=words) for name, words in METRIC_HELP.items()
+    name: st.column_config.NumberColumn(format="localized" if name == "Mean error" else "%.3f", help=words)
+    for name, words in METRIC_HELP.items()
 }
 
 
@@ -38,28 +43,28 @@ def score_summary(models: dict[str, Model], study: Study) -> None:
     widgets.table(scores_table({name: study.scores(model) for name, model in models.items()}), _FORMATS)
 
 
+def _by_class(scores: Scores, study: Study) -> None:
+    names, unit = study.data.class_names, "Weight" if scores.ranked.whole.is_weighted else "Rows"
+    text.heading(
+        "Confusion matrix", f"{unit} by true class, and by the class that the model finds likeliest."
+    )
+    widgets.chart(confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones")
+    by_class = {unit: scores.confusion.sum(axis=1), "Recall": scores.recall, "Precision": scores.precision}
+    widgets.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
+
+
 def scores_panel(models: dict[str, Model], study: Study) -> None:
     """The first of `models` is shown in detail."""
     model = next(iter(models.values()))
-    scores, names = study.scores(model), study.data.class_names
+    scores = study.scores(model)
     text.caption(performance.held_out(study))
     score_summary(models, study)
     text.working(score_working(scores))
     left, right = st.columns(2, gap="large")
-    with left:
-        text.heading("Confusion matrix", "Rows counted by their true class and the class predicted.")
-        widgets.chart(
-            confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones"
-        )
-        by_class = {
-            "Rows": scores.confusion.sum(axis=1),
-            "Recall": scores.recall,
-            "Precision": scores.precision,
-        }
-        widgets.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
-    with right:
-        if model.used:
-            text.heading(
-                "Importance", "Each attribute’s share of the impurity removed; in boosting, times alpha."
-            )
+    if not scores.is_numeric:
+        with left:
+            _by_class(scores, study)
+    if model.used:
+        with left if scores.is_numeric else right:
+            text.heading("Importance", "Each attribute’s share of what the model’s splits achieve.")
             widgets.chart(importance_bars(model.importance()), "importance", "Bars of attribute importance")

@@ -1,0 +1,208 @@
+"""Whom to act on and what that is worth, in plain sentences. Each says which rows it is about."""
+
+import math
+
+import numpy as np
+
+from infogain.analysis.listing import Listing
+from infogain.analysis.record import Decision
+from infogain.analysis.study import Study
+from infogain.evaluation.comparison import Drift
+from infogain.evaluation.profit import Stakes
+from infogain.evaluation.scores import Scores
+from infogain.evaluation.segments import FAILS
+from infogain.evaluation.sums import Z_95
+from infogain.explain.rounding import amount, level, percent
+from infogain.wording import counted, listed, number_text, quoted, shortened
+
+FEW_EVENTS = 30
+
+
+def judged_rows(listing: Listing, count: float) -> str:
+    return counted(round(float(count)), "held-out row" if listing.held else "training row")
+
+
+def outcome(scores: Scores) -> str:
+    """Completes "the rows where"."""
+    return f"{shortened(scores.target, 40)} is {quoted(scores.event)}"
+
+
+def has_shares(scores: Scores) -> bool:
+    """Whether a part of the total means anything."""
+    return bool(scores.ranked.whole.total > 0) and not (scores.is_numeric and scores.of_amounts.negative)
+
+
+def spread(scores: Scores) -> float:
+    """The size of the differences that matter in an amount."""
+    return scores.baseline_mae if scores.is_numeric else 0.0
+
+
+def round_step(span: float, least: float = 0) -> float:
+    """A power of ten that crosses `span` in ten to a hundred steps."""
+    return max(10 ** math.floor(math.log10(span) - 1) if span > 0 else 1, least)
+
+
+def cannot_judge(listing: Listing) -> str:
+    """Empty where the rows can judge the list."""
+    scores, whole = listing.judged, listing.whole
+    if scores.is_numeric or 0 < whole.event_rows < whole.rows:
+        return ""
+    which, rows = "all" if whole.event_rows else "none", judged_rows(listing, whole.rows)
+    return (
+        f"{outcome(scores)} in {which} of the {rows}, so they cannot check the list. "
+        "Hold out more rows, or hold them out in another way."
+    )
+
+
+def answer(listing: Listing) -> str:
+    scores, top, whole, schema = listing.judged, listing.top, listing.whole, listing.model.schema
+    if len(scores.ranked.scores) == 1:
+        rows = "held-out row" if listing.held else "row"
+        return f"The model gives every {rows} the same score, so it cannot say which to act on."
+    if not top.rows:
+        highest = f"{scores.ranked.scores[0]:,.6g}"
+        rows = "held-out row" if listing.held else "row"
+        return f"No {rows} scores {number_text(listing.cutoff)} or more: the highest score is {highest}."
+    start, target = f"The top {percent(listing.share)} by score", shortened(scores.target, 40)
+    if not has_shares(scores):
+        mean, overall = (level(float(sums.mean), schema, spread(scores)) for sums in (top, whole))
+        return f"{start} have a mean {target} of {mean}, against {overall} overall."
+    held = f"the total {target}" if scores.is_numeric else f"the rows where {outcome(scores)}"
+    return (
+        f"{start} hold {percent(listing.captured)} of {held}, {top.mean / whole.mean:.1f} times the average."
+    )
+
+
+def basis(listing: Listing) -> str:
+    """Which rows the answer was measured on, and how sure it is."""
+    scores, rows = listing.judged, judged_rows(listing, listing.whole.rows)
+    if not listing.held:
+        return f"Measured on the {rows}, as none are held out. That flatters the model."
+    said = f"Measured on {rows}, which the model never saw."
+    if has_shares(scores) and 0 < listing.share < 1:
+        low, high = (
+            percent(float(end[0])) for end in scores.ranked.captured_interval(np.array([listing.share]))
+        )
+        said += f" On others like them, expect {low} to {high}."
+    return said
+
+
+def ties(listing: Listing, decision: Decision) -> str:
+    """Empty unless the list stops somewhere other than was asked."""
+    if decision.by == "share" and abs(100 * listing.share - decision.percent) >= 0.5:
+        asked, found = f"{decision.percent:g}%", percent(listing.share)
+    elif decision.by == "rows" and listing.n_listed != min(decision.rows, listing.n_rows):
+        asked, found = counted(decision.rows, "row"), f"{listing.n_listed:,}"
+    else:
+        return ""
+    return f"Rows with the same score stay together, so the list nearest to {asked} is {found}."
+
+
+def call_list(listing: Listing) -> str:
+    said = (
+        f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
+        f"those that score {number_text(listing.cutoff)} or more."
+    )
+    if count := listing.model.schema.count:
+        said += f" A line of it stands for as many rows as {quoted(count)} says."
+    return said
+
+
+def confusion(listing: Listing) -> list[str]:
+    """The four counts at the cut-off. A number has none."""
+    if listing.judged.is_numeric:
+        return []
+    top, rest, event = listing.top, listing.whole - listing.top, quoted(listing.judged.event)
+    caught, missed = round(float(top.event_rows)), round(float(rest.event_rows))
+    return [
+        f"You would act on {top.rows:,.0f} of the {judged_rows(listing, listing.whole.rows)}: "
+        f"{caught:,} rightly, being {event}, and {top.rows - caught:,.0f} in vain.",
+        f"You would leave the other {rest.rows:,.0f}: {rest.rows - missed:,.0f} rightly, "
+        f"and {missed:,} that you miss, being {event}.",
+    ]
+
+
+def error(listing: Listing) -> str:
+    """For a numeric target."""
+    scores, field = listing.judged, listing.model.schema.outcome
+    guess = amount(scores.of_amounts.guess, field, scores.baseline_mae)
+    return (
+        f"On {judged_rows(listing, scores.n_rows)}, a prediction is off by {amount(scores.mae, field)} "
+        f"on average, against {amount(scores.baseline_mae, field)} for always saying the mean, {guess}."
+    )
+
+
+def profit(listing: Listing, stakes: Stakes) -> str:
+    """What the listing's own cut-off earns on the judged rows."""
+    top, whole = listing.top, listing.whole
+    everyone = f"Acting on all of them earns {amount(float(stakes.profit(whole)))}."
+    if not top.rows:
+        return f"It acts on none of the {judged_rows(listing, whole.rows)}, and earns 0. {everyone}"
+    earned, margin = amount(float(stakes.profit(top))), amount(stakes.margin(top, whole))
+    return (
+        f"It acts on {top.rows:,.0f} of the {judged_rows(listing, whole.rows)} and earns {earned}, "
+        f"give or take {margin}. {everyone}"
+    )
+
+
+def best_cutoff(best: Listing) -> str:
+    if best.cutoff == np.inf:
+        return "At this value and cost, it pays best to act on no row."
+    return f"The best cut-off is {number_text(best.cutoff)}, which takes the top {percent(best.share)}."
+
+
+def how_chosen(best: Listing) -> str:
+    chosen = "The best cut-off was chosen on the training rows, each scored by a model fitted without it."
+    if best.held:
+        return f"{chosen} The curve is of the held-out rows, so it may peak elsewhere."
+    return f"{chosen} No rows are held out, so the curve flatters the model."
+
+
+def best_segment(study: Study) -> str:
+    found, schema, scores = study.segments(), study.data.schema, study.scores(study.tree())
+    if len(found.rules) == 1:
+        return "The tree makes no split, so all the rows are one segment."
+    sums, rows = found.training, "training row"
+    if found.held and found.held.rows[0]:
+        sums, rows = found.held, "held-out row"
+    own, overall = (level(float(part.mean), schema, spread(scores)) for part in (sums[0], sums.whole()))
+    rows = counted(round(float(sums.rows[0])), rows)
+    has = f"{outcome(scores)} in {own} of its {rows}"
+    if schema.is_numeric:
+        has = f"its {rows} have a mean {shortened(schema.target, 40)} of {own}"
+    said = f"Segment {found.numbers[0]} leads: {has}, against {overall} overall."
+    if failing := found.numbers[np.array(found.verdicts()) == FAILS].tolist():
+        noun, verb = ("Segment", "does") if len(failing) == 1 else ("Segments", "do")
+        said += f" {noun} {listed(failing)} {verb} not hold."
+    return said
+
+
+def later_rows(found: Drift, study: Study) -> str:
+    """For later rows that score clearly worse."""
+    if found.later.is_numeric:
+        later, random = (amount(s.mae, study.data.schema.outcome) for s in (found.later, found.random))
+        scores = f"off by {later} on average, against {random}"
+    else:
+        scores = f"AUC {found.later.ranked.auc:.2f}, against {found.random.ranked.auc:.2f}"
+    return (
+        f"The latest rows by {quoted(found.date)} score clearly worse than random ones: {scores}. "
+        "Expect the worse figure of rows yet to come."
+    )
+
+
+def doubts(listing: Listing) -> list[str]:
+    """Reasons not to lean on the answer, from the scores alone."""
+    scores, said = listing.judged, []
+    if not listing.held or cannot_judge(listing) or len(scores.ranked.scores) == 1:
+        return said
+    if scores.is_numeric:
+        if scores.of_amounts.squared >= scores.of_amounts.baseline_squared:
+            said.append("On the held-out rows, the model predicts no better than the mean does.")
+        return said
+    if scores.ranked.auc - Z_95 * scores.ranked.auc_error <= 0.5:
+        said.append(
+            f"Its order of the held-out rows does not clearly beat chance (AUC {scores.ranked.auc:.2f})."
+        )
+    if (events := round(float(listing.whole.event_rows))) < FEW_EVENTS:
+        said.append(f"{outcome(scores)} in only {judged_rows(listing, events)}, so the figures are rough.")
+    return said

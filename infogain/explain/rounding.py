@@ -1,0 +1,37 @@
+"""Rates and amounts, rounded for a sentence and in the target's own unit."""
+
+import math
+
+from infogain.data.fields import Field
+from infogain.data.schema import Schema
+from infogain.wording import amount_text, rate_text
+
+UNKNOWN = "–"
+
+
+def percent(share: float) -> str:
+    """Sums of weights miss 0 and 1 by a rounding error, which must not read as "<0.1%"."""
+    return UNKNOWN if math.isnan(share) else rate_text(round(share, 12) + 0.0)
+
+
+def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
+    """With the field's currency or unit. Differences as small as `scale` stay visible."""
+    if math.isnan(value):
+        return UNKNOWN
+    notation = field.notation if field else None
+    if notation and notation.percent:
+        return f"{amount(100 * value, scale=100 * scale)}%"
+    digits = amount_text(abs(value), scale)
+    if notation and len(notation.currencies) == 1:
+        (currency,) = notation.currencies
+        if digits[-2:-1] == ".":
+            digits += "0"
+        digits = f"{digits} {currency}" if currency.isalpha() else currency + digits
+    elif notation and notation.unit:
+        digits += f" {notation.unit}"
+    return f"−{digits}" if value < 0 else digits
+
+
+def level(value: float, schema: Schema, scale: float = 0.0) -> str:
+    """A rate of the event, or an amount of the target."""
+    return amount(float(value), schema.outcome, scale) if schema.is_numeric else percent(float(value))

@@ -1,0 +1,112 @@
+"""The call list and the segments: as tables to show, and as the user's own rows to download."""
+
+import numpy as np
+import pandas as pd
+
+from infogain.analysis.listing import Lines, Listing
+from infogain.analysis.study import Study
+from infogain.explain.decision import has_shares, spread
+from infogain.explain.rounding import level, percent
+from infogain.export.tables import with_columns
+from infogain.information.measures import lift
+from infogain.wording import label_text, shortened
+
+NO_OUTCOME = "no outcome"
+_LEVELS_NAMED = 8  # The rule is repeated on every line of a download.
+
+
+def _parts(lines: Lines, chosen: np.ndarray) -> dict[str, object]:
+    """Which of the chosen lines were held out. A line with a count may be so in part."""
+    if lines.data.schema.count:
+        return {"held_out_rows": lines.held[chosen]}
+    unjudged = "no outcome or weight" if lines.data.rows_without_weight else NO_OUTCOME
+    return {
+        "part": np.select(
+            [lines.held[chosen] > 0, lines.training[chosen] > 0], ["held out", "training"], unjudged
+        )
+    }
+
+
+def _own_rows(study: Study, chosen: np.ndarray, added: dict[str, object]) -> pd.DataFrame:
+    return with_columns(study.problem.loaded.table.frame.take(chosen), added)
+
+
+def call_list(study: Study) -> pd.DataFrame:
+    """Every row of the table that reaches the cut-off, highest score first. Rows that tie share a rank."""
+    lines, line_scores = study.lines(), study.line_scores()
+    chosen = np.flatnonzero((line_scores >= study.listing().cutoff) & (lines.rows > 0))
+    chosen = chosen[np.argsort(-line_scores[chosen], kind="stable")]
+    scores, before = line_scores[chosen], np.append(0, lines.rows[chosen].cumsum())
+    added: dict[str, object] = {"rank": 1 + before[np.searchsorted(-scores, -scores)], "score": scores}
+    if study.model_kind == "tree":
+        added["segment"] = study.line_segments()[chosen]
+    return _own_rows(study, chosen, added | _parts(lines, chosen))
+
+
+def segment_rows(study: Study, number: int) -> pd.DataFrame:
+    lines, rule = study.lines(), study.tree().all_rules()[number - 1]
+    chosen = np.flatnonzero((study.line_segments() == number) & (lines.rows > 0))
+    return _own_rows(
+        study, chosen, {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(lines, chosen)}
+    )
+
+
+def counts_table(listing: Listing) -> pd.DataFrame:
+    """How the call list's rows divide between the parts of the table."""
+    judged, rows = listing.judged, []
+    other_rows, others_listed = listing.n_rows, listing.n_listed
+    for name, scores in ("Held out", listing.held), ("Training", listing.training):
+        if scores is None:
+            continue
+        top = scores.ranked.above(listing.cutoff)
+        listed, found = round(float(top.rows)), level(float(top.mean), listing.model.schema, spread(judged))
+        row: dict[str, object] = {"Part": name, "Rows": scores.n_rows, "On the list": listed}
+        if judged.is_numeric:
+            row["Their mean"] = found
+        else:
+            row[f"Of those, “{shortened(label_text(judged.event), 20)}”"] = f"{top.event_rows:,.0f} ({found})"
+        rows.append(row)
+        other_rows, others_listed = other_rows - scores.n_rows, others_listed - listed
+    if other_rows:
+        rows.append({"Part": NO_OUTCOME.capitalize(), "Rows": other_rows, "On the list": others_listed})
+    rows.append({"Part": "Whole table", "Rows": listing.n_rows, "On the list": listing.n_listed})
+    return pd.DataFrame(rows).fillna("")
+
+
+def tenths_table(listing: Listing) -> pd.DataFrame:
+    scores = listing.judged
+    gains, noun = scores.gains, "mean" if scores.is_numeric else "rate"
+    table = {
+        "Tenth": [f"{10 * (tenth - 1)}–{10 * tenth}%" for tenth in gains.index],
+        noun.capitalize(): [level(value, listing.model.schema, spread(scores)) for value in gains[noun]],
+    }
+    if has_shares(scores):
+        table["Lift"] = [f"{times:.1f}" for times in gains["lift"]]
+        table["Held so far"] = [percent(share) for share in gains["captured"]]
+    return pd.DataFrame(table)
+
+
+def segments_table(study: Study, levels: int | None = 4) -> pd.DataFrame:
+    """`levels` caps those named in a rule."""
+    found, schema = study.segments(), study.data.schema
+    noun, scale = "mean" if schema.is_numeric else "rate", spread(study.scores(study.tree()))
+
+    def levels_of(values: np.ndarray) -> list[str]:
+        return [level(value, schema, scale) for value in values]
+
+    table = {
+        "Segment": found.numbers,
+        "Rule": [rule.text(levels) for rule in found.rules],
+        "All rows": found.rows,
+        f"Training {noun}": levels_of(found.training.mean),
+        "Lift": lift(found.training.mean, found.training.whole().mean),
+    }
+    if found.held:
+        ends = zip(*map(levels_of, found.held.interval()), strict=True)
+        table |= {
+            "Held-out rows": found.held.rows.astype(int),
+            f"Held-out {noun}": levels_of(found.held.mean),
+            "95% interval": ["–" if low == "–" else f"{low} to {high}" for low, high in ends],
+            "Check": found.verdicts(),
+        }
+    return pd.DataFrame(table)

@@ -1,0 +1,143 @@
+"""The list to act on: which model orders it, where it stops, what it holds, and whether it lasts."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from infogain.analysis.listing import Listing
+from infogain.analysis.study import Study
+from infogain.analysis.study.scoring import BASELINE, MODEL_TITLES
+from infogain.charts.gains import predicted_against_actual
+from infogain.explain import decision
+from infogain.explain.score_working import list_working
+from infogain.export import lists
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.trees.tree import Tree
+from infogain.ui import fields, question, session, text, widgets
+from infogain.ui.options import Choice
+from infogain.ui.panels import use
+from infogain.ui.panels.boosting import vote_panel
+from infogain.ui.panels.scores import scores_panel
+from infogain.ui.panels.tree import classify_panel
+from infogain.ui.setting import Setting
+from infogain.wording import quoted
+
+MODEL = Setting(
+    "model", "Model", help="The Tree and Boosting pages set each one up. Compare helps to choose."
+)
+_BY = Setting("list_by", "How far down the list", {"share": "Share", "rows": "Rows", "cutoff": "Cut-off"})
+_PERCENT = Setting("top", "Top share by score")
+_ROWS = Setting("top_rows", "Rows of the whole table")
+_CUTOFF = Setting("cutoff", "Lowest score to act on")
+_COUNTS_OF = Choice(
+    "counts_of",
+    "Counts of",
+    "list",
+    {"list": "Your list", "tenths": "Each tenth", "model": "The whole model"},
+)
+_USE_ON = Choice("use_on", "Use it on", "row", {"row": "One row", "file": "A file", "sql": "A database"})
+
+
+def model_control(study: Study) -> None:
+    titles = {kind: MODEL_TITLES[kind] for kind in study.model_kinds if kind != BASELINE}
+    fields.select(MODEL.key, MODEL.label, titles, study.model_kind, MODEL.set, help=MODEL.help, width=190)
+
+
+def stop_at(cutoff: float) -> None:
+    _CUTOFF.set(cutoff)
+    _BY.set("cutoff")
+
+
+def depth_control(listing: Listing) -> None:
+    def spell_as(way: str) -> None:
+        """The list stays where it is."""
+        if way == "share":
+            _PERCENT.set(max(round(100 * listing.share), 1))
+        elif way == "rows":
+            _ROWS.set(max(listing.n_listed, 1))
+        else:
+            _CUTOFF.set(listing.cutoff)
+        _BY.set(way)
+
+    fields.segments(_BY.key, _BY.label, _BY.titles, _BY.get(), spell_as)
+    if _BY.get() == "share":
+        fields.slider(_PERCENT.key, _PERCENT.label, 1, 100, _PERCENT.get(), _PERCENT.set, format="%d%%")
+    elif _BY.get() == "rows":
+        _ROWS.number(step=decision.round_step(listing.n_rows, least=1), width=200)
+    else:
+        scores = listing.everyone.scores
+        step = decision.round_step(scores[0] - scores[-1]) if listing.judged.is_numeric else 0.01
+        looks = {"step": float(step), "format": "%.15g", "width": 200}
+        fields.number(_CUTOFF.key, _CUTOFF.label, None, None, listing.cutoff, _CUTOFF.set, **looks)
+
+
+def call_list_button(study: Study) -> None:
+    widgets.download("Download call list", partial(lists.call_list, study), "call-list.csv")
+
+
+def notes(listing: Listing) -> None:
+    said = [decision.basis(listing), decision.ties(listing, session.analysis().decision)]
+    text.caption(" ".join([*filter(None, said), decision.call_list(listing)]))
+
+
+def time_check(study: Study, listing: Listing, warnings: DeltaGenerator) -> None:
+    """Where the table has a date, offer to hold out by it; with a warning if that changes the answer."""
+    if (found := study.drift()) is None:
+        return
+    if listing.held and study.parting.get("latest") == found.date:
+        if found.is_clear:
+            text.caption(decision.later_rows(found, study))
+        return
+    with (
+        warnings if found.is_clear else st.container(),
+        st.container(horizontal=True, vertical_alignment="center"),
+    ):
+        if found.is_clear:
+            text.warning(decision.later_rows(found, study))
+        else:
+            text.caption(
+                f"If the list is for rows yet to come, check it on the latest by {quoted(found.date)}."
+            )
+
+        def hold_out_latest() -> None:
+            question.hold_out_by("latest", found.date)
+            session.propose(session.analysis().changed("hold_out.percent", round(100 * study.drift_share)))
+
+        fields.button(f"hold out by {found.date}", "Hold out the latest rows", hold_out_latest)
+
+
+def _list_panel(listing: Listing, study: Study) -> None:
+    if listing.judged.is_numeric:
+        text.say(decision.error(listing))
+        figure = predicted_against_actual(listing, *study.some_predictions())
+        widgets.chart(figure, "predicted", "Predicted amounts against actual ones")
+    else:
+        text.bullets(decision.confusion(listing))
+    widgets.table(lists.counts_table(listing))
+    text.working(list_working(listing))
+
+
+def counts_panel(listing: Listing, study: Study) -> None:
+    shown = _COUNTS_OF.segments(label_visibility="collapsed")
+    if shown == "list":
+        _list_panel(listing, study)
+    elif shown == "tenths":
+        rows = decision.judged_rows(listing, listing.judged.n_rows)
+        text.caption(f"The {rows}, from the highest scores down. Rows that tie are shared between tenths.")
+        widgets.table(lists.tenths_table(listing), height="content")
+    else:
+        scores_panel({MODEL_TITLES[study.model_kind]: listing.model}, study)
+
+
+def use_panel(listing: Listing, study: Study) -> None:
+    model, shown = listing.model, _USE_ON.segments(label_visibility="collapsed")
+    assert isinstance(model, Tree | Ensemble)
+    if shown == "file":
+        use.score_file_panel(model, study)
+    elif shown == "sql":
+        use.sql_panel(model, study)
+    elif isinstance(model, Tree):
+        classify_panel(model, study)
+    else:
+        vote_panel(model, study)

@@ -1,0 +1,64 @@
+"""What the list earns, and the cut-off that earns most."""
+
+import numpy as np
+import streamlit as st
+
+from infogain.analysis.listing import Listing
+from infogain.analysis.study import Study
+from infogain.charts.gains import profit_curve
+from infogain.errors import InputError
+from infogain.evaluation.profit import Stakes
+from infogain.explain import decision
+from infogain.explain.score_working import break_even_line, profit_line
+from infogain.ui import fields, text, widgets
+from infogain.ui.panels.decide import stop_at
+from infogain.ui.setting import Setting
+from infogain.wording import quoted
+
+_VALUE, _COST = Setting("value", "Value of a catch"), Setting("cost", "Cost of an action")
+
+
+def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
+    """Giving either keeps the other as it is shown, so that an example never moves by itself."""
+
+    def give(value: float, cost: float) -> None:
+        _VALUE.set(value)
+        _COST.set(cost)
+
+    if (scores := listing.judged).is_numeric:
+        label, gained = "Value of one unit", f"for each unit of {quoted(scores.target)} on the list"
+    else:
+        label, gained = _VALUE.label, f"on average by acting on a row where {decision.outcome(scores)}"
+    looks = {"format": "%.15g", "step": 1.0, "width": 190}
+    about = text.literal(f"What you gain {gained}.")
+    fields.number(
+        _VALUE.key, label, None, None, stakes.value, lambda v: give(v, stakes.cost), help=about, **looks
+    )
+    about = "What you pay for every row on the list."
+    fields.number(
+        _COST.key, _COST.label, None, None, stakes.cost, lambda c: give(stakes.value, c), help=about, **looks
+    )
+
+
+def profit_panel(listing: Listing, study: Study) -> None:
+    stakes = study.stakes()
+    with (toolbar := widgets.toolbar()):
+        _stakes_controls(stakes, listing)
+    if _VALUE.get() is None or _COST.get() is None:
+        text.caption("These are examples. Give your own.")
+    try:
+        best = listing.at(study.best_cutoff())
+    except InputError as problem:
+        text.error(problem)
+        return
+    with toolbar:
+        is_idle = best.cutoff in (np.inf, listing.cutoff)
+        fields.button("best cut-off", "Use the best cut-off", lambda: stop_at(best.cutoff), disabled=is_idle)
+    with st.container():
+        text.heading(decision.best_cutoff(best))
+        text.say(decision.profit(best, stakes))
+    widgets.chart(profit_curve(listing, best, stakes), "profit", "Profit by how far down the list you go")
+    text.caption(decision.how_chosen(best))
+    text.bullets(decision.confusion(best))
+    lines = [break_even_line(stakes), profit_line("Profit at the best cut-off", stakes, best.top)]
+    text.working([*lines, profit_line("Profit of your list", stakes, listing.top)])

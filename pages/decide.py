@@ -1,0 +1,52 @@
+"""Whom to act on, what that is worth, and the model to take away."""
+
+import streamlit as st
+
+from infogain.charts.gains import gains_curve
+from infogain.explain import decision, findings
+from infogain.ui import current, shell, text, widgets
+from infogain.ui.panels import compare, profit, scores, segments
+from infogain.ui.panels import decide as panels
+
+shell.enter()
+study = current.study()
+if nothing_to_predict := findings.one_class(study.data):
+    text.info(nothing_to_predict)
+    st.stop()
+
+answer = st.container()
+with (toolbar := widgets.toolbar()):
+    panels.model_control(study)
+
+listing = study.listing()
+with toolbar:
+    panels.depth_control(listing)
+    panels.call_list_button(study)
+unjudged = decision.cannot_judge(listing)
+with answer:
+    if unjudged:
+        text.error(unjudged)
+    else:
+        text.headline(decision.answer(listing))
+    for doubt in decision.doubts(listing):
+        text.warning(doubt)
+    scores.leak_warning(listing.model, study)
+
+with st.container():
+    if not unjudged:
+        widgets.chart(gains_curve(listing), "gains", "How much the top rows by score hold")
+    panels.notes(listing)
+later = st.container()
+
+widgets.tabs(
+    "decide_tab",
+    {
+        "Counts": lambda: panels.counts_panel(listing, study),
+        "Profit": lambda: profit.profit_panel(listing, study),
+        "Segments": lambda: segments.segments_panel(listing, study),
+        "Compare": lambda: compare.compare_panel(listing, study),
+        "Use": lambda: panels.use_panel(listing, study),
+    },
+)
+with later:  # Last, since it fits two more models.
+    panels.time_check(study, listing, answer)
