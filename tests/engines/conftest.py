@@ -1,0 +1,50 @@
+"""`server` is each engine in turn, and `database` each of them and MySQL."""
+
+import os
+
+import pytest
+
+from tests.engines import servers
+
+
+def _started(start):
+    try:
+        with start() as server:
+            yield server
+    except servers.NotInstalled as absent:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{absent} is not installed.")
+
+
+@pytest.fixture(scope="session")
+def duck():
+    yield from _started(servers.duck)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from _started(servers.postgres)
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    yield from _started(servers.mysql)
+
+
+@pytest.fixture(scope="session")
+def spark():
+    yield from _started(servers.spark)
+
+
+def _each(*names):
+    """One worker takes all of a server's tests, so that it starts once."""
+    return [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in names]
+
+
+@pytest.fixture(params=_each("duck", "postgres", "spark"))
+def server(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=_each("duck", "postgres", "spark", "mysql"))
+def database(request):
+    return request.getfixturevalue(request.param)
