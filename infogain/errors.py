@@ -1,6 +1,6 @@
 """The one error that bad input raises, and the checks that many arguments share."""
 
-from numbers import Integral
+from numbers import Integral, Real
 
 import numpy as np
 
@@ -25,3 +25,8 @@ def require_switch(name: str, value: object) -> None:
     """Text such as "no" would otherwise count as true."""
     if not (value is None or isinstance(value, Integral | np.bool_)):
         raise InputError(f"{name} must be True or False, not {value!r}.")
+
+
+def require_cutoff(cutoff: object) -> None:
+    if cutoff is not None and (not isinstance(cutoff, Real) or np.isnan(float(cutoff))):
+        raise InputError(f"cutoff must be a number, not {cutoff!r}.")

@@ -16,6 +16,7 @@ from infogain.errors import InputError
 from infogain.wording import label_text, quoted
 
 UNSEEN = -1
+_USUAL_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>")
 _TRUTHS = {"true": Decimal(1), "false": Decimal(0)}
 
 
@@ -40,6 +41,15 @@ class Field:
     def source(self) -> str:
         """The column that a table must have."""
         return self.date if self.part else self.name
+
+    @property
+    def implied_notation(self) -> Notation | None:
+        """What the field alone says of how to read it. Labels that are not text are matched by value."""
+        if self.part or self.kind != "category":
+            return Notation("date" if self.part else self.kind)
+        if not all(isinstance(level, str) for level in self.levels):
+            return None
+        return Notation("category", missing=tuple(word for word in _USUAL_MISSING if word not in self.levels))
 
     def level(self, code: int) -> Any:
         """The label behind a category's code; None for a blank."""

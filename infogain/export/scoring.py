@@ -1,67 +1,173 @@
-"""Use a model on other rows: a file to score, or a table in a database."""
+"""Score rows that a model has not seen: a file, or one part of a file at a time."""
 
 import io
-import sqlite3
-from contextlib import closing
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.problem import Loaded
-from infogain.data.columns import UNSEEN
-from infogain.errors import InputError
-from infogain.export.tables import with_columns
+from infogain.analysis.record import Reading
+from infogain.data.fields import UNSEEN
+from infogain.errors import InputError, require_cutoff
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.model import Model
+from infogain.models.model import Cells, Model
 from infogain.models.trees.tree import Tree
-from infogain.reading import read_table
-from infogain.wording import counted, listed, quoted
+from infogain.reading import Table, read_table
+from infogain.wording import counted, listed, quoted, unused_name
 
-SQL_CHECK_ROWS = 50_000
+_LABELS_KEPT = 6  # One more than are named, to show that there are others.
+
+
+@dataclass(frozen=True)
+class Surprises:
+    """What the rows held that the model never met. Those of a file's parts add up to the file's.
+
+    `unseen` and `blank` count rows by column, and `examples` has a few of each column's unseen labels.
+    """
+
+    rows: int = 0
+    stopped: int = 0
+    unseen: Counter[str] = field(default_factory=Counter)
+    blank: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+
+    def __add__(self, other: "Surprises") -> "Surprises":
+        examples = {
+            name: [*dict.fromkeys(self.examples.get(name, []) + other.examples.get(name, []))][:_LABELS_KEPT]
+            for name in self.examples | other.examples
+        }
+        counts = self.unseen + other.unseen, self.blank + other.blank
+        return Surprises(self.rows + other.rows, self.stopped + other.stopped, *counts, examples)
+
+    @property
+    def unusable(self) -> list[str]:
+        """The columns in which no row has a value that the model knows, which hints at the wrong file."""
+        return [name for name, rows in (self.unseen + self.blank).items() if rows == self.rows > 1]
+
+    def _named(self, name: str) -> str:
+        labels = self.examples[name]
+        return listed(labels if len(labels) < _LABELS_KEPT else [*labels[:-1], "others"], _LABELS_KEPT)
+
+    def sentences(self) -> tuple[str, ...]:
+        said = [
+            f"{quoted(name)}: {counted(rows, 'row')} with unseen values: {self._named(name)}."
+            for name, rows in self.unseen.items()
+        ]
+        if self.unusable:
+            names = listed([quoted(name) for name in self.unusable], 20, "or")
+            said.insert(0, f"No row has a value that the model knows in {names}. Is this the right file?")
+        if self.stopped:
+            said.append(f"{counted(self.stopped, 'row')} stopped at a node that never saw the value.")
+        return tuple(said)
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    frame: pd.DataFrame
-    notes: tuple[str, ...]
+    """`added` has our columns, named apart from the table's. `scores` are the event's estimates."""
+
+    table: Table
+    added: pd.DataFrame
+    scores: np.ndarray
+    surprises: Surprises
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return *self.surprises.sentences(), *self.table.notes
 
 
-def score_file(model: Tree | Ensemble, raw: bytes, loaded: Loaded, max_mb: float) -> Scored:
-    """Read `raw` with the training table's types, and add predictions and probabilities."""
-    types = {name: column.kind for name, column in loaded.profiles.items()}
-    shared = {k: v for k, v in loaded.reading.arguments().items() if k in ("decimal", "day_first")}
-    table = read_table(io.BytesIO(raw), types=types, max_mb=max_mb, **shared)
-    frame, notes = table.frame, list(table.notes)
-    columns = [model.data.columns[index] for index in model.used]
-    if absent := [quoted(column.name) for column in columns if column.name not in frame]:
-        raise InputError(f"The file lacks {listed(absent, 20)}, which the model needs.")
-    cells = model.cells_of(frame)
-    for index, column in zip(model.used, columns, strict=True):
-        if column.kind == "category" and (unseen := cells.columns[index] == UNSEEN).any():
-            values = listed([quoted(value) for value in frame[column.name][unseen].unique()])
-            rows = counted(int(unseen.sum()), "row")
-            notes.append(f"{quoted(column.name)}: {rows} with unseen values: {values}.")
-    learners = [model] if isinstance(model, Tree) else [round_.learner for round_ in model.rounds]
-    stopped = np.zeros(len(frame), dtype=bool)
-    for learner in learners:
-        stopped |= np.isin(learner.apply(cells), list(learner.step_at))
-    if stopped.any():
-        rows = counted(int(stopped.sum()), "row")
-        notes.append(f"{rows} stopped at a node that never saw the value.")
-    shares = model.shares(cells)
-    added: dict[str, object] = {f"P({name})": shares[:, k] for k, name in enumerate(model.data.class_names)}
-    return Scored(with_columns(frame, {"prediction": model.predict(frame), **added}), tuple(notes))
+def ranks(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+    """1 for the highest, and ties share a rank. `among` has a whole file's scores in rising order."""
+    among = np.sort(scores) if among is None else among
+    return len(among) - np.searchsorted(among, scores, side="right") + 1
 
 
-def sqlite_agreement(model: Model) -> tuple[int, int]:
-    """Run the model's SQL on the table's first rows: how many agree with `predict`, out of how many."""
-    frame = model.data.source[[model.data.attributes[index] for index in model.used] or [model.data.target]]
-    frame = frame.iloc[:SQL_CHECK_ROWS]
-    try:
-        with closing(sqlite3.connect(":memory:")) as database:
-            frame.to_sql("loaded", database, index=False)
-            answers = [row[-1] for row in database.execute(model.to_sql("loaded"))]
-    except (sqlite3.Error, pd.errors.DatabaseError, ValueError) as error:
-        raise InputError(f"SQLite could not run this SQL: {error}.") from None
-    return int((np.array(answers, dtype=object) == model.predict(frame)).sum()), len(frame)
+def score_table(
+    model: Model,
+    table: Table,
+    *,
+    event: Any = None,
+    cutoff: float | None = None,
+    reasons: bool = True,
+    ranked: bool | np.ndarray = False,
+) -> Scored:
+    """Each row's prediction, probabilities, decision (1 from `cutoff` up), rule number and reasons.
+
+    No row's result depends on another's, so a file may come in parts. Only a rank does: `ranked` is True to
+    rank within this table, or else the whole file's `scores` in rising order.
+    """
+    schema, frame = model.schema, table.frame
+    require_cutoff(cutoff)
+    needed = dict.fromkeys(schema.fields[index].source for index in model.used)
+    if absent := [quoted(name) for name in needed if name not in frame]:
+        has = listed([quoted(name) for name in frame.columns])
+        raise InputError(f"The file lacks {listed(absent, 20)}, which the model needs. It has {has}.")
+    index, cells = schema.event_index(event, model.totals), model.cells_of(frame)
+    estimates = model.estimates(cells)
+    scores = estimates[:, index].copy()
+    columns: dict[str, Any] = {"prediction": scores}
+    if not schema.is_numeric:
+        columns["prediction"] = pd.Series(schema.classes).array.take(model.class_indices(cells))
+        columns |= {f"P({name})": estimates[:, k] for k, name in enumerate(schema.class_names)}
+    if ranked is not False:
+        columns["rank"] = ranks(scores, None if ranked is True else ranked)
+    if cutoff is not None:
+        columns["decision"] = (scores >= cutoff).astype(np.int8)
+    if isinstance(model, Tree):
+        columns["rule_number"] = model.rule_numbers()[model.apply(cells)]
+    if reasons:
+        columns["reasons"] = pd.array(model.reasons(cells, index), dtype="str")
+    named: dict[str, Any] = {}
+    for name, values in columns.items():
+        named[unused_name(name, [*frame.columns, *named])] = values
+    return Scored(table, pd.DataFrame(named, frame.index), scores, _surprises(model, frame, cells))
+
+
+def _surprises(model: Model, frame: pd.DataFrame, cells: Cells) -> Surprises:
+    found = Surprises(len(frame), _stopped(model, cells))
+    for index in model.used:
+        name = model.schema.fields[index].source
+        found.blank[name] = int(frame[name].isna().sum())
+        if model.schema.fields[index].levels and (unseen := cells.columns[index] == UNSEEN).any():
+            found.unseen[name] = int(unseen.sum())
+            found.examples[name] = [quoted(label) for label in frame[name][unseen].unique()[:_LABELS_KEPT]]
+    return found
+
+
+def _stopped(model: Model, cells: Cells) -> int:
+    trees = [model] if isinstance(model, Tree) else []
+    if isinstance(model, Ensemble):
+        trees = [round_.learner for round_ in model.rounds]
+    stopped = np.zeros(cells.n_rows, dtype=bool)
+    for tree in trees:
+        is_inner = np.isin(np.arange(len(tree.nodes)), list(tree.step_at))
+        stopped |= is_inner[tree.apply(cells)]
+    return int(stopped.sum())
+
+
+def read_like(
+    model: Model, raw: bytes, chosen: Reading, first: Reading | None = None, max_mb: float = 500
+) -> Table:
+    """Read a file as the model's own was written, except for what is `chosen`.
+
+    Where the model's columns are not found, the layout that was set by hand for the `first` file is tried.
+    """
+
+    def read(reading: Reading) -> Table:
+        return read_table(
+            io.BytesIO(raw), max_mb=max_mb, like=model, keep_original=True, **reading.arguments()
+        )
+
+    def fits(table: Table) -> bool:
+        return all(model.schema.fields[index].source in table.frame for index in model.used)
+
+    table = read(chosen)
+    if first is None or fits(table):
+        return table
+    layout: dict[str, Any] = {
+        name: getattr(first, name) for name in ("separator", "header_row") if getattr(chosen, name) is None
+    }
+    if (other := replace(chosen, **layout)) != chosen and fits(again := read(other)):
+        return again
+    return table

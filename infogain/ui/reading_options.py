@@ -18,7 +18,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
     "day_first": ("Day and month", {True: "Day first: 31/01", False: "Month first: 01/31"}),
 }
-_OPTIONS = (*_CHOICES, "header_row")
+OPTIONS = (*_CHOICES, "header_row")
 
 
 def _table_of(space: Workspace) -> Table:
@@ -48,14 +48,18 @@ def _choose(option: str, value: object) -> None:
         session.visit().attempt = replace(subject, analysis=analysis, error="")
 
 
-def _control(option: str, subject: Attempt) -> None:
-    name, value = f"read_{option}", getattr(subject.analysis.reading, option)
+def control(name: str, option: str, value: Any, report: fields.Report) -> None:
+    """The field for one of the `OPTIONS` of any file."""
     if option == "header_row":
         looks: dict[str, Any] = {"unset": "Automatic", "help": "0 means no header."}
-        fields.number(name, "Header row", 0, 10_000, value, partial(_choose, option), **looks)
+        fields.number(name, "Header row", 0, 10_000, value, report, **looks)
         return
     label, titles = _CHOICES[option]
-    fields.select(name, label, {None: "Automatic", **titles}, value, partial(_choose, option))
+    fields.select(name, label, {None: "Automatic", **titles}, value, report)
+
+
+def _control(option: str, subject: Attempt) -> None:
+    control(f"read_{option}", option, getattr(subject.analysis.reading, option), partial(_choose, option))
 
 
 def sheet_and_doubts() -> set[str]:
@@ -82,7 +86,7 @@ def sheet_and_doubts() -> set[str]:
     for option, sentences in doubts.items():
         for sentence in sentences:
             text.warning(sentence)
-        if option in _OPTIONS:
+        if option in OPTIONS:
             _control(option, subject)
     return set(doubts)
 
@@ -91,6 +95,6 @@ def other_options(drawn: set[str]) -> None:
     subject = _subject()
     if subject and (subject.error or subject.table == session.visit().table):
         with st.popover("How to read it", icon=":material/tune:", width="stretch", key="how to read it"):
-            for option in _OPTIONS:
+            for option in OPTIONS:
                 if option not in drawn:
                     _control(option, subject)

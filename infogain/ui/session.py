@@ -10,7 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.record import Analysis
+from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.samples import FOR_TYPING, SAMPLES
 from infogain.analysis.sources import Source, sample_source
 from infogain.ui import memory
@@ -36,7 +36,8 @@ class Workspace:
     view: dict[str, str] = field(default_factory=dict)
     other_sheets: dict[str | None, Analysis] = field(default_factory=dict)
     original: str | None = None
-    to_score: tuple[str, bytes] | None = None
+    to_score: Source | None = None
+    read_to_score: Reading = field(default_factory=Reading)
     # What was entered in the form for one example, and the row that the form started from.
     example: dict[str, str] = field(default_factory=dict)
     example_of: object = None

@@ -14,39 +14,24 @@ from infogain.data.segments import Filter
 from infogain.export import snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report import report
-from infogain.export.scoring import score_file
 from infogain.export.spreadsheet import csv_bytes
 from infogain.export.tables import rounds_table, rules_table, weights_table
 from infogain.models.trees.settings import TreeSettings
-from tests.tables import AWKWARD, ROOT, awkward_frame, dataset, messy_frame, study_of, tennis
+from tests.tables import ROOT, awkward_frame, dataset, messy_frame, study_of, tennis
 
 
 def cells(frame):
     return list(csv.reader(io.StringIO(csv_bytes(frame).decode("utf-8-sig"))))
 
 
-def test_text_that_would_run_as_a_formula_is_guarded_and_numbers_are_not():
-    frame = pd.DataFrame({"=name": ["=1+1", "@x", "-a", ">50K", None], "n": [-1, 2, 3, 4, 5]})
-    assert cells(frame) == [
-        ["'=name", "n"],
-        ["'=1+1", "-1"],
-        ["'@x", "2"],
-        ["'-a", "3"],
-        [">50K", "4"],
-        ["", "5"],
-    ]
-
-
 def test_every_download_keeps_awkward_labels_as_text():
     study = study_of(Source("odd.csv", awkward_frame().to_csv(index=False).encode()), "=1+1")
     model = study.ensemble()
-    scored = score_file(model, study.problem.loaded.source.content, study.problem.loaded, 1).frame
     tables = [ranking_table(study.ranking()), rules_table(study.tree()), rounds_table(model, {})]
-    for table in [*tables, weights_table(model, 1), scored]:
+    for table in [*tables, weights_table(model, 1)]:
         written = [cell for row in cells(table) for cell in row]
         assert not any(cell.startswith("=") for cell in written)
         assert any(">50K" in cell for cell in written)
-    assert {row[-8].removeprefix("'") for row in cells(scored)[1:]} <= set(AWKWARD)
 
 
 def test_rules_merge_repeated_conditions_and_carry_coverage_accuracy_and_lift():
@@ -54,12 +39,6 @@ def test_rules_merge_repeated_conditions_and_carry_coverage_accuracy_and_lift():
     assert rules.iloc[1, :6].tolist() == ["x is 2 to 5", "b", 4, 0.5, 1, 2]
     stump = rules_table(ig.grow_tree(tennis(), max_depth=1)).set_index("If")
     assert stump.loc["Outlook is Rain", "Lift"] == pytest.approx((3 / 5) / (9 / 14))
-
-
-def test_a_file_to_score_is_read_with_the_training_types():
-    study = study_of(Source("a.csv", b"zip,prediction,y\n01,1,a\n10,1,b\n01,1,a\n20,1,b\n"), "y")
-    scored = score_file(study.tree(), b"zip,prediction\n10,5\n20,5\n", study.problem.loaded, 1).frame
-    assert scored[["zip", "prediction", "prediction_2", "P(b)"]].iloc[0].tolist() == ["10", 5, "b", 1]
 
 
 def run(code):

@@ -13,13 +13,13 @@ BOUND_STEP = 0.001  # <x and >x lie this share of x beyond it, or this far beyon
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _PLAIN = rf"[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}"
 _INFINITY = r"(?i:inf|infinity)|∞"
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|kr\.?|zł"
+CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|kr\.?|zł"
 # A lone capital against the digits is a code's suffix, as in seat 12A.
 _UNIT = r" [\pL°][\pL°/23]{0,7}|[\p{Ll}\p{Lo}°][\pL°/23]{0,7}"
 _DRESSED = (
-    rf"(?P<bound>[<>]=?|[≤≥])? *(?P<lead>[-+(]?) *(?P<before>{_CURRENCY})? *(?P<sign>[-+(]?) *"
+    rf"(?P<bound>[<>]=?|[≤≥])? *(?P<lead>[-+(]?) *(?P<before>{CURRENCY})? *(?P<sign>[-+(]?) *"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT}|{_INFINITY})(?P<inner>\)?)"
-    rf"(?: *(?P<after>{_CURRENCY}|%))?(?: *(?P<side>[CD][Rr])\.?)?(?P<unit>{_UNIT})? *(?P<trail>[-+)]?)"
+    rf"(?: *(?P<after>{CURRENCY}|%))?(?: *(?P<side>[CD][Rr])\.?)?(?P<unit>{_UNIT})? *(?P<trail>[-+)]?)"
 )
 _EITHER_MARK = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 _FLAGS = r" [bcdefnprsuz]{1,3}"  # Such as p for provisional. None of them multiplies, as k and m do.

@@ -137,23 +137,23 @@ class Ensemble(Model):
         return strongest(self.schema, cells, (((i,), p) for i, p in pushes.items()))
 
     def _sql(self, writer: "SqlWriter") -> str:
-        """Each sum is twice the votes plus the correction, which the choice of a class takes off again."""
+        """Each sum is the votes plus the correction, which the choice of a class takes off again."""
         classes = np.arange(len(self.schema.classes))
         if self.rounds:
-            baselines = np.log(np.maximum(self.correction, _LEAST_SHARE))
-            handicaps = baselines + 2 * TIE_BREAK * classes
+            baselines = np.log(np.maximum(self.correction, _LEAST_SHARE)) / 2
+            handicaps = baselines + TIE_BREAK * classes
         else:
-            baselines = np.log(np.maximum(measures.shares(self.totals), _LEAST_SHARE))
+            baselines = np.log(np.maximum(measures.shares(self.totals), _LEAST_SHARE)) / 2
             handicaps = baselines + (classes != measures.majority(self.start))
         # What a vote for each class adds to each sum. Two classes need only their difference.
         worths = np.array([[-1, 1]]) if len(classes) == 2 else np.eye(len(classes))
         sums = [(float(worth @ baselines), self._terms(worth)) for worth in worths]
-        return writer.added(sums, (worths @ handicaps).tolist())
+        return writer.added(sums, (worths @ handicaps).tolist(), scale=2)
 
     def _terms(self, worth: np.ndarray) -> list["Rules"]:
         terms: list[Rules] = []
         for round_ in self.rounds:
-            adds = 2 * round_.alpha * worth[round_.learner.node_classes]
+            adds = round_.alpha * worth[round_.learner.node_classes]
             if adds.any():
                 terms.append(round_.learner.ordered_rules(lambda node, adds=adds: float(adds[node.id])))  # type: ignore[misc]
         return terms

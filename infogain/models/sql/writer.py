@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from numbers import Real
 from typing import Any
 
 from infogain.data.conditions import Condition
 from infogain.data.schema import Schema
-from infogain.errors import InputError, require_switch
+from infogain.errors import require_cutoff, require_switch
 from infogain.information.measures import TIE
 from infogain.models.sql.columns import Columns
 from infogain.models.sql.query import Query, Step, as_word
@@ -41,8 +40,7 @@ class SqlWriter:
     ) -> None:
         require_switch("scores", scores)
         require_switch("raw", raw)
-        if cutoff is not None and (not isinstance(cutoff, Real) or math.isnan(cutoff)):
-            raise InputError(f"cutoff must be a number, not {cutoff!r}.")
+        require_cutoff(cutoff)
         self.schema, self.syntax = schema, syntax
         self.scores, self.event, self.cutoff = scores, event, cutoff
         self.query = Query(syntax, table, schema.columns)
@@ -80,33 +78,34 @@ class SqlWriter:
         labels = by_number([self.syntax.literal(label) for label in predictions])
         return self._select(labels, outputs | {number: number})
 
-    def added(self, sums: Sequence[Sum], handicaps: Sequence[float] | None = None) -> str:
+    def added(self, sums: Sequence[Sum], handicaps: Sequence[float] | None = None, scale: int = 1) -> str:
         """The query for a numeric target's one sum, the later class's log-odds, or a sum for each class.
 
         The largest sum less its handicap gives the class. By default the handicaps settle ties for the first.
+        The sums times `scale` are the log-odds.
         """
         totals = [self._total(*one) for one in sums]
         if self.schema.is_numeric:
             amount = totals[0] if self.cutoff is None else self.query.step({"score": totals[0]})[0]
             return self._select(amount, self._decision([amount]))
-        reach = max(abs(baseline) + sum(map(_reach, terms)) for baseline, terms in sums)
+        reach = scale * max(abs(baseline) + sum(map(_reach, terms)) for baseline, terms in sums)
         if len(self.schema.classes) == 1:
             return self._select(self.syntax.literal(self.schema.classes[0]), self._estimated(["1.0"]))
         if len(sums) == 1:
-            return self._logistic(totals[0], handicaps[0] if handicaps else TIE, reach)
-        return self._softmax(totals, handicaps or [TIE * k for k in range(len(sums))], reach)
+            return self._logistic(totals[0], handicaps[0] if handicaps else TIE, reach, scale)
+        return self._softmax(totals, handicaps or [TIE * k for k in range(len(sums))], reach, scale)
 
-    def _logistic(self, total: str, handicap: float, reach: float) -> str:
+    def _logistic(self, total: str, handicap: float, reach: float, scale: int) -> str:
         outputs = {}
         if self.needs_estimates:
             (total,) = self.query.step({"score": total})
-            powers = [self._exp(operand, reach) for operand in (total, f"-{total}")]
+            powers = [self._exp(operand, reach, scale) for operand in (total, f"-{total}")]
             outputs = self._estimated([f"1 / (1 + {power})" for power in powers])
         first, second = map(self.syntax.literal, self.schema.classes)
         choice = f"CASE WHEN {total} > {self.syntax.amount(handicap)} THEN {second} ELSE {first} END"
         return self._select(choice, outputs)
 
-    def _softmax(self, totals: list[str], handicaps: Sequence[float], reach: float) -> str:
+    def _softmax(self, totals: list[str], handicaps: Sequence[float], reach: float, scale: int) -> str:
         labels = [self.syntax.literal(label) for label in self.schema.classes]
         if not (self.needs_estimates or self.query.hides_steps):
             return self._select(self._packed_choice(totals, handicaps, reach, labels), {})
@@ -118,8 +117,8 @@ class SqlWriter:
         whens = "".join(f"\n    WHEN {n} THEN {label}" for n, label in zip(net, labels, strict=True))
         outputs = {}
         if self.needs_estimates:
-            reach = 2 * reach + max(map(abs, handicaps))
-            powers = [self._exp(f"{score} - {top}", reach) for score in scores]
+            reach = 2 * reach + scale * max(map(abs, handicaps))
+            powers = [self._exp(f"{score} - {top}", reach, scale) for score in scores]
             (whole,) = self.query.step({"sum_of_odds": " + ".join(powers)})
             outputs = self._estimated([f"{power} / {whole}" for power in powers])
         return self._select(f"CASE {top}{whens}\n  END", outputs)
@@ -142,7 +141,9 @@ class SqlWriter:
         note = "/* The last two digits of the largest score name its class. */"
         return f"{note}\n  CASE {self.syntax.greatest(packed)} % 100{whens}\n  END"
 
-    def _exp(self, operand: str, reach: float) -> str:
+    def _exp(self, operand: str, reach: float, scale: int) -> str:
+        if scale != 1:
+            operand = f"{scale} * ({operand})"
         if reach < _LARGEST_EXPONENT:
             return f"EXP({operand})"
         edge = _LARGEST_EXPONENT // 2  # So that a quotient of two of them is a float too.

@@ -1,104 +1,259 @@
-"""Put a model to use: on one example, on a file, or in a database."""
+"""Put a model to use: on one row, on a file, or in a database.
 
+In each panel `event` is the index of the estimate that ranks the rows, and a row whose estimate reaches
+`cutoff` is acted on. The `study` is None for a model that was loaded without its table.
+"""
+
+import io
+import warnings
+from dataclasses import replace
 from functools import partial
-from operator import setitem
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from infogain.analysis.record import Reading
+from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
-from infogain.data.columns import Column, value_text
+from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
-from infogain.export.scoring import score_file, sqlite_agreement
+from infogain.explain import findings, prediction, working
+from infogain.export import predictions
+from infogain.export.scoring import Scored, read_like, score_table
+from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
+from infogain.export.sql_check import SqlCheck, check_sql
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Cells, Model
-from infogain.models.sql import DIALECTS
+from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
-from infogain.ui import fields, session, text, widgets
-from infogain.ui.options import Choice, Number, Text
-from infogain.wording import MISSING, counted, label_text, quoted
+from infogain.reading import Table, read_table
+from infogain.ui import fields, internals, memory, reading_options, session, text, widgets
+from infogain.ui.downloads import download_file
+from infogain.ui.options import Choice, Text
+from infogain.ui.panels.example import example
+from infogain.wording import counted, listed, quoted, shortened
 
-_MAX_OPTIONS = 500
 _MAX_SHOWN_SQL = 40_000
+_NOTES_IN_THE_OPEN = 4
 _DIALECT = Choice("dialect", "Database", "sqlite", DIALECTS)
 _SQL_TABLE = Text(
     "sql_table", "Table name", "my_table", help="A dot parts a schema from a table: sales.loans."
 )
+_STORED = Choice(
+    "sql_stored",
+    "The table holds",
+    "typed",
+    {"typed": "Typed columns", "raw": "Raw text"},
+    help="Raw text is the file as a plain import leaves it. The query then cleans it as we did.",
+)
+_QUOTING = Choice(
+    "sql_names",
+    "Its names are",
+    "exact",
+    {"exact": "Exactly as here", "folded": "Made without quotes"},
+    help="PostgreSQL stores a name that was created without quotes in lower case, and Snowflake in upper.",
+)
 
 
-def _field(column: Column, row: int, entered: dict[str, str]) -> str | None:
-    """`entered` has what the user put in place of the row's own values."""
-    name, label, enter = (
-        f"example {column.name}",
-        text.literal(column.name),
-        partial(setitem, entered, column.name),
-    )
-    if column.kind != "category":
-        cell = column.cells[row]
-        typed = entered.get(column.name, "" if np.isnan(cell) else value_text(cell, column.kind))
-        fields.text(name, label, typed, enter, placeholder=MISSING)
-        return typed.strip() or None
-    chosen = entered.get(column.name, label_text(column.level(column.codes[row])))
-    options = [*map(label_text, column.levels[:_MAX_OPTIONS]), chosen, MISSING]
-    fields.select(name, label, options, chosen, enter, accept_new_options=True)
-    return None if chosen == MISSING and MISSING not in column.levels else chosen
+def _event_index(model: Model, study: Study | None, event: int | None) -> int:
+    if event is not None:
+        return event
+    return study.event_index if study else model.schema.event_index(None, model.totals)
 
 
-def example(model: Model, study: Study) -> Cells:
-    """A form with the model's attributes, filled in from a row of the table."""
-    data = study.data
-    number = Number(
-        "row", "Start from row", 1, 1, len(data), help="Then change any value, or type a new one."
-    )
-    with widgets.toolbar():
-        row = number.field(width=160) - 1
-        name = study.problem.row_names(data, np.array([row]))[0]
-        text.caption(f"{name} is really {quoted(data.classes[data.y[row]])}.")
-    space = session.workspace()
-    if space.example_of != (study.problem.key, row):
-        space.example_of, space.example = (study.problem.key, row), {}
-    with st.grid(4, min_column_width=170):
-        values = {data.attributes[i]: [_field(data.columns[i], row, space.example)] for i in model.used}
-    return model.cells_of(pd.DataFrame(values, index=[0]))
+def _label(model: Model, event: int) -> Any:
+    return None if model.schema.is_numeric else model.schema.classes[event]
 
 
-def _keep_file() -> None:
-    file = st.session_state["to_score"]
-    session.workspace().to_score = file and (file.name, file.getvalue())
-
-
-def score_file_panel(model: Tree | Ensemble, study: Study) -> None:
-    st.file_uploader(
-        "A file with the same columns, to add predictions to", key="to_score", on_change=_keep_file
-    )
-    if not (kept := session.workspace().to_score):
-        return
-    name, raw = kept
-    # An upload's results stay out of the cache that visitors share.
-    scored = session.visit().cache.get(
-        "scored", (model, raw), lambda: score_file(model, raw, study.problem.loaded, session.max_mb())
-    )
-    text.say(f"Scored {counted(len(scored.frame), 'row')} of {quoted(name)}.")
-    text.bullets(scored.notes)
-    widgets.download("Download with predictions", lambda: scored.frame, "predictions.csv")
-    ours = 1 + len(study.data.classes)
-    widgets.table(scored.frame.iloc[:, np.roll(np.arange(scored.frame.shape[1]), ours)])
-
-
-def sql_panel(model: Model, study: Study) -> None:
-    with widgets.toolbar():
-        dialect, table = _DIALECT.select(width=200), _SQL_TABLE.field(width=240)
-        sql = model.to_sql(table, dialect)
-        widgets.download_file("Download SQL", lambda: sql, "model.sql", "text/plain")
+def row_panel(
+    model: Model, study: Study | None, cutoff: float | None = None, event: int | None = None
+) -> None:
+    index, among = _event_index(model, study, event), None
     try:
-        agreeing, rows = study.remember("Running the SQL", model, lambda _: sqlite_agreement(model))
-        which = "the loaded table" if rows == len(study.data.source) else "the loaded table’s first rows"
-        text.say(
-            f"Run in SQLite on {which}, it agrees with the model on {agreeing:,} of {counted(rows, 'row')}."
-        )
+        cells = example(model, study)
     except InputError as problem:
         text.error(problem)
+        return
+    if study:
+        frame, rows = study.data.source, study.data.positions
+        among = study.remember(
+            "Scoring", (model, index), lambda _: model.estimates(model.cells_of(frame))[rows, index]
+        )
+    text.heading(prediction.prediction(model, cells))
+    text.say(prediction.standing(model, cells, index, cutoff, among))
+    text.say(prediction.why(model, cells, index))
+    if isinstance(model, Tree) and model.history:
+        _path(model, cells)
+    elif isinstance(model, Ensemble):
+        _votes(model, cells)
+
+
+def _path(tree: Tree, cells: Cells) -> None:
+    node = tree.nodes[tree.apply(cells)[0]]
+    if not tree.schema.is_numeric:
+        text.caption(findings.class_choice(node, tree))
+    figure = draw_tree(tree, focus=node, lit=True)
+    widgets.chart(figure, "path_drawing", "The tree, with the row's path lit")
+
+
+def _votes(model: Ensemble, cells: Cells) -> None:
+    voted = np.array([round_.learner.class_indices(cells)[0] for round_ in model.rounds], dtype=int)
+    alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.schema.class_names
+    ranked = np.argsort(-np.bincount(voted, alphas, len(names)), kind="stable")[:4].tolist()
+    text.working(
+        working.weight_sum(f"Votes for {shortened(names[k], 30)}", None, alphas[voted == k]) for k in ranked
+    )
+
+
+def _take_file(key: str) -> None:
+    if file := st.session_state[key]:
+        space = session.workspace()
+        space.to_score, space.read_to_score = Source(file.name, file.getvalue()), Reading()
+        internals.release_upload(file.file_id)
+        st.session_state["to score"] = next(session.visit().serials)
+
+
+def _choose_reading(option: str, value: Any) -> None:
+    space = session.workspace()
+    space.read_to_score = replace(space.read_to_score, **{option: value})
+
+
+def _table_to_score(model: Model, study: Study | None, source: Source) -> Table:
+    chosen, first = session.workspace().read_to_score, study.analysis.reading if study else None
+    content, key = source.content, (source.digest, tuple(model.notations.items()), model.used, chosen, first)
+    assert isinstance(content, bytes)
+    memory.admit(source)
+    cache = session.visit().cache_for(source)
+    return cache.get("to score", key, lambda: read_like(model, content, chosen, first, session.max_mb()))
+
+
+def file_panel(
+    model: Model, study: Study | None, cutoff: float | None = None, event: int | None = None
+) -> None:
+    key, space = f"to_score--{st.session_state.get('to score')}", session.workspace()
+    label = "A file with the same columns, to add predictions to"
+    st.file_uploader(label, key=key, on_change=_take_file, args=(key,))
+    if (source := space.to_score) is None:
+        needed = dict.fromkeys(quoted(model.schema.fields[index].source) for index in model.used)
+        text.caption(f"It needs {listed(list(needed), 12) or 'no particular column'}.")
+        return
+    index, table, scored = _event_index(model, study, event), None, None
+    try:
+        with st.spinner("Scoring the file…"):
+            table = _table_to_score(model, study, source)
+            score = partial(score_table, model, table, event=_label(model, index), cutoff=cutoff, ranked=True)
+            scored = session.visit().cache_for(source).get("scored", (model, table, index, cutoff), score)
+        text.heading(_file_summary(scored, source.file, cutoff))
+    except InputError as problem:
+        text.error(f"{quoted(source.file)} cannot be scored. {problem}")
+    with widgets.toolbar():
+        if scored:
+            _downloads(scored, PurePath(source.file.removesuffix(".gz")).stem)
+        if table and len(table.sheets) > 1:
+            choose = partial(_choose_reading, "sheet")
+            fields.select("score_sheet", "Sheet", table.sheets, table.sheet, choose, width=200)
+        with st.popover("How to read it", icon=":material/tune:", key="how to read the file to score"):
+            for option in reading_options.OPTIONS:
+                value, choose = getattr(space.read_to_score, option), partial(_choose_reading, option)
+                reading_options.control(f"score_{option}", option, value, choose)
+    if scored:
+        _notes(scored)
+        _preview(scored, model)
+
+
+def _file_summary(scored: Scored, file: str, cutoff: float | None) -> str:
+    said = f"Scored {counted(len(scored.scores), 'row')} of {quoted(file)}."
+    if cutoff is None:
+        return said
+    return f"{said} At this cut-off, act on {int((scored.scores >= cutoff).sum()):,} of them."
+
+
+def _downloads(scored: Scored, stem: str) -> None:
+    download_file(
+        "Download with predictions",
+        lambda: predictions.predictions_csv(scored).encode("utf-8-sig"),
+        f"{stem}_predictions.csv",
+        "text/csv",
+        type="primary",
+        help="Your own cells, then ours. Only text that would run as a formula gets an apostrophe before it.",
+    )
+    columns = predictions.own_cells(scored.table).shape[1] + scored.added.shape[1]
+    objection = xlsx_objection(len(scored.scores), columns)
+    make, looks = partial(predictions.predictions_xlsx, scored), {"help": objection or None}
+    download_file("As Excel", make, f"{stem}_predictions.xlsx", XLSX_MIME, disabled=bool(objection), **looks)
+
+
+def _notes(scored: Scored) -> None:
+    notes = list(scored.notes)
+    if scored.surprises.unusable:
+        text.warning(notes.pop(0))
+    if notes:
+        text.bullets(notes[:_NOTES_IN_THE_OPEN])
+    if rest := notes[_NOTES_IN_THE_OPEN:]:
+        with st.expander(counted(len(rest), "more note")):
+            text.bullets(rest)
+
+
+def _preview(scored: Scored, model: Model) -> None:
+    shares = scored.added.columns[1 : 1 + len(model.schema.classes)]
+    formats = dict.fromkeys(shares, "percent")
+    widgets.table(pd.concat([scored.added, scored.table.frame], axis=1), formats)
+
+
+def sql_panel(
+    model: Model, study: Study | None, cutoff: float | None = None, event: int | None = None
+) -> None:
+    gives = {"prediction": "Prediction only", "scores": "Scores too"}
+    wanted = Choice("sql_gives", "It adds", "prediction" if study and study.is_tiny else "scores", gives)
+    with widgets.toolbar():
+        dialect, table = _DIALECT.select(width=150), _SQL_TABLE.field(width=170)
+        raw = _STORED.select(width=170) == "raw"
+        quoting = _QUOTING.select(width=200) if dialect in ("postgres", "snowflake") else "exact"
+        options: dict[str, Any] = {}
+        if wanted.select(width=170) == "scores":
+            label = _label(model, _event_index(model, study, event))
+            options = {"scores": True, "event": label, "cutoff": cutoff}
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            sql = model.to_sql(table, dialect, quoting=quoting, raw=raw, **options)
+    except InputError as problem:
+        text.error(problem)
+        return
+    if warning := size_warning(sql, dialect):
+        text.warning(warning)
+    if study:
+        _report_check(model, study, dialect, raw, options)
+    else:
+        text.caption("There is no table here to run it on, so it was not checked.")
+    download_file("Download SQL", lambda: sql, "model.sql", "application/sql")
     st.code(sql[:_MAX_SHOWN_SQL], "sql", height=420 if sql.count("\n") > 18 else "content")
     if len(sql) > _MAX_SHOWN_SQL:
         text.caption("This is only the start. The download has all of it.")
+
+
+def _own_texts(study: Study) -> pd.DataFrame:
+    loaded = study.problem.loaded
+    if not isinstance(content := loaded.source.content, bytes):
+        return pd.DataFrame(content[1:], columns=loaded.table.frame.columns, dtype="str")
+    how = loaded.reading.arguments()
+    table = read_table(io.BytesIO(content), max_mb=session.max_mb(), keep_original=True, **how)
+    return predictions.texts_by_name(table)
+
+
+def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: dict[str, Any]) -> None:
+    def run(_: object) -> SqlCheck:
+        return check_sql(model, study.data.source, dialect, _own_texts(study) if raw else None, **options)
+
+    try:
+        check = study.remember("Running the SQL", (model, dialect == "sqlite", raw, *options.values()), run)
+    except InputError as problem:
+        text.warning(f"The query was not checked. {problem}")
+        return
+    (text.say if check.agreeing == check.rows else text.warning)(check.sentence)
+    text.caption(check.caveat(dialect))
+
+
+score_file_panel = file_panel

@@ -1,0 +1,82 @@
+"""The scored file: the user's own cells, with our columns after them."""
+
+import pandas as pd
+
+from infogain.data.notation import Notation
+from infogain.export.scoring import Scored
+from infogain.export.spreadsheet import csv_text, xlsx_bytes
+from infogain.reading import Table
+from infogain.reading.names import plain_name
+
+_SEPARATORS = (",", ";", "\t", "|")
+# As the reader writes out a workbook's own cells. Text such as 007 or 1.50 cannot have been a number.
+_STORED_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d*[1-9])?|-?[1-9](?:\.\d+)?e-\d+"
+
+
+def own_cells(table: Table) -> pd.DataFrame:
+    """The rows as the file wrote them, under its own header, which may repeat a name or leave one out."""
+    if table.original is None:
+        return table.frame
+    header, cells = table.original.header, table.original.cells
+    names = header or [f"Column {place + 1}" for place in cells.columns]
+    return cells.set_axis(list(names), axis=1).set_axis(table.frame.index)
+
+
+def texts_by_name(table: Table) -> pd.DataFrame:
+    """The file's own text for each column of the frame that its header names."""
+    own = own_cells(table)
+    places: dict[str, int] = {}
+    for place, name in enumerate(own.columns):
+        places.setdefault(plain_name(name), place)
+    return pd.DataFrame({name: own.iloc[:, places[name]] for name in table.frame if name in places})
+
+
+def separator_of(table: Table) -> str:
+    separator = table.original and table.original.separator
+    return separator if separator and separator in _SEPARATORS else ","
+
+
+def decimal_of(table: Table) -> str:
+    """The mark for our own numbers, so that whatever opens the file takes them as it takes the user's."""
+    if separator_of(table) == ",":
+        return "."
+    marks = [notation.decimal for notation in table.notations.values() if notation.decimal]
+    if not marks:
+        return "," if separator_of(table) == ";" else "."
+    return "," if marks.count(",") > marks.count(".") else "."
+
+
+def predictions_csv(scored: Scored, *, header: bool = True, like: Table | None = None) -> str:
+    """With the file's own separator and decimal mark. A later part of a file is written `like` its first."""
+    frame, like = pd.concat([own_cells(scored.table), scored.added], axis=1), like or scored.table
+    return csv_text(frame, separator_of(like), decimal_of(like), header)
+
+
+def predictions_xlsx(scored: Scored) -> bytes:
+    """Numbers, and a workbook's dates, become such cells where that loses nothing. The rest stays text."""
+    table, own = scored.table, own_cells(scored.table).copy(deep=False)
+    if table.original:
+        seen = set()
+        for place, name in enumerate(map(plain_name, own.columns)):
+            if name in table.frame and name not in seen:
+                own.isetitem(place, _typed(own.iloc[:, place], table, name))
+            seen.add(name)
+    return xlsx_bytes(pd.concat([own, scored.added], axis=1), "Predictions")
+
+
+def _typed(texts: pd.Series, table: Table, name: str) -> pd.Series:
+    notation, values = table.notations[name], table.frame[name]
+    was_typed = table.original is not None and table.original.separator is None
+    if notation.kind == "number" and _is_bare(notation):
+        is_kept = values.abs().lt(1e15) & ~texts.str.match(r"\s*0\d")
+    elif notation.kind == "date" and was_typed:
+        is_kept = texts.str.fullmatch(r"\d{4}-\d\d-\d\d(?: [\d:.]+)?") & values.notna()
+    elif notation.kind == "category" and was_typed and texts[texts != ""].str.fullmatch(_STORED_NUMBER).all():
+        values, is_kept = pd.to_numeric(texts, errors="coerce"), texts != ""
+    else:
+        return texts
+    return values.astype(object).where(is_kept, texts.astype(object))
+
+
+def _is_bare(notation: Notation) -> bool:
+    return not (notation.currencies or notation.unit or notation.percent or notation.bounds or notation.flags)

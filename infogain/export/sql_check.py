@@ -1,0 +1,107 @@
+"""Run a model's SQL on its own table, and say exactly what that covered."""
+
+import sqlite3
+import warnings
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.kinds import kind_of
+from infogain.errors import InputError
+from infogain.models.model import Model
+from infogain.models.sql import DIALECTS
+from infogain.wording import counted, listed, quoted
+
+_MOST_ROWS, _FEWEST_ROWS = 50_000, 500
+_EFFORT = 4e8  # Rows times the query's characters: about a second's work.
+_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class SqlCheck:
+    """Of the first `rows` of `total`, those `agreeing` got the model's own answers from `engine`."""
+
+    engine: str
+    agreeing: int
+    rows: int
+    total: int
+    raw: bool
+    compared: str
+
+    @property
+    def sentence(self) -> str:
+        which = "the table" if self.rows == self.total else "the table’s first rows"
+        held = "as the file’s own text" if self.raw else "as read here"
+        return (
+            f"Run in {DIALECTS[self.engine]} on {which} {held}, the query gives the model’s {self.compared} "
+            f"on {self.agreeing:,} of {counted(self.rows, 'row')}."
+        )
+
+    def caveat(self, dialect: str) -> str:
+        """What the check did not cover."""
+        if self.raw:
+            said = "Every column was text, with blanks as empty text."
+        else:
+            said = (
+                "Numbers and dates had their types, labels were trimmed, and missing values were NULL. "
+                "If your table holds the file’s text as it was imported, choose “Raw text”."
+            )
+        if dialect == self.engine:
+            return said
+        ran, shown = DIALECTS[self.engine], DIALECTS[dialect]
+        return f"That was its {ran} spelling, since there is no {shown} here to run it in. {said}"
+
+
+def check_sql(
+    model: Model, frame: pd.DataFrame, dialect: str, texts: pd.DataFrame | None = None, **options: Any
+) -> SqlCheck:
+    """`options` are those of `to_sql`. With `texts`, the rows as the file has them, the raw form runs."""
+    engine, raw = "sqlite" if dialect == "sqlite" else "duckdb", texts is not None
+    with warnings.catch_warnings(action="ignore"):
+        sql = model.to_sql("loaded", engine, raw=raw, **options)
+    rows = min(len(frame), max(min(int(_EFFORT / len(sql)), _MOST_ROWS), _FEWEST_ROWS))
+    names = list(dict.fromkeys(model.schema.fields[index].source for index in model.used))
+    given = (frame if texts is None else texts).iloc[:rows]
+    if absent := [quoted(name) for name in names if name not in given]:
+        raise InputError(f"The file’s header does not name {listed(absent)} so. Rename them in the database.")
+    given = given[names] if names else given.iloc[:, :1]
+    found = answers(sql, given, engine)
+    schema, cells = model.schema, model.cells_of(frame.iloc[:rows])
+    estimates, compared = model.estimates(cells), "prediction"
+    # Our columns come last, after any working columns, and the first of them is the prediction.
+    first = next(
+        at for at in range(given.shape[1], found.shape[1]) if found.columns[at].startswith("prediction")
+    )
+    predicted = found.iloc[:, first]
+    if schema.is_numeric:
+        agrees = np.isclose(predicted.to_numpy(float), estimates[:, 0], _TOLERANCE, _TOLERANCE)
+    else:
+        agrees = schema.outcome.cells_of(predicted.astype(object)) == model.class_indices(cells)
+        if options.get("scores"):
+            shares = found.iloc[:, first + 1 : first + 1 + len(schema.classes)].to_numpy(float)
+            agrees &= np.isclose(shares, estimates, 0, _TOLERANCE).all(axis=1)
+            compared = "prediction and probabilities"
+    return SqlCheck(engine, int(agrees.sum()), rows, len(frame), raw, compared)
+
+
+def answers(sql: str, frame: pd.DataFrame, engine: str) -> pd.DataFrame:
+    """The result of a query on the table `loaded`, in the order of its rows."""
+    if engine == "sqlite":
+        clocks = {name: frame[name].astype("str") for name in frame if kind_of(frame[name]) == "time"}
+        try:
+            with closing(sqlite3.connect(":memory:")) as database:
+                frame.assign(**clocks).to_sql("loaded", database, index=False)
+                return pd.read_sql(sql, database)
+        except (sqlite3.Error, pd.errors.DatabaseError, ValueError, OverflowError) as error:
+            raise InputError(f"SQLite could not run this SQL: {error.__cause__ or error}.") from None
+    import duckdb  # Slow to import, and most visits never need it.
+
+    try:
+        with duckdb.connect(config={"threads": 1, "enable_external_access": False}) as connection:
+            connection.register("loaded", frame)
+            return connection.execute(sql).df()
+    except duckdb.Error as error:
+        raise InputError(f"DuckDB could not run this SQL: {str(error).splitlines()[0]}") from None

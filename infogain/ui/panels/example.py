@@ -1,0 +1,84 @@
+"""A form for one row, which takes values as the training file wrote them."""
+
+from decimal import Decimal
+from functools import partial
+from operator import setitem
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from infogain.analysis.study import Study
+from infogain.data.fields import Field
+from infogain.data.kinds import cells_as, value_text
+from infogain.data.notation import Notation
+from infogain.models.model import Cells, Model
+from infogain.ui import fields, session, text, widgets
+from infogain.ui.options import Number
+from infogain.wording import MISSING, amount_text, label_text, quoted
+
+_MAX_OPTIONS = 500
+
+
+def _as_written(value: pd.Series, field: Field) -> str:
+    """The one value in `value`, in a spelling that the field's notation reads back."""
+    kind = "date" if field.part else field.kind
+    cell, notation = float(cells_as(value, kind)[0]), field.notation or Notation(kind)
+    if np.isnan(cell):
+        return ""
+    written = label_text(value.iloc[0]) if field.origin else value_text(cell, kind)
+    if kind == "date" and notation.layout:
+        return pd.Timestamp(written, tz="UTC").strftime(notation.layout)
+    if kind == "duration" and written.count(":") == 1:  # Two parts might be minutes and seconds.
+        return f"{written}:00"
+    if kind == "number" and notation.percent and Decimal(written).is_finite():
+        written = f"{Decimal(written).scaleb(2):f}%"
+    return written.replace(".", notation.decimal or ".") if kind == "number" else written
+
+
+def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series:
+    """The column's one value: what was `entered`, or else that of the row that the form started from."""
+    source = field.source
+    name, label, enter = f"example {source}", text.literal(source), partial(setitem, entered, source)
+    if field.kind != "category" or field.part:
+        typed = entered.get(source, _as_written(start, field))
+        fields.text(name, label, typed, enter, placeholder=MISSING)
+        value: Any = typed.strip() or None
+    else:
+        chosen = entered.get(source, MISSING if start.isna().all() else label_text(start.iloc[0]))
+        options = [*map(label_text, field.levels[:_MAX_OPTIONS]), chosen, MISSING]
+        fields.select(name, label, options, chosen, enter, accept_new_options=True)
+        value = None if chosen == MISSING and MISSING not in field.levels else chosen
+    return pd.Series([value], dtype=object) if source in entered else start
+
+
+def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
+    data = study.data
+    number = Number(
+        "row", "Start from row", 1, 1, len(data), help="Then change any value, or type a new one."
+    )
+    with widgets.toolbar():
+        row = number.field(width=160) - 1
+        values = data.source.iloc[[data.positions[row]]].reset_index(drop=True)
+        outcome = values[data.target].iloc[0]
+        really = amount_text(float(outcome)) if data.schema.is_numeric else quoted(outcome)
+        text.caption(f"{study.problem.row_names(data, np.array([row]))[0]} is really {really}.")
+    return row, values
+
+
+def example(model: Model, study: Study | None) -> Cells:
+    """A form with the columns that the model asks about, filled in from a row where there is a table."""
+    asked = {model.schema.fields[index].source: model.schema.fields[index] for index in model.used}
+    if study:
+        row, start = _starting_row(study)
+        origin: object = study.problem.key, row
+    else:
+        start, origin = pd.DataFrame(dict.fromkeys(asked, pd.Series([None]))), tuple(asked.values())
+        text.caption("Fill in what you know. What you leave out counts as missing.")
+    space = session.workspace()
+    if space.example_of != origin:
+        space.example_of, space.example = origin, {}
+    with st.grid(4, min_column_width=170):
+        values = {source: _field(field, start[source], space.example) for source, field in asked.items()}
+    return model.cells_of(pd.DataFrame(values, index=[0]))
