@@ -1,0 +1,128 @@
+"""The whole saved file: its head, its limits, and the way to and from a model."""
+
+import json
+from typing import BinaryIO, NamedTuple
+
+import msgspec
+
+from infogain.data.schema import Schema
+from infogain.errors import InputError
+from infogain.files import FileName, path_of, replacing
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.model import Model
+from infogain.models.saved import records
+from infogain.models.saved.records import FORMAT, Damage
+from infogain.models.saved.spreads import require_spreads, spreads_of
+from infogain.models.saved.tables import schema_of, table_record
+from infogain.models.saved.text import NEWER, decoded, readable
+from infogain.models.saved.trees import adaboost_of, adaboost_record, tree_of, tree_record
+from infogain.models.trees.tree import Tree
+
+MAX_MB = 50
+CONTENTS = "A saved model. It holds no rows. It does hold column names, labels, thresholds and counts."
+
+_MAX_BYTES = MAX_MB * 10**6
+_NOT_OURS = "This is not a file that infogain saved."
+
+
+class Contents(NamedTuple):
+    """`analysis` is the JSON of the choices that led to the model; empty where the file has none."""
+
+    model: Model
+    spreads: tuple[records.Spread, ...]
+    analysis: bytes
+
+
+def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
+    """What is written is opened once first, so that no file is saved that could not be loaded."""
+    table = table_record(model.schema.only(model.used))
+    try:
+        choices = msgspec.Raw(msgspec.json.encode(analysis)) if analysis else records.NO_ANALYSIS
+        raw = readable(records.File(CONTENTS, FORMAT, table, _record(model), spreads_of(model), choices))
+        _rebuilt(_file(raw))
+    except UnicodeError:
+        raise InputError("The model cannot be saved, since a name or label is not valid Unicode.") from None
+    except Damage as damage:
+        raise InputError(f"The model cannot be saved, since {damage}.") from None
+    return raw
+
+
+def _record(model: Model) -> records.AnyModel:
+    if isinstance(model, Tree):
+        return tree_record(model)
+    assert isinstance(model, Ensemble)
+    return adaboost_record(model)
+
+
+def _model(record: records.AnyModel, schema: Schema) -> Model:
+    if isinstance(record, records.Tree):
+        return tree_of(record, schema)
+    return adaboost_of(record, schema)
+
+
+def _text(raw: bytes) -> str:
+    """An editor may have added a byte-order mark, or saved it as UTF-16."""
+    return raw.decode(json.detect_encoding(raw))
+
+
+def looks_saved(start: bytes) -> bool:
+    """Whether a file that starts so is JSON of an object, and so no table."""
+    text = start[:200].decode(json.detect_encoding(start[:4]), "ignore").lstrip()
+    return text.startswith("{") and text[1:].lstrip()[:1] in ('"', "}", "")
+
+
+def _file(raw: bytes) -> records.File:
+    records.require(len(raw) <= _MAX_BYTES, f"it passes the limit of {MAX_MB} MB")
+    if not raw.strip():
+        raise InputError("The saved file is empty.")
+    if not looks_saved(raw):
+        raise InputError(_NOT_OURS)
+    text = _text(raw)
+    head = decoded(text, records.Head)
+    if not head.infogain:
+        raise InputError(_NOT_OURS)
+    records.require(head.format >= 1, "it names no format")
+    if head.format > FORMAT:
+        raise InputError(f"The saved file has format {head.format}, and this release reads {FORMAT}. {NEWER}")
+    return decoded(text, records.File)
+
+
+def _rebuilt(file: records.File) -> Contents:
+    schema = schema_of(file.table)
+    require_spreads(file.spreads, schema)
+    return Contents(_model(file.model, schema), file.spreads, bytes(file.analysis))
+
+
+def contents_of(raw: bytes) -> Contents:
+    try:
+        return _rebuilt(_file(raw))
+    except UnicodeError:
+        raise InputError("The saved file is cut short or damaged: it is not valid Unicode.") from None
+    except Damage as damage:
+        raise InputError(f"The saved file cannot be opened, since {damage}.") from None
+
+
+def read_bytes(source: FileName | BinaryIO) -> bytes:
+    """No more than is needed to tell that a file passes the limit."""
+    try:
+        if hasattr(source, "read"):
+            raw = source.read(_MAX_BYTES + 1)
+            return raw.encode() if isinstance(raw, str) else raw
+        with path_of(source).open("rb") as file:
+            return read_bytes(file)
+    except OSError as error:
+        raise InputError(f"{source} cannot be read: {error.strerror or error}.") from None
+
+
+def save(model: Model, path: FileName) -> None:
+    raw = file_bytes(model)
+    with replacing(path) as file:
+        file.write(raw)
+
+
+def load(source: FileName | BinaryIO) -> Model:
+    """Open a model that `model.save` or the dashboard wrote, from a path or an open file.
+
+    It predicts, explains and writes SQL as the saved one did. It has no training rows.
+    """
+    return contents_of(read_bytes(source)).model

@@ -1,0 +1,184 @@
+"""Format 1, as types. These names and defaults are what users have stored, so they never change.
+
+A later release may add a field, whose default must mean what its absence means today. Defaults are not
+written, so a file that uses nothing new still opens in older releases, and one that does is refused there.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Raw, Struct
+
+FORMAT = 1
+NO_ANALYSIS = Raw()
+
+Count = Annotated[int, Meta(ge=0, lt=2**63)]
+Amount = Annotated[float, Meta(ge=-1e300, le=1e300)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+# Class counts or weights, or a numeric target's weight, sum and sum of squares. Whole numbers stay whole.
+Vector = tuple[Count | Amount, ...]
+Bound = float | Literal["-inf", "inf"]
+Kind = Literal["category", "number", "date", "time", "duration"]
+
+
+class Damage(ValueError):
+    """Well-typed records that make no sense together. The message ends a sentence about the file."""
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Damage(otherwise)
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    pass
+
+
+class TypedLabel(Record, frozen=True):
+    """A label for which JSON has no type."""
+
+    type: Literal[
+        "float",
+        "decimal",
+        "bytes",
+        "date",
+        "time",
+        "datetime",
+        "timestamp",
+        "timedelta",
+        "duration",
+        "period",
+        "uuid",
+    ]
+    text: str
+    unit: str = ""
+    zone: str = ""
+
+
+class Notation(Record, frozen=True):
+    kind: Kind
+    decimal: Literal[".", ","] | None = None
+    day_first: bool | None = None
+    missing: tuple[str, ...] = ()
+    thousands: str = ""
+    currencies: tuple[str, ...] = ()
+    unit: str = ""
+    percent: bool = False
+    negatives: tuple[str, ...] = ()
+    bounds: bool = False
+    infinite: bool = False
+    flags: bool = False
+    layout: str = ""
+    minutes_first: bool | None = None
+    booleans: tuple[str, ...] = ()
+
+
+# An interval is the list of its two ends and the side on which it is closed.
+End = int | float | TypedLabel
+Label = str | bool | End | tuple[End, End, Literal["left", "right", "both", "neither"]]
+
+
+class Column(Record, frozen=True):
+    name: str
+    kind: Kind
+    labels: tuple[Label, ...] = ()
+    whole: bool = False
+    origin: int = 0
+    part: Literal["hour", "weekday", "day", "month"] | None = None
+    part_of: str = ""
+    notation: Notation | None = None
+
+
+class Table(Record, frozen=True):
+    columns: tuple[str, ...]
+    target: Column
+    attributes: tuple[Column, ...]
+    centre: Amount = 0.0
+    weight: str | None = None
+    count: str | None = None
+
+
+class Node(Record, frozen=True):
+    """`totals` default to `counts`, and `weights` to `totals`."""
+
+    counts: Vector
+    estimate: tuple[Amount, ...]
+    says: Count = 0
+    totals: Vector | None = None
+    weights: Vector | None = None
+    stop: str | None = None
+
+
+class Branch(Record, frozen=True):
+    node: Count
+    labels: tuple[Count, ...] = ()
+    above: Bound = "-inf"
+    up_to: Bound = "inf"
+    blank: bool = False
+
+
+class Split(Record, frozen=True):
+    node: Count
+    attribute: str
+    gain: Amount
+    branches: tuple[Branch, ...]
+    by_hand: bool = False
+    forced: bool = False
+
+
+class Growth(Record, frozen=True):
+    criterion: Literal["entropy", "gain_ratio", "gini", "error"] = "entropy"
+    branches: Literal["multiway", "binary"] = "multiway"
+    max_depth: int | None = None
+    max_leaves: int | None = None
+    min_leaf_rows: int = 1
+    min_gain: float = 0.0
+    balanced: bool = False
+    cautious: bool = False
+
+
+class Tree(Record, frozen=True, tag_field="kind", tag="tree"):
+    growth: Growth
+    splits: tuple[Split, ...]
+    nodes: tuple[Node, ...]
+
+
+class Round(Record, frozen=True):
+    alpha: Annotated[float, Meta(ge=0, le=1e100)]
+    error: Share
+    z: float
+    learner: Tree
+
+
+class AdaBoost(Record, frozen=True, tag_field="kind", tag="adaboost"):
+    totals: Vector
+    start: Vector
+    ending: Literal["rounds", "perfect", "chance", "validation", "stuck"]
+    stop_reason: str
+    rounds: tuple[Round, ...]
+
+
+AnyModel = Tree | AdaBoost
+
+
+class Spread(Record, frozen=True):
+    """The training rows of a column by label, or between `edges`; and last the blanks."""
+
+    column: str
+    rows: tuple[Count, ...]
+    edges: tuple[float, ...] = ()
+
+
+class Head(Struct):
+    """What every format begins with."""
+
+    infogain: str = ""
+    format: Count = 0
+
+
+class File(Record, frozen=True):
+    infogain: str
+    format: int
+    table: Table
+    model: AnyModel
+    spreads: tuple[Spread, ...] = ()
+    analysis: Raw = NO_ANALYSIS

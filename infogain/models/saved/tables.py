@@ -1,0 +1,78 @@
+"""A model's Schema as a record, and back."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from infogain.data.date_parts import PARTS
+from infogain.data.encoding import MAX_CLASSES
+from infogain.data.fields import Field
+from infogain.data.notation import Notation
+from infogain.data.schema import Schema
+from infogain.models.saved import records
+from infogain.models.saved.labels import label_of, label_record
+from infogain.models.saved.records import require
+from infogain.wording import label_text, quoted
+
+_LARGEST_ORIGIN = 10**308
+
+
+def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
+    """The fields of `record`, from a `source` that calls them the same."""
+    return {name: getattr(source, name) for name in record.__struct_fields__}
+
+
+def table_record(schema: Schema) -> records.Table:
+    attributes = tuple(map(_column_record, schema.fields))
+    return records.Table(
+        schema.columns, _column_record(schema.outcome), attributes, schema.centre, schema.weight, schema.count
+    )
+
+
+def _column_record(field: Field) -> records.Column:
+    notation = records.Notation(**copied(field.notation, records.Notation)) if field.notation else None
+    labels = tuple(map(label_record, field.levels))
+    return records.Column(
+        field.name, field.kind, labels, field.whole, field.origin, field.part, field.date, notation
+    )
+
+
+def schema_of(table: records.Table) -> Schema:
+    outcome, fields = _field(table.target), tuple(map(_field, table.attributes))
+    require(_are_distinct(field.name for field in (outcome, *fields)), "two columns have the same name")
+    require(outcome.kind in ("category", "number") and not outcome.part, "its target is of no usable kind")
+    has_classes = 0 < len(outcome.levels) <= MAX_CLASSES
+    require(has_classes or outcome.kind == "number", f"its target needs 1 to {MAX_CLASSES} classes")
+    return Schema(outcome, fields, table.columns, table.centre, table.weight, table.count)
+
+
+def _field(column: records.Column) -> Field:
+    name, levels = quoted(column.name), tuple(map(label_of, column.labels))
+    require(_are_distinct(map(label_text, levels)), f"{name} has a label twice")
+    require(column.kind == "category" or not levels, f"{name} is no category, yet has labels")
+    is_countable = column.kind == "number" and abs(column.origin) < _LARGEST_ORIGIN
+    require(is_countable or not column.origin, f"{name} cannot be counted from its origin")
+    if column.part:
+        own = PARTS[column.part].levels
+        is_part = len(levels) == len(own) and column.kind == ("category" if own else "number")
+        require(is_part, f"{name} is not the part of a date that it claims to be")
+    notation = Notation(**copied(column.notation, records.Notation)) if column.notation else None
+    return Field(
+        column.name, column.kind, levels, column.whole, column.origin, column.part, column.part_of, notation
+    )
+
+
+def _are_distinct(texts: Iterable[str]) -> bool:
+    every = list(texts)
+    return len(set(every)) == len(every)
+
+
+def vectors_of(rows: list[records.Vector], schema: Schema) -> np.ndarray:
+    """A table with a row of sums for each group of rows."""
+    objective = schema.objective()
+    require(all(len(row) == objective.width for row in rows), "some sums do not fit its target")
+    table = np.array(rows)
+    weights = table[:, :1] if schema.is_numeric else table
+    require((weights >= 0).all() and (objective.sizes(table) > 0).all(), "a group of rows has no weight")
+    return table

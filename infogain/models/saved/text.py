@@ -1,0 +1,65 @@
+"""Records as JSON that a person can read, and such JSON as records again."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from infogain.errors import InputError
+from infogain.wording import quoted, shortened
+
+Decoded = TypeVar("Decoded")
+
+NEWER = "Upgrade infogain to open it."
+_WIDTH = 120
+_UNKNOWN = re.compile(r"(?:Object contains unknown field|Invalid (?:enum )?value) [`'](.*?)[`'](?: - at .*)?")
+
+
+def readable(record: object) -> bytes:
+    """A line for each node, label list or small object. Floats keep every digit that they need."""
+    plain = json.loads(msgspec.json.encode(record))
+    return f"{_laid_out(plain, '')}\n".encode()
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    is_object = isinstance(value, dict)
+    if not _holds_objects(value):
+        line = json.dumps(value, ensure_ascii=False)
+        if not is_object or len(line) <= _WIDTH or len(indent) > 2:
+            return line
+    inner = indent + " "
+    if is_object:
+        parts = [f"{json.dumps(key, ensure_ascii=False)}: {_laid_out(v, inner)}" for key, v in value.items()]
+    else:
+        parts = [_laid_out(item, inner) for item in value]
+    opening, closing = "{}" if is_object else "[]"
+    return f"{opening}\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}{closing}"
+
+
+def _holds_objects(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(_holds_objects(item) for item in value.values())
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
+
+
+def decoded(text: bytes | str | msgspec.Raw, kind: type[Decoded], place: str = "$") -> Decoded:
+    """`place` is where the text stands in its file."""
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except RecursionError:
+        raise InputError("The saved file is nested too deeply to be one of ours.") from None
+    except msgspec.ValidationError as error:
+        if unknown := _UNKNOWN.fullmatch(str(error)):
+            raise InputError(
+                f"The saved file uses {quoted(unknown[1])}, which this release does not know. It was saved "
+                f"by a newer one, or altered. {NEWER}"
+            ) from None
+        detail = shortened(str(error).replace("`$", f"`{place}").replace("`", ""), 200)
+        raise InputError(f"The saved file has been altered: {detail}.") from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        if "truncated" in str(error):
+            raise InputError("The saved file is cut short. Copy or download it again.") from None
+        where = re.search(r"\(byte \d+\)", str(error))
+        at = f" {where[0]}" if where else ""
+        raise InputError(f"The saved file is damaged: it is not plain JSON, or holds NaN{at}.") from None
