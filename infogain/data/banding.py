@@ -9,6 +9,7 @@ import pandas as pd
 
 from infogain.data.conditions import Condition, route
 from infogain.data.fields import Field
+from infogain.data.frames import as_pandas
 from infogain.data.kinds import cells_as, kind_of, value_text
 from infogain.errors import InputError
 from infogain.wording import quoted
@@ -24,6 +25,7 @@ def quantile_cuts(series: pd.Series, count: int) -> list[str]:
 
 def bands(series: pd.Series, cuts: Sequence[float | str]) -> pd.Series:
     """A column of ordered values as labels such as "≤ 5" and "> 5". Dates are cut at ISO text."""
+    series = as_pandas(series)
     if isinstance(series, list | tuple | range | pd.Index) or np.ndim(series) == 1:
         series = pd.Series(series)
     if not isinstance(series, pd.Series):

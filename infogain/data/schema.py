@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.fields import UNSEEN, Field
+from infogain.data.frames import as_pandas, require_distinct
 from infogain.data.notation import Notation
 from infogain.errors import InputError
 from infogain.information.measures import Criterion
@@ -91,15 +92,17 @@ class Schema:
         return replace(self, fields=tuple(fields))
 
 
-def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+def with_text_names(frame: Any) -> pd.DataFrame:
     """A copy-on-write view whose column names are unique text."""
-    if not isinstance(frame, pd.DataFrame):
+    converted = as_pandas(frame)
+    if not isinstance(converted, pd.DataFrame):
         hint = " Use its .frame." if hasattr(frame, "frame") else ""
-        raise InputError(f"Expected a pandas DataFrame, not a {type(frame).__name__}.{hint}")
-    names = pd.Index([str(name) for name in frame.columns])
-    if names.has_duplicates:
-        raise InputError(f"Two columns are both named {quoted(names[names.duplicated()][0])}.")
-    return frame.set_axis(names, axis=1)
+        raise InputError(
+            f"Expected a frame from pandas, polars or Arrow, not a {type(frame).__name__}.{hint}"
+        )
+    names = [str(name) for name in converted.columns]
+    require_distinct(names)
+    return converted.set_axis(pd.Index(names), axis=1)
 
 
 def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:

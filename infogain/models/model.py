@@ -13,6 +13,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names
 from infogain.errors import InputError
+from infogain.files import FileName
 from infogain.information.measures import majority
 from infogain.wording import quoted
 
@@ -96,12 +97,19 @@ class Model(ABC):
         """A column of probabilities for each class, in sorted order, on the index of `frame`."""
         if self.schema.is_numeric:
             raise InputError(f"{quoted(self.schema.target)} is a number, so it has no classes. Use predict.")
-        return pd.DataFrame(self.estimates(self.cells_of(frame)), frame.index, list(self.schema.classes))
+        rows = with_text_names(frame)
+        return pd.DataFrame(self.estimates(self.cells_of(rows)), rows.index, list(self.schema.classes))
 
     def importance(self) -> pd.Series:
         """Each used attribute's share of the model's work, largest first."""
         credit = pd.Series(self.credit(), self.schema.attributes, name="importance").iloc[list(self.used)]
         return (credit / (credit.sum() or 1)).sort_values(ascending=False, kind="stable")
+
+    def save(self, path: FileName) -> None:
+        """Write the model as JSON that `load` opens. The file holds labels and thresholds, and no rows."""
+        from infogain.models.saved.file import save  # It imports every kind of model, and so this module.
+
+        save(self, path)
 
     def to_sql(
         self,

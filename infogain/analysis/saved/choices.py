@@ -105,7 +105,9 @@ def choices_of(analysis: Analysis) -> Choices:
 def _saved(value: Any, default: object) -> object:
     if isinstance(value, HandEdits):
         places = value.places or [""] * len(value.changes)
-        return ByHand(value.made_on, tuple(map(_edit, value.changes, places))) if value != HandEdits() else None
+        return (
+            ByHand(value.made_on, tuple(map(_edit, value.changes, places))) if value != HandEdits() else None
+        )
     return dict(value) if isinstance(default, dict) else _plain(value)
 
 
@@ -134,7 +136,9 @@ def analysis_of(choices: Choices) -> Analysis:
                 spelling.parse(spelling.write(value))
             analysis = analysis.changed(path, value)
         except UNREADABLE:
-            raise InputError(f"The saved analysis has a value for {quoted(name)} that cannot be used.") from None
+            raise InputError(
+                f"The saved analysis has a value for {quoted(name)} that cannot be used."
+            ) from None
     return analysis
 
 

@@ -70,6 +70,7 @@ class Notation(Record, frozen=True):
     layout: str = ""
     minutes_first: bool | None = None
     booleans: tuple[str, ...] = ()
+    encoding: str = ""
 
 
 # An interval is the list of its two ends and the side on which it is closed.

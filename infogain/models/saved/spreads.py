@@ -45,12 +45,17 @@ def _edges(known: np.ndarray, field: Field) -> tuple[float, ...]:
     return tuple(float(threshold_between(low, high, field.kind)) for low, high in neighbours)
 
 
-def tally(field: Field, edges: tuple[float, ...], cells: np.ndarray, repeats: np.ndarray | None) -> np.ndarray:
+def tally(
+    field: Field, edges: tuple[float, ...], cells: np.ndarray, repeats: np.ndarray | None
+) -> np.ndarray:
     """The rows in each group of a Spread. Labels that the field lacks are in none."""
     if field.kind == "category":
         groups, size = cells.astype(np.intp), len(field.levels) + 1
     else:
-        groups, size = np.where(np.isnan(cells), len(edges) + 1, np.searchsorted(edges, cells)), len(edges) + 2
+        groups, size = (
+            np.where(np.isnan(cells), len(edges) + 1, np.searchsorted(edges, cells)),
+            len(edges) + 2,
+        )
     return np.bincount(groups + 1, repeats, size + 1)[1:].astype(np.int64)
 
 

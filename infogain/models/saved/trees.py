@@ -69,7 +69,9 @@ def bound_record(bound: float) -> records.Bound:
 
 def _split_record(step: Step) -> records.Split:
     branches = tuple(
-        records.Branch(id_, tuple(map(int, c.codes)), bound_record(c.low), bound_record(c.high), bool(c.blank))
+        records.Branch(
+            id_, tuple(map(int, c.codes)), bound_record(c.low), bound_record(c.high), bool(c.blank)
+        )
         for id_, c in zip(step.children, step.split.conditions, strict=True)
     )
     return records.Split(step.node.id, step.attribute, float(step.gain), branches, step.by_hand, step.forced)
@@ -77,7 +79,8 @@ def _split_record(step: Step) -> records.Split:
 
 def adaboost_record(model: Ensemble) -> records.AdaBoost:
     rounds = tuple(
-        records.Round(float(r.alpha), float(r.error), float(r.z), tree_record(r.learner)) for r in model.rounds
+        records.Round(float(r.alpha), float(r.error), float(r.z), tree_record(r.learner))
+        for r in model.rounds
     )
     totals, start = tuple(model.totals.tolist()), tuple(model.start.tolist())
     return records.AdaBoost(totals, start, model.ending, model.stop_reason, rounds)
