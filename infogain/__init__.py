@@ -8,6 +8,7 @@ from infogain.evaluation.scores import evaluate
 from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
 from infogain.models.boosting.adaboost import boost
 from infogain.models.gradient.fitting import gradient_boost
+from infogain.models.saved.file import load
 from infogain.models.trees.growth import grow_tree
 from infogain.models.trees.steering import Edit, steer
 from infogain.ranking.order import rank
@@ -31,6 +32,7 @@ __all__ = [
     "grow_tree",
     "hold_out",
     "information_gain",
+    "load",
     "rank",
     "read_table",
     "steer",

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.models.saved.file import file_bytes
 from tests.tables import ROOT, messy_frame
 
 FRAME = messy_frame(0).assign(n=np.arange(60) % 3 + 1)
@@ -53,6 +54,7 @@ CALLS = {
     "pruned": (TREE.pruned, {"steps": 1}),
     "rules": (TREE.rules, {}),
     "weights": (MODEL.weights, {"t": 1}),
+    "load": (ig.load, {"source": lambda: io.BytesIO(file_bytes(TREE))}),
     "predict": (TREE.predict, {"frame": FRAME}),
     "predict_proba": (MODEL.predict_proba, {"frame": FRAME}),
     "to_sql": (MODEL.to_sql, {"table": "t"}),

@@ -48,8 +48,8 @@ class Choices(Record, frozen=True):
     decimal: Annotated[Literal[".", ","] | None, "reading.decimal"] = None
     header_row: Annotated[Count | None, "reading.header_row"] = None
     day_first: Annotated[bool | None, "reading.day_first"] = None
-    types: Annotated[dict[str, Kind], "reading.types"] = {}
-    use: Annotated[dict[str, bool], "use"] = {}
+    types: Annotated[dict[str, Kind], "reading.types"] = msgspec.field(default_factory=dict)
+    use: Annotated[dict[str, bool], "use"] = msgspec.field(default_factory=dict)
     target: Annotated[str | None, "target.column"] = None
     target_as: Annotated[Literal["classes", "number", "auto"], "target.taken_as"] = "classes"
     bands: Annotated[int, "target.bands"] = 2
@@ -63,7 +63,7 @@ class Choices(Record, frozen=True):
     hold_out_column: Annotated[str | None, "hold_out.column"] = None
     ranking_measure: Annotated[str, "ranking.measure"] = "adjusted_gain"
     ranking_numbers: Annotated[Literal["intervals", "threshold"], "ranking.numeric"] = "intervals"
-    segment: Annotated[dict[str, tuple[str, ...]], "ranking.segment"] = {}
+    segment: Annotated[dict[str, tuple[str, ...]], "ranking.segment"] = msgspec.field(default_factory=dict)
     tree_criterion: Annotated[str, "tree.criterion"] = "entropy"
     tree_branches: Annotated[Branches, "tree.branches"] = "binary"
     tree_max_depth: Annotated[int | None, "tree.max_depth"] = None

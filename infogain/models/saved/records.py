@@ -11,7 +11,7 @@ from msgspec import Meta, Raw, Struct
 FORMAT = 1
 NO_ANALYSIS = Raw()
 
-Count = Annotated[int, Meta(ge=0, lt=2**63)]
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Amount = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 # Class counts or weights, or a numeric target's weight, sum and sum of squares. Whole numbers stay whole.
