@@ -28,6 +28,8 @@ def test_the_whole_path_agrees_with_pandas(name):
     assert twin.to_sql("t") == tree.to_sql("t")
     assert tree.predict(other).tolist() == tree.predict(FRAME).tolist()
     assert tree.predict_proba(other).equals(tree.predict_proba(FRAME))
+    model = ig.gradient_boost(theirs, pairs=0)
+    assert model.contributions(other).equals(model.contributions(FRAME))
     assert ig.evaluate(tree, other).auc == ig.evaluate(tree, FRAME).auc
     assert ig.bands(other["smooth"], [0]).tolist() == ig.bands(FRAME["smooth"], [0]).tolist()
 

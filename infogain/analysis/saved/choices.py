@@ -80,6 +80,13 @@ class Choices(Record, frozen=True):
     adaboost_learning_rate: Annotated[float, "boosting.learning_rate"] = 1.0
     adaboost_balanced: Annotated[bool, "boosting.balanced"] = False
     adaboost_early_stopping: Annotated[bool, "boosting.early_stopping"] = False
+    model: Annotated[str, "decision.model"] = "tree"
+    list_by: Annotated[Literal["share", "rows", "cutoff"], "decision.by"] = "share"
+    list_percent: Annotated[int, "decision.percent"] = 20
+    list_rows: Annotated[int, "decision.rows"] = 100
+    cutoff: Annotated[float | None, "decision.cutoff"] = None
+    value_of_catch: Annotated[float | None, "decision.value"] = None
+    cost_of_action: Annotated[float | None, "decision.cost"] = None
 
 
 _HINTS = get_type_hints(Choices, include_extras=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
-from infogain.data.schema import Schema
+from infogain.data.schema import Schema, with_text_names
 from infogain.errors import InputError
 from infogain.information.measures import majority
 from infogain.models.gradient.history import History
@@ -107,6 +107,7 @@ class AdditiveModel(Model):
 
     def contributions(self, frame: pd.DataFrame, *, event: Any = None) -> pd.DataFrame:
         """A column for each term, and "baseline". A row sums to its score, which is that of `event`."""
+        frame = with_text_names(frame)
         index, cells = self._event_index(event), self.cells_of(frame)
         columns = {"baseline": np.full(cells.n_rows, self.towards(index, self.baseline))}
         for term in self.terms:

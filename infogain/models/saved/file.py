@@ -9,8 +9,10 @@ from infogain.data.schema import Schema
 from infogain.errors import InputError
 from infogain.files import FileName, path_of, replacing
 from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Model
 from infogain.models.saved import records
+from infogain.models.saved.additive import additive_of, additive_record
 from infogain.models.saved.records import FORMAT, Damage
 from infogain.models.saved.spreads import require_spreads, spreads_of
 from infogain.models.saved.tables import schema_of, table_record
@@ -50,14 +52,18 @@ def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
 def _record(model: Model) -> records.AnyModel:
     if isinstance(model, Tree):
         return tree_record(model)
-    assert isinstance(model, Ensemble)
-    return adaboost_record(model)
+    if isinstance(model, Ensemble):
+        return adaboost_record(model)
+    assert isinstance(model, AdditiveModel)
+    return additive_record(model)
 
 
 def _model(record: records.AnyModel, schema: Schema) -> Model:
     if isinstance(record, records.Tree):
         return tree_of(record, schema)
-    return adaboost_of(record, schema)
+    if isinstance(record, records.AdaBoost):
+        return adaboost_of(record, schema)
+    return additive_of(record, schema)
 
 
 def _text(raw: bytes) -> str:

@@ -9,10 +9,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Raw, Struct
 
 FORMAT = 1
+MAX_PARTS = 200_000
 NO_ANALYSIS = Raw()
 
 Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Amount = Annotated[float, Meta(ge=-1e300, le=1e300)]
+Effect = Annotated[float, Meta(ge=-1e150, le=1e150)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 # Class counts or weights, or a numeric target's weight, sum and sum of squares. Whole numbers stay whole.
 Vector = tuple[Count | Amount, ...]
@@ -27,6 +29,10 @@ class Damage(ValueError):
 def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise Damage(otherwise)
+
+
+def require_size(count: int, parts: str) -> None:
+    require(count <= MAX_PARTS, f"it has {count:,} {parts}, and the limit is {MAX_PARTS:,}")
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -158,7 +164,31 @@ class AdaBoost(Record, frozen=True, tag_field="kind", tag="adaboost"):
     rounds: tuple[Round, ...]
 
 
-AnyModel = Tree | AdaBoost
+class Axis(Record, frozen=True):
+    """An attribute's groups: sets of `labels`, or the ranges between `edges`. `blank` is the blanks' group."""
+
+    attribute: str
+    labels: tuple[tuple[Count, ...], ...] = ()
+    edges: tuple[float, ...] = ()
+    blank: Count | None = None
+
+
+class Term(Record, frozen=True):
+    """`effects` has a table for each score. In a table, as in `rows`, the last axis runs fastest."""
+
+    axes: tuple[Axis, ...]
+    effects: tuple[tuple[Effect, ...], ...]
+    rows: tuple[Count, ...]
+
+
+class Additive(Record, frozen=True, tag_field="kind", tag="additive"):
+    totals: Vector
+    stop_reason: str
+    baseline: tuple[Effect, ...]
+    terms: tuple[Term, ...]
+
+
+AnyModel = Tree | AdaBoost | Additive
 
 
 class Spread(Record, frozen=True):

@@ -1,7 +1,5 @@
 """How the training rows fell along the columns that a model uses, to compare later rows with."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from infogain.data.dataset import Dataset
@@ -10,7 +8,7 @@ from infogain.data.schema import Schema
 from infogain.errors import InputError
 from infogain.models.model import Model
 from infogain.models.saved.records import Spread, require
-from infogain.models.saved.trees import require_bounds
+from infogain.models.saved.tables import require_edges
 from infogain.splits.split import threshold_between
 from infogain.wording import quoted
 
@@ -67,5 +65,4 @@ def require_spreads(spreads: tuple[Spread, ...], schema: Schema) -> None:
         field = fields[spread.column]
         groups = len(field.levels) if field.kind == "category" else len(spread.edges) + 1
         require(len(spread.rows) == groups + 1 and any(spread.rows), f"{about} does not fit that column")
-        require(all(a < b for a, b in pairwise(spread.edges)), f"the edges of {about} do not rise")
-        require_bounds(list(spread.edges), field)
+        require_edges(spread.edges, field)

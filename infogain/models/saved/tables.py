@@ -1,6 +1,8 @@
 """A model's Schema as a record, and back."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,14 @@ from infogain.data.encoding import MAX_CLASSES
 from infogain.data.fields import Field
 from infogain.data.notation import Notation
 from infogain.data.schema import Schema
+from infogain.errors import InputError
 from infogain.models.saved import records
 from infogain.models.saved.labels import label_of, label_record
-from infogain.models.saved.records import require
+from infogain.models.saved.records import Damage, require
 from infogain.wording import label_text, quoted
 
 _LARGEST_ORIGIN = 10**308
+_LAST_MOMENT = 2.0**63  # In microseconds.
 
 
 def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
@@ -76,3 +80,17 @@ def vectors_of(rows: list[records.Vector], schema: Schema) -> np.ndarray:
     weights = table[:, :1] if schema.is_numeric else table
     require((weights >= 0).all() and (objective.sizes(table) > 0).all(), "a group of rows has no weight")
     return table
+
+
+def index_of(attribute: str, schema: Schema) -> int:
+    try:
+        return schema.index_of(attribute)
+    except InputError:
+        raise Damage(f"it asks about {quoted(attribute)}, which its table lacks") from None
+
+
+def require_edges(edges: Sequence[float], field: Field) -> None:
+    about = f"the thresholds of {quoted(field.name)}"
+    require(all(low < high for low, high in pairwise(edges)), f"{about} do not rise")
+    are_moments = all(abs(edge) < _LAST_MOMENT for edge in edges if math.isfinite(edge))
+    require(field.kind == "number" or are_moments, f"{about} are not {field.kind}s")

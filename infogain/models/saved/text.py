@@ -43,7 +43,7 @@ def _holds_objects(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
-def decoded(text: bytes | str | msgspec.Raw, kind: type[Decoded], place: str = "$") -> Decoded:
+def decoded(text: bytes | str, kind: type[Decoded], place: str = "$") -> Decoded:
     """`place` is where the text stands in its file."""
     try:
         return msgspec.json.decode(text, type=kind)
@@ -58,7 +58,7 @@ def decoded(text: bytes | str | msgspec.Raw, kind: type[Decoded], place: str = "
         detail = shortened(str(error).replace("`$", f"`{place}").replace("`", ""), 200)
         raise InputError(f"The saved file has been altered: {detail}.") from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        if "truncated" in str(error):
+        if "truncated" in str(error) or text.rstrip()[-1:] not in ("}", b"}"):
             raise InputError("The saved file is cut short. Copy or download it again.") from None
         where = re.search(r"\(byte \d+\)", str(error))
         at = f" {where[0]}" if where else ""

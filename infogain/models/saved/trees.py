@@ -12,7 +12,7 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.boosting.rounds import Round
 from infogain.models.saved import records
 from infogain.models.saved.records import require
-from infogain.models.saved.tables import copied, vectors_of
+from infogain.models.saved.tables import copied, index_of, require_edges, vectors_of
 from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.settings import TreeSettings
@@ -20,7 +20,7 @@ from infogain.models.trees.tree import Tree
 from infogain.splits import Candidate, Split
 from infogain.wording import quoted
 
-MAX_DEPTH, MAX_NODES = 1_000, 200_000
+MAX_DEPTH = 1_000
 STOPS = {
     "pure": Stop.PURE,
     "one value": Stop.LEVEL,
@@ -36,7 +36,6 @@ STOPS = {
     "waiting": Stop.WAITING,
 }
 _STOP_NAMES = {stop: name for name, stop in STOPS.items()}
-_LAST_MOMENT = 2.0**63  # In microseconds.
 
 
 def tree_record(tree: Tree) -> records.Tree:
@@ -61,7 +60,7 @@ def _node_record(node: Node, stop: Stop | None) -> records.Node:
     )
 
 
-def bound_record(bound: float) -> records.Bound:
+def _bound_record(bound: float) -> records.Bound:
     if math.isfinite(bound):
         return float(bound)
     return "inf" if bound > 0 else "-inf"
@@ -70,7 +69,7 @@ def bound_record(bound: float) -> records.Bound:
 def _split_record(step: Step) -> records.Split:
     branches = tuple(
         records.Branch(
-            id_, tuple(map(int, c.codes)), bound_record(c.low), bound_record(c.high), bool(c.blank)
+            id_, tuple(map(int, c.codes)), _bound_record(c.low), _bound_record(c.high), bool(c.blank)
         )
         for id_, c in zip(step.children, step.split.conditions, strict=True)
     )
@@ -88,18 +87,14 @@ def adaboost_record(model: Ensemble) -> records.AdaBoost:
 
 def adaboost_of(record: records.AdaBoost, schema: Schema) -> Ensemble:
     require(not schema.is_numeric, "AdaBoost needs classes, and its target is a number")
-    _require_size(sum(len(round_.learner.nodes) for round_ in record.rounds))
+    records.require_size(sum(len(round_.learner.nodes) for round_ in record.rounds), "nodes")
     totals, start = (vectors_of([sums], schema)[0] for sums in (record.totals, record.start))
     rounds = tuple(Round(tree_of(r.learner, schema), r.error, r.alpha, r.z) for r in record.rounds)
     return Ensemble(schema, rounds, totals, start, record.ending, record.stop_reason)
 
 
-def _require_size(nodes: int) -> None:
-    require(nodes <= MAX_NODES, f"it has {nodes:,} nodes, and the limit is {MAX_NODES:,}")
-
-
 def tree_of(record: records.Tree, schema: Schema) -> Tree:
-    _require_size(len(record.nodes))
+    records.require_size(len(record.nodes), "nodes")
     _require_shape(record)
     settings, saved = TreeSettings(**copied(record.growth, records.Growth)), record.nodes
     counts = vectors_of([node.counts for node in saved], schema)
@@ -114,10 +109,9 @@ def tree_of(record: records.Tree, schema: Schema) -> Tree:
         require(depth <= MAX_DEPTH, f"its tree is more than {MAX_DEPTH:,} levels deep, which is the limit")
         return Node(id_, int(sizes[id_]), *sums, estimates[id_], saved[id_].says, depth, parent, via, branch)
 
-    nodes, steps, places = [node(0)], [], {name: index for index, name in enumerate(schema.attributes)}
+    nodes, steps = [node(0)], []
     for made in record.splits:
-        require(made.attribute in places, f"it splits on {quoted(made.attribute)}, which its table lacks")
-        index, parent = places[made.attribute], nodes[made.node]
+        index, parent = index_of(made.attribute, schema), nodes[made.node]
         split = Split(index, _conditions(made.branches, schema.fields[index]))
         ids = range(len(nodes), len(nodes) + split.n_branches)
         nodes.extend(node(id_, parent, split, branch) for branch, id_ in enumerate(ids))
@@ -159,11 +153,6 @@ def _estimates(nodes: tuple[records.Node, ...], schema: Schema) -> np.ndarray:
     return estimates
 
 
-def require_bounds(bounds: list[float], field: Field) -> None:
-    fit = field.kind == "number" or all(abs(b) < _LAST_MOMENT for b in bounds if math.isfinite(b))
-    require(fit, f"a threshold of {quoted(field.name)} is no {field.kind}")
-
-
 def _conditions(branches: tuple[records.Branch, ...], field: Field) -> tuple[Condition, ...]:
     conditions = tuple(Condition(field, b.blank, b.labels, float(b.above), float(b.up_to)) for b in branches)
     codes, about = [code for c in conditions for code in c.codes], f"a split on {quoted(field.name)}"
@@ -174,7 +163,7 @@ def _conditions(branches: tuple[records.Branch, ...], field: Field) -> tuple[Con
     else:
         are_apart = len(conditions) == 2 and all(a.high == b.low for a, b in pairwise(conditions))
         are_apart &= (conditions[0].low, conditions[-1].high) == (-math.inf, math.inf)
-        require_bounds([conditions[0].high], field)
+        require_edges([conditions[0].high], field)
     require(are_apart and sum(c.blank for c in conditions) < 2, f"{about} does not part its rows")
     require(all(c.blank or not c.only_blank for c in conditions), f"{about} has an empty branch")
     return conditions

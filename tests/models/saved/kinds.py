@@ -30,6 +30,13 @@ def steered(frame):
     return ig.steer(tree, ig.Edit("leaf", (0,))).pruned(3)
 
 
+def paired(frame):
+    crossed = frame.assign(amount=frame.amount + 9 * ((frame.smooth > 0) ^ frame.group.isin(["g0", "g1"])))
+    model = ig.gradient_boost(data(crossed, "amount", target_type="number"))
+    assert model.pairs
+    return model
+
+
 FITS = {
     "tree": lambda frame: ig.grow_tree(data(frame)),
     "one leaf": lambda frame: ig.grow_tree(data(frame), max_depth=0),
@@ -39,6 +46,8 @@ FITS = {
     "regression": lambda frame: ig.grow_tree(data(frame, "amount", target_type="number"), max_depth=4),
     "date parts": lambda frame: ig.grow_tree(ig.Dataset.from_frame(frame, "y", ["when"], date_parts=True)),
     "adaboost": lambda frame: ig.boost(data(frame, weight="w"), 8, 2, balanced=True),
+    "gradient": lambda frame: ig.gradient_boost(data(frame, weight="w")),
+    "gradient pair": paired,
     "no rounds": lambda frame: ig.boost(
         ig.Dataset.from_frame(pd.DataFrame({"steps": 1, "y": ["c0", "c1"]}), "y")
     ),
@@ -65,7 +74,7 @@ def assert_same(model, other, frame):
     assert other.reasons(cells, 0).tolist() == model.reasons(cells, 0).tolist()
     assert other.importance().equals(model.importance())
     assert other.notations == model.without_history().notations
-    for dialect in ("sqlite", "postgres"):
+    for dialect in ("duckdb", "postgres"):
         assert other.to_sql("t", dialect, scores=True) == model.to_sql("t", dialect, scores=True)
     if hasattr(model, "rules"):
         assert other.rules(unseen=True).equals(model.rules(unseen=True))

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import infogain as ig
-from infogain.models.saved import file, trees
+from infogain.models.saved import file
 from infogain.models.saved.file import file_bytes
-from tests.models.saved.kinds import FITS, fitted, rows
+from tests.models.saved.kinds import fitted, rows
 from tests.tables import dataset, tennis
 
 TENNIS = file_bytes(ig.grow_tree(tennis()))
@@ -93,11 +93,13 @@ def test_a_huge_file_is_not_read_to_its_end():
     assert huge.tell() == file.MAX_MB * 10**6 + 1
 
 
-@pytest.mark.parametrize(("limit", "words"), [("MAX_DEPTH", "20 levels deep"), ("MAX_NODES", "limit is 20")])
+@pytest.mark.parametrize(
+    ("limit", "words"), [("trees.MAX_DEPTH", "20 levels deep"), ("records.MAX_PARTS", "limit is 20")]
+)
 def test_what_could_not_be_opened_is_not_saved(monkeypatch, limit, words):
     chain = ig.grow_tree(dataset("ab" * 15, x=range(30)))
     raw = file_bytes(chain)
-    monkeypatch.setattr(trees, limit, 20)
+    monkeypatch.setattr(f"infogain.models.saved.{limit}", 20)
     with pytest.raises(ig.InputError, match=f"cannot be opened.*{words}"):
         load(raw)
     with pytest.raises(ig.InputError, match=f"cannot be saved.*{words}"):
@@ -133,7 +135,9 @@ def mutated(content, chance):
     return content
 
 
-@pytest.mark.parametrize("kind", [kind for kind in FITS if kind not in ("tree", "no rounds")])
+@pytest.mark.parametrize(
+    "kind", ["steered", "regression", "date parts", "adaboost", "gradient", "gradient pair"]
+)
 def test_any_mutation_is_refused_or_gives_a_model_that_works(kind):
     chance, content, frame = random.Random(kind), json.loads(file_bytes(fitted(kind))), rows()[:20]
     refused = 0

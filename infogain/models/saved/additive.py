@@ -1,0 +1,80 @@
+"""A gradient-boosted model as a record, and back."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from infogain.data.conditions import Condition
+from infogain.data.fields import Field
+from infogain.data.schema import Schema
+from infogain.models.gradient.model import AdditiveModel
+from infogain.models.gradient.terms import Groups, Term
+from infogain.models.saved import records
+from infogain.models.saved.records import require
+from infogain.models.saved.tables import index_of, require_edges, vectors_of
+from infogain.wording import quoted
+
+
+def additive_record(model: AdditiveModel) -> records.Additive:
+    terms = tuple(
+        records.Term(
+            tuple(map(_axis_record, term.groups)),
+            tuple(tuple(table.ravel().tolist()) for table in term.effects),
+            tuple(term.rows.ravel().tolist()),
+        )
+        for term in model.terms
+    )
+    totals, baseline = tuple(model.totals.tolist()), tuple(model.baseline.tolist())
+    return records.Additive(totals, model.stop_reason, baseline, terms)
+
+
+def _axis_record(groups: Groups) -> records.Axis:
+    field, blank = groups[0].field, next((place for place, group in enumerate(groups) if group.blank), None)
+    if field.kind == "category":
+        return records.Axis(field.name, tuple(tuple(map(int, group.codes)) for group in groups), blank=blank)
+    edges = tuple(float(group.high) for group in groups if math.isfinite(group.high))
+    return records.Axis(field.name, edges=edges, blank=blank)
+
+
+def additive_of(record: records.Additive, schema: Schema) -> AdditiveModel:
+    scores = 1 if len(schema.classes) in (0, 2) else len(schema.classes)
+    require(len(record.baseline) == scores, "its baseline does not fit its target")
+    records.require_size(sum(len(term.rows) for term in record.terms), "groups")
+    terms = tuple(_term(term, schema, scores) for term in record.terms)
+    (totals,) = vectors_of([record.totals], schema)
+    return AdditiveModel(schema, np.array(record.baseline), terms, totals, record.stop_reason)
+
+
+def _term(record: records.Term, schema: Schema, scores: int) -> Term:
+    indices = tuple(index_of(axis.attribute, schema) for axis in record.axes)
+    require(len(set(indices)) == len(indices) in (1, 2), "a term needs one attribute or two")
+    about = f"the effects of {quoted(' × '.join(axis.attribute for axis in record.axes))}"
+    shape = tuple(_size(axis, schema.fields[i]) for axis, i in zip(record.axes, indices, strict=True))
+    lengths = {len(table) for table in (*record.effects, record.rows)}
+    require(len(record.effects) == scores and lengths == {math.prod(shape)}, f"{about} do not fit its groups")
+    require(0 < sum(record.rows) < 2**63, f"{about} rest on no rows, or too many")
+    groups = tuple(_groups(axis, schema.fields[i]) for axis, i in zip(record.axes, indices, strict=True))
+    effects = np.array(record.effects).reshape(scores, *shape)
+    return Term(indices, groups, effects, np.array(record.rows).reshape(shape))
+
+
+def _size(axis: records.Axis, field: Field) -> int:
+    if field.kind == "category":
+        return len(axis.labels)
+    return len(axis.edges) + 1 + (axis.blank is not None)
+
+
+def _groups(axis: records.Axis, field: Field) -> Groups:
+    unfit = f"the groups of {quoted(field.name)} do not part its rows"
+    if field.kind != "category":
+        require_edges(axis.edges, field)
+        require(not axis.labels and axis.blank in (None, len(axis.edges) + 1), unfit)
+        bounds = pairwise((-math.inf, *axis.edges, math.inf))
+        ranges = tuple(Condition(field, low=low, high=high) for low, high in bounds)
+        return ranges if axis.blank is None else (*ranges, Condition.missing(field))
+    codes = [code for group in axis.labels for code in group]
+    require(len(set(codes)) == len(codes) and all(code < len(field.levels) for code in codes), unfit)
+    require(not axis.edges and (axis.blank or 0) < len(axis.labels), unfit)
+    require(all(group or place == axis.blank for place, group in enumerate(axis.labels)), unfit)
+    return tuple(Condition(field, place == axis.blank, group) for place, group in enumerate(axis.labels))
