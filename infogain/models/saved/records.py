@@ -165,7 +165,7 @@ class AdaBoost(Record, frozen=True, tag_field="kind", tag="adaboost"):
 
 
 class Axis(Record, frozen=True):
-    """An attribute's groups: sets of `labels`, or the ranges between `edges`. `blank` is the blanks' group."""
+    """An attribute's groups: sets of `labels`, or ranges between `edges`. `blank` is the blanks' group."""
 
     attribute: str
     labels: tuple[tuple[Count, ...], ...] = ()
