@@ -2,10 +2,10 @@
 
 import heapq
 
-import numpy as np
 import plotly.graph_objects as go
 
 from infogain.charts import style
+from infogain.charts.node_looks import Looks, looks_of
 from infogain.charts.style import ACCENT, ACCENT_WASH, FAINT, MUTED, Trace, figure, hover, text
 from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, MAX_WIDTH, Layout, Placed, lay_out
 from infogain.models.trees.nodes import Node
@@ -13,7 +13,6 @@ from infogain.models.trees.tree import Tree
 from infogain.wording import counted
 
 MAX_ICICLE_NODES = 1500
-_CLASS_CHARACTERS = 16
 _PILL = {"bgcolor": style.PILL, "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
 
 
@@ -22,32 +21,25 @@ def path_text(node: Node) -> str:
     return ".".join(map(str, node.path)) or "root"
 
 
-def _tip(node: Node, tree: Tree) -> str:
-    names = tree.data.class_names
+def _tip(node: Node, looks: Looks) -> str:
     edge = [f"<b>{text(node.via.condition(node.branch).text(12), 140)}</b>"] if node.via else []
-    largest = [k for k in np.argsort(-node.counts, kind="stable")[:6] if node.counts[k]]
-    share = " of the weight" * bool(tree.training.weights)
-    counts = [
-        f"{text(names[k])}: {counted(node.counts[k], 'row')}, {node.shares[k]:.0%}{share}" for k in largest
-    ]
-    return "<br>".join([*edge, *counts])
+    return "<br>".join([*edge, *looks.details(node)])
 
 
-def _caption(placed: Placed, grown: Tree, room: int) -> str:
+def _caption(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:
     node = placed.node
     step = grown.step_at.get(node.id)
     if step is None:
-        label = text(grown.data.class_names[node.majority], _CLASS_CHARACTERS)
-        if grown.training.weights:
-            return f"<b>{label}</b>  {node.shares[node.majority]:.0%} by weight"
-        return f"<b>{label}</b>  {node.counts[node.majority]:,}/{node.n_rows:,}"
+        return "<b>{}</b>  {}".format(*looks.leaf(node))
     if not placed.children:
         hidden = sum(below.id not in grown.step_at for below in grown.walk(node))
         return f"<b>⊕</b> {counted(hidden, 'leaf', 'leaves')}"
-    undrawn = len(step.children) - len(placed.children)
-    after = f"  {node.n_rows:,}{' rows' * (node.parent is None)}{'  (by hand)' * step.forced}"
-    after += f"  ({counted(undrawn, 'smaller branch', 'smaller branches')} not drawn)" * bool(undrawn)
-    return f"<b>{text(step.attribute, max(room - len(after), 8))}?</b>{after}"
+    after = f"  {looks.inner(node)}"
+    if step.forced:
+        after += "  (by hand)"
+    if undrawn := len(step.children) - len(placed.children):
+        after += f"  ({counted(undrawn, 'smaller branch', 'smaller branches')} not drawn)"
+    return f"<b>{text(step.attribute, max(room - len(after), 8))}?</b>  {text(after, 200)}"
 
 
 def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str = "solid") -> Trace:
@@ -61,37 +53,15 @@ def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str =
     return {"type": "path", "path": path, "line": stroke, "layer": "below"}
 
 
-def _bars(shown: list[Placed], tree: Tree) -> list[Trace]:
-    shares = np.array([placed.node.shares for placed in shown])
-    starts = np.array([placed.x - BAR / 2 for placed in shown])[:, None] + BAR * (
-        shares.cumsum(axis=1) - shares
-    )
-    rows = np.array([placed.row for placed in shown])
-    return [
-        style.class_bar(
-            k,
-            tree.data.class_names,
-            orientation="h",
-            base=starts[:, k],
-            x=BAR * shares[:, k],
-            y=rows,
-            width=0.74,
-            hoverinfo="skip",
-        )
-        for k in np.flatnonzero(shares.any(axis=0)).tolist()
-    ]
-
-
-def layout_for(tree: Tree, top: Node | None, focus: Node | None) -> Layout:
+def layout_for(tree: Tree, top: Node | None, focus: Node | None, interest: int | None = None) -> Layout:
     """Where `focus` lies too deep under `top` to be drawn, the picture starts further down."""
     top = top or tree.nodes[0]
-    longest = min(max(map(len, tree.data.class_names)), _CLASS_CHARACTERS)
-    figures = len("100% by weight") if tree.training.weights else 2 * len(f"{top.n_rows:,}") + 1
-    layout = lay_out(tree, top, focus, max(longest + figures + 3, 12 if tree.n_leaves > 6 else 0))
+    characters = looks_of(tree, interest).leaf_characters(top)
+    layout = lay_out(tree, top, focus, max(characters, 12 if tree.n_leaves > 6 else 0))
     if focus and focus.depth - top.depth > 3 and top in focus.lineage():
         too_deep = focus.depth - top.depth >= MAX_LEVELS + (focus.id not in tree.step_at)
         if too_deep or layout.width > MAX_WIDTH:
-            return layout_for(tree, focus.lineage()[-4], focus)
+            return layout_for(tree, focus.lineage()[-4], focus, interest)
     return layout
 
 
@@ -101,12 +71,13 @@ def draw_tree(
     layout: Layout | None = None,
     focus: Node | None = None,
     lit: bool = False,
+    interest: int | None = None,
 ) -> go.Figure:
     """The tree after `steps` steps, laid out as it will end. `lit` lights up the way to `focus`.
 
-    The figure's `meta` holds the widths between which it looks right.
+    With `interest`, nodes show that class's rate. The figure's `meta` holds the widths that suit it.
     """
-    layout = layout or layout_for(tree, None, focus)
+    layout, looks = layout or layout_for(tree, None, focus, interest), looks_of(tree, interest)
     grown = tree if steps is None else tree.after(steps)
     way = focus.lineage() if focus and lit else []
     shown = [placed for placed in layout.nodes if placed.node.id < len(grown.nodes)] or layout.nodes[:1]
@@ -126,7 +97,11 @@ def draw_tree(
             words.append({**pill, "x": parent.x + GAP + 1, "y": placed.row, "text": label})
     for placed in shown:
         room = int((layout.width - placed.x - BAR / 2 - GAP) / layout.character) - 2
-        caption = {"text": _caption(placed, grown, room), "font": {"size": layout.font}, "showarrow": False}
+        caption = {
+            "text": _caption(placed, grown, looks, room),
+            "font": {"size": layout.font},
+            "showarrow": False,
+        }
         if placed.node is focus:
             caption |= {"bgcolor": ACCENT_WASH, "bordercolor": ACCENT, "borderwidth": 1.5}
         words.append({**caption, "x": placed.x + BAR / 2, "xshift": 3, "y": placed.row, "xanchor": "left"})
@@ -141,11 +116,11 @@ def draw_tree(
         "customdata": [path_text(placed.node) for placed, _ in spots],
         "marker": {"size": 22, "symbol": "square", "color": "rgba(0,0,0,0)"},
         "showlegend": False,
-        **hover(tip for placed in shown for tip in [_tip(placed.node, tree)] * 4),
+        **hover(tip for placed in shown for tip in [_tip(placed.node, looks)] * 4),
     }
     row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
     return figure(
-        [*_bars(shown, tree), targets],
+        [*looks.bars(shown), targets],
         50 + row_height * (layout.rows + 0.4),
         barmode="overlay",
         showlegend=True,
@@ -157,7 +132,7 @@ def draw_tree(
     )
 
 
-def icicle(tree: Tree) -> go.Figure:
+def icicle(tree: Tree, interest: int | None = None) -> go.Figure:
     """The whole tree, each node as tall as its rows. Past a limit, the smallest nodes are left out."""
     nodes: list[Node] = []
     waiting = [(0, 0)]
@@ -166,7 +141,8 @@ def icicle(tree: Tree) -> go.Figure:
         for child in tree.children(nodes[-1]):
             heapq.heappush(waiting, (-child.n_rows, child.id))
     nodes.sort(key=lambda node: node.id)
-    names = tree.data.class_names
+    looks = looks_of(tree, interest)
+    texts, colours = zip(*map(looks.tile, nodes), strict=True)
     trace = {
         "type": "icicle",
         "ids": [path_text(node) for node in nodes],
@@ -177,16 +153,13 @@ def icicle(tree: Tree) -> go.Figure:
             else "All rows"
             for n in nodes
         ],
-        "text": [f"{text(names[node.majority], 16)} {node.shares[node.majority]:.0%}" for node in nodes],
+        "text": texts,
         "values": [node.n_rows for node in nodes],
         "branchvalues": "total",
         "sort": False,
         "maxdepth": 7,
-        "marker": {
-            "colors": [style.class_tint(n.majority, n.shares[n.majority] ** 2) for n in nodes],
-            "line": {"width": 1},
-        },
+        "marker": {"colors": colours, "line": {"width": 1}},
         "textfont": {"color": "black"},
-        **hover(_tip(node, tree) for node in nodes),
+        **hover(_tip(node, looks) for node in nodes),
     }
     return figure([trace], 520, uniformtext={"minsize": 11, "mode": "hide"})

@@ -17,8 +17,8 @@ from infogain.charts.tree import draw_tree
 from infogain.explain import drivers, performance
 from infogain.export import snippets
 from infogain.export.ranking import ranking_table
+from infogain.export.rules import rules_table
 from infogain.export.scores import scores_table
-from infogain.export.tables import rules_table
 from infogain.models.model import Model
 from infogain.wording import counted, listed, quoted
 

@@ -3,36 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from infogain.data.conditions import conjunction
-from infogain.data.dataset import Dataset
-from infogain.evaluation.scores import Scores
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.model import Cells
-from infogain.models.trees.tree import Tree
 from infogain.splits import ALL
 from infogain.wording import unused_name
-
-
-def rules_table(tree: Tree, held: Dataset | None = None) -> pd.DataFrame:
-    """A rule per leaf. Lift is a rule's accuracy over its class's share of all the training rows."""
-    data, leaves = tree.data, tree.leaves()
-    ids, classes = [leaf.id for leaf in leaves], [leaf.majority for leaf in leaves]
-    rows = np.array([leaf.n_rows for leaf in leaves])
-    accuracy = np.array([leaf.counts[leaf.majority] for leaf in leaves]) / rows
-    table = pd.DataFrame(
-        {
-            "If": [conjunction(leaf.conditions(), 1000) or "always" for leaf in leaves],
-            "Then": [data.class_names[label] for label in classes],
-            "Rows": rows,
-            "Coverage": rows / len(data),
-            "Accuracy": accuracy,
-            "Lift": accuracy * len(data) / data.class_counts[classes],
-        }
-    )
-    if held:
-        reached = held.tally(tree.apply(Cells.of(held)), len(tree.nodes), ALL)
-        table["Held-out accuracy"] = pd.Series(reached[ids, classes]) / reached[ids].sum(axis=1)
-    return table.assign(**{"Stopped because": [tree.stops[id_].value for id_ in ids]})
 
 
 def rounds_table(model: Ensemble, curves: dict[str, np.ndarray]) -> pd.DataFrame:
@@ -70,16 +43,3 @@ def weights_table(model: Ensemble, number: int, rows: np.ndarray | slice = ALL) 
         "Weight after": model.weights(number)[rows],
     }
     return with_columns(model.data.frame(rows), added, first=True)
-
-
-def scores_table(models: dict[str, Scores]) -> pd.DataFrame:
-    """A row for each model, and one for the majority baseline."""
-    rows = [
-        (name, scores.accuracy, scores.balanced_accuracy, scores.mean_auc) for name, scores in models.items()
-    ]
-    first = next(iter(models.values()))
-    classes = np.count_nonzero(first.confusion.sum(axis=1))
-    rows.append(
-        ("Majority baseline", first.baseline, bool(first.baseline) / classes, 0.5 if classes > 1 else np.nan)
-    )
-    return pd.DataFrame(rows, columns=["Model", "Accuracy", "Balanced accuracy", "AUC"])

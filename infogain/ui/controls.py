@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from infogain.analysis.study import Study
 from infogain.ui import fields
 from infogain.ui.setting import Setting
 
@@ -35,6 +36,11 @@ LEAVES = Setting(
 LEAF_ROWS = Setting("leaf_rows", "Fewest rows per leaf", help="No branch may get fewer.")
 MIN_GAIN = Setting("min_gain", "Least gain", help="A split that gains less is not made.")
 BALANCED = Setting("balanced", "Balance the classes", help="Give every class the same total weight.")
+CAUTIOUS = Setting(
+    "cautious",
+    "Cautious",
+    help="Make only splits that beat chance, keep leaves from being tiny, and temper their estimates.",
+)
 _PRESETS = {
     "ID3": ("entropy", "multiway"),
     "C4.5-style": ("gain_ratio", "multiway"),
@@ -63,23 +69,33 @@ def _choose_preset(name: str) -> None:
     BRANCHES.set(_PRESETS[name][1])
 
 
-def tree_controls() -> None:
-    matching = next(
-        (name for name, own in _PRESETS.items() if own == (CRITERION.get(), BRANCHES.get())), None
-    )
+def _presets() -> None:
+    chosen = CRITERION.get(), BRANCHES.get()
+    matching = next((name for name, own in _PRESETS.items() if own == chosen), None)
     about = "ID3: gain, multiway. C4.5-style: gain ratio, multiway. CART: Gini, binary."
     fields.segments("preset", "Preset", list(_PRESETS), matching, _choose_preset, help=about)
+
+
+def tree_controls(study: Study) -> None:
+    """An amount is always split by variance, so it has no criterion and no classes to balance."""
+    has_classes = not study.data.schema.is_numeric
+    if has_classes:
+        _presets()
     with st.popover("Settings", icon=":material/tune:"):
         left, right = st.columns(2)
         with left:
-            CRITERION.select()
+            if has_classes:
+                CRITERION.select()
             LEAVES.number(unset="No limit")
             LEAF_ROWS.number()
+            if not study.is_tiny:
+                CAUTIOUS.toggle()
         with right:
             BRANCHES.select()
             DEPTH.number(unset="No limit")
             MIN_GAIN.number(step=0.01)
-            BALANCED.toggle()
+            if has_classes:
+                BALANCED.toggle()
 
 
 def boost_controls() -> None:

@@ -14,8 +14,9 @@ from infogain.data.segments import Filter
 from infogain.export import snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report import report
+from infogain.export.rules import rules_table
 from infogain.export.spreadsheet import csv_bytes
-from infogain.export.tables import rounds_table, rules_table, weights_table
+from infogain.export.tables import rounds_table, weights_table
 from infogain.models.trees.settings import TreeSettings
 from tests.tables import ROOT, awkward_frame, dataset, messy_frame, study_of, tennis
 
@@ -35,7 +36,7 @@ def test_every_download_keeps_awkward_labels_as_text():
 
 
 def test_rules_merge_repeated_conditions_and_carry_coverage_accuracy_and_lift():
-    rules = rules_table(ig.grow_tree(dataset("aabbbbaa", x=range(8))))
+    rules = rules_table(ig.grow_tree(dataset("aabbbbaa", x=range(8)))).set_index("Rule")
     assert rules.iloc[1, :6].tolist() == ["x is 2 to 5", "b", 4, 0.5, 1, 2]
     stump = rules_table(ig.grow_tree(tennis(), max_depth=1)).set_index("If")
     assert stump.loc["Outlook is Rain", "Lift"] == pytest.approx((3 / 5) / (9 / 14))

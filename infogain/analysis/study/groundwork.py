@@ -65,6 +65,12 @@ class Groundwork:
         )
 
     @property
+    def interest(self) -> int | None:
+        """`event_index` where findings speak in its rate or in the mean; None where they speak of classes."""
+        has_event = len(self.data.classes) == 2 or self.analysis.target.event in self.data.class_names
+        return self.event_index if self.data.schema.is_numeric or (has_event and not self.is_tiny) else None
+
+    @property
     def is_tiny(self) -> bool:
         """Too few rows to hold any out, or to tell luck from truth: a lesson's table."""
         return self.data.n_rows < ENOUGH_ROWS

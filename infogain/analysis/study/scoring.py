@@ -8,15 +8,13 @@ import pandas as pd
 
 from infogain.analysis.study.boosting import BoostingJobs
 from infogain.analysis.study.tree import TreeJobs
-from infogain.data.dataset import Dataset
 from infogain.evaluation.comparison import Fit, cross_validate, fold_table
 from infogain.evaluation.scores import Scores, evaluate
-from infogain.evaluation.stages import staged_accuracy, staged_skill
+from infogain.evaluation.stages import staged_accuracy
 from infogain.models.boosting.adaboost import boost_with
 from infogain.models.model import Model
 from infogain.models.trees.growth import grow_with
 from infogain.models.trees.settings import TreeSettings
-from infogain.models.trees.tree import Tree
 
 BASELINE = "baseline"
 # The simplest first.
@@ -61,16 +59,10 @@ class ScoringJobs(TreeJobs, BoostingJobs):
         return self.remember("Scoring", (model, event), lambda _: evaluate(model, held or train, event=event))
 
     def curves(self, model: Model, balanced: bool) -> dict[str, np.ndarray]:
-        """Accuracy, or a regression tree's R², after 0, 1, 2 … steps or rounds, on each part of the rows."""
+        """Accuracy after 0, 1, 2 … steps or rounds, on each part of the rows."""
         parts = {"Training": model.data, "Held out": self.parts()[1]}
-
-        def curve(rows: Dataset) -> np.ndarray:
-            if isinstance(model, Tree) and model.schema.is_numeric:
-                return staged_skill(model, rows, np.arange(len(model.steps) + 1))
-            return staged_accuracy(model, rows, balanced)
-
         return self.remember(
             "Scoring each stage",
             (model, balanced),
-            lambda _: {name: curve(rows) for name, rows in parts.items() if rows},
+            lambda _: {name: staged_accuracy(model, rows, balanced) for name, rows in parts.items() if rows},
         )

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from infogain.analysis.by_hand import Steered, replay
 from infogain.analysis.record import Change
 from infogain.analysis.signature import signature
@@ -42,3 +44,15 @@ class TreeJobs(Groundwork):
     def best_size(self) -> int:
         tree = self.automatic_tree()
         return self.remember("Trying each size", tree, lambda p: stages.best_size(tree, p))
+
+    def skill_curves(self, tree: Tree) -> dict[str, np.ndarray]:
+        """AUC, or R² for a number, after 0, 1, 2 … steps, on the training rows and any held-out ones."""
+        parts, sizes = (
+            dict(zip(("Training", "Held out"), self.parts(), strict=True)),
+            np.arange(len(tree.steps) + 1),
+        )
+        return self.remember(
+            "Ranking at each step",
+            tree,
+            lambda _: {name: stages.staged_skill(tree, rows, sizes) for name, rows in parts.items() if rows},
+        )

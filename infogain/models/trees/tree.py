@@ -76,6 +76,11 @@ class Tree(Model):
         return len(self.nodes) - len(self.steps)
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether the fit saw anything but plain rows."""
+        return not np.array_equal(self.nodes[0].weights, self.nodes[0].counts)
+
+    @property
     def depth(self) -> int:
         return max(node.depth for node in self.nodes)
 

@@ -1,14 +1,13 @@
 """The candidates for one split and their working: the same for a tree's step and a boosting round."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from infogain.analysis.problem import Problem
+from infogain.data.schema import Schema
 from infogain.explain import working
-from infogain.explain.findings import SCORE_NAMES
+from infogain.explain.growth_working import candidate_working, score_title
 from infogain.models.trees.history import Step
 from infogain.splits import Candidate, narrowed
 from infogain.ui import text, widgets
@@ -16,26 +15,35 @@ from infogain.ui.options import Choice
 from infogain.wording import listed, shortened
 
 _MAX_SUMS = 6
+_AFTER_LUCK = "Less what luck could give"
 
 
 def _remark(candidate: Candidate, step: Step) -> str:
     if candidate is step.winner and step.forced:
         return "chosen by hand"
-    chosen = candidate.split == step.split and not step.forced
-    remarks = (
-        ["chosen"] * chosen
-        + ["tied"] * candidate.tied
-        + [f"barred: {candidate.barred}"] * bool(candidate.barred)
+    remarks = {
+        "chosen": candidate.split == step.split and not step.forced,
+        "tied": candidate.tied,
+        f"barred: {candidate.barred}": candidate.barred,
+    }
+    return ", ".join(remark for remark, applies in remarks.items() if applies)
+
+
+def _branch_table(candidate: Candidate, schema: Schema, weighted: bool) -> None:
+    objective = schema.objective()
+    if schema.is_numeric:
+        rows = {"Rows": objective.sizes(candidate.counts).astype(int)}
+        figures = {"Weight": objective.sizes(candidate.weights)} if weighted else {}
+        figures |= {"Mean": objective.estimates(candidate.weights)[:, 0]}
+        figures |= {"Variance": objective.impurity(candidate.weights)}
+    else:
+        present, names = np.flatnonzero(candidate.counts.any(axis=0)).tolist(), schema.class_names
+        rows = {f"Rows: {names[k]}": candidate.counts[:, k] for k in present}
+        figures = {f"Weight: {names[k]}": candidate.weights[:, k] for k in present if weighted}
+    table = pd.DataFrame({"Branch": candidate.split.labels(12), **rows, **figures})
+    widgets.table(
+        table, dict.fromkeys(figures, "localized" if schema.is_numeric else "%.6f"), width="content"
     )
-    return ", ".join(remarks)
-
-
-def _branch_counts(candidate: Candidate, classes: Sequence[str], weighted: bool) -> None:
-    columns: dict[str, object] = {"Branch": candidate.split.labels(12)}
-    present = np.flatnonzero(candidate.counts.any(axis=0)).tolist()
-    columns |= {f"Rows: {classes[k]}": candidate.counts[:, k] for k in present}
-    weights = {f"Weight: {classes[k]}": candidate.weights[:, k] for k in present if weighted}
-    widgets.table(pd.DataFrame(columns | weights), dict.fromkeys(weights, "%.6f"), width="content")
 
 
 def _weight_sums(
@@ -55,33 +63,31 @@ def _weight_sums(
 
 def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS) -> None:
     listed_ = [step.winner] * step.forced + list(step.candidates)
-    criterion, weights = step.winner.criterion, step.training.row_weights()
-    title = (
-        ("weighted " * (weights is not None) + SCORE_NAMES[criterion]).capitalize().replace("gini", "Gini")
-    )
+    weights, schema = step.training.row_weights(), problem.data.schema
+    is_weighted = not np.array_equal(step.node.weights, step.node.counts)
+    title = score_title(step.winner, is_weighted)
+    scores = {title: [candidate.score + candidate.allowance for candidate in listed_]}
+    if step.winner.luck:
+        scores[_AFTER_LUCK] = [candidate.score for candidate in listed_]
     table = pd.DataFrame(
         {
             "Attribute": [candidate.attribute for candidate in listed_],
-            title: [candidate.score for candidate in listed_],
+            **scores,
             "Outcome": [_remark(candidate, step) for candidate in listed_],
             "Branches": [shortened(" | ".join(candidate.split.labels(3)[:30]), 90) for candidate in listed_],
         }
     )
-    top = float(table[title].max()) or 1.0
-    widgets.table(
-        table,
-        {
-            title: st.column_config.ProgressColumn(
-                format=f"%.{digits}f", min_value=0, max_value=top, color="primary"
-            )
-        },
-    )
+    deciding = list(scores)[-1]
+    top = float(table[deciding].max()) or 1.0
+    number = "localized" if top > 100 else "scientific" if top < 10.0 ** (2 - digits) else f"%.{digits}f"
+    bar = st.column_config.ProgressColumn(format=number, min_value=0, max_value=top, color="primary")
+    widgets.table(table, {title: number, deciding: bar})
     if tied := [candidate.attribute for candidate in step.candidates if candidate.tied]:
         text.caption(f"{listed(tied)} tie. The earlier column wins a tie.")
 
     by_name = {candidate.attribute: candidate for candidate in reversed(listed_)}
     names = list(dict.fromkeys(table["Attribute"]))
     shown = by_name[Choice("candidate", "Show the working for", step.attribute, names).select(width=320)]
-    _branch_counts(shown, problem.data.class_names, weights is not None)
+    _branch_table(shown, schema, is_weighted)
     sums = [] if weights is None else _weight_sums(shown, step, problem, weights)
-    text.working([*sums, *working.split_working(shown.weights, shown.split.labels(), criterion, digits)])
+    text.working([*sums, *candidate_working(shown, digits)])

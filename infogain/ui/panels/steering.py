@@ -1,40 +1,50 @@
 """Inspect one node of the tree, and change it by hand."""
 
+import math
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from infogain.analysis.record import HandEdits
 from infogain.analysis.study import Study
 from infogain.charts.tree import path_text
-from infogain.data.columns import cells_as
+from infogain.data.fields import Field
 from infogain.errors import InputError
-from infogain.explain import findings, working
+from infogain.explain import growth, working
+from infogain.explain.rounding import amount
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.steering import Edit, steer
 from infogain.models.trees.tree import Tree
 from infogain.ui import current, fields, text, widgets
 from infogain.ui.options import Choice, Text
-from infogain.ui.panels.scores import score_summary
-from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, trees_compared
+from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of
 from infogain.wording import counted, shortened
 
 _MAX_LISTED = 1200
 
 
 def undo_bar(study: Study) -> None:
-    if study.changes:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            automatic = study.automatic_tree()
-            size, accuracy = counted(automatic.n_leaves, "leaf", "leaves"), study.scores(automatic).accuracy
-            undo = partial(current.change_by_hand, study.steered().undone())
-            fields.button("undo", "Undo", undo, icon=":material/undo:")
-            fields.button("reset", "Reset", partial(current.change_by_hand, HandEdits()))
-            text.caption(
-                f"{counted(len(study.changes), 'change')} by hand. "
-                f"The automatic tree has {size} and gets {accuracy:.1%}."
-            )
+    steered = study.steered()
+    if not steered.record.changes:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        automatic = study.automatic_tree()
+        scores, size = study.scores(automatic), counted(automatic.n_leaves, "leaf", "leaves")
+        if scores.is_numeric:
+            does = f"is off by {amount(scores.mae, automatic.schema.outcome)}"
+        elif study.interest is None or math.isnan(scores.mean_auc):
+            does = f"gets {scores.accuracy:.1%}"
+        else:
+            own = study.scores(steered.tree).ranked.auc
+            does = f"an AUC of {scores.ranked.auc:.3f}, against {own:.3f} for yours"
+        undo = partial(current.change_by_hand, steered.undone())
+        fields.button("undo", "Undo", undo, icon=":material/undo:")
+        fields.button("reset", "Reset", partial(current.change_by_hand, HandEdits()))
+        text.caption(
+            f"{counted(len(steered.applied), 'change')} by hand. The automatic tree has {size} and {does}."
+        )
+    if steered.passed_over:
+        text.info(f"Kept, but not applied under these settings: {' '.join(steered.passed_over)}")
 
 
 def _node_picker(tree: Tree, node: Node) -> None:
@@ -49,18 +59,27 @@ def _node_picker(tree: Tree, node: Node) -> None:
     fields.select("node", "Node", titles, path_text(node), NODE.set)
 
 
+def _threshold(field: Field, typed: str) -> float | str | None:
+    """In a form that no longer depends on how the file writes its values."""
+    if not typed:
+        return None
+    cell = field.cell(typed)
+    return field.text(cell) if field.origin else cell
+
+
 def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
-    data, step = tree.data, tree.step_at.get(node.id)
+    schema, step = tree.schema, tree.step_at.get(node.id)
     with widgets.toolbar():
-        if data.attributes:
-            default = step.attribute if step else data.attributes[0]
-            name = Choice("force", "Split it on", default, data.attributes).select(width=230)
-            kind, typed = data.columns[data.index_of(name)].kind, ""
-            if kind != "category":
+        if schema.attributes:
+            default = step.attribute if step else schema.attributes[0]
+            name = Choice("force", "Split it on", default, schema.attributes, clears=("threshold",)).select(
+                width=230
+            )
+            field, typed = schema.fields[schema.index_of(name)], ""
+            if field.kind != "category":
                 typed = Text("threshold", "At", "").field(placeholder="the best threshold", width=160).strip()
             if st.button("Force split", type="primary"):
-                threshold = float(cells_as(pd.Series([typed], name=name), kind)[0]) if typed else None
-                return Edit("split", node.path, name, threshold)
+                return Edit("split", node.path, name, _threshold(field, typed))
         if st.button("Make it a leaf", disabled=not step):
             return Edit("leaf", node.path)
         if st.button("Let it grow", help="Give it its best split, whatever the limits, and regrow below it."):
@@ -83,10 +102,10 @@ def node_panel(tree: Tree, study: Study) -> None:
         text.error(problem)
     rows = rows_of(node, tree, study)
     step = tree.step_at.get(node.id)
-    text.say(findings.step_story(step) if step else findings.leaf_story(node, tree))
-    impurity = working.impurity_formula(node.weights, study.tree_settings.criterion)
-    text.working([working.Line("Its impurity" + ", on weights" * study.tree_settings.balanced, impurity)])
-    if study.changes:
-        score_summary(trees_compared(study), study)
+    interest = study.interest
+    text.say(growth.step_story(step, tree, interest) if step else growth.leaf_story(node, tree, interest))
+    measure = tree.schema.objective(tree.settings.criterion).measure
+    label = "Its impurity, on weights" if tree.is_weighted else "Its impurity"
+    text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
     widgets.table(tree.data.frame(rows))
     widgets.download("Download these rows", lambda: tree.data.frame(rows), "node.csv")

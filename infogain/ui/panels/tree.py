@@ -1,6 +1,7 @@
-"""The Tree page's picture, and its panels on growth, size, rules and examples."""
+"""The Tree page's picture, and its panels on growth, size and rules."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,22 +10,36 @@ from infogain.analysis.study import Study
 from infogain.charts.scores import stage_curves
 from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for, path_text
 from infogain.charts.tree_layout import MAX_LEAVES
-from infogain.explain import findings
-from infogain.export.tables import rules_table
+from infogain.explain import growth
+from infogain.export.rules import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.ui import current, fields, text, widgets
-from infogain.ui.options import Choice, Text
+from infogain.ui.options import Choice, Number, Text, forget
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.panels.use import example
-from infogain.wording import counted, listed, quoted
+from infogain.wording import counted, listed
 
 TAB = Text("tree_tab", "Tab", "step")
-NODE, ZOOM = Text("node", "Node", "root"), Text("zoom", "Zoom", "root")
+NODE = Text("node", "Node", "root", clears=("force", "threshold"))
+ZOOM = Text("zoom", "Zoom", "root")
 _VIEW = Choice("view", "View", "links", {"links": "Nodes and links", "icicle": "Overview"})
 _MAX_NAMED_ROWS = 20
+
+
+class _Step(Number):
+    def set(self, value: Any) -> None:
+        """A step takes the focus back from a node that was selected or zoomed into."""
+        super().set(value)
+        if TAB.get() == "node":
+            forget(TAB.key)
+
+
+def step_option(tree: Tree) -> Number:
+    last = len(tree.steps)
+    return _Step("step", "Step", last, 0, last, clears=("candidate", ZOOM.key, NODE.key, *NODE.clears))
 
 
 def node_of(address: Text, tree: Tree) -> Node:
@@ -49,22 +64,20 @@ def _zoom(address: str) -> None:
     _VIEW.set("links")
 
 
-def story(tree: Tree, step: int) -> str:
+def story(tree: Tree, step: int, study: Study) -> str:
     """What the picture has in focus."""
     if TAB.get() == "node":
-        node = node_of(NODE, tree)
-        return f"Selected: {findings.node_rows(node)}. Inspect or change it under the tree."
-    told = findings.step_story(tree.steps[step - 1]) if step else "every row is at the root."
-    return f"Step {step} of {len(tree.steps)}: {told}"
+        return f"Selected: {growth.node_rows(node_of(NODE, tree))}. Inspect or change it under the tree."
+    return growth.step_caption(tree, step, study.interest)
 
 
-def picture(tree: Tree, step: int, note: str) -> None:
+def picture(tree: Tree, step: int, study: Study) -> None:
     """The node in focus is the one inspected, or else the one that the step splits."""
     # A big tree opens whole, not at its last and least step.
     is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
     stepped = tree.steps[step - 1].node if is_followed else None
     focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
-    layout = layout_for(tree, top, focus)
+    layout, note = layout_for(tree, top, focus, study.interest), growth.footnote(study)
     drawn = layout.nodes
     if len(drawn) < len(tree.nodes):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,17 +88,17 @@ def picture(tree: Tree, step: int, note: str) -> None:
             elif view == "links":
                 text.caption("Click a folded node, ⊕, to zoom into it.")
         if view == "links" and drawn[0].node.parent:
-            text.caption(f"Showing the part {findings.place(drawn[0].node, 2)}.")
+            text.caption(f"Showing the part {growth.place(drawn[0].node, 2)}.")
         if view == "icicle":
-            widgets.chart(
-                icicle(tree.after(step)), "icicle", "The whole tree, each node as tall as its rows", _zoom
-            )
-            cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." * (len(tree.nodes) > MAX_ICICLE_NODES)
+            overview = icicle(tree.after(step), study.interest)
+            widgets.chart(overview, "icicle", "The whole tree, each node as tall as its rows", _zoom)
+            is_cut = len(tree.nodes) > MAX_ICICLE_NODES
+            cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." if is_cut else ""
             text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut} {note}")
             return
     folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
     widgets.chart(
-        draw_tree(tree, step, layout, focus),
+        draw_tree(tree, step, layout, focus, interest=study.interest),
         "tree_drawing",
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
@@ -97,22 +110,20 @@ def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
     """Say which rows reach a node, and return them."""
     data, reached = tree.data, node.rows(tree.data)
     rows = np.arange(len(data))[reached]
-    classes = listed(
-        [f"{count:,} {quoted(data.classes[k])}" for k, count in enumerate(node.counts) if count], 6
-    )
     names = (
         f" They are {listed(study.problem.row_names(data, rows), _MAX_NAMED_ROWS)}."
         if len(rows) <= _MAX_NAMED_ROWS
         else ""
     )
-    text.say(f"{counted(len(rows), 'training row')} {findings.place(node)}: {classes}.{names}")
+    reaching = f"{counted(node.n_rows, 'training row')} {growth.place(node)}"
+    text.say(f"{reaching}: {growth.contents(node, tree)}.{names}")
     return rows
 
 
 def step_panel(tree: Tree, number: int, study: Study) -> None:
     if not number:
         rows_of(tree.nodes[0], tree, study)
-        text.say(findings.leaf_story(tree.nodes[0], tree.after(0)))
+        text.say(growth.leaf_story(tree.nodes[0], tree.after(0), study.interest))
         return
     step = tree.steps[number - 1]
     rows = rows_of(step.node, tree, study)
@@ -123,9 +134,9 @@ def step_panel(tree: Tree, number: int, study: Study) -> None:
     candidates_panel(step, study.problem)
     if leaves := [child for child in tree.children(step.node) if child.id in tree.stops]:
         text.heading("New leaves")
-        edges = (step.split.condition(leaf.branch).text(3) for leaf in leaves[:12])
         text.bullets(
-            f"{edge}. {findings.leaf_story(leaf, tree)}" for edge, leaf in zip(edges, leaves, strict=False)
+            f"{step.split.condition(leaf.branch).text(3)}. {growth.leaf_story(leaf, tree, study.interest)}"
+            for leaf in leaves[:12]
         )
     if (shown := st.expander("The rows at this node", key="step_rows", on_change="rerun")).open:
         with shown:
@@ -141,12 +152,13 @@ def trees_compared(study: Study) -> dict[str, Model]:
 def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
     balanced = study.tree_settings.balanced
     title = "Balanced accuracy" if balanced else "Accuracy"
+    if study.interest is not None:
+        title = "Variance explained" if tree.schema.is_numeric else "AUC"
     text.heading(
         f"{title} by step", "A training score that rises while the held-out one falls is overfitting."
     )
-    widgets.chart(
-        stage_curves(study.curves(tree, balanced), "Step", title, step), "curve", f"{title} by step"
-    )
+    curves = study.curves(tree, balanced) if study.interest is None else study.skill_curves(tree)
+    widgets.chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
     with st.container(horizontal=True, vertical_alignment="center"):
         about = (
             "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
@@ -161,18 +173,26 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
 
 
 def rules_panel(tree: Tree, study: Study) -> None:
-    rules = study.remember("Listing the rules", tree, lambda _: rules_table(tree, study.parts()[1]))
+    held, interest = study.parts()[1], study.interest
+    rules = study.remember("Listing the rules", (tree, interest), lambda _: rules_table(tree, held, interest))
+    event = "" if interest is None else growth.Levels(tree, interest).subject
+    text.caption(
+        "Every row meets exactly one rule. Those with no rows take blanks and values that training never met."
+        + (f" The rate is that of {event}." if "Rate" in rules else "")
+    )
+    shares = rules.columns.intersection(
+        ["Coverage", "Accuracy", "Rate", "Held-out accuracy", "Held-out rate"]
+    )
     number = st.column_config.NumberColumn
     formats = {
+        **dict.fromkeys(shares, "%.1f%%"),
+        **dict.fromkeys(["Mean", "Held-out mean"], "localized"),
         "If": st.column_config.TextColumn(width="large"),
         "Coverage": number(format="%.1f%%", help="The share of the training rows that the rule takes."),
-        "Accuracy": number(format="%.1f%%", help="The share of those that it gets right."),
-        "Lift": number(format="%.2f", help="Its accuracy, over its class’s share of all the training rows."),
-        "Held-out accuracy": "%.1f%%",
+        "Lift": number(format="%.2f", help="The figure before it, over that of all the training rows."),
     }
     lines = min(rules["If"].str.len().max() // 62 + 1, 4)
     row_height = int(14 + 21 * lines)
-    shares = rules.columns.intersection(["Coverage", "Accuracy", "Held-out accuracy"])
     shown = rules.assign(**{name: 100 * rules[name] for name in shares})
     widgets.table(shown, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
     widgets.download("Download rules", lambda: rules, "rules.csv")
@@ -180,12 +200,5 @@ def rules_panel(tree: Tree, study: Study) -> None:
 
 def classify_panel(tree: Tree, study: Study) -> None:
     node = tree.nodes[tree.apply(example(tree, study))[0]]
-    way = ", and ".join(n.via.condition(n.branch).text(4) for n in node.lineage() if n.via)
-    unseen = ""
-    if step := tree.step_at.get(node.id):
-        unseen = f"Its {quoted(step.attribute)} is unseen: no training row here had that value, so it stops. "
     text.heading(f"Prediction: {tree.data.class_names[node.majority]}")
-    text.say(f"{way}{'. ' * bool(way)}{unseen}{findings.class_choice(node, tree)}")
-    widgets.chart(
-        draw_tree(tree, focus=node, lit=True), "path_drawing", "The tree, with the example's path lit"
-    )
+    text.say(growth.verdict(node, tree, study.interest))

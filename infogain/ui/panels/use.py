@@ -20,7 +20,7 @@ from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
-from infogain.explain import findings, prediction, working
+from infogain.explain import growth, prediction, working
 from infogain.export import predictions
 from infogain.export.scoring import Scored, read_like, score_table
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
@@ -94,7 +94,7 @@ def row_panel(
 def _path(tree: Tree, cells: Cells) -> None:
     node = tree.nodes[tree.apply(cells)[0]]
     if not tree.schema.is_numeric:
-        text.caption(findings.class_choice(node, tree))
+        text.caption(growth.class_choice(node, tree))
     figure = draw_tree(tree, focus=node, lit=True)
     widgets.chart(figure, "path_drawing", "The tree, with the row's path lit")
 

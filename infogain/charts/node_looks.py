@@ -1,0 +1,144 @@
+"""What a drawn node shows: the shares of its classes, or one rate or mean beside the average."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from infogain.charts import style
+from infogain.charts.style import FAINT, Trace, text
+from infogain.charts.tree_layout import BAR, Placed
+from infogain.explain.growth import Levels
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.tree import Tree
+from infogain.wording import counted
+
+_CLASS_CHARACTERS = 16
+_BAR = {"orientation": "h", "width": 0.74, "hoverinfo": "skip"}
+_ABOVE, _BELOW = 0, 1  # Places in the palette of classes.
+
+
+class Looks(ABC):
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    @abstractmethod
+    def bars(self, shown: list[Placed]) -> list[Trace]: ...
+
+    @abstractmethod
+    def leaf(self, node: Node) -> tuple[str, str]:
+        """Its answer, and the figures behind that, as plain text."""
+
+    @abstractmethod
+    def inner(self, node: Node) -> str:
+        """The figures beside a question."""
+
+    @abstractmethod
+    def details(self, node: Node) -> list[str]:
+        """Escaped lines for a tooltip."""
+
+    @abstractmethod
+    def tile(self, node: Node) -> tuple[str, str]:
+        """Its escaped text and its colour in the overview."""
+
+    @abstractmethod
+    def leaf_characters(self, top: Node) -> int:
+        """The most that `leaf` takes under `top`."""
+
+
+class ByClass(Looks):
+    def bars(self, shown: list[Placed]) -> list[Trace]:
+        shares = np.array([placed.node.shares for placed in shown])
+        lefts, rows = np.array([(placed.x - BAR / 2, placed.row) for placed in shown]).T
+        starts, names = lefts[:, None] + BAR * (shares.cumsum(axis=1) - shares), self.tree.schema.class_names
+        return [
+            style.class_bar(k, names, base=starts[:, k], x=BAR * shares[:, k], y=rows, **_BAR)
+            for k in np.flatnonzero(self.tree.nodes[0].counts).tolist()
+        ]
+
+    def leaf(self, node: Node) -> tuple[str, str]:
+        label = text(self.tree.schema.class_names[node.majority], _CLASS_CHARACTERS)
+        if self.tree.is_weighted:
+            return label, f"{node.shares[node.majority]:.0%} by weight"
+        return label, f"{node.counts[node.majority]:,}/{node.n_rows:,}"
+
+    def inner(self, node: Node) -> str:
+        return f"{node.n_rows:,}" if node.parent else counted(node.n_rows, "row")
+
+    def details(self, node: Node) -> list[str]:
+        names, of = self.tree.schema.class_names, " of the weight" if self.tree.is_weighted else ""
+        largest = [k for k in np.argsort(-node.counts, kind="stable")[:6] if node.counts[k]]
+        return [
+            f"{text(names[k])}: {counted(node.counts[k], 'row')}, {node.shares[k]:.0%}{of}" for k in largest
+        ]
+
+    def tile(self, node: Node) -> tuple[str, str]:
+        name, share = self.tree.schema.class_names[node.majority], node.shares[node.majority]
+        return f"{text(name, _CLASS_CHARACTERS)} {share:.0%}", style.class_tint(node.majority, share**2)
+
+    def leaf_characters(self, top: Node) -> int:
+        longest = min(max(map(len, self.tree.schema.class_names)), _CLASS_CHARACTERS)
+        return (
+            longest + 3 + (len("100% by weight") if self.tree.is_weighted else 2 * len(f"{top.n_rows:,}") + 1)
+        )
+
+
+class ByLevel(Looks):
+    """A bar is as long as its node's level. It starts from zero, unless all would then look alike."""
+
+    def __init__(self, tree: Tree, interest: int) -> None:
+        super().__init__(tree)
+        self.levels = levels = Levels(tree, interest)
+        low, high = levels.values.min(), levels.values.max()
+        start = 0 if 0 <= low <= 4 * levels.scale or not tree.schema.is_numeric else low - 0.1 * levels.scale
+        self.lengths = (levels.values - start) / (high - start or 1)
+        self.is_above = levels.values > levels.average
+
+    def bars(self, shown: list[Placed]) -> list[Trace]:
+        ids = np.array([placed.node.id for placed in shown])
+        lefts, rows = np.array([(placed.x - BAR / 2, placed.row) for placed in shown]).T
+        average, subject = self.levels.worded(self.levels.average), self.levels.subject
+        overall = (
+            f"the {subject}, {average}"
+            if self.tree.schema.is_numeric
+            else f"the average, {average} {subject}"
+        )
+        sides = {_ABOVE: (f"Above {overall}", self.is_above[ids]), _BELOW: ("Not above", ~self.is_above[ids])}
+        place = {"type": "bar", "base": lefts, "y": rows, **_BAR}
+        track = {**place, "x": np.full(len(ids), BAR), "marker": style.fill(FAINT), "showlegend": False}
+        filled = (
+            {
+                **place,
+                "x": BAR * self.lengths[ids] * chosen,
+                "marker": style.class_fill(k),
+                "name": text(name, 90),
+            }
+            for k, (name, chosen) in sides.items()
+        )
+        return [track, *filled]
+
+    def leaf(self, node: Node) -> tuple[str, str]:
+        lift = self.levels.lift(node)
+        figures = f"of {node.n_rows:,}" + (f"  {lift}×" if lift and node.parent else "")
+        return text(self.levels.text(node)), figures
+
+    def inner(self, node: Node) -> str:
+        rows = f"{node.n_rows:,}" if node.parent else counted(node.n_rows, "row")
+        return f"{self.levels.text(node)} of {rows}"
+
+    def details(self, node: Node) -> list[str]:
+        return [counted(node.n_rows, "training row"), text(self.levels.sentence(node), 140)]
+
+    def tile(self, node: Node) -> tuple[str, str]:
+        apart = abs(self.lengths[node.id] - self.lengths[0]) / (
+            np.abs(self.lengths - self.lengths[0]).max() or 1
+        )
+        side = _ABOVE if self.is_above[node.id] else _BELOW
+        return text(self.levels.text(node)), style.class_tint(side, apart)
+
+    def leaf_characters(self, top: Node) -> int:
+        widest = max(len(self.levels.worded(end)) for end in np.percentile(self.levels.values, [0, 100]))
+        return max(widest, 4) + len(f"  of {top.n_rows:,}  10.0×") + 1
+
+
+def looks_of(tree: Tree, interest: int | None) -> Looks:
+    return ByClass(tree) if interest is None and not tree.schema.is_numeric else ByLevel(tree, interest or 0)

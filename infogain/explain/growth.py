@@ -1,0 +1,156 @@
+"""A tree's nodes and steps in plain sentences.
+
+`interest` is the index of the estimate that they speak of: a class's rate, or the mean of an amount. With
+None they speak of the class that a node says, as a textbook does.
+"""
+
+import numpy as np
+
+from infogain.analysis.study import Study
+from infogain.data.conditions import conjunction
+from infogain.data.schema import Schema
+from infogain.explain import performance
+from infogain.explain.findings import SCORE_NAMES, one_class
+from infogain.explain.rounding import amount, level, percent
+from infogain.information import measures
+from infogain.models.trees.history import Step
+from infogain.models.trees.nodes import Node, Stop
+from infogain.models.trees.tree import Tree
+from infogain.wording import counted, listed, quoted, shortened
+
+_TOP = 0.2
+
+
+def place(node: Node, limit: int = 4) -> str:
+    return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
+
+
+def node_rows(node: Node) -> str:
+    """A long way down is named by its last branch alone."""
+    where = place(node, 2)
+    if len(where) > 70 and node.via:
+        where = f"on the branch {quoted(node.via.condition(node.branch).text(2))}"
+    return f"the {counted(node.n_rows, 'row')} {where}"
+
+
+class Levels:
+    """Each node's rate of one class, or its mean, as its own rows have it: nothing is shrunk."""
+
+    def __init__(self, tree: Tree, interest: int) -> None:
+        self.schema, self.interest = tree.schema, interest
+        totals = np.array([node.totals for node in tree.nodes])
+        self.values = self.schema.objective().estimates(totals)[:, interest]
+        self.average, self.scale = float(self.values[0]), float(np.ptp(self.values))
+
+    @property
+    def subject(self) -> str:
+        schema = self.schema
+        return f"mean {quoted(schema.target)}" if schema.is_numeric else quoted(schema.classes[self.interest])
+
+    def text(self, node: Node) -> str:
+        return self.worded(float(self.values[node.id]))
+
+    def worded(self, value: float) -> str:
+        return level(value, self.schema, self.scale)
+
+    def lift(self, node: Node) -> str:
+        """Empty where a ratio to the average would mean nothing, as among amounts below zero."""
+        if self.values.min() < 0 or self.average <= 0 or self.scale < 0.05 * self.average:
+            return ""
+        ratio = float(measures.lift(self.values[node.id], self.average))
+        return f"{ratio:.2f}" if 0 < ratio < 0.095 else f"{ratio:.1f}"
+
+    def sentence(self, node: Node) -> str:
+        said = f"Its {self.subject} is {self.text(node)}"
+        if not self.schema.is_numeric:
+            said = f"{self.text(node)} of it is {self.subject}"
+        lift = self.lift(node) if node.parent else ""
+        return f"{said}, {lift} times the average." if lift else f"{said}."
+
+
+def score_text(score: float, schema: Schema) -> str:
+    return amount(score) if schema.is_numeric else f"{score:.3f}"
+
+
+def step_story(step: Step, tree: Tree, interest: int | None = None) -> str:
+    winner, into = step.winner, ""
+    if interest is not None:
+        levels = Levels(tree, interest)
+        children = sorted(tree.children(step.node), key=lambda child: levels.values[child.id])
+        low, high = levels.text(children[0]), levels.text(children[-1])
+        span = f"{low} and {high}" if len(children) == 2 else f"{low} to {high}"
+        into = f" into means of {span}" if tree.schema.is_numeric else f" into {span} {levels.subject}"
+    score = f"{SCORE_NAMES[winner.criterion]} {score_text(winner.score + winner.allowance, tree.schema)}"
+    by_hand = ", by hand" if step.forced else ""
+    return f"{shortened(step.attribute, 60)} splits {node_rows(step.node)}{into}{by_hand}: {score}."
+
+
+def step_caption(tree: Tree, number: int, interest: int | None = None) -> str:
+    told = step_story(tree.steps[number - 1], tree, interest) if number else "every row is at the root."
+    return f"Step {number} of {len(tree.steps)}: {told}"
+
+
+def contents(node: Node, tree: Tree) -> str:
+    """What a node's training rows hold: their classes, or their mean and spread."""
+    schema = tree.schema
+    if not schema.is_numeric:
+        held = [f"{count:,} {quoted(schema.classes[k])}" for k, count in enumerate(node.counts) if count]
+        return listed(held, 6)
+    spread = float(np.sqrt(schema.objective().impurity(node.totals)))
+    mean = level(schema.objective().estimates(node.totals)[0], schema, spread)
+    return f"a mean of {mean}, with a standard deviation of {amount(spread, schema.outcome)}"
+
+
+def class_choice(node: Node, tree: Tree) -> str:
+    label, share = quoted(tree.schema.classes[node.majority]), node.shares[node.majority]
+    rows = f"{node.counts[node.majority]:,} of {counted(node.n_rows, 'row')}"
+    if tree.is_weighted:
+        rows += f", holding {share:.0%} of the weight"
+    if share < node.shares.max() - measures.TIE or tree.settings.cautious:
+        return f"It says {label} ({rows}), at a probability of {percent(node.estimate[node.majority])}."
+    if np.count_nonzero(node.shares >= share - measures.TIE) > 1:
+        return f"It says {label} ({rows}): a tie, which goes to the first class in order."
+    return f"It says {label} ({rows})."
+
+
+def verdict(node: Node, tree: Tree, interest: int | None = None) -> str:
+    """What a row that stops at the node is told."""
+    if interest is None:
+        return class_choice(node, tree)
+    levels = Levels(tree, interest)
+    predicted = levels.worded(float(node.estimate[interest]))
+    if predicted == levels.text(node):
+        return levels.sentence(node)
+    return f"{levels.sentence(node)} To be cautious it predicts {predicted}, nearer to its parent."
+
+
+def leaf_story(node: Node, tree: Tree, interest: int | None = None) -> str:
+    return f"It is a leaf because {tree.stops[node.id].value}. {verdict(node, tree, interest)}"
+
+
+def answer(study: Study) -> str:
+    """What the study's tree is worth, on the held-out rows if there are any."""
+    if nothing_to_predict := one_class(study.data):
+        return nothing_to_predict
+    tree, schema = study.tree(), study.data.schema
+    if set(tree.stops.values()) == {Stop.CHANCE} and not tree.steps:
+        return f"No split beats chance, so the tree has 1 leaf: nothing here tells {quoted(schema.target)}."
+    if study.interest is None or schema.is_numeric:
+        return performance.tree_performance(study)
+    scores, subject = study.scores(tree), f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}"
+    rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
+    average, event = float(scores.ranked.whole.mean), quoted(study.event)
+    if not average:
+        return f"{subject} cannot be judged: none of the {rows} is {event}."
+    lift = scores.captured(_TOP) / _TOP
+    found = f"{subject} picks a fifth of {rows} that is {percent(lift * average)} {event}"
+    return (
+        f"{found}, {lift:.1f} times the average." if lift >= 1.05 else f"{found}, no more than the average."
+    )
+
+
+def footnote(study: Study) -> str:
+    """Which rows the picture counts and, where the answer speaks in rates, the plain accuracy."""
+    if study.interest is None or study.data.schema.is_numeric:
+        return performance.held_out(study)
+    return f"{performance.held_out(study)} {performance.performance('It', study.tree(), study)}"

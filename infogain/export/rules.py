@@ -1,0 +1,37 @@
+"""A tree's rules as a table to show and download."""
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.dataset import Dataset
+from infogain.information.measures import lift
+from infogain.models.model import Cells
+from infogain.models.trees.tree import Tree
+
+FOR_NEW_ROWS = "no training row had such a value here"
+
+
+def rules_table(tree: Tree, held: Dataset | None = None, interest: int | None = None) -> pd.DataFrame:
+    """Every row meets exactly one rule: a leaf's, or one for blanks and values that a split never met.
+
+    With `interest`, a rule has that class's rate, or the mean. Without, it has the class that it says, and
+    its accuracy. Lift is that figure over the same one among all the training rows.
+    """
+    schema, rules, objective = tree.schema, tree.all_rules(), tree.schema.objective()
+    nodes, each = [rule.node for rule in rules], np.arange(len(rules))
+    spoken_of = np.array([node.majority if interest is None else interest for node in nodes])
+    rows = np.array([0 if node.id in tree.step_at else node.n_rows for node in nodes])
+    levels = objective.estimates(np.array([node.totals for node in nodes]))[each, spoken_of]
+    name = "Accuracy" if interest is None else "Mean" if schema.is_numeric else "Rate"
+    table: dict[str, object] = {"Rule": each + 1, "If": [rule.text() for rule in rules]}
+    if not schema.is_numeric:
+        table["Then"] = [schema.class_names[node.majority] for node in nodes]
+    table |= {"Rows": rows, "Coverage": rows / rows.sum(), name: levels}
+    if levels.min() >= 0:
+        table["Lift"] = lift(levels, objective.estimates(tree.totals)[spoken_of])
+    if held:
+        reached = held.tally(tree.apply(Cells.of(held)), len(tree.nodes))[[node.id for node in nodes]]
+        found = objective.estimates(reached)[each, spoken_of]
+        table[f"Held-out {name.lower()}"] = np.where(objective.sizes(reached) > 0, found, np.nan)
+    reasons = [FOR_NEW_ROWS if node.id in tree.step_at else tree.stops[node.id].value for node in nodes]
+    return pd.DataFrame(table | {"Stopped because": reasons})
