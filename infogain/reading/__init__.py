@@ -4,7 +4,7 @@ from infogain.reading.encodings import ENCODINGS, preview
 from infogain.reading.grid import MAX_COLUMNS, MEGABYTE
 from infogain.reading.notes import Doubt
 from infogain.reading.original import Original
-from infogain.reading.table import Table, read_table, typed_table
+from infogain.reading.table import Table, read_chunks, read_table, typed_table
 
 __all__ = [
     "ENCODINGS",
@@ -14,6 +14,7 @@ __all__ = [
     "Original",
     "Table",
     "preview",
+    "read_chunks",
     "read_table",
     "typed_table",
 ]

@@ -13,11 +13,16 @@ from infogain.reading.grid import Grid, as_text
 from infogain.reading.guessing import Guesser, Hints
 from infogain.reading.kinds import bare_numbers, examine, text_column
 from infogain.reading.notes import Notes
-from infogain.reading.second_file import typed_like
+from infogain.reading.second_file import WholeColumn, typed_like
 
 
 def typed_frame(
-    grid: Grid, notes: Notes, types: Mapping[str, Kind], hints: Hints, like: Mapping[str, Notation]
+    grid: Grid,
+    notes: Notes,
+    types: Mapping[str, Kind],
+    hints: Hints,
+    like: Mapping[str, Notation],
+    wholes: Mapping[str, WholeColumn],
 ) -> tuple[pd.DataFrame, dict[str, Notation]]:
     """Columns that `like` names are read by their notation, and the others are guessed. Empties the grid."""
     typed: dict[str, tuple[pd.Series, Notation]] = {}
@@ -32,7 +37,7 @@ def typed_frame(
                 continue
             cells = as_text(cells)
         if known and known.kind == kind:
-            typed[name] = typed_like(name, cells, known, grid.row_numbers, hints, notes)
+            typed[name] = typed_like(name, cells, known, grid.row_numbers, hints, notes, wholes.get(name))
         elif kind in (None, "number") and hints.decimal != "," and (bare := bare_numbers(cells)) is not None:
             values = narrowest(bare)
             has_point = values.dtype == float and bool((values > np.floor(values)).any())

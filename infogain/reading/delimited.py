@@ -11,38 +11,60 @@ import pyarrow as pa
 import pyarrow.csv
 
 from infogain.errors import InputError
-from infogain.reading.grid import Grid, Header, no_rows, require_few_implied, require_width
+from infogain.reading.encodings import Text
+from infogain.reading.grid import Grid, joined, no_rows, require_few_implied, require_width, text_columns
 from infogain.reading.head import first_rows
 from infogain.reading.header import find_header
-from infogain.reading.notes import Notes, rows_text
+from infogain.reading.notes import Notes, Where
 from infogain.reading.records import Block, Dialect, OpenQuoteError, blocks, within
+from infogain.wording import counted
 
 _SPREADSHEET_COLUMNS = 16_384
 _JUDGED_ROWS = 50  # Of each block's rows that run over several lines.
+_SWALLOWS_NAMED = 3
+_LEAST_BYTES_PER_CELL = 6  # However short its text, a cell costs memory.
 _CHECK_LAYOUT = "Check the separator and the header row"
 
 
-def read_delimited(
-    text: bytes, dialect: Dialect, header_row: int | None, known: Collection[str], notes: Notes
-) -> tuple[Grid, Header]:
-    """The untouched cells under the header. `known` are a first file's names."""
-    if dialect.separator == "\t" and b'"' in text and _has_stray_quotes(text, dialect):
-        dialect = replace(dialect, quoted=False)
-        notes.add("Quotes were read as plain text, since one of them would have swallowed other rows.")
-    head = first_rows(_filled_rows(text, dialect), header_row)
-    # With bare commas, one cell too many is more often a decimal comma than a row's name.
-    row_names = dialect.separator != "," or bool(re.match(rb'".*[\r\n]+"', text[:100_000]))
-    header = find_header(head, header_row, known, notes, row_names)
-    lengths = Counter(len(row) for number, row in head.items() if number >= header.body)
-    width = len(header.names) or max(lengths, key=lambda length: (lengths[length], length))
-    named = max((place + 1 for place, name in enumerate(header.names) if name.strip()), default=width)
-    body = _Body(header.body, width, named)
-    for block in blocks(text, dialect):
-        body.add(block)
-    return body.grid(header.names or [""] * width, notes), header
+class Delimited:
+    """`known` are a first file's names."""
+
+    def __init__(
+        self, text: Text, dialect: Dialect, header_row: int | None, known: Collection[str], notes: Notes
+    ) -> None:
+        if dialect.separator == "\t" and _has_stray_quotes(text, dialect):
+            dialect = replace(dialect, quoted=False)
+            notes.add("Quotes were read as plain text, since one of them would have swallowed other rows.")
+        self.text, self.dialect, self.notes = text, dialect, notes
+        head = first_rows(_filled_rows(text, dialect), header_row)
+        # With bare commas, one cell too many is more often a decimal comma than a row's name.
+        row_names = dialect.separator != "," or bool(re.match(rb'".*[\r\n]+"', text.start[:100_000]))
+        self.header = header = find_header(head, header_row, known, notes, row_names)
+        lengths = Counter(len(row) for number, row in head.items() if number >= header.body)
+        self.names = header.names or [""] * max(lengths, key=lambda length: (lengths[length], length))
+
+    def grids(self, size: float) -> Iterator[Grid]:
+        """The untouched cells under the header, in stretches of about `size` bytes."""
+        named = max((at + 1 for at, name in enumerate(self.names) if name.strip()), default=len(self.names))
+        body, held, weight = _Body(self.header.body, self.names, named), [], 0
+        for block in blocks(self.text, self.dialect):
+            held.append(body.grid(block))
+            weight += max(len(block.data), _LEAST_BYTES_PER_CELL * len(held[-1]) * len(self.names))
+            if weight >= size and any(held):
+                yield _taken(held)
+                weight = 0
+        body.report(self.notes)
+        if held:
+            yield _taken(held)
 
 
-def _filled_rows(text: bytes, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
+def _taken(held: list[Grid]) -> Grid:
+    grid = joined(held)
+    held.clear()
+    return grid
+
+
+def _filled_rows(text: Text, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
     for block in blocks(text, dialect):
         for row in np.flatnonzero(block.hold_text(block.starts, block.stops)):
             if (width := int(block.before[row + 1] - block.before[row]) + 1) > _SPREADSHEET_COLUMNS:
@@ -60,9 +82,9 @@ def _swallowing(block: Block, width: int) -> Iterator[tuple[int, int]]:
             yield block.first + row, len(lines)
 
 
-def _has_stray_quotes(text: bytes, dialect: Dialect) -> bool:
+def _has_stray_quotes(text: Text, dialect: Dialect) -> bool:
     """Many programs write tabs and never quote, so a cell may begin with a quote that means nothing."""
-    if text.startswith(b'"'):
+    if text.start.startswith(b'"') or not any(b'"' in piece for piece in text):
         return False
     with suppress(OpenQuoteError):
         for block in blocks(text, dialect):
@@ -74,29 +96,35 @@ def _has_stray_quotes(text: bytes, dialect: Dialect) -> bool:
 
 @dataclass
 class _Body:
-    """Gathers the rows from number `first` on, as `width` cells, of which the header has `named` some."""
+    """Cuts the rows from number `first` on into a cell for each name. The first `named` are the header's."""
 
     first: int
-    width: int
+    names: list[str]
     named: int
-    tables: list[pa.Table] = field(default_factory=list)
-    numbers: list[np.ndarray] = field(default_factory=lambda: [no_rows()])
-    too_long: list[np.ndarray] = field(default_factory=lambda: [no_rows()])
-    short: list[np.ndarray] = field(default_factory=lambda: [no_rows()])
+    rows: int = 0
+    too_long: Where = field(default_factory=Where)
     swallowing: list[tuple[int, int]] = field(default_factory=list)
     implied: int = 0
     written: int = 0
 
-    def add(self, block: Block) -> None:
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+    def grid(self, block: Block) -> Grid:
         numbers, widths, data = block.first + np.arange(len(block.starts)), block.widths, block.data
-        if len(block.inner_breaks):
+        too_long = short = no_rows()
+        if len(block.inner_breaks) and len(self.swallowing) < _SWALLOWS_NAMED:
             self.swallowing += sorted(_swallowing(block, self.width))
         if block.first < self.first or (widths != self.width).any() or (block.starts == block.stops).any():
-            data, numbers = self._evened(block, numbers)
+            data, kept, is_long = self._evened(block, numbers >= self.first)
+            numbers, too_long, short = numbers[kept], numbers[is_long], numbers[kept & (widths < self.named)]
         else:
             self.written += len(numbers) * self.width
+        self.rows += len(numbers)
+        self.too_long.add(too_long)
         if not len(numbers):
-            return
+            return Grid(self.names, text_columns([], self.width), numbers, too_long)
         names = [str(place) for place in range(self.width)]
         table = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(data)),
@@ -109,19 +137,16 @@ class _Body:
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
-        self.tables.append(table)
-        self.numbers.append(numbers)
+        return Grid(self.names, table.columns, numbers, too_long, short)
 
-    def _evened(self, block: Block, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The block's rows of data, each cut or filled to the width, and their numbers."""
+    def _evened(self, block: Block, in_body: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The block's rows of data, each cut or filled to the width; which they are; and those too long."""
         widths = block.widths
-        kept = (numbers >= self.first) & block.hold_text(block.starts, block.stops)
+        kept = in_body & block.hold_text(block.starts, block.stops)
         long = np.flatnonzero(kept & (widths > self.width))
         past_names = block.separators[block.before[long] + self.named - 1]
         too_long = long[block.hold_text(past_names, block.stops[long])]
         kept[too_long] = False
-        self.too_long.append(numbers[too_long])
-        self.short.append(numbers[kept & (widths < self.named)])
 
         lacking = np.where(kept, np.maximum(self.width - widths, 0), 0)
         self.implied += int(lacking.sum())
@@ -138,27 +163,21 @@ class _Body:
             filled = np.full(len(own), ord(block.dialect.separator), dtype=np.uint8)
             filled[own] = data
             data = filled
-        return data, numbers[kept]
+        return data, kept, too_long
 
-    def grid(self, names: list[str], notes: Notes) -> Grid:
-        numbers, too_long = np.concatenate(self.numbers), np.concatenate(self.too_long)
-        problem = f"more cells than the table’s {self.named} columns"
-        if len(too_long) > len(numbers):
+    def report(self, notes: Notes) -> None:
+        too_long, problem = self.too_long, f"more cells than the table’s {counted(self.named, 'column')}"
+        if too_long.count > self.rows:
             raise InputError(
-                f"Most rows have {problem}: {rows_text(too_long)}. {_CHECK_LAYOUT}, "
+                f"Most rows have {problem}: {too_long.rows()}. {_CHECK_LAYOUT}, "
                 "and put quotes round cells that hold the separator."
             )
-        if not self.tables:
-            raise InputError("The file has no rows of data under its header.")
-        if len(too_long):
-            left_out = f"Left out {rows_text(too_long)}, with {problem}."
-            if len(too_long) > max(1, len(numbers) / 10):
+        if too_long.count:
+            left_out = f"Left out {too_long.rows()}, with {problem}."
+            if too_long.count > max(1, self.rows / 10):
                 notes.doubt("separator", f"{left_out} {_CHECK_LAYOUT}.")
             else:
                 notes.add(f"{left_out} Quote any cell that holds the separator.")
-        for number, lines in self.swallowing[:3]:
+        for number, lines in self.swallowing[:_SWALLOWS_NAMED]:
             swallowed = f"One quoted cell of row {number} swallowed lines {number} to {number + lines - 1}"
             notes.doubt("separator", f"{swallowed}, which look like rows. Is its quote a stray one?")
-        columns = pa.concat_tables(self.tables).columns
-        self.tables.clear()
-        return Grid(names, columns, numbers, too_long, np.concatenate(self.short))

@@ -22,25 +22,25 @@ _SEPARATOR_LINE = re.compile(rb'\A"?sep=([^\r\n"])"?[,;\t|]*(?=[\r\n])', re.IGNO
 _WITH_COMMA = re.compile(r"\D{0,4}\d[\d.' ]*(,\d{3})*(,\d+|\.\d+)?[^\d,]{0,4}")
 
 
-def dialect_of(text: bytes, separator: str | None, notes: Notes) -> tuple[bytes, Dialect]:
-    """The text, without any line that declares its separator and with quotes doubled, and its dialect."""
+def dialect_of(text: bytes, separator: str | None, notes: Notes) -> Dialect:
+    """`text` is the file's start."""
+    skipped = 0
     if declared := _SEPARATOR_LINE.match(text):
-        separator, text = separator or declared[1].decode(errors="replace"), text[declared.end() :]
+        separator, skipped = separator or declared[1].decode(errors="replace"), declared.end()
+    text = text[skipped:_START]
     lines = _sample(text)
     separator = separator or _separator_of(lines, notes)
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise InputError(f"The separator must be one plain character, such as , or ;, not {separator!r}.")
     mark = re.escape(separator.encode())
     # R and MySQL write \" for a quote inside quotes, which in the usual spelling would end the cell.
-    if b'\\"' in text[:_START] and re.search(
-        rb'(?m)(?:^|%b)"[^"\n]*\\"[^"%b\r\n]' % (mark, mark), text[:_START]
-    ):
-        text = text.replace(b'\\"', b'""')
-    return text, Dialect(separator, aligned=separator == " " and _is_aligned(lines))
+    escaped = b'\\"' in text and re.search(rb'(?m)(?:^|%b)"[^"\n]*\\"[^"%b\r\n]' % (mark, mark), text)
+    aligned = separator == " " and _is_aligned(lines)
+    return Dialect(separator, aligned=aligned, backslashes=bool(escaped), skipped=skipped)
 
 
 def _sample(text: bytes) -> list[str]:
-    start = text[:_START].decode(errors="ignore").replace("\0", "")
+    start = text.decode(errors="ignore").replace("\0", "")
     lines = [line for line in re.split("[\r\n]+", start) if line.strip()]
     lines = [line for line in lines if not COMMENT.match(line)] or lines
     parted = next((at for at, line in enumerate(lines) if re.search("[,;\t|]", line)), 0)

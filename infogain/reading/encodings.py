@@ -2,12 +2,14 @@
 
 import codecs
 import io
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile, islice
 
 import chardet
 
 from infogain.errors import InputError
-from infogain.reading.files import GZIP, gunzipped
+from infogain.reading.files import Content
 from infogain.reading.grid import MEGABYTE
 from infogain.reading.notes import Notes
 from infogain.wording import quoted, shortened
@@ -38,6 +40,7 @@ ENCODINGS: Mapping[str, str] = {
 # With more to choose from, small Western tables get garbled.
 _RECOGNISED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ENOUGH_OF_ASCII = 20_000
+_EXAMINED_MB = 4
 _PICK = "Set its encoding from the list of languages, such as Japanese, Cyrillic or Central European."
 
 
@@ -52,41 +55,51 @@ def codec_of(encoding: str) -> str:
     return codec
 
 
-def as_utf8(raw: bytes, encoding: str | None, legacy: str, notes: Notes) -> tuple[bytes, str]:
-    """The text, and the codec that read it. `legacy` is a first file's, for text that is not Unicode."""
-    plain = raw.isascii()
-    if not (chosen := encoding):
-        examined = _ENOUGH_OF_ASCII if plain else len(raw)
-        chosen = chardet.detect(raw, include_encodings=_RECOGNISED, max_bytes=examined)["encoding"]
-    if not chosen:
+class Text:
+    """A file as UTF-8, in pieces of about `size` bytes. `legacy` is a first file's codec, if not Unicode."""
+
+    def __init__(
+        self, content: Content, encoding: str | None, legacy: str, notes: Notes, size: float
+    ) -> None:
+        self.content, self.size = content, max(int(min(size, MEGABYTE)), len(codecs.BOM_UTF8))
+        self.codec = codec_of(encoding) if encoding else _detected(content, legacy, notes)
+        self.problem = "is not Unicode or Western text"
+        if encoding or legacy:
+            self.problem = f"is not valid {encoding or legacy} text"
+        if self.codec == "utf-8" and content.start(3) == codecs.BOM_UTF8:
+            self.codec = "utf-8-sig"
+        self.start = b"".join(islice(self, math.ceil(MEGABYTE / self.size)))
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            pieces = codecs.iterdecode(self.content.pieces(self.size), self.codec)
+            yield next(pieces, "").removeprefix("\ufeff").encode()
+            yield from map(str.encode, pieces)
+        except UnicodeError:
+            raise InputError(f"The file {self.problem}. {_PICK}") from None
+
+
+def _detected(content: Content, legacy: str, notes: Notes) -> str:
+    """Plain ASCII tells nothing, so the detector is shown the file from where that ends."""
+    telling = b"".join(islice(dropwhile(bytes.isascii, content.pieces()), _EXAMINED_MB))
+    sample = telling or content.start(_ENOUGH_OF_ASCII)
+    if not (
+        found := chardet.detect(sample, include_encodings=_RECOGNISED, max_bytes=len(sample))["encoding"]
+    ):
         raise InputError("This is not a table. The file must be CSV or other text, ARFF, Excel or Parquet.")
-    codec = codec_of(chosen)
-    guessed = not encoding and not codec.startswith("utf")
-    if guessed:
-        codec = codec_of(legacy or ("utf-8" if plain else codec))
-    text = io.BytesIO()
-    try:
-        pieces = (raw[start : start + MEGABYTE] for start in range(0, len(raw), MEGABYTE))
-        for piece in codecs.iterdecode(pieces, codec):
-            text.write((piece if text.tell() else piece.removeprefix("\ufeff")).encode())
-    except UnicodeError:
-        problem = (
-            f"is not valid {encoding or legacy} text" if encoding or legacy else "is not Unicode or Western"
-        )
-        raise InputError(f"The file {problem}. {_PICK}") from None
-    if guessed and not plain:
+    if codec_of(found).startswith("utf"):
+        return codec_of(found)
+    codec = codec_of(legacy or (found if telling else "utf-8"))
+    if telling:
         known = next((language for language, name in ENCODINGS.items() if codec_of(name) == codec), "text")
-        notes.doubt(
-            "encoding", f"The text was read as {known} ({codec}). Set the encoding if letters look wrong."
-        )
-    if codec == "utf-8" and raw.startswith(codecs.BOM_UTF8):
-        codec = "utf-8-sig"
-    return raw if text.getvalue() == raw else text.getvalue(), codec
+        read_as = f"The text was read as {known} ({codec})."
+        notes.doubt("encoding", f"{read_as} Set the encoding if letters look wrong.")
+    return codec
 
 
 def preview(raw: bytes, encoding: str, lines: int = 4) -> str:
     """A file's first line, and then those whose letters depend on the encoding, with � for what it lacks."""
-    start = gunzipped(raw, MEGABYTE) if raw.startswith(GZIP) else raw[:MEGABYTE]
+    start = Content(io.BytesIO(raw), math.inf).start(MEGABYTE)
     try:
         text = start.decode(codec_of(encoding), errors="replace").removeprefix("\ufeff")
     except UnicodeError:

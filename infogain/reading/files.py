@@ -2,8 +2,11 @@
 
 import gzip
 import io
+import math
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from infogain.errors import InputError
@@ -11,43 +14,75 @@ from infogain.reading.grid import MEGABYTE, require_unpacked_size
 
 Source = str | os.PathLike[str] | BinaryIO
 
-GZIP = b"\x1f\x8b"
+_GZIP = b"\x1f\x8b"
 
 
-def bytes_of(source: Source, max_mb: float) -> bytes:
-    limit = int(max_mb * MEGABYTE)
-    too_big = InputError(f"The file passes the size limit of {max_mb:,g} MB ({limit:,} bytes).")
+class _Cursor(io.RawIOBase):
+    """A place of its own in a file that others are reading too."""
+
+    def __init__(self, file: BinaryIO, place: int) -> None:
+        self.file, self.place = file, place
+
+    def read(self, size: int = -1) -> bytes:
+        self.file.seek(self.place)
+        piece = self.file.read(size)
+        self.place += len(piece)
+        return piece
+
+
+class Content:
+    """What a file holds from its present place on, to be gone through any number of times."""
+
+    def __init__(self, file: BinaryIO, max_mb: float) -> None:
+        self.file, self.offset, self.limit = file, file.tell(), 2 * max_mb * MEGABYTE
+        size = file.seek(0, os.SEEK_END) - self.offset
+        if size > max_mb * MEGABYTE:
+            raise InputError(
+                f"The file passes the size limit of {max_mb:,g} MB ({max_mb * MEGABYTE:,.0f} bytes)."
+            )
+        self.is_packed = size > 4 and _Cursor(file, self.offset).read(2) == _GZIP
+        if self.is_packed:
+            # The trailer states the size, which spares an honest file that is too big the unpacking.
+            stated = int.from_bytes(_Cursor(file, self.offset + size - 4).read(4), "little")
+            require_unpacked_size(stated if stated < 1100 * size else 0, self.limit)
+
+    def pieces(self, size: int = MEGABYTE) -> Iterator[bytes]:
+        cursor, total = _Cursor(self.file, self.offset), 0
+        stream = gzip.GzipFile(fileobj=cursor, mode="rb") if self.is_packed else cursor
+        try:
+            while piece := stream.read(size):
+                total += len(piece)
+                require_unpacked_size(total, self.limit)
+                yield piece
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError("The gzip file is damaged or cut short.") from None
+
+    def start(self, size: int) -> bytes:
+        return next(self.pieces(size), b"")
+
+    def whole(self) -> bytes:
+        return b"".join(self.pieces())
+
+    def as_file(self) -> BinaryIO:
+        return io.BytesIO(self.whole()) if self.is_packed or self.offset else self.file
+
+
+@contextmanager
+def opened(source: Source, max_mb: float) -> Iterator[Content]:
+    """A pipe, or any stream that cannot cheaply go back, is held in memory."""
     try:
-        if isinstance(source, str | os.PathLike):
-            if os.path.getsize(source) > limit:
-                raise too_big
-            with open(source, "rb") as file:
-                return bytes_of(file, max_mb)
-        if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
-            raise InputError("Give a path, or a file opened in binary mode.")
-        raw = source.read(limit + 1)
+        with ExitStack() as stack:
+            if isinstance(source, str | os.PathLike) and "\0" not in str(source):
+                source = stack.enter_context(open(source, "rb"))
+            if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+                raise InputError("Give a path, or a file opened in binary mode.")
+            if getattr(source, "closed", False):
+                raise InputError("The file has been closed. Open it again, or give its path.")
+            if not (isinstance(source, io.BytesIO | io.BufferedReader) and source.seekable()):
+                raw = source.read(int(max_mb * MEGABYTE) + 1) if math.isfinite(max_mb) else source.read()
+                if not isinstance(raw, bytes):
+                    raise InputError("Give a path, or a file opened in binary mode.")
+                source = io.BytesIO(raw)
+            yield Content(source, max_mb)
     except OSError as error:
-        raise InputError(f"The file cannot be read: {error.strerror or error}.") from None
-    if len(raw) > limit:
-        raise too_big
-    return raw
-
-
-def gunzipped(raw: bytes, size: int) -> bytes:
-    """The first `size` bytes of what a gzip file holds."""
-    try:
-        return gzip.GzipFile(fileobj=io.BytesIO(raw)).read(size)
-    except (OSError, EOFError, zlib.error):
-        raise InputError("The gzip file is damaged or cut short.") from None
-
-
-def unpacked(raw: bytes, limit: int) -> bytes:
-    if raw.startswith(GZIP):
-        # The trailer states the size, which spares an honest file that is too big the unpacking.
-        stated = int.from_bytes(raw[-4:], "little")
-        require_unpacked_size(stated if stated < 1100 * len(raw) else 0, limit)
-        raw = gunzipped(raw, limit + 1)
-        require_unpacked_size(len(raw), limit)
-    if not raw or raw.isspace():
-        raise InputError("The file is empty.")
-    return raw
+        raise InputError(f"The file cannot be read: {str(error.strerror or error).rstrip('.')}.") from None

@@ -14,6 +14,7 @@ from infogain.errors import InputError
 MAX_COLUMNS = 2000
 MAX_IMPLIED_CELLS = 10_000_000
 MEGABYTE = 10**6
+NO_ROWS = "The file has no rows of data under its header."
 
 
 def no_rows() -> np.ndarray:
@@ -42,8 +43,48 @@ class Grid:
     left_out: np.ndarray = field(default_factory=no_rows)
     short: np.ndarray = field(default_factory=no_rows)
 
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
     def row(self, place: int) -> list[str]:
         return [column[place].as_py() for column in self.columns]
+
+    def take(self, places: np.ndarray) -> "Grid":
+        """Places must rise. Arrow's own `take` would first copy each column whole."""
+        mask = np.zeros(len(self), dtype=bool)
+        mask[places] = True
+        chosen = pa.array(mask)
+        columns = [pa.chunked_array([column.filter(chosen).combine_chunks()]) for column in self.columns]
+        return Grid(self.names, columns, self.row_numbers[places])
+
+    def keep(self, kept: np.ndarray) -> "Grid":
+        """Empties this grid column by column, to spare memory."""
+        count, mask, columns = int(kept.sum()), pa.array(kept), []
+        while self.columns:
+            column = self.columns.pop(0)
+            columns.append(column[:count] if kept[:count].all() else column.filter(mask))
+        return Grid(self.names, columns, self.row_numbers[kept])
+
+    def split(self, count: int) -> tuple["Grid", "Grid"]:
+        last, numbers = self.row_numbers[count - 1], (self.row_numbers, self.left_out, self.short)
+        return (
+            Grid(self.names, [column[:count] for column in self.columns], *(n[n <= last] for n in numbers)),
+            Grid(self.names, [column[count:] for column in self.columns], *(n[n > last] for n in numbers)),
+        )
+
+
+def joined(grids: Sequence[Grid]) -> Grid:
+    """One grid of all their rows, without copying the cells."""
+    columns = [
+        pa.chunked_array([chunk for column in alike for chunk in column.chunks], pa.string())
+        for alike in zip(*(grid.columns for grid in grids), strict=True)
+    ]
+    numbers = zip(*((grid.row_numbers, grid.left_out, grid.short) for grid in grids), strict=True)
+    return Grid(grids[0].names, columns, *map(np.concatenate, numbers))
+
+
+def has_text(column: pa.ChunkedArray) -> np.ndarray:
+    return pc.binary_length(column).to_numpy() > 0
 
 
 def trimmed_column(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -71,7 +112,7 @@ def require_few_implied(implied: int, written: int, advice: str) -> None:
         )
 
 
-def require_unpacked_size(size: float, limit: int) -> None:
+def require_unpacked_size(size: float, limit: float) -> None:
     if size > limit:
         raise InputError(f"Unpacked, the file passes the limit of {limit / MEGABYTE:,g} MB.")
 

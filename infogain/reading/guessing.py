@@ -36,9 +36,9 @@ def order_text(day_first: bool | None) -> str:
 
 
 def report_missing(column: TextColumn, missing: np.ndarray, notes: Notes) -> None:
-    if (strays := missing & ~column.absent).any():
-        noun = NOUNS[column.kind]
-        notes.about(column.name, f"not a {noun}, so read as missing: {column.where(strays)}.")
+    if column.kind != "category":
+        remark = f"not a {NOUNS[column.kind]}, so read as missing: {{cells}}."
+        column.report(remark, missing & ~column.absent, notes)
     for word in filter(None, column.texts.filter(missing & column.absent).to_pylist()):
         notes.about(column.name, f"{quoted(word)} was read as missing.")
 
@@ -65,13 +65,14 @@ def report_dressing(column: TextColumn, values: np.ndarray, notes: Notes) -> Non
             remarks.append("amounts marked DR were read as negative.")
         if found.flags:
             remarks.append("the letters that flag some numbers were dropped.")
-        if (bounded := found.bound != 0).any():
-            value = number_text(values[bounded.argmax()])
-            remarks.append(f"a limit is read as just beyond it, so {column.first(bounded)} is {value}.")
-        if found.infinite.any():
-            remarks.append(f"{column.first(found.infinite)} is infinite, and lies beyond all other numbers.")
     for remark in remarks:
         notes.about(column.name, remark)
+    if isinstance(found, Numbers) and (bounded := found.bound != 0).any():
+        example = f"{column.first(bounded)} is {number_text(values[bounded.argmax()])}"
+        notes.about(column.name, f"a limit is read as just beyond it, so {example}.", topic="limits")
+    if isinstance(found, Numbers) and found.infinite.any():
+        remark = f"{column.first(found.infinite)} is infinite, and lies beyond all other numbers."
+        notes.about(column.name, remark, topic="infinity")
 
 
 class Guesser:
@@ -157,9 +158,8 @@ class Guesser:
                     "Set the day/month order if that is wrong."
                 )
             self.notes.about(column.name, remark)
-        if (contrary := found.showing(not day_first)).any():
-            only = f"can only be {order_text(not day_first)}, unlike the rest, and so read"
-            self.notes.about(column.name, f"{only}: {column.where(contrary)}.")
+        only = f"can only be {order_text(not day_first)}, unlike the rest, and so read: {{cells}}."
+        column.report(only, found.showing(not day_first), self.notes)
         values = found.values(day_first)
         layout = layout_of(column.texts, values, day_first)
         order = self.file_day_first if day_first is None else day_first

@@ -12,8 +12,8 @@ from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.record import FINDERS, Found
 from infogain.data.notation.texts import PADDING, absent_texts, holds, matches
 from infogain.data.notation.times import Durations, find_durations, find_times
-from infogain.reading.notes import rows_text
-from infogain.wording import listed, quoted
+from infogain.reading.notes import EXAMPLES, Notes
+from infogain.wording import quoted
 
 _PEEK = 300
 _MANY_VALUES = 20
@@ -36,14 +36,12 @@ class TextColumn:
         return np.bincount(self.codes, minlength=len(self.texts))
 
     def examples(self, chosen: np.ndarray) -> list[str]:
-        return self.texts.take(np.flatnonzero(chosen)[:3]).to_pylist()
+        return self.texts.take(np.flatnonzero(chosen)[: EXAMPLES + 1]).to_pylist()
 
-    def where(self, chosen: np.ndarray) -> str:
-        """Some of the chosen texts, and the rows that hold them."""
-        examples = [quoted(text) for text in self.examples(chosen)]
-        if chosen.sum() > len(examples):
-            examples.append("others")
-        return f"{listed(examples)} ({rows_text(self.row_numbers[chosen[self.codes]])})"
+    def report(self, template: str, chosen: np.ndarray, notes: Notes) -> None:
+        """Name some of the chosen texts, and the rows that hold them, in the place of {cells}."""
+        if chosen.any():
+            notes.count(template, self.row_numbers[chosen[self.codes]], self.examples(chosen), self.name)
 
     def first(self, chosen: np.ndarray) -> str:
         place = int(chosen.argmax())

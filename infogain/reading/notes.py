@@ -1,6 +1,7 @@
 """What the reader decided, in sentences."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,43 @@ import numpy as np
 from infogain.wording import counted, listed, quoted
 
 MAX_NOTES = 50
+EXAMPLES = 3
 _ROWS_NAMED = 5
 
+RowNumbers = Sequence[int] | np.ndarray
 
-def rows_text(numbers: Sequence[int] | np.ndarray) -> str:
-    shown = [str(number) for number in numbers[:_ROWS_NAMED]]
-    if len(numbers) > len(shown):
-        shown.append(f"{len(numbers) - len(shown):,} more")
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(shown, len(shown))}"
+
+@dataclass
+class Where:
+    """The first few of `count` rows, and the first few of the texts that they hold."""
+
+    numbers: list[int] = field(default_factory=list)
+    count: int = 0
+    texts: list[str] = field(default_factory=list)
+
+    def add(self, numbers: RowNumbers, texts: Sequence[str] = ()) -> None:
+        self.numbers += [int(number) for number in numbers[: _ROWS_NAMED - len(self.numbers)]]
+        self.count += len(numbers)
+        self.texts = list(dict.fromkeys([*self.texts, *texts]))[: EXAMPLES + 1]
+
+    def rows(self) -> str:
+        shown = [str(number) for number in self.numbers]
+        if self.count > len(shown):
+            shown.append(f"{self.count - len(shown):,} more")
+        return f"{'row' if self.count == 1 else 'rows'} {listed(shown, len(shown))}"
+
+    def fill(self, template: str) -> str:
+        examples = [quoted(text) for text in self.texts[:EXAMPLES]]
+        if len(self.texts) > EXAMPLES:
+            examples.append("others")
+        cells = f"{listed(examples)} ({self.rows()})" if examples else ""
+        return template.format(rows=self.rows(), first="".join(examples[:1]), cells=cells)
+
+
+def rows_text(numbers: RowNumbers) -> str:
+    where = Where()
+    where.add(numbers)
+    return where.rows()
 
 
 class Doubt(NamedTuple):
@@ -26,27 +56,38 @@ class Doubt(NamedTuple):
 
 
 class Notes:
-    """A remark that holds for several columns is made once, so that a wide file stays readable."""
+    """A remark is made once, however many columns or parts of the file it holds for."""
 
     def __init__(self) -> None:
-        self._columns_of: dict[str, list[str]] = {}
+        self._remarks: dict[tuple[str | None, str], str | Where] = {}
         self.doubts: list[Doubt] = []
 
     def doubt(self, option: str, sentence: str) -> None:
         self.add(sentence)
-        self.doubts.append(Doubt(option, sentence))
+        if Doubt(option, sentence) not in self.doubts:
+            self.doubts.append(Doubt(option, sentence))
 
     def add(self, sentence: str) -> None:
-        self._columns_of.setdefault(sentence, [])
+        self._remarks.setdefault((None, sentence), sentence)
 
-    def about(self, column: str, remark: str) -> None:
-        self._columns_of.setdefault(remark, []).append(column)
+    def about(self, column: str, remark: str, topic: str = "") -> None:
+        """Only a column's first remark on a `topic` is kept."""
+        self._remarks.setdefault((column, topic or remark), remark)
+
+    def count(
+        self, template: str, numbers: RowNumbers, texts: Sequence[str] = (), column: str | None = None
+    ) -> None:
+        """Add rows to a remark that names their {rows}, the {first} of their texts, or both as {cells}."""
+        if len(numbers) and isinstance(where := self._remarks.setdefault((column, template), Where()), Where):
+            where.add(numbers, texts)
 
     def sentences(self) -> tuple[str, ...]:
-        said = [
-            f"{listed([quoted(name) for name in columns])}: {remark}" if columns else remark
-            for remark, columns in self._columns_of.items()
-        ]
+        columns_of: dict[str, list[str]] = {}
+        for (column, key), remark in self._remarks.items():
+            columns = columns_of.setdefault(remark.fill(key) if isinstance(remark, Where) else remark, [])
+            if column is not None:
+                columns.append(quoted(column))
+        said = [f"{listed(columns)}: {text}" if columns else text for text, columns in columns_of.items()]
         doubted = {sentence for _, sentence in self.doubts}
         shown = [note for place, note in enumerate(said) if place < MAX_NOTES or note in doubted]
         if len(said) > len(shown):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -22,7 +21,7 @@ class Original:
     encoding: str | None = None
 
 
-def cells_of(grid: Grid, row_numbers: np.ndarray) -> pd.DataFrame:
-    places = np.searchsorted(grid.row_numbers, row_numbers)
-    texts = (as_text(column).take(places).cast(pa.large_string()) for column in grid.columns)
+def cells_of(grid: Grid) -> pd.DataFrame:
+    """Empties the grid."""
+    texts = (as_text(grid.columns.pop(0)).cast(pa.large_string()) for _ in range(len(grid.columns)))
     return pd.DataFrame({at: pd.Series(cells, dtype="str") for at, cells in enumerate(texts)}, copy=False)

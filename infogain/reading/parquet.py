@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -11,58 +14,122 @@ import pyarrow.parquet as pq
 
 from infogain.data.notation.record import narrowest
 from infogain.errors import InputError
-from infogain.reading.grid import Grid, require_unpacked_size, require_width, trimmed_column
+from infogain.reading.grid import (
+    MEGABYTE,
+    Grid,
+    as_text,
+    require_unpacked_size,
+    require_width,
+    trimmed_column,
+)
 from infogain.reading.names import unique_names
 from infogain.reading.notes import Notes
+from infogain.wording import quoted
+
+_BYTES_PER_VALUE = 8
+_JUDGED_ROWS = 10_000  # Bytes that are text this far are taken for text.
 
 
-def read_parquet(raw: bytes, limit: int, notes: Notes) -> Grid:
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        table = _bounded_table(raw, limit)
-        names, columns = [], []
-        for field, column in zip(table.schema, table.columns, strict=True):
-            name = field.name
-            if re.fullmatch(r"__index_level_\d+__", name):
-                notes.about(name, "left out, since it is the unnamed index of a pandas frame.")
-            elif frequency := _period_frequency(field):
-                names.append(name)
-                columns.append(_period_starts(column, frequency))
-                notes.about(name, "periods were read as the moment at which each begins.")
-            elif (plain := _plain(column)) is None:
-                notes.about(
-                    name, "left out, since its cells are lists or other values that cannot be compared."
-                )
-            else:
-                names.append(name)
-                columns.append(plain)
-            if getattr(column.type, "tz", None):
-                notes.about(name, "times with a time zone were converted to UTC.")
+        yield
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, OverflowError):
         raise InputError("The Parquet file is damaged or cut short.") from None
-    if not columns or not len(table):
-        raise InputError("The file has no rows of data.")
-    return Grid(unique_names(names, notes), columns, np.arange(1, len(table) + 1))
 
 
-def _bounded_table(raw: bytes, limit: int) -> pa.Table:
-    """A few bytes can repeat one long text a billion times, so text stays packed until it is measured."""
-    metadata = pq.read_metadata(pa.BufferReader(raw))
-    require_width(metadata.num_columns)
-    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
-    size = 8 * sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
-    require_unpacked_size(max(size, sum(group.total_byte_size for group in groups)), limit)
-    packed = [field.name for field in metadata.schema.to_arrow_schema() if not pa.types.is_nested(field.type)]
-    # In nanoseconds, Spark's INT96 dates past the year 2262 would wrap round.
-    file = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=packed, coerce_int96_timestamp_unit="us")
-    table = file.read(use_threads=False)
-    table.validate(full=True)
-    for chunk in (chunk for c in table.columns if pa.types.is_dictionary(c.type) for chunk in c.chunks):
-        if not pa.types.is_primitive(chunk.dictionary.type):
-            size += pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
-    require_unpacked_size(size, limit)
-    return table
+class Parquet:
+    """`limit` is on the unpacked bytes."""
+
+    def __init__(self, file: BinaryIO, limit: float, notes: Notes) -> None:
+        self.source, self.limit = file, limit
+        with _refusing_damage():
+            metadata = pq.read_metadata(file)
+            require_width(metadata.num_columns)
+            groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+            values = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
+            self.size = max(_BYTES_PER_VALUE * values, sum(group.total_byte_size for group in groups))
+            require_unpacked_size(self.size, limit)
+            self.rows = metadata.num_rows
+            self.metadata, file_of_rows = metadata, self._opened(metadata)
+            self.fields = list(file_of_rows.schema_arrow)
+            first = next(file_of_rows.iter_batches(_JUDGED_ROWS, use_threads=False), None)
+            if not first:
+                raise InputError("The file has no rows of data.")
+            self.used = [
+                at for at, cells in enumerate(self._bounded(first)) if self._is_used(at, cells, notes)
+            ]
+        if not self.used:
+            raise InputError("The file has no rows of data.")
+        self.names = unique_names([self.fields[at].name for at in self.used], notes)
+
+    def _opened(self, metadata: pq.FileMetaData) -> pq.ParquetFile:
+        """Each pass needs a reader of its own, which keeps the size of its batches."""
+        return pq.ParquetFile(
+            self.source,
+            metadata=metadata,
+            read_dictionary=[
+                f.name for f in metadata.schema.to_arrow_schema() if not pa.types.is_nested(f.type)
+            ],
+            coerce_int96_timestamp_unit="us",  # In nanoseconds, Spark's dates past 2262 would wrap round.
+            pre_buffer=False,
+            buffer_size=MEGABYTE,
+        )
+
+    def _is_used(self, at: int, cells: pa.ChunkedArray, notes: Notes) -> bool:
+        field = self.fields[at]
+        if re.fullmatch(r"__index_level_\d+__", field.name):
+            notes.about(field.name, "left out, since it is the unnamed index of a pandas frame.")
+            return False
+        if _period_frequency(field):
+            notes.about(field.name, "periods were read as the moment at which each begins.")
+        elif _plain(cells) is None:
+            reason = "its cells are lists or other values that cannot be compared"
+            notes.about(field.name, f"left out, since {reason}.")
+            return False
+        if getattr(field.type, "tz", None):
+            notes.about(field.name, "times with a time zone were converted to UTC.")
+        return True
+
+    def _bounded(self, rows: pa.RecordBatch | pa.Table) -> list[pa.ChunkedArray]:
+        """A few bytes can repeat one long text a billion times, so text stays packed until it is measured."""
+        table = pa.table(rows)
+        table.validate(full=True)
+        size = _BYTES_PER_VALUE * table.num_rows * table.num_columns
+        for chunk in (chunk for c in table.columns if pa.types.is_dictionary(c.type) for chunk in c.chunks):
+            if not pa.types.is_primitive(chunk.dictionary.type):
+                size += pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
+        require_unpacked_size(size, self.limit)
+        return table.columns
+
+    def _batches(self, size: float) -> Iterator[pa.RecordBatch | pa.Table]:
+        file = self._opened(self.metadata)
+        if size >= self.size:
+            yield file.read(use_threads=False)
+        else:
+            yield from file.iter_batches(max(int(self.rows * size / self.size), 1), use_threads=False)
+
+    def grids(self, size: float) -> Iterator[Grid]:
+        """Stretches of about `size` unpacked bytes."""
+        done = 0
+        with _refusing_damage():
+            for columns in map(self._bounded, self._batches(size)):
+                numbers = np.arange(done, done + len(columns[0])) + 1
+                plain = [self._cells(at, columns[at]) for at in self.used]
+                columns.clear()
+                done += len(numbers)
+                yield Grid(self.names, plain, numbers)
+
+    def _cells(self, at: int, stored: pa.ChunkedArray) -> pa.ChunkedArray:
+        frequency = _period_frequency(self.fields[at])
+        if (cells := _period_starts(stored, frequency) if frequency else _plain(stored)) is None:
+            raise InputError(f"{quoted(self.fields[at].name)} begins as text, and then holds other bytes.")
+        return cells
+
+    def column(self, size: float, at: int) -> Iterator[pa.ChunkedArray]:
+        return (as_text(grid.columns[at]) for grid in self.grids(size))
 
 
 def _period_frequency(field: pa.Field) -> str | None:

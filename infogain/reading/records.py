@@ -1,8 +1,9 @@
 """Find where the rows and cells of delimited text end, a megabyte at a time, with no work for each row."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -20,11 +21,16 @@ class OpenQuoteError(InputError):
 
 @dataclass(frozen=True)
 class Dialect:
-    """In `aligned` text, any run of spaces and tabs is one separator."""
+    """In `aligned` text, any run of spaces and tabs is one separator.
+
+    With `backslashes`, one of those escapes a quote. The first `skipped` bytes are no part of the table.
+    """
 
     separator: str
     quoted: bool = True
     aligned: bool = False
+    backslashes: bool = False
+    skipped: int = 0
 
 
 @dataclass(frozen=True)
@@ -118,6 +124,8 @@ def _spare_spaces(data: np.ndarray, inside: np.ndarray) -> np.ndarray:
 def _block(piece: bytes, dialect: Dialect, first: int) -> tuple[Block, int] | None:
     """The whole rows at the start of `piece`, and how many of its bytes they take."""
     separator = ord(dialect.separator)
+    if dialect.backslashes:
+        piece = piece.replace(b'\\"', b'""')
     data = np.frombuffer(piece.replace(b"\t", b" ") if dialect.aligned else piece, dtype=np.uint8)
     inside = spare = np.zeros(len(data), dtype=bool)
     if has_quotes := dialect.quoted and b'"' in piece:
@@ -140,18 +148,17 @@ def _block(piece: bytes, dialect: Dialect, first: int) -> tuple[Block, int] | No
     return Block(data, dialect, first, starts, stops, separators, before, breaks[inside[breaks]]), size
 
 
-def blocks(text: bytes, dialect: Dialect) -> Iterator[Block]:
-    start, first = 0, 1
-    while start < len(text):
-        for size in MEGABYTE, _LONGEST_ROW:
-            piece, is_last = text[start : start + size], start + size >= len(text)
-            if is_last and not piece.endswith(b"\n"):
-                piece += b"\n"
-            if found := _block(piece, dialect, first):
-                break
-        else:
-            if is_last:
-                raise OpenQuoteError(f"Row {first} opens a quote that is never closed.")
+def blocks(text: Iterable[bytes], dialect: Dialect) -> Iterator[Block]:
+    rest, first, skipped = b"", 1, dialect.skipped
+    for piece in chain(text, [None]):
+        if piece is not None:
+            rest, skipped = rest + piece[skipped:], max(skipped - len(piece), 0)
+        elif rest and not rest.endswith(b"\n"):
+            rest += b"\n"
+        if found := _block(rest, dialect, first):
+            yield found[0]
+            rest, first = rest[found[1] :], first + len(found[0].starts)
+        if len(rest) > _LONGEST_ROW:
             raise OpenQuoteError(f"Row {first} passes the limit of 4 MB. Is a quote left open?")
-        yield found[0]
-        start, first = start + found[1], first + len(found[0].starts)
+    if rest:
+        raise OpenQuoteError(f"Row {first} opens a quote that is never closed.")

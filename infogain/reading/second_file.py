@@ -1,6 +1,9 @@
 """Type a column by the notation that another file set, and say where it does not follow that."""
 
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,16 +14,51 @@ from infogain.data.notation.dates import Dates
 from infogain.data.notation.numbers import Numbers
 from infogain.data.notation.record import narrowest, spread
 from infogain.data.notation.texts import MISSING_WORD, distinct, holds, matches
+from infogain.reading.grid import no_rows
 from infogain.reading.guessing import Hints, order_text, report_dressing, report_missing
 from infogain.reading.kinds import TextColumn, bare_numbers, text_column
 from infogain.reading.notes import Notes
 from infogain.wording import listed, quoted
 
-_MARKS = {".": "with a decimal point", ",": "with a decimal comma"}
+Way = str | bool  # A decimal mark, or whether the day comes first.
+
+_WAYS: dict[Way, str] = {
+    ".": "with a decimal point",
+    ",": "with a decimal comma",
+    True: order_text(True),
+    False: order_text(False),
+}
+
+
+class WholeColumn:
+    """A column that is read by stretches, of which one may settle how another is to be read."""
+
+    def __init__(self, stretches: Callable[[], Iterator[pa.ChunkedArray]]) -> None:
+        self.stretches = stretches
+        self._shown: Counter[Way] | None = None
+
+    def shown(self, notation: Notation, first: Way | None) -> Counter[Way]:
+        """Counted once, and no further than the first row that bears out the first file's way."""
+        if self._shown is None:
+            self._shown = Counter()
+            for cells in self.stretches():
+                column = text_column("", cells, no_rows())
+                found = notation.find(column.texts, notation.absent(column.texts))
+                if isinstance(found, Numbers | Dates):
+                    self._shown += _shown(column, found)
+                if first in self._shown:
+                    break
+        return self._shown
 
 
 def typed_like(
-    name: str, cells: pa.ChunkedArray, notation: Notation, row_numbers: np.ndarray, hints: Hints, notes: Notes
+    name: str,
+    cells: pa.ChunkedArray,
+    notation: Notation,
+    row_numbers: np.ndarray,
+    hints: Hints,
+    notes: Notes,
+    whole: WholeColumn | None,
 ) -> tuple[pd.Series, Notation]:
     """A column of text, or any part of one, as values; and the notation by which it was read in the end."""
     plain = (
@@ -34,10 +72,14 @@ def typed_like(
     column.kind, column.absent = notation.kind, notation.absent(column.texts)
     column.found = found = notation.find(column.texts, column.absent)
     if isinstance(found, Numbers):
-        notation = _with_mark(column, found, notation, hints, notes)
+        mark = hints.decimal or _way(column, found, notation, hints, notes, whole)
+        notation = replace(notation, decimal=mark)
         _report_scale(column, found, notation, notes)
     elif isinstance(found, Dates):
-        notation = _with_order(column, found, notation, hints, notes)
+        order = hints.day_first
+        if order is None:
+            order = _way(column, found, notation, hints, notes, whole)
+        notation = replace(notation, day_first=order)
     values = notation.values(found)
     report_dressing(column, values, notes)
     report_missing(column, pd.isna(values), notes)
@@ -54,71 +96,65 @@ def _labels(column: TextColumn, notation: Notation, notes: Notes) -> pd.Series:
     return spread("category", notation.labels(column.texts), column.codes)
 
 
-def _with_mark(column: TextColumn, found: Numbers, first: Notation, hints: Hints, notes: Notes) -> Notation:
-    if hints.decimal:
-        return replace(first, decimal=hints.decimal)
-    if first.decimal is None:
-        evident, ambiguous = found.evident_mark(), found.ambiguous
-        if evident or not ambiguous.any():
-            return replace(first, decimal=evident)
-        mark = "," if hints.continental else "."
-        if mark == "," or holds(found.digits.filter(ambiguous), ","):
-            _report_guess(column, ambiguous, _MARKS[mark], "decimal mark", notes)
-        return replace(first, decimal=mark)
-    other = "." if first.decimal == "," else ","
-    overruled = _overruled(
-        column, found, first, (_MARKS[first.decimal], _MARKS[other]), "decimal mark", notes
-    )
-    return replace(first, decimal=other) if overruled else first
+def _showing(found: Numbers | Dates) -> dict[Way, np.ndarray]:
+    """The texts that only one way can read. Of two that tie, the first is taken."""
+    if isinstance(found, Numbers):
+        return {mark: found.showing(mark) for mark in ".,"}
+    return {order: found.showing(order) for order in (True, False)}
 
 
-def _with_order(column: TextColumn, found: Dates, first: Notation, hints: Hints, notes: Notes) -> Notation:
-    if hints.day_first is not None:
-        return replace(first, day_first=hints.day_first)
-    if first.day_first is None:
-        day_first = found.evident_day_first()
-        if day_first is None and found.ambiguous.any():
-            day_first = hints.continental or "." in column.examples(found.ambiguous)[0][:3]
-            _report_guess(column, found.ambiguous, order_text(day_first), "day/month order", notes)
-        elif day_first is not None:
-            notes.about(column.name, f"dates were read {order_text(day_first)}.")
-        return replace(first, day_first=day_first)
-    ways = order_text(first.day_first), order_text(not first.day_first)
-    overruled = _overruled(column, found, first, ways, "day/month order", notes)
-    return replace(first, day_first=not first.day_first) if overruled else first
+def _shown(column: TextColumn, found: Numbers | Dates) -> Counter[Way]:
+    rows = column.counts()
+    return +Counter({way: int(rows[texts].sum()) for way, texts in _showing(found).items()})
 
 
-def _report_guess(column: TextColumn, ambiguous: np.ndarray, way: str, option: str, notes: Notes) -> None:
-    guess = f"ambiguous, with nothing in the first file to settle it, and read {way}"
-    notes.about(column.name, f"{guess}: {column.where(ambiguous)}. Set the {option} if that is wrong.")
-
-
-def _overruled(
+def _way(
     column: TextColumn,
     found: Numbers | Dates,
-    first: Notation,
-    ways: tuple[str, str],
-    option: str,
+    notation: Notation,
+    hints: Hints,
     notes: Notes,
-) -> bool:
-    """Whether all the column's own evidence is against the first file's way, which is `ways[0]`."""
-    contrary, supported = first.against(found)
-    if not contrary.any():
-        return False
-    remark = f"written {ways[1]}, unlike the first file, and read so: {column.where(contrary)}."
-    if (ambiguous := found.ambiguous).any():
-        way = ways[0] if supported else ways[1]
-        remark += f" Ambiguous, and read {way}: {column.where(ambiguous)}. Set the {option} if that is wrong."
-    notes.about(column.name, remark)
-    return not supported
+    whole: WholeColumn | None,
+) -> Any:
+    """The first file's decimal mark or day order, unless all the column's own evidence is against it."""
+    is_number = isinstance(found, Numbers)
+    first: Way | None = notation.decimal if is_number else notation.day_first
+    advice = f"Set the {'decimal mark' if is_number else 'day/month order'} if that is wrong."
+    showing, shown, ambiguous = _showing(found), _shown(column, found), found.ambiguous
+    if whole and ambiguous.any() and first not in shown:
+        shown = whole.shown(notation, first)
+    if first is not None:
+        other = next(way for way in showing if way != first)
+        way = other if other in shown and first not in shown else first
+        unlike = f"written {_WAYS[other]}, unlike the first file, and read so: {{cells}}."
+        column.report(unlike, showing[other], notes)
+        if other in shown:
+            column.report(f"ambiguous, and read {_WAYS[way]}: {{cells}}. {advice}", ambiguous, notes)
+        return way
+    if shown:
+        way = max(showing, key=shown.__getitem__)
+        if way != ".":
+            notes.about(column.name, f"{'read' if is_number else 'dates were read'} {_WAYS[way]}.")
+        return way
+    if not ambiguous.any():
+        return None
+    if isinstance(found, Numbers):
+        way = "," if hints.continental else "."
+        if way == "." and not holds(found.digits.filter(ambiguous), ","):
+            return way
+    else:
+        way = hints.continental or "." in column.examples(ambiguous)[0][:3]
+    guess = f"ambiguous, with nothing in the first file to settle it, and read {_WAYS[way]}"
+    column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes)
+    return way
 
 
 def _report_scale(column: TextColumn, found: Numbers, first: Notation, notes: Notes) -> None:
     if others := first.other_currencies(found):
         signs = f"{listed(others)}, where the first file had {listed(first.currencies)}"
         notes.about(column.name, f"has amounts in {signs}. They were not converted.")
-    if first.percent and (bare := found.readable & ~found.percent).any():
-        remark = "without the first file’s percent sign, so read as they stand, where 25% is 0.25"
-        notes.about(column.name, f"{remark}: {column.where(bare)}.")
-    elif not first.percent and found.percent.any():
-        notes.about(column.name, f"the first file had no percent signs: {column.where(found.percent)}.")
+    if first.percent:
+        remark = "without the first file’s percent sign, so read as they stand, where 25% is 0.25: {cells}."
+        column.report(remark, found.readable & ~found.percent, notes)
+    else:
+        column.report("the first file had no percent signs: {cells}.", found.percent, notes)

@@ -1,24 +1,25 @@
 """The reader's front door."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from functools import partial
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.kinds import KINDS, Kind
 from infogain.data.notation import Notation
-from infogain.errors import InputError
 from infogain.reading.conversion import typed_frame
-from infogain.reading.files import Source
-from infogain.reading.formats import Request, cells_in
-from infogain.reading.grid import Grid, no_rows, text_columns, trimmed_column
+from infogain.reading.files import Source, opened
+from infogain.reading.formats import cells_in
+from infogain.reading.grid import MEGABYTE, Grid, no_rows, text_columns, trimmed_column
 from infogain.reading.guessing import Hints
 from infogain.reading.names import as_known, unique_names
 from infogain.reading.notes import Doubt, Notes
 from infogain.reading.original import Original, cells_of
-from infogain.wording import listed, quoted
+from infogain.reading.request import Request, Written, kinds_of, megabytes
+from infogain.reading.second_file import WholeColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Table:
 
     `notations` say how each column was written, and `row_numbers` where the file has each row of the frame.
     `doubts` are the notes that the table may not have been found, each after the argument that would mend it.
+    `progress` is the share of the file that has been read, which is below 1 only in `read_chunks`.
     """
 
     frame: pd.DataFrame
@@ -37,13 +39,7 @@ class Table:
     row_numbers: np.ndarray = field(default_factory=no_rows)
     doubts: tuple[Doubt, ...] = ()
     original: Original | None = None
-
-
-class Written(Protocol):
-    """A table or a model: whatever knows how its file wrote some columns."""
-
-    @property
-    def notations(self) -> Mapping[str, Notation]: ...
+    progress: float = 1.0
 
 
 def read_table(
@@ -67,26 +63,72 @@ def read_table(
     "date", "time" or "duration". A file may unpack to twice `max_mb`, in millions of bytes.
     `keep_original` fills `original` with the untouched text.
     """
-    kinds = _kinds(types or {})
-    _check_options(decimal, header_row, like)
-    known, notes = like.notations if like is not None else {}, Notes()
-    like_sheet = like.sheet if isinstance(like, Table) else None
-    request = Request(sheet, encoding, separator, header_row, max_mb, known, like_sheet, keep_original)
-    cells = cells_in(source, request, notes)
-    grid = replace(cells.grid, names=as_known(cells.grid.names, known, notes))
-    for name, kind in zip(grid.names, cells.declared.values(), strict=False):
-        if name not in known:
-            kinds.setdefault(name, kind)
-    hints = Hints("." if cells.declared else decimal, day_first, continental=cells.separator == ";")
-    frame, notations = typed_frame(grid, notes, kinds, hints, known)
-    if encoding and cells.encoding and not cells.encoding.startswith("utf"):
-        notations = {name: replace(found, encoding=cells.encoding) for name, found in notations.items()}
-    original = None
-    if cells.untouched:
-        texts = cells_of(cells.untouched, grid.row_numbers)
-        original = Original(tuple(cells.untouched.names), texts, cells.separator, cells.encoding)
-    said, doubts = notes.sentences(), tuple(notes.doubts)
-    return Table(frame, said, cells.sheets, cells.sheet, notations, grid.row_numbers, doubts, original)
+    request = Request(sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original)
+    (table,) = _tables(source, request, megabytes("max_mb", max_mb), math.inf)
+    return table
+
+
+def read_chunks(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    day_first: bool | None = None,
+    types: Mapping[str, str] | None = None,
+    like: Written | None = None,
+    keep_original: bool = False,
+    chunk_mb: float = 8,
+) -> Iterator[Table]:
+    """The rows of `read_table`, about `chunk_mb` of the file at a time, with no limit on its size.
+
+    Each table has the notes so far. A column that `like` does not know follows its first chunk.
+    A workbook or an ARFF file comes as one chunk.
+    """
+    request = Request(sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original)
+    return _tables(source, request, math.inf, megabytes("chunk_mb", chunk_mb) * MEGABYTE)
+
+
+def _tables(source: Source, request: Request, max_mb: float, size: float) -> Iterator[Table]:
+    with opened(source, max_mb) as content:
+        notes, known = Notes(), dict(request.known)
+        cells = cells_in(content, request, size, notes)
+        names, kinds = as_known(cells.names, known, notes), kinds_of(request.types)
+        for name, kind in zip(names, cells.declared.values(), strict=False):
+            if name not in known:
+                kinds.setdefault(name, kind)
+        known = {name: found for name, found in known.items() if kinds.get(name, found.kind) == found.kind}
+        day_first = None if request.day_first is None else bool(request.day_first)
+        hints = Hints("." if cells.declared else request.decimal, day_first, cells.separator == ";")
+        wholes = {}
+        # Looking one ahead gives the last chunk all the notes.
+        for current, following in pairwise(chain(cells.grids, [None])):
+            assert current
+            grid, untouched = current
+            if following and cells.column and not wholes:
+                wholes = {name: WholeColumn(partial(cells.column, at)) for at, name in enumerate(names)}
+            frame, notations = typed_frame(replace(grid, names=names), notes, kinds, hints, known, wholes)
+            known = notations | known
+            if request.encoding and cells.encoding and not cells.encoding.startswith("utf"):
+                notations = {name: replace(n, encoding=cells.encoding) for name, n in notations.items()}
+            original = None
+            if untouched:
+                original = Original(tuple(cells.header), cells_of(untouched), cells.separator, cells.encoding)
+            progress = grid.row_numbers[-1] / cells.last if following else 1
+            said, doubts = notes.sentences(), tuple(notes.doubts)
+            yield Table(
+                frame,
+                said,
+                cells.sheets,
+                cells.sheet,
+                notations,
+                grid.row_numbers,
+                doubts,
+                original,
+                float(progress),
+            )
 
 
 def typed_table(names: Sequence[str], rows: Sequence[Sequence[str]], types: Mapping[str, str]) -> Table:
@@ -94,21 +136,5 @@ def typed_table(names: Sequence[str], rows: Sequence[Sequence[str]], types: Mapp
     notes = Notes()
     columns = [trimmed_column(column) for column in text_columns(rows, len(names))]
     grid = Grid(unique_names(list(names), notes), columns, np.arange(len(rows)) + 1)
-    frame, notations = typed_frame(grid, notes, _kinds(types), Hints(), {})
+    frame, notations = typed_frame(grid, notes, kinds_of(types), Hints(), {}, {})
     return Table(frame, notes.sentences(), notations=notations, row_numbers=grid.row_numbers)
-
-
-def _check_options(decimal: str | None, header_row: int | None, like: Written | None) -> None:
-    if decimal not in (None, ".", ","):
-        raise InputError(f"The decimal mark must be a point or a comma, not {decimal!r}.")
-    if header_row is not None and not (isinstance(header_row, int) and 0 <= header_row < 2**31):
-        raise InputError(f"The header row must be a whole number from 0 up, not {header_row!r}.")
-    if like is not None and not isinstance(getattr(like, "notations", None), Mapping):
-        raise InputError(f"like must be a table from read_table or a model, not a {type(like).__name__}.")
-
-
-def _kinds(types: Mapping[str, str]) -> dict[str, Kind]:
-    for name, kind in types.items():
-        if kind not in KINDS:
-            raise InputError(f"The type of {quoted(name)} must be {listed(KINDS, last='or')}, not {kind!r}.")
-    return {name: KINDS[KINDS.index(kind)] for name, kind in types.items()}

@@ -1,7 +1,10 @@
 """Find rows that sum other rows, whatever they are called."""
 
 import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -20,12 +23,23 @@ _SUMMARY = re.compile(rf"({_WORDS}|average|mean)( ?\(.*\))?:?", re.IGNORECASE)
 
 
 class Rows:
-    """The grid's rows at `places`. `filled` counts the cells that hold something in each row of the grid."""
+    """The grid's rows at `places`. `filled` counts the cells that hold something in each row of the grid.
 
-    def __init__(self, grid: Grid, places: np.ndarray, filled: np.ndarray) -> None:
-        self.grid, self.places, self.filled = grid, places, filled
-        self.usual_filled = np.median(filled[places[:_SAMPLE]])
+    They may be only the two ends of a table, whose every row `whole` goes through.
+    """
+
+    def __init__(
+        self, grid: Grid, places: np.ndarray, filled: np.ndarray, whole: Callable[[], Iterator["Rows"]]
+    ) -> None:
+        self.grid, self.places, self.filled, self.whole = grid, places, filled, whole
         self._holds_values: dict[int, bool] = {}
+
+    def without_last(self, count: int) -> "Rows":
+        return Rows(self.grid, self.places[:-count], self.filled, self.whole)
+
+    @cached_property
+    def usual_filled(self) -> float:
+        return float(np.median(self.filled[self.places[:_SAMPLE]]))
 
     @cached_property
     def sample(self) -> list[pa.Array]:
@@ -60,7 +74,8 @@ class Rows:
         return int(self._is_balance(place) or self.is_sum(place, others))
 
     def _is_once(self, at: int, label: str) -> bool:
-        return bool(pc.sum(pc.equal(self.grid.columns[at], label)).as_py() <= 1)
+        counts = (pc.sum(pc.equal(rows.grid.columns[at], label)).as_py() or 0 for rows in self.whole())
+        return all(count <= 1 for count in accumulate(counts))
 
     def _gaps(self, place: int) -> int:
         """How many of the row's cells are blank in columns that are otherwise full."""
@@ -76,13 +91,12 @@ class Rows:
         is_word = not (is_value(texts) | absent_texts(texts))[0] and not re.search(r"\d\D*$", label[:4])
         return is_word and bool(is_value(self.sample[at]).all()) and self._is_once(at, label)
 
-    def amounts(self, at: int, places: np.ndarray) -> list[np.ndarray]:
-        """A column's numbers, with 0 for the rest, under each decimal mark that they may have."""
-        encoded = self.grid.columns[at].take(places).dictionary_encode().combine_chunks()
+    def amounts(self, at: int, places: np.ndarray) -> np.ndarray:
+        """A column's numbers, with 0 for the rest: a row with a decimal point, and a row with a comma."""
+        encoded = self.grid.columns[at].take(places).combine_chunks().dictionary_encode()
         found = find_numbers(encoded.dictionary, absent_texts(encoded.dictionary))
-        marks = [found.evident_mark()] if found.evident_mark() or not found.ambiguous.any() else [".", ","]
-        readings = (found.values(mark)[encoded.indices.to_numpy()] for mark in marks)
-        return [np.where(np.abs(values) < 1e100, values, 0) for values in readings]
+        values = np.array([found.values(mark) for mark in ".,"])
+        return np.where(np.abs(values) < 1e100, values, 0)[:, encoded.indices.to_numpy()]
 
     def numeric(self, place: int) -> list[int]:
         texts = pa.array(self.grid.row(place), pa.string())
@@ -100,60 +114,105 @@ class Rows:
         stands_out = bool(self._gaps(place)) or any(map(self.holds_values, named))
         if not (named or stands_out):
             return False
-        summed = [self._addends(at, place, others, stands_out) for at in numeric]
-        found = [addends for addends in summed if addends is not None]
-        telling = any(len(a) > 3 and (np.abs(a).sum() >= 100 or (a % 1).any()) for a in found)
+        found = self._sums(
+            [at for at in numeric if self._may_sum(at, place, others, stands_out)], place, others
+        )
+        telling = any(addends.count > 3 and (addends.size >= 100 or addends.decimals) for addends in found)
         most = len(found) >= len(numeric) / 2
         if stands_out:
             return telling or most
-        return (telling and len(found) >= len(numeric) / 3) or (most and sum(len(a) > 2 for a in found) > 1)
+        return (telling and len(found) >= len(numeric) / 3) or (most and sum(a.count > 2 for a in found) > 1)
 
-    def _addends(self, at: int, place: int, others: np.ndarray, stands_out: bool) -> np.ndarray | None:
-        """The column's numbers other than 0, if the row's is their sum."""
-        if len(others) > _SAMPLE:  # Spare a long table the parsing, where its start rules a sum out.
-            starts = self.amounts(at, np.append(others[:_SAMPLE], place))
-            if not any(v[-1] >= v[:-1].sum() > 0 if (v >= 0).all() else stands_out for v in starts):
-                return None
-        for values in self.amounts(at, np.append(others, place)):
-            addends = values[:-1][values[:-1] != 0]
-            if len(addends) > 1 and _adds_up(addends, values[-1]):
-                return addends
-        return None
+    def _may_sum(self, at: int, place: int, others: np.ndarray, stands_out: bool) -> bool:
+        """Spares a long table the parsing, where its ends rule a sum out."""
+        if len(others) <= _SAMPLE:
+            return True
+        ends = self.amounts(at, np.append(others, place))
+        return any(v[-1] >= 0.999 * v[:-1].sum() > 0 if (v >= 0).all() else stands_out for v in ends)
+
+    def _sums(self, columns: list[int], place: int, others: np.ndarray) -> list["_Addends"]:
+        """The columns in which the row's number sums all rows from the first of `others` to the last."""
+        first, last = self.grid.row_numbers[others[[0, -1]]]
+        sums = {at: (_Addends(), _Addends()) for at in columns}
+        for rows in self.whole() if columns else ():
+            numbers = rows.grid.row_numbers[rows.places]
+            places = rows.places[(numbers >= first) & (numbers <= last)]
+            for at in columns:
+                for addends, values in zip(sums[at], rows.amounts(at, places), strict=True):
+                    addends.add(values)
+        found = []
+        for at in columns:
+            totals = self.amounts(at, np.array([place]))[:, 0]
+            found += [a for a, total in zip(sums[at], totals, strict=True) if a.add_up_to(total)][:1]
+        return found
 
 
-def _adds_up(addends: np.ndarray, total: float) -> bool:
-    """Exactly; or, for a large sum, to within the rounding of its parts."""
-    step = next((10.0**-n for n in range(5) if np.allclose(addends, addends.round(n), rtol=1e-12, atol=0)), 0)
-    rounding = min(step * np.sqrt(len(addends)), 1e-4 * abs(total))
-    return total != 0 and bool(abs(addends.sum() - total) <= max(rounding, 1e-9 * abs(total)))
+@dataclass
+class _Addends:
+    """Of some numbers other than 0: how many, their sum, the sum of their sizes, and their most decimals."""
+
+    count: int = 0
+    total: float = 0
+    size: float = 0
+    decimals: int = 0
+
+    def add(self, values: np.ndarray) -> None:
+        self.count += int(np.count_nonzero(values))
+        self.total += values.sum()
+        self.size += np.abs(values).sum()
+        while self.decimals < 9 and not np.allclose(values, values.round(self.decimals), rtol=1e-12, atol=0):
+            self.decimals += 1
+
+    def add_up_to(self, total: float) -> bool:
+        """Exactly; or, for a large sum, to within the rounding of its parts."""
+        rounding = min(10.0**-self.decimals * np.sqrt(self.count), 1e-4 * abs(total))
+        return bool(total and self.count > 1 and abs(self.total - total) <= max(rounding, 1e-9 * abs(total)))
 
 
 def subtotals(rows: Rows) -> list[int]:
-    """A first row that sums all the rest, or rows that each sum those since the last, to the table's end."""
+    """The numbers of a first row that sums all the rest, or of rows that each sum those since the last."""
     places = rows.places
     if len(places) < 4:
         return []
     if rows.is_sum(int(places[0]), places[1:]):
-        return [int(places[0])]
+        return [int(rows.grid.row_numbers[places[0]])]
     at, label = rows.label(int(places[-1]))
-    marked = rows.filled[places] < rows.filled[places[:_SAMPLE]].max()
-    if shared := re.search(rf"\b({_WORDS})\b", label, re.IGNORECASE):
-        marked = np.asarray(pc.match_substring(rows.grid.columns[at], shared[0]))[places]
-    if not marked[-1] or not 1 < marked.sum() <= min(_MAX_SUBTOTALS, len(places) / 2):
+    shared, usual = re.search(rf"\b({_WORDS})\b", label, re.IGNORECASE), rows.filled[places[:_SAMPLE]].max()
+    columns = rows.numeric(int(places[-1]))[-3:]
+    if not columns or not (shared or rows.filled[places[-1]] < usual):
         return []
-    for at in rows.numeric(int(places[-1]))[-3:]:
-        for values in rows.amounts(at, places):
-            if ends := _closing_runs(values, np.flatnonzero(marked)):
-                return places[ends].tolist()
+    numbers, ranks, own, above = [], [], [], []
+    count, carried = 0, np.zeros((2 * len(columns), 1))
+    for part in rows.whole():
+        if shared:
+            marked = np.asarray(pc.match_substring(part.grid.columns[at], shared[0], ignore_case=True))[
+                part.places
+            ]
+        else:
+            marked = part.filled[part.places] < usual
+        numbers += part.grid.row_numbers[part.places[marked][: _MAX_SUBTOTALS + 1]].tolist()
+        if len(numbers) > _MAX_SUBTOTALS:
+            return []
+        values = np.concatenate([part.amounts(column, part.places) for column in columns])
+        running = np.cumsum(np.hstack([carried, values]), axis=1)
+        ranks += (count + np.flatnonzero(marked)).tolist()
+        own.append(values[:, marked])
+        above.append(running[:, :-1][:, marked])
+        count, carried = count + len(marked), running[:, -1:]
+    for values, sums in zip(np.hstack(own), np.hstack(above), strict=True):
+        ends = _closing_runs(ranks, values, sums)
+        if 1 < len(ends) < count / 2 and ranks[ends[-1]] == count - 1:
+            return [numbers[end] for end in ends]
     return []
 
 
-def _closing_runs(values: np.ndarray, marked: np.ndarray) -> list[int]:
-    """The marked rows that sum the run above them, if such runs fill the table up to a grand total."""
-    ends, start, running = [], 0, np.append(0, np.cumsum(values))
-    for row in marked.tolist():
-        run = running[row] - running[start] if row > start else values[ends].sum()
+def _closing_runs(ranks: list[int], values: np.ndarray, above: np.ndarray) -> list[int]:
+    """Which rows sum the run above them, or else the rows that did. `above` sums all rows before each."""
+    ends: list[int] = []
+    start, settled = 0, 0.0
+    for row, rank in enumerate(ranks):
+        run = above[row] - settled if rank > start else values[ends].sum()
         if values[row] and abs(run - values[row]) <= 1e-6 * abs(values[row]):
             ends.append(row)
-            start = row + 1
-    return ends if start == len(values) and 1 < len(ends) < len(values) / 2 else []
+            start, settled = rank + 1, above[row] + values[row]
+    return ends

@@ -82,7 +82,7 @@ def _filled_rows(book: CalamineWorkbook, archive: Archive | None, name: str) -> 
     return {closed_up[1][at] if closed_up else at + 1: row for at, row in rows if row.count("") < len(row)}
 
 
-def read_sheet(raw: bytes, sheet: str | None, preferred: str | None, limit: int, notes: Notes) -> Sheet:
+def read_sheet(raw: bytes, sheet: str | None, preferred: str | None, limit: float, notes: Notes) -> Sheet:
     """Without a `sheet`, the `preferred` one if it is there, or else the first that holds a table."""
     with _refusing_damage():
         archive = Archive(raw, limit) if raw.startswith(b"PK") else None

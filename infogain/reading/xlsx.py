@@ -33,7 +33,7 @@ _SMALL = 500_000  # Cells of a rectangle that is not worth closing up.
 
 
 class Archive:
-    def __init__(self, raw: bytes, limit: int) -> None:
+    def __init__(self, raw: bytes, limit: float) -> None:
         self.raw, self.limit, self.zip = raw, limit, zipfile.ZipFile(io.BytesIO(raw))
         if "xl/workbook.xml" not in self.zip.namelist():
             raise InputError("This archive is not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")

@@ -1,0 +1,103 @@
+"""A table's body in stretches of rows, so that a file of any length can be judged in little memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+import pyarrow.compute as pc
+
+from infogain.errors import InputError
+from infogain.reading.grid import NO_ROWS, Grid, Header, has_text, joined, trimmed_column
+
+FIRST_ROWS = 1000
+LAST_ROWS = 1200
+_HEADING_ROWS = 8  # Of titles and a repeated header together.
+
+
+@dataclass(frozen=True)
+class Part:
+    """Trimmed rows, with what each is like. `previous` is the number of the last row before them."""
+
+    grid: Grid
+    filled: np.ndarray  # How many cells hold something.
+    repeated: np.ndarray  # Whether it is the header again.
+    after_gap: np.ndarray  # Whether the row above it is empty.
+    previous: int = 0
+    untouched: Grid | None = None
+
+    @property
+    def is_data(self) -> np.ndarray:
+        return (self.filled > 0) & ~self.repeated
+
+    def take(self, places: np.ndarray) -> "Part":
+        return Part(
+            self.grid.take(places), self.filled[places], self.repeated[places], self.after_gap[places]
+        )
+
+
+Parts = Callable[[], Iterator[Part]]
+
+
+def part_of(grid: Grid, header: Header, previous: int, keep_original: bool) -> Part:
+    """The grid's columns are replaced one by one, to spare memory."""
+    untouched = replace(grid, columns=list(grid.columns)) if keep_original else None
+    filled = np.zeros(len(grid), dtype=np.int16)
+    for place in range(len(grid.columns)):
+        grid.columns[place] = trimmed_column(grid.columns[place])
+        filled += has_text(grid.columns[place])
+    after_gap = np.diff(grid.row_numbers, prepend=previous) > 1
+    after_gap[1:] |= filled[:-1] == 0
+    after_gap &= ~np.isin(grid.row_numbers - 1, grid.left_out) if len(grid.left_out) else True
+    return Part(grid, filled, _repeated_headers(grid, header) & (filled > 0), after_gap, previous, untouched)
+
+
+def _repeated_headers(grid: Grid, header: Header) -> np.ndarray:
+    repeated = np.zeros(len(grid), dtype=bool)
+    for depth, cells in enumerate(header.rows if len(grid.columns) > 1 and len(grid) else []):
+        # A lower row of the header counts only under the row above it.
+        same = np.append(False, repeated[:-1]) if depth else np.ones_like(repeated)
+        for column, cell in zip_longest(grid.columns, cells[: len(grid.columns)], fillvalue=""):
+            if same.any():
+                same &= np.asarray(pc.equal(column, cell), dtype=bool)
+        repeated |= same
+    return repeated
+
+
+def parts_of(grids: Iterable[Grid], header: Header, keep_original: bool) -> Iterator[Part]:
+    """Each part ends on an ordinary row, so that a title stays with the header under it."""
+    previous, held = header.body - 1, None
+    for grid in grids:
+        if held is None:
+            held = grid
+            continue
+        start = max(len(held) - _HEADING_ROWS, 0)
+        end = part_of(held.take(np.arange(start, len(held))), header, 0, keep_original=False)
+        ordinary = np.flatnonzero((end.filled > 1) & ~end.repeated)
+        done, rest = held.split(start + int(ordinary[-1]) + 1 if len(ordinary) else len(held))
+        yield part_of(done, header, previous, keep_original)
+        previous, held = int(done.row_numbers[-1]), joined([rest, grid])
+    if held is not None:
+        yield part_of(held, header, previous, keep_original)
+
+
+def ends_of(parts: Iterable[Part]) -> Part:
+    """The first and last rows of data, which are all that most judgements need."""
+    ends = None
+    for part in parts:
+        found = part.take(_outer(np.flatnonzero(part.is_data)))
+        if ends is not None:
+            grid = joined([ends.grid, found.grid])
+            arrays = (
+                np.append(getattr(ends, name), getattr(found, name))
+                for name in ("filled", "repeated", "after_gap")
+            )
+            found = Part(grid, *arrays).take(_outer(np.arange(len(grid))))
+        ends = found
+    if ends is None or not len(ends.grid):
+        raise InputError(NO_ROWS)
+    return ends
+
+
+def _outer(places: np.ndarray) -> np.ndarray:
+    return np.append(places[:FIRST_ROWS], places[FIRST_ROWS:][-LAST_ROWS:])

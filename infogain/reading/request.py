@@ -1,0 +1,75 @@
+"""The reader's arguments, checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Protocol
+
+from infogain.data.kinds import KINDS, Kind
+from infogain.data.notation import Notation
+from infogain.errors import InputError, require_switch
+from infogain.wording import listed, quoted
+
+_MOST_MEGABYTES = 10**12
+
+
+class Written(Protocol):
+    """A table or a model: whatever knows how its file wrote some columns."""
+
+    @property
+    def notations(self) -> Mapping[str, Notation]: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    sheet: str | None
+    encoding: str | None
+    separator: str | None
+    decimal: str | None
+    header_row: int | None
+    day_first: bool | None
+    types: Mapping[str, str] | None
+    like: Written | None
+    keep_original: bool
+
+    def __post_init__(self) -> None:
+        for name in "sheet", "encoding", "separator":
+            if not isinstance(value := getattr(self, name), str | None):
+                raise InputError(f"The {name} must be given as text, not as {_shown(value)}.")
+        if not isinstance(self.decimal, str | None) or self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be a point or a comma, not {_shown(self.decimal)}.")
+        row = self.header_row
+        if row is not None and not (isinstance(row, Integral) and 0 <= row < 2**31):
+            raise InputError(f"The header row must be a whole number from 0 up, not {_shown(row)}.")
+        require_switch("day_first", self.day_first)
+        require_switch("keep_original", self.keep_original)
+        kinds_of(self.types)
+        if self.like is not None and not isinstance(getattr(self.like, "notations", None), Mapping):
+            raise InputError(f"like must be a table from read_table or a model, not {_shown(self.like)}.")
+
+    @property
+    def known(self) -> Mapping[str, Notation]:
+        """How the first file wrote its columns."""
+        return {} if self.like is None else self.like.notations
+
+
+def kinds_of(types: Mapping[str, str] | None) -> dict[str, Kind]:
+    try:
+        given = {} if types is None else dict(types)
+    except (TypeError, ValueError):
+        raise InputError(f"types must map column names to types, not be {_shown(types)}.") from None
+    for name, kind in given.items():
+        if not isinstance(kind, str) or kind not in KINDS:
+            choices = listed(KINDS, last="or")
+            raise InputError(f"The type of {quoted(name)} must be {choices}, not {_shown(kind)}.")
+    return {name: KINDS[KINDS.index(kind)] for name, kind in given.items()}
+
+
+def megabytes(name: str, value: Any) -> float:
+    if not isinstance(value, Real) or not float(min(value, 1)) > 0:
+        raise InputError(f"{name} must be a number above 0, not {_shown(value)}.")
+    return float(value) if value < _MOST_MEGABYTES else float("inf")
+
+
+def _shown(value: object) -> str:
+    return repr(value) if isinstance(value, str | Real | None) else f"a {type(value).__name__}"
