@@ -2,13 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test servers lint bench screenshots
 
 run: $(VENV)/.app
 	$(BIN)/python -m infogain.cli
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --dist loadgroup
+
+# The drivers with which `make test` also runs on PostgreSQL, MariaDB and Spark.
+servers: $(VENV)/.dev
+	$(BIN)/pip install --quiet --editable ".[servers]"
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
