@@ -1,11 +1,40 @@
 """How a long job tells its caller how far it has come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from infogain.errors import InputError
 
 # Called now and then with the share of the work that is done. It may raise to abandon the work.
 Progress = Callable[[float], None]
+
+_PULSE: ContextVar[Callable[[], None]] = ContextVar("pulse", default=lambda: None)
+
+
+def pulse() -> None:
+    """Called again and again while waiting for an engine. It raises if the job has been abandoned."""
+    _PULSE.get()()
+
+
+@contextmanager
+def pulsing(progress: Progress | None) -> Iterator[Progress | None]:
+    """Gives a `progress` whose latest share is told again at every `pulse`."""
+    if progress is None:
+        yield None
+        return
+    latest = 0.0
+
+    def tell(share: float) -> None:
+        nonlocal latest
+        latest = share
+        progress(share)
+
+    token = _PULSE.set(lambda: progress(latest))
+    try:
+        yield tell
+    finally:
+        _PULSE.reset(token)
 
 
 def require_progress(progress: object) -> None:

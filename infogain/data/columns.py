@@ -72,6 +72,14 @@ def encode_part(name: str, date: Column, part: Part) -> Column:
     return Column(replace(field, kind="category"), len(levels), codes, codes, date.has_blanks)
 
 
+def column_of(field: Field, series: pd.Series) -> Column:
+    """Some values, encoded by a field that was made from others."""
+    cells = field.cells_of(series)
+    if field.kind == "category":
+        return Column(field, len(field.levels), cells, cells, len(field.levels) in cells)
+    return replace(_encode_ordered(field, cells), field=field)
+
+
 def _encode_ordered(field: Field, cells: np.ndarray) -> Column:
     known = np.isfinite(cells)
     values = cells if known.all() else cells[known]  # NumPy sorts several times faster without NaN.

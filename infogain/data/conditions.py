@@ -140,7 +140,7 @@ class Condition:
         column = dialect.column(self.field)
         if self.only_blank:
             return f"{column} IS NULL" if self.blank else "1 = 0"
-        if UNSEEN in self.codes:
+        if UNSEEN in self.codes or (self.field.pooled and len(self.field.levels) - 1 in self.codes):
             others = sorted(set(range(len(self.field.levels))) - set(self.codes))
             tests = [f"NOT ({dialect.among(self.field, others)})"] if others else []
         elif self.kind == "category":
@@ -175,7 +175,7 @@ def otherwise(conditions: Sequence[Condition]) -> Condition:
         return Condition(field, blank, low=math.inf)
     taken = {code for condition in conditions for code in condition.codes}
     left = tuple(code for code in range(len(field.levels)) if code not in taken)
-    return Condition(field, blank, left if field.part else (*left, UNSEEN))
+    return Condition(field, blank, left if field.part or field.pooled else (*left, UNSEEN))
 
 
 def conjunction(conditions: Sequence[Condition], limit: int | None = None) -> str:

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, Protocol, get_args
+from functools import singledispatch
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,10 @@ class Dataset:
 
     `y` holds amounts, or indexes `classes`. `positions` are the rows' places in `source`. `weights` come
     from the column `weighted_by`, and are integers where each row stands for so many. `counts` is the vector
-    of all the rows, and `totals` that of their weights.
+    of all the rows, and `totals` that of their weights. A sample knows how many rows it was `drawn_from`.
+
+    Rows that stay in an engine are a subclass, which holds none. It has its own form of each function that
+    is marked `singledispatch`; any other reader of single rows takes those `at_hand`.
     """
 
     schema: Schema
@@ -63,6 +67,8 @@ class Dataset:
     rows_without_target: int = 0
     rows_without_weight: int = 0
     parting: Parting | None = None
+    drawn_from: int = 0
+    in_engine: ClassVar[bool] = False
 
     @classmethod
     def from_frame(
@@ -96,18 +102,18 @@ class Dataset:
         date_parts: bool | Iterable[str] = False,
     ) -> "Dataset":
         """As `from_frame`, and remembers how the file was written, so that models read others alike."""
-        if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
-            given = type(table).__name__
-            raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")
-        return _encoded(
-            table.frame, table.notations, target, features, target_type, weight, count, date_parts
-        )
+        return encoded_table(table, target, features, target_type, weight, count, date_parts)
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __repr__(self) -> str:
-        return f"Dataset({self.n_rows:,} rows, {len(self.columns)} attributes, target={self.target!r})"
+        rows = f"{self.n_rows:,} of {self.drawn_from:,}" if self.drawn_from else f"{self.n_rows:,}"
+        return f"Dataset({rows} rows, {len(self.attributes)} attributes, target={self.target!r})"
+
+    def at_hand(self, keep_rare: bool = False) -> "Dataset":
+        """These rows; or a sample, where they stay in an engine. `keep_rare` asks for one fit to boost on."""
+        return self
 
     @property
     def target(self) -> str:
@@ -184,7 +190,7 @@ class Dataset:
         """Some of the rows, with new `repeats` if given. Codes stay, so models carry over between parts."""
         y, columns = self.y[rows], tuple(column.take(rows) for column in self.columns)
         weights = self.weights[rows] if repeats is None and self.weights is not None else repeats
-        sums = _sums(self.objective, y, weights)
+        sums = sums_of_rows(self.objective, y, weights)
         return replace(self, y=y, columns=columns, positions=self.positions[rows], weights=weights, **sums)
 
     def keep(self, attributes: Iterable[str]) -> "Dataset":
@@ -221,23 +227,31 @@ class Dataset:
         return self.objective.tally(self.y[rows], repeats, groups, size)
 
 
-def _sums(objective: Objective, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
+def sums_of_rows(objective: Objective, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
     totals = objective.total(y, weights)
     are_rows = weights is None or weights.dtype.kind == "i"
     return {"counts": totals if are_rows else objective.total(y, None), "totals": totals}
 
 
-def _encoded(
-    frame: pd.DataFrame,
-    notations: Mapping[str, Notation],
+class Roles(NamedTuple):
+    """The columns that a Dataset is made of. The dates `in_parts` are among its `attributes`."""
+
+    target: str
+    attributes: list[str]
+    in_parts: set[str]
+    weighted_by: str | None
+
+
+def roles_in(
+    source: pd.DataFrame,
     target: str,
     features: Iterable[str] | None,
     target_type: TargetType,
     weight: str | None,
     count: str | None,
     date_parts: bool | Iterable[str],
-) -> Dataset:
-    source, target = with_text_names(frame), str(target)
+) -> Roles:
+    target = str(target)
     require_choice("target_type", target_type, get_args(TargetType))
     if weight is not None and count is not None:
         raise InputError("Give a weight column or a count column, not both.")
@@ -253,7 +267,31 @@ def _encoded(
     require_columns(source, [*roles, *names, *in_parts])
     if target in (*names, weighted_by):
         raise InputError(f"The target {quoted(target)} cannot also be an attribute or a weight.")
+    return Roles(target, names, set(in_parts), weighted_by)
 
+
+@singledispatch
+def encoded_table(table: ReadTable, *choices: Any) -> Dataset:
+    if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
+        given = type(table).__name__
+        raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")
+    return _encoded(table.frame, table.notations, *choices)
+
+
+def _encoded(
+    frame: pd.DataFrame,
+    notations: Mapping[str, Notation],
+    target: str,
+    features: Iterable[str] | None,
+    target_type: TargetType,
+    weight: str | None,
+    count: str | None,
+    date_parts: bool | Iterable[str],
+) -> Dataset:
+    source = with_text_names(frame)
+    target, names, in_parts, weighted_by = roles_in(
+        source, target, features, target_type, weight, count, date_parts
+    )
     has_target = kept = encoding.has_target(source[target], target_type)
     if not kept.any():
         raise InputError(f"No row has a value for the target {quoted(target)}.")
@@ -268,7 +306,7 @@ def _encoded(
     rows = source if kept.all() else source.take(positions)
 
     outcome, y = encoding.encode_target(rows[target], target_type, notations.get(target))
-    columns = tuple(encoding.encode_attributes(rows, names, notations, set(in_parts)))
+    columns = tuple(encoding.encode_attributes(rows, names, notations, in_parts))
     centre = float(np.median(y)) if target_type == "number" else 0.0
     fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
     schema = Schema(outcome, fields, tuple(source.columns), centre, **{weighing: weighted_by})
@@ -278,7 +316,7 @@ def _encoded(
         columns,
         source,
         positions,
-        **_sums(schema.objective(), y, weights),
+        **sums_of_rows(schema.objective(), y, weights),
         weights=weights,
         weighted_by=weighted_by,
         rows_without_target=int((~has_target).sum()),

@@ -26,6 +26,7 @@ class Field:
 
     Other cells are floats, with NaN for a blank. Integers too long for a float are counted from `origin`.
     A `part` of a date is worked out from the column `date`. `notation` is how the file wrote the column.
+    The last level of a `pooled` category stands for every label that is not among the others.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Field:
     part: Part | None = None
     date: str = ""
     notation: Notation | None = field(default=None, repr=False)
+    pooled: bool = False
 
     @property
     def source(self) -> str:
@@ -77,7 +79,10 @@ class Field:
             return np.nan_to_num(values, nan=len(self.levels)).astype(np.int32) if self.levels else values
         if self.kind == "category":
             codes, labels = factorized(series)
-            return np.array([*self.codes_of(labels), len(self.levels)], dtype=np.int32)[codes]
+            own = np.array([*self.codes_of(labels), len(self.levels)], dtype=np.int32)
+            if self.pooled:
+                own[own == UNSEEN] = len(self.levels) - 1
+            return own[codes]
         return counted_from(self.origin, series) if self.origin else cells_as(series, self.kind)
 
     def codes_of(self, labels: Sequence[Any]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import singledispatch
 from numbers import Integral, Real
 
 import numpy as np
@@ -27,7 +28,7 @@ def parted_by(data: Dataset, latest: str | None = None, group: str | None = None
     if latest is None and group is None:
         return data
     parting = Parting("group", str(group)) if latest is None else Parting("latest", str(latest))
-    require_columns(data.source, [parting.column])
+    require_columns(pd.DataFrame(columns=data.schema.columns), [parting.column])
     return replace(data, parting=parting)
 
 
@@ -48,15 +49,20 @@ def hold_out(
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share!r}.")
     if not (seed is None or isinstance(seed, np.random.RandomState) or _is_seed(seed)):
         raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
-    data = parted_by(data, latest, group)
+    return held_apart(parted_by(data, latest, group), float(share), seed)
+
+
+@singledispatch
+def held_apart(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
     if data.parting:
-        blocks, (edge,) = _blocks(data, data.parting, seed, np.array([1 - float(share)]))
+        blocks, (edge,) = _blocks(data, data.parting, seed, np.array([1 - share]))
         return _parted(data, blocks >= edge)
     if data.repeats is not None and data.n_rows > _MAX_WRITTEN_OUT:
         return _parted(data, np.random.default_rng(seed).binomial(data.repeats, share))
-    return _parted(data, _stratified(data, float(share), seed))
+    return _parted(data, _stratified(data, share, seed))
 
 
+@singledispatch
 def folds(data: Dataset, count: int = FOLDS) -> Iterator[tuple[Dataset, Dataset]]:
     """The training and test rows of each fold. By time, each tests on rows later than it trains on."""
     if data.parting and data.parting.by == "latest":

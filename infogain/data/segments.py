@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import singledispatch
 
 import numpy as np
 
@@ -49,10 +50,17 @@ def segment(data: Dataset, filters: tuple[Filter, ...]) -> Dataset:
     if not filters:
         return data
     conditions = conditions_of(data, filters)
-    passes = np.all([c.holds(data.columns[data.index_of(c.attribute)].cells) for c in conditions], axis=0)
-    if not passes.any():
+    fixed = {f.attribute for f in filters if len(f.labels) == 1}
+    found = meeting(data, conditions, [name for name in data.attributes if name not in fixed])
+    if found is None:
         is_sayable = not any(c.only_blank and not c.blank for c in conditions)
         where = f"where {conjunction(conditions, 5)}" if is_sayable else "that meets those conditions"
         raise InputError(f"There is no row {where}.")
-    fixed = {f.attribute for f in filters if len(f.labels) == 1}
-    return data.keep(name for name in data.attributes if name not in fixed).take(np.flatnonzero(passes))
+    return found
+
+
+@singledispatch
+def meeting(data: Dataset, conditions: tuple[Condition, ...], attributes: list[str]) -> Dataset | None:
+    """The rows that meet all the conditions, with only these attributes; None where there is no such row."""
+    passes = np.all([c.holds(data.columns[data.index_of(c.attribute)].cells) for c in conditions], axis=0)
+    return data.keep(attributes).take(np.flatnonzero(passes)) if passes.any() else None

@@ -1,6 +1,7 @@
 """Score a model on rows whose outcome is known."""
 
 from dataclasses import dataclass
+from functools import singledispatch
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from infogain.models.model import Model
 from infogain.wording import counted, quoted
 
 RARE_SHARE = 0.2
-_LEAST_PROBABILITY = float(np.finfo(float).eps)
+LEAST_PROBABILITY = float(np.finfo(float).eps)
 
 
 class ClassSums(NamedTuple):
@@ -221,14 +222,18 @@ def evaluate(model: Model, data: Dataset | pd.DataFrame, *, event: Any = None) -
     """
     if not isinstance(model, Model):
         raise InputError(f"Expected a model, such as grow_tree gives, not a {type(model).__name__}.")
-    schema, index = model.schema, model.schema.event_index(event, model.totals)
-    rows = outcomes(model, data)
+    is_named = event is not None or len(model.schema.classes) == 2
+    return scores_on(data, model, model.schema.event_index(event, model.totals), is_named)
+
+
+@singledispatch
+def scores_on(data: Dataset | pd.DataFrame, model: Model, index: int, is_named: bool) -> Scores:
+    schema, rows = model.schema, outcomes(model, data)
     estimates = model.estimates(rows.cells)
     ranked = Ranked.of(
         estimates[:, index], rows.y if schema.is_numeric else rows.y == index, rows.weights, schema.centre
     )
     sums = (_amount_sums if schema.is_numeric else _class_sums)(model, rows, estimates)
-    is_named = event is not None or len(schema.classes) == 2
     return Scores(schema.target, ranked, sums, index, is_named, rows.rows_without_target)
 
 
@@ -243,7 +248,7 @@ def _class_sums(model: Model, rows: Outcomes, estimates: np.ndarray) -> ClassSum
 
     def loss(probabilities: np.ndarray) -> float:
         given = np.where(rows.y < known, probabilities, 0)
-        return 0.0 - _summed(np.log(np.clip(given, _LEAST_PROBABILITY, 1)), rows)
+        return 0.0 - _summed(np.log(np.clip(given, LEAST_PROBABILITY, 1)), rows)
 
     own = np.minimum(rows.y, known - 1)
     losses = loss(estimates[np.arange(len(own)), own]), loss(shares(model.totals)[own])

@@ -1,6 +1,7 @@
 """A tree's rules as segments, each checked on rows that the tree never saw."""
 
 from dataclasses import dataclass
+from functools import singledispatch
 
 import numpy as np
 
@@ -40,17 +41,17 @@ class Segments:
         return np.select([fails, holds], [FAILS, HOLDS], UNCLEAR).tolist()
 
 
+@singledispatch
+def sums_by_rule(data: Dataset, tree: Tree, event: int) -> Sums:
+    y, number_at = data.y if data.schema.is_numeric else data.y == event, tree.rule_numbers()
+    places = number_at[tree.apply(Cells.of(data))] - 1
+    return Sums.of(places, int(number_at.max()), y, data.weights, data.schema.centre)
+
+
 def segments(tree: Tree, held: Dataset | None, event: int, other_rows: np.ndarray | int = 0) -> Segments:
     """`other_rows` counts, rule by rule, the rows without an outcome, which need a segment too."""
-    rules, number_at = tree.all_rules(), tree.rule_numbers()
-
-    def sums(data: Dataset) -> Sums:
-        y = data.y if data.schema.is_numeric else data.y == event
-        return Sums.of(
-            number_at[tree.apply(Cells.of(data))] - 1, len(rules), y, data.weights, data.schema.centre
-        )
-
-    training, tested = sums(tree.data), sums(held) if held else None
+    rules, training = tree.all_rules(), sums_by_rule(tree.data, tree, event)
+    tested = sums_by_rule(held, tree, event) if held else None
     rows = (training.rows + (tested.rows if tested else 0) + other_rows).round().astype(np.int64)
     order = np.lexsort((-training.rows, -np.nan_to_num(training.mean, nan=-np.inf)))
     order = order[rows[order] > 0]

@@ -1,5 +1,8 @@
 """How a model does after each of its steps or rounds, and the size at which a tree does best."""
 
+from collections.abc import Collection, Iterator
+from functools import singledispatch
+
 import numpy as np
 
 from infogain.data.dataset import Dataset
@@ -19,6 +22,11 @@ _MOST_GIVEN_UP = 0.01  # Of AUC or R². Folds with few events have errors so wid
 
 def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:
     """Accuracy after 0, 1, 2 … steps or rounds."""
+    return accuracy_by_stage(data, model, balanced)
+
+
+@singledispatch
+def accuracy_by_stage(data: Dataset, model: Model, balanced: bool) -> np.ndarray:
     weights = data.start_weights(balanced) if balanced or data.weights is not None else None
     stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
     return np.array(
@@ -40,13 +48,16 @@ def staged_skill(tree: Tree, data: Dataset, sizes: np.ndarray) -> np.ndarray:
     if not data.varies:
         return np.full(len(sizes), np.nan)
     wanted = np.minimum(sizes, len(tree.steps)).tolist()
-    needed = set(wanted)
-    skill = {
-        done: _skill(tree, data.tally(at, len(tree.nodes)))
-        for done, at in enumerate(tree.descend(Cells.of(data)))
-        if done in needed
-    }
+    skill = {done: _skill(tree, table) for done, table in tables_by_stage(data, tree, set(wanted))}
     return np.array([skill[done] for done in wanted])
+
+
+@singledispatch
+def tables_by_stage(data: Dataset, tree: Tree, wanted: Collection[int]) -> Iterator[tuple[int, np.ndarray]]:
+    """Each `wanted` number of steps, with the vector of the rows that then stop at each node."""
+    for done, at in enumerate(tree.descend(Cells.of(data))):
+        if done in wanted:
+            yield done, data.tally(at, len(tree.nodes))
 
 
 def _skill(tree: Tree, table: np.ndarray) -> float:

@@ -1,11 +1,14 @@
 """Columns that say the same as another, in other words or units."""
 
+from functools import singledispatch
+
 import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 
 
+@singledispatch
 def find_duplicates(data: Dataset, indices: list[int]) -> dict[int, int]:
     """Columns that repeat an earlier one: the same groups of rows, and for two numbers the same order."""
     if data.n_rows < 20:

@@ -51,10 +51,10 @@ def identifier_reason(column: Column) -> str:
 
 def examined(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Examined:
     grouping = grouped(tally, sample, numeric)
-    if len(tally.rows) < 2:
-        return Examined(grouping, {"constant": "It is the same in every row, so it tells nothing."})
-    if reason := why_identifier(tally.field, tally.values, int(tally.known_rows.sum())):
+    if reason := why_identifier(tally.field, tally.values, int(tally.known_rows.sum()), tally.distinct):
         return Examined(grouping, {"identifier": reason})
+    if len(tally.rows) < 2 and not tally.distinct:
+        return Examined(grouping, {"constant": "It is the same in every row, so it tells nothing."})
     may_leak = grouping.p_value <= FALSE_ALARMS and not grouping.sample.is_small
     return Examined(grouping, {}, leaks.own_sign(tally, grouping) if may_leak else "")
 

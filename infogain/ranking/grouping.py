@@ -64,7 +64,7 @@ class Grouping:
 def has_few_values(tally: Tally) -> bool:
     """Few enough, and repeated enough, to be taken as words would be: flags, ratings and codes."""
     count = len(tally.values)
-    return count <= FEW_VALUES and count**2 <= 2 * tally.known_rows.sum()
+    return count <= FEW_VALUES and count**2 <= 2 * tally.known_rows.sum() and not tally.distinct
 
 
 def grouped(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Grouping:
@@ -72,7 +72,7 @@ def grouped(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Gro
     if field.kind == "category":
         codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
         return _weighed(Grouping(field, sample, tally.by_value(), codes=tuple(codes)))
-    is_flag = len(tally.values) <= 2 and not tally.has_blanks
+    is_flag = len(tally.values) <= 2 and not (tally.has_blanks or tally.distinct)
     if len(tally.rows) < 2 or is_flag or (numeric == "intervals" and has_few_values(tally)):
         ranges = [Condition(field, low=value, high=value, from_low=True) for value in tally.values.tolist()]
         return _weighed(Grouping(field, sample, tally.by_value(), ranges=_with_blanks(ranges, tally)))
@@ -84,6 +84,8 @@ def _with_blanks(ranges: list[Condition], tally: Tally) -> tuple[Condition, ...]
 
 
 def _threshold(tally: Tally, cut: int) -> float:
+    if tally.distinct:
+        return float(tally.values[cut - 1])
     return threshold_between(float(tally.values[cut - 1]), float(tally.values[cut]), tally.field.kind)
 
 

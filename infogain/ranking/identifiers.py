@@ -13,15 +13,17 @@ _NUMBERED_NAME = re.compile(
 _NEARLY_ALL = 0.9
 
 
-def why_identifier(field: Field, values: np.ndarray, rows: int) -> str:
-    """Empty where the rising `values`, in `rows` filled rows, do more. Distinct measurements do."""
-    distinct = len(values)
+def why_identifier(field: Field, values: np.ndarray, rows: int, estimate: int = 0) -> str:
+    """Empty where the rising `values`, in `rows` filled rows, do more. Distinct measurements do.
+
+    Values that were binned come with an `estimate` of their number.
+    """
+    distinct = estimate or len(values)
     if rows < 8 or distinct < _NEARLY_ALL * rows or field.part:
         return ""
     if field.kind == "category":
-        return (
-            f"It has {distinct:,} different values in {rows:,} rows, so it names rows and predicts nothing."
-        )
+        many = f"about {distinct:,}" if estimate else f"{distinct:,}"
+        return f"It has {many} different values in {rows:,} rows, so it names rows and predicts nothing."
     if not field.whole:
         return ""
     if _NUMBERED_NAME.search(field.name):

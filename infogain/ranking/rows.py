@@ -1,5 +1,7 @@
 """Sum a Dataset's rows by value, for the ranking to score."""
 
+from functools import singledispatch
+
 import numpy as np
 
 from infogain.data.columns import Column
@@ -11,6 +13,7 @@ from infogain.splits.scan import scan_all
 _LONG = 4096  # From so many values on, sorting the rows costs less than a table of them.
 
 
+@singledispatch
 def sample_of(data: Dataset) -> Sample:
     if data.schema.is_numeric:
         outcomes, places = np.unique(data.y, return_inverse=True)
@@ -49,6 +52,7 @@ def sums_of(data: Dataset, groups: np.ndarray, size: int) -> Sums:
     return Sums(table, rows.astype(np.int64), squares).only(rows > 0)
 
 
+@singledispatch
 def tally_of(data: Dataset, index: int) -> Tally:
     column = data.columns[index]
     rows, squares = rows_by_code(column, data.repeats), _squares(data, column.codes, column.size + 1)

@@ -134,6 +134,7 @@ class Tally:
     """One column by value. `values` are the cells that occur, rising.
 
     `vectors`, `rows` and `squares` have an entry for each, and then one for the blanks if there are any.
+    Where an engine has joined about so many `distinct` values into bins, each value is a bin's upper edge.
     """
 
     field: Field
@@ -141,6 +142,7 @@ class Tally:
     vectors: Vectors
     rows: np.ndarray
     squares: np.ndarray | None = None
+    distinct: int = 0
 
     @property
     def has_blanks(self) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from infogain.information import measures
 from infogain.information.measures import TIE
-from infogain.information.objectives import Measure
+from infogain.information.objectives import Measure, Objective
 from infogain.splits.luck import Luck, luck_of
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split
@@ -50,12 +50,23 @@ def assess(scope: Scope, split: Split) -> Candidate:
         weights = objective.tally(scope.y, scope.weights, branches, size)
     else:
         weights = totals.astype(float, copy=False)
+    luck = luck_of(scope, split, totals) if scope.cautious else None
+    return candidate_of(objective, split, counts, weights, totals, luck)
+
+
+def candidate_of(
+    objective: Objective,
+    split: Split,
+    counts: np.ndarray,
+    weights: np.ndarray,
+    totals: np.ndarray,
+    luck: Luck | None,
+) -> Candidate:
     gain = objective.gain(weights)
     score = measures.gain_ratio(weights) if objective.measure == "gain_ratio" else gain
     candidate = Candidate(split, objective.measure, counts, weights, totals, gain, score)
-    if not scope.cautious:
+    if luck is None:
         return candidate
-    luck = luck_of(scope, split, totals)
     barred = "" if luck.share < 1 else NO_BETTER_THAN_CHANCE
     return replace(
         candidate, score=score * (1 - luck.share), allowance=score * luck.share, luck=luck, barred=barred

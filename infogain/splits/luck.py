@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.information.objectives import Objective
 from infogain.splits.categories import present_codes
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split
@@ -49,12 +50,18 @@ def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) ->
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
     """A threshold is judged by its own `totals`; a category by all of its levels, however halved."""
     data, column = scope.data, scope.data.columns[split.index]
-    objective, rows = scope.objective, data.effective_rows(scope.rows)
     present, places = present_codes(column, scope.rows)
-    freedom = objective.freedom(totals.sum(axis=0))
-    passing = _each_of(len(data.columns) if isinstance(scope.rows, slice) else 1, PASSING_SHARE)
-    if column.kind == "category":
-        statistic = objective.chi_squared(data.tally(places, len(present), scope.rows), rows)
-        return Luck(statistic, allowed_for_levels(len(present), freedom, passing), len(present))
-    cuts = len(present) - 1
-    return Luck(objective.chi_squared(totals, rows), allowed_for_cuts(cuts, freedom, passing), cuts)
+    table = data.tally(places, len(present), scope.rows) if column.kind == "category" else totals
+    rivals = len(data.columns) if isinstance(scope.rows, slice) else 1
+    return luck_in(scope.objective, split, table, len(present), data.effective_rows(scope.rows), rivals)
+
+
+def luck_in(
+    objective: Objective, split: Split, table: np.ndarray, values: int, rows: float, rivals: int
+) -> Luck:
+    """For a column with so many `values` in so many effective `rows`, as one of `rivals` columns."""
+    freedom, passing = objective.freedom(table.sum(axis=0)), _each_of(rivals, PASSING_SHARE)
+    statistic = objective.chi_squared(table, rows)
+    if split.field.kind == "category":
+        return Luck(statistic, allowed_for_levels(values, freedom, passing), values)
+    return Luck(statistic, allowed_for_cuts(values - 1, freedom, passing), values - 1)

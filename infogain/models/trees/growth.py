@@ -1,20 +1,19 @@
 """Grow a tree best first, a recorded step at a time."""
 
 import heapq
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from infogain.data.dataset import ALL, Dataset, Rows, narrowed, require_dataset
+from infogain.data.dataset import ALL, Dataset, Rows, require_dataset
 from infogain.information import measures
 from infogain.information.measures import TIE, Criterion
-from infogain.models.trees.history import Step, Training
+from infogain.models.trees.history import Step, Training, training_of
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.settings import Branches, TreeSettings
 from infogain.models.trees.tree import Tree
 from infogain.progress import Progress
-from infogain.splits import Candidate, Scope, Scratch, best_split
+from infogain.splits import Candidate, Scratch
 
 # A cautious node's estimate is that of its own rows, together with so many that are like its parent.
 CLASS_SHRINKAGE_ROWS, AMOUNT_SHRINKAGE_ROWS = 20, 8
@@ -38,7 +37,7 @@ class Grower:
         data = training.data
         self.training, self.settings, self.weights = training, training.settings, weights
         self.objective, self.scratch = data.objective, scratch or Scratch()
-        fitted = data.totals.astype(float) if weights is None else self.objective.total(data.y, weights)
+        fitted = training.fitted(weights)
         estimate, majority = self.objective.estimates(data.totals), measures.majority(measures.shares(fitted))
         self.nodes = [Node(0, data.n_rows, data.counts, fitted, data.totals, estimate, self._class(majority))]
         self.steps: list[Step] = []
@@ -55,14 +54,13 @@ class Grower:
         """How many branches the next split may have."""
         return (self.settings.max_leaves or np.inf) - self.n_leaves + 1
 
-    def scope(self, node: Node, rows: Rows, max_branches: float = np.inf) -> Scope:
-        return self.training.scope(node, rows, self.weights, max_branches, self.scratch)
-
     def offer(self, node: Node, rows: Rows, max_branches: float = np.inf) -> None:
-        if stop := self._stop_without_search(node) or self._stop_at_one_value(rows):
+        if stop := self._stop_without_search(node) or self._stop_at_one_value(node, rows):
             self.stops[node.id] = stop
             return
-        winner, calculations = best_split(self.scope(node, rows, max_branches))
+        winner, calculations = self.training.search(
+            node, rows, self.weights, max_branches, self.scratch
+        ).best()
         if winner is None:
             unsplittable = Stop.SMALL if self.training.min_rows > 1 else Stop.ALIKE
             self.stops[node.id] = Stop.LEAVES if max_branches < np.inf else unsplittable
@@ -110,14 +108,13 @@ class Grower:
         return self.steps[-1]
 
     def offer_children(self, step: Step, rows: Rows) -> None:
-        branches = None
+        rows_of = None
         for child in self.nodes[step.children.start : step.children.stop]:
             if stop := self._stop_without_search(child):
                 self.stops[child.id] = stop
                 continue
-            if branches is None:
-                branches = step.split.route(self.training.data.columns[step.split.index].cells[rows])
-            self.offer(child, narrowed(rows, branches == child.branch))
+            rows_of = rows_of or self.training.dealt(step.split, rows)
+            self.offer(child, rows_of(child.branch))
 
     def finish(self, progress: Progress | None = None) -> Tree:
         while self.split_next():
@@ -150,10 +147,9 @@ class Grower:
             return Stop.SMALL
         return Stop.LEAVES if self.room < 2 else None
 
-    def _stop_at_one_value(self, rows: Rows) -> Stop | None:
-        """Rounded sums cannot tell a tiny variance from none, so this looks at the rows."""
-        data = self.training.data
-        return Stop.LEVEL if data.schema.is_numeric and not np.ptp(data.y[rows]) else None
+    def _stop_at_one_value(self, node: Node, rows: Rows) -> Stop | None:
+        is_level = self.training.data.schema.is_numeric and self.training.has_one_amount(node, rows)
+        return Stop.LEVEL if is_level else None
 
 
 def grow(
@@ -169,8 +165,7 @@ def grow(
 
 def grow_with(data: Dataset, settings: TreeSettings, progress: Progress | None = None) -> Tree:
     require_dataset(data)
-    is_balanced = settings.balanced and not data.schema.is_numeric
-    training = Training(data, settings, partial(data.start_weights, True) if is_balanced else None)
+    training = training_of(data, settings)
     return grow(training, training.row_weights(), progress)
 
 

@@ -2,19 +2,62 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial, singledispatch
+from typing import Protocol
 
 import numpy as np
 
-from infogain.data.dataset import Dataset, Rows
+from infogain.data.dataset import Dataset, Rows, narrowed
 from infogain.errors import InputError
 from infogain.models.model import NO_HISTORY
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.settings import TreeSettings
-from infogain.splits import Candidate, Scope, Scratch, Split, all_candidates
+from infogain.splits import Candidate, Scope, Scratch, Split, all_candidates, assess, best_split, column_split
+
+
+class Search(Protocol):
+    """All that growth and steering ask about one node."""
+
+    def best(self) -> tuple[Candidate | None, int]:
+        """The winner, and the number of candidates."""
+
+    def candidates(self) -> tuple[Candidate, ...]: ...
+
+    def column(self, index: int) -> Candidate | None: ...
+
+    def extent(self, index: int) -> tuple[float, float, bool] | None:
+        """An ordered column's least and greatest cells, and whether any is blank; None where all are."""
+
+    def assess(self, split: Split) -> Candidate: ...
+
+
+@dataclass(frozen=True)
+class _RowSearch:
+    scope: Scope
+
+    def best(self) -> tuple[Candidate | None, int]:
+        return best_split(self.scope)
+
+    def candidates(self) -> tuple[Candidate, ...]:
+        return all_candidates(self.scope)
+
+    def column(self, index: int) -> Candidate | None:
+        return column_split(self.scope, index)
+
+    def extent(self, index: int) -> tuple[float, float, bool] | None:
+        cells = self.scope.data.columns[index].cells[self.scope.rows]
+        known = cells[~np.isnan(cells)]
+        return (known.min(), known.max(), len(known) < len(cells)) if len(known) else None
+
+    def assess(self, split: Split) -> Candidate:
+        return assess(self.scope, split)
 
 
 class Training:
-    """What a tree was grown from. `weights` is a call, so that a boosted learner need not store its own."""
+    """What a tree was grown from. `weights` is a call, so that a boosted learner need not store its own.
+
+    Growth reads rows only through its methods, so that a subclass can answer from an engine's sums.
+    """
 
     def __init__(
         self, data: Dataset, settings: TreeSettings, weights: Callable[[], np.ndarray] | None = None
@@ -26,33 +69,58 @@ class Training:
     def row_weights(self) -> np.ndarray | None:
         return self.weights() if self.weights else None
 
-    def scope(
+    def fitted(self, weights: np.ndarray | None) -> np.ndarray:
+        """The vector of all the rows, as the fit weighs them."""
+        data = self.data
+        return data.totals.astype(float) if weights is None else data.objective.total(data.y, weights)
+
+    def rows_at(self, node: Node) -> Rows:
+        return node.rows(self.data)
+
+    def dealt(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
+        """Gives those of `rows` that take a branch."""
+        branches = split.route(self.data.columns[split.index].cells[rows])
+        return lambda branch: narrowed(rows, branches == branch)
+
+    def has_one_amount(self, node: Node, rows: Rows) -> bool:
+        """Rounded sums cannot tell a tiny variance from none, so this looks at the rows."""
+        return not np.ptp(self.data.y[rows])
+
+    def search(
         self,
         node: Node,
         rows: Rows,
         weights: np.ndarray | None,
         max_branches: float = np.inf,
         scratch: Scratch | None = None,
-    ) -> Scope:
-        return Scope(
+        min_rows: int | None = None,
+    ) -> Search:
+        scope = Scope(
             self.data,
             rows,
             weights,
             self.settings.criterion,
             multiway=self.settings.branches == "multiway",
-            min_rows=self.min_rows,
+            min_rows=min_rows or self.min_rows,
             max_branches=max_branches,
             cautious=self.settings.cautious,
             totals=node.weights,
             scratch=scratch,
         )
+        return _RowSearch(scope)
 
     def candidates(self, node: Node, max_branches: float = np.inf) -> tuple[Candidate, ...]:
         """Worked out when first asked for, since most steps are never looked at."""
         if (node, max_branches) not in self._candidates:
-            scope = self.scope(node, node.rows(self.data), self.row_weights(), max_branches)
-            self._candidates[node, max_branches] = all_candidates(scope)
+            search = self.search(node, self.rows_at(node), self.row_weights(), max_branches)
+            self._candidates[node, max_branches] = search.candidates()
         return self._candidates[node, max_branches]
+
+
+@singledispatch
+def training_of(data: Dataset, settings: TreeSettings) -> Training:
+    is_balanced = settings.balanced and not data.schema.is_numeric
+    return Training(data, settings, partial(data.start_weights, True) if is_balanced else None)
 
 
 def required(training: Training | None) -> Training:

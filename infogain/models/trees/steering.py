@@ -8,12 +8,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from infogain.data.fields import UNSEEN
+from infogain.data.fields import UNSEEN, Field
+from infogain.data.schema import Schema
 from infogain.errors import InputError, require_choice
 from infogain.models.trees.growth import Grower
+from infogain.models.trees.history import Search
 from infogain.models.trees.nodes import Path, Stop
 from infogain.models.trees.tree import Tree
-from infogain.splits import Candidate, Scope, Split, assess, best_split, column_split
+from infogain.splits import Candidate, Split
 from infogain.wording import quoted
 
 
@@ -62,9 +64,9 @@ def steer(tree: Tree, edit: Edit) -> Tree:
     if edit.action == "leaf":
         grower.stops[node.id] = Stop.BY_HAND
     else:
-        rows = node.rows(tree.data)
-        scope = grower.scope(node, rows)
-        winner, calculations = _chosen(scope, edit)
+        rows = tree.training.rows_at(node)
+        search = tree.training.search(node, rows, grower.weights, scratch=grower.scratch, min_rows=1)
+        winner, calculations = _chosen(search, tree.data.schema, edit)
         grower.offer_children(
             grower.split(node, winner, calculations, np.inf, edit.attribute is not None, by_hand=True), rows
         )
@@ -77,18 +79,17 @@ def steer(tree: Tree, edit: Edit) -> Tree:
     return grower.finish()
 
 
-def _chosen(scope: Scope, edit: Edit) -> tuple[Candidate, int]:
-    scope.min_rows = 1
+def _chosen(search: Search, schema: Schema, edit: Edit) -> tuple[Candidate, int]:
     if edit.attribute is None:
-        winner, calculations = best_split(scope)
+        winner, calculations = search.best()
         if winner is None:
             raise InputError("No attribute tells this node's rows apart, so it cannot grow.")
         return winner, calculations
-    index = scope.data.index_of(str(edit.attribute))
-    field = scope.data.schema.fields[index]
+    index = schema.index_of(str(edit.attribute))
+    field = schema.fields[index]
     if edit.threshold is not None and field.kind != "category":
-        return _at_threshold(scope, index, field.cell(edit.threshold)), 1
-    winner = column_split(scope, index)
+        return _at_threshold(search, index, field, field.cell(edit.threshold)), 1
+    winner = search.column(index)
     if winner is None:
         raise InputError(
             f"All of this node's rows have the same {quoted(field.name)}, so it cannot split them."
@@ -96,16 +97,15 @@ def _chosen(scope: Scope, edit: Edit) -> tuple[Candidate, int]:
     return winner, 1
 
 
-def _at_threshold(scope: Scope, index: int, threshold: float) -> Candidate:
-    field, cells = scope.data.schema.fields[index], scope.data.columns[index].cells[scope.rows]
-    known = cells[~np.isnan(cells)]
-    if not len(known):
+def _at_threshold(search: Search, index: int, field: Field, threshold: float) -> Candidate:
+    if (extent := search.extent(index)) is None:
         raise InputError(f"{quoted(field.name)} is missing in all of this node's rows.")
-    if not (math.isfinite(threshold) and known.min() <= threshold < known.max()):
+    least, greatest, has_blanks = extent
+    if not (math.isfinite(threshold) and least <= threshold < greatest):
         raise InputError(
             f"That threshold sends every row one way: {quoted(field.name)} runs from "
-            f"{field.text(known.min())} to {field.text(known.max())} here."
+            f"{field.text(least)} to {field.text(greatest)} here."
         )
-    sides = (1, 0) if len(known) < len(cells) else (UNSEEN,)
-    tried = [assess(scope, Split.at(index, field, threshold, side)) for side in sides]
+    sides = (1, 0) if has_blanks else (UNSEEN,)
+    tried = [search.assess(Split.at(index, field, threshold, side)) for side in sides]
     return max(tried, key=lambda candidate: float(f"{candidate.gain:.11g}"))
