@@ -36,7 +36,7 @@ with summary:
     if study and (nothing_to_predict := findings.one_class(study.data)):
         text.info(f"{nothing_to_predict} Choose another in the sidebar.")
     elif study:
-        text.headline(drivers.leader(study.ranking(), study.data))
+        text.headline(drivers.leader(study))
         about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
         unused = listed([quoted(name) for name in study.problem.unused])
         if unused:

@@ -8,10 +8,14 @@ import plotly.graph_objects as go
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
+from infogain.data.dataset import Dataset
+from infogain.explain.rounding import amount
 from infogain.information import measures
 from infogain.information.coding import BlockCode
+from infogain.wording import counted
 
 MAX_BARS = 24
+_MAX_GROUPS = 200
 
 
 def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
@@ -37,6 +41,24 @@ def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
         xaxis=axis(title, range=[0, counts.max() * 2], showticklabels=False, showgrid=False),
         yaxis=style.rows_axis([names[k] for k in shown], 24),
+    )
+
+
+def amount_spread(data: Dataset) -> go.Figure:
+    """A numeric target's histogram. The far ends share the outer bars, so that a long tail hides nothing."""
+    low, high = np.quantile(data.y, [0.005, 0.995], method="nearest")
+    edges = np.linspace(low, high, MAX_BARS + 1)
+    rows = np.bincount(np.searchsorted(edges[1:-1], data.y), data.repeats, MAX_BARS)
+    bars = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "y": rows, "marker": style.fill(ACCENT)}
+    mean = float(data.objective.estimates(data.totals)[0])
+    return figure(
+        [{**bars, "hovertemplate": "%{y:,} rows near %{x}<extra></extra>"}],
+        140,
+        bargap=0.05,
+        margin={"l": 8, "r": 8, "t": 4, "b": 4},
+        shapes=[style.rule("x", mean, ALERT)],
+        xaxis=axis(text(f"Dotted: the mean, {amount(mean, data.schema.outcome, high - low)}"), tickangle=0),
+        yaxis=axis(visible=False),
     )
 
 
@@ -118,23 +140,29 @@ def block_coding(codes: Sequence[BlockCode], floor: float) -> go.Figure:
     return figure(traces, 320, xaxis=axis("Symbols coded at a time", dtick=1), yaxis=axis("Bits per symbol"))
 
 
-def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> go.Figure:
-    """Bars of width P(X=v) and height H(Y|X=v), whose area is H(Y|X), under a line at H(Y)."""
-    sizes = table.sum(axis=1)
+def saved_impurity(
+    table: np.ndarray, labels: Sequence[str], attribute: str, criterion: measures.Criterion = "entropy"
+) -> go.Figure:
+    """Bars of width P(X=v) and height H(Y|X=v), whose area is H(Y|X), under a line at H(Y). Gini is alike."""
+    sizes, noun = table.sum(axis=1), "Gini" if criterion == "gini" else "Entropy"
     order = np.flatnonzero(sizes)
-    if len(order) > MAX_BARS:
+    if len(order) > _MAX_GROUPS:
         order = order[np.argsort(-sizes[order], kind="stable")]
-    widths, heights = sizes[order] / sizes.sum(), measures.impurity(table[order], "entropy")
-    names = [labels[at] for at in order[:MAX_BARS]]
-    if len(order) > MAX_BARS:  # The small groups share one bar of the same area.
-        rest = widths[MAX_BARS:]
-        names.append(f"{len(rest):,} others")
-        heights = np.append(heights[:MAX_BARS], rest @ heights[MAX_BARS:] / rest.sum())
-        widths = np.append(widths[:MAX_BARS], rest.sum())
+    widths, heights = sizes[order] / sizes.sum(), measures.impurity(table[order], criterion)
+    names = [labels[at] for at in order[:_MAX_GROUPS]]
+    if len(order) > _MAX_GROUPS:  # The small groups share one bar of the same area.
+        rest = widths[_MAX_GROUPS:]
+        names.append(counted(len(rest), "other"))
+        heights = np.append(heights[:_MAX_GROUPS], rest @ heights[_MAX_GROUPS:] / rest.sum())
+        widths = np.append(widths[:_MAX_GROUPS], rest.sum())
     middles = widths.cumsum() - widths / 2
-    before, after = measures.entropy(table.sum(axis=0)), measures.conditional_entropy(table)
+    before, after = (
+        float(measures.impurity(table.sum(axis=0), criterion)),
+        measures.mean_impurity(table, criterion),
+    )
     tips = [
-        f"{text(n)}<br>share {w:.3f}<br>{h:.3f} bits" for n, w, h in zip(names, widths, heights, strict=True)
+        f"{text(n)}<br>share {w:.3f}<br>{noun} {h:.3f}"
+        for n, w, h in zip(names, widths, heights, strict=True)
     ]
     traces = [
         line([0, 1], [before] * 2, f"Before: {before:.3f}", ALERT, hoverinfo="skip", zorder=2),
@@ -145,8 +173,8 @@ def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> g
             "y": heights,
             "width": widths - np.minimum(0.004, widths / 3),
             "marker": style.fill(ACCENT),
-            "name": "Entropy left in each group",
-            "text": [f"{h:.3f}" * int(w > 0.06) for w, h in zip(widths, heights, strict=True)],
+            "name": f"{noun} left",
+            "text": [f"{h:.3f}" if w > 0.06 else "" for w, h in zip(widths, heights, strict=True)],
             "textposition": "auto",
             "insidetextanchor": "start",
             "insidetextfont": {"color": "white"},
@@ -168,7 +196,7 @@ def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> g
     gain = {
         "x": 1,
         "y": (before + after) / 2,
-        "text": f"<b>Gain<br>{measures.information_gain(table):.3f}</b>",
+        "text": f"<b>Gain<br>{measures.gain(table, criterion):.3f}</b>",
     }
     return figure(
         traces,
@@ -180,5 +208,8 @@ def saved_entropy(table: np.ndarray, labels: Sequence[str], attribute: str) -> g
         xaxis=axis(
             f"{text(attribute, 40)}: share of rows", range=[0, 1], tickvals=middles[wide], ticktext=ticks
         ),
-        yaxis=axis("Entropy, in bits", range=[0, max(heights.max(), before, 0.1) * 1.12]),
+        yaxis=axis(
+            "Gini" if criterion == "gini" else "Entropy, in bits",
+            range=[0, max(heights.max(), before, 0.1) * 1.12],
+        ),
     )

@@ -1,167 +1,96 @@
-"""Charts of the ranking, and of why an attribute has its place."""
+"""Charts of the ranking, and of what pairs of attributes tell together."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
+from infogain.analysis.study import Study
+from infogain.analysis.study.ranking import Filters
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
 from infogain.data.columns import Column
-from infogain.data.dataset import Dataset
-from infogain.ranking.flags import FLAG_TITLES
-from infogain.ranking.grouping import Grouping
+from infogain.explain import drivers
+from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.pairs import Pairs
-from infogain.splits import ALL
 
-MAX_GROUPS = 20
-_MAX_CURVE_POINTS = 1500
-_HISTOGRAM_BINS = 30
+_SHORT_FLAGS: dict[Flag, str] = FLAG_TITLES | {"leak": "leak?", "chance": "chance"}
 
 
-def _bar_label(row: dict[str, Any], measure: str) -> str:
-    label, whole = f"{max(row[measure], 0):.3f}", f"{row['gain']:.3f}"
-    if measure == "adjusted_gain" and label != whole:
+def _figure_text(value: float, is_share: bool) -> str:
+    if is_share:
+        return f"{max(value, 0):.1%}"
+    return f"{value:.4f}" if 0 < value < 0.01 else f"{max(value, 0):.3f}"
+
+
+def _bar_label(row: Any, study: Study) -> str:
+    is_share = study.data.schema.is_numeric or study.measure == "share"
+    label, whole = (_figure_text(getattr(row, name), is_share) for name in (study.measure, "gain"))
+    if study.measure == "adjusted_gain" and study.is_tiny and label != whole:
         label += f" of {whole}"
-    return label + "".join(f"  ⚠ {FLAG_TITLES[flag]}" for flag in row["warnings"])
+    return f"{label}  ⚠ {_SHORT_FLAGS[row.warnings[0]]}" if row.warnings else label
 
 
-def ranking_bars(ranking: pd.DataFrame, measure: str, title: str, chosen: str | None = None) -> go.Figure:
-    """The chance part of each bar is drawn in the measure's own proportion."""
-    places = np.arange(len(ranking))
-    gain, names = ranking["gain"].to_numpy(), list(ranking["attribute"])
+def _tip(row: Any, is_share: bool) -> str:
+    digits, noun = (".2%", "variance explained") if is_share else (".5f", "gain")
+    flags = "".join(f"<br>⚠ {FLAG_TITLES[flag]}" for flag in row.warnings)
+    return f"{text(row.attribute)}<br>{noun} {row.gain:{digits}}<br>by chance {row.chance:{digits}}{flags}"
+
+
+def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 0) -> go.Figure:
+    """A bar for each of `n` attributes. Its chance part is drawn in the measure's own proportion."""
+    ranking, measure = drivers.shown_ranking(study, filters).iloc[skip : skip + n], study.measure
+    rows, names, is_numeric = (
+        list(ranking.itertuples()),
+        list(ranking["attribute"]),
+        study.data.schema.is_numeric,
+    )
+    gain, chance = ranking["gain"].to_numpy(), ranking["chance"].to_numpy()
     whole = gain if measure == "adjusted_gain" else ranking[measure].to_numpy()
-    luck = whole * np.divide(
-        np.minimum(ranking["chance"], gain), gain, out=np.zeros(len(gain)), where=gain > 0
+    luck = whole * np.divide(np.minimum(chance, gain), gain, out=np.zeros(len(gain)), where=gain > 0)
+    is_suspect = [bool(set(row.warnings) - {"chance"}) for row in rows]
+    widest, labels = whole.max(initial=0) or 1, [_bar_label(row, study) for row in rows]
+
+    def bars(name: str, lengths: np.ndarray, marker: style.Trace, **trace: Any) -> style.Trace:
+        places, tips = np.arange(len(rows)), hover(_tip(row, is_numeric) for row in rows)
+        given = {"x": lengths, "y": places, "customdata": names, "name": name, "marker": marker}
+        return {"type": "bar", "orientation": "h", **given, **tips, **trace}
+
+    traces = [bars("Beyond chance", np.where(is_suspect, 0, whole - luck), style.fill(ACCENT))]
+    if any(is_suspect):
+        traces.append(bars("Flagged", np.where(is_suspect, whole - luck, 0), style.fill(ALERT, "x")))
+    traces.append(bars("By chance", luck, style.fill(MUTED, "/")))
+    # The rest of each row is an unseen bar, so that the shortest can be clicked too.
+    traces.append(
+        bars("", widest - whole, {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, showlegend=False)
     )
-    tips = [
-        f"{text(row.attribute)}<br>gain {row.gain:.5f}<br>by chance {row.chance:.5f}"
-        for row in ranking.itertuples()
-    ]
-    grave = [bool(set(flags) - {"chance"}) for flags in ranking["warnings"]]
-    labels = [_bar_label(row, measure) for row in ranking.to_dict("records")]
-    bar = {"type": "bar", "orientation": "h", "y": places, "customdata": names, **hover(tips)}
-    traces = [
-        {**bar, "x": np.where(grave, 0, whole - luck), "name": "Beyond chance", "marker": style.fill(ACCENT)},
-        *[{**bar, "x": np.where(grave, whole - luck, 0), "name": "Flagged", "marker": style.fill(ALERT, "x")}]
-        * any(grave),
-        {**bar, "x": luck, "name": "Expected by chance", "marker": style.fill(MUTED, "/")},
-    ]
-    widest = whole.max() or 1
-    notes = [
-        {"x": x, "y": y, "text": label, "xanchor": "left", "xshift": 4, "showarrow": False}
-        for x, y, label in zip(whole, places, labels, strict=True)
-    ]
-    room = max(x / max(1 - 0.012 * len(label), 0.35) for x, label in zip(whole, labels, strict=True))
-    rows = style.rows_axis(names, 28)
-    rows["ticktext"] = [
-        f"<b>{t}</b>" if n == chosen else t for n, t in zip(names, rows["ticktext"], strict=True)
-    ]
+    words, margin = style.end_labels(whole, labels, widest)
+    title = drivers.measure_titles(study)[measure]
+    in_bits = not is_numeric and measure in ("adjusted_gain", "gain")
     return figure(
-        traces,
-        90 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 26),
-        annotations=notes,
-        margin={"l": 8, "r": 64, "t": 34, "b": 8},
-        meta={"min_width": 700} if any(ranking["warnings"]) else None,
-        xaxis=axis(title, range=[0, max(room, widest * 1.1)]),
-        yaxis=rows,
-    )
-
-
-def class_shares(table: np.ndarray, labels: Sequence[str], classes: Sequence[str]) -> go.Figure:
-    """A bar per group, under one for all the rows. Past MAX_GROUPS, the smallest groups share a bar."""
-    sizes = table.sum(axis=1)
-    shown = np.sort(np.argsort(-sizes, kind="stable")[:MAX_GROUPS])
-    rows, names = [table.sum(axis=0), *table[shown]], ["All rows", *(labels[at] for at in shown)]
-    if len(table) > MAX_GROUPS:
-        rows.append(rows[0] - table[shown].sum(axis=0))
-        names.append(f"{len(table) - MAX_GROUPS:,} others")
-    counts = np.array(rows)
-    totals = counts.sum(axis=1)
-    shares = counts / np.where(totals > 0, totals, 1)[:, None]
-    bars = [
-        style.class_bar(
-            k,
-            classes,
-            orientation="h",
-            x=shares[:, k],
-            y=np.arange(len(names)),
-            **hover(
-                f"{text(name)}<br>{text(classes[k])}: {count:,.10g} ({share:.0%})"
-                f"<br>lift {share / shares[0, k]:.2f}"
-                for name, count, share in zip(names, counts[:, k], shares[:, k], strict=True)
-            ),
-        )
-        for k in np.flatnonzero(counts[0]).tolist()
-    ]
-    sizes_at_right = [
-        {"x": 1, "y": y, "text": f"{total:,.10g}", "xanchor": "left", "xshift": 4, "showarrow": False}
-        for y, total in enumerate(totals)
-    ]
-    return figure(
-        bars,
-        90 + 30 * len(names),
-        margin={"l": 8, "r": 70, "t": 34, "b": 8},
-        annotations=sizes_at_right,
-        xaxis=axis("Share of each class, and size", range=[0, 1], tickformat=".0%"),
-        yaxis=style.rows_axis(names, 30),
-    )
-
-
-def on_axis(cells: np.ndarray, column: Column) -> np.ndarray:
-    return (
-        np.asarray(cells).astype("int64").astype("datetime64[us]")
-        if column.kind == "date"
-        else np.asarray(cells)
-    )
-
-
-def threshold_curve(
-    data: Dataset, grouping: Grouping, thresholds: np.ndarray, gains: np.ndarray
-) -> go.Figure:
-    """The gain at every threshold, over the class histograms. A long curve keeps each stretch's peak."""
-    column, name = data.columns[data.index_of(grouping.field.name)], "Gain at this threshold"
-    if len(gains) > _MAX_CURVE_POINTS:
-        stretches = np.array_split(np.arange(len(gains)), _MAX_CURVE_POINTS)
-        peaks = [stretch[gains[stretch].argmax()] for stretch in stretches]
-        name = f"Gain (the peaks of {len(gains):,} thresholds)"
-        thresholds, gains = thresholds[peaks], gains[peaks]
-    low, high = np.nanmin(column.cells), np.nanmax(column.cells)
-    steps = np.linspace(0, 1, _HISTOGRAM_BINS + 1)
-    edges = low * (1 - steps) + high * steps
-    bins = np.where(np.isnan(column.cells), _HISTOGRAM_BINS, np.searchsorted(edges[1:-1], column.cells))
-    counts = data.tally(bins, _HISTOGRAM_BINS + 1, ALL)[:-1]
-    middles = on_axis(edges[:-1] / 2 + edges[1:] / 2, column)
-    bars = [
-        style.class_bar(k, data.class_names, x=middles, y=counts[:, k], hoverinfo="y")
-        for k in np.flatnonzero(data.class_counts).tolist()
-    ]
-    curve = style.line(on_axis(thresholds, column), gains, name, ACCENT, yaxis="y2", hoverinfo="x+y")
-    curve["mode"] = "lines+markers" if len(gains) < 40 else "lines"
-    return figure(
-        [*bars, curve],
-        400,
-        bargap=0.05,
-        shapes=[
-            style.rule("x", cut, ALERT) for cut in on_axis(np.array(grouping.cuts[:50]), column).tolist()
-        ],
-        xaxis=axis(f"{text(column.name)} (dotted: the cuts used)"),
-        yaxis=axis("Rows", domain=[0, 0.5]),
-        yaxis2=axis("Gain, in bits", domain=[0.57, 1], rangemode="tozero"),
+        [*traces, words],
+        86 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 24),
+        margin={"l": 8, "r": margin, "t": 30, "b": 8},
+        xaxis=axis(
+            f"{title}, in bits" if in_bits else title,
+            range=[0, widest],
+            tickformat="~%" if is_numeric or measure == "share" else "",
+            tickangle=0,
+        ),
+        yaxis=style.rows_axis(names, 22),
     )
 
 
 def pair_map(pairs: Pairs) -> go.Figure:
     """The lower triangle. A number stands in each cell that luck is unlikely to explain."""
-    names, size = pairs.attributes, len(pairs.attributes)
-    extra = np.where(np.tri(size, k=-1, dtype=bool), pairs.extra, np.nan)[1:, :-1]
-    reach = max(float(np.nanmax(np.abs(extra))), 0.01)
-    cells = [[(a, b) for b in range(size - 1)] for a in range(1, size)]
+    names, size, is_numeric = pairs.attributes, len(pairs.attributes), pairs.sample.is_numeric
+    alone, together, extra = (gains / pairs.unit for gains in (pairs.alone, pairs.together, pairs.extra))
+    digits = ".1%" if is_numeric else ".3f"
+    lower = np.where(np.tri(size, k=-1, dtype=bool), extra, np.nan)[1:, :-1]
+    reach = max(float(np.nanmax(np.abs(lower))), 0.01)
     heat = {
         "type": "heatmap",
-        "z": extra,
+        "z": lower,
         "zmin": -reach,
         "zmax": reach,
         "colorscale": [
@@ -169,23 +98,27 @@ def pair_map(pairs: Pairs) -> go.Figure:
             [0.5, "rgba(152,161,178,0.1)"],
             [1, "rgba(117,101,232,0.75)"],
         ],
-        "colorbar": {"title": {"text": "Extra bits"}, "thickness": 12},
+        "colorbar": {
+            "title": {"text": "Extra variance" if is_numeric else "Extra bits"},
+            "thickness": 12,
+            "tickformat": "~%" if is_numeric else "",
+        },
         "xgap": 2,
         "ygap": 2,
         "hoverongaps": False,
         "hoverinfo": "text",
         "hovertext": [
             [
-                f"{text(names[a])}: {pairs.alone[a]:.3f}<br>{text(names[b])}: {pairs.alone[b]:.3f}<br>"
-                f"together: {pairs.together[a, b]:.3f}<br>extra: {pairs.extra[a, b]:+.3f}"
-                for a, b in row
+                f"{text(names[a])}: {alone[a]:{digits}}<br>{text(names[b])}: {alone[b]:{digits}}<br>"
+                f"together: {together[a, b]:{digits}}<br>extra: {extra[a, b]:+{digits}}"
+                for b in range(size - 1)
             ]
-            for row in cells
+            for a in range(1, size)
         ],
     }
     numbers = [
-        {"x": b, "y": a - 1, "text": f"{pairs.extra[a, b]:+.3f}", "showarrow": False, "font": {"size": 12}}
-        for a, b in zip(*np.nonzero(np.tril(pairs.clear & (np.abs(pairs.extra) >= 0.001))), strict=True)
+        {"x": b, "y": a - 1, "text": f"{extra[a, b]:+{digits}}", "showarrow": False, "font": {"size": 12}}
+        for a, b in zip(*np.nonzero(np.tril(pairs.clear & (np.abs(extra) >= 0.001))), strict=True)
     ]
     return figure(
         [heat],
@@ -195,3 +128,7 @@ def pair_map(pairs: Pairs) -> go.Figure:
         xaxis=style.label_axis(names[:-1], 20),
         yaxis=style.rows_axis(names[1:], 20),
     )
+
+
+def on_axis(cells: np.ndarray, column: Column) -> np.ndarray:
+    return np.asarray(cells).astype("int64").astype("datetime64[us]") if column.kind == "date" else cells

@@ -22,6 +22,7 @@ INK, PILL = "#1D2433", "#ECEFF5"
 FONT_SIZE = 14
 _FONT = {"size": FONT_SIZE, "color": INK}
 MAX_LEGEND = 12
+_NARROWEST_PLOT, _LETTER = 90, 7  # In pixels.
 
 Trace = dict[str, Any]
 
@@ -79,6 +80,18 @@ def rule(axis: str, at: float, colour: str = MUTED, dash: str = "dot") -> Trace:
     other = "y" if axis == "x" else "x"
     ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
     return {"type": "line", "line": {"color": colour, "dash": dash, "width": 2}, **ends}
+
+
+def end_labels(ends: Any, labels: Sequence[str], high: float, low: float = 0) -> tuple[Trace, int]:
+    """Escaped words after each row's bar, and the right margin in which they fit on the narrowest screen."""
+    spare = [_NARROWEST_PLOT * (high - end) / (high - low) for end in ends]
+    margin = max(
+        (14 + _LETTER * len(label) - free for label, free in zip(labels, spare, strict=True)), default=0
+    )
+    words = {"text": [f" {label}" for label in labels], "textposition": "middle right", "textfont": _FONT}
+    bare = {"cliponaxis": False, "showlegend": False, "hoverinfo": "skip"}
+    trace = {"type": "scatter", "mode": "text", "x": ends, "y": list(range(len(labels))), **words, **bare}
+    return trace, max(round(margin), 16)
 
 
 def axis(title: str = "", **settings: Any) -> Trace:

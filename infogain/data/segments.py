@@ -1,17 +1,19 @@
 """Pick out the rows of a segment, such as Outlook is Rain."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 
 import numpy as np
 
+from infogain.data.columns import Column
 from infogain.data.conditions import Condition, conjunction
 from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
 from infogain.data.kinds import DAY
 from infogain.errors import InputError
-from infogain.wording import label_text, listed
+from infogain.wording import label_text
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,16 @@ class Filter:
     low: str = ""
     high: str = ""
 
+    @classmethod
+    def of(cls, field: Field, values: Sequence[str]) -> "Filter":
+        """`values` are a category's labels, or any other column's lowest and highest."""
+        if field.kind == "category":
+            return cls(field.name, tuple(values))
+        low, high, *_ = (*values, "", "")
+        return cls(field.name, (), low.strip(), high.strip())
+
     def __bool__(self) -> bool:
         return bool(self.labels or self.low or self.high)
-
-    def text(self) -> str:
-        bounds = [f"{sign} {bound}" for sign, bound in (("≥", self.low), ("≤", self.high)) if bound]
-        return f"{self.attribute} {' and '.join(bounds) or 'is ' + listed(self.labels, 5, 'or')}"
 
     def condition(self, field: Field) -> Condition:
         if field.kind == "category":
@@ -41,21 +47,18 @@ class Filter:
         return Condition(field, low=low, high=high, from_low=True)
 
 
-def conditions_of(data: Dataset, filters: tuple[Filter, ...]) -> tuple[Condition, ...]:
-    return tuple(f.condition(data.schema.fields[data.index_of(f.attribute)]) for f in filters)
+def segment(data: Dataset, conditions: tuple[Condition, ...], unused: Sequence[Column] = ()) -> Dataset:
+    """The rows that meet the conditions, without the attributes that these hold to one label.
 
-
-def segment(data: Dataset, filters: tuple[Filter, ...]) -> Dataset:
-    """The rows that pass every filter, without the attributes that a filter holds to one value."""
-    if not filters:
-        return data
-    conditions = conditions_of(data, filters)
-    fixed = {f.attribute for f in filters if len(f.labels) == 1}
-    found = meeting(data, conditions, [name for name in data.attributes if name not in fixed])
+    `unused` has the columns that a condition tests, and that are not among the attributes.
+    """
+    fixed = {c.attribute for c in conditions if c.kind == "category" and len(c.codes) + c.blank == 1}
+    tested = data.with_columns([*data.columns, *unused]) if unused else data
+    found = meeting(tested, conditions, [name for name in data.attributes if name not in fixed])
     if found is None:
         is_sayable = not any(c.only_blank and not c.blank for c in conditions)
         where = f"where {conjunction(conditions, 5)}" if is_sayable else "that meets those conditions"
-        raise InputError(f"There is no row {where}.")
+        raise InputError(f"There is no row {where}. Change the conditions under Segment.")
     return found
 
 

@@ -1,44 +1,236 @@
-"""The ranking as plain sentences, for the pages and the report alike."""
+"""The ranking as plain sentences, for the pages and the report alike. All follow `study.measure`."""
+
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from infogain.data.dataset import Dataset
+from infogain.analysis.study import Study
+from infogain.analysis.study.ranking import Filters
+from infogain.data.conditions import conjunction
+from infogain.explain import findings
+from infogain.explain.rounding import amount, percent
 from infogain.information import measures
-from infogain.ranking.flags import FLAG_TITLES
+from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.order import trusted
+from infogain.ranking.outlines import Outline
 from infogain.ranking.pairs import Pairs
-from infogain.wording import listed, quoted, shortened
+from infogain.ranking.significance import FALSE_ALARMS
+from infogain.ranking.tallies import ENOUGH_ROWS, Sample
+from infogain.wording import counted, listed, quoted, shortened
 
-BY_CHANCE = FLAG_TITLES["chance"]
+_CLASS_MEASURES = {
+    "adjusted_gain": "Gain beyond chance",
+    "gain": "Gain",
+    "share": "Share of entropy",
+    "gain_ratio": "Gain ratio",
+    "gini_gain": "Gini gain",
+}
+_AMOUNT_MEASURES = {"adjusted_gain": "Variance explained beyond chance", "share": "Variance explained"}
+_GRAVEST_FIRST: tuple[Flag, ...] = ("leak", "identifier", "duplicate", "constant", "chance")
 
 
-def leader(ranking: pd.DataFrame, data: Dataset) -> str:
-    target, best = shortened(data.target, 60), trusted(ranking)
+class Flagged(NamedTuple):
+    attribute: str
+    flag: Flag
+    reason: str
+
+    @property
+    def title(self) -> str:
+        return FLAG_TITLES[self.flag]
+
+
+def measure_titles(study: Study) -> dict[str, str]:
+    """The measures that suit the target."""
+    return _AMOUNT_MEASURES if study.data.schema.is_numeric else _CLASS_MEASURES
+
+
+def shown_ranking(study: Study, filters: Filters = ()) -> pd.DataFrame:
+    """The ranking, with a numeric target's gains as shares of its variance: squared units mean little."""
+    ranking, data = study.ranking(filters), study.segment(filters)
+    if not data.schema.is_numeric:
+        return ranking
+    variance = float(data.objective.impurity(data.totals)) or 1
+    return ranking.assign(**{name: ranking[name] / variance for name in ("gain", "chance", "adjusted_gain")})
+
+
+def segment_words(study: Study, filters: Filters) -> str:
+    return conjunction(study.conditions(filters), 12)
+
+
+def _bits(row: Any, measure: str, entropy: float) -> str:
+    """A place in the ranking, led by the figure that earned it."""
+    whole = f"{row.gain:.3f} of its {entropy:.3f} bits"
+    if measure == "adjusted_gain":
+        if row.adjusted_gain <= 0:
+            return f"{whole}, no more than chance would give"
+        return f"{row.adjusted_gain:.3f} bits beyond chance, and {whole} in all"
+    if measure == "share":
+        return f"{percent(row.share)} of its entropy"
+    return whole if measure == "gain" else f"a {_named(measure)} of {getattr(row, measure):.3f}"
+
+
+def _named(measure: str) -> str:
+    return "Gini gain" if measure == "gini_gain" else _CLASS_MEASURES[measure].lower()
+
+
+def _where(outline: Outline, group: int) -> str:
+    condition = outline.conditions[group]
+    if condition.only_blank:
+        return "where it is missing"
+    return f"where it is {quoted(outline.labels[group]) if condition.codes else outline.labels[group]}"
+
+
+def lift_text(lift: float) -> str:
+    return f"{lift:.2f}" if lift < 1.15 else f"{lift:.1f}"
+
+
+def contrast(study: Study, attribute: str, filters: Filters = ()) -> str:
+    """A clause on two of the attribute's groups, in rates or means. Empty where it has no two that differ."""
+    outline = study.outline(attribute, filters)
+    if study.interest is None or not (groups := outline.contrast()):
+        return ""
+    high, low = (float(outline.levels[group]) for group in groups)
+    above, below = (_where(outline, group) for group in groups)
+    if outline.sample.is_numeric:
+        first, second = (amount(mean, study.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
+        return f"the mean is {first} {above}, against {second} {below}"
+    first, second = percent(high), percent(low)
+    if first == second:
+        first, second = f"{high:.3%}", f"{low:.3%}"
+    lift = lift_text(float(measures.lift(high, outline.overall)))
+    event = quoted(study.event)
+    return f"{first} are {event} {above} ({lift} times the average), against {second} {below}"
+
+
+def finding(study: Study, row: Any, filters: Filters = ()) -> str:
+    """What a row of the ranking comes to: in rates or means for an analyst, and otherwise in its measure."""
+    data = study.segment(filters)
+    if clause := contrast(study, row.attribute, filters):
+        return clause
+    if data.schema.is_numeric:
+        return f"{percent(row.share)} of its variance"
+    return _bits(row, study.measure, measures.entropy(data.totals))
+
+
+def _drivers(study: Study, filters: Filters) -> pd.DataFrame:
+    best = trusted(study.ranking(filters))
+    return best[best[study.measure] > 0]
+
+
+def leading(study: Study, filters: Filters = ()) -> Any:
+    """The first row of the ranking that can be trusted; failing that, a possible leak; or else None."""
+    ranking = study.ranking(filters)
     leaks = ranking.loc[["leak" in flags for flags in ranking["warnings"]]]
-    if best.empty and leaks.empty:
-        return f"On its own, no attribute tells you more about {target} than chance would."
-    top, entropy = (leaks if best.empty else best).iloc[0], measures.entropy(data.class_counts)
-    passed_over = (ranking["adjusted_gain"] > top["adjusted_gain"] + measures.TIE).any()
+    choices = _drivers(study, filters), leaks, trusted(ranking)
+    return next((row for rows in choices for row in rows.iloc[:1].itertuples()), None)
+
+
+def leader(study: Study, filters: Filters = ()) -> str:
+    """The ranking's answer, in one sentence."""
+    data, ranking, measure = study.segment(filters), study.ranking(filters), study.measure
+    if not data.varies:
+        return findings.one_class(data)
+    if (top := leading(study, filters)) is None:
+        return _nothing(study, filters)
+    target, found = shortened(data.target, 60), finding(study, top, filters)
+    leads_in_bits = top.gain >= ranking["gain"].max() - measures.TIE and top.adjusted_gain > 0
+    is_lesson = data.n_rows < ENOUGH_ROWS and study.interest is None
+    if is_lesson and measure == "adjusted_gain" and leads_in_bits:  # The textbook's figure says it all.
+        found = _bits(top, "gain", measures.entropy(data.totals))
+    openings = []
+    if (ranking[measure] > getattr(top, measure) * (1 + measures.TIE)).iloc[: top.Index].any():
+        openings.append("flagged columns aside, ")
+    if measure != "adjusted_gain":
+        openings.append("by variance explained, " if data.schema.is_numeric else f"by {_named(measure)}, ")
+    opening, doubt = "".join(openings), ", but it may be a leak" if "leak" in top.warnings else ""
+    name = shortened(top.attribute, 60)
+    return f"{opening[:1].upper()}{opening[1:]}{name} tells you most about {target}{doubt}: {found}."
+
+
+def _nothing(study: Study, filters: Filters) -> str:
+    target, pairs = shortened(study.data.target, 60), study.pairs(filters)
+    if pair := pairs.extreme(1):
+        both = listed([shortened(pairs.attributes[place], 40) for place in pair])
+        return f"Nothing here beats chance on its own, but together {both} tell you about {target}."
     return (
-        f"{'Flagged columns aside, ' * int(passed_over)}{shortened(top['attribute'], 60)} tells you most "
-        f"about {target}: {top['gain']:.3f} of its {entropy:.3f} bits{', but it may be a leak' * best.empty}."
+        f"Nothing here beats chance: on its own, no attribute tells you more about {target} than luck would."
     )
 
 
-def warnings(ranking: pd.DataFrame) -> list[tuple[str, str, str]]:
-    """Each flag's attribute, title and reason, the gravest first."""
+def top_drivers(study: Study, n: int = 3, filters: Filters = ()) -> list[str]:
+    """A sentence for each of the first `n` attributes that can be trusted, in the ranking's order."""
+    rows = _drivers(study, filters).iloc[:n].itertuples()
+    return [f"{shortened(row.attribute, 40)}: {_brief(study, row, filters)}." for row in rows]
+
+
+def _brief(study: Study, row: Any, filters: Filters) -> str:
+    if study.interest is not None or study.measure not in ("adjusted_gain", "gain"):
+        return finding(study, row, filters)
+    if study.measure == "gain":
+        return f"{row.gain:.3f} bits"
+    return f"{row.adjusted_gain:.3f} bits beyond chance, of {row.gain:.3f}"
+
+
+def warnings(ranking: pd.DataFrame) -> list[Flagged]:
+    """Every flag, the gravest first."""
+    rows = list(zip(ranking["attribute"], ranking["warnings"], ranking["reasons"], strict=True))
     return [
-        (row.attribute, FLAG_TITLES[flag], row.reasons[row.warnings.index(flag)])
-        for flag in ("leak", "identifier", "duplicate", "constant", "chance")
-        for row in ranking.itertuples()
-        if flag in row.warnings
+        Flagged(name, flag, reasons[flags.index(flag)])
+        for flag in _GRAVEST_FIRST
+        for name, flags, reasons in rows
+        if flag in flags
     ]
 
 
+def suspects(ranking: pd.DataFrame) -> list[Flagged]:
+    """The flags that call for a decision. A column that is weak on its own does not."""
+    return [flagged for flagged in warnings(ranking) if flagged.flag != "chance"]
+
+
+def extreme_rows(study: Study, filters: Filters = ()) -> str:
+    """Empty unless a few rows hold much of a numeric target's variance."""
+    if not (found := study.extremes(filters)):
+        return ""
+    data, is_one = study.segment(filters), found.rows == 1
+    farthest = amount(found.farthest, data.schema.outcome)
+    number = study.problem.loaded.table.row_numbers[found.positions[0]]
+    return (
+        f"{counted(found.rows, 'extreme row')} of {data.n_rows:,} hold{'s' if is_one else ''} "
+        f"{percent(found.share)} of the variance of {quoted(data.target)}, and so can sway the answer. "
+        f"{'It' if is_one else 'The farthest'} is {farthest}, in row {number}. "
+        f"Check {'it' if is_one else 'them'}, or take the target as bands."
+    )
+
+
+def few_rows(study: Study, filters: Filters = ()) -> str:
+    """Empty unless the table is too small to flag luck, and its leader is within luck's reach."""
+    data, top = study.segment(filters), leading(study, filters)
+    if data.n_rows >= ENOUGH_ROWS or top is None or top.p_value <= FALSE_ALARMS:
+        return ""
+    return f"With only {counted(data.n_rows, 'row')}, luck alone could give this ranking."
+
+
+def cautions(study: Study) -> list[str]:
+    """What to know before trusting the ranking."""
+    flagged = [f"{quoted(f.attribute)}: {f.title}. {f.reason}" for f in suspects(study.ranking())]
+    return list(filter(None, [*flagged, extreme_rows(study), few_rows(study)]))
+
+
+def gain_text(gain: float, sample: Sample) -> str:
+    gain = max(gain, 0.0)
+    return f"{percent(sample.share(gain))} of the variance" if sample.is_numeric else f"{gain:.3f} bits"
+
+
 def pairing(pairs: Pairs) -> str:
-    said = []
-    for sign, verb in (1, "tell {} bits more together than apart"), (-1, "overlap: they repeat {} bits"):
-        if pair := pairs.extreme(sign):
-            names = listed([quoted(pairs.attributes[place]) for place in pair])
-            said.append(f"{names} {verb.format(f'{abs(pairs.extra[pair]):.3f}')}.")
+    said, sample = [], pairs.sample
+    if pair := pairs.extreme(1):
+        together, apart = (
+            gain_text(g, sample) for g in (pairs.together[pair], pairs.alone[list(pair)].sum())
+        )
+        few = f", on only {counted(sample.rows, 'row')}" if sample.is_small else ""
+        names = listed([quoted(pairs.attributes[place]) for place in pair])
+        said.append(f"{names} tell more together, {together}, than apart, {apart}{few}.")
+    if pair := pairs.extreme(-1):
+        names = listed([quoted(pairs.attributes[place]) for place in pair])
+        said.append(f"{names} overlap: they repeat {gain_text(-pairs.extra[pair], sample)}.")
     return " ".join(said) or "No pair clearly tells more, or less, together than apart."

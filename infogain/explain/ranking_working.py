@@ -1,36 +1,42 @@
 """The formulas behind an attribute's place in the ranking, and behind a pair's figure."""
 
 import math
-from collections.abc import Sequence
-
-import numpy as np
 
 from infogain.explain.working import Line, bold, fixed, split_working
 from infogain.information import measures
+from infogain.ranking.grouping import Grouping
+from infogain.ranking.pairs import Pairs
+from infogain.wording import listed
 
 
-def ranking_working(table: np.ndarray, labels: Sequence[str], chance: float) -> list[Line]:
-    gain, totals = measures.gain(table, "entropy"), table.sum(axis=0)
-    entropy, gini = (float(measures.impurity(totals, criterion)) for criterion in ("entropy", "gini"))
-    beyond = gain - chance if abs(gain - chance) > measures.TIE else 0.0
-    after = measures.mean_impurity(table, "gini")
+def ranking_working(grouping: Grouping) -> list[Line]:
+    table, gain, sample = grouping.table, grouping.gain, grouping.sample
     lines = [
-        *split_working(table, labels, "gain_ratio"),
+        *split_working(table, grouping.labels(), "variance" if sample.is_numeric else "gain_ratio"),
         Line(
             "Beyond chance: less the gain on a shuffled target",
-            f"{fixed(gain)} - {fixed(chance)} = {bold(beyond)}",
+            f"{fixed(gain)} - {fixed(grouping.chance)} = {bold(grouping.adjusted_gain)}",
         ),
-        Line("Gini gain", f"{fixed(gini)} - {fixed(after)} = {bold(measures.gain(table, 'gini'))}"),
     ]
-    if entropy:
-        share = rf"\frac{{{fixed(gain)}}}{{{fixed(entropy)}}} = {bold(gain / entropy)}"
-        lines.append(Line("Share of the target’s entropy", share))
+    if sample.is_numeric:
+        shares = {"Variance explained": gain, "Variance explained beyond chance": grouping.adjusted_gain}
+    else:
+        before, after = measures.gini(sample.total), measures.mean_impurity(table, "gini")
+        gini_gain = bold(measures.gain(table, "gini"))
+        lines.append(Line("Gini gain", f"{fixed(before)} - {fixed(after)} = {gini_gain}"))
+        shares = {"Share of the target’s entropy": gain}
+    if whole := sample.impurity:
+        for label, part in shares.items():
+            lines.append(Line(label, rf"\frac{{{fixed(part)}}}{{{fixed(whole)}}} = {bold(part / whole)}"))
     return lines
 
 
-def pair_line(label: str, together: float, alone: np.ndarray, extra: float) -> Line:
-    """`extra` is never below minus the weaker column's gain."""
+def pair_line(pairs: Pairs, pair: tuple[int, int]) -> Line:
+    """The extra is never below minus the weaker column's gain."""
+    together, extra = pairs.together[pair] / pairs.unit, pairs.extra[pair] / pairs.unit
+    alone = pairs.alone[list(pair)] / pairs.unit
     difference = together - alone.sum()
     terms = " - ".join(f"({fixed(gain)})" if gain < 0 else fixed(gain) for gain in (together, *alone))
-    capped = rf" \to {fixed(extra)}" * (not math.isclose(difference, extra, abs_tol=1e-9))
-    return Line(label, f"{terms} = {bold(difference)}{capped}")
+    capped = "" if math.isclose(difference, extra, abs_tol=1e-9) else rf" \to {fixed(extra)}"
+    names = listed([pairs.attributes[place] for place in pair])
+    return Line(f"{names}: together, less each alone", f"{terms} = {bold(difference)}{capped}")

@@ -1,19 +1,73 @@
-"""The ranking as a table to show and download."""
+"""The ranking, and one attribute's groups, as tables to show and download."""
 
+import math
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
+from infogain.analysis.study import Study
+from infogain.analysis.study.ranking import Filters
+from infogain.explain import drivers
+from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES
+from infogain.ranking.outlines import levels_of
 
-MEASURE_TITLES = {
-    "adjusted_gain": "Gain beyond chance",
-    "gain": "Gain",
-    "share": "Share of entropy",
-    "gain_ratio": "Gain ratio",
-    "gini_gain": "Gini gain",
-}
+_MAX_CLASSES = 12
+_MAX_CONTRASTS = 100
 
 
-def ranking_table(ranking: pd.DataFrame) -> pd.DataFrame:
-    titles = {"attribute": "Attribute", **MEASURE_TITLES, "chance": "Chance", "groups": "Groups"}
-    flags = [", ".join(FLAG_TITLES[flag] for flag in flags) for flags in ranking["warnings"]]
-    return ranking[list(titles)].rename(columns=titles).assign(Warnings=flags)
+def ranking_table(study: Study, filters: Filters = ()) -> pd.DataFrame:
+    """In the order of the chosen measure, which is the first figure. A segment's table names the segment."""
+    ranking, titles = drivers.shown_ranking(study, filters), drivers.measure_titles(study)
+    first = {"attribute": "Attribute", study.measure: titles[study.measure]}
+    rest = {name: title for name, title in titles.items() if name != study.measure}
+    rest |= {"chance": "Chance", "p_value": "p-value", "groups": "Groups"}
+    columns: dict[str, Any] = {title: ranking[name] for name, title in first.items()}
+    columns["Warnings"] = [", ".join(FLAG_TITLES[flag] for flag in flags) for flags in ranking["warnings"]]
+    if study.interest is not None:
+        columns |= _contrasts(study, ranking, filters)
+    columns |= {title: ranking[name] for name, title in rest.items()}
+    if filters:
+        columns["Segment"] = drivers.segment_words(study, filters)
+    return pd.DataFrame(columns)
+
+
+def _contrasts(study: Study, ranking: pd.DataFrame, filters: Filters) -> dict[str, Any]:
+    """The groups that the sentences name. An attribute that only luck or row names hold up has none."""
+    rows = []
+    for place, (name, flags) in enumerate(zip(ranking["attribute"], ranking["warnings"], strict=True)):
+        row = "", math.nan, math.nan, "", math.nan
+        if place < _MAX_CONTRASTS and not {"chance", "identifier"} & set(flags):
+            outline = study.outline(name, filters)
+            if groups := outline.contrast():
+                (high, low), labels, levels = groups, outline.labels, outline.levels
+                lift = float(measures.lift(levels[high], outline.overall))
+                row = labels[high], levels[high], lift, labels[low], levels[low]
+        rows.append(row)
+    level = "mean" if study.data.schema.is_numeric else "rate"
+    titles = "High group", f"High {level}", "Lift", "Low group", f"Low {level}"
+    return {title: [row[place] for row in rows] for place, title in enumerate(titles)}
+
+
+def groups_table(study: Study, attribute: str, filters: Filters = ()) -> pd.DataFrame:
+    """Every group, in the order of the chart."""
+    grouping = study.grouping(attribute, filters)
+    sample, table, names = grouping.sample, grouping.table, study.data.class_names
+    columns: dict[str, Any] = {"Group": grouping.labels(), "Rows": grouping.sums.rows}
+    if grouping.sums.squares is not None:
+        columns["Weight"] = sample.objective.sizes(table)
+    if sample.is_numeric:
+        titles = {0: ("Mean", "Lift")}
+    else:
+        commonest = np.argsort(-sample.total, kind="stable")[: min(len(sample.outcomes), _MAX_CLASSES)]
+        shown = sorted(commonest.tolist()) if study.interest is None else [study.interest]
+        titles = {k: (f"Rate: {names[k]}", f"Lift: {names[k]}") for k in shown}
+    for estimate, (level, lift) in titles.items():
+        columns[level] = levels_of(table, sample, estimate)
+        columns[lift] = measures.lift(columns[level], levels_of(sample.total, sample, estimate))
+    frame = pd.DataFrame(columns)
+    if grouping.field.kind != "category" or grouping.field.part:
+        return frame
+    order = np.argsort(-levels_of(table, sample, study.event_index), kind="stable")
+    return frame.take(order).reset_index(drop=True)

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 from infogain import __version__
 from infogain.analysis.study import Study
 from infogain.charts.entropy import class_balance
-from infogain.charts.ranking import ranking_bars
+from infogain.charts.ranking import ranking_chart
 from infogain.charts.rounds import alpha_and_error
 from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
@@ -89,14 +89,14 @@ def _ranking(study: Study) -> list[str]:
     if ranking.empty:
         return []
     flagged: dict[str, list[str]] = {}
-    for name, title, reason in drivers.warnings(ranking):
-        flagged.setdefault(f"{title}. {reason}", []).append(quoted(name))
+    for found in drivers.warnings(ranking):
+        flagged.setdefault(f"{found.title}. {found.reason}", []).append(quoted(found.attribute))
     return [
         _tag("h2", "Ranking"),
-        _tag("p", drivers.leader(ranking, study.data), "lead"),
-        _chart(ranking_bars(ranking.iloc[:20], "adjusted_gain", "Gain, in bits"), "The leading attributes"),
+        _tag("p", drivers.leader(study), "lead"),
+        _chart(ranking_chart(study, 20), "The leading attributes"),
         _list([f"{listed(names, len(names))}: {warning}" for warning, names in flagged.items()]),
-        _table(ranking_table(ranking)),
+        _table(ranking_table(study)),
     ]
 
 

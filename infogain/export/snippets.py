@@ -1,17 +1,21 @@
 """The few lines of Python that reproduce each page's result."""
 
+import math
 from dataclasses import asdict, fields
 
 import numpy as np
 
 from infogain.analysis.study import Study
+from infogain.data.conditions import Condition
+from infogain.data.fields import Field
 from infogain.data.segments import Filter
 from infogain.models.boosting.adaboost import BoostSettings
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.steering import Edit
-from infogain.wording import MISSING, number_text
+from infogain.wording import number_text
 
 _IMPORT = "import infogain as ig\n"
+_PARTS = {"hour": ".dt.hour", "weekday": ".dt.day_name()", "day": ".dt.day", "month": ".dt.month_name()"}
 
 
 def _arguments(values: dict[str, object]) -> str:
@@ -23,36 +27,50 @@ def _changed(settings: TreeSettings | BoostSettings) -> str:
     return _arguments({name: value for name, value in asdict(settings).items() if value != defaults[name]})
 
 
-def _filter_line(condition: Filter, study: Study) -> str:
-    column = f"frame[{condition.attribute!r}]"
-    if condition.labels:
-        test = f"{column}.isin({[label for label in condition.labels if label != MISSING]!r})"
-        if MISSING in condition.labels:
-            test += f" | {column}.isna()"
-        return f"frame = frame[{test}]"
-    is_date = study.problem.loaded.profiles[condition.attribute].kind == "date"
-    bounds = [(sign, bound) for sign, bound in ((">=", condition.low), ("<=", condition.high)) if bound]
-    tests = [f"({column} {sign} {repr(b) if is_date else number_text(float(b))})" for sign, b in bounds]
-    return f"frame = frame[{' & '.join(tests)}]"
+def _bound(field: Field, cell: float) -> str:
+    if field.kind == "number":
+        return field.text(cell) if field.origin else number_text(cell)
+    if field.kind == "duration":
+        return f"pd.Timedelta(microseconds={cell:.0f})"
+    return repr(field.text(cell)) if field.kind == "date" else f"pd.Timestamp({field.text(cell)!r}).time()"
 
 
-def _data_lines(study: Study, filters: tuple[Filter, ...] = ()) -> list[str]:
-    loaded, data = study.problem.loaded, study.segment(filters)
+def _test(condition: Condition) -> str:
+    field = condition.field
+    column = f"rows[{field.source!r}]{_PARTS[field.part] if field.part else ''}"
+    if field.kind == "category":
+        test = f"{column}.isin({list(condition.levels)!r})"
+        return f"({test} | {column}.isna())" if condition.blank else test
+    bounds = (">=", condition.low), ("<=", condition.high)
+    return " & ".join(f"({column} {sign} {_bound(field, at)})" for sign, at in bounds if math.isfinite(at))
+
+
+def _segment_lines(study: Study, filters: tuple[Filter, ...]) -> list[str]:
+    if not filters:
+        return []
+    fixed = [name for name in study.data.attributes if name not in study.segment(filters).attributes]
+    kept = f".keep(name for name in data.attributes if name not in {fixed!r})" if fixed else ""
+    return [
+        "rows = data.frame()",
+        f"inside = {' & '.join(map(_test, study.conditions(filters)))}",
+        f"data = data.take(inside.to_numpy(bool, na_value=False)){kept}",
+    ]
+
+
+def _data_lines(study: Study) -> list[str]:
+    problem, loaded, data = study.problem, study.problem.loaded, study.data
     lines = [
         _IMPORT,
         f"table = ig.read_table({loaded.source.file!r}{_arguments(loaded.reading.arguments())})",
+        "frame = table.frame",
     ]
-    problem, fixed = study.problem, set(study.data.attributes) - set(data.attributes)
-    lines.append("frame = table.frame")
     if problem.cuts:
         column = f"frame[{data.target!r}]"
         lines.append(f"{column} = ig.bands({column}, {list(problem.cuts)!r})")
-    lines += [_filter_line(condition, study) for condition in filters]
     given = f"target={data.target!r}"
-    if unused := [name for name in loaded.profiles if name in problem.unused or name in fixed]:
+    if unused := [name for name in loaded.profiles if name in problem.unused]:
         given += f", features=frame.columns.drop({[data.target, *unused]!r})"
-    made = "from_frame(frame" if filters else "from_table(table"
-    return [*lines, f"data = ig.Dataset.{made}, {given}{_arguments(dict(problem.options))})"]
+    return [*lines, f"data = ig.Dataset.from_table(table, {given}{_arguments(dict(problem.options))})"]
 
 
 def data_snippet(study: Study) -> str:
@@ -60,23 +78,30 @@ def data_snippet(study: Study) -> str:
     return "\n".join([*_data_lines(study), f"print(table.notes, {shown})"])
 
 
-def entropy_snippet(counts: np.ndarray) -> str:
+def entropy_snippet(counts: np.ndarray, criterion: str = "entropy") -> str:
     """For a list of counts, or a table with a row per branch."""
     written = repr(
         (counts.astype(int) if (counts % 1 == 0).all() and counts.max() < 1e15 else counts).tolist()
     )
+    if criterion == "gini":
+        return (
+            f"import numpy as np\n{_IMPORT}\ncounts = np.array({written})\n"
+            "after = sum(child.sum() * ig.gini(child) for child in counts if child.any()) / counts.sum()\n"
+            "print(after, ig.gini(counts.sum(axis=0)) - after)"
+        )
     calls = ("entropy", "gini") if counts.ndim == 1 else ("conditional_entropy", "information_gain")
     return f"{_IMPORT}\ncounts = {written}\nprint({', '.join(f'ig.{call}(counts)' for call in calls)})"
 
 
 def ranking_snippet(study: Study, filters: tuple[Filter, ...]) -> str:
-    return "\n".join(
-        [
-            *_data_lines(study, filters),
-            f"ranking = ig.rank(data, numeric={study.numeric!r})",
-            "print(ranking)",
-        ]
-    )
+    lines = [*_data_lines(study), *_segment_lines(study, filters)]
+    if any(condition.kind in ("time", "duration") for condition in study.conditions(filters)):
+        lines.insert(0, "import pandas as pd")
+    lines.append(f"ranking = ig.rank(data, numeric={study.numeric!r})")
+    if study.measure != "adjusted_gain":
+        order = f"{study.measure!r}, ascending=False, kind='stable', ignore_index=True"
+        lines.append(f"ranking = ranking.sort_values({order})")
+    return "\n".join([*lines, "print(ranking)"])
 
 
 def _model_snippet(study: Study, fit: list[str], name: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from infogain.errors import InputError
 from infogain.information.measures import checked_counts
-from infogain.wording import quoted
+from infogain.wording import listed, quoted
 
 MAX_SYMBOLS = 256
 _RANGE = 1e-100, 1e100
@@ -46,6 +46,8 @@ def amount(text: str) -> float:
         )
     except (ValueError, ZeroDivisionError):
         raise InputError(f"{quoted(text)} is not a number. Type counts such as 16, or 0.25 or 1/4.") from None
+    if slash and value > 1:
+        raise InputError(f"{quoted(text)} is above 1, so it is no probability. Give each count on its own.")
     if value > 0 and not _RANGE[0] < value < _RANGE[1]:
         raise InputError(f"{quoted(text)} is outside the range from {_RANGE[0]:g} to {_RANGE[1]:g}.")
     return value
@@ -53,7 +55,7 @@ def amount(text: str) -> float:
 
 def from_counts(text: str, names: Sequence[str] = ()) -> Distribution:
     """Amounts parted by commas or spaces, or by semicolons where the comma is a decimal mark."""
-    text = re.sub(r"\s*/\s*|\s+(?=%)", lambda found: found[0].strip(), text.strip().strip("[]()"))
+    text = re.sub(r"\s*[/:]\s*|\s+(?=%)", lambda found: found[0].strip(), text.strip().strip("[]()"))
     if ";" not in text and re.search(r"\d,\d", text) and re.search(r"\s|,0\d|^0,", text):
         raise InputError(
             "Those commas are ambiguous. Write 0.5, 0.25 or 0,5; 0,25, and leave out thousands marks."
@@ -61,8 +63,25 @@ def from_counts(text: str, names: Sequence[str] = ()) -> Distribution:
     entries = [entry for entry in re.split(";" if ";" in text else r"[,\s]", text) if entry.strip()]
     if not entries:
         raise InputError("Type some counts, such as 16, 14.")
+    if len(entries) == 1:
+        entries = _spelled_out(entries[0].strip())
     counts = checked_counts([amount(entry) for entry in entries], 1)
     return Distribution(tuple(names) if len(names) == len(counts) else letters(len(counts)), counts)
+
+
+def _spelled_out(entry: str) -> list[str]:
+    """A lone 16/14 or 16:14 is two counts. A lone probability would be taken for a pure distribution."""
+    parts = re.split("[/:]", entry)
+    if ":" not in entry and len(parts) == 2 and 0 < (part := amount(parts[0])) < (whole := amount(parts[1])):
+        raise InputError(
+            f"{quoted(entry)} could be two counts or one probability. "
+            f"Write {part:g}, {whole:g} for the counts, or {entry}, {whole - part:g}/{whole:g}."
+        )
+    if len(parts) == 1 and 0 < (share := amount(entry)) < 1:
+        raise InputError(
+            f"{quoted(entry)} is one probability. Give them all, as in {share:g}, {1 - share:g}."
+        )
+    return parts
 
 
 def letters(count: int) -> tuple[str, ...]:
@@ -72,6 +91,22 @@ def letters(count: int) -> tuple[str, ...]:
 def symbols_of(text: str) -> list[str]:
     """Each character, with a visible sign for a space."""
     return list(re.sub(r"\s", "␣", text.strip()))
+
+
+def message_in(text: str, names: Sequence[str]) -> list[str]:
+    """A typed message as symbols: parted by commas, by spaces or by nothing, whichever the names allow."""
+    commas = [part.strip() for part in text.split(",") if part.strip()]
+    are_letters = all(len(name) == 1 for name in names)
+    readings = [symbols_of(text), commas, text.split()] if are_letters else [commas, text.split()]
+    for symbols in readings:
+        if set(symbols) <= set(names):
+            return symbols
+    unknown = next(symbol for symbol in readings[0] if symbol not in names)
+    example = ("" if are_letters else ", ").join(names[:3])
+    raise InputError(
+        f"The code has no symbol {quoted(unknown)}. Write a message such as {quoted(example)}, "
+        f"from {listed([quoted(name) for name in names], 8)}."
+    )
 
 
 def from_symbols(text: str) -> Distribution:

@@ -92,7 +92,7 @@ def fewest_rows(sample: Sample) -> int:
 
 
 def intervals(tally: Tally, sample: Sample, rows_through: np.ndarray) -> list[int]:
-    """Cut at the best threshold, and again in each part, while that pays. Blanks take no part."""
+    """Cut at the best threshold, and again in each part, while that pays. The first cut made comes first."""
     cuts, pending, fewest = [], [(0, len(tally.values))], fewest_rows(sample)
     rows_per_weight = sample.effective_rows / sample.weight
     while pending:
@@ -111,7 +111,7 @@ def intervals(tally: Tally, sample: Sample, rows_through: np.ndarray) -> list[in
         if cut := find(search, first, last, rows_per_weight):
             cuts.append(cut)
             pending += [(low, cut), (cut, high)]
-    return sorted(cuts)
+    return cuts
 
 
 def _classes_cut(search: _Search, first: int, last: int, rows_per_weight: float) -> int | None:

@@ -20,6 +20,7 @@ from infogain.wording import label_text
 Numeric = Literal["intervals", "threshold"]
 
 FEW_VALUES = 20
+_BEYOND_DOUBT = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,17 +107,20 @@ def _at_threshold(tally: Tally, sample: Sample) -> Grouping:
 def _in_intervals(tally: Tally, sample: Sample) -> Grouping:
     """Blanks are a group of their own."""
     rows_through, fewest = tally.known_rows.cumsum(), cutting.fewest_rows(sample)
-    places = cutting.intervals(tally, sample, rows_through)
-    cuts = tuple(_threshold(tally, place) for place in places)
-    ranges = [
-        Condition(tally.field, low=low, high=high) for low, high in pairwise([-math.inf, *cuts, math.inf])
-    ]
-    sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
     first, end = rows_through.searchsorted([fewest, rows_through[-1] - fewest + 1])
-    grouping = Grouping(
-        tally.field, sample, sums, ranges=_with_blanks(ranges, tally), cuts=cuts, by_value=False
-    )
-    return _weighed(grouping, rows_through[first:end])
+
+    def cut_at(places: list[int]) -> Grouping:
+        cuts = tuple(_threshold(tally, place) for place in places)
+        ranges = [Condition(tally.field, low=a, high=b) for a, b in pairwise([-math.inf, *cuts, math.inf])]
+        sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
+        found = Grouping(tally.field, sample, sums, (), _with_blanks(ranges, tally), cuts, by_value=False)
+        return _weighed(found, rows_through[first:end])
+
+    places = cutting.intervals(tally, sample, rows_through)
+    grouping = cut_at(sorted(places))
+    if len(places) > 1 and grouping.p_value > _BEYOND_DOUBT:  # Paying for more cuts must not hide the first.
+        return replace(grouping, p_value=min(grouping.p_value, cut_at(places[:1]).p_value))
+    return grouping
 
 
 def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Grouping:

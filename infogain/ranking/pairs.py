@@ -39,6 +39,11 @@ class Pairs:
     partners: dict[str, str]
     sample: Sample
 
+    @property
+    def unit(self) -> float:
+        """Gains are told in bits, or in shares of the variance."""
+        return (self.sample.impurity or 1.0) if self.sample.is_numeric else 1.0
+
     def extreme(self, sign: int) -> tuple[int, int] | None:
         """The clearest synergy (+1) or redundancy (−1), if there is any."""
         strength = np.triu(sign * self.extra * self.clear)

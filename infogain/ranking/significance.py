@@ -4,7 +4,6 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import chdtrc, ndtr
 
 from infogain.ranking.chance import statistic_per_gain
 from infogain.ranking.tallies import Sample, Sums
@@ -12,6 +11,12 @@ from infogain.ranking.tallies import Sample, Sums
 # The share of tables in which any useless column may pass for a real one.
 FALSE_ALARMS = 0.05
 _STEPS = 64
+
+
+def _chi_squared_tail(freedom: int, statistic: float) -> float:
+    from scipy.special import chdtrc  # Slow to import, and only the ranking needs it.
+
+    return float(chdtrc(freedom, statistic))
 
 
 def excess_p_value(excess: float, expected: float, groups: int, sample: Sample) -> float:
@@ -24,7 +29,7 @@ def excess_p_value(excess: float, expected: float, groups: int, sample: Sample) 
     if freedom < 1 or excess <= 0 or expected <= 0:
         return 1.0
     scale = statistic_per_gain(sample.objective, sample.total, sample.effective_rows)
-    return float(chdtrc(freedom, freedom + min(excess * scale, freedom * excess / expected)))
+    return _chi_squared_tail(freedom, freedom + min(excess * scale, freedom * excess / expected))
 
 
 def p_value(sums: Sums, gain: float, expected: float, sample: Sample) -> float:
@@ -35,7 +40,7 @@ def p_value(sums: Sums, gain: float, expected: float, sample: Sample) -> float:
     means, deviates = _deviates(sample.outcomes, sample.shares)
     apart = sample.objective.estimates(sums.table)[:, 0] - sample.objective.estimates(sample.total)
     statistic = sums.effective_rows(sample.objective) @ np.interp(apart, means, deviates) ** 2
-    return max(plain, float(chdtrc(len(sums.rows) - 1, statistic)))
+    return max(plain, _chi_squared_tail(len(sums.rows) - 1, statistic))
 
 
 @lru_cache(maxsize=8)
@@ -64,6 +69,8 @@ def independent_tries(boundaries: np.ndarray, gain: float, sample: Sample) -> fl
     Neighbouring cuts part nearly the same rows, so what counts is how far they reach in the log odds of the
     rows to their left. The coarser their steps, the more of the peaks fall between two of them.
     """
+    from scipy.special import ndtr
+
     count = len(boundaries)
     if count < 2:
         return 1.0

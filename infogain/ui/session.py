@@ -19,7 +19,7 @@ FIRST_SAMPLE = "tennis"
 TYPED, TYPED_TITLE = "typed", "Type a table"
 
 _CALCULATOR_INPUTS = {"tool", "entropy_tab", "unit", "input", "example", "counts", "symbols", "message"}
-_CALCULATOR_INPUTS |= {"split_example", "split", "classes"}
+_CALCULATOR_INPUTS |= {"split_example", "split", "classes", "impurity"}
 
 
 @dataclass

@@ -34,7 +34,8 @@ def described(value):
     if isinstance(value, ig.Dataset):
         return [repr(value), digest(value.attributes), value.classes, value.class_counts]
     if isinstance(value, pd.DataFrame) and "adjusted_gain" in value:
-        kept = value[~value["attribute"].isin(FEW_VALUED) & (value["gain"] > 0)]
+        narrowed = (value["attribute"] == "age") & (value["groups"] == 16)  # From 25 to 40, it has few too.
+        kept = value[~value["attribute"].isin(FEW_VALUED) & ~narrowed & (value["gain"] > 0)]
         return [list(kept["attribute"][:3]), moments(kept[["gain", "adjusted_gain"]])]
     if hasattr(value, "steps"):
         return [[step.attribute for step in value.steps], moments([step.gain for step in value.steps])]

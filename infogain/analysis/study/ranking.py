@@ -1,21 +1,24 @@
 """A study's ranking of the attributes, on all the rows or within a segment."""
 
+import copy
+from typing import Self
+
 import pandas as pd
 
+from infogain.analysis.problem import set_up
 from infogain.analysis.study.groundwork import Groundwork
 from infogain.data.columns import Column
+from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
+from infogain.data.encoding import encode_attributes
 from infogain.data.segments import Filter, segment
+from infogain.ranking.extremes import Extremes, extreme_rows
 from infogain.ranking.grouping import Grouping, Numeric
-from infogain.ranking.order import group, rank
+from infogain.ranking.order import group, ordered_by, rank
+from infogain.ranking.outlines import Outline, outline
 from infogain.ranking.pairs import Pairs, pair_gains
 
-
-def filter_of(column: Column, values: tuple[str, ...]) -> Filter:
-    if column.kind == "category":
-        return Filter(column.name, values)
-    low, high, *_ = (*values, "", "")
-    return Filter(column.name, (), low.strip(), high.strip())
+Filters = tuple[Filter, ...]
 
 
 class RankingJobs(Groundwork):
@@ -24,33 +27,86 @@ class RankingJobs(Groundwork):
         return self.analysis.ranking.numeric
 
     @property
-    def filters(self) -> tuple[Filter, ...]:
-        """The chosen segment's conditions on the attributes in use."""
-        data = self.data
-        chosen = (
-            filter_of(data.columns[data.index_of(name)], values)
-            for name, values in self.analysis.ranking.segment
-            if name in data.attributes
-        )
-        return tuple(filter(None, chosen))
+    def measure(self) -> str:
+        """The column of the ranking that orders it. A numeric target has only its variance to go by."""
+        chosen = self.analysis.ranking.measure
+        if self.data.schema.is_numeric:
+            return "share" if chosen in ("gain", "share") else "adjusted_gain"
+        return chosen
 
-    def segment(self, filters: tuple[Filter, ...]) -> Dataset:
+    def in_classes(self) -> Self:
+        """This study, with a numeric target cut into bands."""
+        if not self.data.schema.is_numeric:
+            return self
+        other = copy.copy(self)
+        other.analysis = self.analysis.changed("target.taken_as", "classes")
+        other.problem = set_up(self.problem.loaded, other.analysis, self.cache)
+        return other
+
+    def column(self, name: str) -> Column | None:
+        """Any column of the table or part of a date, in use or not, on the rows of `data`."""
+        data, notations = self.data, self.problem.loaded.table.notations
+        if name in data.attributes:
+            return data.columns[data.index_of(name)]
+        dates = [] if name in data.source else [d for d in self.analysis.date_parts if d in data.source]
+
+        def encoded(_: object) -> Column | None:
+            names = [name] if name in data.source else dates
+            columns = encode_attributes(data.source.take(data.positions), names, notations, dates)
+            return next((column for column in columns if column.name == name), None)
+
+        return self.remember("Encoding", name, encoded)
+
+    @property
+    def filters(self) -> Filters:
+        """The chosen segment. It holds whether or not its columns are in use."""
+        chosen = ((self.column(name), values) for name, values in self.analysis.ranking.segment)
+        return tuple(filter(None, (Filter.of(column.field, values) for column, values in chosen if column)))
+
+    def _filtered_on(self, filters: Filters) -> list[Column]:
+        return [column for chosen in filters if (column := self.column(chosen.attribute))]
+
+    def conditions(self, filters: Filters) -> tuple[Condition, ...]:
+        def read(_: object) -> tuple[Condition, ...]:
+            pairs = zip(filters, self._filtered_on(filters), strict=True)
+            return tuple(chosen.condition(column.field) for chosen, column in pairs)
+
+        return self.remember("Reading the segment", filters, read) if filters else ()
+
+    def segment(self, filters: Filters) -> Dataset:
         if not filters:
             return self.data
-        return self.remember("Filtering", filters, lambda _: segment(self.data, filters))
+        data, conditions = self.data, self.conditions(filters)
+        unused = [column for column in self._filtered_on(filters) if column.name not in data.attributes]
+        return self.remember("Filtering", filters, lambda _: segment(data, conditions, unused))
 
-    def ranking(self, filters: tuple[Filter, ...] = ()) -> pd.DataFrame:
-        data = self.segment(filters)
-        return self.remember(
-            "Ranking", (self.numeric, filters), lambda p: rank(data, self.numeric, progress=p)
-        )
+    def _by_chance(self, filters: Filters) -> pd.DataFrame:
+        data, key = self.segment(filters), (self.numeric, filters)
+        return self.remember("Ranking", key, lambda progress: rank(data, self.numeric, progress=progress))
 
-    def grouping(self, attribute: str, filters: tuple[Filter, ...] = ()) -> Grouping:
+    def ranking(self, filters: Filters = ()) -> pd.DataFrame:
+        """In the order of `measure`."""
+        ranking, key = self._by_chance(filters), (self.numeric, filters, self.measure)
+        return self.remember("Ordering", key, lambda _: ordered_by(ranking, self.measure))
+
+    def grouping(self, attribute: str, filters: Filters = ()) -> Grouping:
         data, key = self.segment(filters), (attribute, self.numeric, filters)
         return self.remember("Grouping", key, lambda _: group(data, data.index_of(attribute), self.numeric))
 
-    def pairs(self, filters: tuple[Filter, ...] = ()) -> Pairs:
-        data, ranking = self.segment(filters), self.ranking(filters)
+    def outline(self, attribute: str, filters: Filters = ()) -> Outline:
+        """The attribute's groups as charts and sentences give them."""
+        grouping, key = (
+            self.grouping(attribute, filters),
+            (attribute, self.numeric, filters, self.event_index),
+        )
+        return self.remember("Outlining", key, lambda _: outline(grouping, self.event_index))
+
+    def extremes(self, filters: Filters = ()) -> Extremes | None:
+        data = self.segment(filters)
+        return self.remember("Finding extremes", filters, lambda _: extreme_rows(data))
+
+    def pairs(self, filters: Filters = ()) -> Pairs:
+        data, ranking = self.segment(filters), self._by_chance(filters)
         names = [
             r.attribute for r in ranking.itertuples() if not {"identifier", "constant"} & set(r.warnings)
         ]

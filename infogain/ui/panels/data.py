@@ -7,10 +7,9 @@ import streamlit as st
 
 from infogain.analysis.problem import Loaded
 from infogain.analysis.study import Study
-from infogain.charts.entropy import class_balance
+from infogain.charts.entropy import amount_spread, class_balance
 from infogain.data.kinds import KINDS
 from infogain.explain import drivers, performance
-from infogain.ranking.order import trusted
 from infogain.ui import current, history, session, shell, text, widgets
 from infogain.wording import counted, listed, quoted, shortened
 
@@ -38,16 +37,20 @@ def findings_cards(study: Study) -> None:
     data, ranking = study.data, study.ranking()
     with st.grid(3, min_column_width=260):
         with st.card(text.literal(f"Target: {shortened(data.target, 30)}")):
-            widgets.chart(
-                class_balance(data.class_names, data.class_counts), "balance", "The rows in each class"
-            )
+            if data.schema.is_numeric:
+                widgets.chart(amount_spread(data), "balance", "How the target’s values are spread")
+            else:
+                balance = class_balance(data.class_names, data.class_counts)
+                widgets.chart(balance, "balance", "The rows in each class")
             if data.rows_without_target:
                 text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
-            _link("entropy", "See its entropy")
+            _link(
+                "entropy", "See its entropy", tool="distribution", input="counts", example="target", counts=""
+            )
         with st.card("Top drivers"):
-            best = trusted(ranking).iloc[:3]
-            text.bullets(f"{shortened(row.attribute, 30)}: {row.gain:.3f} bits" for row in best.itertuples())
-            if best.empty:
+            if best := drivers.top_drivers(study):
+                text.bullets(best)
+            else:
                 text.say("No attribute stands out on its own.")
             _link("ranking", "See the ranking")
         with st.card("A small tree" if study.tree().n_leaves <= 20 else "The tree"):
@@ -55,10 +58,9 @@ def findings_cards(study: Study) -> None:
             with st.container(horizontal=True):
                 _link("tree", "See the tree")
                 _link("boosting", "Try boosting")
-    flagged = [warning for warning in drivers.warnings(ranking) if warning[1] != drivers.BY_CHANCE]
-    if flagged:
+    if flagged := drivers.suspects(ranking):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            named = listed([f"{quoted(name)} ({title})" for name, title, _ in flagged])
+            named = listed([f"{quoted(f.attribute)} ({f.title})" for f in flagged])
             text.warning(f"Check {named} before you trust the scores.")
             _link("ranking", "See the warnings", ranking_tab="warnings")
 

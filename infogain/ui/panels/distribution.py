@@ -1,13 +1,20 @@
 """The input of the Distribution and Coding tools: counts, symbols or a column."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from infogain.analysis.record import Weights
+from infogain.analysis.study import Study
+from infogain.data.banding import bands, quantile_cuts
 from infogain.data.columns import encode
-from infogain.information import distributions
+from infogain.data.encoding import encode_weights
+from infogain.errors import InputError
+from infogain.information import distributions, measures
 from infogain.information.distributions import Distribution
-from infogain.ui import current
+from infogain.ui import current, fields, session
 from infogain.ui.options import Choice, Text
-from infogain.wording import label_text, shortened
+from infogain.wording import counted, label_text, quoted, shortened
 
 # Each has a title, its counts, and names for them.
 EXAMPLES = {
@@ -34,38 +41,91 @@ _EXAMPLE = Choice(
     clears=("counts", "message"),
 )
 _SYMBOLS = Text("symbols", "Symbols", "ABAACABD", clears=("message",), help="Each character is one symbol.")
+_OWN = "own"
+_BANDS = 10
 
 
-def _from_counts() -> tuple[Distribution, str]:
-    subject, names = "This distribution", tuple[str, ...]()
-    if (chosen := _EXAMPLE.select(width=250)) == "target":
-        data = current.unwatched_study().data
-        subject, names, given = (
-            shortened(data.target, 50),
-            data.class_names,
-            ", ".join(map(str, data.class_counts)),
-        )
+class Given(NamedTuple):
+    """A distribution, what to call it in a sentence, and a `note` on how it was counted."""
+
+    distribution: Distribution
+    subject: str
+    note: str = ""
+
+
+def example_picker(example: Choice, is_edited: bool) -> None:
+    """An example that was edited is left, so it shows no more, and choosing it again brings it back."""
+    titles = dict(example.choices) | ({_OWN: "Your own"} if is_edited else {})  # type: ignore[arg-type]
+    shown = _OWN if is_edited else example.get()
+    fields.select(example.key, example.label, titles, shown, example.set, width=250)
+
+
+def about_target(study: Study) -> str:
+    """What stands between the target's column and its class counts."""
+    data, cuts, said = study.data, study.problem.cuts, []
+    if cuts:
+        said.append(f"Entropy needs classes, so {quoted(data.target)} is cut into {len(cuts) + 1} bands.")
+    if blanks := data.rows_without_target:
+        said.append(f"Left out: {counted(blanks, 'row')} where {quoted(data.target)} is blank.")
+    return " ".join([*said, *_about_weights(study.analysis.weights)])
+
+
+def _about_weights(weights: Weights) -> list[str]:
+    verb = "counted" if weights.counts_rows else "weighted"
+    return [f"Rows are {verb} by {quoted(weights.column)}."] if weights.column else []
+
+
+def _from_counts() -> Given:
+    subject, note = "This distribution", ""
+    if (chosen := _EXAMPLE.get()) == "target":
+        try:
+            study = current.unwatched_study().in_classes()
+        except InputError:  # The other examples need no table.
+            example_picker(_EXAMPLE, is_edited=False)
+            raise
+        subject, names, note = shortened(study.data.target, 50), study.data.class_names, about_target(study)
+        given = ", ".join(f"{total:.12g}" for total in study.data.totals)
     else:
         _, given, names = EXAMPLES[chosen]
     about = "Such as 16, 14 or 0.5, 0.25, 0.25 or 1/3, 2/3."
-    typed = Text("counts", "Counts or probabilities", given, clears=("message",), help=about).field()
-    return distributions.from_counts(typed, names), subject if typed == given else "This distribution"
+    counts = Text("counts", "Counts or probabilities", given, clears=("message",), help=about)
+    typed = counts.get().strip() or given
+    example_picker(_EXAMPLE, is_edited=typed != given)
+
+    def enter(text: str) -> None:
+        counts.set("" if text.strip() == given else text)
+
+    fields.text(counts.key, counts.label, typed if typed == given else counts.get(), enter, help=about)
+    if typed == given:
+        return Given(distributions.from_counts(given, names), subject, note)
+    return Given(distributions.from_counts(typed), "This distribution")
 
 
-def _from_column() -> tuple[Distribution, str]:
-    loaded = current.loaded()
-    target = current.target()
-    name = Choice("column", "Column", target, loaded.profiles.keys(), clears=("message",)).select()
-    column = encode(name, loaded.table.frame[name], "category")
-    counts = np.bincount(column.codes)
+def _from_column() -> Given:
+    loaded, weighing = current.loaded(), session.analysis().weights
+    name = Choice("column", "Column", current.target(), loaded.profiles.keys(), clears=("message",)).select()
+    frame, profile, notes = loaded.table.frame, loaded.profiles[name], _about_weights(weighing)
+    values, weights = frame[name], None
+    if profile.kind != "category" and profile.distinct >= distributions.MAX_SYMBOLS:
+        cuts = quantile_cuts(values, _BANDS)
+        values = bands(values, cuts)
+        notes.append(f"Its {profile.distinct:,} different values are cut into {len(cuts) + 1} bands.")
+    if weighing.column in frame:
+        weights = encode_weights(frame[weighing.column], weighing.counts_rows)
+    column = encode(name, values, "category")
+    counts = measures.checked_counts(np.bincount(column.codes, weights, column.size + 1), 1)
+    if counts[-1] and counts[:-1].any():
+        without = measures.entropy(counts[:-1])
+        notes.append(
+            f"Blanks count as a value here. Without them, as for a target, it has {without:.3f} bits."
+        )
     present = np.flatnonzero(counts)
     names = tuple(label_text(column.level(code)) for code in present.tolist())
-    return Distribution(names, counts[present].astype(float)), shortened(name, 50)
+    return Given(Distribution(names, counts[present]), shortened(name, 50), " ".join(notes))
 
 
-def distribution_input() -> tuple[Distribution, str]:
-    """The distribution, and what to call it in a sentence."""
+def distribution_input() -> Given:
     kind = _KIND.segments()
     if kind == "symbols":
-        return distributions.from_symbols(_SYMBOLS.field()), "This text"
+        return Given(distributions.from_symbols(_SYMBOLS.field()), "This text")
     return _from_counts() if kind == "counts" else _from_column()

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from infogain.charts import entropy as charts
-from infogain.charts.ranking import class_shares
+from infogain.charts.groups import class_shares
 from infogain.errors import InputError
 from infogain.explain import entropy_working, working
 from infogain.export.snippets import entropy_snippet
@@ -16,12 +16,13 @@ from infogain.information.distributions import Distribution
 from infogain.ui import current, text, widgets
 from infogain.ui.editor import editor
 from infogain.ui.options import Choice, Number, Text
-from infogain.ui.panels.distribution import distribution_input
-from infogain.wording import counted, shortened
+from infogain.ui.panels.distribution import about_target, distribution_input, example_picker
+from infogain.wording import counted, quoted, shortened
 
 _UNIT = Choice(
     "unit", "Unit", "bits", {"bits": "Bits", "nats": "Nats"}, help="Logarithms to base 2, or to base e."
 )
+_IMPURITY = Choice("impurity", "Measure", "entropy", {"entropy": "Entropy", "gini": "Gini"})
 _MAX_ENCODED = 200
 _SPLITS = {
     "people": ("16 and 14 people", "4|13;12|1"),
@@ -43,7 +44,7 @@ def _details(lines: list[working.Line], counts: np.ndarray) -> None:
 def distribution_tool() -> None:
     answer = st.container()
     with widgets.toolbar():
-        found, subject = distribution_input()
+        found, subject, note = distribution_input()
         nats = _UNIT.segments() == "nats"
     counts, base = found.counts, math.e if nats else 2
     entropy, most = measures.entropy(counts, base), math.log(len(counts), base)
@@ -51,6 +52,8 @@ def distribution_tool() -> None:
         scale = f"of at most {most:.3f} for {counted(len(counts), 'class', 'classes')}"
         scale = scale if entropy else "so it is pure"
         text.headline(f"{subject} has an entropy of {entropy:.3f} {_UNIT.get()}, {scale}.")
+    if note:
+        text.caption(note)
     if counts.max() < 1 and not math.isclose(counts.sum(), 1):
         text.caption(f"These sum to {counts.sum():.4g}, so they were scaled to sum to 1.")
     columns = st.columns(2 if len(counts) == 2 else 1, gap="large")
@@ -72,15 +75,10 @@ def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
     ].tolist() or [0]
     default = (", " if spaced else "").join(found.names[k] for k in typical[::2] + typical[1::2])
     typed = Text("message", "A message to encode", default).field()
-    symbols = (
-        [part.strip() for part in typed.split(",") if part.strip()]
-        if spaced
-        else distributions.symbols_of(typed)
-    )
     if typed == default:  # A name may itself hold a comma.
         symbols = [found.names[k] for k in typical[::2] + typical[1::2]]
-    if unknown := [symbol for symbol in symbols if symbol not in found.names]:
-        raise InputError(f"The code has no symbol “{shortened(unknown[0], 30)}”.")
+    else:
+        symbols = distributions.message_in(typed, found.names)
     for name, words in codes.items():
         encoded = [words[found.names.index(symbol)] for symbol in symbols]
         text.caption(
@@ -93,7 +91,10 @@ def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
 def coding_tool() -> None:
     answer = st.container()
     with widgets.toolbar():
-        found = distribution_input()[0].present()
+        given = distribution_input()
+    found = given.distribution.present()
+    if given.note:
+        text.caption(given.note)
     symbols, entropy = len(found.names), measures.entropy(found.counts)
     blocks = coding.block_codes(found.shares)
     codes = {"Fixed length": coding.fixed_code(symbols), "Huffman": coding.huffman_code(found.shares)}
@@ -126,23 +127,28 @@ def coding_tool() -> None:
     )
 
 
-def _gain_sentence(subject: str, table: np.ndarray, about: str = "") -> str:
-    before, after = measures.entropy(table.sum(axis=0)), measures.conditional_entropy(table)
-    gain = measures.information_gain(table)
-    return f"{subject} gains {gain:.3f} bits: the entropy{about} falls from {before:.3f} to {after:.3f}."
+def _gain_sentence(
+    subject: str, table: np.ndarray, about: str = "", criterion: measures.Criterion = "entropy"
+) -> str:
+    before, after = measures.impurity(table.sum(axis=0), criterion), measures.mean_impurity(table, criterion)
+    unit, noun = ("", "Gini") if criterion == "gini" else (" bits", "entropy")
+    gain = f"{measures.gain(table, criterion):.3f}{unit}"
+    return f"{subject} gains {gain}: the {noun}{about} falls from {before:.3f} to {after:.3f}."
 
 
 def split_tool() -> None:
     answer = st.container()
+    titles = {key: title for key, (title, _) in _SPLITS.items()}
+    example = Choice("split_example", "Example", "people", titles, clears=("split", "classes"))
+    stored, width = (
+        Text("split", "Children", _SPLITS[example.get()][1]),
+        Number("classes", "Classes", 2, 2, 6),
+    )
+    with widgets.toolbar():
+        example_picker(example, is_edited=(stored.get(), width.get()) != (stored.default, width.default))
+        classes, criterion = distributions.letters(width.field(width=120)), _IMPURITY.segments()
     left, right = st.columns([2, 3], gap="large")
     with left:
-        with widgets.toolbar():
-            titles = {key: title for key, (title, _) in _SPLITS.items()}
-            chosen = Choice(
-                "split_example", "Example", "people", titles, clears=("split", "classes")
-            ).select()
-            classes = distributions.letters(Number("classes", "Classes", 2, 2, 6).field(width=120))
-        stored = Text("split", "Children", _SPLITS[chosen][1])
         rows = [[*row.split("|"), *[""] * 6][: len(classes)] for row in stored.get().split(";")[:50]]
         text.caption("A row of counts for each child. Edit them, or add a row.")
         header = [f"Class {name}" for name in classes]
@@ -150,25 +156,27 @@ def split_tool() -> None:
     table = distributions.count_table(rows)
     children = [f"Child {number}" for number in range(1, len(table) + 1)]
     with answer:
-        text.headline(_gain_sentence("This split", table))
+        text.headline(_gain_sentence("This split", table, criterion=criterion))
     with right:
         widgets.chart(
-            charts.saved_entropy(table, children, "Children"), "saved", "Each child's entropy and size"
+            charts.saved_impurity(table, children, "Children", criterion),
+            "saved",
+            "Each child's impurity and size",
         )
     widgets.tabs(
         "entropy_tab",
         {
-            "Working": lambda: text.working(working.split_working(table, children)),
+            "Working": lambda: text.working(working.split_working(table, children, criterion)),
             "Classes": lambda: widgets.chart(
                 class_shares(table, children, header), "shares", "Class shares by child"
             ),
-            "Python": lambda: widgets.python(entropy_snippet(table)),
+            "Python": lambda: widgets.python(entropy_snippet(table, criterion)),
         },
     )
 
 
 def columns_tool() -> None:
-    answer, study = st.container(), current.study()
+    answer, study = st.container(), current.study().in_classes()
     data, names = study.data, list(study.ranking()["attribute"])
     if not names:
         raise InputError("No attribute is in use. Tick one under Columns on the Data page.")
@@ -181,7 +189,14 @@ def columns_tool() -> None:
         text.headline(
             _gain_sentence(f"Knowing {shortened(given, 50)}", table, f" of {shortened(data.target, 50)}")
         )
-    widgets.chart(charts.saved_entropy(table, labels, given), "saved", "The entropy left at each value of X")
+    notes = [about_target(study)]
+    if grouping.condition(len(labels) - 1).blank:
+        notes.append(f"The blanks of {quoted(given)} count as a value.")
+    if not grouping.by_value:
+        notes.append(f"{quoted(given)} is cut as on the Ranking page, into {counted(len(labels), 'group')}.")
+    if note := " ".join(filter(None, notes)):
+        text.caption(note)
+    widgets.chart(charts.saved_impurity(table, labels, given), "saved", "The entropy left at each value of X")
     lines = working.split_working(table, [f"H(Y | X = {label})" for label in labels])
     lines[0], lines[-2] = (
         lines[0]._replace(label="H(Y)"),

@@ -1,175 +1,214 @@
-"""The Ranking page's panels: the segment, the reasons, the warnings and the pairs."""
+"""The Ranking page's panels: the reasons, the warnings, the pairs and the table."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from infogain.analysis.problem import LEFT_OUT
+from infogain.analysis.problem import COUNTS, LEFT_OUT, WEIGHTS
 from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import filter_of
-from infogain.charts import ranking as charts
-from infogain.data.columns import Column, value_text
-from infogain.data.dataset import Dataset
-from infogain.data.segments import Filter
+from infogain.analysis.study.ranking import Filters
+from infogain.charts.groups import threshold_curve, why_chart
+from infogain.charts.ranking import pair_map
 from infogain.explain import drivers, ranking_working
-from infogain.export.ranking import MEASURE_TITLES, ranking_table
+from infogain.explain.rounding import amount
+from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
-from infogain.ranking.grouping import Grouping
 from infogain.ranking.rows import threshold_gains
 from infogain.ui import current, fields, text, widgets
 from infogain.ui.options import Choice
 from infogain.ui.setting import Setting
-from infogain.wording import counted, label_text, listed, quoted
+from infogain.wording import counted, listed, quoted
 
-MEASURE_HELP = (
+_CLASSES_HELP = (
     "Gain: the bits of the target’s entropy that knowing the column removes. "
     "Beyond chance: less what its groups would gain on a shuffled target. "
     "Gain ratio: over the entropy of its group sizes. Gini gain: the same idea in Gini, not bits."
 )
-_SEGMENT = Setting("segment", "Segment")
-_MAX_OPTIONS, _MAX_WARNINGS, _MAX_LIFT_CLASSES = 1000, 15, 12
+_AMOUNTS_HELP = (
+    "The share of the target’s variance that lies between the means of the column’s groups. "
+    "Beyond chance: less what those groups would explain of a shuffled target."
+)
+_MAX_WARNINGS = 15
+# The next row moves up under the pointer, so the second half of a double click would leave it out too.
+_ONE_CLICK = """<script>if (!window.lastColumnClick) {
+    window.lastColumnClick = {timeStamp: -Infinity};
+    document.addEventListener("click", (click) => {
+        if (!click.detail || !click.target.closest?.(".st-key-flagged button")) return;
+        const last = window.lastColumnClick, moved = Math.hypot(click.x - last.x, click.y - last.y);
+        const soon = click.timeStamp - last.timeStamp < 700;
+        if (click.detail > 1 || (soon && moved < 6)) click.stopPropagation();
+        else window.lastColumnClick = click;
+    }, true);
+}</script>"""
 
 
-def _filter_fields(column: Column, chosen: Filter, key: str) -> None:
-    label = text.literal(column.name)
-
-    def put(values: list[str]) -> None:
-        _SEGMENT.put(column.name, tuple(values))
-
-    def put_end(place: int, typed: str) -> None:
-        now = filter_of(column, dict(_SEGMENT.get()).get(column.name, ()))
-        put([now.low, typed] if place else [typed, now.high])
-
-    if column.kind == "category":
-        rows = np.bincount(column.codes)
-        common = np.sort(np.argsort(-rows, kind="stable")[: min(np.count_nonzero(rows), _MAX_OPTIONS)])
-        options = dict.fromkeys(
-            [*(label_text(column.level(code)) for code in common.tolist()), *chosen.labels]
-        )
-        fields.multiselect(key, label, options, chosen.labels, put, placeholder="Any value")
-        return
-    known = column.cells[column.codes < column.size]
-    low, high = (
-        (value_text(end, column.kind) for end in (known.min(), known.max())) if len(known) else ("", "")
-    )
-    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        fields.text(f"{key}_low", f"{label} from", chosen.low, partial(put_end, 0), placeholder=low)
-        fields.text(f"{key}_high", "to", chosen.high, partial(put_end, 1), placeholder=high)
+class _Row(NamedTuple):
+    name: str
+    title: str
+    reason: str = ""
 
 
-def segment_picker(data: Dataset) -> None:
-    stored = {name: values for name, values in _SEGMENT.get() if name in data.attributes}
-
-    def choose(names: list[str]) -> None:
-        _SEGMENT.set(tuple((name, stored.get(name, ())) for name in names))
-
-    with st.popover("Segment", icon=":material/filter_alt:"):
-        label = "Rank only the rows that meet conditions on"
-        fields.multiselect("segment", label, data.attributes, list(stored), choose, width=360)
-        for name, values in stored.items():
-            column = data.columns[data.index_of(name)]
-            _filter_fields(column, filter_of(column, values), f"segment on {name}")
+def measure_picker(study: Study) -> None:
+    about = _AMOUNTS_HELP if study.data.schema.is_numeric else _CLASSES_HELP
+    setting, titles = Setting("measure", "Order by", clears=("page",)), drivers.measure_titles(study)
+    width = 300 if study.data.schema.is_numeric else 210
+    fields.select(setting.key, setting.label, titles, study.measure, setting.set, help=about, width=width)
 
 
-def _lift_table(grouping: Grouping, data: Dataset) -> None:
-    table, sizes = grouping.table, grouping.table.sum(axis=1)
-    columns: dict[str, Any] = {"Group": grouping.labels(), "Rows": sizes}
+def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table with its rates and `shares` in percent, and the format of each column of figures."""
     formats: dict[str, Any] = {}
-    for k in np.sort(
-        np.argsort(-data.class_counts)[: min(np.count_nonzero(data.class_counts), _MAX_LIFT_CLASSES)]
-    ):
-        share, lift = f"Share: {data.class_names[k]}", f"Lift: {data.class_names[k]}"
-        columns[share] = 100 * table[:, k] / sizes
-        columns[lift] = table[:, k] / sizes * len(data) / data.class_counts[k]
-        about = "The class’s share in this group, over its share in all rows."
-        formats |= {share: "%.1f%%", lift: st.column_config.NumberColumn(format="%.2f", help=about)}
-    widgets.table(pd.DataFrame(columns), formats)
+    for title in table.select_dtypes(float):
+        if title in shares or title.startswith("Rate: ") or title.endswith(" rate"):
+            table, formats[title] = table.assign(**{title: 100 * table[title]}), "%.1f%%"
+        elif title.startswith("Lift"):
+            about = "The group’s rate or mean, over that of all the rows."
+            formats[title] = st.column_config.NumberColumn(format="%.2f", help=about)
+        elif title.lower().endswith(("mean", "weight")):
+            formats[title] = "localized" if table[title].abs().max() >= 1 else "%.3g"
+        else:
+            formats[title] = "%.2g" if title == "p-value" else "%.6f"
+    return table, formats
 
 
-def why_panel(attribute: Choice, study: Study, filters: tuple[Filter, ...]) -> None:
-    name, data = attribute.select(width=320), study.segment(filters)
-    grouping = study.grouping(name, filters)
-    labels, index = grouping.labels(), data.index_of(name)
-    widgets.chart(
-        charts.class_shares(grouping.table, labels, data.class_names), "shares", "Class shares by group"
-    )
-    _lift_table(grouping, data)
-    if grouping.field.kind != "category":
-        thresholds, gains = study.remember(
-            "Scanning", (name, filters), lambda _: threshold_gains(data, index)
+def _working(name: str, study: Study, filters: Filters) -> None:
+    grouping, data = study.grouping(name, filters), study.segment(filters)
+    widgets.table(*_formats(groups_table(study, name, filters)))
+    if not grouping.by_value:
+        index = data.index_of(name)
+        curve = study.remember("Scanning", (name, filters), lambda _: threshold_gains(data, index))
+        if len(curve[0]):
+            figure = threshold_curve(data, data.columns[index], grouping.cuts, *curve)
+            widgets.chart(figure, "thresholds", "The gain at every threshold, over the column’s histogram")
+    text.working(ranking_working.ranking_working(grouping))
+
+
+def why_panel(attribute: Choice, study: Study, filters: Filters) -> None:
+    usually = "shown" if study.is_tiny else "hidden"
+    working = Choice("working", "Show the working", usually, ("shown", "hidden"))
+    with widgets.toolbar():
+        name, is_shown = attribute.select(width=320), working.get() == "shown"
+        fields.toggle(
+            working.key, working.label, is_shown, lambda on: working.set("shown" if on else "hidden")
         )
-        if len(gains):
-            if not grouping.cuts:
-                text.caption(
-                    "No threshold gains enough to pay for describing it, so the column is left uncut."
-                )
-            curve = charts.threshold_curve(data, grouping, thresholds, gains)
-            widgets.chart(curve, "thresholds", "The gain at every threshold, over the class histograms")
-    text.working(ranking_working.ranking_working(grouping.table, labels, grouping.chance))
+    ranking, grouping = study.ranking(filters), study.grouping(name, filters)
+    row = ranking.iloc[list(ranking["attribute"]).index(name)]
+    said = list(row["reasons"])
+    if not {"chance", "identifier"} & set(row["warnings"]) and (
+        found := drivers.contrast(study, name, filters)
+    ):
+        said.insert(0, f"{found[0].upper()}{found[1:]}.")
+    if not (grouping.by_value or grouping.cuts):
+        said.append("No threshold gains enough to pay for describing it, so the column is left uncut.")
+    if len(grouping.table) > (shown := len(study.outline(name, filters).labels)):
+        said.append(f"Its {len(grouping.table):,} groups are drawn as {shown}; the working has them all.")
+    text.say(" ".join(said) or "Each bar is one of its groups. The purer they are, the more it gains.")
+    widgets.chart(why_chart(study, name, filters), "shares", "How the target differs between the groups")
+    if is_shown:
+        _working(name, study, filters)
 
 
-def _column_rows(rows: list[tuple[str, str, str]], action: str, use: bool) -> None:
+def _column_rows(rows: list[_Row], study: Study, use: bool) -> None:
+    action = "Put back" if use else "Leave out"
     for name, title, reason in rows[:_MAX_WARNINGS]:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            fields.button(f"{action} {name} {title}", action, partial(current.USE.put, name, use), width=110)
+            if (column := _source(name, study)) != name and not use:
+                reason += f" Leaving it out leaves out every part of {quoted(column)}."
+            fields.button(
+                f"{action} {name} {title}", action, partial(current.USE.put, column, use), width=110
+            )
             st.markdown(f"**{text.literal(f'{quoted(name)}: {title}.')}** {text.literal(reason)}")
     if len(rows) > _MAX_WARNINGS:
-        text.caption(f"Also {listed([quoted(name) for name, _, _ in rows[_MAX_WARNINGS:]], 10)}.")
+        text.caption(f"Also {listed([quoted(row.name) for row in rows[_MAX_WARNINGS:]], 10)}.")
 
 
-def set_aside(study: Study) -> list[tuple[str, str, str]]:
+def _source(name: str, study: Study) -> str:
+    data = study.data
+    return data.columns[data.index_of(name)].field.source if name in data.attributes else name
+
+
+def set_aside(study: Study) -> list[_Row]:
     """The columns that were out of use from the start, as warnings."""
     profiles = study.problem.loaded.profiles
     return [
-        (name, "identifier" if profiles[name].names_rows else "set aside", reason)
+        _Row(name, "identifier" if profiles[name].names_rows else "set aside", reason)
         for name, reason in study.problem.unused.items()
-        if reason != LEFT_OUT
+        if reason not in (LEFT_OUT, WEIGHTS, COUNTS)
     ]
 
 
-def warnings_panel(ranking: pd.DataFrame, study: Study) -> None:
-    flagged = drivers.warnings(ranking)
-    if not flagged:
-        text.say("No attribute in use looks suspect.")
-    _column_rows(flagged, "Leave out", use=False)
-    if len(flagged) > 2:
-        names = [name for name, _, _ in flagged]
-        fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
-    left_out = [(name, "left out", "") for name, reason in study.problem.unused.items() if reason == LEFT_OUT]
-    _column_rows(set_aside(study) + left_out, "Put back", use=True)
+def _weak_columns(study: Study, filters: Filters) -> None:
+    """No advice to drop them: each half of an XOR looks like this."""
+    weak = [f.attribute for f in drivers.warnings(study.ranking(filters)) if f.flag == "chance"]
+    if not weak:
+        return
+    partners = study.pairs(filters).partners
+    for name in [name for name in weak if name in partners][:_MAX_WARNINGS]:
+        kept = f"Alone it tells no more than chance, but with {quoted(partners[name])} it does."
+        st.markdown(f"**{text.literal(f'Keep {quoted(name)}.')}** {text.literal(kept)}")
+    if alone := [quoted(name) for name in weak if name not in partners]:
+        said = f"{listed(alone, 30)}. Such a column may still tell something together with others."
+        st.markdown(f"**No better than chance, alone:** {text.literal(said)}")
 
 
-def pairs_panel(study: Study, filters: tuple[Filter, ...]) -> None:
+def warnings_panel(study: Study, filters: Filters) -> None:
+    suspects = drivers.suspects(study.ranking(filters))
+    # What is constant or repeated in a segment need not be so in the table, and Leave out acts on the table.
+    everywhere = {f[:2] for f in drivers.suspects(study.ranking())}
+    local = [f for f in suspects if f.flag != "leak" and f[:2] not in everywhere]
+    rows = [_Row(f.attribute, f.title, f.reason) for f in suspects if f not in local]
+    st.html(_ONE_CLICK, unsafe_allow_javascript=True)
+    with st.container(key="flagged"):
+        if not suspects:
+            text.say("No attribute in use looks like a leak, an identifier or a duplicate.")
+        _column_rows(rows, study, use=False)
+        if len(names := list(dict.fromkeys(r.name for r in rows if _source(r.name, study) == r.name))) > 2:
+            fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
+        if local:
+            text.say(
+                f"Only within this segment: {listed([f'{quoted(f[0])} ({f.title})' for f in local], 30)}."
+            )
+        _weak_columns(study, filters)
+        left_out = [_Row(name, "left out") for name, why in study.problem.unused.items() if why == LEFT_OUT]
+        _column_rows(set_aside(study) + left_out, study, use=True)
+
+
+def pairs_panel(study: Study, filters: Filters) -> None:
     found = study.pairs(filters)
     if len(found.attributes) < 2:
         text.info("Pairs need at least two attributes that vary.")
         return
     text.say(drivers.pairing(found))
-    widgets.chart(charts.pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
+    widgets.chart(pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
     text.caption(
         f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
         f"A figure marks what luck is unlikely to explain. Numbers are cut into {pairs.NUMBER_BANDS} equal "
         f"bands, and categories keep their {pairs.TOP_LEVELS} commonest values. "
-        f"Of {counted(len(study.data.columns), 'attribute')}, the "
+        f"Of {counted(len(study.segment(filters).columns), 'attribute')}, the "
         f"leading {found.screened} were paired and {len(found.attributes)} are shown."
     )
-    for pair in filter(None, (found.extreme(1), found.extreme(-1))):
-        label = f"{listed([found.attributes[place] for place in pair])}: together, less each alone"
-        text.working(
-            [
-                ranking_working.pair_line(
-                    label, found.together[pair], found.alone[list(pair)], found.extra[pair]
-                )
-            ]
-        )
+    if clearest := list(filter(None, (found.extreme(1), found.extreme(-1)))):
+        text.working(ranking_working.pair_line(found, pair) for pair in clearest)
 
 
-def table_panel(ranking: pd.DataFrame, data: Dataset) -> None:
-    table = ranking_table(ranking)
-    widgets.table(table, dict.fromkeys([*MEASURE_TITLES.values(), "Chance"], "%.6f"))
-    text.caption(f"The target’s entropy is {measures.entropy(data.class_counts):.5f} bits.")
-    widgets.download("Download ranking", lambda: table, "ranking.csv")
+def table_panel(study: Study, filters: Filters) -> None:
+    table, data = ranking_table(study, filters), study.segment(filters)
+    if data.schema.is_numeric:
+        shares = [*drivers.measure_titles(study).values(), "Chance"]
+        mean, variance = data.objective.estimates(data.totals)[0], data.objective.impurity(data.totals)
+        deviation = float(variance) ** 0.5
+        figures = (amount(value, data.schema.outcome, 10 * deviation) for value in (mean, deviation))
+        whole = "The target’s mean is {}, and its standard deviation {}.".format(*figures)
+    else:
+        shares, whole = [], f"The target’s entropy is {measures.entropy(data.totals):.5f} bits."
+    widgets.table(*_formats(table.drop(columns="Segment", errors="ignore"), shares))
+    text.caption(
+        f"{whole} The p-value is how often the luckiest of so many useless columns would do as well."
+    )
+    widgets.download(
+        "Download ranking", lambda: table, "ranking-of-segment.csv" if filters else "ranking.csv"
+    )

@@ -1,0 +1,92 @@
+"""A column's groups, few enough to read, and the two of them that differ most."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from infogain.data.conditions import Condition
+from infogain.ranking.grouping import Grouping
+from infogain.ranking.tallies import Sample, Sums
+from infogain.wording import counted
+
+MAX_GROUPS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """`levels` are the groups' rates of one class, or their means, and `overall` that of all the rows.
+
+    Where there is one more group than `conditions`, the last pools many small labels.
+    """
+
+    sample: Sample
+    sums: Sums
+    labels: tuple[str, ...]
+    conditions: tuple[Condition, ...]
+    levels: np.ndarray
+    overall: float
+
+    @property
+    def effective_rows(self) -> np.ndarray:
+        return self.sums.effective_rows(self.sample.objective)
+
+    def contrast(self) -> tuple[int, int] | None:
+        """A high group and a low one. Small groups are marked down, since luck moves them furthest."""
+        rows = self.effective_rows
+        apart = (self.levels - self.overall) * rows / (rows + max(25, self.sample.effective_rows / 50))
+        high, low = (int(pick(apart[: len(self.conditions)])) for pick in (np.argmax, np.argmin))
+        return (high, low) if self.levels[high] > self.levels[low] else None
+
+
+def levels_of(table: np.ndarray, sample: Sample, estimate: int) -> np.ndarray:
+    """`estimate` is the index of a class, or 0 for the mean."""
+    return sample.objective.estimates(table)[..., estimate]
+
+
+def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outline:
+    """Numbers, dates and their parts stay in order, with neighbours merged. Labels go by their level."""
+    sample, sums = grouping.sample, grouping.sums
+    if grouping.field.kind == "category":
+        shown = _labels_shown(grouping, estimate, most)
+        places = np.full(len(sums.rows), len(shown))
+        places[shown] = np.arange(len(shown))
+        names = grouping.labels()
+        conditions, labels = [grouping.condition(at) for at in shown], [names[at] for at in shown]
+        if len(shown) < len(places):
+            labels.append(counted(len(places) - len(shown), "other"))
+    else:
+        starts = _runs(grouping, most)
+        ends = [*starts[1:], len(sums.rows)]
+        places = np.repeat(np.arange(len(starts)), np.subtract(ends, starts))
+        ranges = grouping.ranges
+        conditions = [replace(ranges[a], high=ranges[b - 1].high) for a, b in zip(starts, ends, strict=True)]
+        labels = grouping.labels() if len(starts) == len(ranges) else [c.label() for c in conditions]
+    sums = sums.joined(places)
+    levels, overall = levels_of(sums.table, sample, estimate), levels_of(sample.total, sample, estimate)
+    return Outline(sample, sums, tuple(labels), tuple(conditions), levels, float(overall))
+
+
+def _labels_shown(grouping: Grouping, estimate: int, most: int) -> list[int]:
+    """Of too many, the largest and those that add most to the gain."""
+    sample, table = grouping.sample, grouping.table
+    shown, sizes = np.arange(len(table)), sample.objective.sizes(table)
+    if len(table) > most:
+        apart = sample.objective.estimates(table) - sample.objective.estimates(sample.total)
+        telling = sizes * (apart**2).sum(axis=1)
+        telling[np.argsort(-sizes, kind="stable")[: most // 2]] = np.inf
+        shown = np.sort(np.argsort(-telling, kind="stable")[: most - 1])
+    if grouping.field.part:
+        return shown.tolist()
+    return shown[np.argsort(-levels_of(table[shown], sample, estimate), kind="stable")].tolist()
+
+
+def _runs(grouping: Grouping, most: int) -> list[int]:
+    """Where each run of neighbours starts. Merging costs the gain that it hides, and big runs cost extra."""
+    objective, sample = grouping.sample.objective, grouping.sample
+    starts, blanks = list(range(len(grouping.table))), int(grouping.ranges[-1].only_blank)
+    while len(starts) > most:
+        table = np.add.reduceat(grouping.table, starts)[: len(starts) - blanks].astype(float)
+        joined, masses = table[:-1] + table[1:], objective.mass(table.T)
+        hidden = (objective.mass(joined.T) - masses[:-1] - masses[1:]) / (grouping.gain * sample.weight or 1)
+        del starts[int((hidden + (objective.sizes(joined) / sample.weight) ** 2).argmin()) + 1]
+    return starts
