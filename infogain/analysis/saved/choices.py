@@ -109,7 +109,7 @@ def choices_of(analysis: Analysis) -> Choices:
     return Choices(**{name: value for name, value in chosen.items() if value != getattr(_DEFAULTS, name)})
 
 
-def _saved(value: Any, default: object) -> object:
+def _saved(value: Any, default: object) -> Any:
     if isinstance(value, HandEdits):
         places = value.places or [""] * len(value.changes)
         return (
