@@ -81,9 +81,12 @@ class _Estimator(BaseEstimator, ABC):
         check_consistent_length(frame, values)
         if pd.isna(values).any():
             raise InputError("Input y contains NaN. Leave out the rows that have no target.")
-        if is_regressor(self):
-            return check_array(values, ensure_2d=False, dtype=float, input_name="y")
-        check_classification_targets(values)
+        if values.dtype == object:  # Booleans and integers are left so by a blank that was dropped.
+            values = np.asarray(pd.Series(values).infer_objects())
+        if is_regressor(self) or values.dtype.kind == "f":
+            values = check_array(values, ensure_2d=False, dtype=float, input_name="y")
+        if not is_regressor(self):
+            check_classification_targets(values)
         return values
 
     def _rows(self, X: Any) -> pd.DataFrame:

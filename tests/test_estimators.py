@@ -1,0 +1,115 @@
+"""The estimators keep scikit-learn's contract, and are the library's own models."""
+
+import inspect
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.base import is_regressor
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+import infogain as ig
+from infogain import estimators
+from tests.tables import messy_frame, sample_frame
+
+FRAME = messy_frame(3, 150)
+X, LABELS = FRAME.drop(columns="y"), FRAME["y"]
+AMOUNTS = (LABELS == "c1") * 10 + X["smooth"].fillna(0).rename("y")
+CALLS = {
+    estimators.TreeClassifier: ig.grow_tree,
+    estimators.TreeRegressor: ig.grow_tree,
+    estimators.AdaBoostClassifier: ig.boost,
+    estimators.GradientBoostingClassifier: ig.gradient_boost,
+    estimators.GradientBoostingRegressor: ig.gradient_boost,
+}
+every_kind = pytest.mark.parametrize("kind", CALLS)
+
+
+def target_for(estimator):
+    return AMOUNTS if is_regressor(estimator) else LABELS
+
+
+@every_kind
+def test_scikit_learns_own_checks_pass(kind):
+    results = check_estimator(kind(), on_fail=None, on_skip=None)
+    assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
+    assert sum(r["status"] == "passed" for r in results) > 50
+
+
+@every_kind
+@pytest.mark.parametrize("role", [None, "weight", "count"])
+def test_it_is_the_librarys_model_on_text_dates_and_blanks(kind, role):
+    assert X.isna().any().any()
+    y, counts = target_for(kind()), np.arange(len(X)) % 3
+    weights = {None: None, "weight": counts * 0.3, "count": counts}[role]
+    options = {"target_type": "number" if is_regressor(kind()) else "category"}
+    frame = X.assign(y=y)
+    if role:
+        frame, options[role] = frame.assign(w=weights), "w"
+    model = CALLS[kind](ig.Dataset.from_frame(frame, "y", **options))
+    fitted = kind().fit(X, y, sample_weight=weights)
+    assert fitted.predict(X).tolist() == model.predict(X).tolist()
+    assert fitted.model_.to_sql("t", scores=True) == model.to_sql("t", scores=True)
+    assert fitted.feature_importances_.tolist() == model.importance().reindex(X.columns).fillna(0).tolist()
+    assert list(X) == list(FRAME)[:-1]
+
+
+@every_kind
+def test_the_defaults_are_the_librarys(kind):
+    own = inspect.signature(CALLS[kind]).parameters
+    settings = kind().get_params()
+    assert settings.pop("date_parts") is False
+    assert settings == {name: own[name].default for name in settings}
+    assert set(own) - set(settings) <= {"data", "criterion", "balanced", "progress"}
+
+
+@every_kind
+def test_it_works_inside_scikit_learns_tools(kind):
+    keep = make_column_transformer(("drop", ["noise"]), remainder="passthrough").set_output(
+        transform="pandas"
+    )
+    pipeline = make_pipeline(keep, kind())
+    scoring, floor = ("r2", -0.6) if is_regressor(pipeline) else ("roc_auc", 0.55)
+    assert cross_val_score(pipeline, X, target_for(pipeline), cv=2, scoring=scoring).mean() > floor
+
+
+def test_a_grid_search_finds_that_a_tree_beats_a_leaf():
+    credit = sample_frame("german_credit.csv")
+    search = GridSearchCV(
+        estimators.TreeClassifier(branches="binary"), {"max_leaves": [1, 6]}, scoring="roc_auc"
+    )
+    search.fit(credit.drop(columns="class"), credit["class"], sample_weight=np.ones(len(credit)))
+    assert search.best_params_ == {"max_leaves": 6}
+    assert search.best_estimator_.model_.schema.target == "class"
+
+
+def test_probabilities_follow_sorted_classes_whatever_the_order_of_a_categorical():
+    y = pd.Series(pd.Categorical(["low", "high", "low", "high"], ["low", "high"], ordered=True))
+    fitted = estimators.TreeClassifier().fit([[1, "a"], [9, "a"], [2, None], [10, "a"]], y)
+    assert fitted.classes_.tolist() == ["high", "low"]
+    assert fitted.predict_proba([[100, "b"], [3, "a"]]).tolist() == [[1, 0], [0, 1]]
+
+
+def test_polars_and_a_target_named_like_a_column():
+    rows = pl.from_pandas(X.rename(columns={"noise": "y"}))
+    fitted = estimators.TreeClassifier().fit(rows, pl.from_pandas(LABELS))
+    assert fitted.predict(rows).tolist() == estimators.TreeClassifier().fit(X, LABELS).predict(X).tolist()
+
+
+def test_a_dates_parts_count_towards_its_column():
+    days = pd.DataFrame({"other": 1, "day": pd.date_range("2024-01-01", periods=70)})
+    fitted = estimators.TreeClassifier(date_parts=True).fit(days, days["day"].dt.weekday > 4)
+    assert fitted.feature_importances_.tolist() == [0, 1]
+    assert fitted.predict(pd.DataFrame({"other": [1], "day": [pd.Timestamp("2030-06-01")]})).tolist() == [
+        True
+    ]
+
+
+def test_a_fitted_estimator_holds_no_rows():
+    rows = pd.DataFrame({"x": np.arange(20_000)})
+    assert len(pickle.dumps(estimators.AdaBoostClassifier().fit(rows, rows["x"] > 50))) < 10_000
