@@ -103,7 +103,7 @@ def test_polars_and_a_target_named_like_a_column():
 
 def test_a_dates_parts_count_towards_its_column():
     days = pd.DataFrame({"other": 1, "day": pd.date_range("2024-01-01", periods=70)})
-    fitted = estimators.TreeClassifier(date_parts=True).fit(days, days["day"].dt.weekday > 4)
+    fitted = estimators.TreeClassifier(date_parts=True).fit(days, days["day"].dt.day_of_week > 4)
     assert fitted.feature_importances_.tolist() == [0, 1]
     assert fitted.predict(pd.DataFrame({"other": [1], "day": [pd.Timestamp("2030-06-01")]})).tolist() == [
         True
