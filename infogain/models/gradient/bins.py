@@ -30,10 +30,16 @@ class Axis:
     has_blanks: bool
     gaps: np.ndarray
     pooled: bool = False
+    by_value: bool = False
 
     @property
     def is_ordered(self) -> bool:
         return self.field.kind != "category"
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether a stump cuts it in two, rather than giving each bin a branch."""
+        return self.is_ordered and not self.by_value
 
     @property
     def size(self) -> int:
@@ -46,7 +52,7 @@ class Axis:
         """The bin in which each of the `conditions` starts."""
         if not self.is_ordered:
             return list(range(self.size))
-        firsts = [0, *(cut + 1 for cut in cuts if cut + 1 < self.values)]
+        firsts = [0, *(cut + 1 for cut in cuts)]
         return [*firsts, self.values] if self.has_blanks else firsts
 
     def conditions(self, cuts: Sequence[int]) -> tuple[Condition, ...]:
@@ -55,7 +61,7 @@ class Axis:
             edges = [
                 threshold_between(*self.gaps[cut].tolist(), self.field.kind)
                 for cut in cuts
-                if cut + 1 < self.values
+               
             ]
             bounds = zip([-math.inf, *edges], [*edges, math.inf], strict=True)
             found = [Condition(self.field, low=low, high=high) for low, high in bounds]

@@ -1,6 +1,6 @@
 """Run gradient boosting on a Dataset: first single attributes, then the pairs that help."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
 
@@ -20,6 +20,7 @@ from infogain.progress import Progress, part_of_progress
 from infogain.wording import counted
 
 BINS, PAIR_BINS, SCREEN_BINS = (256, 1024), (24, 16), (6, 8)
+EXACT = 1
 PRICE, PAIR_PRICE = 2.0, 2.0
 
 
@@ -48,6 +49,7 @@ def gradient_boost_with(
     run, rate = Run(data, scale), float(settings.learning_rate)
     freedom = data.objective.freedom(data.totals)
     singles = [Grid.of((axis,), freedom) for axis in axes_of(data, *BINS)]
+    singles += [Grid.of((replace(a, by_value=True),), freedom) for g in singles for a in g.axes if a.is_ordered and 3 < a.values and a.values >= data.columns[a.index].size * EXACT]
     plan: list[tuple[list[Grid], int]] = []
     validation: list[float] = []
     if not (singles and data.varies):

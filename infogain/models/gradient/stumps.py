@@ -15,7 +15,7 @@ from infogain.models.gradient.bins import Axis
 from infogain.splits.luck import allowed_for_cuts
 
 PASSING_SHARE = 0.5
-STRIDE = 8
+HANDICAP = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +28,10 @@ class Grid:
 
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
-        branches = math.prod(2 + axis.has_blanks if axis.is_ordered else axis.size for axis in axes)
-        cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_ordered)
+        branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
+        cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, max((branches - 1) * freedom, 1), PASSING_SHARE)
+        if any(a.by_value for a in axes): allowed *= HANDICAP
         return cls(axes, tuple(axis.size for axis in axes), allowed)
 
     @property
@@ -64,45 +65,46 @@ class Stump(NamedTuple):
     sums: np.ndarray
     gain: float
 
+    def cuts_of(self, place: int) -> range:
+        """The bins after which it parts one of its axes."""
+        axis, cut = self.grid.axes[place], self.cuts[place]
+        return range(cut, min(cut + 1, axis.values - 1)) if axis.is_cut else range(axis.values - 1)
+
     def spread(self, by_branch: np.ndarray) -> np.ndarray:
         """Values of shape (scores, *branches) as (scores, cells of the grid)."""
         for place, (axis, cut) in enumerate(zip(self.grid.axes, self.cuts, strict=True), 1):
-            if axis.is_ordered:
+            if axis.is_cut:
                 widths = (cut + 1, axis.values - cut - 1, 1)
                 by_branch = by_branch.repeat(widths[: 2 + axis.has_blanks], axis=place)
         return by_branch.reshape(len(by_branch), -1)
 
 
-def best_stump(grid: Grid, sums: np.ndarray, damping: float, turn: int) -> Stump:
+_LUCK = np.random.default_rng(0).gumbel(size=8192)
+TEMP = 6.0
+
+
+def best_stump(grid: Grid, sums: np.ndarray, damping: float, turn: int, noise: float) -> Stump:
     """The cuts with the largest gain, which is the sum over branches and scores of G² / (H + damping)."""
-    offered = [_offered(axis, turn) for axis in grid.axes]
     if len(grid.axes) == 1:
-        sums = _branches(sums, grid.axes[0], offered[0])
+        sums = _branches(sums, grid.axes[0])
     else:
-        sums = _branches(sums, grid.axes[1], offered[1]).transpose(0, 1, 3, 4, 2)
-        sums = _branches(sums, grid.axes[0], offered[0]).transpose(0, 1, 4, 2, 5, 3)
+        sums = _branches(sums, grid.axes[1]).transpose(0, 1, 3, 4, 2)
+        sums = _branches(sums, grid.axes[0]).transpose(0, 1, 4, 2, 5, 3)
     gains = sums[0] ** 2 / (sums[1] + damping)
-    gains = gains.sum(axis=(0, 1) if len(grid.axes) == 1 else (0, 1, 2))
-    best = int(gains.argmax())
-    places = (best,) if len(grid.axes) == 1 else divmod(best, gains.shape[1])
-    cuts = tuple(tried[place] for tried, place in zip(offered, places, strict=True))
-    return Stump(grid, cuts, sums[(..., *places)].copy(), float(gains[places]))
+    gains = gains.reshape(-1, math.prod(gains.shape[1 + len(grid.axes) :])).sum(axis=0)
+    first = turn * 1237 % 4096
+    best = int((gains + TEMP * noise * _LUCK[first : first + len(gains)]).argmax())
+    cuts = (best,) if len(grid.axes) == 1 else divmod(best, sums.shape[-1])
+    return Stump(grid, cuts, sums[(..., *cuts)].copy(), float(gains.max()))
 
 
-def _offered(axis: Axis, turn: int) -> range:
-    if not axis.is_ordered:
-        return range(1)
-    stride = max(axis.values // STRIDE, 1)
-    return range(int(turn * 0.6180339887 % 1 * stride), max(axis.values - 1, 1), stride)
-
-
-def _branches(sums: np.ndarray, axis: Axis, cuts: range) -> np.ndarray:
+def _branches(sums: np.ndarray, axis: Axis) -> np.ndarray:
     """Turns a last axis of bins into two: the branches, and the cuts that make them."""
-    if not axis.is_ordered:
+    if not axis.is_cut:
         return sums[..., None]
-    through = sums[..., : axis.values].cumsum(axis=-1)
-    branches = np.empty((*sums.shape[:-1], 2 + axis.has_blanks, len(cuts)))
-    branches[..., 0, :] = below = through[..., cuts.start : cuts.stop : cuts.step]
+    through, cuts = sums[..., : axis.values].cumsum(axis=-1), max(axis.values - 1, 1)
+    branches = np.empty((*sums.shape[:-1], 2 + axis.has_blanks, cuts))
+    branches[..., 0, :] = below = through[..., :cuts]
     branches[..., 1, :] = through[..., -1:] - below
     if axis.has_blanks:
         branches[..., 2, :] = sums[..., -1:]
