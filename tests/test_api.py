@@ -18,6 +18,7 @@ from tests.tables import ROOT, messy_frame
 FRAME = messy_frame(0).assign(n=np.arange(60) % 3 + 1)
 DATA = ig.Dataset.from_frame(FRAME, "y")
 TREE, MODEL = ig.grow_tree(DATA, max_leaves=5), ig.boost(DATA, 3)
+ADDITIVE = ig.gradient_boost(DATA, rounds=5)
 TABLE = ig.read_table(io.BytesIO(FRAME.to_csv(index=False).encode()))
 
 JUNK = [
@@ -47,6 +48,9 @@ CALLS = {
     "boost": (ig.boost, {"data": DATA, "rounds": 2}),
     "evaluate": (ig.evaluate, {"model": TREE, "data": DATA}),
     "captured": (ig.evaluate(TREE, FRAME).captured, {"share": 0.2}),
+    "gradient_boost": (ig.gradient_boost, {"data": DATA, "rounds": 2}),
+    "effects": (ADDITIVE.effects, {}),
+    "contributions": (ADDITIVE.contributions, {"frame": FRAME}),
     "steer": (ig.steer, {"tree": TREE, "edit": ig.Edit("leaf", ())}),
     "Edit": (steered, {}),
     "Edit of a number": (steered, {"attribute": "smooth"}),

@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any, Literal, TypeVar
 
 from infogain.models.boosting.adaboost import BoostSettings
+from infogain.models.gradient.fitting import GradientSettings
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.steering import Edit
 from infogain.ranking.grouping import Numeric
@@ -20,6 +21,7 @@ ByColumn = tuple[tuple[str, Value], ...]
 Change = Edit | int
 
 _TREE = TreeSettings(branches="binary", max_leaves=12)
+_GRADIENT = GradientSettings()
 _BOOSTING = BoostSettings(rounds=100, branches="binary")
 
 
@@ -112,7 +114,10 @@ class Decision:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`use` overrules, column by column, what would be set aside. `date_parts` names date columns."""
+    """`use` overrules, column by column, what would be set aside. `date_parts` names date columns.
+
+    `booster` is the kind of boosting on show. "auto" is AdaBoost for a lesson's table, and else gradient.
+    """
 
     reading: Reading = Reading()
     use: ByColumn[bool] = ()
@@ -124,6 +129,8 @@ class Analysis:
     tree: TreeSettings = _TREE
     by_hand: HandEdits = HandEdits()
     boosting: BoostSettings = _BOOSTING
+    gradient: GradientSettings = _GRADIENT
+    booster: Literal["adaboost", "gradient", "auto"] = "adaboost"
     decision: Decision = Decision()
 
     def at(self, path: str) -> Any:

@@ -31,6 +31,8 @@ class DecidingJobs(ScoringJobs):
             return self.tree()
         if kind == "boosting":
             return self.ensemble()
+        if kind == "gradient":
+            return self.additive()
         (train, _), (settings, fit) = self.parts(), self.fitter(kind)
         key = self.analysis.hold_out, settings
         return self.remember("Fitting", key, lambda progress: fit(train, progress))

@@ -12,13 +12,20 @@ from infogain.evaluation.comparison import Fit, cross_validate, fold_table
 from infogain.evaluation.scores import Scores, evaluate
 from infogain.evaluation.stages import staged_accuracy
 from infogain.models.boosting.adaboost import boost_with
+from infogain.models.gradient.fitting import gradient_boost_with
 from infogain.models.model import Model
 from infogain.models.trees.growth import grow_with
 from infogain.models.trees.settings import TreeSettings
 
 BASELINE = "baseline"
 # The simplest first.
-MODEL_TITLES = {BASELINE: "No model", "stump": "One split", "tree": "Tree", "boosting": "AdaBoost"}
+MODEL_TITLES = {
+    BASELINE: "No model",
+    "stump": "One split",
+    "tree": "Tree",
+    "gradient": "Gradient boosting",
+    "boosting": "AdaBoost",
+}
 
 
 class ScoringJobs(TreeJobs, BoostingJobs):
@@ -32,6 +39,9 @@ class ScoringJobs(TreeJobs, BoostingJobs):
         if kind == "boosting":
             boosting = self.boost_settings
             return boosting, lambda train, progress: boost_with(train, boosting, progress)
+        if kind == "gradient":
+            gradient = self.gradient_settings
+            return gradient, lambda train, progress: gradient_boost_with(train, gradient, progress)
         settings = self.tree_settings
         if kind == BASELINE:
             settings = TreeSettings(max_depth=0)

@@ -58,11 +58,7 @@ class Axis:
     def conditions(self, cuts: Sequence[int]) -> tuple[Condition, ...]:
         """For the ranges that end after the bins `cuts`, or for each of a category's bins; then a blank."""
         if self.is_ordered:
-            edges = [
-                threshold_between(*self.gaps[cut].tolist(), self.field.kind)
-                for cut in cuts
-               
-            ]
+            edges = [threshold_between(*self.gaps[cut].tolist(), self.field.kind) for cut in cuts]
             bounds = zip([-math.inf, *edges], [*edges, math.inf], strict=True)
             found = [Condition(self.field, low=low, high=high) for low, high in bounds]
             blank = Condition.missing(self.field)

@@ -49,7 +49,12 @@ def gradient_boost_with(
     run, rate = Run(data, scale), float(settings.learning_rate)
     freedom = data.objective.freedom(data.totals)
     singles = [Grid.of((axis,), freedom) for axis in axes_of(data, *BINS)]
-    singles += [Grid.of((replace(a, by_value=True),), freedom) for g in singles for a in g.axes if a.is_ordered and 3 < a.values and a.values >= data.columns[a.index].size * EXACT]
+    singles += [
+        Grid.of((replace(a, by_value=True),), freedom)
+        for g in singles
+        for a in g.axes
+        if a.is_ordered and a.values > 3 and a.values >= data.columns[a.index].size * EXACT
+    ]
     plan: list[tuple[list[Grid], int]] = []
     validation: list[float] = []
     if not (singles and data.varies):

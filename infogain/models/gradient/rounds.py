@@ -87,11 +87,14 @@ class _Contest:
         turn, fresh = next(self.turns), {}
         if turn >= self.all_due:
             self.promise[:] = np.inf
-            self.noise = float((slopes[0]**2).sum()/slopes[1].sum()) if self.run.data.schema.is_numeric else 1.0
+            self.noise = (
+                float((slopes[0] ** 2).sum() / slopes[1].sum()) if self.run.data.schema.is_numeric else 1.0
+            )
             self.all_due = turn + 1 + min(turn // 4, 2 * len(self.grids))
         while (place := int(self.promise.argmax())) not in fresh:
             grid = self.grids[place]
             fresh[place] = best_stump(
-                grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, turn, self.noise)
-            self.promise[place] = (fresh[place].gain/self.noise - SUB*grid.allowed) / grid.allowed**POW
+                grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, turn, self.noise
+            )
+            self.promise[place] = (fresh[place].gain / self.noise - SUB * grid.allowed) / grid.allowed**POW
         return fresh[place]

@@ -31,7 +31,8 @@ class Grid:
         branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, max((branches - 1) * freedom, 1), PASSING_SHARE)
-        if any(a.by_value for a in axes): allowed *= HANDICAP
+        if any(a.by_value for a in axes):
+            allowed *= HANDICAP
         return cls(axes, tuple(axis.size for axis in axes), allowed)
 
     @property
