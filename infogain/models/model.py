@@ -73,7 +73,11 @@ class Model(ABC):
 
     @property
     def notations(self) -> dict[str, Notation]:
-        return self.schema.notations
+        """How a new file is to be read. A column that came from no file still has its type."""
+        implied = {
+            field.source: field.implied_notation for field in map(self.schema.fields.__getitem__, self.used)
+        }
+        return {name: notation for name, notation in implied.items() if notation} | self.schema.notations
 
     def shares(self, cells: Cells) -> np.ndarray:
         return self.estimates(cells)
@@ -130,7 +134,11 @@ class Model(ABC):
         """
         from infogain.models import sql  # sqlglot is slow to import, and most runs never need it.
 
-        index, syntax = self.schema.event_index(event, self.totals), sql.Syntax(dialect, quoting)
+        is_plain = scores is False and raw is False and cutoff is None  # Its text stays as it was released.
+        index, syntax = (
+            self.schema.event_index(event, self.totals),
+            sql.Syntax(dialect, quoting, not is_plain),
+        )
         options: dict[str, Any] = {"scores": scores, "raw": raw, "event": index, "cutoff": cutoff}
         query = self._sql(sql.SqlWriter(self.schema, self.used, table, syntax, **options))
         if warning := sql.size_warning(query, dialect):

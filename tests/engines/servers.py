@@ -33,6 +33,7 @@ _TYPES = {
     "timestamp": ("TIMESTAMP", "DATETIME(6)"),
     "time": ("TIME", "TIME(6)"),
     "duration": ("INTERVAL", "TIME(6)"),
+    "binary": ("BYTEA", "BLOB"),
     "": ("TEXT", "TEXT"),
 }
 

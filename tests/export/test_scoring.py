@@ -15,7 +15,7 @@ from infogain.analysis.record import Reading
 from infogain.export.predictions import predictions_csv, predictions_xlsx
 from infogain.export.scoring import Surprises, ranks, read_like, score_table
 from tests.reading.files import read, workbook
-from tests.tables import AWKWARD, awkward_frame, messy_frame, tennis
+from tests.tables import AWKWARD, awkward_frame, dataset, messy_frame, tennis
 from tests.written import written_table
 
 FITS = [ig.grow_tree, lambda data: ig.boost(data, 8, 2), lambda data: ig.gradient_boost(data, rounds=8)]
@@ -142,6 +142,11 @@ def test_a_csv_as_a_workbook_has_numbers_only_where_nothing_is_lost():
         (1234.5, "5 €", "03/09/2024", "12345678901234567"),
         ("NA", "6 €", "13/09/2024", "12345678901234568"),
     ]
+
+
+def test_a_model_fitted_on_a_frame_still_gives_a_file_its_types():
+    tree = ig.grow_tree(dataset("abcd", zip=["07", "7", "NA", None]))
+    assert list(scored(tree, "zip,n\n7,1\nNA,2\nNULL,3\n").added["prediction"]) == ["b", "c", "d"]
 
 
 def test_a_layout_set_by_hand_for_the_first_file_is_tried_on_the_second():

@@ -7,8 +7,11 @@ import pytest
 import sqlglot
 
 import infogain as ig
+from infogain.export.sql_check import answers
 from infogain.models.sql import DIALECTS
+from tests.reading.files import read
 from tests.tables import AWKWARD, awkward_frame, dataset, messy_frame, tennis
+from tests.written import written_table
 
 
 def assert_databases_agree(model, frame):
@@ -74,6 +77,66 @@ def test_awkward_labels_stay_literals_and_names_in_every_dialect(dialect):
     assert_databases_agree(tree, frame)
 
 
-def test_an_unknown_dialect_is_refused():
-    with pytest.raises(ig.InputError, match="dialect must be"):
-        ig.grow_tree(tennis()).to_sql("t", "cobol")
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_form_parses_in_every_dialect(dialect):
+    data = ig.Dataset.from_table(read(written_table(9).file(columns=[0, 1, 3, 4, 7, 8, 9])), "y")
+    for model in ig.grow_tree(data), ig.boost(data, 5):
+        for options in {}, {"scores": True, "cutoff": 0.3, "raw": True, "quoting": "folded"}:
+            names = sqlglot.parse_one(model.to_sql("t", dialect, **options), dialect).named_selects
+            assert {"prediction", *(["probability_mid", "decision"] if options else [])} <= set(names)
+
+
+@pytest.mark.parametrize("dialect", ["sqlite", "duckdb", "tsql"])
+def test_each_class_has_its_score_written_once(dialect):
+    model = ig.boost(ig.Dataset.from_frame(messy_frame(0, 400, classes=12), "y"), 20)
+    votes = sum(len(set(round_.learner.node_classes)) for round_ in model.rounds)
+    for scores in False, True:
+        sql = model.to_sql("t", dialect, scores=scores)
+        assert sql.count("CASE WHEN") <= votes
+        assert dialect != "tsql" or "GREATEST" not in sql
+
+
+def test_a_trees_rule_number_is_that_of_its_rules():
+    tree = ig.grow_tree(tennis())
+    frame = pd.DataFrame({"Outlook": ["Overcast", "Foggy", "Rain"], "Wind": "Calm", "Humidity": "High"})
+    numbers = answers(tree.to_sql("loaded", scores=True), frame, "sqlite")["rule_number"]
+    assert [tree.rules(unseen=True)["rule"][number] for number in numbers] == [
+        "Outlook is Overcast",
+        "Outlook is (missing) or (a new value)",
+        "Outlook is Rain and (Wind is (missing) or (a new value))",
+    ]
+
+
+def test_sqlite_does_not_take_a_column_that_it_lacks_for_text():
+    with pytest.raises(ig.InputError, match="no such column: Outlook"):
+        answers(
+            ig.grow_tree(tennis()).to_sql("loaded", scores=True), pd.DataFrame({"sky": ["Rain"]}), "sqlite"
+        )
+
+
+def test_folded_names_take_each_databases_case():
+    tree = ig.grow_tree(dataset("ab", PlanType=["x", "y"]))
+    assert '"PLANTYPE"' in tree.to_sql("Plans", "snowflake", quoting="folded")
+    assert '"PlanType"' in tree.to_sql("Plans", "snowflake")
+
+
+def test_a_query_past_a_dialects_cap_warns():
+    tree = ig.grow_tree(dataset("ab", x=["a" * 600_000, "b" * 600_000]))
+    with pytest.warns(UserWarning, match="BigQuery may refuse one of more than 1,048,576"):
+        tree.to_sql("t", "bigquery", scores=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"dialect": "cobol"}, "dialect must be"),
+        ({"quoting": "none"}, "quoting must be"),
+        ({"scores": "no"}, "scores must be True or False"),
+        ({"cutoff": "high"}, "cutoff must be a number"),
+        ({"event": "Maybe"}, "event must be a class"),
+        ({"table": "sales."}, "Give the table a name"),
+    ],
+)
+def test_bad_options_are_refused(options, cause):
+    with pytest.raises(ig.InputError, match=cause):
+        ig.grow_tree(tennis()).to_sql(**{"table": "t", **options})

@@ -152,11 +152,11 @@ def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
 
 
 _CLOCK_CODES = (
+    (r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])? ?)(?:Z|[-+]\d\d:?\d\d)$", r"\1%z"),
     (r"\d\d?:\d\d:\d\d\.\d+", "%H:%M:%S.%f"),
     (r"\d\d?:\d\d:\d\d", "%H:%M:%S"),
     (r"\d\d?:\d\d", "%H:%M"),
     (r"%H(.*?)[AaPp][Mm]", r"%I\1%p"),
-    (r"(%[MSfp] ?)(Z|[-+]\d\d:?\d\d)$", r"\1%z"),
     (r"^\d{4}(\W)\d\d?(\W)\d\d?", r"%Y\1%m\2%d"),
     (r"^\d{4}(\W)\d\d$", r"%Y\1%m"),
 )

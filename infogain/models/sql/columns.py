@@ -32,7 +32,11 @@ class Columns:
         self._labels: dict[str, tuple[Kind, bool, bool]] = {}
 
     def column(self, field: Field) -> str:
-        return self.syntax.identifier(field.source)
+        is_float = field.kind == "number" and not (field.part or field.origin)
+        return filled(self.spelling.known, self.stored(field)) if is_float else self.stored(field)
+
+    def stored(self, field: Field) -> str:
+        return self.syntax.column(field.source)
 
     def among(self, field: Field, codes: Sequence[int]) -> str:
         if field.part:
@@ -59,8 +63,11 @@ class Columns:
 
     def _among_texts(self, field: Field, texts: list[str]) -> str:
         column = self.column(field)
-        if any(character.isalpha() or not character.isascii() for text in texts for character in text):
+        is_padded = self.spelling.pads and any(str(level).endswith(" ") for level in field.levels)
+        if is_padded or any(letter.isalpha() or not letter.isascii() for text in texts for letter in text):
             column = filled(self.spelling.exact_text, column)
+        if is_padded:
+            column, texts = self.syntax.joined(column, "'|'"), [f"{text}|" for text in texts]
         return one_of(column, [self.syntax.string(text) for text in texts])
 
     def compared(self, field: Field, sign: str, cell: float) -> str:
@@ -71,7 +78,8 @@ class Columns:
         if cell == LARGEST and sign != ">=":  # It stands for infinity too.
             return f"{self.column(field)} IS NOT NULL" if sign == "<=" else "1 = 0"
         bound: Any = field.origin + _whole(sign, cell) if field.origin else float(cell)
-        return f"{self.column(field)} {sign} {self.syntax.literal(bound)}"
+        column = self.stored(field) if sign == "<=" else self.column(field)  # NaN is below nothing.
+        return f"{column} {sign} {self.syntax.literal(bound)}"
 
     def moment(self, field: Field) -> str:
         return filled(self.spelling.moment, self.column(field))

@@ -16,7 +16,7 @@ class Spelling:
     """Each `$` in a template stands for its operand, and `#` for a second one."""
 
     title: str
-    moment: str  # A date, a timestamp or its ISO text, as a timestamp in UTC.
+    moment: str  # A date, a timestamp or its ISO text, as a timestamp without a zone.
     weekday: str  # From 1 for Monday, whatever the session takes for the week's first day.
     binary: str
     trim: str
@@ -24,6 +24,9 @@ class Spelling:
     earlier: str  # The timestamp $ less # minutes.
     text: str = "CAST($ AS VARCHAR)"
     exact_text: str = "$"  # Where the default collation takes Yes for yes.
+    local: bool = False  # Whether a timestamp with a zone is shown in the session's, and not in UTC.
+    pads: bool = False  # Whether it ignores spaces at the end of a text.
+    known: str = "$"  # The number $, or NULL where a float is NaN, which would rank above all numbers.
     double: str = "DOUBLE"
     integer: str = "INTEGER"
     timestamp: str = "TIMESTAMP"
@@ -71,6 +74,7 @@ SPELLINGS = {
         matches="$ ~ #",
         earlier="$ - # * INTERVAL '1 minute'",
         text="CAST($ AS TEXT)",
+        known="NULLIF($, FLOAT8 'NaN')",
         double="DOUBLE PRECISION",
         try_cast="",
         duration="EXTRACT(EPOCH FROM CAST($ AS INTERVAL))",
@@ -86,6 +90,7 @@ SPELLINGS = {
         trim=f"TRIM($, {' || '.join(f'CHR({code})' for code in _CODES)})",
         matches="REGEXP_MATCHES($, #)",
         earlier="$ - TO_MINUTES(#)",
+        known="NULLIF($, DOUBLE 'NaN')",
         duration="EPOCH_US(CAST($ AS INTERVAL)) / 1e6",
         without="EXCLUDE ($)",
     ),
@@ -99,6 +104,8 @@ SPELLINGS = {
         earlier="DATE_SUB($, INTERVAL # MINUTE)",
         text="CONVERT($ USING utf8mb4) COLLATE utf8mb4_bin",
         exact_text="CONVERT($ USING utf8mb4) COLLATE utf8mb4_bin",
+        local=True,
+        pads=True,
         integer="SIGNED",
         timestamp="DATETIME(6)",
         try_cast="",
@@ -118,6 +125,7 @@ SPELLINGS = {
         earlier="DATEADD(MINUTE, -#, $)",
         text="CAST($ AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
         exact_text="CAST($ AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
+        pads=True,
         double="FLOAT",
         timestamp="DATETIME2",
         part="DATEPART(#, $)",
@@ -135,6 +143,7 @@ SPELLINGS = {
         matches="REGEXP_CONTAINS($, #)",
         earlier="DATETIME_SUB($, INTERVAL # MINUTE)",
         text="CAST($ AS STRING)",
+        known="IF(IS_NAN($), NULL, $)",
         double="FLOAT64",
         timestamp="DATETIME",
         try_cast="SAFE_CAST($ AS #)",
@@ -151,6 +160,8 @@ SPELLINGS = {
         trim=f"TRIM($, '{_ESCAPED}')",
         matches="REGEXP_LIKE($, #)",
         earlier="DATEADD(MINUTE, -#, $)",
+        local=True,
+        known="NULLIF($, CAST('NaN' AS FLOAT))",
         timestamp="TIMESTAMP_NTZ",
         fold="upper",
         without="EXCLUDE ($)",
@@ -166,6 +177,8 @@ SPELLINGS = {
         matches="$ RLIKE #",
         earlier="$ - MAKE_DT_INTERVAL(0, 0, #)",
         text="CAST($ AS STRING)",
+        local=True,
+        known="NULLIF($, DOUBLE('NaN'))",
         timestamp="TIMESTAMP_NTZ",
         time="CAST('1970-01-01 ' || CAST($ AS STRING) AS TIMESTAMP_NTZ)",
         duration="$",

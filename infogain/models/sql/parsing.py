@@ -15,8 +15,10 @@ from infogain.models.sql.query import Query, Step
 from infogain.wording import quoted
 
 _NUMBER = "'^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$'"
-_DAY = "((0[1-9]|1[0-2])-(0[1-9]|[12][0-9])|(0[13-9]|1[0-2])-30|(0[13578]|1[02])-31)"
-_STAMP = f"'^[0-9]{{4}}-{_DAY} ([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]+$'"
+_FOURTH = "(0[48]|[2468][048]|[13579][26])"
+_LEAP_DAY = f"([0-9][0-9]{_FOURTH}|{_FOURTH}00)-02-29"
+_DAY = "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+_STAMP = f"'^((?!0000)[0-9]{{4}}-{_DAY}|{_LEAP_DAY}) ([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]+$'"
 _DATE_LAYOUT = re.compile(r"(?P<day>%[YymbBd](?:[-/., ]+%[YymbBd]){1,2})(?:(?:,? |T)(?P<clock>%[HI]:%M.*))?")
 _WORD = 40  # Words are set this far apart, so that each can be cut out by its place.
 

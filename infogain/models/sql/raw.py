@@ -35,7 +35,7 @@ class RawColumns(Columns):
     def _chain(self, query: Query, field: Field) -> list[Step]:
         kind, chain = stored_kind(field), parsing.Chain(query, field.source)
         notation = field.notation or Notation(kind, layout=_ANY_ISO_DATE)
-        text = filled(self.spelling.text, self.syntax.identifier(field.source))
+        text = whole = filled(self.spelling.text, self.syntax.column(field.source))
         if any(isinstance(level, bytes) for level in field.levels):
             self.syntax.refuse(f"read the bytes of {quoted(field.source)} from text", "Use the typed form.")
         if kind == "category" and not field.notation:  # No reader trimmed these labels.
@@ -46,7 +46,6 @@ class RawColumns(Columns):
             if kind == "category":
                 clean = f"CASE WHEN NOT ({absent}) THEN {text} END"
             else:
-                whole = filled(self.spelling.text, self.syntax.identifier(field.source))
                 seen = filled(self.spelling.trim, whole) if self.syntax.name == "sqlite" else text
                 self._written[field.source] = f"NOT ({self._absent(seen, kind, notation)})"
                 if notation.missing:
@@ -75,6 +74,9 @@ class RawColumns(Columns):
         return f"CASE{''.join(whens)}\n  END" if whens else ""
 
     def column(self, field: Field) -> str:
+        return self.stored(field)
+
+    def stored(self, field: Field) -> str:
         return self._clean[field.source]
 
     def moment(self, field: Field) -> str:

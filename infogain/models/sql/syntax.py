@@ -16,10 +16,13 @@ _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 
 
 class Syntax:
-    def __init__(self, dialect: str, quoting: str = "exact") -> None:
+    """SQLite takes a name in double quotes for text where it finds no such column. `strict` prevents that."""
+
+    def __init__(self, dialect: str, quoting: str = "exact", strict: bool = True) -> None:
         require_choice("quoting", quoting, ("exact", "folded"))
         self.name = dialect_named(dialect)
         self.spelling, self._folds = SPELLINGS[self.name], quoting == "folded"
+        self._backticks = strict and self.name == "sqlite"
         self._generator = sqlglot.Dialect.get_or_raise(self.name).generator()
 
     def refuse(self, what: str, remedy: str) -> NoReturn:
@@ -32,6 +35,10 @@ class Syntax:
         if self._folds and self.spelling.fold and _PLAIN_NAME.fullmatch(name):
             name = name.lower() if self.spelling.fold == "lower" else name.upper()
         return self._generator.generate(exp.to_identifier(name, quoted=True))
+
+    def column(self, name: str) -> str:
+        written = self.identifier(name)
+        return f"`{name.replace('`', '``')}`" if self._backticks else written
 
     def own_name(self, name: str) -> str:
         """A name that the query makes up, which is no keyword."""

@@ -8,13 +8,14 @@ from infogain.data.conditions import Condition
 from infogain.data.schema import Schema
 from infogain.errors import require_cutoff, require_switch
 from infogain.information.measures import TIE
-from infogain.models.sql.columns import Columns
+from infogain.models.sql.columns import Columns, stored_kind
 from infogain.models.sql.query import Query, Step, as_word
 from infogain.models.sql.raw import RawColumns
 from infogain.models.sql.syntax import Syntax
 
 _TERMS_PER_BRACKET = 40  # Databases limit how deep an expression nests, and a plain sum nests once a term.
 _LARGEST_EXPONENT = 700  # Beyond it, EXP raises an error in some databases.
+_ZONE_NOTE = "/* If the training dates had time zones, they were taken in UTC: run this in UTC too. */"
 _SIGNS = {">": " gt ", "<": " lt ", "=": " eq ", "+": " plus ", "-": " minus ", "≥": " ge ", "≤": " le "}
 
 # The first rule whose conditions all hold gives the value, which may be a list of further rules.
@@ -47,6 +48,7 @@ class SqlWriter:
         self._prediction = self.query.name("prediction")
         fields = [schema.fields[index] for index in used]
         self.columns = RawColumns(self.query, fields) if raw else Columns(syntax)
+        self._has_local_dates = syntax.spelling.local and not raw and "date" in map(stored_kind, fields)
 
     @property
     def needs_estimates(self) -> bool:
@@ -182,7 +184,8 @@ class SqlWriter:
         outputs = {self._prediction: prediction} | others
         if isinstance(self.columns, RawColumns) and (unread := self.columns.unread()):
             outputs[self.query.name("unread")] = unread
-        return self.query.select(outputs)
+        query = self.query.select(outputs)
+        return f"{_ZONE_NOTE}\n{query}" if self._has_local_dates else query
 
     def _case(self, rules: Rules, gap: str, are_amounts: bool) -> str:
         def written(value: Any) -> str:

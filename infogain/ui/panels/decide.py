@@ -12,14 +12,10 @@ from infogain.charts.gains import predicted_against_actual
 from infogain.explain import decision
 from infogain.explain.score_working import list_working
 from infogain.export import lists
-from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.trees.tree import Tree
 from infogain.ui import fields, question, session, text, widgets
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
-from infogain.ui.panels.boosting import vote_panel
 from infogain.ui.panels.scores import scores_panel
-from infogain.ui.panels.tree import classify_panel
 from infogain.ui.setting import Setting
 from infogain.wording import quoted
 
@@ -131,13 +127,6 @@ def counts_panel(listing: Listing, study: Study) -> None:
 
 
 def use_panel(listing: Listing, study: Study) -> None:
-    model, shown = listing.model, _USE_ON.segments(label_visibility="collapsed")
-    assert isinstance(model, Tree | Ensemble)
-    if shown == "file":
-        use.score_file_panel(model, study)
-    elif shown == "sql":
-        use.sql_panel(model, study)
-    elif isinstance(model, Tree):
-        classify_panel(model, study)
-    else:
-        vote_panel(model, study)
+    panels = {"row": use.row_panel, "file": use.file_panel, "sql": use.sql_panel}
+    panel = panels[_USE_ON.segments(label_visibility="collapsed")]
+    panel(listing.model, study, listing.cutoff, study.event_index)
