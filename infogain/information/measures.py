@@ -33,6 +33,24 @@ def impurity_mass(counts: np.ndarray, criterion: Criterion) -> np.ndarray:
     return xlog2x(total) - xlog2x(counts).sum(axis=0)
 
 
+def masses_with(counts: np.ndarray, added: np.ndarray, criterion: Criterion) -> tuple[np.ndarray, np.ndarray]:
+    """`impurity_mass`, and along axis 0 what it would be with `added` more of each class in turn."""
+    total = counts.sum(axis=0)
+    grown, grown_total = counts + added, total + added
+    if criterion == "error":
+        largest = counts.max(axis=0)
+        return total - largest, grown_total - np.maximum(grown, largest)
+    if criterion == "gini":
+        squares = (counts * counts).sum(axis=0)
+        purer = (squares + added * (counts + grown)) / np.maximum(grown_total, _TINY)
+        return total - squares / np.maximum(total, _TINY), grown_total - purer
+    terms = xlog2x(counts)
+    summed = terms.sum(axis=0)
+    terms -= xlog2x(grown)
+    terms += xlog2x(grown_total) - summed
+    return xlog2x(total) - summed, terms
+
+
 def shares(counts: np.ndarray) -> np.ndarray:
     """Each set of counts along the last axis, scaled to sum to 1; zeros for an empty set."""
     return counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)

@@ -15,6 +15,7 @@ from infogain.information.measures import Criterion
 Measure = Criterion | Literal["variance"]
 
 _LIGHTEST = 1e-100
+_FEW_CELLS, _MANY_ROWS = 4, 5000
 
 
 class Objective(ABC):
@@ -67,7 +68,7 @@ class Objective(ABC):
         """The degrees of freedom that each further group adds to `chi_squared`."""
 
     def total(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-        return self.tally(y, weights, np.zeros(1, dtype=np.intp).repeat(len(y)), 1)[0]
+        return self.tally(y, weights, np.zeros(len(y), dtype=np.uint8), 1)[0]
 
     def mended(self, vectors: np.ndarray) -> np.ndarray:
         """Differences of weighted sums, without the rounding errors that `mass` cannot take."""
@@ -94,9 +95,16 @@ class Classes(Objective):
         return self.criterion
 
     def tally(self, y: np.ndarray, weights: np.ndarray | None, groups: np.ndarray, size: int) -> np.ndarray:
+        cells = size * self.count
+        if cells <= _FEW_CELLS and len(y) > _MANY_ROWS and (weights is None or weights.dtype.kind == "f"):
+            # Adding into a handful of cells makes each addition wait for the one before.
+            keys = groups.astype(np.uint8) * np.uint8(self.count) + y
+            masks = (keys == key for key in range(cells))
+            sums = [np.count_nonzero(mask) if weights is None else weights @ mask for mask in masks]
+            return np.reshape(sums, (size, self.count))
         keys = np.multiply(groups, self.count, dtype=np.intp)
         keys += y
-        table = np.bincount(keys, weights, size * self.count).reshape(size, self.count)
+        table = np.bincount(keys, weights, cells).reshape(size, self.count)
         return table.astype(np.int64) if weights is not None and weights.dtype.kind == "i" else table
 
     def by_row(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:

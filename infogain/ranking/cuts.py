@@ -67,7 +67,8 @@ class _Search:
         most = min(most, float(self.masses(left).min()))
         left = left.reshape(-1, *edges.shape)
         inside = self.objective.mended(left[..., 1:] - left[..., :-1])
-        least = least_mass_inside(self.objective.mass, self.total, left[..., :-1], inside)
+        right = self.objective.mended(self.total[:, None, None] - left[..., 1:])
+        least = least_mass_inside("entropy", left[..., :-1], inside, right)
         starts, ends = edges[:, :-1], edges[:, 1:]
         kept = (least <= most + 10 * self.tie) & (ends > starts)
         return starts[kept], ends[kept], most

@@ -1,112 +1,157 @@
 """The exact shortcut for large nodes: tally rank bins, then scan only the bins that could still win."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from infogain.data.dataset import Dataset
-from infogain.information.measures import TIE
+from infogain.information.measures import TIE, Criterion, masses_with
 from infogain.splits.scan import Blanks, Cuts, joined, scan_runs, score, sort_keys
 from infogain.splits.scope import Binned, Scope
 
-
-def bin_count(data: Dataset) -> int:
-    """More bins bound more tightly, but cost more to bound. One further bin holds the blanks."""
-    most = min(2048, 2**16 // len(data.classes) - 1)  # A bin and a class share one 16-bit key.
-    return min(50 + len(data) // 400, most - 1)
+_FEWEST_BITS, _MOST_BITS = 4, 11
+_ROWS_PER_BIN = 16  # Narrower bins bound more tightly, but cost more to sum.
+_FIRST_STRETCH_BITS, _REFINING_BITS = 5, 3
 
 
-def _binned(scope: Scope, index: int) -> Binned:
-    data, known = scope.data, scope.scratch.bins
-    if index not in known:
-        column, classes, bins = data.columns[index], len(data.classes), bin_count(data)
-        if column.size <= bins:
-            first_codes = np.minimum(np.arange(bins + 1), column.size)
-        else:  # Narrow at the ends, where a few rows move a small side's impurity most.
-            spacing = (1 - np.cos(np.linspace(0, np.pi, bins + 1))) / 2
-            first_codes = np.round(spacing * column.size).astype(int)
-        widths = np.append(np.diff(first_codes), 1)
-        keys = np.repeat(np.arange(bins + 1, dtype=np.uint16) * classes, widths).take(column.codes)
-        keys += data.y
-        known[index] = Binned(keys, first_codes, np.bincount(keys, None, (bins + 1) * classes))
-    return known[index]
+def bin_bits(rows: int, classes: int) -> int:
+    """So many rows are tallied in 2 ** this bins, of which the last holds the blanks."""
+    room = 16 - (classes - 1).bit_length()  # A bin and a class share one 16-bit key.
+    return min(max((rows // _ROWS_PER_BIN).bit_length(), _FEWEST_BITS), _MOST_BITS, room)
+
+
+def _binned(data: Dataset, index: int, bits: int) -> Binned:
+    """A node with fewer rows merges bins by dropping bits, so the blanks' bin has empty ones before it."""
+    column, filled = data.columns[index], (1 << bits) - (1 << bits - _FEWEST_BITS)
+    # Narrow at the ends, where a few rows move a small side's impurity most.
+    spacing = (1 - np.cos(np.linspace(0, np.pi, filled + 1))) / 2
+    first_codes = np.full(1 << bits, column.size)
+    first_codes[: filled + 1] = np.round(spacing * column.size)
+    widths = np.append(np.diff(first_codes), 1)
+    keys = np.repeat(np.arange(1 << bits, dtype=np.uint16), widths).take(column.codes)
+    keys |= np.left_shift(data.y, bits, dtype=np.uint16, casting="unsafe")
+    return Binned(keys, first_codes.astype(np.int32))
 
 
 def least_mass_inside(
-    mass_of: Callable[[np.ndarray], np.ndarray], totals: np.ndarray, left: np.ndarray, inside: np.ndarray
+    criterion: Criterion, left: np.ndarray, inside: np.ndarray, right: np.ndarray
 ) -> np.ndarray:
-    """An impurity mass that no cut inside each bin can get below.
+    """An impurity mass that no cut of the rows `inside` can get below. Classes lie along axis 0.
 
-    The children's impurity is concave in their class weights. Any cut of a bin is a mixture of extreme
-    cases, in which the bin's whole weight is of one class and goes to one side, so it is no purer than
-    the same mixture of those cases, with each class on its better side.
+    The children's impurity is concave in their class weights. Any cut is a mixture of extreme cases, in
+    which all the weight inside is of one class and goes to one side, so it is no purer than the same
+    mixture of those cases, with each class on its better side.
     """
-    right = np.maximum(totals[:, None, None] - left - inside, 0)
     size = inside.sum(axis=0)
-    bare = [mass_of(side) for side in (left, right)]
-    added = np.zeros_like(size)
-    for label in np.flatnonzero(totals):
-        rises = []
-        for side, mass in zip((left, right), bare, strict=True):
-            grown = side.copy()
-            grown[label] += size
-            rises.append(mass_of(grown) - mass)
-        added += inside[label] * np.minimum(*rises)
+    bare, grown = masses_with(np.stack([left, right], axis=1), size, criterion)
+    grown -= bare
+    added = (inside * np.minimum(grown[:, 0], grown[:, 1])).sum(axis=0)
     return bare[0] + bare[1] + added / np.maximum(size, 1e-300)
 
 
-def _best_inside(scope: Scope, left: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    return (scope.mass - least_mass_inside(scope.mass_of, scope.totals, left, inside)) / scope.total
+class _Edges(NamedTuple):
+    """What lies left of each bin, for a block of columns laid end to end. The blanks fill each last bin."""
+
+    weights: np.ndarray
+    rows: np.ndarray
+    codes: np.ndarray
+    blanks: Blanks
+    keys: list[np.ndarray]
+    bits: int
+
+
+def _edges(scope: Scope, indices: list[int]) -> _Edges:
+    data, classes, known = scope.data, scope.local.width, scope.scratch.bins
+    finest, bits = bin_bits(len(data), classes), bin_bits(len(scope.y), classes)
+    bins, dropped, is_whole = 1 << bits, finest - bits, isinstance(scope.rows, slice)
+    weights = np.empty((classes, len(indices), bins))
+    rows, codes, keys = np.empty((len(indices), bins), dtype=int), [], []
+    for slot, index in enumerate(indices):
+        if index not in known:
+            known[index] = _binned(data, index, finest)
+        own = known[index].keys if is_whole else known[index].keys.take(scope.rows)
+        keys.append(own := own >> dropped if dropped else own)
+        codes.append(known[index].first_codes[:: 1 << dropped])
+        weights[:, slot] = np.bincount(own, scope.weights, classes * bins).reshape(classes, bins)
+        if scope.weights is not None:
+            counted = scope.scratch.bin_rows if is_whole else {}
+            if index not in counted:
+                counted[index] = np.bincount(own & (bins - 1), None, bins).astype(np.int32)
+            rows[slot] = counted[index]
+    if scope.weights is None:
+        rows[:] = weights.sum(axis=0)
+    blanks = Blanks(weights[:, :, -1], rows[:, -1])
+    return _Edges(_before(weights), _before(rows), np.concatenate(codes), blanks, keys, bits)
+
+
+def _before(by_bin: np.ndarray) -> np.ndarray:
+    sums = np.zeros_like(by_bin)
+    np.cumsum(by_bin[..., :-1], axis=-1, out=sums[..., 1:])
+    return sums.reshape(*by_bin.shape[:-2], -1)
+
+
+def _ceilings(scope: Scope, edges: _Edges, starts: np.ndarray, through: np.ndarray) -> np.ndarray:
+    """A gain that no cut inside each stretch can pass. `through` holds the weights up to its end."""
+    left, criterion = edges.weights.take(starts, axis=1), scope.criterion
+    inside, right = through - left, np.maximum(scope.totals[:, None] - through, 0)
+    least = least_mass_inside(criterion, left, inside, right)
+    if edges.blanks.rows.any():
+        blank = edges.blanks.weights.take(starts >> edges.bits, axis=1)
+        least = np.minimum(
+            least, least_mass_inside(criterion, left + blank, inside, np.maximum(right - blank, 0))
+        )
+    return (scope.mass - least) / scope.total
 
 
 def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> Cuts:
-    """Cuts that include each column's best, or with `to_beat` only those that can reach that and the rest."""
-    classes, width, bins = scope.local.width, len(indices), bin_count(scope.data)
-    binned = [_binned(scope, index) for index in indices]
-    keys = [column.keys[scope.rows] for column in binned]
+    """Cuts that include each column's best, or with `to_beat` only those that can reach that and the rest.
 
-    def by_bin(tallies: list[np.ndarray]) -> np.ndarray:
-        return np.ascontiguousarray(np.reshape(tallies, (width, bins + 1, classes)).transpose(2, 0, 1), float)
+    Stretches of bins are scored at their ends. Those in which a cut could do better are divided, down to
+    single bins, whose rows are then scanned.
+    """
+    edges = _edges(scope, indices)
+    last_bin, found, bests = (1 << edges.bits) - 1, [], np.full(len(indices), -np.inf)
+    length = 1 << max(edges.bits - _FIRST_STRETCH_BITS, 0) // _REFINING_BITS * _REFINING_BITS
+    starts = np.arange(0, len(edges.rows), length)
+    while True:
+        ends = np.minimum(starts + length, starts | last_bin)
+        rows = edges.rows.take(ends) - edges.rows.take(starts)
+        filled = np.flatnonzero(rows)
+        starts, ends, rows = starts.take(filled), ends.take(filled), rows.take(filled)
+        slots, through, codes = starts >> edges.bits, edges.weights.take(ends, axis=1), edges.codes.take(ends)
+        found.append(score(scope, slots, codes - 1, through, edges.rows.take(ends), edges.blanks))
+        np.maximum.at(bests, slots, found[-1].gain)
+        # A column with no cut yet is still opened, to learn whether it has any.
+        bars = bests if to_beat is None else np.where(bests > -np.inf, max(to_beat, bests.max()), bests)
+        promising = (rows > 1) & (codes - edges.codes.take(starts) > 1)
+        promising &= _ceilings(scope, edges, starts, through) >= bars.take(slots) - 10 * TIE
+        starts = starts[promising]
+        if not len(starts):
+            return joined(found)
+        if length == 1:
+            return joined([*found, *_scan_bins(scope, indices, edges, starts, rows[promising])])
+        length >>= _REFINING_BITS
+        starts = (starts[:, None] + length * np.arange(1 << _REFINING_BITS)).ravel()
 
-    cells = (bins + 1) * classes
-    whole = isinstance(scope.rows, slice)
-    counts = by_bin([c.counts for c in binned] if whole else [np.bincount(k, None, cells) for k in keys])
-    weights = (
-        counts if scope.weights is None else by_bin([np.bincount(k, scope.weights, cells) for k in keys])
-    )
-    rows = counts.sum(axis=0).astype(int)
-    blanks = Blanks(weights[:, :, bins], rows[:, bins])
-    inside, rows = weights[:, :, :bins], rows[:, :bins]
-    through, through_rows = inside.cumsum(axis=2), rows.cumsum(axis=1)
-    first_codes = np.array([column.first_codes for column in binned])
 
-    slots, last_codes = np.repeat(np.arange(width), bins), first_codes[:, 1:].ravel() - 1
-    edges = score(scope, slots, last_codes, through.reshape(classes, -1), through_rows.ravel(), blanks)
-    bar = edges.gain.reshape(width, bins).max(axis=1, keepdims=True)
-    if to_beat is not None:  # A column with no cut yet is still opened, to learn whether it has any.
-        bar = np.where(bar > -np.inf, max(to_beat, bar.max()), bar)
-    promising = (rows > 1) & (np.diff(first_codes, axis=1) > 1)
-    if not promising.any():
-        return edges
-    before = np.maximum(through - inside, 0)
-    ceiling = _best_inside(scope, before, inside)
-    if blanks.rows.any():
-        ceiling = np.maximum(ceiling, _best_inside(scope, before + blanks.weights[:, :, None], inside))
-    promising &= ceiling >= bar - 10 * TIE
-    if not promising.any():
-        return edges
-
+def _scan_bins(
+    scope: Scope, indices: list[int], edges: _Edges, starts: np.ndarray, rows: np.ndarray
+) -> list[Cuts]:
+    is_open = np.zeros((len(indices), 1 << edges.bits), dtype=bool)
+    is_open.ravel()[starts] = True
     opened = []
-    for slot in np.flatnonzero(promising.any(axis=1)).tolist():
-        places = _places_in(keys[slot], np.repeat(promising[slot], classes))
+    for slot in np.flatnonzero(is_open.any(axis=1)).tolist():
+        places = _places_in(edges.keys[slot], is_open[slot])
         codes = scope.data.columns[indices[slot]].codes
-        opened.append(np.sort(sort_keys(slot, codes[places if whole else scope.rows[places]], places)))  # type: ignore[index]
-    starts = before[:, promising], (through_rows - rows)[promising]
-    return joined([edges, *scan_runs(scope, np.concatenate(opened), rows[promising], *starts, blanks)])
+        at = places if isinstance(scope.rows, slice) else scope.rows.take(places)
+        opened.append(np.sort(sort_keys(slot, codes.take(at), places)))
+    before = edges.weights.take(starts, axis=1), edges.rows.take(starts)
+    return list(scan_runs(scope, np.concatenate(opened), rows, *before, edges.blanks))
 
 
-def _places_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Where `wanted[keys]` holds. Comparing with the range first spares most rows the slower lookup."""
-    low, high = np.flatnonzero(wanted)[[0, -1]].tolist()
-    near = np.flatnonzero(keys - np.uint16(low) <= high - low)
-    return near[wanted.take(keys.take(near))]
+def _places_in(keys: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """The rows of the open bins. Comparing with their range first spares most rows the slower lookup."""
+    low, high = np.flatnonzero(is_open)[[0, -1]].tolist()
+    bins = keys & np.uint16(len(is_open) - 1)
+    near = np.flatnonzero(bins - np.uint16(low) <= high - low)
+    return near[is_open.take(bins.take(near))]

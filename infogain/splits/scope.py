@@ -13,9 +13,8 @@ MAX_ROWS = 2**KEY_BITS - 1
 
 
 class Binned(NamedTuple):
-    keys: np.ndarray  # bin * classes + class, per row
-    first_codes: np.ndarray  # of each bin, then the code of a blank
-    counts: np.ndarray  # rows per key, over the whole Dataset
+    keys: np.ndarray  # per row: its class, and in the lower bits its bin
+    first_codes: np.ndarray  # of each bin
 
 
 class Scratch:
@@ -23,6 +22,7 @@ class Scratch:
 
     def __init__(self) -> None:
         self.bins: dict[int, Binned] = {}
+        self.bin_rows: dict[int, np.ndarray] = {}
         self.n_log_n: np.ndarray | None = None
 
 
@@ -58,6 +58,7 @@ class Scope:
         weights = data.weights if weights is None else weights
         self.weights = None if weights is None else weights[rows].astype(float, copy=False)
 
+        self.criterion = criterion
         self.objective = data.schema.objective(criterion)
         self.local = self.objective.around(self.y, self.weights)
         if totals is None or self.local is not self.objective:

@@ -9,14 +9,14 @@ import numpy as np
 from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN
 from infogain.information.measures import TIE
-from infogain.splits.bins import bin_count, scan_promising
+from infogain.splits.bins import bin_bits, scan_promising
 from infogain.splits.candidates import Candidate, assess, in_order
 from infogain.splits.categories import best_grouping
 from infogain.splits.scan import MAX_SLOTS, scan_all
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split, threshold_between
 
-BINNED_ROWS_PER_CLASS = 400  # From here on, tallying bins costs less than sorting.
+BINNED_CELLS = 6000  # From so many rows times columns on, tallying bins costs less than sorting.
 _BLOCK_CELLS = 1 << 19  # Bounds the memory that a block of columns takes.
 
 
@@ -67,9 +67,9 @@ def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None) -> list
 def _number_offers(scope: Scope, indices: list[int], to_beat: float | None) -> Iterator[_Offer]:
     rows, classes = len(scope.y), len(scope.data.classes)
     # The bins' bound is one on class weights, and they count each row once.
-    binned = classes > 0 and scope.repeats is None and rows >= BINNED_ROWS_PER_CLASS * classes
-    if binned and to_beat is not None:
-        width = min(_BLOCK_CELLS // (bin_count(scope.data) * classes * 8), 16 * _BLOCK_CELLS // rows)
+    binned = classes > 0 and scope.repeats is None and rows * min(len(indices), 50) >= BINNED_CELLS
+    if binned:
+        width = min(_BLOCK_CELLS // (classes << bin_bits(rows, classes)), 16 * _BLOCK_CELLS // rows)
     else:
         width = _BLOCK_CELLS // rows
     width = min(max(width, 1), MAX_SLOTS)

@@ -61,7 +61,7 @@ def naive_gain(series, y, weights, criterion, multiway, min_rows):
 def test_search_agrees_with_trying_everything(seed, monkeypatch):
     random = np.random.default_rng(seed)
     binned = seed % 2
-    monkeypatch.setattr(search, "BINNED_ROWS_PER_CLASS", 0 if binned else 10**9)
+    monkeypatch.setattr(search, "BINNED_CELLS", 0 if binned else 10**9)
     frame = messy_frame(seed, rows=330 if binned else 45, classes=int(random.choice([2, 2, 3, 5])), levels=5)
     data = ig.Dataset.from_frame(frame, "y")
     criterion, multiway = ["entropy", "gini", "error"][seed % 3], bool(random.integers(2))
@@ -83,14 +83,19 @@ def test_search_agrees_with_trying_everything(seed, monkeypatch):
     assert (winner.split, calculations) == (candidates[0].split, len(expected))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_bins_find_the_very_split_that_a_full_scan_finds(seed, monkeypatch):
     random = np.random.default_rng(seed)
-    data = ig.Dataset.from_frame(messy_frame(seed, rows=6000, classes=2 + seed % 3), "y")
-    weights = random.lognormal(sigma=seed % 4, size=len(data))
-    scope = Scope(data, weights=weights, criterion=["entropy", "gini", "error"][seed // 4])
+    data = ig.Dataset.from_frame(messy_frame(seed, rows=20_000, classes=[2, 2, 3, 40][seed % 4]), "y")
+    weights = random.lognormal(sigma=seed % 5, size=len(data)) if seed % 5 else None
+    # A smaller node merges the bins.
+    share = random.choice([1, 0.6, 0.1, 0.02])
+    rows = slice(None) if share == 1 else np.flatnonzero(random.random(len(data)) < share)
+    criterion, min_rows = ["entropy", "gini", "error"][seed % 3], int(random.choice([1, 1, 70]))
+    scope = Scope(data, rows, weights, criterion, min_rows=min_rows)
+    monkeypatch.setattr(search, "BINNED_CELLS", 0)
     binned = [c.split for c in all_candidates(scope)], best_split(scope)[0].split
-    monkeypatch.setattr(search, "BINNED_ROWS_PER_CLASS", 10**9)
+    monkeypatch.setattr(search, "BINNED_CELLS", 10**9)
     assert binned == ([c.split for c in all_candidates(scope)], best_split(scope)[0].split)
 
 
