@@ -13,6 +13,7 @@ PARTS = {
     "trees": trees.trees,
     "reading": reading.reading,
     "shapes": engines.shapes,
+    "unkind": engines.unkind,
     "scaling": engines.scaling,
     "dashboard": dashboard.dashboard,
     "released": released.released,

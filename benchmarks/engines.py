@@ -18,6 +18,7 @@ from infogain.analysis.sources import sample_source
 from infogain.models.model import Cells
 
 ROWS = 200_000
+JOBS = {"50 rounds of stumps": boost, "Tree of depth 8": grow, "Ranking": rank}
 
 
 def continuous(rows: int = ROWS, columns: int = 20, classes: int = 2, flipped: float = 0.05) -> pd.DataFrame:
@@ -45,15 +46,15 @@ SHAPES = {
 }
 
 
-def peer_boost(frame: pd.DataFrame) -> list[float]:
+def peer_boost(frame: pd.DataFrame, rounds: int = 50) -> list[float]:
     stump = DecisionTreeClassifier(criterion="entropy", max_depth=1)
     return list(
-        AdaBoostClassifier(stump, n_estimators=50).fit(frame.iloc[:, :-1], frame["y"]).estimator_errors_
+        AdaBoostClassifier(stump, n_estimators=rounds).fit(frame.iloc[:, :-1], frame["y"]).estimator_errors_
     )
 
 
-def peer_tree(frame: pd.DataFrame) -> DecisionTreeClassifier:
-    return DecisionTreeClassifier(criterion="entropy", max_depth=8, random_state=0).fit(
+def peer_tree(frame: pd.DataFrame, depth: int | None = 8) -> DecisionTreeClassifier:
+    return DecisionTreeClassifier(criterion="entropy", max_depth=depth, random_state=0).fit(
         frame.iloc[:, :-1], frame["y"]
     )
 
@@ -125,15 +126,45 @@ def shapes() -> None:
     for title, table in SHAPES.items():
         runs = [measure(table, job, 2) for job in (boost, grow, rank)]
         row(title, *(f"{run.seconds:.2f} s" for run in runs), f"{max(run.added_mb for run in runs):.0f} MB")
-    noisy = measure(partial(continuous, flipped=0.3), partial(grow, depth=None), 1)
-    print(
-        f"\nAn unlimited tree with 30% of labels flipped: {noisy.result:,} leaves in {noisy.seconds:.1f} s."
+
+
+def faint(rows: int = 20_000) -> pd.DataFrame:
+    """Stumps soon learn all that they can here, so late rounds choose among tiny gains."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, 20)).astype(np.float32).astype(float)
+    y = x[:, 0] + x[:, 1] * x[:, 2] + random.normal(size=rows) > 0
+    return pd.DataFrame(x).add_prefix("x").assign(y=y.astype(int))
+
+
+def unkind() -> None:
+    noisy = partial(continuous, flipped=0.3)
+    long_boost, whole_tree = (
+        measure(faint, partial(boost, rounds=500)),
+        measure(noisy, partial(grow, depth=None), 1),
     )
+    rounds, tree = (
+        "500 rounds on 20,000 × 20, tiny gains",
+        f"Unlimited noisy tree, {whole_tree.result:,} leaves",
+    )
+    contests = [
+        (rounds, long_boost, "scikit-learn", measure(faint, partial(peer_boost, rounds=500), 1)),
+        (rounds, long_boost, "LightGBM", measure(faint, partial(light, n_estimators=500, num_leaves=2))),
+        (tree, whole_tree, "scikit-learn", measure(noisy, partial(peer_tree, depth=None), 1)),
+    ]
+    header("Job", "infogain", "Peer", "Its time", "Speed-up")
+    for title, we, name, they in contests:
+        row(title, f"{we.seconds:.2f} s", name, f"{they.seconds:.2f} s", f"{they.seconds / we.seconds:.1f}×")
+    same = np.isclose(long_boost.result, contests[0][3].result)
+    print(f"\n{same.sum()} of the 500 rounds' errors equal scikit-learn's.\n")
+    header("Job on 50,000 × 20", "5 classes", "50 classes", "Times as long")
+    for title, job in JOBS.items():
+        few, many = (measure(partial(continuous, 50_000, classes=count), job, 2).seconds for count in (5, 50))
+        row(title, f"{few:.2f} s", f"{many:.2f} s", f"{many / few:.1f}×")
 
 
 def scaling() -> None:
     header("Job on 2,000,000 × 20", "Time", "Times that of 200,000", "Memory added", "Times that of 200,000")
-    for title, job in ("50 rounds of stumps", boost), ("Tree of depth 8", grow), ("Ranking", rank):
+    for title, job in JOBS.items():
         small, big = measure(continuous, job), measure(partial(continuous, 10 * ROWS), job, 2)
         time = f"{big.seconds:.1f} s", f"{big.seconds / small.seconds:.1f}×"
         row(title, *time, f"{big.added_mb:.0f} MB", f"{big.added_mb / small.added_mb:.1f}×")

@@ -9,8 +9,8 @@ import pyarrow
 import infogain as ig
 
 
-def boost(frame: pd.DataFrame) -> list[float]:
-    model = ig.boost(ig.Dataset.from_frame(frame, "y"), rounds=50, branches="binary")
+def boost(frame: pd.DataFrame, rounds: int = 50) -> list[float]:
+    model = ig.boost(ig.Dataset.from_frame(frame, "y"), rounds=rounds, branches="binary")
     return [round_.error for round_ in model.rounds]
 
 
