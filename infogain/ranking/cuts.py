@@ -63,15 +63,22 @@ class _Search:
         """Divide the stretches, and keep the parts in which a cut could leave no more than the best edge."""
         parts = max(_STRETCHES // len(starts), 4)
         edges = starts[:, None] + (ends - starts)[:, None] * np.arange(parts + 1) // parts
-        left = self.left(edges.ravel())
-        most = min(most, float(self.masses(left).min()))
-        left = left.reshape(-1, *edges.shape)
-        inside = self.objective.mended(left[..., 1:] - left[..., :-1])
-        right = self.objective.mended(self.total[:, None, None] - left[..., 1:])
-        least = least_mass_inside("entropy", left[..., :-1], inside, right)
+        left = self.left(edges.ravel()).reshape(-1, *edges.shape)
+        at_edges, least = self._bounds(left)
+        most = min(most, float(at_edges.min()))
         starts, ends = edges[:, :-1], edges[:, 1:]
         kept = (least <= most + 10 * self.tie) & (ends > starts)
         return starts[kept], ends[kept], most
+
+    def _bounds(self, left: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The mass left by a cut at each edge, and the least that one between two edges could leave."""
+        low, high = left[..., :-1], left[..., 1:]
+        if len(left) > 2:
+            inside, right = map(self.objective.mended, (high - low, self.total[:, None, None] - high))
+            return self.masses(left), least_mass_inside("entropy", low, inside, right)
+        # Mass is concave, so it is least at a corner: each class lies wholly on one side.
+        corners = self.masses(np.array([[low[0], low[0], high[0], high[0]], [low[1], high[1]] * 2]))
+        return corners[::3], corners.min(axis=0)
 
 
 def best_threshold(tally: Tally, sample: Sample) -> tuple[int, bool]:

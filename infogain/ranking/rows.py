@@ -1,16 +1,17 @@
 """Sum a Dataset's rows by value, for the ranking to score."""
 
-from functools import singledispatch
+from functools import reduce, singledispatch
 
 import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
-from infogain.ranking.tallies import Sample, Sums, TableVectors, Tally, Vectors
+from infogain.ranking.tallies import Sample, Sums, TableVectors, Tally
 from infogain.splits import Scope
 from infogain.splits.scan import scan_all
 
-_LONG = 4096  # From so many values on, sorting the rows costs less than a table of them.
+# With more values and more classes than these, sorting the rows costs less than a table of them.
+_LONG, _FEW_CLASSES = 4096, 3
 
 
 @singledispatch
@@ -55,16 +56,24 @@ def sums_of(data: Dataset, groups: np.ndarray, size: int) -> Sums:
 @singledispatch
 def tally_of(data: Dataset, index: int) -> Tally:
     column = data.columns[index]
-    rows, squares = rows_by_code(column, data.repeats), _squares(data, column.codes, column.size + 1)
+    size, is_long = column.size + 1, column.kind != "category" and column.size >= _LONG
+    squares, table = _squares(data, column.codes, size), None
+    if not is_long or data.objective.width <= _FEW_CLASSES:
+        table = data.tally(column.codes, size)
+    if table is None or squares is not None:
+        rows = rows_by_code(column, data.repeats)
+    else:
+        rows = (table[:, 0] if data.schema.is_numeric else _across(table)).astype(np.int64, copy=False)
     present = np.flatnonzero(rows > 0)
     kept = slice(len(present)) if present[-1] < len(present) else present  # A slice copies nothing.
-    vectors: Vectors
-    if column.kind != "category" and column.size >= _LONG and not data.schema.is_numeric:
-        vectors = _SortedRows(data, column, present)
-    else:
-        vectors = TableVectors(data.tally(column.codes, column.size + 1)[kept])
+    vectors = _SortedRows(data, column, present) if table is None else TableVectors(table[kept])
     values = values_of(column, present)
     return Tally(column.field, values, vectors, rows[kept], None if squares is None else squares[kept])
+
+
+def _across(table: np.ndarray) -> np.ndarray:
+    """The sum of each row. NumPy's own is several times slower on a long, narrow table."""
+    return reduce(np.add, table.T)
 
 
 class _SortedRows:

@@ -18,6 +18,7 @@ class Sample:
     """The rows as a whole. `total` is their vector, and tests count them as `effective_rows`.
 
     The target takes the rising `outcomes` in these `shares`. For a number, a few hundred stand for them all.
+    `impurity` is its entropy or variance: the most that a column can gain.
     """
 
     objective: Objective
@@ -26,6 +27,7 @@ class Sample:
     effective_rows: float
     outcomes: tuple[float, ...]
     shares: tuple[float, ...]
+    impurity: float
 
     @classmethod
     def of(
@@ -40,17 +42,13 @@ class Sample:
         """From the class indices or amounts that occur, rising, and the weight of each."""
         if isinstance(objective, Amounts) and len(outcomes) > _AMOUNTS:
             outcomes, weights = _sketched(outcomes, weights)
-        shares = weights / weights.sum()
-        return cls(objective, total, rows, effective_rows, tuple(outcomes.tolist()), tuple(shares.tolist()))
+        spread = tuple(outcomes.tolist()), tuple((weights / weights.sum()).tolist())
+        impurity = float(objective.impurity(total)) if len(outcomes) > 1 else 0.0
+        return cls(objective, total, rows, effective_rows, *spread, impurity)
 
     @property
     def is_numeric(self) -> bool:
         return isinstance(self.objective, Amounts)
-
-    @property
-    def impurity(self) -> float:
-        """The target's entropy or variance: the most that a column can gain."""
-        return float(self.objective.impurity(self.total)) if len(self.outcomes) > 1 else 0.0
 
     @property
     def weight(self) -> float:
@@ -121,12 +119,16 @@ class TableVectors:
 
     def before(self, places: np.ndarray) -> np.ndarray:
         if self._running is None:
-            self._running = np.zeros((self._table.shape[1], len(self._table) + 1))
+            self._running = np.zeros((self._table.shape[1], len(self._table) + 1), self._table.dtype)
             np.cumsum(self._table.T, axis=1, out=self._running[:, 1:])
-        return self._running.take(places, axis=1)
+        return self._running.take(places, axis=1).astype(float, copy=False)
 
     def between(self, edges: np.ndarray) -> np.ndarray:
-        return self._table if len(edges) > len(self._table) else np.add.reduceat(self._table, edges[:-1])
+        if len(edges) > len(self._table):
+            return self._table
+        if self._table.dtype.kind == "i":  # Whole numbers lose nothing in a difference.
+            return np.diff(self.before(edges)).T.astype(np.int64, order="C")
+        return np.add.reduceat(self._table, edges[:-1])
 
 
 @dataclass(frozen=True, eq=False)
