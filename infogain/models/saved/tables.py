@@ -34,9 +34,16 @@ def table_record(schema: Schema) -> records.Table:
     )
 
 
+def notation_record(notation: Notation | None) -> records.Notation | None:
+    return records.Notation(**copied(notation, records.Notation)) if notation else None
+
+
+def notation_of(record: records.Notation | None) -> Notation | None:
+    return Notation(**copied(record, records.Notation)) if record else None
+
+
 def _column_record(field: Field) -> records.Column:
-    notation = records.Notation(**copied(field.notation, records.Notation)) if field.notation else None
-    labels = tuple(map(label_record, field.levels))
+    labels, notation = tuple(map(label_record, field.levels)), notation_record(field.notation)
     return records.Column(
         field.name, field.kind, labels, field.whole, field.origin, field.part, field.date, notation
     )
@@ -61,7 +68,7 @@ def _field(column: records.Column) -> Field:
         own = PARTS[column.part].levels
         is_part = len(levels) == len(own) and column.kind == ("category" if own else "number")
         require(is_part, f"{name} is not the part of a date that it claims to be")
-    notation = Notation(**copied(column.notation, records.Notation)) if column.notation else None
+    notation = notation_of(column.notation)
     return Field(
         column.name, column.kind, levels, column.whole, column.origin, column.part, column.part_of, notation
     )

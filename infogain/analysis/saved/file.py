@@ -1,0 +1,125 @@
+"""What the dashboard adds to a saved model: the choices that led to it, and how it was put to use."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from infogain.analysis.record import Analysis
+from infogain.analysis.saved.choices import Choices, analysis_of, choices_of
+from infogain.analysis.saved.privacy import shareable
+from infogain.analysis.study import Study
+from infogain.data.notation import Notation
+from infogain.errors import InputError
+from infogain.evaluation.scores import Scores
+from infogain.models.model import Model
+from infogain.models.saved import records
+from infogain.models.saved.file import contents_of, file_bytes
+from infogain.models.saved.records import Count, Record, Spread
+from infogain.models.saved.tables import notation_of, notation_record
+from infogain.models.saved.text import decoded
+
+DIGEST_LENGTH = 16
+
+
+class Judged(Record, frozen=True):
+    """How the model did when it was saved."""
+
+    measure: Literal["auc", "r2"]
+    value: float
+    rows: Count
+    held_out: bool
+
+
+class Bands(Record, frozen=True):
+    """Where a continuous target was cut into classes, and how its file wrote it."""
+
+    cuts: tuple[str, ...]
+    notation: records.Notation | None = None
+
+
+class Work(Record, frozen=True):
+    """`event` is a place among the classes. `table_digest` tells the table that was used from any other."""
+
+    choices: Choices
+    event: Count
+    set_aside: tuple[str, ...]
+    table_digest: str
+    cutoff: float | None = None
+    bands: Bands | None = None
+    judged: Judged | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """An opened file. One that `model.save` wrote has only a model and spreads."""
+
+    model: Model
+    spreads: tuple[Spread, ...]
+    event_index: int
+    analysis: Analysis | None = None
+    set_aside: tuple[str, ...] = ()
+    table_digest: str = ""
+    cutoff: float | None = None
+    cuts: tuple[str, ...] = ()
+    target_notation: Notation | None = None
+    judged: Judged | None = None
+
+    @property
+    def event(self) -> Any:
+        return None if self.model.schema.is_numeric else self.model.schema.classes[self.event_index]
+
+    @property
+    def needed(self) -> list[str]:
+        """The columns that a table must have to be scored."""
+        return list(dict.fromkeys(self.model.schema.fields[index].source for index in self.model.used))
+
+    def was_made_on(self, digest: str) -> bool:
+        return digest[:DIGEST_LENGTH] == self.table_digest
+
+
+def judged_by(scores: Scores, held_out: bool) -> Judged | None:
+    """None where the rows hold only one class."""
+    with suppress(InputError):
+        measure: Literal["auc", "r2"] = "r2" if scores.is_numeric else "auc"
+        if math.isfinite(value := float(getattr(scores, measure))):
+            return Judged(measure, value, scores.n_rows, held_out)
+    return None
+
+
+def saved_bytes(study: Study) -> bytes:
+    """The model in use, with the study's choices."""
+    problem, listing = study.problem, study.listing()
+    notation = problem.loaded.table.notations.get(study.data.target)
+    work = Work(
+        choices_of(shareable(study).analysis),
+        study.event_index,
+        tuple(problem.unused),
+        problem.loaded.source.digest[:DIGEST_LENGTH],
+        float(listing.cutoff) if math.isfinite(listing.cutoff) else None,
+        Bands(problem.cuts, notation_record(notation)) if problem.cuts else None,
+        judged_by(listing.judged, listing.held is not None),
+    )
+    return file_bytes(listing.model, work)
+
+
+def open_saved(raw: bytes) -> Saved:
+    model, spreads, text = contents_of(raw)
+    if not text:
+        return Saved(model, spreads, model.schema.event_index(None, model.totals))
+    work = decoded(text, Work, "$.analysis")
+    if work.event >= max(len(model.schema.classes), 1):
+        raise InputError("The saved file cannot be opened, since its class of interest is not a class.")
+    bands = work.bands or Bands(())
+    return Saved(
+        model,
+        spreads,
+        work.event,
+        analysis_of(work.choices),
+        work.set_aside,
+        work.table_digest,
+        work.cutoff,
+        bands.cuts,
+        notation_of(bands.notation),
+        work.judged,
+    )

@@ -1,0 +1,53 @@
+"""Keep the values of columns that a model does not use out of the choices that are saved with it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from infogain.analysis.by_hand import place_of
+from infogain.analysis.record import Analysis, Change, HandEdits
+from infogain.analysis.study import Study
+from infogain.models.trees.steering import Edit, steer
+
+
+class Shareable(NamedTuple):
+    """`segments` names the columns whose filters were left out, and `edits` counts the changes by hand."""
+
+    analysis: Analysis
+    segments: tuple[str, ...]
+    edits: int
+
+
+def shareable(study: Study) -> Shareable:
+    """The target is named, so that no later table is guessed at."""
+    analysis, model, data = study.analysis, study.model(), study.data
+    used = {model.schema.fields[index].name for index in model.used}
+    # An event or a cut may be left over from another target.
+    event = analysis.target.event if analysis.target.event in data.class_names else None
+    cut = analysis.target.cut if study.problem.cuts else ""
+    segment = tuple(entry for entry in analysis.ranking.segment if entry[0] in used)
+    by_hand = _edits(study, used) if analysis.by_hand.changes else HandEdits()
+    kept = replace(
+        analysis,
+        target=replace(analysis.target, column=data.target, event=event, cut=cut),
+        ranking=replace(analysis.ranking, segment=segment),
+        by_hand=by_hand,
+    )
+    left_out = tuple(name for name, values in analysis.ranking.segment if name not in used and any(values))
+    return Shareable(kept, left_out, len(analysis.by_hand.changes) - len(by_hand.changes))
+
+
+def _edits(study: Study, used: set[str]) -> HandEdits:
+    """Those in force whose place and threshold speak of `used` attributes alone."""
+    steered, tree = study.steered(), study.automatic_tree()
+    signature, changes, places = steered.record.made_on, list[Change](), list[str]()
+    for change in steered.applied:
+        if not isinstance(change, Edit):
+            changes, places, tree = [*changes, change], [*places, signature], tree.pruned(change)
+            continue
+        node = tree.node_at(change.path)
+        assert node
+        named = {condition.attribute for condition in node.conditions()}
+        if named <= used and (change.threshold is None or change.attribute in used):
+            changes, places = [*changes, change], [*places, place_of(node)]
+        tree = steer(tree, change)
+    return HandEdits(signature, tuple(changes), tuple(places)) if changes else HandEdits()

@@ -1,0 +1,112 @@
+"""The choices of a saved file, made to hold on a table: the one it came from, or a later one."""
+
+import io
+from contextlib import suppress
+from dataclasses import replace
+
+from infogain.analysis.cache import Cache
+from infogain.analysis.problem import Loaded, load, set_up, takes_as_number
+from infogain.analysis.record import FOR_UPLOADS, Analysis, Reading, Target, Weights
+from infogain.analysis.saved.choices import analysis_of, choices_of
+from infogain.analysis.saved.file import Saved
+from infogain.analysis.sources import Source
+from infogain.data.date_parts import PARTS
+from infogain.errors import InputError
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.model import Model
+from infogain.models.trees.tree import Tree
+from infogain.reading import Table, read_table
+from infogain.wording import listed, quoted
+
+
+def carried_over(saved: Saved, source: Source, cache: Cache, max_mb: float = 500) -> Analysis:
+    """Whatever would be guessed otherwise on this table than on the first is fixed as it was there."""
+    if saved.analysis and saved.was_made_on(source.digest):
+        return saved.analysis
+    analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
+    loaded = _found(saved, source, analysis.reading, cache, max_mb)
+    roles = schema.target, analysis.weights.column, analysis.hold_out.column if analysis.hold_out.by != "random" else None
+    if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
+        raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
+    loaded = load(source, _as_written(saved, loaded), cache, max_mb)
+    analysis = replace(analysis, reading=loaded.reading)
+    column = loaded.profiles[schema.target]
+    if takes_as_number(column, analysis.target) != schema.is_numeric:
+        analysis = analysis.changed("target.taken_as", "number" if schema.is_numeric else "classes")
+    if saved.analysis and len(schema.classes) == 2 and not saved.cuts:
+        analysis = analysis.changed("target.event", schema.class_names[saved.event_index])
+    if saved.analysis:
+        in_use = set(schema.columns) - set(saved.set_aside)
+    else:
+        dates = [name for name, column in loaded.profiles.items() if column.kind == "date"]
+        in_parts = [d for d in dates if any(f"{d} {p.title}" in schema.attributes for p in PARTS.values())]
+        analysis = replace(analysis, date_parts=tuple(d for d in in_parts if d not in schema.attributes))
+        in_use = {*schema.attributes, *analysis.date_parts}
+    # A column that is new may be one that gives the answer away, such as last month's prediction.
+    unused = set_up(loaded, analysis, cache).unused
+    others = (name for name in loaded.profiles if name not in roles)
+    use = {name: name in in_use for name in others if (name in in_use) == (name in unused)}
+    return replace(analysis, use=tuple((dict(analysis.use) | use).items()))
+
+
+def _implied(model: Model) -> Analysis:
+    """What can be told of the choices from a model alone. Settings beyond the controls' range are not kept."""
+    schema = model.schema
+    analysis = replace(
+        FOR_UPLOADS,
+        target=Target(schema.target, taken_as="number" if schema.is_numeric else "classes"),
+        weights=Weights(schema.weight or schema.count, schema.count is not None),
+    )
+    if isinstance(model, Tree):
+        fitted = replace(analysis, tree=model.settings)
+    elif isinstance(model, Ensemble):
+        fitted = analysis = analysis.changed("decision.model", "boosting")
+        for round_ in model.rounds[:1]:
+            own = round_.learner.settings
+            shape = {"depth": own.max_depth or 1, "criterion": own.criterion, "branches": own.branches}
+            boosting = replace(analysis.boosting, rounds=len(model.rounds), **shape)  # type: ignore[arg-type]
+            fitted = replace(analysis, boosting=boosting)
+    else:
+        fitted = analysis.changed("decision.model", "gradient")
+    with suppress(InputError):
+        return analysis_of(choices_of(fitted))
+    return analysis
+
+
+def layouts(reading: Reading) -> list[Reading]:
+    """The saved way to find the table in a file, and then plainer ones: an export can change its form."""
+    plain = replace(reading, sheet=None, encoding=None, separator=None, header_row=None)
+    return list(dict.fromkeys([reading, replace(reading, sheet=None), plain]))
+
+
+def _found(saved: Saved, source: Source, reading: Reading, cache: Cache, max_mb: float) -> Loaded:
+    *first, last = layouts(reading)
+    for layout in first:
+        with suppress(InputError):
+            if saved.model.schema.target in (loaded := load(source, layout, cache, max_mb)).profiles:
+                return loaded
+    return load(source, last, cache, max_mb)
+
+
+def _as_written(saved: Saved, loaded: Loaded) -> Reading:
+    """With the first file's types, and its decimal mark and day order wherever this one leaves them open."""
+    reading, schema, guessed = loaded.reading, saved.model.schema, loaded.table.notations
+    written = saved.model.notations | ({schema.target: saved.target_notation} if saved.target_notation else {})
+    kinds = {field.name: field.kind for field in schema.fields if not field.part}
+    kinds |= {name: notation.kind for name, notation in written.items()}
+    types = {name: kind for name, kind in kinds.items() if name in guessed and guessed[name].kind != kind}
+    reading = replace(reading, types=tuple((dict(reading.types) | types).items()))
+    if not isinstance(content := loaded.source.content, bytes):
+        return reading
+    alike = None
+    for option in ("decimal", "day_first"):
+        first = {name: getattr(notation, option) for name, notation in written.items() if name in guessed}
+        differ = [name for name, value in first.items() if value not in (None, getattr(guessed[name], option))]
+        if differ and getattr(reading, option) is None:
+            # Reading like the first file keeps its way unless this file plainly shows another.
+            like = Table(loaded.table.frame, notations=written)
+            alike = alike or read_table(io.BytesIO(content), like=like, **loaded.reading.arguments())
+            ways = {getattr(alike.notations[name], option) for name in first} - {None}
+            if len(ways) == 1:
+                reading = replace(reading, **{option: ways.pop()})
+    return reading
