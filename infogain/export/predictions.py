@@ -52,7 +52,11 @@ def predictions_csv(scored: Scored, *, header: bool = True, like: Table | None =
     return csv_text(frame, separator_of(like), decimal_of(like), header)
 
 
-def predictions_xlsx(scored: Scored) -> bytes:
+def predictions_xlsx(*parts: Scored) -> bytes:
+    return xlsx_bytes(pd.concat(map(_typed_cells, parts)), "Predictions")
+
+
+def _typed_cells(scored: Scored) -> pd.DataFrame:
     """Numbers, and a workbook's dates, become such cells where that loses nothing. The rest stays text."""
     table, own = scored.table, own_cells(scored.table).copy(deep=False)
     if table.original:
@@ -61,7 +65,7 @@ def predictions_xlsx(scored: Scored) -> bytes:
             if name in table.frame and name not in seen:
                 own.isetitem(place, _typed(own.iloc[:, place], table, name))
             seen.add(name)
-    return xlsx_bytes(pd.concat([own, scored.added], axis=1), "Predictions")
+    return pd.concat([own, scored.added], axis=1)
 
 
 def _typed(texts: pd.Series, table: Table, name: str) -> pd.Series:

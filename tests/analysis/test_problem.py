@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain import cli
+from infogain.cli import launcher as cli
 from infogain.analysis.roles import guess_target, profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import quantile_cuts

@@ -18,17 +18,22 @@ from infogain.models.trees.tree import Tree
 from infogain.reading import Table, read_table
 from infogain.wording import listed, quoted
 
+_AS_SAVED = Reading()
 
-def carried_over(saved: Saved, source: Source, cache: Cache, max_mb: float = 500) -> Analysis:
-    """Whatever would be guessed otherwise on this table than on the first is fixed as it was there."""
+
+def carried_over(saved: Saved, source: Source, cache: Cache, max_mb: float = 500, chosen: Reading = _AS_SAVED) -> Analysis:
+    """Whatever would be guessed otherwise on this table than on the first is fixed as it was there.
+
+    `chosen` overrules the saved way of reading.
+    """
     if saved.analysis and saved.was_made_on(source.digest):
-        return saved.analysis
+        return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
     analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
-    loaded = _found(saved, source, analysis.reading, cache, max_mb)
+    loaded = _found(saved, source, [overlaid(way, chosen) for way in layouts(analysis.reading)], cache, max_mb)
     roles = schema.target, analysis.weights.column, analysis.hold_out.column if analysis.hold_out.by != "random" else None
     if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
         raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
-    loaded = load(source, _as_written(saved, loaded), cache, max_mb)
+    loaded = load(source, _as_written(saved, loaded, max_mb), cache, max_mb)
     analysis = replace(analysis, reading=loaded.reading)
     column = loaded.profiles[schema.target]
     if takes_as_number(column, analysis.target) != schema.is_numeric:
@@ -73,14 +78,18 @@ def _implied(model: Model) -> Analysis:
     return analysis
 
 
+def overlaid(reading: Reading, chosen: Reading) -> Reading:
+    return replace(reading, **{name: getattr(chosen, name) for name in chosen.arguments()})
+
+
 def layouts(reading: Reading) -> list[Reading]:
     """The saved way to find the table in a file, and then plainer ones: an export can change its form."""
     plain = replace(reading, sheet=None, encoding=None, separator=None, header_row=None)
     return list(dict.fromkeys([reading, replace(reading, sheet=None), plain]))
 
 
-def _found(saved: Saved, source: Source, reading: Reading, cache: Cache, max_mb: float) -> Loaded:
-    *first, last = layouts(reading)
+def _found(saved: Saved, source: Source, readings: list[Reading], cache: Cache, max_mb: float) -> Loaded:
+    *first, last = readings
     for layout in first:
         with suppress(InputError):
             if saved.model.schema.target in (loaded := load(source, layout, cache, max_mb)).profiles:
@@ -88,7 +97,7 @@ def _found(saved: Saved, source: Source, reading: Reading, cache: Cache, max_mb:
     return load(source, last, cache, max_mb)
 
 
-def _as_written(saved: Saved, loaded: Loaded) -> Reading:
+def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
     """With the first file's types, and its decimal mark and day order wherever this one leaves them open."""
     reading, schema, guessed = loaded.reading, saved.model.schema, loaded.table.notations
     written = saved.model.notations | ({schema.target: saved.target_notation} if saved.target_notation else {})
@@ -105,7 +114,7 @@ def _as_written(saved: Saved, loaded: Loaded) -> Reading:
         if differ and getattr(reading, option) is None:
             # Reading like the first file keeps its way unless this file plainly shows another.
             like = Table(loaded.table.frame, notations=written)
-            alike = alike or read_table(io.BytesIO(content), like=like, **loaded.reading.arguments())
+            alike = alike or read_table(io.BytesIO(content), like=like, max_mb=max_mb, **loaded.reading.arguments())
             ways = {getattr(alike.notations[name], option) for name in first} - {None}
             if len(ways) == 1:
                 reading = replace(reading, **{option: ways.pop()})

@@ -1,0 +1,25 @@
+"""The `infogain` command: it opens the dashboard, or scores, reports or writes SQL without one."""
+
+import re
+import sys
+from pathlib import Path
+
+from infogain.cli import commands, launcher
+from infogain.cli.launcher import FILE_VARIABLE
+
+__all__ = ["FILE_VARIABLE", "main"]
+
+
+def _is_command(arguments: list[str]) -> bool:
+    """`infogain report` still opens a file of that name, alone or with Streamlit's flags."""
+    if not arguments or arguments[0] not in commands.NAMES:
+        return False
+    only_launches = len(arguments) == 1 or re.match(r"--\w+\.", arguments[1])
+    return not (only_launches and Path(arguments[0]).is_file())
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if _is_command(arguments):
+        sys.exit(commands.run(arguments))
+    launcher.launch(arguments)

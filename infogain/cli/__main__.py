@@ -1,0 +1,3 @@
+from infogain.cli import main
+
+main()

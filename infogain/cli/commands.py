@@ -1,0 +1,133 @@
+"""The commands that need no browser: their arguments, and how they end."""
+
+import argparse
+import os
+import signal
+import sys
+import warnings
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from infogain.cli.terminal import say
+from infogain.errors import InputError
+
+NAMES = {
+    "score": "add a saved model's predictions to a file",
+    "report": "write the dashboard's report on a file",
+    "sql": "print a saved model as a query",
+}
+_REFUSED, _MISUSED, _SIGNALLED = 1, 2, 128
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        say(f"{message}. See {self.prog} --help.", "error")
+        sys.exit(_MISUSED)
+
+
+def _reading(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("how to read FILE, where it would be misread")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--encoding", metavar="NAME", help="such as cp1252 or Japanese")
+    group.add_argument("--separator", metavar="CHARACTER", type=_separator, help="such as ';' or tab")
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for no header")
+    order = group.add_mutually_exclusive_group()
+    for flag, day_first, date in (("--day-first", True, "3 April"), ("--month-first", False, "4 March")):
+        order.add_argument(flag, dest="day_first", action="store_const", const=day_first, help=f"3/4 is {date}")
+
+
+def _separator(text: str) -> str:
+    return "\t" if text in ("tab", r"\t") else text
+
+
+def _model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a file from the dashboard or model.save")
+
+
+def _decision(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--event", metavar="CLASS", help="the class of interest, in place of the saved one")
+    parser.add_argument(
+        "--cutoff", type=float, metavar="SCORE", help="act from this probability or amount up, not the saved one"
+    )
+
+
+def _score(parser: argparse.ArgumentParser) -> None:
+    _model(parser)
+    parser.add_argument("file", type=Path, metavar="FILE", help="the rows: CSV, Excel or Parquet")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", required=True, help="a .csv, .csv.gz, .parquet or .xlsx"
+    )
+    _decision(parser)
+    parser.add_argument("--rank", action="store_true", help="add each row's rank, by reading FILE twice")
+    parser.add_argument("--no-reasons", dest="reasons", action="store_false", help="leave out the reasons")
+    _reading(parser)
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the table: CSV, Excel or Parquet")
+    question = parser.add_mutually_exclusive_group(required=True)
+    question.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    question.add_argument("--analysis", type=Path, metavar="SAVED", help="a saved file, whose choices to refit")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", required=True, help="the HTML file")
+    parser.add_argument("--event", metavar="CLASS", help="the class of interest")
+    parser.add_argument(
+        "--leave-out", action="append", default=[], metavar="COLUMN", help="a column not to use; repeat for more"
+    )
+    parser.add_argument("--title", help="by default, the name of FILE")
+    _reading(parser)
+
+
+def _sql(parser: argparse.ArgumentParser) -> None:
+    _model(parser)
+    parser.add_argument("--table", default="my_table", metavar="NAME", help="by default, my_table")
+    parser.add_argument(
+        "--dialect",
+        default="sqlite",
+        metavar="NAME",
+        help="sqlite (the default), postgres, duckdb, mysql, tsql, bigquery, snowflake or spark",
+    )
+    parser.add_argument("--scores", action="store_true", help="add probabilities, and any saved decision")
+    _decision(parser)
+    parser.add_argument("--folded", action="store_true", help="the table was created without quoted names")
+    parser.add_argument("--raw", action="store_true", help="the table holds the file's text as it was imported")
+
+
+def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
+    about = f"{NAMES[name][0].upper()}{NAMES[name][1:]}."
+    parser = _Parser(prog=f"infogain {name}", description=about, allow_abbrev=False)
+    {"score": _score, "report": _report, "sql": _sql}[name](parser)
+    given = parser.parse_args(arguments)
+    for source in (vars(given).get(role) for role in ("model", "file", "analysis")):
+        if source and not source.exists():
+            parser.error(f"there is no file {source}")
+        if source and "output" in given and given.output.exists() and given.output.samefile(source):
+            parser.error(f"the output would replace {source}")
+    return given
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status. A stop by signal unwinds too, which takes a half-written file away."""
+    name, given = arguments[0], _parse(arguments[0], arguments[1:])
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    warnings.showwarning = lambda message, *_, **__: say(str(message), "note")
+    try:
+        import_module(f"infogain.cli.{name}").run(given)  # Each imports much that the others do not need.
+        sys.stdout.flush()
+    except InputError as problem:
+        say(str(problem), "error")
+        return _REFUSED
+    except MemoryError:
+        say("There is not enough memory.", "error")
+        return _REFUSED
+    except KeyboardInterrupt:
+        say("Interrupted.", "error")
+        return _SIGNALLED + signal.SIGINT
+    except BrokenPipeError:  # Whoever was reading has had enough. Python would try to flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _REFUSED
+    except OSError as problem:
+        say(f"{problem.filename or 'The output'}: {problem.strerror}.", "error")
+        return _REFUSED
+    return 0

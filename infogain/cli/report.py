@@ -1,0 +1,59 @@
+"""`infogain report`: the dashboard's report, with no browser."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from infogain.analysis.cache import Cache
+from infogain.analysis.problem import load
+from infogain.analysis.record import FOR_UPLOADS, Analysis
+from infogain.analysis.saved.refit import carried_over
+from infogain.analysis.sources import Source
+from infogain.analysis.study import Study
+from infogain.cli.choices import reading_flags, saved_at
+from infogain.cli.launcher import MAX_MB
+from infogain.cli.terminal import progress_bar, say
+from infogain.errors import InputError
+from infogain.export.report import report
+from infogain.files import replacing
+from infogain.models.saved.file import looks_saved
+from infogain.reading import MEGABYTE
+from infogain.wording import listed, quoted
+
+
+def _source(given: Namespace) -> Source:
+    if given.file.stat().st_size > MAX_MB * MEGABYTE:
+        raise InputError(f"{given.file} passes the size limit of {MAX_MB} MB.")
+    content = given.file.read_bytes()
+    if looks_saved(content):
+        raise InputError(f"{given.file} is no table. A saved file goes after --analysis, beside its table.")
+    return Source(given.file.name, content)
+
+
+def _analysis(given: Namespace, source: Source, cache: Cache) -> Analysis:
+    if given.analysis:
+        analysis = carried_over(saved_at(given.analysis), source, cache, MAX_MB, reading_flags(given))
+    else:
+        analysis = FOR_UPLOADS.changed("target.column", given.target)
+        analysis = replace(analysis, reading=reading_flags(given))
+    # The dashboard would guess another target, and pass over a column that is not there.
+    columns = load(source, analysis.reading, cache, MAX_MB).profiles
+    if absent := [quoted(name) for name in (analysis.target.column, *given.leave_out) if name not in columns]:
+        has = listed([quoted(name) for name in columns], 30)
+        raise InputError(f"{given.file} has no column named {listed(absent, 20, 'or')}. It has {has}.")
+    use = dict(analysis.use) | dict.fromkeys(given.leave_out, False)
+    return replace(analysis, use=tuple(use.items()))
+
+
+def run(given: Namespace) -> None:
+    source, cache = _source(given), Cache()
+    with replacing(given.output) as file:
+        analysis = _analysis(given, source, cache)
+        study = Study(source, analysis, cache, max_mb=MAX_MB, watch=progress_bar)
+        if given.event is not None:
+            schema = study.data.schema
+            event = schema.class_names[schema.event_index(given.event, study.data.totals)]
+            study = Study(source, analysis.changed("target.event", event), cache, max_mb=MAX_MB, watch=progress_bar)
+        file.write(report(study, given.title or given.file.name).encode())
+    for note in (*study.problem.loaded.table.notes, *study.steered().passed_over):
+        say(note, "note")
+    say(f"Wrote the report on {quoted(study.data.target)} to {given.output}.")

@@ -1,0 +1,98 @@
+"""`infogain score`: a file's own columns with a saved model's, a few megabytes at a time."""
+
+from argparse import Namespace
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from infogain.analysis.record import Reading
+from infogain.analysis.saved.changes import Comparison, compare, shifted
+from infogain.analysis.saved.file import Saved
+from infogain.analysis.saved.refit import layouts, overlaid
+from infogain.cli import outputs
+from infogain.cli.choices import decided, reading_flags
+from infogain.cli.terminal import progress_bar, say
+from infogain.errors import InputError
+from infogain.explain.changes import shift
+from infogain.export.scoring import Scored, Surprises, score_table
+from infogain.files import replacing
+from infogain.reading import Table, read_chunks
+from infogain.wording import counted
+
+CHUNK_MB = 4
+
+
+class _Tally:
+    """What is to be said of the whole file, added up over its parts."""
+
+    def __init__(self, saved: Saved) -> None:
+        self.saved, self.surprises, self.acted_on = saved, Surprises(), 0
+        self.compared: dict[str, Comparison] = {}
+        self.notes: tuple[str, ...] = ()
+
+    def add(self, part: Scored) -> Scored:
+        self.surprises, self.notes = self.surprises + part.surprises, part.table.notes
+        if self.saved.cutoff is not None:
+            self.acted_on += int((part.scores >= self.saved.cutoff).sum())
+        for new in compare(self.saved, part.table.frame[self.saved.needed]):
+            old = self.compared.get(new.field.name)
+            self.compared[new.field.name] = replace(new, now=old.now + new.now) if old else new
+        return part
+
+    def sentences(self) -> list[str]:
+        shifts = [shift(comparison) for comparison in shifted(list(self.compared.values()))]
+        return [*self.surprises.sentences(), *shifts, *self.notes]
+
+
+def _tables(saved: Saved, given: Namespace) -> Iterator[Table]:
+    """The layout that was set by hand for the training file comes first, if it finds the model's columns."""
+
+    def chunks(layout: Reading) -> Iterator[Table]:
+        how = overlaid(layout, reading_flags(given)).arguments()
+        return read_chunks(given.file, like=saved.model, keep_original=True, chunk_mb=CHUNK_MB, **how)
+
+    first = saved.analysis.reading if saved.analysis else Reading()
+    *by_hand, plain = layouts(Reading(sheet=first.sheet, separator=first.separator, header_row=first.header_row))
+    for layout in by_hand:
+        with suppress(InputError):
+            start = next(rest := chunks(layout))
+            if set(saved.needed) <= set(start.frame):
+                return chain([start], rest)
+    return chunks(plain)
+
+
+def _scored(
+    saved: Saved, given: Namespace, job: str, reasons: bool, ranked: bool | np.ndarray = False
+) -> Generator[Scored, None, None]:
+    with progress_bar(job) as progress:
+        for table in _tables(saved, given):
+            yield score_table(
+                saved.model, table, event=saved.event, cutoff=saved.cutoff, reasons=reasons, ranked=ranked
+            )
+            progress(table.progress)
+
+
+def _all_scores(saved: Saved, given: Namespace) -> np.ndarray:
+    scores = np.concatenate([part.scores for part in _scored(saved, given, "Ranking", False)])
+    scores.sort()
+    return scores
+
+
+def run(given: Namespace) -> None:
+    outputs.require_format(given.output)
+    saved = decided(given)
+    tally = _Tally(saved)
+    with replacing(given.output) as file:
+        parts = _scored(saved, given, "Scoring", given.reasons, given.rank and _all_scores(saved, given))
+        with closing(parts):
+            outputs.write(map(tally.add, parts), file, given.output, given.file)
+    for sentence in tally.sentences():
+        say(sentence, "note")
+    done = f"Scored {counted(tally.surprises.rows, 'row')} into {given.output}."
+    if saved.cutoff is None:
+        say(f"{done} No cut-off is saved, so give --cutoff for a decision.")
+    else:
+        say(f"{done} At the cut-off of {saved.cutoff:g}, act on {tally.acted_on:,}.")

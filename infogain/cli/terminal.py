@@ -1,0 +1,22 @@
+"""What a command says while it works. All of it goes to stderr, and users' text stays on its one line."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from infogain.progress import Progress
+
+
+def say(sentence: str, kind: str = "") -> None:
+    line = "".join(c if c.isprintable() else " " for c in sentence)
+    tqdm.write(f"infogain: {kind}: {line}" if kind else line, sys.stderr)
+
+
+@contextmanager
+def progress_bar(job: str) -> Iterator[Progress]:
+    """Drawn only on a terminal, and gone when the job ends."""
+    looks = "{desc}: {percentage:3.0f}% {bar} {remaining} left"
+    with tqdm(total=1.0, desc=job, bar_format=looks, leave=False, disable=None) as bar:
+        yield lambda share: bar.update(min(share, 1.0) - bar.n)

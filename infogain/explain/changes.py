@@ -1,0 +1,84 @@
+"""What has changed since a model was trained, in plain sentences."""
+
+from infogain.analysis.saved.changes import Changes, Comparison
+from infogain.analysis.saved.file import Judged, Saved, judged_by
+from infogain.explain.rounding import percent
+from infogain.wording import counted, listed, quoted, shortened
+
+_MEASURES = {"auc": "an AUC", "r2": "an R²"}
+_LABELS_NAMED = 5
+
+
+def _names(names: tuple[object, ...] | list[str], limit: int = 8) -> str:
+    return listed([quoted(name) for name in names], limit)
+
+
+def _figure(judged: Judged) -> str:
+    return f"{judged.value:.2f}".replace("-", "−")
+
+
+def _rows(judged: Judged) -> str:
+    return counted(judged.rows, "held-out row" if judged.held_out else "training row")
+
+
+def about(saved: Saved) -> str:
+    """A saved model, where there is no table beside it."""
+    schema = saved.model.schema
+    said = f"{saved.model.title} that predicts {quoted(schema.target)} from {counted(len(saved.needed), 'column')}."
+    if judged := saved.judged:
+        return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)} on {_rows(judged)}."
+    return said
+
+
+def answer(saved: Saved, found: Changes, file: str) -> str:
+    if found.lacking:
+        return f"{quoted(file)} lacks {_names(found.lacking)}, which the saved model needs."
+    columns = [c for c in found.shifted if c.field is not saved.model.schema.outcome]
+    moved = f"{len(columns)} of its {len(saved.model.used)} attributes {'has' if len(columns) == 1 else 'have'}"
+    shifts = f"{moved} shifted." if columns else "None of its attributes has shifted."
+    if not saved.spreads or not saved.model.used:
+        shifts = ""
+    now = judged_by(found.scores, True) if found.scores else None
+    if now is None:
+        return f"The saved model can score the {counted(found.rows, 'row')} of {quoted(file)}. {shifts}".strip()
+    then = f", against {_figure(saved.judged)} when it was saved" if saved.judged else ""
+    scored = f"On {quoted(file)} the saved model has {_MEASURES[now.measure]} of {_figure(now)}{then}."
+    return f"{scored} {shifts}".strip()
+
+
+def shift(comparison: Comparison, event: int | None = None) -> str:
+    move = comparison.move(event)
+    return (
+        f"{shortened(move.condition.text(), 120)} in {percent(move.now)} of the rows, "
+        f"against {percent(move.before)} in training."
+    )
+
+
+def details(saved: Saved, found: Changes) -> list[str]:
+    """The target's own shift comes first, since it bears on every probability."""
+    outcome = saved.model.schema.outcome
+    event = None if saved.model.schema.is_numeric else saved.event_index
+    said = [shift(c, event) for c in found.shifted if c.field is outcome]
+    said += [shift(c) for c in found.shifted if c.field is not outcome]
+    for comparison in (c for c in found.compared if c.new_labels):
+        labels = [quoted(label) for label in comparison.new_labels]
+        named = listed([*labels[:_LABELS_NAMED], "others"] if len(labels) > _LABELS_NAMED else labels, 6)
+        rows = counted(int(comparison.now[-1]), "row")
+        said.append(f"{quoted(comparison.field.name)} has new values in {rows}: {named}.")
+    if found.gone:
+        said.append(f"Missing, and not needed: {_names(found.gone)}.")
+    if found.added:
+        said.append(f"New, and not used: {_names(found.added)}.")
+    return said
+
+
+def no_score(saved: Saved, found: Changes) -> str:
+    """Why the table cannot tell how good the model still is; empty where it can."""
+    target = quoted(saved.model.schema.target)
+    if found.unjudged:
+        return f"The model cannot be judged on it. {found.unjudged}"
+    if found.lacking or (found.scores and judged_by(found.scores, True)):
+        return ""
+    if found.scores:
+        return f"Its rows have only one kind of {target}, so they cannot show how well the model ranks."
+    return f"It has no values of {target}, so it can neither judge the model nor refit it."
