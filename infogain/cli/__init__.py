@@ -21,5 +21,5 @@ def _is_command(arguments: list[str]) -> bool:
 def main() -> None:
     arguments = sys.argv[1:]
     if _is_command(arguments):
-        sys.exit(commands.run(arguments))
+        commands.main(arguments)
     launcher.launch(arguments)

@@ -33,4 +33,6 @@ def decided(given: Namespace) -> Saved:
 
 
 def reading_flags(given: Namespace) -> Reading:
-    return Reading(given.sheet, given.encoding, given.separator, given.decimal, given.header_row, given.day_first)
+    return Reading(
+        given.sheet, given.encoding, given.separator, given.decimal, given.header_row, given.day_first
+    )

@@ -35,7 +35,9 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for no header")
     order = group.add_mutually_exclusive_group()
     for flag, day_first, date in (("--day-first", True, "3 April"), ("--month-first", False, "4 March")):
-        order.add_argument(flag, dest="day_first", action="store_const", const=day_first, help=f"3/4 is {date}")
+        order.add_argument(
+            flag, dest="day_first", action="store_const", const=day_first, help=f"3/4 is {date}"
+        )
 
 
 def _separator(text: str) -> str:
@@ -49,7 +51,10 @@ def _model(parser: argparse.ArgumentParser) -> None:
 def _decision(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--event", metavar="CLASS", help="the class of interest, in place of the saved one")
     parser.add_argument(
-        "--cutoff", type=float, metavar="SCORE", help="act from this probability or amount up, not the saved one"
+        "--cutoff",
+        type=float,
+        metavar="SCORE",
+        help="act from this probability or amount up, not the saved one",
     )
 
 
@@ -69,11 +74,17 @@ def _report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the table: CSV, Excel or Parquet")
     question = parser.add_mutually_exclusive_group(required=True)
     question.add_argument("--target", metavar="COLUMN", help="the column to predict")
-    question.add_argument("--analysis", type=Path, metavar="SAVED", help="a saved file, whose choices to refit")
+    question.add_argument(
+        "--analysis", type=Path, metavar="SAVED", help="a saved file, whose choices to refit"
+    )
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", required=True, help="the HTML file")
     parser.add_argument("--event", metavar="CLASS", help="the class of interest")
     parser.add_argument(
-        "--leave-out", action="append", default=[], metavar="COLUMN", help="a column not to use; repeat for more"
+        "--leave-out",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column not to use; repeat for more",
     )
     parser.add_argument("--title", help="by default, the name of FILE")
     _reading(parser)
@@ -91,7 +102,9 @@ def _sql(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scores", action="store_true", help="add probabilities, and any saved decision")
     _decision(parser)
     parser.add_argument("--folded", action="store_true", help="the table was created without quoted names")
-    parser.add_argument("--raw", action="store_true", help="the table holds the file's text as it was imported")
+    parser.add_argument(
+        "--raw", action="store_true", help="the table holds the file's text as it was imported"
+    )
 
 
 def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
@@ -107,11 +120,16 @@ def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
     return given
 
 
-def run(arguments: list[str]) -> int:
-    """The exit status. A stop by signal unwinds too, which takes a half-written file away."""
-    name, given = arguments[0], _parse(arguments[0], arguments[1:])
+def main(arguments: list[str]) -> NoReturn:
+    """A stop by signal unwinds like an error, which takes a half-written file away."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
     warnings.showwarning = lambda message, *_, **__: say(str(message), "note")
+    sys.exit(run(arguments))
+
+
+def run(arguments: list[str]) -> int:
+    """Gives the exit status."""
+    name, given = arguments[0], _parse(arguments[0], arguments[1:])
     try:
         import_module(f"infogain.cli.{name}").run(given)  # Each imports much that the others do not need.
         sys.stdout.flush()

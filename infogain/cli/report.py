@@ -52,7 +52,9 @@ def run(given: Namespace) -> None:
         if given.event is not None:
             schema = study.data.schema
             event = schema.class_names[schema.event_index(given.event, study.data.totals)]
-            study = Study(source, analysis.changed("target.event", event), cache, max_mb=MAX_MB, watch=progress_bar)
+            study = Study(
+                source, analysis.changed("target.event", event), cache, max_mb=MAX_MB, watch=progress_bar
+            )
         file.write(report(study, given.title or given.file.name).encode())
     for note in (*study.problem.loaded.table.notes, *study.steered().passed_over):
         say(note, "note")

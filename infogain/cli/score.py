@@ -55,7 +55,9 @@ def _tables(saved: Saved, given: Namespace) -> Iterator[Table]:
         return read_chunks(given.file, like=saved.model, keep_original=True, chunk_mb=CHUNK_MB, **how)
 
     first = saved.analysis.reading if saved.analysis else Reading()
-    *by_hand, plain = layouts(Reading(sheet=first.sheet, separator=first.separator, header_row=first.header_row))
+    *by_hand, plain = layouts(
+        Reading(sheet=first.sheet, separator=first.separator, header_row=first.header_row)
+    )
     for layout in by_hand:
         with suppress(InputError):
             start = next(rest := chunks(layout))

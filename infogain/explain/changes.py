@@ -3,6 +3,9 @@
 from infogain.analysis.saved.changes import Changes, Comparison
 from infogain.analysis.saved.file import Judged, Saved, judged_by
 from infogain.explain.rounding import percent
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.model import Model
+from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
 
 _MEASURES = {"auc": "an AUC", "r2": "an R²"}
@@ -21,10 +24,18 @@ def _rows(judged: Judged) -> str:
     return counted(judged.rows, "held-out row" if judged.held_out else "training row")
 
 
+def _described(model: Model) -> str:
+    if isinstance(model, Tree):
+        return f"A saved tree of {counted(model.n_leaves, 'leaf', 'leaves')}"
+    if isinstance(model, Ensemble):
+        return f"A saved AdaBoost model of {counted(len(model.rounds), 'round')}"
+    return "A saved gradient-boosted model"
+
+
 def about(saved: Saved) -> str:
     """A saved model, where there is no table beside it."""
-    schema = saved.model.schema
-    said = f"{saved.model.title} that predicts {quoted(schema.target)} from {counted(len(saved.needed), 'column')}."
+    target, columns = quoted(saved.model.schema.target), counted(len(saved.needed), "column")
+    said = f"{_described(saved.model)} that predicts {target} from {columns}."
     if judged := saved.judged:
         return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)} on {_rows(judged)}."
     return said
@@ -34,13 +45,17 @@ def answer(saved: Saved, found: Changes, file: str) -> str:
     if found.lacking:
         return f"{quoted(file)} lacks {_names(found.lacking)}, which the saved model needs."
     columns = [c for c in found.shifted if c.field is not saved.model.schema.outcome]
-    moved = f"{len(columns)} of its {len(saved.model.used)} attributes {'has' if len(columns) == 1 else 'have'}"
+    moved = (
+        f"{len(columns)} of its {len(saved.model.used)} attributes {'has' if len(columns) == 1 else 'have'}"
+    )
     shifts = f"{moved} shifted." if columns else "None of its attributes has shifted."
     if not saved.spreads or not saved.model.used:
         shifts = ""
     now = judged_by(found.scores, True) if found.scores else None
     if now is None:
-        return f"The saved model can score the {counted(found.rows, 'row')} of {quoted(file)}. {shifts}".strip()
+        return (
+            f"The saved model can score the {counted(found.rows, 'row')} of {quoted(file)}. {shifts}".strip()
+        )
     then = f", against {_figure(saved.judged)} when it was saved" if saved.judged else ""
     scored = f"On {quoted(file)} the saved model has {_MEASURES[now.measure]} of {_figure(now)}{then}."
     return f"{scored} {shifts}".strip()

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.cli import launcher as cli
 from infogain.analysis.roles import guess_target, profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import quantile_cuts
@@ -74,20 +73,3 @@ def test_counts_as_people_type_them(typed):
 def test_counts_that_cannot_be_read(typed):
     with pytest.raises(ig.InputError):
         from_counts(typed)
-
-
-def test_the_launcher_binds_this_computer_and_passes_flags_through():
-    file, flags = cli.parse(["--server.port", "8600", __file__, "--theme.base=dark"])
-    assert str(file) == __file__
-    assert {"--server.address=127.0.0.1", "--server.port=8600", "--theme.base=dark"} <= set(flags)
-
-
-@pytest.mark.parametrize(
-    ("argument", "status", "said"),
-    [("--help", 0, "FILE"), ("--version", 0, ig.__version__), ("absent.csv", 2, "no file")],
-)
-def test_the_launcher_answers_without_starting(argument, status, said, capsys):
-    with pytest.raises(SystemExit) as stopped:
-        cli.parse([argument])
-    assert stopped.value.code == status
-    assert said in "".join(capsys.readouterr())

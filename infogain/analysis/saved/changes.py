@@ -68,7 +68,9 @@ class Comparison:
         counts = expected.min(axis=0) >= 1
         if counts.sum() < 2:
             return 1.0
-        return float(chdtrc(counts.sum() - 1, ((table - expected)[:, counts] ** 2 / expected[:, counts]).sum()))
+        return float(
+            chdtrc(counts.sum() - 1, ((table - expected)[:, counts] ** 2 / expected[:, counts]).sum())
+        )
 
     def move(self, preferred: int | None = None) -> Move:
         """The largest that matters: of one group, or of all that lie above some value."""
@@ -127,7 +129,10 @@ def _compared(
         lows, highs = (-np.inf, *spread.edges), (*spread.edges, np.inf)
         ranges = (Condition(field, low=low, high=high) for low, high in zip(lows, highs, strict=True))
         return Comparison(field, (*ranges, Condition.missing(field)), before, now)
-    groups = (*(Condition.among(field, [code]) for code in range(len(before))), Condition(field, codes=(UNSEEN,)))
+    groups = (
+        *(Condition.among(field, [code]) for code in range(len(before))),
+        Condition(field, codes=(UNSEEN,)),
+    )
     is_new = cells == UNSEEN
     new_rows = is_new.sum() if repeats is None else repeats[is_new].sum()
     labels = tuple(column[is_new].astype(object).value_counts().index[: _LABELS_NAMED + 1])
@@ -153,13 +158,17 @@ def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = 
         except InputError as problem:
             frame, unjudged = frame.drop(columns=schema.target), str(problem)
     compared = [comparison for comparison in compare(saved, frame) if comparison.now.any()]
-    return Changes(len(frame), lacking, gone, added, tuple(compared), tuple(shifted(compared)), scores, unjudged)
+    return Changes(
+        len(frame), lacking, gone, added, tuple(compared), tuple(shifted(compared)), scores, unjudged
+    )
 
 
 def _banded(saved: Saved, frame: pd.DataFrame, texts: pd.Series | None) -> pd.DataFrame:
     if not saved.cuts:
         return frame
     target, frame = saved.model.schema.target, frame.copy(deep=False)
-    values = saved.target_notation.read(texts) if saved.target_notation and texts is not None else frame[target]
+    values = (
+        saved.target_notation.read(texts) if saved.target_notation and texts is not None else frame[target]
+    )
     frame[target] = bands(values, saved.cuts)
     return frame

@@ -21,7 +21,9 @@ from infogain.wording import listed, quoted
 _AS_SAVED = Reading()
 
 
-def carried_over(saved: Saved, source: Source, cache: Cache, max_mb: float = 500, chosen: Reading = _AS_SAVED) -> Analysis:
+def carried_over(
+    saved: Saved, source: Source, cache: Cache, max_mb: float = 500, chosen: Reading = _AS_SAVED
+) -> Analysis:
     """Whatever would be guessed otherwise on this table than on the first is fixed as it was there.
 
     `chosen` overrules the saved way of reading.
@@ -29,8 +31,14 @@ def carried_over(saved: Saved, source: Source, cache: Cache, max_mb: float = 500
     if saved.analysis and saved.was_made_on(source.digest):
         return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
     analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
-    loaded = _found(saved, source, [overlaid(way, chosen) for way in layouts(analysis.reading)], cache, max_mb)
-    roles = schema.target, analysis.weights.column, analysis.hold_out.column if analysis.hold_out.by != "random" else None
+    loaded = _found(
+        saved, source, [overlaid(way, chosen) for way in layouts(analysis.reading)], cache, max_mb
+    )
+    roles = (
+        schema.target,
+        analysis.weights.column,
+        analysis.hold_out.column if analysis.hold_out.by != "random" else None,
+    )
     if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
         raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
     loaded = load(source, _as_written(saved, loaded, max_mb), cache, max_mb)
@@ -55,7 +63,7 @@ def carried_over(saved: Saved, source: Source, cache: Cache, max_mb: float = 500
 
 
 def _implied(model: Model) -> Analysis:
-    """What can be told of the choices from a model alone. Settings beyond the controls' range are not kept."""
+    """What a model alone shows of its choices. Settings beyond the controls' range are not kept."""
     schema = model.schema
     analysis = replace(
         FOR_UPLOADS,
@@ -100,7 +108,9 @@ def _found(saved: Saved, source: Source, readings: list[Reading], cache: Cache, 
 def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
     """With the first file's types, and its decimal mark and day order wherever this one leaves them open."""
     reading, schema, guessed = loaded.reading, saved.model.schema, loaded.table.notations
-    written = saved.model.notations | ({schema.target: saved.target_notation} if saved.target_notation else {})
+    written = saved.model.notations | (
+        {schema.target: saved.target_notation} if saved.target_notation else {}
+    )
     kinds = {field.name: field.kind for field in schema.fields if not field.part}
     kinds |= {name: notation.kind for name, notation in written.items()}
     types = {name: kind for name, kind in kinds.items() if name in guessed and guessed[name].kind != kind}
@@ -110,11 +120,15 @@ def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
     alike = None
     for option in ("decimal", "day_first"):
         first = {name: getattr(notation, option) for name, notation in written.items() if name in guessed}
-        differ = [name for name, value in first.items() if value not in (None, getattr(guessed[name], option))]
+        differ = [
+            name for name, value in first.items() if value not in (None, getattr(guessed[name], option))
+        ]
         if differ and getattr(reading, option) is None:
             # Reading like the first file keeps its way unless this file plainly shows another.
             like = Table(loaded.table.frame, notations=written)
-            alike = alike or read_table(io.BytesIO(content), like=like, max_mb=max_mb, **loaded.reading.arguments())
+            alike = alike or read_table(
+                io.BytesIO(content), like=like, max_mb=max_mb, **loaded.reading.arguments()
+            )
             ways = {getattr(alike.notations[name], option) for name in first} - {None}
             if len(ways) == 1:
                 reading = replace(reading, **{option: ways.pop()})

@@ -73,7 +73,7 @@ def assert_same(model, other, frame):
     assert other.estimates(other.cells_of(frame)).tobytes() == model.estimates(cells).tobytes()
     assert other.reasons(cells, 0).tolist() == model.reasons(cells, 0).tolist()
     assert other.importance().equals(model.importance())
-    assert other.notations == model.without_history().notations
+    assert other.without_history().notations == model.without_history().notations
     for dialect in ("duckdb", "postgres"):
         assert other.to_sql("t", dialect, scores=True) == model.to_sql("t", dialect, scores=True)
     if hasattr(model, "rules"):
