@@ -3,6 +3,7 @@
 from infogain.data.banding import bands
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
+from infogain.engines.connecting import connect
 from infogain.errors import InputError
 from infogain.evaluation.scores import evaluate
 from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
@@ -24,6 +25,7 @@ __all__ = [
     "bands",
     "boost",
     "conditional_entropy",
+    "connect",
     "entropy",
     "evaluate",
     "gain_ratio",

@@ -39,6 +39,7 @@ CALLS = {
     "information_gain": (ig.information_gain, {"table": [[1, 2], [2, 1]]}),
     "gain_ratio": (ig.gain_ratio, {"table": [[1, 2], [2, 1]]}),
     "read_table": (ig.read_table, {"source": lambda: io.BytesIO(b"a,b\n1,x\n2,y\n")}),
+    "connect": (ig.connect, {"source": ROOT / "data" / "play_tennis.csv"}),
     "Dataset": (ig.Dataset.from_frame, {"frame": FRAME, "target": "y"}),
     "Table": (ig.Dataset.from_table, {"table": TABLE, "target": "y"}),
     "bands": (ig.bands, {"series": FRAME["smooth"], "cuts": [0]}),

@@ -32,14 +32,26 @@ def outcomes(model: Model, rows: Dataset | pd.DataFrame) -> Outcomes:
     if not isinstance(rows, Dataset):
         frame = with_text_names(rows)
         return _encoded(model, frame, _weights(schema, frame))
-    if rows.target != schema.target:
-        ours, other = quoted(schema.target), quoted(rows.target)
-        raise InputError(f"The model predicts {ours}, but the target of these rows is {other}.")
+    require_target(schema, rows)
     theirs = rows.schema.fields
     is_alike = all(index < len(theirs) and theirs[index] == schema.fields[index] for index in model.used)
     if is_alike and rows.schema.outcome == schema.outcome:
         return Outcomes(Cells.of(rows), rows.y, rows.weights, schema.classes, rows.rows_without_target)
     return _encoded(model, rows.frame(), rows.weights, rows.rows_without_target)
+
+
+def require_target(schema: Schema, rows: Dataset) -> None:
+    if rows.target != schema.target:
+        ours, other = quoted(schema.target), quoted(rows.target)
+        raise InputError(f"The model predicts {ours}, but the target of these rows is {other}.")
+
+
+def unknown_classes(schema: Schema, labels: list[Any], are_all: bool) -> str:
+    """One name for the classes that the model never saw. One row and column serve them all."""
+    if are_all:
+        known, found = (listed([quoted(label) for label in side], 4) for side in (schema.classes, labels))
+        raise InputError(f"The model knows {quoted(schema.target)} as {known}, but these rows hold {found}.")
+    return listed(labels, 3, "or")
 
 
 def _weights(schema: Schema, frame: pd.DataFrame) -> np.ndarray | None:
@@ -60,12 +72,6 @@ def _encoded(model: Model, frame: pd.DataFrame, weights: np.ndarray | None, left
     frame, y = frame.loc[kept], y[kept]
     if not schema.is_numeric and (is_new := y == UNSEEN).any():
         _, labels = factorized(frame.loc[is_new, schema.target])
-        if is_new.all():
-            known, found = (listed([quoted(label) for label in side], 4) for side in (classes, labels))
-            raise InputError(
-                f"The model knows {quoted(schema.target)} as {known}, but these rows hold {found}."
-            )
-        # One row and column serve them all, however many they are.
-        y[is_new], classes = len(classes), (*classes, listed(labels, 3, "or"))
+        y[is_new], classes = len(classes), (*classes, unknown_classes(schema, labels, is_new.all()))
     kept_weights = None if weights is None else weights[kept]
     return Outcomes(model.cells_of(frame), y, kept_weights, classes, left_out + int((~has_target).sum()))

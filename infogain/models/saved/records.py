@@ -93,6 +93,7 @@ class Column(Record, frozen=True):
     part: Literal["hour", "weekday", "day", "month"] | None = None
     part_of: str = ""
     notation: Notation | None = None
+    pooled: bool = False
 
 
 class Table(Record, frozen=True):

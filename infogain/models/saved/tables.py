@@ -45,7 +45,15 @@ def notation_of(record: records.Notation | None) -> Notation | None:
 def _column_record(field: Field) -> records.Column:
     labels, notation = tuple(map(label_record, field.levels)), notation_record(field.notation)
     return records.Column(
-        field.name, field.kind, labels, field.whole, field.origin, field.part, field.date, notation
+        field.name,
+        field.kind,
+        labels,
+        field.whole,
+        field.origin,
+        field.part,
+        field.date,
+        notation,
+        field.pooled,
     )
 
 
@@ -62,6 +70,7 @@ def _field(column: records.Column) -> Field:
     name, levels = quoted(column.name), tuple(map(label_of, column.labels))
     require(_are_distinct(map(label_text, levels)), f"{name} has a label twice")
     require(column.kind == "category" or not levels, f"{name} is no category, yet has labels")
+    require(bool(levels) or not column.pooled, f"{name} has no label for its rare values")
     is_countable = column.kind == "number" and abs(column.origin) < _LARGEST_ORIGIN
     require(is_countable or not column.origin, f"{name} cannot be counted from its origin")
     if column.part:
@@ -70,7 +79,15 @@ def _field(column: records.Column) -> Field:
         require(is_part, f"{name} is not the part of a date that it claims to be")
     notation = notation_of(column.notation)
     return Field(
-        column.name, column.kind, levels, column.whole, column.origin, column.part, column.part_of, notation
+        column.name,
+        column.kind,
+        levels,
+        column.whole,
+        column.origin,
+        column.part,
+        column.part_of,
+        notation,
+        column.pooled,
     )
 
 

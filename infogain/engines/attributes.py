@@ -1,0 +1,110 @@
+"""How each attribute is grouped in the engine: by value up to a limit, and past it in bins or pooled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from infogain.data.columns import encode
+from infogain.data.fields import UNSEEN, Field
+from infogain.data.kinds import LARGEST, cells_as
+from infogain.engines.counting import Groups, Key, Selection, Summed, grouped
+from infogain.engines.engine import Changed
+from infogain.engines.grid import Grid
+from infogain.engines.table import EngineColumn
+from infogain.engines.terms import Terms
+from infogain.wording import unused_name
+
+EXACT_VALUES = 1000
+POOLED = "(other values)"
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """`distinct` estimates the number of values of a column that is binned or pooled; else it is 0."""
+
+    field: Field
+    column: EngineColumn
+    key: Key
+    distinct: int = 0
+
+    def cells(self, values: pa.ChunkedArray) -> np.ndarray:
+        """What the key's values stand for."""
+        if self.field.part or self.key.grid:
+            cells = values.cast(pa.float64()).to_numpy()
+            if grid := self.key.grid:  # The last bin has no edge but the greatest value.
+                greatest = min(float(self.column.census.greatest), LARGEST)
+                return np.where(cells == grid.top, max(greatest, grid.top), cells)
+            levels = len(self.field.levels)
+            return np.nan_to_num(cells, nan=levels).astype(np.int32) if levels else cells
+        cells = replace(self.field, notation=None).cells_of(self.column.series(values))
+        if self.field.kind == "category" and (cells == UNSEEN).any():
+            raise Changed
+        return cells
+
+
+def estimated_distinct(sample: pd.Series, rows: int) -> int:
+    """In `rows` filled rows. The more of a sample's values occur once, against twice, the more it missed."""
+    times = sample.value_counts().to_numpy()
+    share, once, twice = times.sum() / max(rows, 1), int((times == 1).sum()), int((times == 2).sum())
+    missed = once**2 / (2 * twice + once * share / (1 - share)) if once and share < 1 else 0
+    return min(round(np.count_nonzero(times) + missed), rows)
+
+
+def surveyed(
+    rows: Selection, fields: Sequence[Field], sample: pd.DataFrame
+) -> list[tuple[Attribute, Summed]]:
+    """Finish `fields`, which have only their names and kinds, from the sums of all the rows by each."""
+    terms = Terms(rows.table)
+    plans = [_by_value(terms, field) for field in fields]
+    for place, plan in enumerate(plans):
+        if not plan.field.part and sample[plan.field.name].nunique() > EXACT_VALUES:
+            plans[place] = _coarse(terms, plan, sample[plan.field.name])
+    found = grouped(rows, [plan.key for plan in plans], most=EXACT_VALUES + 2)
+    # A sample can miss a long tail of rare values.
+    again = [at for at, g in enumerate(found) if pc.count_distinct(_typed(g)).as_py() > EXACT_VALUES]
+    for place in again:
+        plans[place] = _coarse(terms, _by_value(terms, fields[place]), sample[fields[place].name])
+    for place, groups in zip(again, grouped(rows, [plans[place].key for place in again]), strict=True):
+        found[place] = groups
+    return [_finished(plan, groups, sample) for plan, groups in zip(plans, found, strict=True)]
+
+
+def _typed(groups: Groups) -> pa.ChunkedArray:
+    return groups.values.cast(pa.int8()) if pa.types.is_null(groups.values.type) else groups.values
+
+
+def _by_value(terms: Terms, field: Field) -> Attribute:
+    column = terms.table.column(field.source)
+    return Attribute(field, column, Key(terms.cell(field) if field.part else column.sql))
+
+
+def _coarse(terms: Terms, plan: Attribute, sample: pd.Series) -> Attribute:
+    field, column = plan.field, plan.column
+    if field.kind != "category":
+        cells = cells_as(sample, field.kind)
+        is_whole = field.kind == "number" and not (cells % 1 > 0).any()
+        key = Key(terms.cell(field), Grid.over(cells, field.kind, is_whole))
+        return replace(plan, field=replace(field, whole=is_whole), key=key, distinct=EXACT_VALUES + 1)
+    times = sample.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    common = sorted(times.index[times > 1][: EXACT_VALUES - 1])
+    rest = unused_name(POOLED, common)
+    kept = f"WHEN {terms.one_of(column, common)} THEN {column.sql} " if common else ""
+    key = Key(f"CASE {kept}WHEN {column.sql} IS NOT NULL THEN {terms.engine.syntax.string(rest)} END")
+    return Attribute(replace(field, levels=(*common, rest), pooled=True), column, key, EXACT_VALUES + 1)
+
+
+def _finished(plan: Attribute, groups: Groups, sample: pd.DataFrame) -> tuple[Attribute, Summed]:
+    field = plan.field
+    if not (field.part or plan.distinct):
+        learned = encode(field.name, plan.column.series(groups.values), plan.column.kind).field
+        plan = replace(plan, field=replace(learned, notation=field.notation))
+    summed = groups.summed(plan.cells(groups.values))
+    if plan.distinct:
+        blank = len(field.levels) if field.pooled else np.inf
+        known = int(summed.rows[summed.cells < blank].sum())
+        plan = replace(plan, distinct=max(estimated_distinct(sample[field.name], known), plan.distinct))
+    return plan, summed

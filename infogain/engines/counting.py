@@ -1,0 +1,222 @@
+"""Sum some rows by the values of many columns, and by node, in one pass."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from infogain.engines.engine import Changed, Engine
+from infogain.engines.grid import Grid
+from infogain.engines.table import EngineTable
+from infogain.information.objectives import Amounts, Objective
+
+_MOST_SETS = 30  # In a query. Spark numbers the grouped columns in 64 bits, and the result is as wide.
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Some of a table's rows, as a query whose column `y` is an amount or the index of a class.
+
+    `count` and `weight` are expressions, where the rows have them. `depth` counts the partings behind it.
+    `known` keeps what has been worked out about these very rows.
+    """
+
+    table: EngineTable
+    sql: str
+    objective: Objective
+    count: str = ""
+    weight: str = ""
+    depth: int = 0
+    known: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def engine(self) -> Engine:
+        return self.table.engine
+
+    def where(self, test: str) -> "Selection":
+        return replace(self, sql=f"SELECT * FROM ({self.sql}) AS s WHERE {test}")
+
+    def adding(self, name: str, value: str) -> "Selection":
+        return replace(self, sql=f"SELECT *, {value} AS {name} FROM ({self.sql}) AS s{self.engine.fence}")
+
+    @property
+    def factors(self) -> list[str]:
+        """What a row counts for; under a weight column, also its weight and the square of that."""
+        return ["1", self.weight, f"{self.weight} * {self.weight}"] if self.weight else [self.count or "1"]
+
+
+class Key(NamedTuple):
+    """What to group by. With a `grid`, that is the upper edge of the value's bin."""
+
+    sql: str
+    grid: Grid | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Summed:
+    """Groups with rising `cells`, a blank's last. `moments` has a vector by group and by factor."""
+
+    objective: Objective
+    cells: np.ndarray
+    moments: np.ndarray
+
+    @property
+    def counts(self) -> np.ndarray:
+        return (
+            self.moments[:, 0] if isinstance(self.objective, Amounts) else self.moments[:, 0].astype(np.int64)
+        )
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.moments.shape[1] > 1
+
+    @property
+    def totals(self) -> np.ndarray:
+        return self.moments[:, 1] if self.is_weighted else self.counts
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self.objective.sizes(self.counts).astype(np.int64)
+
+    @property
+    def squares(self) -> np.ndarray | None:
+        return self.objective.sizes(self.moments[:, 2]) if self.is_weighted else None
+
+    @property
+    def effective_rows(self) -> float:
+        if self.squares is None:
+            return float(self.rows.sum())
+        return float(self.objective.sizes(self.totals).sum() ** 2 / self.squares.sum())
+
+    def joined(self, groups: np.ndarray, size: int) -> "Summed":
+        moments = np.zeros((size, *self.moments.shape[1:]))
+        np.add.at(moments, groups, self.moments)
+        return Summed(self.objective, np.arange(size), moments)
+
+    def whole(self) -> "Summed":
+        return self.joined(np.zeros(len(self.cells), dtype=int), 1)
+
+    def less(self, parts: Sequence["Summed"]) -> "Summed":
+        """What is left of these rows without some of them."""
+        moments = self.moments.copy()
+        for part in parts:
+            places = np.minimum(self.cells.searchsorted(part.cells), len(self.cells) - 1)
+            if not np.array_equal(self.cells[places], part.cells, equal_nan=True):
+                raise Changed
+            moments[places] -= part.moments
+        rows = moments[:, 0, :1] if isinstance(self.objective, Amounts) else moments[:, 0]
+        if (rows < 0).any():
+            raise Changed
+        moments *= (rows > 0)[:, None]  # Rounding would leave a trace of the weights of rows that are gone.
+        return Summed(self.objective, self.cells[rows.any(axis=1)], moments[rows.any(axis=1)])
+
+
+class Groups(NamedTuple):
+    """What came back for one key: a line for each value, part and class that occur together."""
+
+    objective: Objective
+    values: pa.ChunkedArray
+    parts: np.ndarray
+    classes: np.ndarray
+    sums: np.ndarray
+    extras: np.ndarray
+
+    def summed(self, cells: np.ndarray, part: int = 0) -> Summed:
+        """`cells` stand for the `values`."""
+        own = self.parts == part
+        distinct, places = np.unique(cells[own], return_inverse=True)
+        moments = np.zeros((len(distinct), self.sums.shape[1], self.objective.width))
+        if isinstance(self.objective, Amounts):
+            np.add.at(moments, places, self.sums[own])
+        else:
+            np.add.at(moments, (places, slice(None), self.classes[own]), self.sums[own, :, 0])
+        return Summed(self.objective, distinct, moments)
+
+
+def grouped(
+    rows: Selection,
+    keys: Sequence[Key],
+    parts: Sequence[str] = (),
+    extras: Sequence[str] = (),
+    most: int | None = None,
+) -> list[Groups]:
+    """`parts` are tests that no row meets twice. `extras` are further values to be summed as they are.
+
+    Of a key with more than `most` values, only so many come back.
+    """
+    if parts:
+        whens = " ".join(f"WHEN {test} THEN {place}" for place, test in enumerate(parts))
+        rows = rows.adding("part", f"CASE {whens} END").where("part IS NOT NULL")
+    found = []
+    for first in range(0, len(keys), _MOST_SETS):
+        some = keys[first : first + _MOST_SETS]
+        result = rows.engine.fetch(_query(rows, some, bool(parts), extras, most))
+        found += [_groups(rows, result, place, len(extras)) for place in range(len(some))]
+    return found
+
+
+def in_all(rows: Selection) -> Summed:
+    (groups,) = grouped(rows, [Key("0")])
+    return groups.summed(np.zeros(len(groups.parts))).whole()
+
+
+def _query(
+    rows: Selection, keys: Sequence[Key], has_parts: bool, extras: Sequence[str], most: int | None
+) -> str:
+    engine, objective = rows.engine, rows.objective
+    # One integer for the part and the class keeps the hash tables narrow.
+    if isinstance(objective, Amounts):
+        distance = f"(y - {engine.real(objective.origin)})"
+        group, powers = "part" if has_parts else "0", ["", f" * {distance}", f" * {distance} * {distance}"]
+    else:
+        group, powers = f"part * {objective.width} + y" if has_parts else "y", [""]
+    addends = [factor + power for factor in rows.factors for power in powers] + list(extras)
+    carried = {"g": group} | {f"a{at}": addend for at, addend in enumerate(addends) if addend != "1"}
+    sums = [f"SUM(a{at})" if addend != "1" else "COUNT(*)" for at, addend in enumerate(addends)]
+    names = [f"k{place}" for place in range(len(keys))]
+    which = " ".join(f"WHEN GROUPING({name}) = 0 THEN {place}" for place, name in enumerate(names))
+    query = (
+        f"SELECT CASE {which} END AS which, g, {', '.join(names)}, "
+        f"{', '.join(f'{engine.as_real(total)} AS t{at}' for at, total in enumerate(sums))} "
+        f"FROM ({_keyed(rows, dict(zip(names, keys, strict=True)), carried)}) AS s "
+        f"GROUP BY GROUPING SETS ({', '.join(f'({name}, g)' for name in names)})"
+    )
+    if most is None:
+        return query
+    place = f"DENSE_RANK() OVER (PARTITION BY which ORDER BY {', '.join(names)})"
+    return f"SELECT * FROM (SELECT *, {place} AS place FROM ({query}) AS s) AS s WHERE place <= {most}"
+
+
+def _keyed(rows: Selection, keys: dict[str, Key], carried: dict[str, str]) -> str:
+    """In layers, so that what a bin needs several times is worked out once."""
+    engine, grids = rows.engine, {name: key.grid for name, key in keys.items() if key.grid}
+    layers = [carried | {name: key.sql for name, key in keys.items()}]
+    if grids:
+        same = {name: name for name in layers[0]}
+        clamped = {k: grid.clamped(engine, k) for k, grid in grids.items()}
+        steps = {f"{k}_step": grid.step(engine, k) for k, grid in grids.items()}
+        nearest = {f"{k}_near": grid.nearest(engine, k, f"{k}_step") for k, grid in grids.items()}
+        edges = {k: grid.edge(engine, k, f"{k}_step", f"{k}_near") for k, grid in grids.items()}
+        layers += [same | clamped | steps, same | {name: name for name in steps} | nearest, same | edges]
+    query = rows.sql
+    for layer in layers:
+        listed = ", ".join(name if name == value else f"{value} AS {name}" for name, value in layer.items())
+        query = f"SELECT {listed} FROM ({query}) AS s{engine.fence}"
+    return query
+
+
+def _groups(rows: Selection, result: pa.Table, place: int, extras: int) -> Groups:
+    lines = result.filter(pc.equal(result["which"].cast(pa.int64()), place))
+    if lines["g"].null_count:  # A class that was not there before.
+        raise Changed
+    is_numeric, factors = isinstance(rows.objective, Amounts), len(rows.factors)
+    width = 3 if is_numeric else 1
+    parts, classes = np.divmod(
+        lines["g"].cast(pa.int64()).to_numpy(), 1 if is_numeric else rows.objective.width
+    )
+    totals = [lines[f"t{at}"].cast(pa.float64()).to_numpy() for at in range(factors * width + extras)]
+    sums, more = np.split(np.column_stack(totals), [factors * width], axis=1)
+    return Groups(rows.objective, lines[f"k{place}"], parts, classes, sums.reshape(-1, factors, width), more)

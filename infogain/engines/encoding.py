@@ -1,0 +1,143 @@
+"""Make a Dataset of an EngineTable: check its target and weights, and learn its fields from their sums."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from infogain.data import encoding
+from infogain.data.columns import encode, encode_part
+from infogain.data.dataset import Roles, encoded_table, roles_in
+from infogain.data.date_parts import PARTS, repeating_parts
+from infogain.data.encoding import MAX_CLASSES, TargetType
+from infogain.data.fields import Field
+from infogain.data.kinds import LARGEST, cells_as
+from infogain.data.schema import Schema
+from infogain.engines.attributes import surveyed
+from infogain.engines.counting import Selection, in_all
+from infogain.engines.dataset import EVERY_ROW, EngineDataset
+from infogain.engines.engine import Changed
+from infogain.engines.table import EngineColumn, EngineTable
+from infogain.engines.terms import Terms
+from infogain.errors import InputError
+from infogain.wording import quoted, unused_name
+
+
+@encoded_table.register
+def encoded(
+    table: EngineTable,
+    target: str,
+    features: Iterable[str] | None,
+    target_type: TargetType,
+    weight: str | None,
+    count: str | None,
+    date_parts: bool | Iterable[str],
+) -> EngineDataset:
+    usable = pd.DataFrame(columns=list(table.columns))
+    every = pd.DataFrame(columns=[*table.columns, *table.unusable])
+    if features is None and table.unusable:
+        features = [name for name in usable if name not in map(str, (target, weight, count))]
+    roles = roles_in(every, target, features, target_type, weight, count, date_parts)
+    engine, column = table.engine, table.column(roles.target)
+    has_target, weighing = _has_target(table, column, target_type), _weighing(table, roles, count is not None)
+    kept = f"{has_target} AND {weighing} > 0" if weighing else has_target
+    with_target, lines = engine.one_row(
+        [f"COUNT(CASE WHEN {t} THEN 1 END)" for t in (has_target, kept)], table.rows
+    )
+    if not with_target:
+        raise InputError(f"No row has a value for the target {quoted(column.name)}.")
+    if not lines:
+        raise InputError(f"{quoted(roles.weighted_by)} is zero or blank in every row that has a target.")
+
+    is_all = lines == table.n_rows
+    rows = table.rows if is_all else f"SELECT * FROM ({table.rows}) AS s WHERE {kept}"
+    sample = table.sample if is_all else table.drawn(rows, engine.real(table.affordable() / lines))
+    outcome, y = (_amounts if target_type == "number" else _classes)(table, column, rows)
+    centre = float(np.median(cells_as(sample[column.name], "number"))) if target_type == "number" else 0.0
+    kind = "weight" if count is None else "count"
+    schema = Schema(outcome, (), tuple(every), centre, **{kind: roles.weighted_by})
+    selection = Selection(table, f"SELECT *, {y} AS y FROM ({rows}) AS s", schema.objective())
+    selection = replace(selection, weight=weighing) if count is None else replace(selection, count=weighing)
+
+    found = surveyed(selection, list(_fields(table, roles, sample)), sample)
+    selection.known.update({"frame": sample, EVERY_ROW: {plan.field.name: sums for plan, sums in found}})
+    data = EngineDataset(
+        schema=replace(schema, fields=tuple(plan.field for plan, _ in found)),
+        rows=selection,
+        sums=found[0][1].whole() if found else in_all(selection),
+        plans={plan.field.name: plan for plan, _ in found},
+        weighted_by=roles.weighted_by,
+        rows_without_target=table.n_rows - with_target,
+        rows_without_weight=with_target - lines,
+    )
+    if count is None and data.n_rows != lines:
+        raise Changed
+    for _, sums in found:
+        data.require_rows(sums, data.counts)
+    return data
+
+
+def _has_target(table: EngineTable, column: EngineColumn, target_type: TargetType) -> str:
+    if target_type == "category":
+        return f"{column.sql} IS NOT NULL"
+    _require_numbers(table, column, "A numeric target")
+    return f"ABS({table.engine.as_real(column.sql)}) < {table.engine.real(LARGEST)}"
+
+
+def _require_numbers(table: EngineTable, column: EngineColumn, role: str) -> None:
+    if column.kind != "number" and column.stored != "boolean":
+        raise InputError(
+            f"{role} must be a number, and {quoted(column.name)} is a {column.kind} in {table.engine.title}."
+        )
+
+
+def _weighing(table: EngineTable, roles: Roles, are_counts: bool) -> str:
+    """The weights as an expression, once the values that could be wrong have passed the usual checks."""
+    if roles.weighted_by is None:
+        return ""
+    column = table.column(roles.weighted_by)
+    _require_numbers(table, column, "A count" if are_counts else "A weight")
+    value = table.engine.as_real(column.sql)
+    suspects = [column.census.least, column.census.greatest]
+    encoding.encode_weights(pd.Series(suspects, name=column.name, dtype=float), are_counts=False)
+    if are_counts:
+        asked = [f"MAX(CASE WHEN {value} <> FLOOR({value}) THEN {value} END)", f"SUM({value})"]
+        encoding.encode_weights(
+            pd.Series(table.engine.one_row(asked, table.rows), name=column.name, dtype=float), True
+        )
+    return value
+
+
+def _amounts(table: EngineTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
+    value = table.engine.as_real(column.sql)
+    largest = pd.Series(table.engine.one_row([f"MAX(ABS({value}))"], rows), name=column.name)
+    return encoding.encode_target(largest, "number", table.notations.get(column.name))[0], value
+
+
+def _classes(table: EngineTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
+    query = f"SELECT DISTINCT {column.sql} AS y FROM ({rows}) AS s LIMIT {MAX_CLASSES + 1}"
+    values = column.series(table.engine.fetch(query)[0])
+    if len(values) > MAX_CLASSES:
+        as_number = ' take it as a number (target_type="number"),' if column.kind == "number" else ""
+        raise InputError(
+            f"The target {quoted(column.name)} has more different values than the limit of {MAX_CLASSES} "
+            f"classes. Choose another target,{as_number} or cut this one into bands."
+        )
+    outcome, terms = (
+        encoding.encode_target(values, "category", table.notations.get(column.name))[0],
+        Terms(table),
+    )
+    whens = (f"WHEN {terms.one_of(column, [label])} THEN {k}" for k, label in enumerate(outcome.levels))
+    return outcome, f"CASE {' '.join(whens)} END"
+
+
+def _fields(table: EngineTable, roles: Roles, sample: pd.DataFrame) -> Iterator[Field]:
+    for name in roles.attributes:
+        kind, notation = table.column(name).kind, table.notations.get(name)
+        if kind != "date" or name not in roles.in_parts:
+            yield Field(name, kind, notation=notation)
+            continue
+        date = encode(name, sample[name], kind, notation)
+        for part in repeating_parts(date.cells):
+            yield encode_part(unused_name(f"{name} {PARTS[part].title}", table.columns), date, part).field

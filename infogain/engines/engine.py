@@ -1,0 +1,101 @@
+"""What the queries need of an engine: a few spellings, and a way to run one and to stop it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
+from typing import Literal, NamedTuple
+
+import pyarrow as pa
+
+from infogain.errors import InputError
+from infogain.models.sql import Syntax
+from infogain.models.sql.columns import one_of
+from infogain.progress import pulse
+from infogain.wording import shortened
+
+# How a column comes back: as text, as an integer, or else as a float. Clocks count microseconds, in UTC.
+Stored = Literal["text", "boolean", "integer", "number", "date", "time", "duration"]
+# With the template, around `$`, that brings a column into that form, and makes NULL of NaN.
+Conversion = tuple[Stored, str]
+
+_PULSE_SECONDS = 0.1
+_LOTS = 2**30
+
+
+class Changed(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The table changed while it was being counted, so its sums no longer agree. "
+            "Open it again, or work on a copy that stays still."
+        )
+
+
+class Statement(NamedTuple):
+    """`stop` is called from another thread than `run`."""
+
+    run: Callable[[str], pa.Table]
+    stop: Callable[[], object]
+
+
+class Engine(ABC):
+    fence = ""  # Ends a subquery whose expressions the planner must not copy into each use of them.
+
+    def __init__(self, dialect: str) -> None:
+        self.syntax = Syntax(dialect)
+        self.title = self.syntax.spelling.title
+
+    @abstractmethod
+    def types(self, relation: str) -> list[tuple[str, str]]:
+        """Each column's name, and the engine's name for its type."""
+
+    @abstractmethod
+    def conversion(self, type_name: str) -> Conversion | None:
+        """None for a type whose values cannot be compared, such as a list."""
+
+    @abstractmethod
+    def row_hash(self, values: Sequence[str]) -> str:
+        """An integer that depends on these values alone."""
+
+    @abstractmethod
+    def _mixed(self, integer: str, salt: int) -> str: ...
+
+    @abstractmethod
+    def _statement(self) -> AbstractContextManager[Statement]:
+        """Read only. The driver's errors leave it as InputErrors."""
+
+    def lot(self, integer: str, salt: int) -> str:
+        """A number from 0 up to 1 that looks random, and is the same in every pass."""
+        return f"(({self._mixed(integer, salt)} & {_LOTS - 1}) / {self.real(_LOTS)})"
+
+    def real(self, value: float) -> str:
+        return self.syntax.double(self.syntax.amount(value))
+
+    def as_real(self, operand: str) -> str:
+        return f"CAST({operand} AS {self.syntax.spelling.double})"
+
+    def among_texts(self, operand: str, texts: Sequence[str]) -> str:
+        return one_of(operand, [self.syntax.string(text) for text in texts])
+
+    def fetch(self, query: str) -> pa.Table:
+        """The query runs beside this thread, which stops it if the job is abandoned or interrupted."""
+        pulse()
+        with self._statement() as statement, ThreadPoolExecutor(1) as pool:
+            result = pool.submit(statement.run, query)
+            try:
+                while not wait([result], _PULSE_SECONDS).done:
+                    pulse()
+            finally:
+                while not result.done():
+                    statement.stop()
+                    wait([result], _PULSE_SECONDS)
+            return result.result()
+
+    def one_row(self, expressions: Sequence[str], rows: str) -> list:
+        named = ", ".join(f"{expression} AS a{place}" for place, expression in enumerate(expressions))
+        return [column[0].as_py() for column in self.fetch(f"SELECT {named} FROM ({rows}) AS s").columns]
+
+    def refusal(self, error: BaseException | str, opening: str = "could not read the table") -> InputError:
+        """Later lines of a driver's message only repeat the query."""
+        said = shortened(str(error).strip().partition("\n")[0], 300).rstrip(".")
+        return InputError(f"{self.title} {opening}: {said}.")

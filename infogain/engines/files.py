@@ -1,0 +1,113 @@
+"""Files as a table in embedded DuckDB. Parquet is read where it lies; anything else is copied to Parquet."""
+
+import glob
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from infogain.data.notation.record import NOUNS
+from infogain.engines.duck import Files
+from infogain.engines.table import EngineTable
+from infogain.errors import InputError
+from infogain.progress import Progress, part_of_progress
+from infogain.reading import Table, read_chunks
+from infogain.wording import listed, quoted
+
+_PARQUET = b"PAR1"
+_CHUNK_MB = 16
+_MOST_UNREAD = 0.01  # Of a chunk's rows. Fewer are strays, which the reader blanks and reports.
+_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header_row", "day_first", "like")
+_POSITION = "CAST(s.file_index AS BIGINT) * 1099511627776 + s.file_row_number"
+
+
+def matching(pattern: str) -> list[Path]:
+    """A file, the Parquet files under a folder, or whatever a glob finds."""
+    pattern = os.path.expanduser(pattern)
+    if os.path.isfile(pattern):
+        return [Path(pattern).absolute()]
+    if os.path.isdir(pattern):
+        pattern = os.path.join(glob.escape(pattern), "**", "*.parquet")
+    names = [] if "\0" in pattern else sorted(glob.glob(pattern, recursive=True))
+    if not (found := [Path(name).absolute() for name in names if os.path.isfile(name)]):
+        raise InputError(f"There is no file {quoted(pattern)}.")
+    return found
+
+
+def opened(
+    pattern: str, types: Mapping[str, str], reading: Mapping[str, Any], progress: Progress | None = None
+) -> EngineTable:
+    if unknown := reading.keys() - _OPTIONS:
+        raise InputError(f"There is no option called {min(unknown)}. Files take {listed(_OPTIONS, 9)}.")
+    paths = matching(pattern)
+    if all(map(_is_parquet, paths)):
+        return _table(Files(paths), paths, pattern).with_types(types)
+    engine, copies, notes, notations = Files([]), [], {}, {}
+    for path, chunk in _chunks(paths, {**reading, "types": types or None}, progress):
+        copies.append(engine.folder / f"{len(copies)}.parquet")
+        chunk.frame.to_parquet(copies[-1], index=False)
+        notations |= chunk.notations
+        notes[path] = [f"{path.name}: {note}" if len(paths) > 1 else note for note in chunk.notes]
+    table = _table(engine, copies, pattern)
+    return replace(table, notes=tuple(note for own in notes.values() for note in own), notations=notations)
+
+
+def _is_parquet(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(len(_PARQUET)) == _PARQUET
+    except OSError as error:
+        raise InputError(f"{quoted(path.name)} cannot be read: {error.strerror}.") from None
+
+
+def _table(engine: Files, paths: Sequence[Path], label: str) -> EngineTable:
+    """Matching columns by name gives each the widest of its types, and not just the first file's."""
+    names = ", ".join(engine.syntax.string(glob.escape(str(path))) for path in paths)
+    relation = f"READ_PARQUET([{names}], union_by_name = true)"
+    is_hidden = {name.lower() for name, _ in engine.types(relation)} & {"file_index", "file_row_number"}
+    return EngineTable.of(engine, relation, label, "" if is_hidden else _POSITION)
+
+
+def _chunks(
+    paths: Sequence[Path], options: dict[str, Any], progress: Progress | None
+) -> Iterator[tuple[Path, Table]]:
+    """Every file is read as the first was."""
+    first: Table | None = None
+    for done, path in enumerate(paths):
+        tell = part_of_progress(progress, done, len(paths))
+        like = {"like": first} if first else {}
+        for chunk in read_chunks(path, keep_original=True, chunk_mb=_CHUNK_MB, **options | like):
+            if first is None:
+                first = chunk
+            elif differing := sorted(set(first.frame) ^ set(chunk.frame)):
+                raise InputError(
+                    f"{quoted(path.name)} and {quoted(paths[0].name)} do not have the same columns: "
+                    f"only one has {listed([quoted(name) for name in differing])}."
+                )
+            else:
+                _require_read(chunk, path)
+            yield path, chunk
+            if tell:
+                tell(chunk.progress)
+
+
+def _require_read(chunk: Table, path: Path) -> None:
+    """The first rows settle each column's type, which later ones may prove wrong."""
+    if chunk.original is None:
+        return
+    for place, name in enumerate(chunk.frame):
+        notation, is_blank = chunk.notations.get(name), chunk.frame[name].isna().to_numpy()
+        if notation is None or notation.kind == "category" or is_blank.mean() <= _MOST_UNREAD:
+            continue
+        texts = pc.utf8_trim_whitespace(pa.array(chunk.original.cells[place][is_blank].tolist(), pa.string()))
+        if (unread := ~notation.absent(texts.fill_null(""))).sum() > _MOST_UNREAD * len(is_blank):
+            row, text = chunk.row_numbers[is_blank][unread.argmax()], texts[unread.argmax()].as_py()
+            raise InputError(
+                f"{quoted(name)} begins as a {NOUNS[notation.kind]}, but from row {row:,} of "
+                f"{quoted(path.name)} it holds much else, such as {quoted(text)}. Mend the file, or read it "
+                f'with types={{{name!r}: "category"}}.'
+            )

@@ -1,0 +1,144 @@
+"""Hold-outs and folds in an engine: by a hash of each row, by time, or by whole groups."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.dataset import Dataset
+from infogain.data.fields import Field
+from infogain.data.folds import FOLDS, SEED, folds, held_apart
+from infogain.data.kinds import cells_as
+from infogain.engines.attributes import EXACT_VALUES
+from infogain.engines.counting import Key, Selection, grouped
+from infogain.engines.dataset import EngineDataset
+from infogain.engines.grid import Grid
+from infogain.engines.table import EngineColumn
+from infogain.errors import InputError
+from infogain.wording import quoted
+
+Sides = tuple[Selection, Selection]
+# Parts a Dataset in memory, as the table is to be parted.
+Parter = Callable[[Dataset], list[tuple[Dataset, Dataset]]]
+
+_VALUE = "value"
+
+
+@held_apart.register
+def _held_apart(data: EngineDataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
+    if not isinstance(seed, Integral):
+        seed = int((seed or np.random.RandomState()).randint(2**31))
+    (sides,) = _sides(data, [share], int(seed), lambda small: [held_apart(small, share, seed)])
+    return _datasets(data, sides)
+
+
+@folds.register
+def _folds(data: EngineDataset, count: int = FOLDS) -> Iterator[tuple[Dataset, Dataset]]:
+    every = _sides(data, [1 / count] * count, SEED, lambda small: list(folds(small, count)))
+    return (_datasets(data, sides) for sides in every)
+
+
+def _datasets(data: EngineDataset, sides: Sides) -> tuple[Dataset, Dataset]:
+    train, test = (data.only(replace(rows, depth=data.rows.depth + 1)) for rows in sides)
+    if train is None or test is None:
+        raise InputError("These rows are too few to be parted like that: one part would have none.")
+    return train, test
+
+
+def _sides(data: EngineDataset, shares: list[float], seed: int, part: Parter) -> list[Sides]:
+    """The training and test rows for each of some exclusive `shares`."""
+    rows, engine = data.rows, data.rows.engine
+    salt = seed + (rows.depth << 40)  # Rows that one lot has chosen need another.
+    if data.parting is None:
+        if rows.count:
+            return list(_by_draws(rows, shares, salt))
+        return [_either(rows, test) for test in _lots(rows, "r", shares, salt)]
+    column = rows.table.column(data.parting.column)
+    if data.parting.by == "latest":
+        return list(_by_time(data, column, part))
+    if (values := _by_value(data, column, Key(column.sql))) is None:
+        tests = _lots(rows, engine.row_hash([column.sql]), shares, salt)
+    else:
+        parts = part(_small(data, values.dropna()))
+        tests = [data.terms.one_of(column, _values(test).tolist()) for _, test in parts]
+    # A row with no group is a group of its own.
+    alone = _lots(rows, "r", shares if len(tests) == len(shares) else [1 / len(tests)] * len(tests), salt)
+    return [
+        _either(rows, f"CASE WHEN {column.sql} IS NULL THEN {own} ELSE {test} END")
+        for own, test in zip(alone, tests, strict=True)
+    ]
+
+
+def _either(rows: Selection, test: str) -> Sides:
+    return rows.where(f"NOT ({test})"), rows.where(test)
+
+
+def _lots(rows: Selection, integer: str, shares: list[float], salt: int) -> list[str]:
+    lot, real = rows.engine.lot(integer, salt), rows.engine.real
+    if len(shares) == 1:
+        return [f"{lot} < {real(shares[0])}"]
+    return [f"FLOOR({lot} * {len(shares)}) = {fold}" for fold in range(len(shares))]
+
+
+def _by_draws(rows: Selection, shares: list[float], salt: int) -> Iterator[Sides]:
+    """How many of a line's rows each part takes is about binomial, and exactly so for a line of one."""
+    engine, count, left, remaining = rows.engine, rows.count, rows.count, 1.0
+    for number, share in enumerate(shares):
+        chance, name = min(share / remaining, 1), f"n{rows.depth}_{number}"
+        even, *others = (engine.lot("r", salt + ((4 * number + k) << 32)) for k in range(4))
+        normal = f"(2 * ({' + '.join(others)}) - 3)"
+        spread = f"SQRT(GREATEST({left} - 1, 0) * {engine.real(chance * (1 - chance))})"
+        drawn = f"FLOOR({left} * {engine.real(chance)} + {even} + {normal} * {spread})"
+        rows = rows.adding(name, left if chance > 1 - 1e-9 else f"GREATEST(LEAST({drawn}, {left}), 0)")
+        train, test = (replace(rows.where(f"{n} > 0"), count=n) for n in (f"({count} - {name})", name))
+        yield train, test
+        left, remaining = f"({left} - {name})", remaining - share
+
+
+def _by_time(data: EngineDataset, column: EngineColumn, part: Parter) -> Iterator[Sides]:
+    """A row with no date always trains."""
+    rows, terms, field = data.rows, data.terms, Field(column.name, column.kind)
+    values = _by_value(data, column, Key(column.sql))
+    if values is None and column.kind == "category":
+        raise InputError(f"{quoted(column.name)} is text in {rows.engine.title}. Make it a date in a query.")
+    if values is None:
+        cells = cells_as(data.at_hand().source[column.name], column.kind)
+        grid = Grid.over(cells, column.kind, column.stored == "integer")
+        values = _by_value(data, replace(column, stored="number"), Key(terms.cell(field), grid))
+    assert values is not None
+    for train, test in part(_small(data, values)):
+        if column.kind == "category":
+            earlier, later = (terms.one_of(column, _values(side).tolist()) for side in (train, test))
+        else:
+            kind = "number" if _values(test).dtype.kind == "f" else column.kind
+            first, last = (cells_as(_values(side), kind).max() for side in (train, test))
+            earlier, later = terms.compared(field, "<=", first), terms.compared(field, ">", first)
+            if last < np.nanmax(cells_as(values[_VALUE], kind)):
+                later += f" AND {terms.compared(field, '<=', last)}"
+        yield rows.where(f"{earlier} OR {column.sql} IS NULL"), rows.where(later)
+
+
+def _by_value(data: EngineDataset, column: EngineColumn, key: Key) -> pd.DataFrame | None:
+    """Each value with its rows, on one line or several; None where the values are too many."""
+    (groups,) = grouped(data.rows, [key], most=None if key.grid else EXACT_VALUES + 2)
+    values = column.series(groups.values)
+    if values.nunique() > EXACT_VALUES and not key.grid:
+        return None
+    return pd.DataFrame({_VALUE: values, "rows": groups.sums[:, 0, 0]})
+
+
+def _small(data: EngineDataset, values: pd.DataFrame) -> Dataset:
+    """A line for each value, so that the rules which part rows in memory can choose among the values."""
+    assert data.parting
+    name = data.parting.column
+    if values[_VALUE].isna().all():
+        raise InputError(f"{quoted(name)} has no value in these rows, so it cannot part them.")
+    frame = pd.DataFrame({name: values[_VALUE], f"{name} rows": values["rows"], f"{name} class": 0})
+    small = Dataset.from_frame(frame, f"{name} class", [], count=f"{name} rows")
+    return replace(small, parting=data.parting)
+
+
+def _values(small: Dataset) -> pd.Series:
+    return small.frame().iloc[:, 0].dropna().drop_duplicates()

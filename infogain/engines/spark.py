@@ -1,0 +1,70 @@
+"""Spark, through a session of the user's: on one machine, on a cluster, or over Spark Connect."""
+
+import re
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+
+from infogain.engines.engine import Conversion, Engine, Statement
+from infogain.errors import InputError
+
+_CONVERSIONS: dict[str, Conversion] = {
+    r"string( collate .*)?|(var)?char\(.*\).*": ("text", "(CAST($ AS STRING) COLLATE UTF8_BINARY)"),
+    "boolean": ("boolean", "CAST($ AS INT)"),
+    "(tiny|small|big)?int": ("integer", "$"),
+    r"float|double|decimal\(.*\)": ("number", "NANVL(CAST($ AS DOUBLE), NULL)"),
+    "date": ("date", "UNIX_DATE($) * 86400e6"),
+    "timestamp": ("date", "CAST(UNIX_MICROS($) AS DOUBLE)"),
+    "timestamp_ntz": (
+        "date",
+        "CAST(TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', $) AS DOUBLE)",
+    ),
+    "interval (day|hour|minute|second).*": (
+        "duration",
+        "CAST(CAST(CAST($ AS INTERVAL DAY TO SECOND) AS DECIMAL(25, 6)) * 1000000 AS DOUBLE)",
+    ),
+}
+
+
+class Spark(Engine):
+    def __init__(self, session: Any) -> None:
+        super().__init__("spark")
+        self.session = session
+
+    def types(self, relation: str) -> list[tuple[str, str]]:
+        with self._worded():
+            return self.session.sql(f"SELECT * FROM {relation} AS s").dtypes
+
+    def conversion(self, type_name: str) -> Conversion | None:
+        return next((c for name, c in _CONVERSIONS.items() if re.fullmatch(name, type_name)), None)
+
+    def row_hash(self, values: Sequence[str]) -> str:
+        # The hash passes over NULL, so the blanks are spelled out.
+        return f"XXHASH64({', '.join(f'{value}, {value} IS NULL' for value in values)})"
+
+    def _mixed(self, integer: str, salt: int) -> str:
+        return f"XXHASH64({integer}, {salt})"
+
+    @contextmanager
+    def _worded(self) -> Iterator[None]:
+        """A session's errors have no common base: some are Py4J's, some gRPC's and some a socket's."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            raise self.refusal(getattr(error, "java_exception", None) or error) from None
+
+    @contextmanager
+    def _statement(self) -> Iterator[Statement]:
+        tag = f"infogain-{uuid.uuid4().hex}"
+
+        def run(query: str) -> pa.Table:
+            with self._worded():
+                self.session.addTag(tag)  # A tag belongs to a thread, and this one ends with the query.
+                return self.session.sql(query).toArrow()
+
+        yield Statement(run, lambda: self.session.interruptTag(tag))

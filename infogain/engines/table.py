@@ -1,0 +1,185 @@
+"""A table in an engine: its columns in one form for every engine, its size, and a sample of its rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from infogain.data.banding import bands
+from infogain.data.frames import require_distinct
+from infogain.data.kinds import Kind, cells_as
+from infogain.data.notation import Notation
+from infogain.engines.engine import Engine, Stored
+from infogain.errors import InputError
+from infogain.models.sql.dialects import filled
+from infogain.wording import quoted
+
+SAMPLE_ROWS = 50_000
+_SAMPLE_CELLS = 4_000_000
+_SAMPLE_SALT = -1
+_MOST_COLUMNS = 500  # A query names each thrice, and PostgreSQL takes 1,664 expressions.
+_FEW_TWINS = 0.001
+_KINDS: dict[Stored, Kind] = {"text": "category", "boolean": "category", "integer": "number"}
+_CLOCKS = {"date": pa.timestamp("us"), "time": pa.time64("us"), "duration": pa.duration("us")}
+
+
+class Census(NamedTuple):
+    """Of a whole column: the rows that have a value, and the least and the greatest as stored."""
+
+    known: int
+    least: Any
+    greatest: Any
+
+
+@dataclass(frozen=True)
+class EngineColumn:
+    """`sql` gives its values from the table's `rows`. Bands have their labels in an `order`."""
+
+    name: str
+    stored: Stored
+    sql: str
+    census: Census
+    order: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> Kind:
+        return _KINDS.get(self.stored, self.stored)  # type: ignore[arg-type]
+
+    def series(self, values: pa.ChunkedArray | pa.Array) -> pd.Series:
+        """What the engine gave, as pandas would hold it."""
+        if self.stored == "text":
+            series = values.cast(pa.large_string()).to_pandas()
+        elif self.stored == "number":
+            series = values.cast(pa.float64()).to_pandas()
+        elif self.stored == "boolean":
+            series = values.cast(pa.bool_()).to_pandas()
+        elif self.stored == "integer":
+            nullable = {pa.int64(): pd.Int64Dtype()} if values.null_count else {}
+            series = values.cast(pa.int64()).to_pandas(types_mapper=nullable.get)
+        else:
+            series = values.cast(pa.int64(), safe=False).cast(_CLOCKS[self.stored]).to_pandas()
+        return (series.astype(pd.CategoricalDtype(self.order, True)) if self.order else series).rename(
+            self.name
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EngineTable:
+    """`rows` is the query that every other starts from. Its column `r` tells one row from another.
+
+    `notes` say what was left out or converted.
+    """
+
+    engine: Engine
+    label: str
+    rows: str
+    n_rows: int
+    columns: Mapping[str, EngineColumn]
+    unusable: Mapping[str, str]
+    notes: tuple[str, ...] = ()
+    notations: Mapping[str, Notation] = field(default_factory=dict)
+    _drawn: list[pd.DataFrame] = field(default_factory=list, init=False)
+
+    @classmethod
+    def of(cls, engine: Engine, relation: str, label: str, position: str = "") -> "EngineTable":
+        """`position` is a row's place in its file. Without one, a row is known by a hash of its values."""
+        types = engine.types(relation)
+        require_distinct([name for name, _ in types])
+        conversions = {name: found for name, type_ in types if (found := engine.conversion(type_))}
+        unusable = {name: type_ for name, type_ in types if name not in conversions}
+        if not 0 < len(conversions) <= _MOST_COLUMNS:
+            raise InputError(
+                f"The table has {len(conversions):,} columns of usable types, and an engine takes 1 to "
+                f"{_MOST_COLUMNS}. Choose or convert some in a query."
+            )
+        names = [f"c{place}" for place in range(len(conversions))]
+        values = [
+            filled(how, f"s.{engine.syntax.identifier(name)}") for name, (_, how) in conversions.items()
+        ]
+        plain = ", ".join(f"{value} AS {name}" for value, name in zip(values, names, strict=True))
+        rows = f"SELECT {plain}, {position or engine.row_hash(values)} AS r FROM {relation} AS s"
+        asked = [f"{function}({name})" for name in names for function in ("COUNT", "MIN", "MAX")]
+        n_rows, *answers = engine.one_row(["COUNT(*)", *asked], rows)
+        if not n_rows:
+            raise InputError("The table has no rows.")
+        if not position and engine.one_row(["COUNT(DISTINCT r)"], rows)[0] < (1 - _FEW_TWINS) * n_rows:
+            # Rows that are alike would share every lot, and be held out all together or not at all.
+            twin = engine.row_hash(["s.r", "ROW_NUMBER() OVER (PARTITION BY s.r ORDER BY s.r)"])
+            rows = f"SELECT {', '.join(names)}, {twin} AS r FROM ({rows}) AS s"
+        columns = {
+            name: EngineColumn(name, stored, names[place], Census(*answers[3 * place : 3 * place + 3]))
+            for place, (name, (stored, _)) in enumerate(conversions.items())
+        }
+        return cls(engine, label, rows, n_rows, columns, unusable, tuple(map(_left_out, unusable.items())))
+
+    def __repr__(self) -> str:
+        return f"EngineTable({self.label!r}, {self.n_rows:,} rows, {len(self.columns)} columns)"
+
+    def column(self, name: str) -> EngineColumn:
+        if name in self.unusable:
+            raise InputError(_left_out((name, self.unusable[name])))
+        if name not in self.columns:
+            raise InputError(f"The table has no column named {quoted(name)}.")
+        return self.columns[name]
+
+    @property
+    def sample(self) -> pd.DataFrame:
+        """A seeded random sample of the rows; all of a small table."""
+        if not self._drawn:
+            self._drawn.append(self.drawn(self.rows, self.engine.real(self.affordable() / self.n_rows)))
+        return self._drawn[0]
+
+    def affordable(self, times: int = 1) -> int:
+        """How many rows a sample may have."""
+        return times * min(SAMPLE_ROWS, _SAMPLE_CELLS // len(self.columns))
+
+    def drawn(self, rows: str, chance: str, instead: Mapping[str, str] | None = None) -> pd.DataFrame:
+        """Each of `rows` by its `chance`. Some columns may have other expressions `instead` of their own."""
+        columns = self.columns.values()
+        asked = ", ".join(f"{(instead or {}).get(c.name, c.sql)} AS v{at}" for at, c in enumerate(columns))
+        lot = self.engine.lot("r", _SAMPLE_SALT)
+        found = self.engine.fetch(f"SELECT {asked}, r FROM ({rows}) AS s WHERE {lot} < {chance}").sort_by("r")
+        return pd.DataFrame({c.name: c.series(found[at]) for at, c in enumerate(columns)})
+
+    def _with(self, column: EngineColumn) -> "EngineTable":
+        notations = {name: notation for name, notation in self.notations.items() if name != column.name}
+        return replace(self, columns={**self.columns, column.name: column}, notations=notations)
+
+    def with_types(self, types: Mapping[str, str]) -> "EngineTable":
+        table = self
+        for name, kind in types.items():
+            column = self.column(name)
+            if kind == column.kind:
+                continue
+            if (column.kind, kind) != ("number", "category"):
+                raise InputError(
+                    f"{quoted(name)} is a {column.kind} in {self.engine.title}, and only a number can be "
+                    "taken as a category there. Convert it in a query."
+                )
+            text = filled(self.engine.syntax.spelling.text, column.sql)
+            if column.stored == "number":
+                text = (
+                    f"CASE WHEN {text} LIKE '%.0' THEN SUBSTR({text}, 1, LENGTH({text}) - 2) ELSE {text} END"
+                )
+            table = table._with(replace(column, stored="text", sql=text))
+        return table
+
+    def banded(self, name: str, cuts: Sequence[float | str]) -> "EngineTable":
+        """With the column cut into labelled bands, as `bands` cuts one in memory."""
+        column, engine = self.column(name), self.engine
+        labels = tuple(bands(self.sample[name], cuts).cat.categories)
+        edges = np.unique(cells_as(pd.Series(list(cuts), name="cuts", dtype=object), column.kind))
+        tests = [*(f"<= {engine.real(edge)}" for edge in edges), "IS NOT NULL"]
+        whens = (
+            f"WHEN {engine.as_real(column.sql)} {test} THEN {engine.syntax.string(label)}"
+            for test, label in zip(tests, labels, strict=True)
+        )
+        return self._with(replace(column, stored="text", sql=f"CASE {' '.join(whens)} END", order=labels))
+
+
+def _left_out(column: tuple[str, str]) -> str:
+    name, type_name = map(quoted, column)
+    return f"{name} is left out, since values of the type {type_name} cannot be compared."

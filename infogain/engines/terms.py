@@ -1,0 +1,74 @@
+"""Fields and conditions as SQL over an EngineTable's rows."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from infogain.data.conditions import Condition
+from infogain.data.fields import Field
+from infogain.data.kinds import DAY, LARGEST, cells_as
+from infogain.engines.table import EngineColumn, EngineTable
+from infogain.errors import InputError
+from infogain.models.sql.columns import one_of
+from infogain.wording import label_text, quoted
+
+_TRUTHS = {"false": "0", "0": "0", "true": "1", "1": "1"}
+
+
+class Terms:
+    """The Dialect in which a Condition writes itself."""
+
+    def __init__(self, table: EngineTable) -> None:
+        self.table, self.engine = table, table.engine
+
+    def column(self, field: Field) -> str:
+        return self.table.column(field.source).sql
+
+    def cell(self, field: Field) -> str:
+        """An ordered field's cell, or the place of a date's part among its levels."""
+        column, kind = self.table.column(field.source), "date" if field.part else field.kind
+        if column.kind != kind:
+            raise InputError(f"{quoted(column.name)} takes {kind}s, but in this table it is a {column.kind}.")
+        if field.part:
+            return self.engine.as_real(self._part(column.sql, field.part))
+        if field.origin:
+            return self.engine.as_real(f"CAST({column.sql} AS DECIMAL(38, 0)) - ({field.origin})")
+        return self.engine.as_real(column.sql)
+
+    def _part(self, moment: str, part: str) -> str:
+        days = f"FLOOR({moment} / {self.engine.real(DAY)})"
+        if part == "hour":
+            return f"FLOOR({moment} / {self.engine.real(DAY / 24)}) - 24 * {days}"
+        if part == "weekday":
+            return f"{days} + 3 - 7 * FLOOR(({days} + 3) / {self.engine.real(7)})"
+        date = f"DATE '1970-01-01' + CAST({days} AS INTEGER)"
+        return f"EXTRACT(DAY FROM {date})" if part == "day" else f"EXTRACT(MONTH FROM {date}) - 1"
+
+    def among(self, field: Field, codes: Sequence[int]) -> str:
+        if field.part:
+            return one_of(self.cell(field), [str(code) for code in codes])
+        return self.one_of(self.table.column(field.source), [field.levels[code] for code in codes])
+
+    def one_of(self, column: EngineColumn, labels: Sequence[Any]) -> str:
+        """A model from elsewhere may hold as text what this table holds as numbers or booleans."""
+        if column.stored == "text":
+            return self.engine.among_texts(column.sql, [label_text(label) for label in labels])
+        if column.stored == "boolean":
+            values = [_TRUTHS.get(label_text(label).lower(), "-1") for label in labels]
+        elif column.stored == "integer" and all(type(label) is int for label in labels):
+            values = [str(label) for label in labels]
+        else:
+            cells = cells_as(pd.Series(labels, name=column.name, dtype=object), column.kind)
+            values = [self.engine.real(cell) for cell in cells]
+        return one_of(column.sql, values)
+
+    def compared(self, field: Field, sign: str, cell: float) -> str:
+        if cell == LARGEST and sign != ">=":  # It stands for infinity too.
+            return f"{self.column(field)} IS NOT NULL" if sign == "<=" else "1 = 0"
+        if cell == -LARGEST and sign == ">=":
+            return f"{self.column(field)} IS NOT NULL"
+        return f"{self.cell(field)} {sign} {self.engine.real(cell)}"
+
+    def all_of(self, conditions: Iterable[Condition]) -> str:
+        return " AND ".join(condition.sql(self) for condition in conditions) or "1 = 1"
