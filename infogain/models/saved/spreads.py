@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
 from infogain.data.schema import Schema
 from infogain.errors import InputError
@@ -16,12 +15,10 @@ _BANDS = 10
 
 
 def spreads_of(model: Model) -> tuple[Spread, ...]:
-    """Empty for a model whose training rows are not at hand."""
+    """Empty for a model without its history. Rows that stay in an engine are sampled."""
     try:
-        data = model.data
+        data = model.data.at_hand()
     except InputError:
-        return ()
-    if not isinstance(data, Dataset):
         return ()
     columns = [(data.columns[index].field, data.columns[index].cells) for index in model.used]
     return tuple(_spread(*column, data.repeats) for column in (*columns, (data.schema.outcome, data.y)))
