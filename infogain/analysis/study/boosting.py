@@ -6,6 +6,7 @@ from infogain.analysis.study.groundwork import Groundwork
 from infogain.models.boosting.adaboost import BoostSettings, boost_with
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.fitting import GradientSettings, gradient_boost_with
+from infogain.models.gradient.history import Replay
 from infogain.models.gradient.model import AdditiveModel
 
 LESSON_ROUNDS = 20
@@ -44,3 +45,10 @@ class BoostingJobs(Groundwork):
         (train, _), settings = self.parts(), self.gradient_settings
         key = self.analysis.hold_out, settings
         return self.remember("Gradient boosting", key, lambda p: gradient_boost_with(train, settings, p))
+
+    def replay(self, number: int) -> Replay:
+        """One round of `additive`."""
+        model = self.additive()
+        return self.remember(
+            "Replaying a round", (model, number), lambda _: model.require_history().replay(number)
+        )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +13,15 @@ from infogain.information.objectives import Amounts
 from infogain.models.gradient.bins import axes_of
 from infogain.models.gradient.history import History
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.gradient.pairs import promising_pairs
-from infogain.models.gradient.rounds import Round, Run, boosting
+from infogain.models.gradient.pairs import coarse_axes, promising_pairs
+from infogain.models.gradient.rounds import LESSON_ROWS, Round, Run, boosting
 from infogain.models.gradient.stumps import Grid
-from infogain.models.gradient.validation import MAX_ROUNDS, Trials
+from infogain.models.gradient.validation import MAX_ROUNDS, Indices, Trials
 from infogain.progress import Progress, part_of_progress
 from infogain.wording import counted
 
-BINS, PAIR_BINS, SCREEN_BINS = (256, 1024), (24, 16), (6, 8)
-EXACT = 1
-PRICE, PAIR_PRICE = 2.0, 2.0
+# The most ranges of a number and labels of a category: alone, and in a pair.
+BINS, PAIR_BINS = (256, 1024), (24, 16)
 
 
 @dataclass(frozen=True)
@@ -40,56 +40,83 @@ class GradientSettings:
             raise InputError(f"learning_rate must be above 0 and at most 1, not {self.learning_rate!r}.")
 
 
+class _Plan(NamedTuple):
+    """The grids that compete in each stage and its rounds; and the validation loss after 0, 1, 2 … of all."""
+
+    stages: list[tuple[list[Grid], int]]
+    validation: np.ndarray
+    reason: str
+
+
 def gradient_boost_with(
     data: Dataset, settings: GradientSettings, progress: Progress | None = None
 ) -> AdditiveModel:
     require_dataset(data)
-    data = data.at_hand(keep_rare=True)
     scale = Amounts().around(data.y, data.weights) if data.schema.is_numeric else Amounts()
-    run, rate = Run(data, scale), float(settings.learning_rate)
-    freedom = data.objective.freedom(data.totals)
-    singles = [Grid.of((axis,), freedom) for axis in axes_of(data, *BINS)]
-    singles += [
-        Grid.of((replace(a, by_value=True),), freedom)
-        for g in singles
-        for a in g.axes
-        if a.is_ordered and a.values > 3 and a.values >= data.columns[a.index].size * EXACT
-    ]
-    plan: list[tuple[list[Grid], int]] = []
-    validation: list[float] = []
-    if not (singles and data.varies):
-        reason = "Nothing varies that could be learned from, so the model is its baseline."
-    elif settings.rounds is not None:
-        plan, reason = (
-            [(singles, settings.rounds)],
-            f"Stopped at the limit of {counted(settings.rounds, 'round')}.",
-        )
-    else:
-        trials = Trials(data, scale)
-        stage = trials.stage([singles] * len(trials.runs), rate, part_of_progress(progress, 0, 3))
-        validation = stage.losses if sum(stage.saved.values()) > PRICE else stage.losses[:1]
-        plan = [(singles, len(validation) - 1)]
-        if settings.pairs and len(singles) > 1:
-            coarse, axes = axes_of(data, *SCREEN_BINS), {a.index: a for a in axes_of(data, *PAIR_BINS)}
-            found = [promising_pairs(trial, coarse)[: settings.pairs] for trial in trials.runs]
-            grids = {p: Grid.of((axes[p[0]], axes[p[1]]), freedom) for pairs in found for p in pairs}
-            if all(found):
-                stage = trials.stage(
-                    [[grids[p] for p in f] for f in found], rate, part_of_progress(progress, 1, 3)
-                )
-                kept = [
-                    p
-                    for p in sorted(stage.saved, key=lambda p: -stage.saved[p])
-                    if stage.saved[p] > PAIR_PRICE
-                ][: settings.pairs]
-                if kept:
-                    plan.append(([grids[p] for p in kept], round(sum(stage.rounds[p] for p in kept))))
-        reason = "More rounds did no better on the rows kept for validation."
+    plan = _planned(data, scale, settings, progress)
+    run, rate, total = Run(data, scale), float(settings.learning_rate), sum(count for _, count in plan.stages)
     rounds: list[Round] = []
-    for stage_grids, count in plan:
-        rounds += islice(boosting(run, stage_grids, rate), count)
-    history = History(data, scale, rate, run.start, tuple(rounds), np.array(validation))
-    return AdditiveModel(data.schema, *history.tables(len(rounds)), data.totals, reason, history)
+    progress = part_of_progress(progress, 2, 3) if settings.rounds is None else progress
+    for grids, count in plan.stages:
+        for round_ in islice(boosting(run, grids, rate), count):
+            rounds.append(round_)
+            if progress:
+                progress(len(rounds) / total)
+    history = History(data, scale, rate, run.start, tuple(rounds), tuple(plan.stages), plan.validation)
+    return AdditiveModel(data.schema, *history.tables(), data.totals, plan.reason, history)
+
+
+def _planned(data: Dataset, scale: Amounts, settings: GradientSettings, progress: Progress | None) -> _Plan:
+    singles, rate = _singles(data) if data.varies else [], float(settings.learning_rate)
+    if not singles:
+        return _Plan([], np.empty(0), "The target or every attribute is constant, so no round can help.")
+    if settings.rounds is not None:
+        reason = f"Stopped at the limit of {counted(settings.rounds, 'round')}."
+        return _Plan([(singles, int(settings.rounds))], np.empty(0), reason)
+    trials = Trials(data, scale)
+    if not trials.runs:
+        return _Plan([], np.empty(0), "The rows are too few to show that any round helps.")
+
+    stage = trials.stage([singles] * len(trials.runs), rate, part_of_progress(progress, 0, 3))
+    saved = stage.saved({grid.indices for grid in singles})
+    stages, losses = [(singles, len(saved))], trials.first_loss - np.append(0, saved)
+    if settings.pairs and len(axes := coarse_axes(data, [i for (i,) in stage.helpful(len(singles))])) > 1:
+        found = [promising_pairs(run, axes, min(settings.pairs, MAX_ROUNDS)) for run in trials.runs]
+        grids = _pairs(data, {pair for pairs in found for pair in pairs})
+        offered = [[grids[pair] for pair in pairs] for pairs in found]
+        stage = trials.stage(offered, rate, part_of_progress(progress, 1, 3))
+        kept = stage.helpful(settings.pairs)
+        if len(saved := stage.saved(kept)):
+            stages.append(([grids[pair] for pair in kept], len(saved)))
+            losses = np.append(losses, losses[-1] - saved)
+    return _Plan(stages, losses, _reason([count for _, count in stages]))
+
+
+def _singles(data: Dataset) -> list[Grid]:
+    """A number with few enough values competes twice: cut in two, and with a branch for each value."""
+    axes, freedom = axes_of(data, *BINS), data.objective.freedom(data.totals)
+    if data.n_rows >= LESSON_ROWS:
+        axes += [replace(a, by_value=True) for a in axes if a.is_ordered and 3 < a.values < BINS[0]]
+    return [Grid.of((axis,), freedom) for axis in axes]
+
+
+def _pairs(data: Dataset, pairs: set[Indices]) -> dict[Indices, Grid]:
+    axes, freedom = {a.index: a for a in axes_of(data, *PAIR_BINS)}, data.objective.freedom(data.totals)
+    return {pair: Grid.of(tuple(axes[index] for index in pair), freedom) for pair in pairs}
+
+
+def _reason(counts: list[int]) -> str:
+    if not sum(counts):
+        return "No round clearly helped on the rows left out for validation, so the model is its baseline."
+    on_pairs = f", the last {counts[1]:,} on pairs" if len(counts) > 1 else ""
+    if max(counts) >= MAX_ROUNDS * 0.99:
+        return (
+            f"Stopped at the limit of {counted(sum(counts), 'round')}{on_pairs}. A higher rate gets further."
+        )
+    return (
+        f"Stopped by itself after {counted(sum(counts), 'round')}{on_pairs}: "
+        "more did no better on the rows left out for validation."
+    )
 
 
 def gradient_boost(

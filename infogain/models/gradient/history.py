@@ -1,22 +1,49 @@
 """What gradient boosting keeps of its training: the rows and the rounds, from which the terms are summed."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
-from infogain.models.gradient.rounds import Round
+from infogain.models.gradient.rounds import Contest, Round, Run
+from infogain.models.gradient.stumps import Grid
 from infogain.models.gradient.terms import Term
 from infogain.models.model import Cells
+
+
+class Rival(NamedTuple):
+    """A candidate for a round: the `gain` of its best stump, and what is `allowed` for luck."""
+
+    grid: Grid
+    gain: float
+    allowed: float
+
+
+class Replay(NamedTuple):
+    """One round, in the target's own units. Rows' arrays have the shape (scores, rows).
+
+    `sums` holds G and H with the shape (2, scores, *groups of the stump). `rivals` come best first.
+    """
+
+    stump: Term
+    sums: np.ndarray
+    wanted: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+    rivals: list[Rival]
 
 
 @dataclass(frozen=True, eq=False)
 class History:
     """Inside the fit an amount is counted on `scale`, as `start` and the rounds' steps still are.
 
-    `validation` is the trial runs' mean loss on their own left-out rows, after 0, 1, 2 … rounds.
+    `stages` has the grids that competed in so many rounds. `validation` is the trial runs' mean loss on
+    their own left-out rows after 0, 1, 2 … rounds; it is empty where the number of rounds was given.
     """
 
     data: Dataset
@@ -24,28 +51,46 @@ class History:
     rate: float
     start: np.ndarray
     rounds: tuple[Round, ...]
+    stages: tuple[tuple[list[Grid], int], ...]
     validation: np.ndarray
 
     @property
     def first_scores(self) -> np.ndarray:
-        return self.scale.origin + self.scale.unit * self.start
+        return self._in_units(self.start)
 
-    def tables(self, done: int) -> tuple[np.ndarray, tuple[Term, ...]]:
-        """The baseline and the terms after so many rounds. Each term's mean is moved into the baseline."""
-        by_grid: dict[tuple[int, ...], list[Round]] = {}
-        for round_ in self.rounds[:done]:
-            by_grid.setdefault(round_.stump.grid.indices, []).append(round_)
-        baseline, terms = self.first_scores, []
-        for rounds in by_grid.values():
-            term, weights = self._summed(rounds)
-            mean = term.effects.reshape(len(baseline), -1) @ weights.ravel() / weights.sum()
-            baseline = baseline + mean
-            terms.append(Term(term.indices, term.groups, (term.effects.T - mean).T, term.rows))
-        return baseline, tuple(sorted(terms, key=lambda term: -term.strength))
+    def _in_units(self, values: np.ndarray) -> np.ndarray:
+        return self.scale.origin + self.scale.unit * values
+
+    def tables(self, done: int | None = None) -> tuple[np.ndarray, tuple[Term, ...]]:
+        """The baseline and the terms, strongest first. Each term's mean is moved into the baseline.
+
+        After only `done` rounds the terms are the final ones, with the effects that they had by then.
+        """
+        found = [self._centred(indices, done) for indices in self._numbers]
+        baseline = sum((mean for _, mean in found), self.first_scores)
+        return baseline, tuple(sorted((term for term, _ in found), key=lambda term: -term.strength))
+
+    def term(self, indices: tuple[int, ...], done: int) -> Term:
+        return self._centred(indices, done)[0]
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[int, ...], list[int]]:
+        """The places of each term's rounds."""
+        numbers: dict[tuple[int, ...], list[int]] = {}
+        for number, round_ in enumerate(self.rounds):
+            numbers.setdefault(round_.stump.grid.indices, []).append(number)
+        return numbers
+
+    def _centred(self, indices: tuple[int, ...], done: int | None) -> tuple[Term, np.ndarray]:
+        own = self._numbers[indices]
+        taken = len(own) if done is None else int(np.searchsorted(own, done))
+        term, weights = self._summed([self.rounds[number] for number in own], taken)
+        mean = term.effects.reshape(len(self.start), -1) @ weights.ravel() / weights.sum()
+        return replace(term, effects=(term.effects.T - mean).T), mean
 
     def stump(self, number: int) -> Term:
         """Round `number`, counted from 1, as a term with a group for each branch."""
-        return self._summed([self.rounds[number - 1]])[0]
+        return self._summed([self.rounds[number - 1]], 1)[0]
 
     def staged_scores(self, cells: Cells) -> Iterator[np.ndarray]:
         """After 0, 1, 2 … rounds, in one array that is reused."""
@@ -55,13 +100,49 @@ class History:
             scores += self.stump(number).of(cells)
             yield scores
 
-    def _summed(self, rounds: Sequence[Round]) -> tuple[Term, np.ndarray]:
-        """The rounds' steps as one term, where bins that no round parted are a group; and its weights."""
+    def losses(self) -> dict[str, np.ndarray]:
+        """After 0, 1, 2 … rounds: log loss in nats, or the root of the mean squared error."""
+        run = Run(self.data, self.scale)
+        training = [run.total_loss()]
+        for round_ in self.rounds:
+            run.add(round_)
+            training.append(run.total_loss())
+        curves = {"Training": np.array(training) / run.rows, "Validation": np.maximum(self.validation, 0)}
+        is_numeric = self.data.schema.is_numeric
+        return {k: self.scale.unit * np.sqrt(v) if is_numeric else v for k, v in curves.items() if len(v)}
+
+    def replay(self, number: int) -> Replay:
+        run, round_, stump = Run(self.data, self.scale), self.rounds[number - 1], self.stump(number)
+        by_grid: dict[Grid, np.ndarray] = {}
+        for earlier, steps in self.rounds[: number - 1]:
+            by_grid[earlier.grid] = by_grid.get(earlier.grid, 0.0) + earlier.spread(steps)
+        for grid, effects in by_grid.items():
+            run.scores += effects.take(run.cells(grid), axis=1)
+        contest = Contest(run, self.stages[number > self.stages[0][1]][0])
+        stumps = contest.measure_all(run.slopes()).values()
+        rivals = [Rival(found.grid, found.gain / contest.noise, found.grid.allowed) for found in stumps]
+        rivals.sort(key=lambda rival: -rival.gain / rival.allowed)
+
+        grid, sums = round_.stump.grid, round_.stump.sums
+        for place, axis in enumerate(grid.axes):
+            if axis.is_cut and axis.values == 1:  # A value and blanks: the second branch is empty.
+                sums = sums.take([0, 2], place + 2)
+        before = self._in_units(run.loss.predicted(run.scores))
+        run.add(round_)
+        after = self._in_units(run.loss.predicted(run.scores))
+        sums = np.array([self.scale.unit * sums[0], sums[1]])
+        return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals)
+
+    def _summed(self, rounds: Sequence[Round], taken: int) -> tuple[Term, np.ndarray]:
+        """The first `taken` rounds as one term, and its groups' weights. Bins that no round parts are a group."""
         grid = rounds[0].stump.grid
-        effects = self.scale.unit * sum(round_.stump.spread(round_.steps) for round_ in rounds)
-        effects, cells = np.reshape(effects, (-1, *grid.shape)), grid.cells(self.data)
-        sizes = [np.bincount(cells, by_row, grid.size) for by_row in (self.data.repeats, self.data.weights)]
-        masses, groups = np.reshape(sizes, (2, *grid.shape)), []
+        size, cells = math.prod(grid.shape), grid.cells(self.data)
+        added = sum(
+            (stump.spread(steps) for stump, steps in rounds[:taken]), np.zeros((len(self.start), size))
+        )
+        effects, groups = self.scale.unit * added.reshape(-1, *grid.shape), []
+        sizes = [np.bincount(cells, by_row, size) for by_row in (self.data.repeats, self.data.weights)]
+        masses = np.reshape(sizes, (2, *grid.shape))
         for place, axis in enumerate(grid.axes):
             cuts = sorted({cut for round_ in rounds for cut in round_.stump.cuts_of(place)})
             firsts = axis.first_bins(cuts)

@@ -7,6 +7,7 @@ import numpy as np
 from infogain.data.schema import Schema
 
 _SUREST = 30.0  # Log-odds beyond it would round a probability to 1.
+LONGEST_STEP = 1.0  # In log-odds. Where a class is very rare, Newton's step would overshoot.
 _ABSENT = 1e-9  # The share given to a class that the rows lack, whose log would be infinite.
 
 
@@ -31,6 +32,17 @@ class Loss(ABC):
     def curvature(self, predicted: np.ndarray) -> np.ndarray:
         return predicted * (1 - predicted)
 
+    def held_back(self, steps: np.ndarray) -> np.ndarray:
+        return np.maximum(np.minimum(steps, LONGEST_STEP), -LONGEST_STEP)
+
+    def noise(self, mean_loss: float) -> float:
+        """What a gain is divided by, for luck to follow the chi-squared law."""
+        return 1.0
+
+    def nats(self, mean_loss: float) -> float:
+        """The log-likelihood that one unit of loss is worth."""
+        return 1.0
+
     def estimates(self, scores: np.ndarray) -> np.ndarray:
         """As `Model.estimates` gives them."""
         return self.predicted(scores).T
@@ -53,6 +65,15 @@ class SquaredError(Loss):
 
     def curvature(self, predicted: np.ndarray) -> np.ndarray:
         return np.ones_like(predicted)
+
+    def held_back(self, steps: np.ndarray) -> np.ndarray:
+        return steps
+
+    def noise(self, mean_loss: float) -> float:
+        return max(mean_loss, 1e-12)
+
+    def nats(self, mean_loss: float) -> float:
+        return 0.5 / self.noise(mean_loss)
 
 
 class LogLoss(Loss):

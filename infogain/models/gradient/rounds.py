@@ -1,7 +1,6 @@
 """Gradient boosting itself, as the textbook has it: residuals, a stump, a small Newton step."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +8,14 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.losses import loss_of
-from infogain.models.gradient.stumps import Grid, Stump, best_stump
+from infogain.models.gradient.stumps import Grid, Stump, stump_of
 
-SUB, POW = 0, 1
-LONGEST_STEP = 1.0  # In log-odds. Where a class is very rare, Newton's step would overshoot.
+SUB, POW, AGE, SLACK = 0, 1, 3, 0.8
+TEMPERATURE = 6.0
+LESSON_ROWS = 50
+_MOST_CUTS = 4096
+# With these added, the largest of some gains is a draw by the odds exp(gain).
+_GUMBEL = np.random.default_rng(0).gumbel(size=2 * _MOST_CUTS)
 
 
 class Round(NamedTuple):
@@ -61,40 +64,48 @@ class Run:
 
 def boosting(run: Run, grids: Sequence[Grid], rate: float) -> Iterator[Round]:
     """Add one stump a round to the scores of `run`, without end."""
-    contest, damping = _Contest(run, grids), run.loss.damping
+    contest = Contest(run, grids)
     while True:
         stump = contest.winner(run.slopes())
         residuals, curvatures = stump.sums
-        steps = rate * residuals / (curvatures + damping)
-        round_ = Round(
-            stump, steps if run.data.schema.is_numeric else steps.clip(-LONGEST_STEP, LONGEST_STEP)
-        )
+        steps = rate * residuals / (curvatures + run.loss.damping)
+        round_ = Round(stump, run.loss.held_back(steps))
         run.add(round_)
         yield round_
 
 
-class _Contest:
-    """Finds the stump whose gain is the largest multiple of what luck would give its attribute.
+class Contest:
+    """Finds the attribute whose best stump gains the largest multiple of what luck would give it.
 
-    Gains change slowly, so most rounds measure only the leaders again, until one that is fresh still leads.
+    Gains change slowly, so most rounds measure only the leaders again. The cut is drawn among those that
+    gain nearly the most, which rounds a curve off where the rows cannot say just where it rises.
+    A lesson's few rows get neither: every attribute is measured in every round, and the best cut is taken.
     """
 
     def __init__(self, run: Run, grids: Sequence[Grid]) -> None:
-        self.run, self.grids = run, grids
-        self.promise, self.turns, self.all_due = np.zeros(len(grids)), count(), 0
+        self.run, self.grids, self.is_lesson = run, grids, run.data.n_rows < LESSON_ROWS
+        self.promise, self.noise = np.zeros(len(grids)), 1.0
+        self.turn = self.all_due = 0
+        self.jitter = np.zeros(len(_GUMBEL))
+
+    def measured(self, place: int, slopes: np.ndarray) -> Stump:
+        grid, jitter = self.grids[place], self.jitter[self.turn * 1237 % _MOST_CUTS :]
+        stump = stump_of(grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, jitter)
+        self.promise[place] = (stump.gain / self.noise - SUB * grid.allowed) / grid.allowed**POW
+        return stump
+
+    def measure_all(self, slopes: np.ndarray) -> dict[int, Stump]:
+        self.noise = self.run.loss.noise(self.run.total_loss() / self.run.rows)
+        if not self.is_lesson:
+            self.jitter = _GUMBEL * (TEMPERATURE * self.noise)
+            self.all_due = self.turn + 1 + min(self.turn // 3, AGE * len(self.grids))
+        return {place: self.measured(place, slopes) for place in range(len(self.grids))}
 
     def winner(self, slopes: np.ndarray) -> Stump:
-        turn, fresh = next(self.turns), {}
-        if turn >= self.all_due:
-            self.promise[:] = np.inf
-            self.noise = (
-                float((slopes[0] ** 2).sum() / slopes[1].sum()) if self.run.data.schema.is_numeric else 1.0
-            )
-            self.all_due = turn + 1 + min(turn // 4, 2 * len(self.grids))
+        self.turn += 1
+        fresh = self.measure_all(slopes) if self.turn >= self.all_due else {}
         while (place := int(self.promise.argmax())) not in fresh:
-            grid = self.grids[place]
-            fresh[place] = best_stump(
-                grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, turn, self.noise
-            )
-            self.promise[place] = (fresh[place].gain / self.noise - SUB * grid.allowed) / grid.allowed**POW
+            fresh[place] = self.measured(place, slopes)
+            if self.promise[place] >= SLACK * self.promise.max():
+                break
         return fresh[place]

@@ -1,4 +1,4 @@
-"""The best stump on one attribute or on a pair, from the sums of residuals and curvatures by bin.
+"""A stump on one attribute or on a pair, from the sums of residuals and curvatures by bin.
 
 With each row's target taken as g/h and its weight as h, the sums (H, G) are the first two entries of an
 `Amounts` vector. The third is the same for every stump, so it is never tallied.
@@ -23,42 +23,36 @@ class Grid:
     """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give."""
 
     axes: tuple[Axis, ...]
+    indices: tuple[int, ...]
     shape: tuple[int, ...]
     allowed: float
 
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
+        """`freedom` is the degrees of freedom that each further branch adds."""
         branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
-        allowed = allowed_for_cuts(cuts, max((branches - 1) * freedom, 1), PASSING_SHARE)
-        if any(a.by_value for a in axes):
+        allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
+        if axes[0].by_value:
             allowed *= HANDICAP
-        return cls(axes, tuple(axis.size for axis in axes), allowed)
-
-    @property
-    def indices(self) -> tuple[int, ...]:
-        return tuple(axis.index for axis in self.axes)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
+        return cls(axes, tuple(axis.index for axis in axes), tuple(axis.size for axis in axes), allowed)
 
     def cells(self, data: Dataset) -> np.ndarray:
         """Each row's place in the flattened grid."""
         first, *second = (axis.bins(data) for axis in self.axes)
         return first * np.uint16(self.shape[1]) + second[0] if second else first
 
-    def tally(self, cells: np.ndarray, slopes: np.ndarray) -> np.ndarray:
-        """G and H by bin, with the shape (2, scores, *bins), from `slopes` of shape (2, scores, rows)."""
+    def tally(self, cells: np.ndarray, by_row: np.ndarray) -> np.ndarray:
+        """Sums by bin, with the shape (*others, *bins), of values with the shape (*others, rows)."""
         places, size = cells.astype(np.intp), math.prod(self.shape)
-        sums = [np.bincount(places, part, size) for part in slopes.reshape(-1, len(cells))]
-        return np.array(sums).reshape(2, -1, *self.shape)
+        sums = [np.bincount(places, part, size) for part in by_row.reshape(-1, len(cells))]
+        return np.array(sums).reshape(by_row.shape[:-1] + self.shape)
 
 
 class Stump(NamedTuple):
-    """An ordered axis is cut after its bin in `cuts`, and a category has a branch for each bin.
+    """An axis that is cut ends its first branch at its bin in `cuts`. Any other has a branch for each bin.
 
-    `sums` holds G and H with the shape (2, scores, *branches).
+    `sums` holds G and H with the shape (2, scores, *branches). `gain` is that of the grid's best cuts.
     """
 
     grid: Grid
@@ -67,7 +61,7 @@ class Stump(NamedTuple):
     gain: float
 
     def cuts_of(self, place: int) -> range:
-        """The bins after which it parts one of its axes."""
+        """The bins after which it parts the values of one of its axes."""
         axis, cut = self.grid.axes[place], self.cuts[place]
         return range(cut, min(cut + 1, axis.values - 1)) if axis.is_cut else range(axis.values - 1)
 
@@ -80,12 +74,8 @@ class Stump(NamedTuple):
         return by_branch.reshape(len(by_branch), -1)
 
 
-_LUCK = np.random.default_rng(0).gumbel(size=8192)
-TEMP = 6.0
-
-
-def best_stump(grid: Grid, sums: np.ndarray, damping: float, turn: int, noise: float) -> Stump:
-    """The cuts with the largest gain, which is the sum over branches and scores of G² / (H + damping)."""
+def stump_of(grid: Grid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
+    """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over the branches."""
     if len(grid.axes) == 1:
         sums = _branches(sums, grid.axes[0])
     else:
@@ -93,8 +83,7 @@ def best_stump(grid: Grid, sums: np.ndarray, damping: float, turn: int, noise: f
         sums = _branches(sums, grid.axes[0]).transpose(0, 1, 4, 2, 5, 3)
     gains = sums[0] ** 2 / (sums[1] + damping)
     gains = gains.reshape(-1, math.prod(gains.shape[1 + len(grid.axes) :])).sum(axis=0)
-    first = turn * 1237 % 4096
-    best = int((gains + TEMP * noise * _LUCK[first : first + len(gains)]).argmax())
+    best = int((gains + jitter[: len(gains)]).argmax())
     cuts = (best,) if len(grid.axes) == 1 else divmod(best, sums.shape[-1])
     return Stump(grid, cuts, sums[(..., *cuts)].copy(), float(gains.max()))
 

@@ -1,70 +1,119 @@
 """Trial runs that each leave some rows out, to learn what helps on rows that they never saw."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
 from infogain.data.dataset import Dataset
-from infogain.data.folds import folds
+from infogain.data.folds import folds, hold_out
+from infogain.errors import InputError
 from infogain.information.objectives import Amounts
-from infogain.models.gradient.rounds import Run, boosting
+from infogain.models.gradient.rounds import Round, Run, boosting
 from infogain.models.gradient.stumps import Grid
 from infogain.progress import Progress
 
-ENOUGH_ROWS = 5000
 MAX_ROUNDS = 3000
-PATIENCE = 30
-TOL = 1e-4
+MOST_ROWS = 100_000  # The trials of a longer table run on a sample.
+ENOUGH_LEFT_OUT = 3000
+PATIENCE = 40
+NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 3e-4, 0.2
+PRICE = (
+    2.0  # The log-likelihood that a stage or a pair must save, since the best of many looks gains by luck.
+)
+
+Indices = tuple[int, ...]
 
 
 class Stage(NamedTuple):
-    """The mean `losses` after 0, 1, 2 … rounds, up to the best of them.
+    """For each trial, the term that each round went to, and the loss that it saved on the left-out rows.
 
-    By term, the `rounds` that a trial spent on it on average, and the log-likelihood that they `saved`.
+    Savings are shares of the mean over all the trials' left-out rows, and one of them is worth `nats`.
     """
 
-    losses: list[float]
-    rounds: dict[tuple[int, ...], float]
-    saved: dict[tuple[int, ...], float]
+    savings: list[list[tuple[Indices, float]]]
+    nats: float
+
+    def helpful(self, most: int) -> list[Indices]:
+        """The terms that saved more than their price, best first."""
+        saved: dict[Indices, float] = Counter()
+        for trial in self.savings:
+            for term, saving in trial:
+                saved[term] += saving * self.nats
+        return sorted((term for term in saved if saved[term] > PRICE), key=lambda t: -saved[t])[:most]
+
+    def saved(self, terms: Collection[Indices]) -> np.ndarray:
+        """After each of the rounds spent on `terms`, up to as many as a trial spent on average."""
+        spent = [[saving for term, saving in trial if term in terms] for trial in self.savings]
+        by_round = [sum(savings) for savings in zip_longest(*spent, fillvalue=0.0)]
+        return np.cumsum(by_round)[: round(sum(map(len, spent)) / len(spent))]
 
 
 class Trials:
     def __init__(self, data: Dataset, scale: Amounts) -> None:
         self.runs: list[Run] = []
         self.held: list[Run] = []
-        for train, held in folds(data):
+        for train, held in _folds(data):
             self.runs.append(Run(train, scale))
             self.held.append(Run(held, scale, self.runs[-1].start))
-            if sum(run.data.n_rows for run in self.held) >= ENOUGH_ROWS:
+            if sum(run.data.n_rows for run in self.held) >= ENOUGH_LEFT_OUT:
                 break
         self.rows = sum(run.rows for run in self.held)
+        self.first_loss = sum(self._losses())
+
+    def _losses(self) -> list[float]:
+        return [run.total_loss() / self.rows for run in self.held]
+
+    def _nats(self, loss: float) -> float:
+        return self.rows * self.runs[0].loss.nats(loss)
 
     def stage(self, grids: Sequence[Sequence[Grid]], rate: float, progress: Progress | None) -> Stage:
         """Boost each trial on its own `grids` until that stops helping, then go back to the best round."""
-        everyone = [*self.runs, *self.held]
-        best, best_scores = 0, [run.scores.copy() for run in everyone]
-        totals, terms = [[run.total_loss() for run in self.held]], []
-        losses = [sum(totals[0]) / self.rows]
-        for rounds in zip(
-            *(boosting(r, g, rate) for r, g in zip(self.runs, grids, strict=True)), strict=True
-        ):
+        by_trial, done = [self._losses()], []
+        least, best = [sum(by_trial[0])], 0
+        for rounds in zip(*map(boosting, self.runs, grids, [rate] * len(grids)), strict=True):
             for held, round_ in zip(self.held, rounds, strict=True):
                 held.add(round_)
-            terms.append([round_.stump.grid.indices for round_ in rounds])
-            totals.append([run.total_loss() for run in self.held])
-            losses.append(sum(totals[-1]) / self.rows)
-            if losses[-1] < losses[best] * (1 - TOL) - 1e-5:
-                best, best_scores = len(terms), [run.scores.copy() for run in everyone]
-            if len(terms) >= min(best * 1.15 + PATIENCE, MAX_ROUNDS):
+            done.append(rounds)
+            by_trial.append(self._losses())
+            if (loss := sum(by_trial[-1])) < least[-1]:
+                best = len(done)
+            least.append(min(loss, least[-1]))
+            if self._has_stalled(least):
                 break
             if progress:
-                progress(len(terms) / (len(terms) + 300))
-        for run, scores in zip(everyone, best_scores, strict=True):
-            run.scores = scores
-        worth = 1 / max(2 * losses[best], 1e-12) if self.runs[0].data.schema.is_numeric else 1.0
-        spent, saved = Counter(), Counter()
-        for chosen, before, after in zip(terms[:best], totals, totals[1:], strict=False):
-            for term, earlier, later in zip(chosen, before, after, strict=True):
-                spent[term] += 1 / len(self.runs)
-                saved[term] += worth * (earlier - later)
-        return Stage(losses[: best + 1], spent, saved)
+                progress(len(done) / (len(done) + 300))
+        nats = self._nats(least[-1])
+        if (least[0] - least[-1]) * nats <= PRICE:
+            best = 0
+        self._undo(done[best:])
+        terms = [[round_.stump.grid.indices for round_ in rounds] for rounds in done[:best]]
+        savings = -np.diff(by_trial[: best + 1], axis=0)
+        trials = range(len(self.runs))
+        return Stage([[(t[k], s[k]) for t, s in zip(terms, savings, strict=True)] for k in trials], nats)
+
+    def _has_stalled(self, least: list[float]) -> bool:
+        window = PATIENCE + len(least) // 10
+        if len(least) <= window:
+            return False
+        negligible = max(NEGLIGIBLE_SHARE * self.first_loss, NEGLIGIBLE_NATS / self._nats(least[-1]))
+        return len(least) > MAX_ROUNDS or least[-window] - least[-1] <= negligible
+
+    def _undo(self, done: Sequence[Sequence[Round]]) -> None:
+        for rounds in done:
+            for run, held, round_ in zip(self.runs, self.held, rounds, strict=True):
+                for rows in run, held:
+                    rows.add(Round(round_.stump, -round_.steps))
+
+
+def _folds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
+    """Rows of a single group or date can only be parted at random. Rows too few for that have no folds."""
+    for rows in data, replace(data, parting=None):
+        try:
+            return folds(hold_out(rows, MOST_ROWS / len(rows))[1] if len(rows) > 1.5 * MOST_ROWS else rows)
+        except InputError:
+            continue
+    return iter(())

@@ -1,0 +1,111 @@
+"""Gradient boosting in sentences and formulas: what it is worth, and what each round does."""
+
+import numpy as np
+
+from infogain.analysis.study import Study
+from infogain.data.conditions import conjunction
+from infogain.explain import growth
+from infogain.explain.effects import effect_text
+from infogain.explain.rounding import level
+from infogain.explain.working import BOOST_DIGITS, Line, bold, fixed, series
+from infogain.models.gradient.history import Replay
+from infogain.models.gradient.losses import LONGEST_STEP, loss_of
+from infogain.models.gradient.model import AdditiveModel
+from infogain.wording import counted, listed, quoted, shortened
+
+_MOST_BRANCHES = 6
+
+
+def answer(study: Study) -> str:
+    model = study.additive()
+    if not model.terms:
+        return f"Gradient boosting stays at its baseline: nothing here clearly tells {quoted(model.schema.target)}."
+    return growth.worth("Gradient boosting", model, study)
+
+
+def summary(model: AdditiveModel) -> str:
+    """What the finished model is made of."""
+    pairs, strongest = len(model.pairs), [shortened(term.name, 40) for term in model.terms[:3]]
+    tables = counted(len(model.terms) - pairs, "attribute") + (
+        f" and {counted(pairs, 'pair')}" if pairs else ""
+    )
+    return f"It adds up the effects of {tables}. Strongest: {listed(strongest)}."
+
+
+def round_story(model: AdditiveModel, number: int, event: int) -> str:
+    stump = model.require_history().stump(number)
+    steps, cells = model.towards(event, stump.effects).ravel(), stump.conditions()
+    up, down = (
+        f"{effect_text(steps[at])} where {shortened(conjunction(cells[at], 2), 70)}"
+        for at in (steps.argmax(), steps.argmin())
+    )
+    return f"Round {number:,} asks about {shortened(stump.name, 50)}: {up}, and {down}."
+
+
+def residuals(model: AdditiveModel, replay: Replay, event: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each training row's, before and after the round."""
+    before, after = (model.towards(event, replay.wanted - said) for said in (replay.before, replay.after))
+    return before, after
+
+
+def residuals_story(model: AdditiveModel, number: int, event: int) -> str:
+    schema = model.schema
+    if schema.is_numeric:
+        meaning = f"A row’s residual is its {quoted(schema.target)} less the amount predicted so far."
+    else:
+        name = quoted(schema.classes[event])
+        meaning = f"A row’s residual is 1 if it is {name} and 0 if not, less its chance of {name} so far."
+    average = level(schema.objective().estimates(model.totals)[event], schema)
+    return f"{meaning} Every row starts at the average, {average}." if number == 1 else meaning
+
+
+def step_story(model: AdditiveModel) -> str:
+    curvature = "counts its rows" if model.schema.is_numeric else "sums p(1 − p) over their chances p"
+    weighted = "" if model.data.weights is None else " Both sums are weighted."
+    return (
+        f"In each branch G sums the rows’ residuals and H {curvature}.{weighted} The step is G / H, "
+        f"times the learning rate. Adding {loss_of(model.schema).damping:g} to H holds small branches back."
+    )
+
+
+def round_working(model: AdditiveModel, replay: Replay, event: int) -> list[Line]:
+    """The steps of the branches that gain most, in their own order, and then the stump's gain."""
+    rate, damping = model.require_history().rate, loss_of(model.schema).damping
+    totals, steps = (model.towards(event, part).ravel() for part in (replay.sums[0], replay.stump.effects))
+    curvatures, cells = np.abs(model.towards(event, replay.sums[1])).ravel(), replay.stump.conditions()
+    gains = totals**2 / (curvatures + damping)
+    shown = np.sort(np.argsort(-gains, kind="stable")[:_MOST_BRANCHES])
+
+    def quotient(at: int, power: str = "") -> str:
+        above = fixed(totals[at], BOOST_DIGITS)
+        above = f"({above}){power}" if power else above
+        return rf"\frac{{{above}}}{{{fixed(curvatures[at], BOOST_DIGITS)} + {fixed(damping)}}}"
+
+    lines = []
+    for at in shown:
+        is_held = not model.schema.is_numeric and abs(steps[at]) == LONGEST_STEP
+        result = (r"\text{, held to } " if is_held else " = ") + bold(steps[at], BOOST_DIGITS)
+        label = f"{shortened(conjunction(cells[at], 3), 90)} ({counted(replay.stump.rows.flat[at], 'row')})"
+        lines.append(Line(label, rf"{fixed(rate)} \times {quotient(at)}{result}"))
+    terms = [quotient(at, "^2") for at in shown]
+    if len(shown) < len(cells):
+        lines.append(Line(counted(len(cells) - len(shown), "other branch", "other branches"), r"\cdots"))
+        terms.append(r"\cdots")
+    whose = f" for {quoted(model.schema.classes[event])}" if len(replay.sums[0]) > 1 else ""
+    lines.append(Line(f"Gain{whose}", f"{series(terms)} = {bold(gains.sum(), BOOST_DIGITS)}"))
+    return lines
+
+
+def rivals_story(model: AdditiveModel, is_lesson: bool) -> str:
+    gain = "Gains are in units of the residuals’ variance. " if model.schema.is_numeric else ""
+    if len(model.baseline) > 1:
+        gain = "Gains are summed over the classes. "
+    rule = (
+        f"{gain}The more ways there are to split, the more luck gives, so gains compete as multiples of that."
+    )
+    if is_lesson:
+        return rule
+    return (
+        f"{rule} For speed a round measures only the recent leaders, so a close second can win. "
+        "A number’s cut is drawn among those that gain nearly the most, which smooths its curve."
+    )

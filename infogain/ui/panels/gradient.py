@@ -1,0 +1,158 @@
+"""Gradient boosting on the Boosting page: its effects, one round, all rounds, and one row."""
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from infogain.analysis.study import Study
+from infogain.charts.effects import effect_chart, strength_bars, waterfall
+from infogain.charts.residuals import loss_curves, residual_bars, residual_histogram, round_effect
+from infogain.errors import InputError
+from infogain.explain import effects, gradient, performance, prediction
+from infogain.export.gradient import residuals_table, rivals_table, rounds_table
+from infogain.export.snippets import gradient_snippet
+from infogain.models.gradient.model import AdditiveModel
+from infogain.models.model import Cells
+from infogain.ui import controls, text, widgets
+from infogain.ui.options import Choice, Number
+from infogain.ui.panels.example import example
+from infogain.ui.panels.scores import leak_warning
+from infogain.wording import counted
+
+_CHARTS_AT_ONCE = 8
+_LARGEST = 15
+
+
+def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
+    """A lesson opens at its first round, and any other table at the finished model."""
+    with toolbar:
+        controls.gradient_controls()
+    model = study.additive()
+    with answer:
+        text.headline(gradient.answer(study))
+        leak_warning(model, study)
+    footnote = f"{model.stop_reason} {performance.held_out(study)}"
+    if not (last := len(model.require_history().rounds)):
+        text.caption(footnote)
+        return
+    stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
+    with toolbar:
+        event = _event(study)
+        number = widgets.player(stage)
+    is_finished = number == last and not study.is_tiny
+    text.say(gradient.summary(model) if is_finished else gradient.round_story(model, number, event))
+    _main_charts(model, number, event, study, is_finished)
+    text.caption(footnote)
+    panels = {
+        "Effects": lambda: effects_panel(model, event),
+        "This round": lambda: _round_panel(model, number, event, study),
+        "All rounds": lambda: _all_rounds_panel(model, number, study),
+        "One row": lambda: _row_panel(model, event, study),
+        "Python": lambda: widgets.python(gradient_snippet(study)),
+    }
+    widgets.tabs("boosting_tab", {"This round": panels["This round"]} | panels if study.is_tiny else panels)
+
+
+def _event(study: Study) -> int:
+    """Each of many classes has effects of its own."""
+    names = study.data.class_names
+    if len(names) < 3:
+        return study.event_index
+    return names.index(Choice("effects_on", "Effects on", names[study.event_index], names).select(width=170))
+
+
+def _main_charts(model: AdditiveModel, number: int, event: int, study: Study, is_finished: bool) -> None:
+    history, names = model.require_history(), [term.name for term in model.terms]
+    term = Choice("term", "Effect of", names[0] if is_finished else history.stump(number).name, names)
+    left, right = st.columns([1, 1] if study.is_tiny else [2, 3], gap="medium")
+    with left:
+        if study.is_tiny:
+            rows = study.problem.row_names(model.data, np.arange(len(model.data)))
+            figure = residual_bars(rows, *gradient.residuals(model, study.replay(number), event))
+            widgets.chart(figure, "residuals", f"Each row's residual before and after round {number}")
+        else:
+            terms = model.terms if is_finished else history.tables(number)[1]
+            figure = strength_bars(terms, term.get(), model.terms[0].strength)
+            widgets.chart(figure, "strengths", "How far each term moves a score on average", term.set)
+    with right:
+        widgets.chart(round_effect(model, number, event, term.get()), "effect", "The effects of one term")
+
+
+def effects_panel(model: AdditiveModel, event: int) -> None:
+    """It needs no training rows."""
+    text.say(effects.how_to_read(model, event))
+    starts = range(0, len(model.terms), _CHARTS_AT_ONCE)
+    pages = {str(at): f"{at + 1} to {min(at + _CHARTS_AT_ONCE, len(model.terms))}" for at in starts}
+    with widgets.toolbar():
+        first = Choice("terms_from", "Strongest first", "0", pages)
+        start = int(first.select(width=160) if len(pages) > 1 else 0)
+        label = None if model.schema.is_numeric else model.schema.classes[event]
+        widgets.download("Download effects", lambda: model.effects(event=label), "effects.csv")
+    with st.grid(2, min_column_width=330):
+        for place, term in enumerate(model.terms[start : start + _CHARTS_AT_ONCE]):
+            with st.container():
+                text.heading(term.name)
+                widgets.chart(effect_chart(model, term, event), f"effect_{place}", "The effects of one term")
+                text.caption(effects.term_story(model, term, event))
+
+
+def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) -> None:
+    replay, data = study.replay(number), model.data
+    before, after = gradient.residuals(model, replay, event)
+    st.markdown("##### 1 · The residuals going in")
+    text.say(gradient.residuals_story(model, number, event))
+    if not study.is_tiny:
+        figure = residual_histogram(before, after, data.repeats)
+        widgets.chart(figure, "residuals", f"The residuals before and after round {number}")
+
+    st.markdown("##### 2 · Each attribute’s best stump on those residuals")
+    rivals = rivals_table(model, number, replay)
+    top = float(rivals["Times luck"].max()) or 1.0
+    bar = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=top, color="primary")
+    widgets.table(rivals, {"Times luck": bar, "Gain": "%.6f", "Luck gives": "%.3f"})
+    text.caption(gradient.rivals_story(model, study.is_tiny))
+
+    st.markdown("##### 3 · The stump’s steps")
+    text.say(gradient.step_story(model))
+    text.working(gradient.round_working(model, replay, event))
+
+    st.markdown("##### 4 · The residuals coming out")
+    everyone = np.arange(len(data))
+    rows = everyone if study.is_tiny else np.argsort(-np.abs(after), kind="stable")[:_LARGEST]
+    largest = "" if study.is_tiny else f" These {counted(len(rows), 'training row')} are the farthest off."
+    text.say(f"Each row adds its branch’s step to its score.{largest}")
+    table = residuals_table(model, replay, event, rows)
+    widgets.table(table, dict.fromkeys(table.columns[:2], "%.6f"))
+    widgets.download(
+        "Download this round’s residuals",
+        lambda: residuals_table(model, replay, event, everyone),
+        f"residuals-{number}.csv",
+    )
+
+
+def _all_rounds_panel(model: AdditiveModel, number: int, study: Study) -> None:
+    losses = study.remember("Replaying the rounds", model, lambda _: model.require_history().losses())
+    widgets.chart(loss_curves(model, losses, number), "losses", "The loss after each round")
+    if "Validation" in losses:
+        text.caption(
+            "Validation comes from trial runs that each left a part of the training rows out. "
+            "They chose the number of rounds and the pairs; the held-out rows chose nothing."
+        )
+    table = rounds_table(model, losses)
+    widgets.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
+    widgets.download("Download rounds", lambda: table, "rounds.csv")
+
+
+def _row_panel(model: AdditiveModel, event: int, study: Study) -> None:
+    try:
+        cells = example(model, study)
+    except InputError as problem:
+        text.error(problem)
+        return
+    text.heading(prediction.prediction(model, cells))
+    row_waterfall(model, cells, event)
+
+
+def row_waterfall(model: AdditiveModel, cells: Cells, event: int) -> None:
+    figure = waterfall(model, event, effects.pushes(model, cells, event))
+    widgets.chart(figure, "waterfall", "The row's effects, adding up from the baseline to its score")
