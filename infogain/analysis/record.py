@@ -146,4 +146,4 @@ def _changed(record: Any, path: str, value: object) -> Any:
     return replace(record, **{name: _changed(getattr(record, name), rest, value) if rest else value})
 
 
-FOR_UPLOADS = Analysis(target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True))
+FOR_UPLOADS = Analysis(target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True), booster="auto")

@@ -20,7 +20,7 @@ def alpha_and_error(model: Ensemble, current: int | None) -> go.Figure:
     named = [name for name, _ in Counter(r.attribute for r in rounds).most_common(_NAMED_ATTRIBUTES)]
     slots = np.array([named.index(r.attribute) if r.attribute in named else -1 for r in rounds])
     traces = []
-    for slot in [*range(len(named)), *[-1] * bool((slots < 0).any())]:
+    for slot in [*range(len(named)), *np.unique(slots[slots < 0]).tolist()]:
         numbers = (np.flatnonzero(slots == slot) + 1).tolist()
         own = [rounds[number - 1] for number in numbers]
         tips = [
@@ -86,7 +86,7 @@ def margin_curves(margins: Mapping[int, np.ndarray]) -> go.Figure:
 
 def vote_steps(model: Ensemble, voted: np.ndarray, winner: int) -> go.Figure:
     """One row's vote. An alpha counts up where its learner says `winner`, and down for the closest rival."""
-    alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.data.class_names
+    alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.schema.class_names
     totals = np.bincount(voted, alphas, len(names))
     totals[winner] = -1
     rival = int(totals.argmax())

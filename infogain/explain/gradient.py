@@ -19,7 +19,8 @@ _MOST_BRANCHES = 6
 def answer(study: Study) -> str:
     model = study.additive()
     if not model.terms:
-        return f"Gradient boosting stays at its baseline: nothing here clearly tells {quoted(model.schema.target)}."
+        target = quoted(model.schema.target)
+        return f"Gradient boosting stays at its baseline: nothing here clearly tells {target}."
     return growth.worth("Gradient boosting", model, study)
 
 

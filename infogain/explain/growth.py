@@ -13,6 +13,7 @@ from infogain.explain import performance
 from infogain.explain.findings import SCORE_NAMES, one_class
 from infogain.explain.rounding import amount, level, percent
 from infogain.information import measures
+from infogain.models.model import Model
 from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.tree import Tree
@@ -135,9 +136,14 @@ def answer(study: Study) -> str:
     tree, schema = study.tree(), study.data.schema
     if set(tree.stops.values()) == {Stop.CHANCE} and not tree.steps:
         return f"No split beats chance, so the tree has 1 leaf: nothing here tells {quoted(schema.target)}."
-    if study.interest is None or schema.is_numeric:
-        return performance.tree_performance(study)
-    scores, subject = study.scores(tree), f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}"
+    return worth(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", tree, study)
+
+
+def worth(subject: str, model: Model, study: Study) -> str:
+    """In lift where there is an event to find, and else in accuracy or in the mean error."""
+    if study.interest is None or model.schema.is_numeric:
+        return performance.performance(subject, model, study)
+    scores = study.scores(model)
     rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
     average, event = float(scores.ranked.whole.mean), quoted(study.event)
     if not average:

@@ -51,12 +51,21 @@ def leaks_used(model: Model, study: Study) -> list[str]:
     return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
 
 
-def held_out(study: Study) -> str:
+def held_out(study: Study, fitted: Dataset | None = None) -> str:
+    """`fitted` are the rows that a model was fitted on, where it may have left some training rows out."""
     train, held = study.parts()
+    rows = counted(train.n_rows, "row")
+    if fitted and fitted.drawn_from:
+        rows = f"a sample of {len(fitted):,} of {rows}"
+    elif fitted and fitted.n_rows < train.n_rows:
+        rows = (
+            f"{counted(fitted.n_rows, 'row')}, with {train.n_rows - fitted.n_rows:,} more kept for validation"
+        )
     if held:
-        return f"Fitted on {counted(train.n_rows, 'row')}. {_held(held)} held out for scoring."
+        return f"Fitted on {rows}. {_held(held)} held out for scoring."
     why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if study.is_tiny else "as set"
-    return f"No rows are held out ({why}), so the scores flatter the model."
+    flatter = f"No rows are held out ({why}), so the scores flatter the model."
+    return f"Fitted on {rows}. {flatter}" if fitted and fitted.n_rows < train.n_rows else flatter
 
 
 def _held(held: Dataset) -> str:

@@ -10,6 +10,7 @@ from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.data.segments import Filter
 from infogain.models.boosting.adaboost import BoostSettings
+from infogain.models.gradient.fitting import GradientSettings
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.steering import Edit
 from infogain.wording import number_text
@@ -22,7 +23,7 @@ def _arguments(values: dict[str, object]) -> str:
     return "".join(f", {name}={value!r}" for name, value in values.items())
 
 
-def _changed(settings: TreeSettings | BoostSettings) -> str:
+def _changed(settings: TreeSettings | BoostSettings | GradientSettings) -> str:
     defaults = {field.name: field.default for field in fields(settings)}
     return _arguments({name: value for name, value in asdict(settings).items() if value != defaults[name]})
 
@@ -125,3 +126,8 @@ def tree_snippet(study: Study) -> str:
 
 def boosting_snippet(study: Study) -> str:
     return _model_snippet(study, [f"model = ig.boost(train{_changed(study.boost_settings)})"], "model")
+
+
+def gradient_snippet(study: Study) -> str:
+    lines = [f"model = ig.gradient_boost(train{_changed(study.gradient_settings)})", "print(model.effects())"]
+    return _model_snippet(study, lines, "model")

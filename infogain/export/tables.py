@@ -3,19 +3,23 @@
 import numpy as np
 import pandas as pd
 
+from infogain.explain.findings import SCORE_NAMES
+from infogain.information.measures import Criterion
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.splits import ALL
 from infogain.wording import unused_name
 
 
-def rounds_table(model: Ensemble, curves: dict[str, np.ndarray]) -> pd.DataFrame:
+def rounds_table(model: Ensemble, curves: dict[str, np.ndarray], criterion: Criterion) -> pd.DataFrame:
     """`curves` hold the ensemble's accuracy after 0, 1, 2 … rounds."""
     rounds = model.rounds
     table = pd.DataFrame(
         {
             "Round": np.arange(len(rounds)) + 1,
             "Attribute": [round_.attribute for round_ in rounds],
-            "Weighted gain": [sum(step.gain for step in round_.learner.steps[:1]) for round_ in rounds],
+            f"Weighted {SCORE_NAMES[criterion]}": [
+                sum(step.gain for step in round_.learner.steps[:1]) for round_ in rounds
+            ],
             "Error": [round_.error for round_ in rounds],
             "Alpha": [round_.alpha for round_ in rounds],
             "Z": [round_.z for round_ in rounds],

@@ -36,7 +36,7 @@ def strongest(schema: Schema, cells: Cells, pushes: Iterable[Push]) -> np.ndarra
     for place in range(REASONS_GIVEN):
         for number in np.unique(which[place][which[place] >= 0]).tolist():
             rows = np.flatnonzero(which[place] == number)
-            first, *others = (_stated(schema.fields[i], columns[i][rows]) for i in terms[number])
+            first, *others = (stated(schema.fields[i], columns[i][rows]) for i in terms[number])
             for other in others:
                 first = first + " and " + other
             said = first + np.array([" (lowers)", " (raises)"], dtype=object)[(sizes[place, rows] > 0) * 1]
@@ -44,7 +44,8 @@ def strongest(schema: Schema, cells: Cells, pushes: Iterable[Push]) -> np.ndarra
     return texts
 
 
-def _stated(field: Field, cells: np.ndarray) -> np.ndarray:
+def stated(field: Field, cells: np.ndarray) -> np.ndarray:
+    """Each cell as a text such as "age is 61"."""
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     return np.array([f"{field.name} is {_value(field, cell)}" for cell in distinct.tolist()], dtype=object)[
         codes

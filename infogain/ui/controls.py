@@ -63,6 +63,21 @@ EARLY_STOP = Setting(
     "early_stop", "Stop early", help="Keep the rounds that do best on a fifth of the training rows."
 )
 
+BOOSTER = Setting(
+    "booster",
+    "Method",
+    {"adaboost": "AdaBoost", "gradient": "Gradient"},
+    help="AdaBoost reweighs the rows it misses. Gradient boosting fits residuals, and usually does better.",
+    clears=("boosting_tab",),
+)
+PAIRS = Setting(
+    "gradient_pairs", "Most pairs", help="Tables for two attributes together. Each is kept only if it helps."
+)
+GRADIENT_RATE = Setting("gradient_rate", "Learning rate", help="The share of each step that is taken.")
+GRADIENT_ROUNDS = Setting(
+    "gradient_rounds", "Rounds", help="Left empty, validation chooses. A fixed number uses no pairs."
+)
+
 
 def _choose_preset(name: str) -> None:
     CRITERION.set(_PRESETS[name][0])
@@ -99,7 +114,7 @@ def tree_controls(study: Study) -> None:
 
 
 def boost_controls() -> None:
-    ROUNDS.number(width=135)
+    ROUNDS.number(width=125)
     with st.popover("Settings", icon=":material/tune:"):
         left, right = st.columns(2)
         with left:
@@ -110,3 +125,15 @@ def boost_controls() -> None:
             RATE.number(step=0.1)
             BOOST_BALANCED.toggle()
             EARLY_STOP.toggle()
+
+
+def booster_control(shown: str) -> None:
+    """`shown` is what the setting comes to for this table."""
+    fields.segments(BOOSTER.key, BOOSTER.label, BOOSTER.titles, shown, BOOSTER.set, help=BOOSTER.help)
+
+
+def gradient_controls() -> None:
+    with st.popover("Settings", icon=":material/tune:"):
+        PAIRS.number()
+        GRADIENT_RATE.number(step=0.05)
+        GRADIENT_ROUNDS.number(unset="Stops by itself")

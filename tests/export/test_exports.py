@@ -28,7 +28,7 @@ def cells(frame):
 def test_every_download_keeps_awkward_labels_as_text():
     study = study_of(Source("odd.csv", awkward_frame().to_csv(index=False).encode()), "=1+1")
     model = study.ensemble()
-    tables = [ranking_table(study), rules_table(study.tree()), rounds_table(model, {})]
+    tables = [ranking_table(study), rules_table(study.tree()), rounds_table(model, {}, "entropy")]
     for table in [*tables, weights_table(model, 1)]:
         written = [cell for row in cells(table) for cell in row]
         assert not any(cell.startswith("=") for cell in written)

@@ -134,7 +134,7 @@ class History:
         return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals)
 
     def _summed(self, rounds: Sequence[Round], taken: int) -> tuple[Term, np.ndarray]:
-        """The first `taken` rounds as one term, and its groups' weights. Bins that no round parts are a group."""
+        """The first `taken` rounds as a term, and its groups' weights. Bins never parted are one group."""
         grid = rounds[0].stump.grid
         size, cells = math.prod(grid.shape), grid.cells(self.data)
         added = sum(

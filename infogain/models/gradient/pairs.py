@@ -15,7 +15,7 @@ _CHUNK = 4096
 
 
 def coarse_axes(data: Dataset, first: Sequence[int]) -> list[Axis]:
-    """The wider the table, the fewer bins. Of a very wide one, the attributes `first` and then the earliest."""
+    """The wider the table, the fewer bins. Of a wide one, the attributes `first`, then the earliest."""
     bins = int(np.clip(_ALL_BINS // len(data.columns), 2, _FINEST))
     rank = {index: place for place, index in enumerate(first)}
     axes = sorted(axes_of(data, bins, bins + 1), key=lambda axis: rank.get(axis.index, len(rank)))

@@ -75,7 +75,7 @@ class Stump(NamedTuple):
 
 
 def stump_of(grid: Grid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
-    """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over the branches."""
+    """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over branches."""
     if len(grid.axes) == 1:
         sums = _branches(sums, grid.axes[0])
     else:

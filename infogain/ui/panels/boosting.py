@@ -1,23 +1,63 @@
-"""Boosting over all its rounds: the curves, the hard rows, the regions, the verdict and one row's vote."""
+"""AdaBoost on the Boosting page: its frame, its curves over all rounds, the hard rows and the regions."""
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.study import Study
-from infogain.charts.rounds import alpha_and_error, margin_curves, vote_steps
+from infogain.charts.rounds import alpha_and_error, margin_curves
 from infogain.charts.scores import stage_curves
 from infogain.charts.weights import region_map, weight_map
-from infogain.explain import working
+from infogain.explain import performance
+from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.ui import text, widgets
+from infogain.ui import controls, fields, text, widgets
 from infogain.ui.options import Choice, Number
-from infogain.ui.panels.use import example
-from infogain.wording import counted, shortened
+from infogain.ui.panels import round as one_round
+from infogain.ui.panels.scores import leak_warning
+from infogain.wording import counted
 
 
-def all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
+def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
+    with toolbar:
+        controls.boost_controls()
+    model = study.ensemble()
+    needs_depth = model.ending in ("chance", "stuck")
+    with answer:
+        text.headline(performance.boosting_performance(study))
+        leak_warning(model, study)
+        if needs_depth:
+            _offer_depth(model.stop_reason, study.boost_settings.depth + 1)
+    if not model.rounds:
+        return
+    stage = Number("round", "Round", 1, 1, len(model.rounds))
+    with toolbar:
+        number = widgets.player(stage)
+    text.say(one_round.round_story(model, number))
+    one_round.weights_chart(model, number, study)
+    fitted = performance.held_out(study, model.data)
+    text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
+    widgets.tabs(
+        "boosting_tab",
+        {
+            "This round": lambda: one_round.round_panel(model, number, study),
+            "All rounds": lambda: _all_rounds_panel(model, stage, study),
+            "Hard rows": lambda: _hard_rows_panel(model, study),
+            "Regions": lambda: _regions_panel(model, number, study),
+            "Python": lambda: widgets.python(boosting_snippet(study)),
+        },
+    )
+
+
+def _offer_depth(reason: str, depth: int) -> None:
+    text.info(reason)
+    if depth <= controls.MAX_LEARNER_DEPTH:
+        fields.button("deeper", f"Try learners of depth {depth}", lambda: controls.LEARNER_DEPTH.set(depth))
+
+
+def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
     now, balanced = stage.get(), study.boost_settings.balanced
     text.caption("Click a bar to go to its round.")
     widgets.chart(
@@ -49,15 +89,22 @@ def all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
         "Later rounds push the smallest margins up even once every training row is right, "
         "which is why held-out error can keep falling."
     )
-    table = rounds_table(model, curves)
+    table = rounds_table(model, curves, study.boost_settings.criterion)
     widgets.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
     widgets.download("Download rounds", lambda: table, "rounds.csv")
 
 
-def hard_rows_panel(model: Ensemble, study: Study) -> None:
+def _hard_rows_panel(model: Ensemble, study: Study) -> None:
     found = study.remember("Replaying the weights", model, lambda _: diagnostics.hardness(model))
-    which = "Every row’s" if len(found.rows) == len(model.data) else f"The {len(found.rows)} hardest rows’"
+    which = (
+        f"The {len(found.rows)} hardest rows’" if len(found.rows) < len(model.data) else "Every fitted row’s"
+    )
     text.heading(f"{which} weight, round by round")
+    if (others := study.data.n_rows - model.data.n_rows) > 0:
+        text.caption(
+            f"Only the {counted(model.data.n_rows, 'row')} that the learners were fitted on have weights. "
+            f"The other {others:,} were held out, so none of them can appear here."
+        )
     names = study.problem.row_names(model.data, found.rows)
     widgets.chart(weight_map(found, names), "weight_map", "A heatmap of row weights by round")
     text.heading("The hardest rows")
@@ -72,7 +119,7 @@ def hard_rows_panel(model: Ensemble, study: Study) -> None:
     widgets.table(table, {table.columns[1]: "%.2f"})
 
 
-def regions_panel(model: Ensemble, number: int, study: Study) -> None:
+def _regions_panel(model: Ensemble, number: int, study: Study) -> None:
     numbers = [column.name for column in model.data.columns if column.kind != "category"]
     if len(numbers) < 2:
         text.info("Regions need two number columns. The Penguins sample has good ones.")
@@ -92,19 +139,4 @@ def regions_panel(model: Ensemble, number: int, study: Study) -> None:
     text.caption(
         f"This is a separate model, boosted on these two columns alone, after {counted(done, 'round')}. "
         f"Larger points weigh more. {len(found.rows):,} of its {counted(len(flat.data), 'row')} are drawn."
-    )
-
-
-def vote_panel(model: Ensemble, study: Study) -> None:
-    cells, names = example(model, study), model.data.class_names
-    winner = int(model.class_indices(cells)[0])
-    voted = np.array([round_.learner.class_indices(cells)[0] for round_ in model.rounds])
-    text.heading(f"Prediction: {names[winner]}, with probability {model.shares(cells)[0, winner]:.0%}")
-    alphas = np.array([round_.alpha for round_ in model.rounds])
-    ranked = np.argsort(-model.votes(cells)[:, 0], kind="stable")[:4].tolist()
-    text.working(
-        working.weight_sum(f"Votes for {shortened(names[k], 30)}", None, alphas[voted == k]) for k in ranked
-    )
-    widgets.chart(
-        vote_steps(model, voted, winner), "vote", "Each learner's signed alpha, adding up to the prediction"
     )

@@ -31,7 +31,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     with answer:
         text.headline(gradient.answer(study))
         leak_warning(model, study)
-    footnote = f"{model.stop_reason} {performance.held_out(study)}"
+    footnote = f"{model.stop_reason} {performance.held_out(study, model.data)}"
     if not (last := len(model.require_history().rounds)):
         text.caption(footnote)
         return

@@ -18,6 +18,7 @@ import streamlit as st
 from infogain.analysis.record import Reading
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
+from infogain.charts.rounds import vote_steps
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
 from infogain.explain import growth, prediction, working
@@ -26,6 +27,7 @@ from infogain.export.scoring import Scored, read_like, score_table
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
 from infogain.export.sql_check import SqlCheck, check_sql
 from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells, Model
 from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
@@ -34,6 +36,7 @@ from infogain.ui import fields, internals, memory, reading_options, session, tex
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Text
 from infogain.ui.panels.example import example
+from infogain.ui.panels.gradient import row_waterfall
 from infogain.wording import counted, listed, quoted, shortened
 
 _MAX_SHOWN_SQL = 40_000
@@ -89,6 +92,8 @@ def row_panel(
         _path(model, cells)
     elif isinstance(model, Ensemble):
         _votes(model, cells)
+    elif isinstance(model, AdditiveModel):
+        row_waterfall(model, cells, index)
 
 
 def _path(tree: Tree, cells: Cells) -> None:
@@ -106,6 +111,9 @@ def _votes(model: Ensemble, cells: Cells) -> None:
     text.working(
         working.weight_sum(f"Votes for {shortened(names[k], 30)}", None, alphas[voted == k]) for k in ranked
     )
+    if model.rounds:
+        figure = vote_steps(model, voted, int(model.class_indices(cells)[0]))
+        widgets.chart(figure, "vote", "Each learner's signed alpha, adding up to the prediction")
 
 
 def _take_file(key: str) -> None:
