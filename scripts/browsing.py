@@ -19,18 +19,19 @@ LAUNCHER = (sys.executable, "-m", "infogain.cli")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
-    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"""
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true], .st-key-unseen input')"""
 
 
 class Server(NamedTuple):
     url: str
     pid: int
+    port: int
 
 
 @contextmanager
-def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT) -> Iterator[Server]:
-    """A cold server on a free port of this computer."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT, port: int = 0) -> Iterator[Server]:
+    """A cold server on this computer, by default on a free port."""
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     flags = ["--server.port", str(port), "--server.headless", "true", "--logger.level", "warning"]
     with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as process:
@@ -42,7 +43,7 @@ def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT) -> Iterator[
                 time.sleep(0.1)
             else:
                 raise RuntimeError(f"The server stopped with status {process.returncode}.")
-            yield Server(f"http://127.0.0.1:{port}", process.pid)
+            yield Server(f"http://127.0.0.1:{port}", process.pid, port)
         finally:
             process.kill()
 
@@ -79,8 +80,16 @@ def headline(page: Page) -> Locator:
     return page.locator("[data-testid=stMain] h3").first
 
 
+def press(page: Page, label: str) -> None:
+    page.get_by_role("button", name=label).first.click()
+    settle(page)
+
+
 def choose(page: Page, label: str, option: str) -> None:
-    page.get_by_role("combobox", name=label, exact=True).click()
+    """The option is typed, since a long list draws only the options in view."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

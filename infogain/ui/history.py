@@ -1,8 +1,8 @@
 """The address follows the visit, and the browser's Back and Forward lead the visit back and forth.
 
-A sample's address spells out its analysis and its view. The address of a user's own table holds only a
-random name for a moment that this visit remembers. Each change of the address is one entry in the browser's
-history, so it changes only when it has ceased to mean what is on screen.
+A sample's address spells out its analysis and its view. The address of a user's own table holds only
+random names: the table's, and that of a moment which this visit remembers. Each change of the address is one
+entry in the browser's history, so it changes only when it has ceased to mean what is on screen.
 """
 
 import secrets
@@ -19,24 +19,29 @@ _MOMENT = "at"
 _MAX_MOMENTS = 300
 
 
-def _now() -> Moment:
-    space = session.workspace()
+def _now(table: str | None = None) -> Moment:
+    space = session.workspace(table)
     typed = None if isinstance(space.source.content, bytes) else space.source
-    return Moment(session.visit().table, space.analysis, dict(space.view), typed)
+    return Moment(table or session.visit().table, space.analysis, dict(space.view), typed)
 
 
 def _start_of(table: str) -> Moment:
     return Moment(table, session.workspace(table).defaults, {})
 
 
+def _table_in(moment: str) -> str:
+    return moment.partition("-")[0]
+
+
 def _meaning(link: Link, unnamed: Moment) -> Moment:
     """A link that names no table, or one that is gone, starts from `unnamed`."""
     visit, rest, start = session.visit(), dict(link), unnamed
-    sample, remembered = rest.pop("sample", None), visit.moments.get(rest.pop(_MOMENT, ""))
+    sample, name = rest.pop("sample", None), rest.pop(_MOMENT, "")
     if sample is not None:
         start = _start_of(sample if sample in SAMPLES else session.FIRST_SAMPLE)
-    elif remembered and remembered.table in visit.workspaces:
-        start = remembered
+    elif (table := _table_in(name)) in (session.TYPED, *session.own_tables()):
+        # A moment of an earlier visit stands for the table as the browser kept it.
+        start = visit.moments.setdefault(name, _now(table))
     view = {name: text for name, text in rest.items() if name not in links.SPELLINGS}
     return start._replace(analysis=links.read_link(rest, start.analysis), view=start.view | view)
 
@@ -58,7 +63,8 @@ def link_to_now() -> Link:
             **links.write_link(now.analysis, session.workspace().defaults),
             **now.view,
         }
-    name = next((name for name, moment in visit.moments.items() if moment == now), secrets.token_hex(4))
+    new_name = f"{now.table}-{secrets.token_hex(3)}"
+    name = next((name for name, moment in visit.moments.items() if moment == now), new_name)
     visit.moments.pop(name, None)
     visit.moments[name] = now
     if len(visit.moments) > _MAX_MOMENTS:
@@ -71,6 +77,20 @@ def keep_address() -> None:
     address = session.visit().addresses[-1]
     if address and not st.query_params and not internals.is_history_move():
         st.query_params.from_dict(address)
+
+
+def table_of_new_address() -> str | None:
+    """The key of the table that the address leads to, where it names a moment unknown to this visit."""
+    visit, link = session.visit(), st.query_params.to_dict()
+    if _MOMENT not in link or "sample" in link or link[_MOMENT] in visit.moments:
+        return None
+    return _table_in(link[_MOMENT]) if internals.is_history_move() or link not in visit.addresses else None
+
+
+def leave_address() -> None:
+    """The visitor has chosen to go elsewhere, so an address that is still being waited for is given up."""
+    if table_of_new_address():
+        session.visit().addresses.append(st.query_params.to_dict())
 
 
 def follow_address(page: str) -> None:
@@ -86,8 +106,8 @@ def follow_address(page: str) -> None:
         return
     else:
         _go_to(_meaning(link, _now()))
-    if _MOMENT in link and visit.table in SAMPLES:
-        st.toast("That address was for a table of your own, which is not here. Upload it again.")
+    if _MOMENT in link and _table_in(link[_MOMENT]) not in {*session.titles(), *visit.browser.closed}:
+        st.toast("That address is for someone’s own table, which this browser does not keep. Upload it.")
     visit.addresses.append(link)
 
 

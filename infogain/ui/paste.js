@@ -11,6 +11,7 @@ export default function ({ data, setTriggerValue }) {
     if (lines.length > 1 && (isWhole || first.length > data.names.length)) {
       event.preventDefault();
       event.stopImmediatePropagation();
+      dispatchEvent(new CustomEvent("infogain pasted", { detail: new File([block], "pasted.tsv") }));
       setTriggerValue("pasted", block);
     }
   }

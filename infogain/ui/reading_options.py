@@ -1,5 +1,6 @@
 """Let the reading of a file be corrected: its sheet, its encoding, its separator and so on."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from infogain.analysis.problem import load
-from infogain.reading import Table
+from infogain.errors import InputError
+from infogain.reading import ENCODINGS, Table, preview
 from infogain.ui import fields, session, text
 from infogain.ui.session import Attempt, Workspace
 
-_ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030"]
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
-    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "encoding": ("Encoding", {codec: language for language, codec in ENCODINGS.items()}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
     "day_first": ("Day and month", {True: "Day first: 31/01", False: "Month first: 01/31"}),
@@ -59,7 +60,11 @@ def control(name: str, option: str, value: Any, report: fields.Report) -> None:
 
 
 def _control(option: str, subject: Attempt) -> None:
-    control(f"read_{option}", option, getattr(subject.analysis.reading, option), partial(_choose, option))
+    value = getattr(subject.analysis.reading, option)
+    control(f"read_{option}", option, value, partial(_choose, option))
+    if option == "encoding" and isinstance(subject.source.content, bytes) and value:
+        with suppress(InputError):  # The reading has failed too, and says why.
+            st.code(preview(subject.source.content, value), None)
 
 
 def sheet_and_doubts() -> set[str]:
@@ -94,7 +99,7 @@ def sheet_and_doubts() -> set[str]:
 def other_options(drawn: set[str]) -> None:
     subject = _subject()
     if subject and (subject.error or subject.table == session.visit().table):
-        with st.popover("How to read it", icon=":material/tune:", width="stretch", key="how to read it"):
+        with st.popover("How to read it", width="stretch", key="how to read it"):
             for option in OPTIONS:
                 if option not in drawn:
                     _control(option, subject)

@@ -7,8 +7,8 @@ import streamlit as st
 
 from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
-from infogain.ui import downloads, history, internals, session, text, uploads
-from infogain.ui.sidebar import sidebar
+from infogain.ui import downloads, history, internals, kept, session, storage, text, uploads
+from infogain.ui.sidebar import sidebar, table_picker
 
 PAGES = {
     "data": ("Data", ":material/table:"),
@@ -19,6 +19,7 @@ PAGES = {
     "decide": ("Decide", ":material/checklist:"),
 }
 _HERE = Path(__file__).parent
+_CLICK_GUARD = f"<script>{(_HERE / 'clicks.js').read_text('utf-8')}</script>"
 _FRAMED = "inside the shell"
 
 internals.keep_uploads_off_disk()
@@ -37,12 +38,25 @@ def run() -> None:
     st.logo(str(_HERE / "logo.svg"), size="large", icon_image=icon)
     st.html(_HERE / "style.css")
     downloads.make_slot()
-    with st.sidebar.container():
+    with (unseen := st.container(key="unseen")):
+        st.html(_CLICK_GUARD, unsafe_allow_javascript=True)
+    with st.container(key="opening"):
         uploads.open_launch_file()
+        uploads.try_attempt()
+    if key := kept.awaited():
+        with st.sidebar:
+            table_picker(key)
+        with unseen:
+            storage.keep_in_browser(key, uploads.uploader_key("return"))
+            uploads.return_slot(key)
+        kept.wait_for(key)
+        return
     history.follow_address(chosen.title)
+    with unseen:
+        storage.keep_in_browser()
     try:
-        sidebar()
         history.write_address()
+        sidebar()
         st.session_state[_FRAMED] = True
         chosen.run()
     except InputError as problem:

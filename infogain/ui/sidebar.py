@@ -2,18 +2,14 @@
 
 import streamlit as st
 
-from infogain.analysis.samples import SAMPLES
 from infogain.export.report import report
-from infogain.ui import current, fields, reading_options, session, uploads
+from infogain.ui import current, fields, kept, reading_options, session, uploads
 from infogain.ui.downloads import download_file
 from infogain.ui.question import question_controls
 
 
-def _table_picker() -> None:
-    visit = session.visit()
-    titles = {key: sample.title for key, sample in SAMPLES.items()} | {session.TYPED: session.TYPED_TITLE}
-    titles |= {key: space.title for key, space in session.own_tables().items()}
-    fields.select("table", "Table", titles, visit.table, session.use_table, per_table=False)
+def table_picker(shown: str) -> None:
+    fields.select("table", "Table", session.titles(), shown, kept.choose, per_table=False)
 
 
 def _report_button() -> None:
@@ -29,17 +25,14 @@ def _report_button() -> None:
 
 def sidebar() -> None:
     with st.sidebar:
-        # An upload changes the table and the target, so it is read before their widgets are drawn.
-        table, upload, target = st.container(), st.container(), st.container()
-        with upload:
-            uploads.uploader()
-            with st.container():
-                in_the_open = reading_options.sheet_and_doubts()
-            with st.container(horizontal=True, gap="xsmall"):
-                reading_options.other_options(in_the_open)
-                uploads.remover()
-        with table:
-            _table_picker()
-        with target:
+        table_picker(session.visit().table)
+        uploads.uploader()
+        with st.container():
+            kept.trouble()
+            in_the_open = reading_options.sheet_and_doubts()
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            reading_options.other_options(in_the_open)
+            kept.kept_list()
+        with st.container():
             question_controls()
         _report_button()

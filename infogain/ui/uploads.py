@@ -1,5 +1,6 @@
 """Take a file, and keep it beside the others. A file that fails leaves every table as it was."""
 
+import hashlib
 import os
 from functools import partial
 from pathlib import Path
@@ -8,15 +9,17 @@ import streamlit as st
 
 from infogain.analysis.problem import load
 from infogain.analysis.record import FOR_UPLOADS, Reading
+from infogain.analysis.saved.choices import analysis_of
 from infogain.analysis.sources import Source
 from infogain.cli import FILE_VARIABLE
 from infogain.errors import InputError
-from infogain.ui import fields, internals, memory, session, text
+from infogain.reading import MEGABYTE
+from infogain.ui import fields, internals, memory, session, storage, text
 from infogain.ui.session import Attempt, Workspace
 from infogain.wording import quoted, shortened
 
-MAX_FILES = 8
-# A visit may hold this many times the largest upload.
+MAX_FILES = 12
+# A visitor may keep this many times the largest upload.
 _HELD_UPLOADS = 2
 
 
@@ -24,42 +27,87 @@ def _files() -> dict[str, Workspace]:
     return {key: own for key, own in session.own_tables().items() if isinstance(own.source.content, bytes)}
 
 
+def file_sizes() -> dict[str, int]:
+    """By key, the bytes of each file that is open or stored."""
+    browser = session.visit().browser
+    stored = {key: table.size for key, table in browser.closed.items() if key not in browser.fileless}
+    return stored | {key: len(own.source.content) for key, own in _files().items()}
+
+
 def offer(source: Source) -> None:
-    """A new version of a file starts with the choices that were made for the one before."""
-    namesakes = {key: own for key, own in _files().items() if own.source.file == source.file}
-    analysis = FOR_UPLOADS
-    for key, own in namesakes.items():
-        if own.source.digest == source.digest:
-            session.use_table(key)
+    """A file that is known comes back as it was left. A new version starts with the old one's choices."""
+    visit, analysis = session.visit(), FOR_UPLOADS
+    known = {key: (t.file, t.digest, analysis_of(t.choices)) for key, t in visit.browser.closed.items()}
+    known |= {key: (own.source.file, own.source.digest, own.analysis) for key, own in _files().items()}
+    titles = session.titles()
+    for key in sorted(known, key=lambda key: (key == visit.table, titles.get(key, ""))):
+        file, digest, chosen = known[key]
+        if (file, digest) == (source.file, source.digest):
+            if key in visit.workspaces:
+                session.use_table(key)
+            else:
+                visit.attempt = Attempt(source, chosen, stored=key)
             return
-        analysis = own.analysis.changed("reading", Reading(types=own.analysis.reading.types))
-    session.visit().attempt = Attempt(source, analysis)
+        if file == source.file:
+            analysis = chosen.changed("reading", Reading(types=chosen.reading.types))
+    visit.attempt = Attempt(source, analysis)
 
 
 def open_launch_file() -> None:
-    """The file named on the command line is a visit's first table."""
+    """The file named on the command line is a visit's first table, with the same key in every visit."""
     visit, path = session.visit(), os.environ.get(FILE_VARIABLE)
-    if path and visit.page is None and "sample" not in st.query_params:
+    if path and not visit.launched and visit.page is None and "sample" not in st.query_params:
+        visit.launched = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
         try:
-            offer(Source(Path(path).name, Path(path).read_bytes()))
+            source = Source(Path(path).name, Path(path).read_bytes())
         except OSError as problem:
             text.error(f"{quoted(Path(path).name)} cannot be read: {problem.strerror}.")
-        _try_attempt()
+            return
+        visit.attempt = Attempt(source, FOR_UPLOADS, stored=visit.launched)
+        try_attempt()
         visit.first_table = visit.table
 
 
-def _take_upload(key: str) -> None:
-    if file := st.session_state[key]:
-        offer(Source(file.name, file.getvalue()))
-        internals.release_upload(file.file_id)
-        st.session_state["uploads taken"] += 1
+def uploader_key(name: str) -> str:
+    """Each file taken leaves a fresh uploader, since the list of tables is where files are kept."""
+    return st.session_state.setdefault(f"{name} key", f"{name}--{next(session.visit().serials)}")
+
+
+def _taken(name: str) -> Source | None:
+    if not (file := st.session_state.get(uploader_key(name))):
+        return None
+    internals.release_upload(file.file_id)
+    del st.session_state[f"{name} key"]
+    return Source(file.name, file.getvalue())
+
+
+def _take_upload() -> None:
+    if source := _taken("upload"):
+        offer(source)
+
+
+def _take_back(key: str) -> None:
+    visit, source = session.visit(), _taken("return")
+    if source and (table := visit.browser.closed.get(key)):
+        visit.browser.asked_for = None
+        visit.attempt = Attempt(Source(table.file, b""), analysis_of(table.choices), stored=key)
+        if source.digest == table.digest:
+            visit.attempt.source = source
+        else:
+            visit.attempt.error = "This browser’s copy is damaged. Forget it, and upload the file again."
+
+
+def return_slot(key: str) -> None:
+    """An unseen uploader, for the browser to hand the file of a stored table to."""
+    st.file_uploader("A stored file", key=uploader_key("return"), on_change=_take_back, args=(key,))
 
 
 def _has_no_place(attempt: Attempt) -> bool:
-    sizes = [len(source.content) for source in (attempt.source, *(own.source for own in _files().values()))]
-    return attempt.table is None and (
-        len(sizes) > MAX_FILES or (len(sizes) > 1 and sum(sizes) > _HELD_UPLOADS * session.max_mb() * 10**6)
-    )
+    held = file_sizes()
+    if attempt.table or attempt.stored in held or not held:
+        return False
+    total = sum(held.values()) + len(attempt.source.content)
+    return len(held) >= MAX_FILES or total > _HELD_UPLOADS * session.max_mb() * MEGABYTE
 
 
 def _read(attempt: Attempt) -> None:
@@ -72,9 +120,13 @@ def _read(attempt: Attempt) -> None:
 
 def _adopt(attempt: Attempt) -> None:
     visit = session.visit()
+    if attempt.stored and attempt.stored in visit.browser.closed:
+        storage.reopen(attempt.stored, attempt.source)
+        attempt.table = attempt.stored
     if attempt.table is None:
         title = f"File: {shortened(attempt.source.file, 40)}"
-        session.use_table(session.add_table(Workspace(title, attempt.source, FOR_UPLOADS, attempt.analysis)))
+        space = Workspace(title, attempt.source, FOR_UPLOADS, attempt.analysis)
+        session.use_table(session.add_table(space, attempt.stored))
         return
     if attempt.table != visit.table:
         session.use_table(attempt.table)
@@ -82,7 +134,7 @@ def _adopt(attempt: Attempt) -> None:
     space.analysis, visit.attempt = attempt.analysis, None
 
 
-def _try_attempt() -> None:
+def try_attempt() -> None:
     attempt = session.visit().attempt
     if attempt is None or attempt.error or _has_no_place(attempt):
         return
@@ -111,29 +163,23 @@ def _ask_what_to_drop(attempt: Attempt) -> None:
         session.visit().attempt = attempt
 
     text.warning(
-        f"A visit holds up to {MAX_FILES} files and {_HELD_UPLOADS * session.max_mb():,} MB. "
-        f"To open {quoted(attempt.source.file)}, remove one, with the choices made for it."
+        f"Up to {MAX_FILES} files and {_HELD_UPLOADS * session.max_mb():,} MB are kept. "
+        f"To open {quoted(attempt.source.file)}, forget one, with the choices made for it."
     )
-    for key, own in _files().items():
-        label = text.literal(f"Remove {own.title.removeprefix('File: ')}")
-        fields.button(
-            f"make room {key}", label, partial(drop, key), icon=":material/delete:", width="stretch"
-        )
+    for key in file_sizes():
+        label = text.literal(f"Forget {session.titles()[key].removeprefix('File: ')}")
+        fields.button(f"make room {key}", label, partial(drop, key), width="stretch")
     fields.button("keep all", "Keep them all", _give_up, width="stretch")
 
 
 def uploader() -> None:
-    # Each file taken leaves a fresh uploader, since the list of tables is where files are kept.
-    key = f"upload--{st.session_state.setdefault('uploads taken', 0)}"
     st.file_uploader(
         "Or upload a CSV, Excel or Parquet file",
-        key=key,
+        key=uploader_key("upload"),
         on_change=_take_upload,
-        args=(key,),
-        help="It stays in this server’s memory for your visit, and no one else sees it.",
+        help="No one else sees it. The server has it in memory for your visit, and this browser keeps it.",
     )
     with st.container():
-        _try_attempt()
         attempt = session.visit().attempt
         if attempt and attempt.error:
             outcome = "was not opened" if attempt.table is None else "cannot be read that way"
@@ -141,11 +187,3 @@ def uploader() -> None:
             fields.button("dismiss", "Dismiss", _give_up, type="tertiary", icon=":material/close:")
         elif attempt:
             _ask_what_to_drop(attempt)
-
-
-def remover() -> None:
-    key = session.visit().table
-    if key in session.own_tables():
-        with st.popover("Remove", icon=":material/delete:", key=f"remove {key}"):
-            text.say(f"Remove {quoted(session.workspace().title)} and the choices made for it, for good?")
-            fields.button("remove", "Remove this table", partial(session.remove_table, key), type="primary")

@@ -61,7 +61,7 @@ def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
             expect(headline(page)).to_contain_text(answer)
             expect(page.locator(".js-plotly-plot").first).to_be_visible()
             assert page.title() == f"{title} · infogain"
-        assert re.fullmatch(r".*/boosting\?at=[0-9a-f]{8}", page.url)
+        assert re.fullmatch(r".*/boosting\?at=[0-9a-f]{8}-[0-9a-f]{6}", page.url)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux counts the bytes that a process writes.")

@@ -5,16 +5,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import choose, go_to, headline, settle, upload
+from scripts.browsing import choose, go_to, headline, press, settle, upload
 from tests.tables import ROOT
 
 pytestmark = pytest.mark.xdist_group("browser")
 CREDIT = (ROOT / "data" / "german_credit.csv").read_bytes()
-
-
-def press(page, label):
-    page.get_by_role("button", name=label).first.click()
-    settle(page)
 
 
 def peek(page, popover):

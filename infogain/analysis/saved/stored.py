@@ -1,0 +1,45 @@
+"""What a browser stores about a table, as JSON. It is under the same promise as a saved file."""
+
+from typing import Literal
+
+import msgspec
+
+from infogain.analysis.saved.choices import Choices, analysis_of
+from infogain.errors import InputError
+from infogain.models.saved.records import Count, Record
+from infogain.models.saved.text import decoded
+
+
+class StoredTable(Record, frozen=True):
+    """A typed or edited table has its `cells`. A file's bytes are stored apart, and known by their `digest`.
+
+    `choices` were made since `defaults`, and `other_sheets` holds those for each sheet that was left.
+    """
+
+    format: Literal[1]
+    title: str
+    file: str
+    defaults: Choices
+    choices: Choices
+    digest: str = ""
+    size: Count = 0
+    cells: list[list[str]] | None = None
+    original: str | None = None
+    other_sheets: dict[str, Choices] = msgspec.field(default_factory=dict)
+    view: dict[str, str] = msgspec.field(default_factory=dict)
+
+
+def stored_json(table: StoredTable) -> str:
+    return msgspec.json.encode(table).decode()
+
+
+def stored_from_json(text: str) -> StoredTable:
+    """The inverse of `stored_json`. Anything else is an InputError."""
+    table = decoded(text, StoredTable)
+    for choices in table.defaults, table.choices, *table.other_sheets.values():
+        analysis_of(choices)
+    if table.cells is not None:
+        widths = {len(row) for row in table.cells}
+        if len(table.cells) < 2 or len(widths) > 1 or 0 in widths:
+            raise InputError("The stored cells do not form a table.")
+    return table

@@ -1,0 +1,153 @@
+// Keeps a visitor's tables in IndexedDB, and hands them back. The other half is storage.py.
+//
+// The server says what should be stored, and `reconcile` makes it so. A message to the server can be lost,
+// so whatever the server does not yet show that it knows is said again.
+// Database "infogain", version 1: "tables" holds a JSON text by key, and "files" a file by the same key.
+
+const MAX_SENT = 15e6; // Characters. Streamlit hangs up on a much longer message.
+const PATIENCE = 20e3;
+
+function opened() {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open("infogain", 1);
+    request.onupgradeneeded = () => ["tables", "files"].map((name) => request.result.createObjectStore(name));
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+    setTimeout(reject, PATIENCE, new Error("The database did not open."));
+  });
+}
+
+async function transact(mode, act) {
+  const database = await opened();
+  try {
+    return await new Promise((resolve, reject) => {
+      const transaction = database.transaction(["tables", "files"], mode);
+      const requests = act(transaction.objectStore("tables"), transaction.objectStore("files"));
+      transaction.oncomplete = () => resolve(requests.map((request) => request.result));
+      transaction.onabort = () => reject(transaction.error);
+    });
+  } finally {
+    database.close();
+  }
+}
+
+// Two tabs may have one table open. Each holds its own copy of the choices, to come back to after a reload.
+function inThisTab(act) {
+  try {
+    return act(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+async function everythingStored() {
+  const [keys, records, withFile] = await transact("readonly", (tables, files) => [
+    tables.getAllKeys(),
+    tables.getAll(),
+    files.getAllKeys(),
+  ]);
+  let room = MAX_SENT;
+  return keys.map((key, place) => {
+    const record = inThisTab((tab) => tab.getItem(`infogain ${key}`)) ?? String(records[place]);
+    const fits = record.length <= room;
+    if (fits) room -= record.length;
+    return { key: String(key), record: fits ? record : "", has_file: withFile.includes(key) };
+  });
+}
+
+function troubleOf(error) {
+  return error?.name === "QuotaExceededError" ? "full" : "blocked";
+}
+
+async function store(key, { record, name, size }, handed) {
+  inThisTab((tab) => (tab.removeItem(`infogain ${key}`), tab.setItem(`infogain ${key}`, record)));
+  const [, count] = await transact("readwrite", (tables, files) => [tables.put(record, key), files.count(key)]);
+  if (name === null || count) return null;
+  const file = handed.findLast((file) => file.name === name && file.size === size);
+  // The bytes are copied, since a File may be stored as a mere pointer to the disk.
+  const bytes = await file?.arrayBuffer().catch(() => null);
+  if (!bytes) return "absent";
+  await transact("readwrite", (_, files) => [files.put(new Blob([bytes]), key)]);
+  return null;
+}
+
+async function forget(key) {
+  inThisTab((tab) => tab.removeItem(`infogain ${key}`));
+  await transact("readwrite", (tables, files) => [tables.delete(key), files.delete(key)]);
+}
+
+// A file goes back through an uploader, as it first came.
+async function handBack({ key, name, uploader }, visit) {
+  const input = document.querySelector(`.st-key-${uploader} input[type=file]`);
+  if (!input || input.disabled || visit.used.has(input)) return;
+  visit.used.add(input);
+  const [file] = await transact("readonly", (_, files) => [files.get(key)]).catch(() => []);
+  const isReadable = file instanceof Blob && (await file.slice(0, 1).arrayBuffer().catch(() => false));
+  if (!isReadable) return visit.troubles.set(key, "absent");
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([file], name));
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+async function storeAll(data, visit, handed) {
+  for (const key of data.forgotten.slice(visit.forgotten)) {
+    await forget(key).catch(() => {});
+    visit.forgotten += 1;
+    // There may be room now for what did not fit.
+    for (const other of [key, ...visit.troubles.keys()]) visit.written.delete(other);
+    visit.troubles.delete(key);
+  }
+  for (const [key, table] of Object.entries(data.tables)) {
+    if (visit.written.get(key) === table.record) continue;
+    const trouble = await store(key, table, handed).catch(troubleOf);
+    visit.written.set(key, table.record);
+    if (trouble) visit.troubles.set(key, trouble);
+    else visit.troubles.delete(key);
+  }
+}
+
+async function reconcile(keeper) {
+  const { data } = keeper;
+  if (keeper.visit?.name !== data.visit) {
+    const found = await everythingStored().catch(() => []);
+    keeper.visit = { name: data.visit, found, forgotten: 0, written: new Map(), troubles: new Map() };
+    keeper.visit.used = new WeakSet();
+  }
+  const { visit } = keeper;
+  // Nothing is written before the server has seen what is there.
+  const owesAnswer = !data.hasAnswered && (visit.found.length > 0 || data.isWaiting);
+  if (!owesAnswer) await storeAll(data, visit, keeper.handed);
+  if (data.wanted) await handBack(data.wanted, visit);
+
+  const { testConnectionState, testScriptState } = document.querySelector("[data-testid=stApp]").dataset;
+  const troubles = Object.fromEntries(visit.troubles);
+  const hasNews = Object.keys({ ...troubles, ...data.troubles }).some((k) => troubles[k] !== data.troubles[k]);
+  const isHeard = testConnectionState === "CONNECTED" && testScriptState === "notRunning";
+  // After a lost connection the server may be a new one, which Streamlit would leave to the next click.
+  if (isHeard && data === keeper.data && Date.now() > keeper.due && (owesAnswer || hasNews || keeper.wasCut)) {
+    keeper.say("said", { visit: visit.name, found: owesAnswer ? visit.found : null, troubles });
+    Object.assign(keeper, { due: Date.now() + 2000, wasCut: false });
+  }
+}
+
+function started() {
+  const keeper = { handed: [], wasCut: false, work: Promise.resolve() };
+  keeper.wake = () => (keeper.work = keeper.work.then(() => reconcile(keeper)).catch(console.error));
+  const take = (files) => (keeper.handed = [...keeper.handed, ...(files ?? [])].slice(-8));
+  addEventListener("change", (event) => take(event.target.files), true);
+  addEventListener("drop", (event) => take(event.dataTransfer.files), true);
+  addEventListener("infogain pasted", (event) => take([event.detail]));
+  const app = document.querySelector("[data-testid=stApp]");
+  new MutationObserver(() => {
+    keeper.wasCut ||= app.dataset.testConnectionState !== "CONNECTED";
+    keeper.wake();
+  }).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
+  setInterval(keeper.wake, 500);
+  return keeper;
+}
+
+export default function ({ data, setTriggerValue }) {
+  window.infogainKeeper ??= started();
+  Object.assign(window.infogainKeeper, { data, say: setTriggerValue, due: 0 }).wake();
+}
