@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, fields
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,12 @@ from infogain.analysis.study import Study
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.data.segments import Filter
-from infogain.models.boosting.adaboost import BoostSettings
-from infogain.models.gradient.fitting import GradientSettings
-from infogain.models.trees.settings import TreeSettings
+from infogain.explain.decision import has_shares
 from infogain.models.trees.steering import Edit
-from infogain.wording import number_text
+from infogain.wording import label_text, number_text
 
 _IMPORT = "import infogain as ig\n"
+_FITS = {"boosting": "boost", "gradient": "gradient_boost"}
 _PARTS = {"hour": ".dt.hour", "weekday": ".dt.day_name()", "day": ".dt.day", "month": ".dt.month_name()"}
 
 
@@ -23,7 +23,7 @@ def _arguments(values: dict[str, object]) -> str:
     return "".join(f", {name}={value!r}" for name, value in values.items())
 
 
-def _changed(settings: TreeSettings | BoostSettings | GradientSettings) -> str:
+def _changed(settings: Any) -> str:
     defaults = {field.name: field.default for field in fields(settings)}
     return _arguments({name: value for name, value in asdict(settings).items() if value != defaults[name]})
 
@@ -105,29 +105,75 @@ def ranking_snippet(study: Study, filters: tuple[Filter, ...]) -> str:
     return "\n".join([*lines, "print(ranking)"])
 
 
-def _model_snippet(study: Study, fit: list[str], name: str) -> str:
-    held = study.parts()[1] is not None
+def _fit_lines(study: Study, kind: str, name: str) -> list[str]:
+    """From the file to `name`, the model of that `kind`, and its `result` on the rows that judge it."""
     how = f"{study.held_share!r}{_arguments(dict(study.parting))}"
-    split = f"train, test = ig.hold_out(data, {how})" if held else "train = test = data"
-    score = f"print(ig.evaluate({name}, test).{'mae' if study.data.schema.is_numeric else 'accuracy'})"
-    return "\n".join([*_data_lines(study), split, *fit, score])
+    lines = _data_lines(study)
+    lines.append(f"train, test = ig.hold_out(data, {how})" if study.parts()[1] else "train = test = data")
+    settings = study.tree_settings if kind == "tree" else study.fitter(kind)[0]
+    lines.append(f"{name} = ig.{_FITS.get(kind, 'grow_tree')}(train{_changed(settings)})")
+    for change in study.changes if kind == "tree" else ():
+        if isinstance(change, Edit):
+            given = ", ".join(repr(value) for value in asdict(change).values() if value is not None)
+            lines.append(f"{name} = ig.steer({name}, ig.Edit({given}))")
+        else:
+            lines.append(f"{name} = {name}.pruned({change})")
+    return [*lines, f"result = ig.evaluate({name}, test{_event(study, ', ')})"]
+
+
+def _event(study: Study, lead: str = "") -> str:
+    """A class that is a date or the like has no literal, and is found by its text."""
+    if study.data.schema.is_numeric:
+        return ""
+    is_plain = type(study.event) in (str, int, bool)
+    return f"{lead}event={study.event if is_plain else label_text(study.event)!r}"
+
+
+def _model_snippet(study: Study, kind: str, name: str, *more: str) -> str:
+    """It prints the scores that the page speaks of."""
+    shown = "result.accuracy"
+    if study.data.schema.is_numeric:
+        shown = "result.r2, result.mae"
+    elif study.interest is not None and _has_both(study):
+        shown += ", result.auc, result.captured(0.2)"
+    return "\n".join([*_fit_lines(study, kind, name), f"print({shown})", *more])
+
+
+def _has_both(study: Study) -> bool:
+    """Whether the rows that judge a model hold the event, and something else."""
+    train, held = study.parts()
+    totals = (held or train).totals
+    return bool(0 < totals[study.event_index] < totals.sum())
 
 
 def tree_snippet(study: Study) -> str:
-    lines = [f"tree = ig.grow_tree(train{_changed(study.tree_settings)})"]
-    for change in study.changes:
-        if isinstance(change, Edit):
-            given = ", ".join(repr(value) for value in asdict(change).values() if value is not None)
-            lines.append(f"tree = ig.steer(tree, ig.Edit({given}))")
-        else:
-            lines.append(f"tree = tree.pruned({change})")
-    return _model_snippet(study, lines, "tree")
+    return _model_snippet(study, "tree", "tree", f"rules = tree.rules({_event(study)})")
 
 
 def boosting_snippet(study: Study) -> str:
-    return _model_snippet(study, [f"model = ig.boost(train{_changed(study.boost_settings)})"], "model")
+    return _model_snippet(study, "boosting", "model")
 
 
 def gradient_snippet(study: Study) -> str:
-    lines = [f"model = ig.gradient_boost(train{_changed(study.gradient_settings)})", "print(model.effects())"]
-    return _model_snippet(study, lines, "model")
+    return _model_snippet(study, "gradient", "model", f"effects = model.effects({_event(study)})")
+
+
+def decision_snippet(study: Study) -> str:
+    """The model in use, what its list holds, the table's rows that are on it, and the same rule as SQL."""
+    listing, event = study.listing(), _event(study, ", ")
+    scores = "model.predict(frame)"
+    if not listing.judged.is_numeric:
+        scores = f"model.predict_proba(frame).iloc[:, {study.event_index}]"
+    lines = _fit_lines(study, study.model_kind, "model")
+    if listing.share and has_shares(listing.judged):
+        lines.append(f"print(result.captured({listing.share!r}))")
+    cutoff = float(listing.cutoff)
+    return "\n".join(
+        [
+            *lines,
+            f"cutoff = {cutoff!r}" if math.isfinite(cutoff) else f"cutoff = float('{cutoff}')",
+            f"call_list = frame[{scores} >= cutoff]",
+            f"sql = model.to_sql('my_table', 'postgres', scores=True{event}, cutoff=cutoff)",
+            "# To score next month's file: model.predict(ig.read_table('next.csv', like=model).frame)",
+        ]
+    )

@@ -12,6 +12,7 @@ from infogain.charts.gains import predicted_against_actual
 from infogain.explain import decision
 from infogain.explain.score_working import list_working
 from infogain.export import lists
+from infogain.export.snippets import decision_snippet
 from infogain.ui import fields, question, session, text, widgets
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
@@ -32,7 +33,12 @@ _COUNTS_OF = Choice(
     "list",
     {"list": "Your list", "tenths": "Each tenth", "model": "The whole model"},
 )
-_USE_ON = Choice("use_on", "Use it on", "row", {"row": "One row", "file": "A file", "sql": "A database"})
+_USE_ON = Choice(
+    "use_on",
+    "Use it on",
+    "row",
+    {"row": "One row", "file": "A file", "sql": "A database", "python": "Python"},
+)
 
 
 def model_control(study: Study) -> None:
@@ -128,5 +134,7 @@ def counts_panel(listing: Listing, study: Study) -> None:
 
 def use_panel(listing: Listing, study: Study) -> None:
     panels = {"row": use.row_panel, "file": use.file_panel, "sql": use.sql_panel}
-    panel = panels[_USE_ON.segments(label_visibility="collapsed")]
-    panel(listing.model, study, listing.cutoff, study.event_index)
+    if panel := panels.get(_USE_ON.segments(label_visibility="collapsed")):
+        panel(listing.model, study, listing.cutoff, study.event_index)
+    else:
+        widgets.python(decision_snippet(study))

@@ -19,7 +19,6 @@ from infogain.ui import current, fields, text, widgets
 from infogain.ui.options import Choice, Number, Text, forget
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
-from infogain.ui.panels.use import example
 from infogain.wording import counted, listed
 
 TAB = Text("tree_tab", "Tab", "step")
@@ -196,9 +195,3 @@ def rules_panel(tree: Tree, study: Study) -> None:
     shown = rules.assign(**{name: 100 * rules[name] for name in shares})
     widgets.table(shown, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
     widgets.download("Download rules", lambda: rules, "rules.csv")
-
-
-def classify_panel(tree: Tree, study: Study) -> None:
-    node = tree.nodes[tree.apply(example(tree, study))[0]]
-    text.heading(f"Prediction: {tree.data.class_names[node.majority]}")
-    text.say(growth.verdict(node, tree, study.interest))

@@ -88,19 +88,18 @@ def row_panel(
     text.heading(prediction.prediction(model, cells))
     text.say(prediction.standing(model, cells, index, cutoff, among))
     text.say(prediction.why(model, cells, index))
-    if isinstance(model, Tree) and model.history:
-        _path(model, cells)
+    if isinstance(model, Tree):
+        _path(model, cells, study.interest if study else index)
     elif isinstance(model, Ensemble):
         _votes(model, cells)
     elif isinstance(model, AdditiveModel):
         row_waterfall(model, cells, index)
 
 
-def _path(tree: Tree, cells: Cells) -> None:
+def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
     node = tree.nodes[tree.apply(cells)[0]]
-    if not tree.schema.is_numeric:
-        text.caption(growth.class_choice(node, tree))
-    figure = draw_tree(tree, focus=node, lit=True)
+    text.caption(growth.verdict(node, tree, interest))
+    figure = draw_tree(tree, focus=node, lit=True, interest=interest)
     widgets.chart(figure, "path_drawing", "The tree, with the row's path lit")
 
 
