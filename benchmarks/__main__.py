@@ -6,7 +6,7 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, reading, released, trees
+from benchmarks import dashboard, engines, handing_on, reading, released, trees
 
 PARTS = {
     "peers": engines.peers,
@@ -15,6 +15,8 @@ PARTS = {
     "shapes": engines.shapes,
     "unkind": engines.unkind,
     "scaling": engines.scaling,
+    "sql": handing_on.sql,
+    "scoring": handing_on.scoring,
     "dashboard": dashboard.dashboard,
     "released": released.released,
 }

@@ -107,26 +107,6 @@ def test_pruning_shrinks_an_overgrown_tree():
     assert int(visitor.click("Prune to the best size").headline.split()[3]) < before / 3
 
 
-def test_an_example_follows_its_form():
-    visitor = Visitor("tree", tree_tab="classify")
-    assert_shows(visitor, "Prediction: No", "Outlook is Sunny, and Humidity is High")
-    visitor.set(visitor.app.main.selectbox[-3].key, "(missing)")
-    assert_shows(visitor, "is unseen", "“Yes” (9 of 14 rows)")
-
-
-def test_scoring_a_file_counts_unseen_values_and_names_missing_columns():
-    visitor = Visitor("tree", tree_tab="score")
-    visitor.upload("Wind;Humidity;Outlook\nWeak;High;Foggy\nWeak;High;Sunny\n", key="to_score")
-    assert list(visitor.tables[-1]["prediction"]) == ["Yes", "No"]
-    assert_shows(visitor, "1 row with unseen values: “Foggy”")
-    assert "lacks “Humidity” and “Wind”" in visitor.upload("Outlook,x\nSunny,1\n", key="to_score").errors
-
-
-@pytest.mark.parametrize("page", ["tree", "boosting"])
-def test_the_sql_is_run_on_the_table(page):
-    assert_shows(Visitor(page, sample="penguins", **{f"{page}_tab": "sql"}), "344 of 344 rows")
-
-
 def test_boosting_shows_the_known_rounds():
     visitor = Visitor("boosting")
     assert_shows(visitor, "D6, D9, D11 and D14", "= 0.285714", "0.458145", "= 0.903508")
