@@ -19,7 +19,8 @@ LAUNCHER = (sys.executable, "-m", "infogain.cli")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
-    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true], .st-key-unseen input')"""
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true], .st-key-unseen input')
+    && !document.querySelector('.chart[aria-busy]')"""
 
 
 class Server(NamedTuple):

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from infogain.charts import style
-from infogain.charts.style import FAINT, Trace, text
+from infogain.charts.style import PILL, Trace, text
 from infogain.charts.tree_layout import BAR, Placed
 from infogain.explain.growth import Levels
 from infogain.models.trees.nodes import Node
@@ -102,28 +102,27 @@ class ByLevel(Looks):
             if self.tree.schema.is_numeric
             else f"the average, {average} {subject}"
         )
-        sides = {_ABOVE: (f"Above {overall}", self.is_above[ids]), _BELOW: ("Not above", ~self.is_above[ids])}
-        place = {"type": "bar", "base": lefts, "y": rows, **_BAR}
-        track = {**place, "x": np.full(len(ids), BAR), "marker": style.fill(FAINT), "showlegend": False}
-        filled = (
-            {
-                **place,
-                "x": BAR * self.lengths[ids] * chosen,
-                "marker": style.class_fill(k),
-                "name": text(name, 90),
-            }
-            for k, (name, chosen) in sides.items()
-        )
-        return [track, *filled]
+        place = {"type": "bar", "base": lefts, "y": rows, "showlegend": False, **_BAR}
+        fills = [style.class_fill(_ABOVE if is_above else _BELOW) for is_above in self.is_above[ids]]
+        marker = style.fill([f["color"] for f in fills], [f["pattern"]["shape"] for f in fills])
+        keys = [
+            {"type": "bar", "x": [None], "y": [None], "marker": style.class_fill(k), "name": text(name, 90)}
+            for k, name in {_ABOVE: f"Above {overall}", _BELOW: "Not above"}.items()
+        ]
+        track = {**place, "x": np.full(len(ids), BAR), "marker": style.fill(PILL)}
+        return [track, {**place, "x": BAR * self.lengths[ids], "marker": marker}, *keys]
 
     def leaf(self, node: Node) -> tuple[str, str]:
-        lift = self.levels.lift(node)
-        figures = f"of {node.n_rows:,}" + (f"  {lift}×" if lift and node.parent else "")
-        return text(self.levels.text(node)), figures
+        lift = self.levels.lift(node) if node.parent else ""
+        return text(self.levels.text(node)), self._rows(node) + (f" · {lift}×" if lift else "")
 
     def inner(self, node: Node) -> str:
-        rows = f"{node.n_rows:,}" if node.parent else counted(node.n_rows, "row")
-        return f"{self.levels.text(node)} of {rows}"
+        return f"{self.levels.text(node)} {self._rows(node)}"
+
+    def _rows(self, node: Node) -> str:
+        if self.tree.schema.is_numeric:
+            return f"in {counted(node.n_rows, 'row')}"
+        return f"of {node.n_rows:,}" if node.parent else f"of {counted(node.n_rows, 'row')}"
 
     def details(self, node: Node) -> list[str]:
         return [counted(node.n_rows, "training row"), text(self.levels.sentence(node), 140)]
@@ -137,7 +136,7 @@ class ByLevel(Looks):
 
     def leaf_characters(self, top: Node) -> int:
         widest = max(len(self.levels.worded(end)) for end in np.percentile(self.levels.values, [0, 100]))
-        return max(widest, 4) + len(f"  of {top.n_rows:,}  10.0×") + 1
+        return max(widest, 4) + len(f" {self._rows(top)} · 10×")
 
 
 def looks_of(tree: Tree, interest: int | None) -> Looks:

@@ -46,7 +46,7 @@ def class_symbol(index: int) -> str:
     return _SYMBOLS[index % len(_SYMBOLS)]
 
 
-def fill(colour: str, pattern: str = "") -> Trace:
+def fill(colour: str | list[str], pattern: str | list[str] = "") -> Trace:
     shading = {"shape": pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45, "size": 7}
     return {"color": colour, "line": {"width": 0}, "pattern": {**shading, "solidity": 0.2}}
 
@@ -139,7 +139,4 @@ def figure(traces: Sequence[Trace], height: float, **layout: Any) -> go.Figure:
         "dragmode": False,
         "hoverlabel": {"font": {"size": FONT_SIZE}, "align": "left"},
     }
-    # A click picks something; it should not dim everything else.
-    steady = {"unselected": {"marker": {"opacity": 1}}}
-    drawn = [{**steady, **trace} if "customdata" in trace else trace for trace in traces]
-    return go.Figure(drawn, {**defaults, **layout})
+    return go.Figure(list(traces), {**defaults, **layout})

@@ -53,6 +53,14 @@ def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str =
     return {"type": "path", "path": path, "line": stroke, "layer": "below"}
 
 
+def _with_understudies(layout: Layout, shown: list[Placed]) -> list[Placed]:
+    """A bar for every node. One that is yet to come copies its parent's, so that it can glide from there."""
+    standing = {placed.node.id: placed for placed in shown}
+    for placed in layout.nodes:
+        standing.setdefault(placed.node.id, standing[(placed.parent or placed).node.id])
+    return [standing[placed.node.id] for placed in layout.nodes]
+
+
 def layout_for(tree: Tree, top: Node | None, focus: Node | None, interest: int | None = None) -> Layout:
     """Where `focus` lies too deep under `top` to be drawn, the picture starts further down."""
     top = top or tree.nodes[0]
@@ -72,10 +80,12 @@ def draw_tree(
     focus: Node | None = None,
     lit: bool = False,
     interest: int | None = None,
+    outline: bool = True,
 ) -> go.Figure:
     """The tree after `steps` steps, laid out as it will end. `lit` lights up the way to `focus`.
 
-    With `interest`, nodes show that class's rate. The figure's `meta` holds the widths that suit it.
+    With `interest`, nodes show that class's rate. `outline` dots the branches to come.
+    The figure's `meta` holds the widths that suit it.
     """
     layout, looks = layout or layout_for(tree, None, focus, interest), looks_of(tree, interest)
     grown = tree if steps is None else tree.after(steps)
@@ -87,7 +97,8 @@ def draw_tree(
     ):
         node, parent = placed.node, placed.parent
         if parent and node.id >= len(grown.nodes):
-            shapes.append(_edge(placed, parent, FAINT, 1.5, "dot"))
+            if outline:
+                shapes.append(_edge(placed, parent, FAINT, 1.5, "dot"))
         elif parent:
             width = 1.2 + 8 * node.n_rows / layout.nodes[0].node.n_rows
             shapes.append(_edge(placed, parent, ACCENT if node in way else MUTED, width + 2 * (node in way)))
@@ -120,7 +131,7 @@ def draw_tree(
     }
     row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
     return figure(
-        [*looks.bars(shown), targets],
+        [*looks.bars(_with_understudies(layout, shown)), targets],
         50 + row_height * (layout.rows + 0.4),
         barmode="overlay",
         showlegend=True,

@@ -149,7 +149,7 @@ def worth(subject: str, model: Model, study: Study) -> str:
     if not average:
         return f"{subject} cannot be judged: none of the {rows} is {event}."
     lift = scores.captured(_TOP) / _TOP
-    found = f"{subject} picks a fifth of {rows} that is {percent(lift * average)} {event}"
+    found = f"{subject}: its top fifth of {rows} is {percent(lift * average)} {event}"
     return (
         f"{found}, {lift:.1f} times the average." if lift >= 1.05 else f"{found}, no more than the average."
     )

@@ -16,6 +16,7 @@ from infogain.wording import counted, shortened
 DIGITS = 5
 BOOST_DIGITS = 6
 _MAX_TERMS = 8
+_MOST_DIGITS = 8  # Decimals stop there, while a whole number keeps all of its digits.
 _SYMBOLS = {"entropy": "H", "gain_ratio": "H", "gini": r"\text{Gini}", "error": r"\text{Error}"}
 
 
@@ -29,7 +30,9 @@ def fixed(value: float, digits: int = DIGITS) -> str:
     if value and not 10.0 ** (1 - digits) <= abs(value) < 1e15:
         mantissa, exponent = f"{value:.3e}".split("e")
         return rf"{{{mantissa.rstrip('0').rstrip('.')}\cdot 10^{{{int(exponent)}}}}}"
-    return f"{value + 0.0:,.{digits}f}".rstrip("0").rstrip(".").replace(",", "{,}")
+    decimals = min(digits, max(_MOST_DIGITS - len(f"{abs(value):.0f}"), 0))
+    text = f"{value + 0.0:,.{decimals}f}"
+    return (text.rstrip("0").rstrip(".") if decimals else text).replace(",", "{,}")
 
 
 def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
@@ -43,7 +46,8 @@ def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
 
 def series(terms: Iterable[str], sign: str = "+") -> str:
     shown = list(islice(terms, _MAX_TERMS + 1))
-    shown[_MAX_TERMS:] = [r"\cdots"] * (len(shown) > _MAX_TERMS)
+    if len(shown) > _MAX_TERMS:
+        shown[-1] = r"\cdots"
     return f" {sign} ".join(shown)
 
 
@@ -104,7 +108,7 @@ def bold(value: float, digits: int = DIGITS) -> str:
 def weight_sum(label: str, names: Sequence[str] | None, weights: np.ndarray) -> Line:
     """A total weight, as the sum of its rows'. `names` need cover only the first few."""
     if names:
-        label += ": " + " + ".join([*names[:_MAX_TERMS], *["…"] * (len(weights) > _MAX_TERMS)])
+        label += ": " + " + ".join(names[:_MAX_TERMS]) + (" + …" if len(weights) > _MAX_TERMS else "")
     terms = series(fixed(weight, BOOST_DIGITS) for weight in weights) or "0"
     return Line(label, f"{terms} = {fixed(weights.sum(), BOOST_DIGITS)}")
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.export.spreadsheet import csv_bytes
 from infogain.ui import fields, session, text
+from infogain.ui.chart import chart as chart
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Number, forget
 
@@ -20,28 +20,6 @@ _PLAY_SECONDS = 1.4
 
 def toolbar() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
-
-
-def chart(figure: go.Figure, key: str, alt: str, on_click: Callable[[Any], None] | None = None) -> None:
-    """`on_click` is given the clicked point's `customdata`, or an icicle's `id`."""
-
-    visit, drawn_for = session.visit(), session.visit().turn
-
-    def report_click() -> None:
-        for point in st.session_state[key]["selection"]["points"][:1]:
-            clicked = point.get("customdata", point.get("id"))
-            if on_click and clicked is not None and visit.turn == drawn_for:
-                on_click(clicked[0] if isinstance(clicked, list) else clicked)
-
-    clicks: dict[str, Any] = {"on_select": report_click, "selection_mode": "points"} if on_click else {}
-    if widths := figure.layout.meta:  # Rather than overlap, the chart scrolls on a narrow screen.
-        limits = "; ".join(f"{name.replace('_', '-')}: {width}px" for name, width in widths.items())
-        st.html(
-            f"<style>.st-key-{key} {{ overflow: auto hidden }} .st-key-{key} > div {{ {limits} }}</style>"
-        )
-    st.plotly_chart(
-        figure, key=key, alt=alt, config={"displayModeBar": False, "doubleClick": False}, **clicks
-    )
 
 
 def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None, **looks: Any) -> None:

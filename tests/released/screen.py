@@ -1,7 +1,6 @@
 """Open a link, and read the page as a visitor does: no widget keys, no session state."""
 
 import base64
-import json
 import re
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,6 +9,8 @@ from urllib.parse import parse_qsl
 import numpy as np
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.element_tree import Block, Widget
+
+from tests.ui.visitor import figure_of
 
 from .pins import ROOT
 
@@ -55,9 +56,7 @@ def read(app):
     for element in app.main:
         if isinstance(element, Block):
             continue
-        if element.type == "plotly_chart":
-            figure = json.loads(element.proto.spec)
-            figure["layout"].pop("template", None)
+        if element.type == "bidi_component" and (figure := figure_of(element)):
             screen.charts += [trace.get("type", "scatter") for trace in figure["data"]]
             screen.lines += _chart_lines(figure)
         elif element.type == "code":

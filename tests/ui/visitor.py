@@ -24,6 +24,12 @@ def name_of(widget):
     return (widget.key or "").rsplit("--", 1)[0]
 
 
+def figure_of(element):
+    if element.proto.component_name == "chart":
+        return json.loads(json.loads(element.proto.json or element.proto.mixed.json)["figure"])
+    return None
+
+
 class Visitor:
     def __init__(self, page="data", /, **link):
         self.app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
@@ -107,4 +113,4 @@ class Visitor:
 
     @property
     def figures(self):
-        return [json.loads(chart.proto.spec) for chart in self.app.get("plotly_chart")]
+        return [figure for element in self.app.get("bidi_component") if (figure := figure_of(element))]

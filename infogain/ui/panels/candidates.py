@@ -24,7 +24,7 @@ def _remark(candidate: Candidate, step: Step) -> str:
     remarks = {
         "chosen": candidate.split == step.split and not step.forced,
         "tied": candidate.tied,
-        f"barred: {candidate.barred}": candidate.barred,
+        candidate.barred: candidate.barred,
     }
     return ", ".join(remark for remark, applies in remarks.items() if applies)
 
@@ -41,9 +41,7 @@ def _branch_table(candidate: Candidate, schema: Schema, weighted: bool) -> None:
         rows = {f"Rows: {names[k]}": candidate.counts[:, k] for k in present}
         figures = {f"Weight: {names[k]}": candidate.weights[:, k] for k in present if weighted}
     table = pd.DataFrame({"Branch": candidate.split.labels(12), **rows, **figures})
-    widgets.table(
-        table, dict.fromkeys(figures, "localized" if schema.is_numeric else "%.6f"), width="content"
-    )
+    widgets.table(table, dict.fromkeys(figures, "%,.8g" if schema.is_numeric else "%.6f"), width="content")
 
 
 def _weight_sums(
@@ -79,7 +77,7 @@ def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS)
     )
     deciding = list(scores)[-1]
     top = float(table[deciding].max()) or 1.0
-    number = "localized" if top > 100 else "scientific" if top < 10.0 ** (2 - digits) else f"%.{digits}f"
+    number = "%,.0f" if top > 10**4 else "scientific" if top < 10.0 ** (2 - digits) else f"%.{digits}f"
     bar = st.column_config.ProgressColumn(format=number, min_value=0, max_value=top, color="primary")
     widgets.table(table, {title: number, deciding: bar})
     if tied := [candidate.attribute for candidate in step.candidates if candidate.tied]:

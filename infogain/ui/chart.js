@@ -1,0 +1,95 @@
+// Streamlit's own chart is thrown away and drawn three times at each change. This one stays, and is drawn once.
+const GRID = "rgba(152,161,178,0.25)";
+const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
+const OFF_SCREEN_DELAY_MS = 700;
+
+function plotly(path) {
+  window.infogainPlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: path });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => reject(delete window.infogainPlotly);
+    document.head.append(script);
+  });
+  return window.infogainPlotly;
+}
+
+function template(host) {
+  return {
+    layout: {
+      font: { family: getComputedStyle(host).fontFamily },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      hoverlabel: { bgcolor: "#2B3042", bordercolor: "#2B3042", font: { color: "white" } },
+      hovermode: "closest",
+      xaxis: { ...AXIS, showgrid: false },
+      yaxis: AXIS,
+    },
+    data: { bar: [{ cliponaxis: false }] },
+  };
+}
+
+// The size to draw at, and how much to enlarge that. A figure's meta holds the widths that suit it.
+function fitted({ height, meta }, host, enlarge) {
+  const least = meta?.min_width ?? 0;
+  if (!enlarge) return { width: Math.min(Math.max(host.clientWidth, least), meta?.max_width ?? 1e9), height, scale: 1 };
+  const scale = Math.min(enlarge, host.clientWidth / least, (1.12 * host.clientHeight) / height);
+  return { width: host.clientWidth / scale, height: Math.min(host.clientHeight / scale, 1.7 * height), scale };
+}
+
+function mount(parent) {
+  const host = parent.appendChild(Object.assign(document.createElement("div"), { className: "chart", role: "figure" }));
+  const plot = host.appendChild(document.createElement("div"));
+  const chart = { host, isNear: false, drawn: "" };
+
+  chart.draw = async () => {
+    clearTimeout(chart.timer);
+    const Plotly = await plotly(chart.data.script);
+    await document.fonts.ready;
+    const { figure, enlarge } = chart.data;
+    const wanted = `${host.clientWidth} ${host.clientHeight} ${figure}`;
+    if (host.clientWidth && wanted !== chart.drawn) {
+      chart.drawn = wanted;
+      const { data, layout } = JSON.parse(figure);
+      const { scale, ...size } = fitted(layout, host, enlarge);
+      plot.style.transform = scale === 1 ? "" : `scale(${scale})`;
+      const isFirst = !plot.on;
+      await Plotly.react(plot, data, { ...layout, ...size, template: template(host) }, { displayModeBar: false, doubleClick: false });
+      if (isFirst) {
+        plot.on("plotly_click", ({ points }) => chart.click(points[0].customdata));
+        plot.on("plotly_icicleclick", ({ points }) => (chart.click(points[0].id), false));
+      }
+    }
+    host.removeAttribute("aria-busy");
+  };
+  // What is out of sight waits, so that it does not hold up a step.
+  chart.update = () => {
+    clearTimeout(chart.timer);
+    if (chart.isNear) chart.draw();
+    else chart.timer = setTimeout(chart.draw, OFF_SCREEN_DELAY_MS);
+  };
+  const sight = new IntersectionObserver((entries) => {
+    chart.isNear = entries.at(-1).isIntersecting;
+    chart.update();
+  });
+  const size = new ResizeObserver(chart.update);
+  [sight, size].forEach((observer) => observer.observe(host));
+  chart.remove = () => {
+    clearTimeout(chart.timer);
+    [sight, size].forEach((observer) => observer.disconnect());
+    window.Plotly?.purge(plot);
+  };
+  return chart;
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const chart = (parentElement.chart ??= mount(parentElement));
+  if (chart.data?.figure !== data.figure) chart.host.setAttribute("aria-busy", "true");
+  chart.data = data;
+  chart.click = (value) => data.isClickable && value !== undefined && setTriggerValue("clicked", [value].flat()[0]);
+  chart.host.setAttribute("aria-label", data.alt);
+  chart.host.classList.toggle("clickable", data.isClickable);
+  chart.host.style.height = data.enlarge ? "" : `${data.height}px`;
+  plotly(data.script);
+  chart.update();
+  return chart.remove;
+}

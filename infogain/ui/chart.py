@@ -1,0 +1,55 @@
+"""Put a Plotly figure on the page, in an element that outlasts a change of the figure."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+from plotly.io.json import to_json_plotly
+from streamlit.components.v1 import declare_component
+
+from infogain.ui import session
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+
+def _plotly_address() -> str:
+    """Streamlit serves the folder of any component that is declared, and plotly.js lies in this one."""
+    folder = declare_component("plotly", Path(plotly.__file__).parent / "package_data")
+    return f"component/{folder.name}/plotly.min.js?{plotly.__version__}"
+
+
+def chart(
+    figure: go.Figure,
+    key: str,
+    alt: str,
+    on_click: Callable[[Any], None] | None = None,
+    *,
+    enlarge: float | None = None,
+) -> None:
+    """`on_click` is given the clicked point's `customdata`, or an icicle's `id`.
+
+    With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor.
+    """
+    visit, drawn_for = session.visit(), session.visit().turn
+
+    def report_click() -> None:
+        clicked = st.session_state[key]["clicked"]
+        if on_click and clicked is not None and visit.turn == drawn_for:
+            on_click(clicked)
+
+    drawing = figure.to_plotly_json()
+    drawing["layout"].pop("template", None)
+    given = {
+        "figure": to_json_plotly(drawing),
+        "height": figure.layout.height,
+        "enlarge": enlarge,
+        "alt": alt,
+        "isClickable": on_click is not None,
+        "script": _plotly_address(),
+    }
+    st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)(
+        key=key, data=given, on_clicked_change=report_click
+    )
