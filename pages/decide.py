@@ -3,7 +3,7 @@
 import streamlit as st
 
 from infogain.charts.gains import gains_curve
-from infogain.explain import decision, findings
+from infogain.explain import cautions, decision, findings
 from infogain.ui import current, shell, text, widgets
 from infogain.ui.panels import compare, profit, scores, segments
 from infogain.ui.panels import decide as panels
@@ -28,7 +28,7 @@ with answer:
         text.error(unjudged)
     else:
         text.headline(decision.answer(listing))
-    for doubt in decision.doubts(listing):
+    for doubt in cautions.of_scores(listing):
         text.warning(doubt)
     scores.leak_warning(listing.model, study)
 
@@ -49,4 +49,4 @@ widgets.tabs(
     },
 )
 with later:  # Last, since it fits two more models.
-    panels.time_check(study, listing, answer)
+    panels.time_check(study, answer)

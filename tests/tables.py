@@ -10,6 +10,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.record import Analysis, Target
 from infogain.analysis.study import Study
 from infogain.models.boosting.adaboost import BoostSettings
+from infogain.models.gradient.fitting import GradientSettings
 
 ROOT = Path(__file__).parent.parent
 AWKWARD = [">50K", "<b>", "$5-$9", "O'Brien", "1. x", "__init__", "=1+1"]
@@ -69,5 +70,6 @@ def awkward_frame(rows=280):
 def study_of(source, target, **choices):
     """`choices` replace parts of the analysis."""
     target = Target(target) if isinstance(target, str) else target
-    analysis = Analysis(**{"target": target, "boosting": BoostSettings(rounds=12), **choices})
+    quick = {"boosting": BoostSettings(rounds=12), "gradient": GradientSettings(pairs=1, rounds=30)}
+    analysis = Analysis(**{"target": target, **quick, **choices})
     return Study(source, analysis, Cache())

@@ -18,8 +18,17 @@ Fit = Callable[[Dataset, Progress | None], Model]
 
 CLASS_METRICS = ("accuracy", "balanced accuracy", "AUC", "log loss")
 AMOUNT_METRICS = ("R²", "mean error")
+MOST_TRIED = 200_000
 _LEAST_DIFFERENCE = 0.005
 _LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05
+
+
+def to_try_on(data: Dataset) -> Dataset:
+    """The rows for trials that fit many models: all, or of a very long table a stratified sample."""
+    if len(data) <= 1.25 * MOST_TRIED:
+        return data
+    _, sample = hold_out(replace(data, parting=None), MOST_TRIED / len(data))
+    return replace(sample, parting=data.parting)
 
 
 def cross_validate(

@@ -94,13 +94,18 @@ class Ranked:
             slope = listed - captured
             variance += rows.scatter(slope, slope * self.sums.origin + rate * (shares - listed))
         variance = ratio(variance, whole.total**2)
+        low, high = captured - Z_95 * np.sqrt(variance), captured + Z_95 * np.sqrt(variance)
         if not self.sums.is_rate:
-            return captured - Z_95 * np.sqrt(variance), captured + Z_95 * np.sqrt(variance)
-        # A list with all or none of the events shows no scatter, so the events' number stands in.
-        is_extreme = (np.minimum(captured, 1 - captured) < 1e-12) & (shares > 0) & (shares < 1)
-        like_rows = ratio(captured * (1 - captured), variance)
-        low, high = wilson(captured, np.where(is_extreme, ratio(whole.total**2, whole.table[5]), like_rows))
-        return np.where(np.isnan(low), captured, low), np.where(np.isnan(high), captured, high)
+            return low, high
+        # Wilson's interval bends away from 0 and 1. It takes as many rows as would scatter so, but no fewer
+        # than the events: a list with all or none of them shows no scatter, and is uncertain still.
+        events = ratio(whole.total**2, whole.table[5])
+        like_rows = np.fmax(ratio(captured * (1 - captured), variance), events)
+        bent_low, bent_high = wilson(captured, like_rows)
+        is_wider, is_end = like_rows == events, (shares <= 0) | (shares >= 1)
+        low = np.where(is_wider, np.clip(low, 0, bent_low), bent_low)
+        high = np.where(is_wider, np.clip(high, bent_high, 1), bent_high)
+        return np.where(is_end, captured, low), np.where(is_end, captured, high)
 
     def _placements(self) -> tuple[np.ndarray, np.ndarray]:
         """For each score, the share of the other rows that it beats, and of the events that beat it."""

@@ -7,15 +7,16 @@ import numpy as np
 from infogain.analysis.listing import Listing
 from infogain.analysis.record import Decision
 from infogain.analysis.study import Study
-from infogain.evaluation.comparison import Drift
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
-from infogain.evaluation.segments import FAILS
-from infogain.evaluation.sums import Z_95
-from infogain.explain.rounding import amount, level, percent
-from infogain.wording import counted, listed, number_text, quoted, shortened
+from infogain.evaluation.segments import FAILS, Segments
+from infogain.explain.rounding import amount, exact, level, percent
+from infogain.wording import counted, listed, quoted, shortened
 
-FEW_EVENTS = 30
+CHECKS = (
+    "A segment holds when its whole interval lies on its own side of the average. It does not hold when the "
+    "held-out rows clearly fall short of the training rows, by over half the way back to the average."
+)
 
 
 def judged_rows(listing: Listing, count: float) -> str:
@@ -54,6 +55,15 @@ def cannot_judge(listing: Listing) -> str:
     )
 
 
+def question(study: Study) -> str:
+    scores, rows = study.listing().judged, counted(study.data.n_rows, "row")
+    average = study.data.objective.estimates(study.data.totals)[study.event_index]
+    overall = level(average, study.data.schema, spread(scores))
+    if scores.is_numeric:
+        return f"Over {rows}, the mean {shortened(scores.target, 40)} is {overall}. Which rows have most?"
+    return f"In {overall} of {rows}, {outcome(scores)}. Which rows are likeliest, and what sets them apart?"
+
+
 def answer(listing: Listing) -> str:
     scores, top, whole, schema = listing.judged, listing.top, listing.whole, listing.model.schema
     if len(scores.ranked.scores) == 1:
@@ -62,7 +72,7 @@ def answer(listing: Listing) -> str:
     if not top.rows:
         highest = f"{scores.ranked.scores[0]:,.6g}"
         rows = "held-out row" if listing.held else "row"
-        return f"No {rows} scores {number_text(listing.cutoff)} or more: the highest score is {highest}."
+        return f"No {rows} scores {exact(listing.cutoff)} or more: the highest score is {highest}."
     start, target = f"The top {percent(listing.share)} by score", shortened(scores.target, 40)
     if not has_shares(scores):
         mean, overall = (level(float(sums.mean), schema, spread(scores)) for sums in (top, whole))
@@ -77,13 +87,14 @@ def basis(listing: Listing) -> str:
     """Which rows the answer was measured on, and how sure it is."""
     scores, rows = listing.judged, judged_rows(listing, listing.whole.rows)
     if not listing.held:
-        return f"Measured on the {rows}, as none are held out. That flatters the model."
-    said = f"Measured on {rows}, which the model never saw."
-    if has_shares(scores) and 0 < listing.share < 1:
-        low, high = (
-            percent(float(end[0])) for end in scores.ranked.captured_interval(np.array([listing.share]))
-        )
+        said = f"Measured on the {rows}, as none are held out. That flatters the model."
+    else:
+        said = f"Measured on {rows}, which the model never saw."
+    if listing.held and has_shares(scores) and 0 < listing.share < 1:
+        low, high = (percent(float(e[0])) for e in scores.ranked.captured_interval(np.array([listing.share])))
         said += f" On others like them, expect {low} to {high}."
+    if weight := listing.model.schema.weight:
+        said += f" Shares, rates and profit are weighted by {quoted(weight)}; counts are of rows."
     return said
 
 
@@ -101,11 +112,16 @@ def ties(listing: Listing, decision: Decision) -> str:
 def call_list(listing: Listing) -> str:
     said = (
         f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
-        f"those that score {number_text(listing.cutoff)} or more."
+        f"those that score {exact(listing.cutoff)} or more."
     )
     if count := listing.model.schema.count:
         said += f" A line of it stands for as many rows as {quoted(count)} says."
     return said
+
+
+def tenths(listing: Listing) -> str:
+    rows = judged_rows(listing, listing.judged.n_rows)
+    return f"The {rows} by tenths, from the highest scores down. Rows that tie are shared between tenths."
 
 
 def confusion(listing: Listing) -> list[str]:
@@ -145,10 +161,27 @@ def profit(listing: Listing, stakes: Stakes) -> str:
     )
 
 
+def worth(listing: Listing, best: Listing, stakes: Stakes) -> str:
+    each = "unit" if listing.judged.is_numeric else "catch"
+    value, cost = exact(stakes.value), exact(stakes.cost)
+    earned, most = (amount(float(stakes.profit(part.top))) for part in (listing, best))
+    said = (
+        f"At {value} for each {each} and {cost} for each action, this list earns {earned} on the "
+        f"{judged_rows(listing, listing.whole.rows)}."
+    )
+    if best.cutoff == np.inf:
+        return f"{said} {best_cutoff(best)}"
+    if best.top.rows == listing.top.rows:
+        return f"{said} It stops at the best cut-off."
+    return (
+        f"{said} The cut-off that did best in training takes the top {percent(best.share)}, and earns {most}."
+    )
+
+
 def best_cutoff(best: Listing) -> str:
     if best.cutoff == np.inf:
         return "At this value and cost, it pays best to act on no row."
-    return f"The best cut-off is {number_text(best.cutoff)}, which takes the top {percent(best.share)}."
+    return f"The best cut-off is {exact(best.cutoff)}, which takes the top {percent(best.share)}."
 
 
 def how_chosen(best: Listing) -> str:
@@ -159,7 +192,7 @@ def how_chosen(best: Listing) -> str:
 
 
 def best_segment(study: Study) -> str:
-    found, schema, scores = study.segments(), study.data.schema, study.scores(study.tree())
+    found, schema, scores = study.segments(), study.data.schema, study.listing().judged
     if len(found.rules) == 1:
         return "The tree makes no split, so all the rows are one segment."
     sums, rows = found.training, "training row"
@@ -170,39 +203,11 @@ def best_segment(study: Study) -> str:
     has = f"{outcome(scores)} in {own} of its {rows}"
     if schema.is_numeric:
         has = f"its {rows} have a mean {shortened(schema.target, 40)} of {own}"
-    said = f"Segment {found.numbers[0]} leads: {has}, against {overall} overall."
-    if failing := found.numbers[np.array(found.verdicts()) == FAILS].tolist():
-        noun, verb = ("Segment", "does") if len(failing) == 1 else ("Segments", "do")
-        said += f" {noun} {listed(failing)} {verb} not hold."
-    return said
+    return f"Segment {found.numbers[0]} leads: {has}, against {overall} overall."
 
 
-def later_rows(found: Drift, study: Study) -> str:
-    """For later rows that score clearly worse."""
-    if found.later.is_numeric:
-        later, random = (amount(s.mae, study.data.schema.outcome) for s in (found.later, found.random))
-        scores = f"off by {later} on average, against {random}"
-    else:
-        scores = f"AUC {found.later.ranked.auc:.2f}, against {found.random.ranked.auc:.2f}"
-    return (
-        f"The latest rows by {quoted(found.date)} score clearly worse than random ones: {scores}. "
-        "Expect the worse figure of rows yet to come."
-    )
-
-
-def doubts(listing: Listing) -> list[str]:
-    """Reasons not to lean on the answer, from the scores alone."""
-    scores, said = listing.judged, []
-    if not listing.held or cannot_judge(listing) or len(scores.ranked.scores) == 1:
-        return said
-    if scores.is_numeric:
-        if scores.of_amounts.squared >= scores.of_amounts.baseline_squared:
-            said.append("On the held-out rows, the model predicts no better than the mean does.")
-        return said
-    if scores.ranked.auc - Z_95 * scores.ranked.auc_error <= 0.5:
-        said.append(
-            f"Its order of the held-out rows does not clearly beat chance (AUC {scores.ranked.auc:.2f})."
-        )
-    if (events := round(float(listing.whole.event_rows))) < FEW_EVENTS:
-        said.append(f"{outcome(scores)} in only {judged_rows(listing, events)}, so the figures are rough.")
-    return said
+def failing_segments(found: Segments) -> str:
+    if not (failing := found.numbers[np.array(found.verdicts()) == FAILS].tolist()):
+        return ""
+    noun, verb = ("Segment", "does") if len(failing) == 1 else ("Segments", "do")
+    return f"{noun} {listed(failing)} {verb} not hold on the held-out rows."

@@ -6,7 +6,7 @@ from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import amount, percent
 from infogain.models.model import Model
 from infogain.ranking.flags import ENOUGH_ROWS
-from infogain.wording import counted, quoted
+from infogain.wording import counted, listed, quoted
 
 
 def performance(subject: str, model: Model, study: Study) -> str:
@@ -49,6 +49,11 @@ def boosting_performance(study: Study) -> str:
 def leaks_used(model: Model, study: Study) -> list[str]:
     used = {model.schema.attributes[index] for index in model.used}
     return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
+
+
+def leak(names: list[str]) -> str:
+    named = listed([quoted(name) for name in names])
+    return f"This score may be too good: the model relies on {named}, which may leak the target."
 
 
 def held_out(study: Study, fitted: Dataset | None = None) -> str:

@@ -32,6 +32,11 @@ def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
     return f"−{digits}" if value < 0 else digits
 
 
+def exact(value: float) -> str:
+    """A cut-off or a stake, which must not be rounded."""
+    return f"{value + 0.0:,}".removesuffix(".0")
+
+
 def level(value: float, schema: Schema, scale: float = 0.0) -> str:
     """A rate of the event, or an amount of the target."""
     return amount(float(value), schema.outcome, scale) if schema.is_numeric else percent(float(value))

@@ -1,13 +1,14 @@
 """Which model to use, in a sentence."""
 
-from collections.abc import Sequence
+import numpy as np
 
 from infogain.analysis.study import Study
 from infogain.analysis.study.scoring import BASELINE
 from infogain.evaluation.comparison import lead, recommend
-from infogain.evaluation.scores import Scores
+from infogain.explain.rounding import percent
 from infogain.wording import quoted
 
+_FEW_FOUND = 0.05
 MODEL_NAMES = {
     BASELINE: "guessing",
     "stump": "one split",
@@ -33,7 +34,7 @@ def verdict(study: Study) -> str:
     if chosen == BASELINE:
         rival = str(means.drop(BASELINE).idxmax())
         return f"No model clearly beats guessing: {MODEL_NAMES[rival]} has {against(rival, chosen)}."
-    name, missed = capital(MODEL_NAMES[chosen]), _finds_none(study.fold_scores(chosen))
+    name, missed = capital(MODEL_NAMES[chosen]), _finds_few(chosen, study)
     if chosen != best:
         lead_of_best = f"{MODEL_NAMES[best]} is not clearly better, with {against(best, chosen)}"
         return f"{name} is enough: {lead_of_best}.{missed}"
@@ -46,6 +47,8 @@ def verdict(study: Study) -> str:
 def how_compared(study: Study) -> str:
     (train, held), count = study.parts(), len(study.fold_scores(BASELINE))
     rows = "the training rows" if held else "all the rows"
+    if (tried := study.fold_rows().n_rows) < train.n_rows:
+        rows = f"a sample of {tried:,} of {rows}"
     said = f"Mean and standard deviation over the same {count} folds of {rows}"
     if train.parting and train.parting.by == "latest":
         said += ", each later than the rows that its models were fitted on"
@@ -54,12 +57,20 @@ def how_compared(study: Study) -> str:
     return f"{said}. The held-out rows have no say in the choice." if held else f"{said}."
 
 
-def _finds_none(folds: Sequence[Scores]) -> str:
-    """Empty unless the model, left to name each row's class, never gets an event right."""
-    if folds[0].is_numeric or any(fold.confusion[fold.event_index, fold.event_index] for fold in folds):
+def _finds_few(kind: str, study: Study) -> str:
+    """Empty unless the model, left to name each row's class, gets next to no event right."""
+    if study.data.schema.is_numeric:
         return ""
-    events = sum(round(float(fold.ranked.whole.event_rows)) for fold in folds)
-    return (
-        f" But its own predictions find none of the {events:,} {quoted(folds[0].event)} rows, "
-        "so use its scores with a cut-off."
-    )
+    tried = {"": study.fold_scores(kind)}
+    if study.parts()[1]:
+        tried["held-out "] = (study.scores(study.model(kind)),)
+    for which, parts in tried.items():
+        events = np.sum([scores.confusion[study.event_index] for scores in parts], axis=0)
+        if (found := events[study.event_index]) < _FEW_FOUND * events.sum():
+            rows = sum(round(float(scores.ranked.whole.event_rows)) for scores in parts)
+            share = f"only {percent(found / events.sum())}" if found else "none"
+            return (
+                f" But its own predictions find {share} of the {rows:,} {which}{quoted(study.event)} rows, "
+                "so use its scores with a cut-off."
+            )
+    return ""

@@ -6,7 +6,7 @@ import pandas as pd
 from infogain.analysis.listing import Lines, Listing
 from infogain.analysis.study import Study
 from infogain.explain.decision import has_shares, spread
-from infogain.explain.rounding import level, percent
+from infogain.explain.rounding import UNKNOWN, level, percent
 from infogain.export.tables import with_columns
 from infogain.information.measures import lift
 from infogain.wording import label_text, shortened
@@ -89,7 +89,7 @@ def tenths_table(listing: Listing) -> pd.DataFrame:
 def segments_table(study: Study, levels: int | None = 4) -> pd.DataFrame:
     """`levels` caps those named in a rule."""
     found, schema = study.segments(), study.data.schema
-    noun, scale = "mean" if schema.is_numeric else "rate", spread(study.scores(study.tree()))
+    noun, scale = "mean" if schema.is_numeric else "rate", spread(study.listing().judged)
 
     def levels_of(values: np.ndarray) -> list[str]:
         return [level(value, schema, scale) for value in values]
@@ -97,16 +97,16 @@ def segments_table(study: Study, levels: int | None = 4) -> pd.DataFrame:
     table = {
         "Segment": found.numbers,
         "Rule": [rule.text(levels) for rule in found.rules],
-        "All rows": found.rows,
+        "Rows": found.rows,
         f"Training {noun}": levels_of(found.training.mean),
-        "Lift": lift(found.training.mean, found.training.whole().mean),
     }
+    if has_shares(study.listing().training):
+        lifts = lift(found.training.mean, found.training.whole().mean)
+        table["Lift"] = [UNKNOWN if np.isnan(times) else f"{times:.1f}" for times in lifts]
     if found.held:
-        ends = zip(*map(levels_of, found.held.interval()), strict=True)
-        table |= {
-            "Held-out rows": found.held.rows.astype(int),
-            f"Held-out {noun}": levels_of(found.held.mean),
-            "95% interval": ["–" if low == "–" else f"{low} to {high}" for low, high in ends],
-            "Check": found.verdicts(),
-        }
+        cells = zip(*map(levels_of, (found.held.mean, *found.held.interval())), strict=True)
+        table[f"Held-out {noun} (95% interval)"] = [
+            mean if low == UNKNOWN else f"{mean} ({low} to {high})" for mean, low, high in cells
+        ]
+        table["Check"] = found.verdicts()
     return pd.DataFrame(table)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+import pandas as pd
 import streamlit as st
 
 from infogain.explain.working import Line
@@ -38,6 +39,15 @@ def heading(words: str, help: str | None = None) -> None:
 
 def bullets(sentences: Iterable[str]) -> None:
     st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences))
+
+
+def table(frame: pd.DataFrame) -> None:
+    """A short table whose cells wrap, which those of a grid do not."""
+
+    def cell(value: object) -> str:
+        return literal(f"{value:,}" if isinstance(value, int) else str(value))
+
+    st.table(frame.astype(object).map(cell).rename(columns=literal), hide_index=True, border="horizontal")
 
 
 def error(problem: Exception | str) -> None:

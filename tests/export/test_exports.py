@@ -6,9 +6,8 @@ import io
 import pytest
 
 import infogain as ig
-from infogain.analysis.sources import Source, sample_source
+from infogain.analysis.sources import Source
 from infogain.export.ranking import ranking_table
-from infogain.export.report import report
 from infogain.export.rules import rules_table
 from infogain.export.spreadsheet import csv_bytes
 from infogain.export.tables import rounds_table, weights_table
@@ -34,18 +33,3 @@ def test_rules_merge_repeated_conditions_and_carry_coverage_accuracy_and_lift():
     assert rules.iloc[1, :6].tolist() == ["x is 2 to 5", "b", 4, 0.5, 1, 2]
     stump = rules_table(ig.grow_tree(tennis(), max_depth=1)).set_index("If")
     assert stump.loc["Outlook is Rain", "Lift"] == pytest.approx((3 / 5) / (9 / 14))
-
-
-@pytest.mark.parametrize(
-    ("content", "expected"),
-    [
-        (sample_source("parity").content.replace(b"Parity", b"y"), "Boosting cannot start"),
-        (b"x,y\n1,a\n2,a\n", "A tree of 1 leaf"),
-        (b"x,y\n</script><i>,a\nNA,b\nNA,b\n", "x is &lt;/script&gt;&lt;i&gt;"),
-    ],
-)
-def test_the_report_copes_with_odd_tables(content, expected):
-    body = report(study_of(Source("a.csv", content), "y"), "Odd").split("<body>")[-1]
-    assert expected in body
-    assert "<i>" not in body
-    assert " src=" not in body

@@ -4,9 +4,10 @@ import numpy as np
 
 from infogain.analysis.listing import Lines, Listing
 from infogain.analysis.record import HoldOut
-from infogain.analysis.study.scoring import ScoringJobs
+from infogain.analysis.roles import dates_with_parts
+from infogain.analysis.study.scoring import BASELINE, ScoringJobs
 from infogain.errors import InputError
-from infogain.evaluation.comparison import Drift, drift
+from infogain.evaluation.comparison import Drift, drift, to_try_on
 from infogain.evaluation.gains import Ranked
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import evaluate
@@ -23,10 +24,15 @@ class DecidingJobs(ScoringJobs):
     def model_kind(self) -> str:
         """The one chosen, unless it does not suit the target."""
         chosen = self.analysis.decision.model
-        return chosen if chosen in self.model_kinds else "tree"
+        return chosen if chosen in self.usable_kinds else "tree"
 
-    def model(self) -> Model:
-        kind = self.model_kind
+    @property
+    def usable_kinds(self) -> list[str]:
+        return [kind for kind in self.model_kinds if kind != BASELINE]
+
+    def model(self, kind: str | None = None) -> Model:
+        """Fitted on the training rows. By default, the one in use."""
+        kind = kind or self.model_kind
         if kind == "tree":
             return self.tree()
         if kind == "boosting":
@@ -77,12 +83,16 @@ class DecidingJobs(ScoringJobs):
 
         return self.remember("Predicting", model, predicted)
 
+    @property
+    def has_stakes(self) -> bool:
+        return None not in (self.analysis.decision.value, self.analysis.decision.cost)
+
     def stakes(self) -> Stakes:
         """The user's; until they give some, an example in which acting on every row earns about nothing."""
         decision, train = self.analysis.decision, self.parts()[0]
         if decision.value is not None and decision.cost is not None:
             return Stakes(decision.value, decision.cost)
-        average = train.objective.estimates(train.totals)[train.schema.event_index(self.event, train.totals)]
+        average = train.objective.estimates(train.totals)[self.event_index]
         if train.schema.is_numeric:
             value, cost = 1.0, abs(average)
         else:
@@ -127,6 +137,16 @@ class DecidingJobs(ScoringJobs):
         ]
         return min(dates, key=lambda column: column.missing).name if dates else None
 
+    def is_held_out_by(self, date: str) -> bool:
+        return self.parting.get("latest") == date and self.parts()[1] is not None
+
+    def raw_dates(self) -> list[str]:
+        """The dates that the model asks about as they are, though parts of them come round again."""
+        model, frame = self.model(), self.problem.loaded.table.frame
+        fields = (model.schema.fields[index] for index in model.used)
+        dates = [field.source for field in fields if field.kind == "date" and not field.part]
+        return self.remember("Looking for cycles", model, lambda _: dates_with_parts(frame[dates]))
+
     @property
     def drift_share(self) -> float:
         return self.held_share or HoldOut.percent / 100
@@ -140,7 +160,7 @@ class DecidingJobs(ScoringJobs):
 
         def tried(progress: Progress | None) -> Drift | None:
             try:
-                return drift(self.data, date, share, fit, event, progress)
+                return drift(to_try_on(self.data), date, share, fit, event, progress)
             except InputError:
                 return None
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from infogain.analysis.study.boosting import BoostingJobs
 from infogain.analysis.study.tree import TreeJobs
-from infogain.evaluation.comparison import Fit, cross_validate, fold_table
+from infogain.data.dataset import Dataset
+from infogain.evaluation.comparison import Fit, cross_validate, fold_table, to_try_on
 from infogain.evaluation.scores import Scores, evaluate
 from infogain.evaluation.stages import staged_accuracy
 from infogain.models.boosting.adaboost import boost_with
@@ -51,13 +52,16 @@ class ScoringJobs(TreeJobs, BoostingJobs):
             settings = replace(settings, max_leaves=self.tree().n_leaves)
         return settings, lambda train, progress: grow_with(train, settings, progress)
 
+    def fold_rows(self) -> Dataset:
+        return self.remember("Sampling", self.analysis.hold_out, lambda _: to_try_on(self.parts()[0]))
+
     def fold_scores(self, kind: str) -> tuple[Scores, ...]:
         """On folds of the training rows, so that the held-out rows choose nothing."""
-        (train, _), (settings, fit), event = self.parts(), self.fitter(kind), self.event
+        (settings, fit), event = self.fitter(kind), self.event
         return self.remember(
             f"Cross-validating: {MODEL_TITLES[kind]}",
             (self.analysis.hold_out, settings, event),
-            lambda progress: cross_validate(train, fit, event, progress),
+            lambda progress: cross_validate(self.fold_rows(), fit, event, progress),
         )
 
     def comparison(self) -> pd.DataFrame:

@@ -36,9 +36,7 @@ def compare_panel(listing: Listing, study: Study) -> None:
         widgets.chart(figure, "folds", "Each model's score on each fold")
     with right:
         text.heading("Calibration", "Rows in bands by score. On the dotted line, a score means what it says.")
-        models = {
-            MODEL_TITLES[kind]: study.out_of_fold(kind) for kind in study.model_kinds if kind != BASELINE
-        }
+        models = {MODEL_TITLES[kind]: study.out_of_fold(kind) for kind in study.usable_kinds}
         widgets.chart(calibration(models, listing), "calibration", "What each model said, and what happened")
     text.heading(
         f"The lead of {verdict.MODEL_NAMES[best]} in {judged_by}, fold by fold",

@@ -1,5 +1,6 @@
 """The list to act on: which model orders it, where it stops, what it holds, and whether it lasts."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -7,9 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
-from infogain.analysis.study.scoring import BASELINE, MODEL_TITLES
+from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.charts.gains import predicted_against_actual
-from infogain.explain import decision
+from infogain.explain import cautions, decision
 from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
@@ -42,7 +43,7 @@ _USE_ON = Choice(
 
 
 def model_control(study: Study) -> None:
-    titles = {kind: MODEL_TITLES[kind] for kind in study.model_kinds if kind != BASELINE}
+    titles = {kind: MODEL_TITLES[kind] for kind in study.usable_kinds}
     fields.select(MODEL.key, MODEL.label, titles, study.model_kind, MODEL.set, help=MODEL.help, width=190)
 
 
@@ -83,30 +84,38 @@ def notes(listing: Listing) -> None:
     text.caption(" ".join([*filter(None, said), decision.call_list(listing)]))
 
 
-def time_check(study: Study, listing: Listing, warnings: DeltaGenerator) -> None:
+def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act: Callable[[], None]) -> None:
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        say(sentence)
+        fields.button(f"{label} {date}", label, act, width=165)
+
+
+def time_check(study: Study, warnings: DeltaGenerator) -> None:
     """Where the table has a date, offer to hold out by it; with a warning if that changes the answer."""
     if (found := study.drift()) is None:
         return
-    if listing.held and study.parting.get("latest") == found.date:
-        if found.is_clear:
-            text.caption(decision.later_rows(found, study))
-        return
-    with (
-        warnings if found.is_clear else st.container(),
-        st.container(horizontal=True, vertical_alignment="center"),
-    ):
-        if found.is_clear:
-            text.warning(decision.later_rows(found, study))
-        else:
-            text.caption(
-                f"If the list is for rows yet to come, check it on the latest by {quoted(found.date)}."
-            )
 
-        def hold_out_latest() -> None:
-            question.hold_out_by("latest", found.date)
-            session.propose(session.analysis().changed("hold_out.percent", round(100 * study.drift_share)))
+    def hold_out_latest() -> None:
+        question.hold_out_by("latest", found.date)
+        session.propose(session.analysis().changed("hold_out.percent", round(100 * study.drift_share)))
 
-        fields.button(f"hold out by {found.date}", "Hold out the latest rows", hold_out_latest)
+    def use_parts() -> None:
+        question.DATE_PARTS.set(tuple(dict.fromkeys([*question.DATE_PARTS.get(), *dates])))
+
+    if study.is_held_out_by(found.date):
+        if found.is_clear:
+            text.caption(cautions.later_rows(found, study))
+        if dates := study.raw_dates():
+            said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
+            with warnings:
+                _offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
+    elif found.is_clear:
+        with warnings:
+            said = cautions.later_rows(found, study)
+            _offer(text.warning, said, "Hold out the latest", found.date, hold_out_latest)
+    else:
+        said = f"If the list is for rows yet to come, check it on the latest by {quoted(found.date)}."
+        _offer(text.caption, said, "Hold out the latest", found.date, hold_out_latest)
 
 
 def _list_panel(listing: Listing, study: Study) -> None:
@@ -116,7 +125,7 @@ def _list_panel(listing: Listing, study: Study) -> None:
         widgets.chart(figure, "predicted", "Predicted amounts against actual ones")
     else:
         text.bullets(decision.confusion(listing))
-    widgets.table(lists.counts_table(listing))
+    text.table(lists.counts_table(listing))
     text.working(list_working(listing))
 
 
@@ -125,9 +134,8 @@ def counts_panel(listing: Listing, study: Study) -> None:
     if shown == "list":
         _list_panel(listing, study)
     elif shown == "tenths":
-        rows = decision.judged_rows(listing, listing.judged.n_rows)
-        text.caption(f"The {rows}, from the highest scores down. Rows that tie are shared between tenths.")
-        widgets.table(lists.tenths_table(listing), height="content")
+        text.caption(decision.tenths(listing))
+        text.table(lists.tenths_table(listing))
     else:
         scores_panel({MODEL_TITLES[study.model_kind]: listing.model}, study)
 

@@ -44,7 +44,7 @@ def profit_panel(listing: Listing, study: Study) -> None:
     stakes = study.stakes()
     with (toolbar := widgets.toolbar()):
         _stakes_controls(stakes, listing)
-    if _VALUE.get() is None or _COST.get() is None:
+    if not study.has_stakes:
         text.caption("These are examples. Give your own.")
     try:
         best = listing.at(study.best_cutoff())

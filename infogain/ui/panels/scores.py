@@ -11,7 +11,6 @@ from infogain.explain.score_working import score_working
 from infogain.export.scores import scores_table
 from infogain.models.model import Model
 from infogain.ui import current, fields, text, widgets
-from infogain.wording import listed, quoted
 
 METRIC_HELP = {
     "Accuracy": "The share of rows predicted right.",
@@ -32,10 +31,7 @@ _FORMATS = {
 def leak_warning(model: Model, study: Study) -> None:
     if leaks := performance.leaks_used(model, study):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            named = listed([quoted(name) for name in leaks])
-            text.warning(
-                f"This score may be too good: the model relies on {named}, which may leak the target."
-            )
+            text.warning(performance.leak(leaks))
             fields.button(f"leave out {leaks}", "Leave out", lambda: current.leave_out(leaks), width=110)
 
 

@@ -15,28 +15,22 @@ from infogain.ui.options import Choice
 from infogain.wording import shortened
 
 _MAX_OFFERED = 500
-_CHECK = (
-    "Holds: the whole interval lies on the segment’s own side of the average. "
-    "Does not hold: the held-out rows clearly fall short of the training rows, by over half the way to the "
-    "average. Unclear: they are too few to tell."
-)
-_FORMATS = {
-    "Rule": st.column_config.TextColumn(width="large"),
-    "All rows": st.column_config.NumberColumn(format="localized", help="In the whole table."),
-    "Lift": st.column_config.NumberColumn(format="%.1f", help="On the training rows: times their average."),
-    "Check": st.column_config.TextColumn(help=_CHECK),
-}
+_LEVELS_NAMED = 100
+_MAX_WRITTEN_OUT = 30
 
 
 def segments_panel(listing: Listing, study: Study) -> None:
     found = study.segments()
-    text.heading(decision.best_segment(study))
-    if study.model_kind != "tree":
-        text.caption("Segments are the tree’s rules, whichever model orders the list.")
+    text.heading(f"{decision.best_segment(study)} {decision.failing_segments(found)}")
     widgets.chart(segment_rates(found, listing), "segments", "Each segment on training and held-out rows")
-    widgets.table(
-        study.remember("Listing the segments", found, lambda _: lists.segments_table(study)), _FORMATS
-    )
+    table = study.remember("Listing the segments", found, lambda _: lists.segments_table(study))
+    if len(table) > _MAX_WRITTEN_OUT:
+        widgets.table(table)
+    else:
+        with st.container(key="segment_rules"):
+            text.table(table)
+    said = "Segments are the tree’s rules, whichever model orders the list. Rows are of the whole table."
+    text.caption(f"{said} {decision.CHECKS}" if found.held else said)
 
     offered = zip(found.numbers[:_MAX_OFFERED], found.rules, strict=False)
     titles = {str(number): f"{number}: {shortened(rule.text(4), 90)}" for number, rule in offered}
@@ -45,6 +39,6 @@ def segments_panel(listing: Listing, study: Study) -> None:
         rows = partial(lists.segment_rows, study, int(chosen))
         widgets.download("Download its rows", rows, f"segment-{chosen}.csv")
     place = list(titles).index(chosen)
-    text.say(found.rules[place].text())
+    text.say(found.rules[place].text(_LEVELS_NAMED))
     held = found.held and found.held[place]
     text.working(segment_working(found.training[place], found.training.whole(), held))

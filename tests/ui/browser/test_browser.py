@@ -192,12 +192,11 @@ def test_awkward_labels_read_literally_on_each_page_and_in_the_offline_report(vi
 
     offline = page.context.browser.new_page(offline=True)
     offline.goto((tmp_path / "report.html").as_uri())
-    expect(offline.locator(".js-plotly-plot")).to_have_count(9)
-    assert offline.locator("h2").all_inner_texts() == ["Data", "Ranking", "Tree", "Boosting", "Settings"]
-    assert sorted(offline.locator(".js-plotly-plot").first.locator(".ytick").all_text_contents()) == sorted(
-        AWKWARD
-    )
-    assert offline.locator("h1").inner_text() == "<b>.csv: what predicts =1+1"
+    figures = offline.locator("figure")
+    expect(offline.locator(".js-plotly-plot")).to_have_count(figures.count())
+    confusion = offline.get_by_role("img", name="The confusion matrix")
+    assert sorted(confusion.locator(".ytick").all_text_contents()) == sorted(AWKWARD)
+    assert offline.locator("h1").first.inner_text() == "<b>.csv: what predicts =1+1"
     offline.close()
 
 

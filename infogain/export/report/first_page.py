@@ -1,0 +1,89 @@
+"""The question, the answer, the gains curve, the drivers, the best segments and the cautions, on one page."""
+
+from itertools import accumulate
+
+from infogain.analysis.listing import Listing
+from infogain.analysis.study import Study
+from infogain.charts.gains import gains_curve
+from infogain.errors import InputError
+from infogain.explain import cautions, decision, drivers, findings
+from infogain.explain.verdict import MODEL_NAMES
+from infogain.export import lists
+from infogain.export.report.markup import bullets, chart, table, tag
+from infogain.wording import counted, shortened
+
+_DRIVERS = _SEGMENTS = 3
+_RULE_WIDTH = 170
+_LINE_WIDTH, _CAUTION_LINES = 100, 8
+
+
+def _worth(listing: Listing, study: Study) -> str:
+    """Only the user's own stakes are fit to print."""
+    if not study.has_stakes:
+        return ""
+    stakes = study.stakes()
+    try:
+        best = listing.at(study.best_cutoff())
+    except InputError as problem:
+        return str(problem)
+    return decision.worth(listing, best, stakes)
+
+
+def _answer(listing: Listing, study: Study) -> list[str]:
+    if unjudged := decision.cannot_judge(listing):
+        return [tag("p", unjudged, "lead")]
+    score = "predicted amount" if listing.judged.is_numeric else "probability"
+    said = [f"A row’s score is its {score}, by {MODEL_NAMES[study.model_kind]}.", decision.basis(listing)]
+    return [
+        tag("p", decision.answer(listing), "lead"),
+        *(tag("p", caution, "grave") for caution in cautions.grave(study)),
+        tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
+        tag("p", _worth(listing, study)),
+        chart(gains_curve(listing, 250), "How much the top rows by score hold"),
+        tag("p", " ".join([*said, decision.call_list(listing)]), "note"),
+    ]
+
+
+def _segments(study: Study) -> list[str]:
+    found = study.segments()
+    above = int((found.training.mean > found.training.whole().mean).sum())
+    if len(found.rules) == 1 or not above:
+        return [tag("p", "The tree finds no segment that stands above the average.")]
+    best = lists.segments_table(study, 3).iloc[: min(above, _SEGMENTS)]
+    best = best.assign(Rule=[shortened(rule, _RULE_WIDTH) for rule in best["Rule"]])
+    return [table(best)]
+
+
+def parted_cautions(study: Study) -> tuple[list[str], list[str]]:
+    """Those that the first page has room for, and the rest."""
+    lesser = cautions.lesser(study)
+    room = _CAUTION_LINES - sum(map(_lines, cautions.grave(study)))
+    shown = sum(used <= room for used in accumulate(map(_lines, lesser)))
+    return lesser[:shown], lesser[shown:]
+
+
+def _lines(sentence: str) -> int:
+    return len(sentence) // _LINE_WIDTH + 1
+
+
+def _cautions(study: Study) -> list[str]:
+    shown, rest = parted_cautions(study)
+    if rest:
+        shown.append(f"The appendix has {counted(len(rest), 'more caution')}.")
+    return [bullets(shown)]
+
+
+def first_page(study: Study) -> list[str]:
+    if nothing_to_predict := findings.one_class(study.data):
+        return [tag("p", nothing_to_predict, "lead")]
+    listing = study.listing()
+    return [
+        tag("p", decision.question(study)),
+        *_answer(listing, study),
+        tag("h2", "Top drivers"),
+        bullets(drivers.top_drivers(study, _DRIVERS)) or tag("p", drivers.leader(study)),
+        tag("h2", "Best segments"),
+        *_segments(study),
+        tag("h2", "Cautions"),
+        *_cautions(study),
+    ]

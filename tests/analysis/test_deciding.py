@@ -1,0 +1,132 @@
+"""The list to act on, its downloads and its sentences, against plain sums over the rows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from infogain.analysis.record import FOR_UPLOADS, Decision, HoldOut, Target, Weights
+from infogain.analysis.sources import Source
+from infogain.evaluation import comparison
+from infogain.explain import cautions, decision
+from infogain.explain.score_working import list_working
+from infogain.explain.verdict import how_compared, verdict
+from infogain.export import lists
+from infogain.models.trees.settings import TreeSettings
+from tests.tables import messy_frame, study_of
+
+
+def study_on(frame, target="y", **choices):
+    source = Source("t.csv", frame.to_csv(index=False).encode())
+    return study_of(source, Target(target, taken_as="auto"), **{"tree": FOR_UPLOADS.tree, **choices})
+
+
+def with_blank_outcomes(seed):
+    frame = messy_frame(seed, 500).drop(columns="when")
+    return frame.assign(y=frame["y"].mask(np.arange(500) % 9 == 0))
+
+
+def rare_event(rows=4000):
+    random = np.random.default_rng(0)
+    a, b = random.random((2, rows))
+    is_event = random.random(rows) < 0.01 + 0.15 * (a > 0.7) + 0.1 * (b > 0.7)
+    return pd.DataFrame({"a": a, "b": b, "y": np.where(is_event, "yes", "no")})
+
+
+@pytest.mark.parametrize("model", ["stump", "tree", "gradient", "boosting"])
+@pytest.mark.parametrize(
+    "depth", [{"percent": 30}, {"by": "rows", "rows": 90}, {"by": "cutoff", "cutoff": 0.4}]
+)
+def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
+    study = study_on(with_blank_outcomes(1), decision=Decision(model, **depth))
+    listing, called, frame = study.listing(), lists.call_list(study), study.problem.loaded.table.frame
+    scores = study.model().predict_proba(frame)[study.event]
+    assert sorted(called.index) == list(scores.index[scores >= listing.cutoff])
+    assert called["score"].tolist() == sorted(scores[called.index], reverse=True)
+    assert called["rank"].tolist() == called["score"].rank(method="min", ascending=False).tolist()
+    counts = lists.counts_table(listing).set_index("Part")["On the list"]
+    by_part = called["part"].str.capitalize().value_counts().to_dict()
+    assert counts.to_dict() == by_part | {"Whole table": len(called)}
+    assert by_part["No outcome"] > 0
+
+    caught = (called["y"][called["part"] == "held out"] == study.event).sum()
+    events = (study.parts()[1].y == study.event_index).sum()
+    assert f"hold {caught / events:.0%} of the rows where y is" in decision.answer(listing)
+    assert f": {caught} rightly" in decision.confusion(listing)[0]
+    assert rf"\frac{{{caught}}}{{{events}}}" in list_working(listing)[1].latex
+
+
+def test_a_list_stops_at_the_nearest_place_that_keeps_ties_together_and_says_so():
+    frame = pd.DataFrame({"x": list("aaabbbcccc"), "y": list("111100" + "0000")})
+    for rows, expected in (1, 3), (4, 3), (5, 6), (9, 10), (99, 10):
+        study = study_on(frame, decision=Decision(by="rows", rows=rows))
+        assert study.listing().n_listed == expected
+    study = study_on(frame, decision=Decision(percent=50))
+    assert decision.ties(study.listing(), study.analysis.decision).endswith("nearest to 50% is 60%.")
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("target", ["y", "smooth"])
+def test_a_count_column_decides_as_its_rows_written_out(seed, target):
+    frame = messy_frame(seed, 150).drop(columns="when")
+    counts = np.random.default_rng(seed).integers(0, 6, 150)
+    stakes = Decision(value=3.0, cost=1.0)
+    counted = study_on(frame.assign(n=counts), target, weights=Weights("n", True), decision=stakes)
+    written = study_on(frame.loc[frame.index.repeat(counts)], target, decision=stakes)
+    assert decision.answer(counted.listing()) == decision.answer(written.listing())
+    assert decision.basis(counted.listing()) == decision.basis(written.listing())
+    assert counted.best_cutoff() == pytest.approx(written.best_cutoff())
+    assert lists.call_list(counted)["n"].sum() == len(lists.call_list(written)) == counted.listing().n_listed
+    pd.testing.assert_frame_equal(lists.segments_table(counted), lists.segments_table(written))
+
+
+def test_the_segments_downloads_part_the_table():
+    study = study_on(with_blank_outcomes(2))
+    table = lists.segments_table(study)
+    parts = [lists.segment_rows(study, number) for number in table["Segment"]]
+    assert [len(part) for part in parts] == table["Rows"].tolist()
+    assert sorted(pd.concat(parts).index) == list(range(500))
+    rates = [(part["y"][part["part"] == "held out"] == study.event).mean() for part in parts]
+    assert study.segments().held.mean == pytest.approx(rates, nan_ok=True)
+
+
+def test_held_out_outcomes_choose_neither_the_cutoff_nor_the_model():
+    frame = rare_event(1200).assign(day=np.arange(1200))
+    flipped = frame.assign(y=frame["y"].where(frame["day"] < 900, frame["y"][::-1].to_numpy()))
+    choices = {"hold_out": HoldOut(25, "latest", "day"), "decision": Decision(value=10.0, cost=1.0)}
+    first, second = (study_on(rows, **choices) for rows in (frame, flipped))
+    assert first.listing().captured != second.listing().captured
+    assert (first.listing().cutoff, first.best_cutoff()) == (second.listing().cutoff, second.best_cutoff())
+    pd.testing.assert_frame_equal(first.comparison(), second.comparison())
+
+
+def test_no_verdict_says_worth_it_of_a_model_that_finds_nothing():
+    said = verdict(study_on(rare_event()))
+    assert "worth it" not in said
+    assert "find none of the" in said
+
+
+def test_noise_is_called_noise():
+    frame = rare_event(800).assign(y=np.random.default_rng(1).choice(["yes", "no"], 800))
+    cautious, eager = (study_on(frame, tree=replace(FOR_UPLOADS.tree, cautious=c)) for c in (True, False))
+    assert "cannot say which to act on" in decision.answer(cautious.listing())
+    assert "does not clearly beat chance" in cautions.of_scores(eager.listing())[0]
+    assert verdict(eager).startswith("No model clearly beats guessing")
+
+
+def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative():
+    x = np.arange(400) % 4
+    prices = pd.DataFrame({"x": x, "y": [f"${1000 * k + n / 100:,.2f}" for n, k in enumerate(x)]})
+    paid = study_on(prices, tree=TreeSettings(max_leaves=4, branches="binary"), hold_out=HoldOut(0)).listing()
+    assert decision.answer(paid) == "The top 25% by score hold 50% of the total y, 2.0 times the average."
+    assert "off by $1 on average, against $1,000 for always saying the mean, $1,502" in decision.error(paid)
+    owed = study_on(pd.DataFrame({"x": x, "y": 100 * x - 250 + np.arange(400) / 1e4}), hold_out=HoldOut(0))
+    assert decision.answer(owed.listing()).endswith("have a mean y of 50, against −100 overall.")
+
+
+def test_a_very_long_table_is_compared_on_a_sample_that_keeps_its_order_in_time(monkeypatch):
+    monkeypatch.setattr(comparison, "MOST_TRIED", 500)
+    study = study_on(rare_event().assign(day=np.arange(4000)), hold_out=HoldOut(25, "latest", "day"))
+    assert study.fold_rows().positions.max() < 3000
+    assert "a sample of 500 of the training rows, each later than" in how_compared(study)

@@ -1,0 +1,72 @@
+"""From an uploaded file to a call list, and the report on paper."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from infogain.analysis.record import Decision
+from infogain.analysis.sources import Source
+from infogain.export.report import report
+from scripts.browsing import headline, settle, upload
+from tests.tables import ROOT, study_of
+
+pytestmark = pytest.mark.xdist_group("browser")
+# What the stylesheet's margins leave of A4's width and of US Letter's height, in CSS pixels.
+PAPER = {"width": 718, "height": 972}
+
+
+def test_an_uploaded_file_becomes_a_call_list_whose_counts_agree_with_the_page(visit):
+    bank = pd.read_csv(ROOT / "data" / "bank.csv", sep=None, engine="python").drop(columns="duration")
+    page = visit("/decide")
+    upload(
+        page, "calls.csv", bank.assign(y=bank["y"].mask(bank.index % 10 == 0)).to_csv(index=False).encode()
+    )
+    page.get_by_role("radio", name="Rows").click()
+    rows = page.get_by_role("spinbutton", name="Rows of the whole table")
+    expect(rows).to_be_visible()
+    settle(page)
+    before = headline(page).inner_text()
+    rows.fill("250")  # Without Enter.
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download call list").click()
+    called = pd.read_csv(download.value.path())
+    expect(headline(page)).not_to_have_text(before)
+
+    held = called[called["part"] == "held out"]
+    caught = int((held["y"] == "yes").sum())
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text(f"The call list holds {len(called)} of all 4,521 rows")
+    expect(main).to_contain_text(f"{caught} rightly, being “yes”, and {len(held) - caught} in vain")
+    missed = int(re.search(r"(\d+) that you miss", main.inner_text())[1])
+    expect(headline(page)).to_contain_text(f"hold {caught / (caught + missed):.0%} of the rows")
+    assert abs(len(called) - 250) < 60
+    assert called["score"].is_monotonic_decreasing
+    assert called["y"].isna().any()
+
+
+def test_the_reports_first_page_fits_on_paper_with_long_labels_and_many_cautions(browser, tmp_path):
+    random = np.random.default_rng(0)
+    codes = random.integers(0, 8, (5, 600))
+    words = np.array(
+        [f"Answer {k}, which the survey spelled out at great length for everyone" for k in range(8)]
+    )
+    frame = pd.DataFrame(
+        {f"Question {k}: how would you rate the service?": words[c] for k, c in enumerate(codes)}
+    )
+    target = "Would the customer recommend us to a friend or a colleague?"
+    frame[target] = np.where(codes[:3].sum(axis=0) + random.normal(0, 3, 600) > 14, words[0], words[1])
+    frame = frame.assign(**{f"Copy {k} of the first question": frame.iloc[:, 0] for k in range(9)})
+    source = Source("survey.csv", frame.to_csv(index=False).encode())
+    study = study_of(source, target, decision=Decision(value=50.0, cost=10.0))
+    (tmp_path / "report.html").write_text(report(study, "The survey of the spring quarter.csv"), "utf-8")
+
+    with browser.new_page(viewport=PAPER, offline=True) as page:
+        page.emulate_media(media="print")
+        page.goto((tmp_path / "report.html").as_uri())
+        expect(page.locator("main .js-plotly-plot")).to_be_visible()
+        expect(page.locator("main")).to_contain_text("more cautions")
+        assert page.locator("main").bounding_box()["height"] <= PAPER["height"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= PAPER["width"]

@@ -1,0 +1,120 @@
+"""The Decide page, as a visitor uses it."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.ui.visitor import Visitor
+
+
+def uploaded(frame, **link):
+    return Visitor("decide").upload(frame.to_csv(index=False)).go("decide", **link)
+
+
+def downloaded(visitor, label):
+    return pd.read_csv(io.BytesIO(visitor.download(label)))
+
+
+def departures(rows=3000):
+    """Late in the evening and in stormy weeks, which do not come round again."""
+    random = np.random.default_rng(0)
+    when = pd.Timestamp("2023") + pd.to_timedelta(random.integers(0, 365 * 24, rows), "h")
+    rate = 0.05 + 0.3 * (when.hour > 17) + 0.6 * (when.day_of_year // 25 % 3 == 1)
+    late = np.where(random.random(rows) < rate, "yes", "no")
+    return pd.DataFrame({"when": when, "gate": random.choice(list("abc"), rows), "late": late})
+
+
+def test_the_list_stays_put_when_it_is_spelled_another_way_and_travels_in_the_link():
+    visitor = Visitor("decide", sample="credit").set("top", 60)
+    answer = visitor.headline
+    assert answer != Visitor("decide", sample="credit").headline
+    assert visitor.set("list_by", "rows").headline == answer
+    assert len(downloaded(visitor, "Download call list")) == visitor.widget("top_rows").value
+    assert visitor.set("list_by", "cutoff").headline == answer
+    assert Visitor("decide", **visitor.link).headline == answer
+    assert "No held-out row scores 2 or more" in visitor.set("cutoff", 2.0).headline
+    assert visitor.set("target", "housing").headline.startswith("The top")
+
+
+def test_the_best_cutoff_can_be_taken():
+    visitor = Visitor("decide", sample="bank", decide_tab="profit").set("value", 80.0).set("cost", 10.0)
+    share = visitor.text.split("which takes the top ")[1].split("%")[0]
+    assert visitor.click("Use the best cut-off").headline.startswith(f"The top {share}% by score")
+    called = downloaded(visitor, "Download call list").query("part == 'held out'")
+    assert f"and earns {80 * (called['y'] == 'yes').sum() - 10 * len(called):,}," in visitor.text
+
+
+@pytest.mark.parametrize(
+    ("name", "entered", "cause"),
+    [("cost", -5.0, "without a minus sign"), ("cost", 500.0, "not even a certain"), ("value", 0.0, "is 0")],
+)
+def test_stakes_that_make_no_sense_get_a_sentence_and_stay_to_be_mended(name, entered, cause):
+    visitor = Visitor("decide", sample="credit", decide_tab="profit", top=40).set(name, entered)
+    assert cause in visitor.errors
+    assert (visitor.widget(name).value, visitor.widget("top").value) == (entered, 40)
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        ({"weight": "owed"}, "“owed”"),
+        ({"weight": "kind"}, "“kind”"),
+        ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
+        ({"hold_by": "latest", "hold_column": "day"}, "“day” has only one value"),
+        ({"hold_by": "latest", "hold_column": "owed"}, "“yes” in none of the 25 held-out rows"),
+    ],
+)
+def test_rows_that_cannot_be_weighed_or_held_out_get_a_sentence(link, cause):
+    owed = np.arange(100) - 5
+    columns = {"owed": owed, "kind": ["p", "q"] * 50, "shop": "a", "day": "2024-01-01"}
+    visitor = uploaded(pd.DataFrame({**columns, "y": np.where(owed < 20, "yes", "no")}), **link)
+    for view in visitor.views("decide"):
+        assert cause in view.errors
+    name, value = next(iter(link.items()))
+    assert visitor.widget(name).value == value
+
+
+def test_later_rows_that_score_worse_lead_to_a_hold_out_by_date_and_then_to_date_parts():
+    visitor = uploaded(departures())
+    assert "The latest rows by “when” score clearly worse" in visitor.app.warning[0].value
+    visitor.click("Hold out the latest")
+    assert "cannot say which to act on" in visitor.headline
+    visitor.click("Use the date’s parts")
+    assert float(visitor.headline.split(", ")[-1].split()[0]) > 1.3
+    assert not visitor.app.warning
+
+
+def test_a_date_that_does_no_harm_is_only_suggested():
+    frame = departures(600)
+    visitor = uploaded(frame.assign(gate=frame["gate"] + frame["late"].where(frame.index % 2 == 0, "")))
+    assert "check it on the latest by “when”" in visitor.text
+    assert "clearly worse" not in visitor.text
+
+
+def test_the_recommended_model_can_be_taken():
+    visitor = Visitor("decide", sample="credit", decide_tab="compare", rounds=5)
+    assert visitor.click("Use gradient boosting").link["model"] == "gradient"
+    assert not any(button.label.startswith("Use ") for button in visitor.app.button)
+
+
+def test_a_segments_rows_can_be_downloaded():
+    visitor = Visitor("decide", sample="credit", decide_tab="segments", rule=5)
+    shown = visitor.app.table[0].value.set_index("Segment").loc["5"]
+    rows = downloaded(visitor, "Download its rows")
+    assert (str(len(rows)), set(rows["segment"])) == (shown["Rows"], {5})
+
+
+@pytest.mark.parametrize(
+    ("page", "tab", "place"),
+    [
+        ("tree", "sql", {"use_on": "sql"}),
+        ("boosting", "verdict", {"decide_tab": "compare", "model": "boosting"}),
+    ],
+)
+def test_a_link_to_a_tab_that_moved_lands_on_decide(page, tab, place):
+    visitor = Visitor(page, sample="tennis", rounds=3, **{f"{page}_tab": tab})
+    assert visitor.headline.startswith("The top")
+    assert visitor.link.items() >= (place | {"rounds": "3"}).items()
+    assert f"{page}_tab" not in visitor.link
