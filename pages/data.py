@@ -4,22 +4,22 @@ import streamlit as st
 
 from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
-from infogain.explain import drivers, findings
 from infogain.export.snippets import data_snippet
 from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.panels import data as panels
 from infogain.ui.panels.rows import rows_panel
-from infogain.wording import counted, listed, quoted
+from infogain.wording import counted
 
 shell.enter()
 loaded, study = current.loaded(), None
 sample = SAMPLES.get(session.visit().table)
 frame, notes = loaded.table.frame, loaded.table.notes
 
-st.markdown(
-    "**infogain** finds which columns tell you about an outcome, which few rules predict it, and whether "
-    "boosting is worth it. Every number can show its working. Pick a table in the sidebar, or upload one."
-)
+if sample:
+    st.markdown(
+        "**infogain** finds which columns tell you about an outcome, which few rules predict it, whether "
+        "boosting is worth it, and whom to act on. Pick a table in the sidebar, or upload one."
+    )
 # A table being typed comes first, so that the findings cannot push it about as they come and go.
 if session.visit().table == session.TYPED:
     details, summary = st.container(), st.container()
@@ -28,21 +28,12 @@ else:
 with summary:
     try:
         study = current.study()
+        panels.findings(study)
     except InputError as problem:
         if frame.isna().all(axis=None):
             text.info("Type or paste some rows, and the findings appear here.")
         else:
             text.error(problem)
-    if study and (nothing_to_predict := findings.one_class(study.data)):
-        text.info(f"{nothing_to_predict} Choose another in the sidebar.")
-    elif study:
-        text.headline(drivers.leader(study))
-        about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
-        unused = listed([quoted(name) for name in study.problem.unused])
-        if unused:
-            about += f" Not in use: {unused}."
-        text.caption(f"{sample.story} {about} Source: {sample.credit}." if sample else about)
-        panels.findings_cards(study)
     if notes:
         with st.expander(f"{counted(len(notes), 'note')} on how the table was read", expanded=not sample):
             text.bullets(notes)

@@ -6,15 +6,19 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
+from statistics import mode
+from typing import NamedTuple
 
 import pandas as pd
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.problem import Loaded, load
 from infogain.analysis.record import Analysis, Reading
+from infogain.analysis.sources import Source
 from infogain.data.kinds import cells_as, kind_of, value_text
 from infogain.errors import InputError
 from infogain.models.trees.steering import Edit
+from infogain.reading import read_table
 from infogain.wording import label_text, listed, quoted
 
 MAX_ROWS, MAX_COLUMNS = 400, 40
@@ -35,22 +39,43 @@ def _texts(series: pd.Series) -> list[str]:
     return ["" if blank else text for text, blank in zip(written, series.isna(), strict=True)]
 
 
-def editable_rows(loaded: Loaded, cache: Cache) -> Rows | None:
-    """The cells as they would be typed; None for a table too large. What a wrong type blanked is kept."""
+class Editable(NamedTuple):
+    """Cells as text, and the reading by which they give the table again."""
+
+    rows: Rows
+    reading: Reading
+
+
+def editable(loaded: Loaded, cache: Cache) -> Editable | None:
+    """None for a table too large. What a wrong type blanked is kept."""
     frame, content = loaded.table.frame, loaded.source.content
-    if not isinstance(content, bytes):
-        return content
-    if len(frame) > MAX_ROWS or frame.shape[1] > MAX_COLUMNS:
+    if isinstance(content, list):
+        return Editable(content, loaded.reading)
+    if not isinstance(content, bytes) or len(frame) > MAX_ROWS or frame.shape[1] > MAX_COLUMNS:
         return None
-    as_labels = tuple((name, "category") for name, _ in loaded.reading.types)
+    return cache.get("cells", loaded.key, lambda: _as_written(loaded, content) or _plainly(loaded, cache))
+
+
+def _as_written(loaded: Loaded, content: bytes) -> Editable | None:
+    """The file's own text, so that an edit is typed in its notation; None unless it reads back the same."""
+    table = read_table(io.BytesIO(content), keep_original=True, **loaded.reading.arguments())
+    if table.original is None or table.original.cells.shape != table.frame.shape:
+        return None
+    marks = [notation.decimal for notation in table.notations.values() if notation.decimal]
+    orders = [notation.day_first for notation in table.notations.values() if notation.day_first is not None]
+    reading = Reading(
+        decimal=mode(marks or [None]), day_first=mode(orders or [None]), types=loaded.reading.types
+    )
+    rows = [list(table.frame.columns), *table.original.cells.fillna("").to_numpy().tolist()]
+    return Editable(rows, reading) if Source("", rows).read(reading).frame.equals(table.frame) else None
+
+
+def _plainly(loaded: Loaded, cache: Cache) -> Editable:
+    frame, as_labels = loaded.table.frame, tuple((name, "category") for name, _ in loaded.reading.types)
     labels = load(loaded.source, replace(loaded.reading, types=as_labels), cache).table.frame
     columns = [_texts(max(frame[name], labels[name], key=pd.Series.count)) for name in frame]
-    return [list(frame.columns), *map(list, zip(*columns, strict=True))]
-
-
-def for_typed_cells(analysis: Analysis, target: str) -> Analysis:
-    """Typed cells need no reading options, and a guess at the target must not wander as they change."""
-    return analysis.changed("reading", Reading(types=analysis.reading.types)).changed("target.column", target)
+    rows = [list(frame.columns), *map(list, zip(*columns, strict=True))]
+    return Editable(rows, Reading(types=loaded.reading.types))
 
 
 def names_line(names: list[str]) -> str:

@@ -34,7 +34,10 @@ class Source:
     def read(self, reading: Reading, max_mb: float = 500) -> Table:
         if isinstance(self.content, bytes):
             return read_table(io.BytesIO(self.content), max_mb=max_mb, **reading.arguments())
-        return typed_table(self.content[0], self.content[1:], dict(reading.types))
+        names, *rows = self.content
+        return typed_table(
+            names, rows, dict(reading.types), decimal=reading.decimal, day_first=reading.day_first
+        )
 
 
 @cache

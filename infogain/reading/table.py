@@ -131,10 +131,17 @@ def _tables(source: Source, request: Request, max_mb: float, size: float) -> Ite
             )
 
 
-def typed_table(names: Sequence[str], rows: Sequence[Sequence[str]], types: Mapping[str, str]) -> Table:
+def typed_table(
+    names: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    types: Mapping[str, str],
+    *,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> Table:
     """Cells typed in by hand, read as a file's would be. No row is taken for a title or a footnote."""
     notes = Notes()
     columns = [trimmed_column(column) for column in text_columns(rows, len(names))]
     grid = Grid(unique_names(list(names), notes), columns, np.arange(len(rows)) + 1)
-    frame, notations = typed_frame(grid, notes, kinds_of(types), Hints(), {}, {})
+    frame, notations = typed_frame(grid, notes, kinds_of(types), Hints(decimal, day_first), {}, {})
     return Table(frame, notes.sentences(), notations=notations, row_numbers=grid.row_numbers)

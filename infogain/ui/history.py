@@ -107,7 +107,7 @@ def follow_address(page: str) -> None:
     else:
         _go_to(_meaning(link, _now()))
     if _MOMENT in link and _table_in(link[_MOMENT]) not in {*session.titles(), *visit.browser.closed}:
-        st.toast("That address is for someone’s own table, which this browser does not keep. Upload it.")
+        visit.notice = "That address is for an uploaded table, which this browser does not keep."
     visit.addresses.append(link)
 
 

@@ -23,9 +23,9 @@ def awaited() -> str | None:
         return None
     browser.asked_for, table = None, browser.closed.get(key)
     if table and key in browser.fileless:
-        st.toast(text.literal(f"This browser has no copy of {quoted(table.file)}. Upload it again."))
+        visit.notice = f"This browser has no copy of {quoted(table.file)}. Upload it to carry on."
     elif table and table.size > session.max_mb() * MEGABYTE:
-        st.toast(f"That table passes this server’s size limit of {session.max_mb():,} MB.")
+        visit.notice = f"{quoted(table.file)} passes this server’s size limit of {session.max_mb():,} MB."
     elif table or not browser.has_answered:
         browser.asked_for = key
     return browser.asked_for
@@ -43,6 +43,14 @@ def choose(key: str) -> None:
         session.visit().browser.asked_for = key
     else:
         session.use_table(key)
+
+
+def notice() -> None:
+    visit = session.visit()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if visit.notice:
+            text.info(visit.notice)
+            fields.button("dismiss the notice", "Dismiss", partial(setattr, visit, "notice", ""))
 
 
 def trouble() -> None:

@@ -6,9 +6,11 @@ import streamlit as st
 
 from infogain.analysis.problem import Loaded, takes_as_number
 from infogain.analysis.roles import dates_with_parts
+from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.ui import current, fields, session, text
 from infogain.ui.setting import Setting
+from infogain.wording import quoted
 
 _OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost")
 _TARGET = Setting(
@@ -43,10 +45,14 @@ DATE_PARTS = Setting(
 )
 
 
+def is_guess(target: str) -> bool:
+    return target not in (session.analysis().target.column, session.workspace().defaults.target.column)
+
+
 def _target_controls(loaded: Loaded, target: str) -> None:
     fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, _TARGET.set, help=_TARGET.help)
-    if target not in (session.analysis().target.column, session.workspace().defaults.target.column):
-        text.caption("This target is a guess. Change it if it is wrong.")
+    if is_guess(target):
+        text.caption("This is a guess. Change it if it is wrong.")
     profile = loaded.profiles[target]
     is_number = takes_as_number(profile, session.analysis().target)
     if profile.kind == "number" and profile.distinct > 2:
@@ -66,21 +72,33 @@ def _event_control() -> None:
         study = current.unwatched_study()
     except InputError:  # The page says what is wrong.
         return
-    names = study.data.class_names
-    if len(names) > 1:
+    names = list(study.data.class_names)
+    if len(names) > 2:
+        _optional_control(_EVENT, _EVENT.label, names, "None in particular", keeps_absent=False)
+    elif len(names) == 2:
         fields.select(_EVENT.key, _EVENT.label, names, names[study.event_index], _EVENT.set, help=_EVENT.help)
 
 
-def _column_control(setting: Setting, label: str, names: list[str], none: str) -> None:
-    chosen = setting.get()
+def _optional_control(
+    setting: Setting, label: str, names: list[str], none: str, keeps_absent: bool = True
+) -> None:
+    """A choice that is not among the `names` stays in view, so that it can be taken back."""
+    chosen = setting.get() if keeps_absent or setting.get() in names else None
     offered = list(dict.fromkeys([*names, chosen])) if chosen else names
     choices = {"": none} | {name: name if name != none else f"{name} " for name in offered}
-    fields.select(setting.key, label, choices, chosen or "", lambda name: setting.set(name or None))
+    fields.select(
+        setting.key, label, choices, chosen or "", lambda name: setting.set(name or None), help=setting.help
+    )
 
 
 def hold_out_by(way: str, column: str | None) -> None:
     HOLD_BY.set(way)
     HOLD_COLUMN.set(column)
+
+
+def _cyclic_dates(loaded: Loaded, target: str) -> list[str]:
+    dates = session.cache().get("date parts", loaded.key, partial(dates_with_parts, loaded.table.frame))
+    return [name for name in dates if name != target]
 
 
 def _row_controls(loaded: Loaded, target: str) -> None:
@@ -96,13 +114,13 @@ def _row_controls(loaded: Loaded, target: str) -> None:
     if HOLD_BY.get() != "random":
         by_time = HOLD_BY.get() == "latest"
         names = dates + numbers if by_time else [profile.name for profile in others]
-        _column_control(HOLD_COLUMN, "Ordered by" if by_time else "Grouped by", names, "Choose a column")
+        _optional_control(HOLD_COLUMN, "Ordered by" if by_time else "Grouped by", names, "Choose a column")
         if not HOLD_COLUMN.get():
             text.caption("Until a column is chosen, rows are held out at random.")
-    _column_control(_WEIGHT, _WEIGHT.label, numbers, "None: every row counts once")
+    _optional_control(_WEIGHT, _WEIGHT.label, numbers, "None: every row counts once")
     if _WEIGHT.get():
         _COUNTS.toggle()
-    if cyclic := session.cache().get("date parts", loaded.key, partial(dates_with_parts, loaded.table.frame)):
+    if cyclic := _cyclic_dates(loaded, target):
         chosen = [name for name in DATE_PARTS.get() if name in cyclic]
         fields.multiselect(
             DATE_PARTS.key,
@@ -115,9 +133,41 @@ def _row_controls(loaded: Loaded, target: str) -> None:
         )
 
 
+def _in_force() -> str:
+    """What the closed popover hides that changes every answer."""
+    chosen, said = session.analysis(), []
+    if chosen.hold_out.by != "random" and chosen.hold_out.column and chosen.hold_out.percent:
+        which = "the latest by" if chosen.hold_out.by == "latest" else "whole groups of"
+        said.append(f"Holding out {which} {quoted(chosen.hold_out.column)}.")
+    if chosen.weights.column:
+        verb = "Counted" if chosen.weights.counts_rows else "Weighted"
+        said.append(f"{verb} by {quoted(chosen.weights.column)}.")
+    return " ".join(said)
+
+
+def date_suggestions(study: Study) -> None:
+    """Offer what a date is good for, until it is taken up."""
+    if study.is_tiny or (date := study.time_column) is None:
+        return
+    offers = {}
+    if not study.parting and study.held_share:
+        offers["Hold out the latest rows"] = partial(hold_out_by, "latest", date)
+    is_whole = date not in DATE_PARTS.get() and date not in study.problem.unused
+    if is_whole and date in _cyclic_dates(study.problem.loaded, study.data.target):
+        offers["Use its hour, weekday or month"] = partial(DATE_PARTS.set, (*DATE_PARTS.get(), date))
+    if offers:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.caption(f"{quoted(date)} is a date. If the model is for rows yet to come:")
+            for label, act in offers.items():
+                fields.button(f"{label} {date}", label, act)
+
+
 def question_controls() -> None:
     loaded, target = current.loaded(), current.target()
-    _target_controls(loaded, target)
-    _event_control()
+    with st.container():  # So that the popover keeps its place, and stays open, as these come and go.
+        _target_controls(loaded, target)
+        _event_control()
     with st.popover("Hold-out and weights", icon=":material/call_split:", width="stretch"):
         _row_controls(loaded, target)
+    if said := _in_force():
+        text.caption(said)

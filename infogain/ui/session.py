@@ -93,7 +93,7 @@ class Visit:
     """`table` is the key of the workspace in use, and `turn` counts the changes of table.
 
     `playing` is when the next step of a playback is due. `addresses` are the latest in the browser.
-    `launched` is the table that was named on the command line.
+    `launched` is the table that was named on the command line. `notice` says why another is not in use.
     """
 
     workspaces: dict[str, Workspace] = field(default_factory=dict)
@@ -105,6 +105,7 @@ class Visit:
     page: str | None = None
     playing: float | None = None
     attempt: Attempt | None = None
+    notice: str = ""
     wanted_file: str | None = None
     addresses: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=6))
     moments: dict[str, Moment] = field(default_factory=dict)
@@ -154,7 +155,7 @@ def use_table(key: str) -> None:
     now = visit()
     carried = {name: text for name, text in workspace().view.items() if name in _CALCULATOR_INPUTS}
     now.table, now.turn, now.playing, now.attempt = key, now.turn + 1, None, None
-    now.browser.asked_for = None
+    now.browser.asked_for, now.notice = None, ""
     own = {name: text for name, text in workspace().view.items() if name not in _CALCULATOR_INPUTS}
     workspace().view = own | carried
 

@@ -54,6 +54,7 @@ def run() -> None:
     history.follow_address(chosen.title)
     with unseen:
         storage.keep_in_browser()
+    kept.notice()
     try:
         history.write_address()
         sidebar()

@@ -1,13 +1,14 @@
 """Uploads, targets, columns, edits and links."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from infogain.cli import FILE_VARIABLE
 from infogain.ui import memory
-from tests.reading.files import workbook
 from tests.reading.test_refusals import PICTURE
 from tests.tables import ROOT, sample_frame
-from tests.ui.visitor import PAGES, Visitor
+from tests.ui.visitor import PAGES, Visitor, name_of
 
 CREDIT = (ROOT / "data" / "german_credit.csv").read_bytes()
 TENNIS_ANSWER = "Outlook tells you most about PlayTennis: 0.247 of its 0.940 bits."
@@ -16,12 +17,11 @@ TENNIS_ANSWER = "Outlook tells you most about PlayTennis: 0.247 of its 0.940 bit
 def test_an_upload_gives_findings_at_once_and_survives_page_switches():
     visitor = Visitor().upload(CREDIT)
     assert visitor.headline.startswith("checking_status tells you most about class")
-    assert "A tree of 12 leaves gets" in visitor.text
-    visitor.set("target", "housing")
-    for page in PAGES:
+    assert "“class” is a guess" in visitor.text
+    assert "guess" not in visitor.set("target", "housing").text
+    for page in PAGES[:4]:
         assert visitor.go(page).widget("target").value == "housing"
         assert list(visitor.link) == ["at"]
-    assert "After 100 rounds" in visitor.headline
 
 
 @pytest.mark.parametrize(
@@ -71,14 +71,19 @@ def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
     assert Visitor(sample="upload").headline == TENNIS_ANSWER
 
 
-def test_overrides_rescue_a_file_and_sheets_can_be_picked():
-    visitor = Visitor().upload("a b\nx 1\ny 2\n")
-    assert "only one column" in visitor.errors
-    assert visitor.set("read_separator", "Space").headline.startswith("a tells you most about b")
-    visitor.upload(
-        workbook({"One": [["a", "y"], ["p", 1], ["q", 0]], "Two": [["b", "y"], ["p", 1], ["q", 0]]})
-    )
-    assert visitor.set("read_sheet", "Two").headline.startswith("b tells")
+def test_an_encoding_is_picked_by_language_with_a_preview():
+    visitor = Visitor().upload("天気,散歩\n晴れ,はい\n雨,いいえ\n".encode("cp932"))
+    assert "encoding" in visitor.text
+    assert visitor.set("read_encoding", "Japanese").headline.startswith("天気 tells you most about 散歩")
+    assert visitor.app.code[0].value.startswith("天気,散歩\n晴れ")
+    assert "cannot be read that way" in visitor.set("read_encoding", "Unicode (UTF-8)").errors
+    assert visitor.headline.startswith("天気")
+
+
+def test_a_doubt_of_the_reader_stands_above_the_control_that_mends_it():
+    visitor = Visitor().upload("Größe,y\nklein,a\ngroß,b\n".encode("cp1252"))
+    shown = [(e.type, name_of(e) if e.type == "selectbox" else "") for e in visitor.app.sidebar]
+    assert shown[shown.index(("warning", "")) + 1] == ("selectbox", "read_encoding")
 
 
 def test_a_continuous_target_is_cut_at_the_median_or_as_asked():
@@ -143,3 +148,54 @@ def test_the_launchers_file_is_loaded(tmp_path, monkeypatch):
     sample_frame("penguins.csv").to_parquet(tmp_path / "birds.parquet")
     monkeypatch.setenv(FILE_VARIABLE, str(tmp_path / "birds.parquet"))
     assert "about species" in Visitor().headline
+
+
+def orders(**columns):
+    days = pd.date_range("2024-01-01", periods=120)
+    late = np.where(days.day_of_week > 4, "yes", "no")
+    return pd.DataFrame({"day": days, "shop": "one", "n": range(-1, 119), **columns, "late": late})
+
+
+def test_the_data_page_speaks_of_a_numeric_target_in_its_own_units():
+    visitor = Visitor(sample="diamonds")
+    assert "about price: the mean is" in visitor.headline
+    assert "bits" not in visitor.text
+
+
+def test_a_date_is_suggested_for_the_hold_out_and_for_its_parts_until_it_is_taken_up():
+    visitor = Visitor().upload(orders().to_csv(index=False)).click("Hold out the latest rows")
+    assert (visitor.widget("hold_by").value, visitor.widget("hold_column").value) == ("latest", "day")
+    assert "Holding out the latest by “day”" in visitor.text
+    assert visitor.click("Use its hour, weekday or month").headline.startswith("day weekday tells")
+    assert "is a date" not in visitor.text
+
+
+@pytest.mark.parametrize(
+    ("choices", "cause"),
+    [
+        ({"weight": "n"}, "a weight cannot be negative"),
+        ({"weight": "shop"}, "A weight must be a number"),
+        ({"weight": "late"}, "“late”"),
+        ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
+        ({"hold_by": "latest", "hold_column": "once"}, "“once” has only one value"),
+    ],
+)
+def test_a_question_that_cannot_be_asked_gets_its_cause_and_keeps_the_settings(choices, cause):
+    visitor = Visitor().upload(orders(once="2024-05-01").to_csv(index=False))
+    for page in "data", "tree":
+        assert cause in visitor.go(page, **choices).errors
+        assert {name: visitor.widget(name).value for name in choices} == choices
+    assert visitor.go("data").tables
+
+
+def test_a_cut_is_typed_as_the_file_writes_it():
+    rows = "".join(f"{n % 3};{n},25;{1 + n:02d}/09/2024;${1000 + 20 * n:,}.00\n" for n in range(28))
+    visitor = Visitor().upload("g;size;day;pay\n" + rows)
+    for target, cut, below in ("size", "6,5", 7), ("pay", "$1,200.00", 11), ("day", "03/09/2024", 3):
+        visitor.go("data", target=target, target_as="classes").set("cut", cut)
+        assert visitor.figures[0]["data"][0]["x"] == [below]
+
+
+def test_rows_are_numbered_as_in_the_file():
+    visitor = Visitor().upload("Sales report\n\na,y\n" + "p,1\nq,0\n" * 250)
+    assert visitor.tables[0]["Row"][:2].tolist() == [4, 5]

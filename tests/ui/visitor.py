@@ -3,6 +3,7 @@
 import json
 from unittest.mock import patch
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.testing.v1 import AppTest
 
 from tests.tables import ROOT
@@ -82,6 +83,30 @@ class Visitor:
         self.app._run(states)
         assert not self.app.exception
         return self
+
+    def hears(self, **message):
+        """Send what the browser's storage says."""
+        said = {"visit": self.to_store["visit"], "found": None, "troubles": {}} | message
+        states = self.app._tree.get_widget_states()
+        trigger = _make_trigger_id(self._keeper.id, "events")
+        states.widgets.add(id=trigger, json_trigger_value=json.dumps([{"event": "said", "value": said}]))
+        self.app._run(states)
+        assert not self.app.exception
+        return self
+
+    @property
+    def _keeper(self):
+        return next(c.proto for c in self.app.get("bidi_component") if c.proto.component_name == "storage")
+
+    @property
+    def to_store(self):
+        return json.loads(self._keeper.json or self._keeper.mixed.json)
+
+    def returns(self, page="data"):
+        """The same person after a reload."""
+        tables = self.to_store["tables"].items()
+        found = [{"key": key, "record": t["record"], "has_file": bool(t["name"])} for key, t in tables]
+        return Visitor(page, **self.link).hears(found=found)
 
     @property
     def link(self):

@@ -6,11 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from infogain.analysis.problem import Loaded
+from infogain.analysis.samples import SAMPLES
 from infogain.analysis.study import Study
 from infogain.charts.entropy import amount_spread, class_balance
 from infogain.data.kinds import KINDS
-from infogain.explain import drivers, performance
-from infogain.ui import current, history, session, shell, text, widgets
+from infogain.explain import drivers, growth
+from infogain.explain.findings import one_class
+from infogain.ui import current, history, question, session, shell, text, widgets
 from infogain.wording import counted, listed, quoted, shortened
 
 TOUR = [
@@ -33,7 +35,23 @@ def _link(page: str, label: str, **query: str) -> None:
     )
 
 
-def findings_cards(study: Study) -> None:
+def findings(study: Study) -> None:
+    if nothing_to_predict := one_class(study.data):
+        text.info(f"{nothing_to_predict} Choose another in the sidebar.")
+        return
+    text.headline(drivers.leader(study))
+    frame, sample = study.problem.loaded.table.frame, SAMPLES.get(session.visit().table)
+    about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
+    if unused := listed([quoted(name) for name in study.problem.unused]):
+        about += f" Not in use: {unused}."
+    if question.is_guess(study.data.target):
+        about += f" The target {quoted(study.data.target)} is a guess, which the sidebar lets you change."
+    text.caption(f"{sample.story} {about} Source: {sample.credit}." if sample else about)
+    _cards(study)
+    question.date_suggestions(study)
+
+
+def _cards(study: Study) -> None:
     data, ranking = study.data, study.ranking()
     with st.grid(3, min_column_width=260):
         with st.card(text.literal(f"Target: {shortened(data.target, 30)}")):
@@ -54,10 +72,10 @@ def findings_cards(study: Study) -> None:
                 text.say("No attribute stands out on its own.")
             _link("ranking", "See the ranking")
         with st.card("A small tree" if study.tree().n_leaves <= 20 else "The tree"):
-            text.say(performance.tree_performance(study))
+            text.say(growth.answer(study))
             with st.container(horizontal=True):
                 _link("tree", "See the tree")
-                _link("boosting", "Try boosting")
+                _link(*(("boosting", "Try boosting") if study.is_tiny else ("decide", "Act on it")))
     if flagged := drivers.suspects(ranking):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             named = listed([f"{quoted(f.attribute)} ({f.title})" for f in flagged])

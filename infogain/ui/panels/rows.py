@@ -5,19 +5,18 @@ import streamlit as st
 from infogain.analysis import editing
 from infogain.analysis.editing import Rows
 from infogain.analysis.problem import Loaded
-from infogain.analysis.record import Analysis
+from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.sources import Source
 from infogain.errors import InputError
 from infogain.ui import current, fields, session, text, uploads, widgets
 from infogain.ui.editor import editor, watch_pastes
+from infogain.wording import unused_name
 
 
-def _analysis() -> Analysis:
-    return editing.for_typed_cells(session.analysis(), current.target())
-
-
-def _rows_now() -> Rows:
-    return editing.editable_rows(current.loaded(), session.cache()) or []
+def _now() -> tuple[Rows, Analysis]:
+    """The cells, and the analysis for them. A guess at the target must not wander as they change."""
+    rows, reading = editing.editable(current.loaded(), session.cache()) or ([], Reading())
+    return rows, session.analysis().changed("reading", reading).changed("target.column", current.target())
 
 
 def _names_field(content: Rows) -> None:
@@ -30,11 +29,11 @@ def _names_field(content: Rows) -> None:
     def rename(typed: str) -> None:
         st.session_state.pop("refused names", None)
         try:
-            rows, analysis = editing.with_names(_rows_now(), _analysis(), typed)
+            rows, analysis = editing.with_names(*_now(), typed)
         except InputError as problem:
             st.session_state["refused names"] = session.workspace().source, typed, str(problem)
         else:
-            if rows != _rows_now():
+            if rows != _now()[0]:
                 session.edit_table(rows, analysis)
 
     about = "Rename, reorder, add or remove columns here, with commas between."
@@ -46,11 +45,14 @@ def _names_field(content: Rows) -> None:
 
 
 def rows_panel(loaded: Loaded) -> None:
-    content = editing.editable_rows(loaded, session.cache())
-    if content is None:
-        widgets.table(loaded.table.frame)
+    if (cells := editing.editable(loaded, session.cache())) is None:
+        shown, title = loaded.table.frame.copy(deep=False), unused_name("Row", loaded.table.frame.columns)
+        shown.insert(0, title, loaded.table.row_numbers)
+        about = "Its row in the file."
+        widgets.table(shown, {title: st.column_config.NumberColumn(width=70, help=about, pinned=True)})
         return
+    content = cells.rows
     text.caption("Edit any cell, add rows or paste from a spreadsheet, and every page follows.")
-    editor("rows", content, lambda rows: session.edit_table(rows, _analysis()))
+    editor("rows", content, lambda rows: session.edit_table(rows, _now()[1]))
     _names_field(content)
     watch_pastes(content, lambda block: uploads.offer(Source("pasted.tsv", block.encode(errors="replace"))))
