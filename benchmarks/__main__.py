@@ -6,11 +6,12 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, handing_on, reading, released, trees
+from benchmarks import dashboard, engines, handing_on, ranking, reading, released, trees
 
 PARTS = {
     "peers": engines.peers,
     "trees": trees.trees,
+    "false_drivers": ranking.false_drivers,
     "reading": reading.reading,
     "shapes": engines.shapes,
     "unkind": engines.unkind,
@@ -18,6 +19,7 @@ PARTS = {
     "sql": handing_on.sql,
     "scoring": handing_on.scoring,
     "dashboard": dashboard.dashboard,
+    "bar_clicks": ranking.bar_clicks,
     "released": released.released,
 }
 

@@ -1,0 +1,63 @@
+"""How often the ranking takes noise for a driver, and what a click on one of its bars costs."""
+
+import statistics
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import infogain as ig
+from benchmarks.measure import header, row
+from infogain.ranking.order import trusted
+from scripts.browsing import chromium, serving, settle, visit
+
+TABLES, ROWS = 200, 500
+_Draw = Callable[[np.random.Generator], np.ndarray]
+_COLUMNS: list[_Draw] = [
+    lambda random: random.normal(size=ROWS),
+    lambda random: random.choice(list("abc"), ROWS),
+    lambda random: random.integers(0, 5, ROWS),
+    lambda random: random.integers(0, 60, ROWS).astype(str),
+    lambda random: np.where(random.random(ROWS) < 0.2, np.nan, random.random(ROWS)),
+]
+_TARGETS: dict[str, tuple[_Draw, dict[str, Any]]] = {
+    "Two even classes": (lambda random: random.integers(0, 2, ROWS), {}),
+    "An event in 3% of the rows": (lambda random: random.random(ROWS) < 0.03, {}),
+    "Two classes, uneven weights": (lambda random: random.integers(0, 2, ROWS), {"weight": "w"}),
+    "A long-tailed number": (lambda random: random.lognormal(0, 1.5, ROWS), {"target_type": "number"}),
+}
+# From a click on a row until the chart of its groups is drawn anew.
+_CLICK = """async place => {
+    const drawn = () => document.querySelector(".st-key-shares .yaxislayer-above")?.textContent;
+    const tick = document.querySelectorAll(".st-key-ranking_bars .ytick text")[place];
+    const box = tick.getBoundingClientRect(), before = drawn(), start = performance.now();
+    tick.dispatchEvent(new MouseEvent("click", {bubbles: true, clientY: box.y + box.height / 2}));
+    while (!drawn() || drawn() === before) await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def _passes(seed: int, target: _Draw, options: dict[str, Any]) -> bool:
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({f"x{i}": _COLUMNS[i % len(_COLUMNS)](random) for i in range(20)})
+    whole = frame.assign(y=target(random), w=random.lognormal(size=ROWS))
+    return not trusted(ig.rank(ig.Dataset.from_frame(whole, "y", list(frame), **options))).empty
+
+
+def false_drivers() -> None:
+    header(
+        f"Target beside 20 columns of noise, {ROWS} rows", f"Of {TABLES} tables, with a column that passes"
+    )
+    for title, (target, options) in _TARGETS.items():
+        row(title, f"{statistics.mean(_passes(seed, target, options) for seed in range(TABLES)):.1%}")
+
+
+def bar_clicks() -> None:
+    header("In the dashboard, on Adult", "Measured")
+    with chromium() as browser, serving() as server:
+        page, waits = visit(browser, f"{server.url}/ranking?sample=adult"), []
+        for place in range(1, 10):
+            settle(page)
+            waits.append(page.evaluate(_CLICK, place))
+        row("A click on a bar of the ranking, median of 9", f"{statistics.median(waits):.2f} s")
