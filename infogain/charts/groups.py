@@ -43,12 +43,12 @@ def _by_group(
         for label, count in zip(side["ticktext"], rows, strict=True)
     ]
     margins = {"l": 8, "r": margin, "t": 30, "b": 8}
-    return figure(traces, 86 + 38 * len(labels), margin=margins, showlegend=True, xaxis=across, yaxis=side)
+    return figure(traces, 86 + 41 * len(labels), margin=margins, showlegend=True, xaxis=across, yaxis=side)
 
 
 def _rates(outline: Outline, schema: Schema, event: int) -> go.Figure:
     rates, name = outline.levels, schema.class_names[event]
-    lifts, widest = measures.lift(rates, outline.overall), float(rates.max()) or 1
+    lifts, widest = measures.lift(rates, outline.overall), max(float(rates.max()), outline.overall) or 1
     labels = [
         percent(r) if np.isnan(lift) else f"{percent(r)} · {lift_text(lift)}×"
         for r, lift in zip(rates, lifts, strict=True)
@@ -60,8 +60,8 @@ def _rates(outline: Outline, schema: Schema, event: int) -> go.Figure:
     bars = style.class_bar(
         event, schema.class_names, orientation="h", x=rates, y=np.arange(len(rates)), **tips
     )
-    words, margin = style.end_labels(rates, labels, widest)
-    across = axis(f"Rate of {text(name, 20)}, and lift", range=[0, widest], tickformat="~%", tickangle=0)
+    words, margin = style.end_labels(np.maximum(rates, outline.overall), labels, widest)
+    across = axis(f"Rate of {text(name, 20)}, and lift", range=[0, widest], tickformat="~%")
     traces = [bars | {"showlegend": False}, _overall(outline, percent(outline.overall)), words]
     return _by_group(traces, outline.labels, outline.sums.rows, across, margin)
 
@@ -94,9 +94,10 @@ def _means(outline: Outline, schema: Schema) -> go.Figure:
         "error_x": {"array": reach, "color": ACCENT, "width": 0, "thickness": 2},
         **tips,
     }
-    words, margin = style.end_labels(np.minimum(means + reach + spread / 100, high), labels, high, low)
+    ends = np.clip(means + reach, outline.overall, high)  # Past the line of all the rows, not across it.
+    words, margin = style.end_labels(ends, [f"\N{NO-BREAK SPACE}{label}" for label in labels], high, low)
     traces = [dots, _overall(outline, amount(outline.overall, schema.outcome, spread)), words]
-    across = axis(f"Mean {text(schema.target, 24)}", range=[low, high], tickangle=0)
+    across = axis(f"Mean {text(schema.target, 24)}", range=[low, high])
     return _by_group(traces, outline.labels, outline.sums.rows, across, margin)
 
 
@@ -122,7 +123,7 @@ def class_shares(
         )
         for k in np.flatnonzero(counts[0]).tolist()
     ]
-    shown = axis("Share of each class", range=[0, 1], tickformat=".0%", tickangle=0)
+    shown = axis("Share of each class", range=[0, 1], tickformat=".0%")
     return _by_group(bars, names, np.append(rows.sum(), rows), shown)
 
 
@@ -160,7 +161,7 @@ def threshold_curve(
         [*bars, curve],
         400,
         bargap=0.05,
-        shapes=[style.rule("x", cut, ALERT) for cut in marked],
+        shapes=[style.rule("x", cut, ALERT) | {"opacity": 0.6, "layer": "below"} for cut in marked],
         xaxis=axis(text(column.name, 24) + (" (dotted: the cuts used)" if cuts else ""), **ticks),
         yaxis=axis("Rows", domain=[0, 0.5]),
         yaxis2=axis(

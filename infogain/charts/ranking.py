@@ -1,5 +1,6 @@
 """Charts of the ranking, and of what pairs of attributes tell together."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -31,10 +32,12 @@ def _bar_label(row: Any, study: Study) -> str:
     return f"{label}  ⚠ {_SHORT_FLAGS[row.warnings[0]]}" if row.warnings else label
 
 
-def _tip(row: Any, is_share: bool) -> str:
-    digits, noun = (".2%", "variance explained") if is_share else (".5f", "gain")
-    flags = "".join(f"<br>⚠ {FLAG_TITLES[flag]}" for flag in row.warnings)
-    return f"{text(row.attribute)}<br>{noun} {row.gain:{digits}}<br>by chance {row.chance:{digits}}{flags}"
+def _tip(row: Any, study: Study, filters: Filters) -> str:
+    digits, noun = (".2%", "variance explained") if study.data.schema.is_numeric else (".5f", "gain")
+    lines = [f"<b>{text(row.attribute)}</b>", f"{noun} {row.gain:{digits}}, by chance {row.chance:{digits}}"]
+    if drivers.has_contrast(row.warnings):
+        lines += map(text, textwrap.wrap(drivers.contrast(study, row.attribute, filters), 44))
+    return "<br>".join([*lines, *(f"⚠ {FLAG_TITLES[flag]}" for flag in row.warnings)])
 
 
 def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 0) -> go.Figure:
@@ -50,17 +53,17 @@ def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 
     luck = whole * np.divide(np.minimum(chance, gain), gain, out=np.zeros(len(gain)), where=gain > 0)
     is_suspect = [bool(set(row.warnings) - {"chance"}) for row in rows]
     widest, labels = whole.max(initial=0) or 1, [_bar_label(row, study) for row in rows]
+    tips = hover(_tip(row, study, filters) for row in rows)
 
     def bars(name: str, lengths: np.ndarray, marker: style.Trace, **trace: Any) -> style.Trace:
-        places, tips = np.arange(len(rows)), hover(_tip(row, is_numeric) for row in rows)
-        given = {"x": lengths, "y": places, "customdata": names, "name": name, "marker": marker}
+        given = {"x": lengths, "y": np.arange(len(rows)), "name": name, "marker": marker}
         return {"type": "bar", "orientation": "h", **given, **tips, **trace}
 
     traces = [bars("Beyond chance", np.where(is_suspect, 0, whole - luck), style.fill(ACCENT))]
     if any(is_suspect):
         traces.append(bars("Flagged", np.where(is_suspect, whole - luck, 0), style.fill(ALERT, "x")))
     traces.append(bars("By chance", luck, style.fill(MUTED, "/")))
-    # The rest of each row is an unseen bar, so that the shortest can be clicked too.
+    # The rest of each row is an unseen bar, so that the shortest has a tooltip too.
     traces.append(
         bars("", widest - whole, {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, showlegend=False)
     )
@@ -69,14 +72,9 @@ def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 
     in_bits = not is_numeric and measure in ("adjusted_gain", "gain")
     return figure(
         [*traces, words],
-        86 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 24),
+        66 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 24),
         margin={"l": 8, "r": margin, "t": 30, "b": 8},
-        xaxis=axis(
-            f"{title}, in bits" if in_bits else title,
-            range=[0, widest],
-            tickformat="~%" if is_numeric or measure == "share" else "",
-            tickangle=0,
-        ),
+        xaxis=axis(f"{title}, in bits" if in_bits else title, range=[0, widest], showticklabels=False),
         yaxis=style.rows_axis(names, 22),
     )
 

@@ -1,5 +1,6 @@
 """The ranking as plain sentences, for the pages and the report alike. All follow `study.measure`."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -82,6 +83,11 @@ def _where(outline: Outline, group: int) -> str:
 
 def lift_text(lift: float) -> str:
     return f"{lift:.2f}" if lift < 1.15 else f"{lift:.1f}"
+
+
+def has_contrast(flags: Collection[Flag]) -> bool:
+    """Groups that only luck or row names set apart are not worth a sentence."""
+    return "chance" not in flags and "identifier" not in flags
 
 
 def contrast(study: Study, attribute: str, filters: Filters = ()) -> str:

@@ -14,7 +14,6 @@ from infogain.ranking.flags import FLAG_TITLES
 from infogain.ranking.outlines import levels_of
 
 _MAX_CLASSES = 12
-_MAX_CONTRASTS = 100
 
 
 def ranking_table(study: Study, filters: Filters = ()) -> pd.DataFrame:
@@ -34,11 +33,11 @@ def ranking_table(study: Study, filters: Filters = ()) -> pd.DataFrame:
 
 
 def _contrasts(study: Study, ranking: pd.DataFrame, filters: Filters) -> dict[str, Any]:
-    """The groups that the sentences name. An attribute that only luck or row names hold up has none."""
+    """The groups that the sentences name."""
     rows = []
-    for place, (name, flags) in enumerate(zip(ranking["attribute"], ranking["warnings"], strict=True)):
+    for name, flags in zip(ranking["attribute"], ranking["warnings"], strict=True):
         row = "", math.nan, math.nan, "", math.nan
-        if place < _MAX_CONTRASTS and not {"chance", "identifier"} & set(flags):
+        if drivers.has_contrast(flags):
             outline = study.outline(name, filters)
             if groups := outline.contrast():
                 (high, low), labels, levels = groups, outline.labels, outline.levels

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import pandas as pd
 
@@ -12,11 +12,18 @@ from infogain.information import measures
 from infogain.progress import Progress, require_progress
 from infogain.ranking.duplicates import find_duplicates
 from infogain.ranking.flags import Examined, examined, verdicts
-from infogain.ranking.grouping import Grouping, Numeric, grouped
+from infogain.ranking.grouping import Grouping, Numeric
 from infogain.ranking.rows import sample_of, tally_of
 
 _MEASURES = ["gain", "share", "gain_ratio", "gini_gain", "chance", "adjusted_gain"]
 _COLUMNS = ["attribute", "type", "groups", *_MEASURES, "warnings", "reasons", "p_value"]
+
+
+class Ranked(NamedTuple):
+    """The ranking, and the groups behind each attribute's place in it."""
+
+    frame: pd.DataFrame
+    groupings: dict[str, Grouping]
 
 
 def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | None = None) -> pd.DataFrame:
@@ -29,18 +36,18 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
     require_dataset(data)
     require_choice("numeric", numeric, get_args(Numeric))
     require_progress(progress)
+    return ranked(data, numeric, progress).frame
+
+
+def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None) -> Ranked:
     sample, columns = sample_of(data), []
     for index in range(len(data.columns)):
         columns.append(examined(tally_of(data, index), sample, numeric))
         if progress:
             progress(len(columns) / len(data.columns))
     varied = [index for index, column in enumerate(columns) if not column.useless]
-    return ranking_of(columns, find_duplicates(data, varied))
-
-
-def group(data: Dataset, index: int, numeric: Numeric = "intervals") -> Grouping:
-    """The groups behind one attribute's place."""
-    return grouped(tally_of(data, index), sample_of(data), numeric)
+    groupings = {column.grouping.field.name: column.grouping for column in columns}
+    return Ranked(ranking_of(columns, find_duplicates(data, varied)), groupings)
 
 
 def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd.DataFrame:

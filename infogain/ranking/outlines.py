@@ -6,7 +6,7 @@ import numpy as np
 
 from infogain.data.conditions import Condition
 from infogain.ranking.grouping import Grouping
-from infogain.ranking.tallies import Sample, Sums
+from infogain.ranking.tallies import ENOUGH_ROWS, Sample, Sums
 from infogain.wording import counted
 
 MAX_GROUPS = 20
@@ -32,8 +32,8 @@ class Outline:
 
     def contrast(self) -> tuple[int, int] | None:
         """A high group and a low one. Small groups are marked down, since luck moves them furthest."""
-        rows = self.effective_rows
-        apart = (self.levels - self.overall) * rows / (rows + max(25, self.sample.effective_rows / 50))
+        enough = max(ENOUGH_ROWS, self.sample.effective_rows / 50)
+        apart = (self.levels - self.overall) * np.minimum(self.effective_rows / enough, 1)
         high, low = (int(pick(apart[: len(self.conditions)])) for pick in (np.argmax, np.argmin))
         return (high, low) if self.levels[high] > self.levels[low] else None
 

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.ranking import order
 from infogain.ranking.flags import examined
-from infogain.ranking.order import group, ranking_of
+from infogain.ranking.order import ranking_of
 from infogain.ranking.pairs import MAX_SHOWN, pair_gains
 from infogain.ranking.tallies import Sample, TableVectors, Tally
 from tests.tables import credit, dataset, messy_frame, sample_frame, tennis
@@ -75,8 +76,8 @@ def test_flags_do_not_cry_wolf():
 
 def test_chance_is_the_mean_over_every_shuffle():
     groups, y = [0, 0, 0, 1, 1, 2, 2], [0, 0, 0, 0, 1, 1, 2]
-    tables = [pd.crosstab(groups, list(order)).to_numpy() for order in set(permutations(y))]
-    chance = group(dataset(y, x=list("aaabbcc")), 0).chance
+    tables = [pd.crosstab(groups, list(shuffle)).to_numpy() for shuffle in set(permutations(y))]
+    chance = ig.rank(dataset(y, x=list("aaabbcc")))["chance"][0]
     assert chance == pytest.approx(np.mean([ig.information_gain(t) for t in tables]))
 
 
@@ -94,30 +95,30 @@ def test_intervals_find_a_u_shape_and_the_threshold_equals_the_root():
     assert ig.rank(data, "threshold")["gain"][0] == ig.grow_tree(data).steps[0].gain < 0.4
 
 
-def naive_intervals(x, y):
+def naive_intervals(x, y, classes):
     """Fayyad and Irani's rule as Weka applies it. Returns each interval's class counts."""
-    counts = np.bincount(y, minlength=3)
-    cuts = [[np.bincount(y[side], minlength=3) for side in (x <= v, x > v)] for v in np.unique(x)[:-1]]
+    counts = np.bincount(y, minlength=classes)
+    cuts = [[np.bincount(y[side], minlength=classes) for side in (x <= v, x > v)] for v in np.unique(x)[:-1]]
     if cuts:
         gains = np.round([ig.information_gain(cut) for cut in cuts], 11)
         whole, left, right = (np.count_nonzero(c) * ig.entropy(c) for c in (counts, *cuts[gains.argmax()]))
         cost = np.log2(len(cuts) * (3 ** np.count_nonzero(counts) - 2)) - whole + left + right
         if gains.max() * len(x) > max(cost, 0):
             low = x <= np.unique(x)[gains.argmax()]
-            return naive_intervals(x[low], y[low]) + naive_intervals(x[~low], y[~low])
+            return naive_intervals(x[low], y[low], classes) + naive_intervals(x[~low], y[~low], classes)
     return [counts.tolist()]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_intervals_equal_a_naive_recursion_on_a_segment_with_blanks(seed):
+@pytest.mark.parametrize(("seed", "classes"), [(0, 2), (1, 2), (2, 3), (3, 4)])
+def test_intervals_equal_a_naive_recursion_on_a_segment_with_blanks(seed, classes):
     random = np.random.default_rng(seed)
     x = random.normal(size=9000).round(2)
-    y = np.floor(2 * x + random.normal(size=9000) / 3).astype(int) % 3
+    y = np.floor(2 * x + random.normal(size=9000) / 3).astype(int) % classes
     x[random.random(9000) < 0.1 * seed] = np.nan
     rows = np.flatnonzero(np.round(x * 100) % 7 != 3)
-    found = group(dataset(y, x=x).take(rows), 0)
+    found = order.ranked(dataset(y, x=x).take(rows)).groupings["x"]
     known = rows[~np.isnan(x[rows])]
-    expected = naive_intervals(x[known], y[known])
+    expected = naive_intervals(x[known], y[known], classes)
     assert len(expected) > 6
     assert found.table[: len(found.cuts) + 1].tolist() == expected
     assert found.table.sum() == len(rows)

@@ -14,7 +14,7 @@ from infogain.data.encoding import encode_attributes
 from infogain.data.segments import Filter, segment
 from infogain.ranking.extremes import Extremes, extreme_rows
 from infogain.ranking.grouping import Grouping, Numeric
-from infogain.ranking.order import group, ordered_by, rank
+from infogain.ranking.order import Ranked, ordered_by, ranked
 from infogain.ranking.outlines import Outline, outline
 from infogain.ranking.pairs import Pairs, pair_gains
 
@@ -80,18 +80,17 @@ class RankingJobs(Groundwork):
         unused = [column for column in self._filtered_on(filters) if column.name not in data.attributes]
         return self.remember("Filtering", filters, lambda _: segment(data, conditions, unused))
 
-    def _by_chance(self, filters: Filters) -> pd.DataFrame:
+    def _ranked(self, filters: Filters) -> Ranked:
         data, key = self.segment(filters), (self.numeric, filters)
-        return self.remember("Ranking", key, lambda progress: rank(data, self.numeric, progress=progress))
+        return self.remember("Ranking", key, lambda progress: ranked(data, self.numeric, progress))
 
     def ranking(self, filters: Filters = ()) -> pd.DataFrame:
         """In the order of `measure`."""
-        ranking, key = self._by_chance(filters), (self.numeric, filters, self.measure)
+        ranking, key = self._ranked(filters).frame, (self.numeric, filters, self.measure)
         return self.remember("Ordering", key, lambda _: ordered_by(ranking, self.measure))
 
     def grouping(self, attribute: str, filters: Filters = ()) -> Grouping:
-        data, key = self.segment(filters), (attribute, self.numeric, filters)
-        return self.remember("Grouping", key, lambda _: group(data, data.index_of(attribute), self.numeric))
+        return self._ranked(filters).groupings[attribute]
 
     def outline(self, attribute: str, filters: Filters = ()) -> Outline:
         """The attribute's groups as charts and sentences give them."""
@@ -106,7 +105,7 @@ class RankingJobs(Groundwork):
         return self.remember("Finding extremes", filters, lambda _: extreme_rows(data))
 
     def pairs(self, filters: Filters = ()) -> Pairs:
-        data, ranking = self.segment(filters), self._by_chance(filters)
+        data, ranking = self.segment(filters), self._ranked(filters).frame
         names = [
             r.attribute for r in ranking.itertuples() if not {"identifier", "constant"} & set(r.warnings)
         ]

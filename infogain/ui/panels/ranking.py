@@ -61,7 +61,7 @@ def measure_picker(study: Study) -> None:
 
 def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The table with its rates and `shares` in percent, and the format of each column of figures."""
-    formats: dict[str, Any] = {}
+    formats: dict[str, Any] = dict.fromkeys(table.select_dtypes(int), "localized")
     for title in table.select_dtypes(float):
         if title in shares or title.startswith("Rate: ") or title.endswith(" rate"):
             table, formats[title] = table.assign(**{title: 100 * table[title]}), "%.1f%%"
@@ -98,9 +98,7 @@ def why_panel(attribute: Choice, study: Study, filters: Filters) -> None:
     ranking, grouping = study.ranking(filters), study.grouping(name, filters)
     row = ranking.iloc[list(ranking["attribute"]).index(name)]
     said = list(row["reasons"])
-    if not {"chance", "identifier"} & set(row["warnings"]) and (
-        found := drivers.contrast(study, name, filters)
-    ):
+    if drivers.has_contrast(row["warnings"]) and (found := drivers.contrast(study, name, filters)):
         said.insert(0, f"{found[0].upper()}{found[1:]}.")
     if not (grouping.by_value or grouping.cuts):
         said.append("No threshold gains enough to pay for describing it, so the column is left uncut.")

@@ -1,0 +1,163 @@
+"""The Ranking page says one thing everywhere, in the table's own terms."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from infogain.analysis.record import Ranking, Target, Weights
+from infogain.analysis.sources import Source, sample_source
+from infogain.charts.groups import why_chart
+from infogain.charts.ranking import ranking_chart
+from infogain.explain import drivers
+from infogain.export.ranking import ranking_table
+from infogain.export.snippets import ranking_snippet
+from tests.ranking.test_drivers import noise
+from tests.tables import ROOT, study_of
+from tests.ui.visitor import Visitor
+
+
+def study_on(frame, target="y", sep=",", **choices):
+    return study_of(Source("t.csv", frame.to_csv(index=False, sep=sep).encode()), target, **choices)
+
+
+def churn():
+    contract = np.repeat(["monthly", "two years", "one year"], [300, 200, 100])
+    y = np.concatenate([np.arange(300) < 129, np.arange(200) < 6, np.arange(100) < 15])
+    return pd.DataFrame({"contract": contract, "y": np.where(y, "yes", "no")})
+
+
+def test_an_analyst_reads_rates_and_lift_of_the_class_of_interest():
+    study = study_on(churn())
+    found = (
+        "43% are “yes” where it is “monthly” (1.7 times the average), against 3.0% where it is “two years”."
+    )
+    assert drivers.leader(study) == f"contract tells you most about y: {found}"
+    assert drivers.top_drivers(study) == [f"contract: {found}"]
+    assert list(why_chart(study, "contract").data[0].x) == pytest.approx([0.43, 0.15, 0.03])
+    assert "97% are “no” where it is “two years”" in drivers.leader(
+        study_on(churn(), Target("y", event="no"))
+    )
+
+
+def test_counted_rows_read_as_the_rows_written_out():
+    counted = study_on(churn().value_counts().reset_index(), weights=Weights("count", counts_rows=True))
+    assert drivers.leader(counted) == drivers.leader(study_on(churn()))
+    pd.testing.assert_frame_equal(ranking_table(counted), ranking_table(study_on(churn())))
+
+
+@pytest.mark.parametrize("measure", ["adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"])
+def test_headline_drivers_chart_and_table_follow_the_chosen_measure(measure):
+    study = study_of(sample_source("adult"), "income", ranking=Ranking(measure))
+    table = ranking_table(study)
+    assert table.columns[1] == drivers.measure_titles(study)[measure]
+    assert table.iloc[:, 1].round(9).is_monotonic_decreasing
+    assert list(ranking_chart(study).layout.yaxis.ticktext) == list(table["Attribute"])
+    unflagged = list(table["Attribute"][table["Warnings"] == ""])
+    assert [sentence.split(":")[0] for sentence in drivers.top_drivers(study, 5)] == unflagged[:5]
+    assert f"{unflagged[0]} tells you most" in drivers.leader(study)
+    assert (unflagged[0] == "capital-gain") == (measure == "gain_ratio")
+
+
+def test_noise_gets_no_driver():
+    random = np.random.default_rng(1)
+    study = study_on(noise(random).assign(y=random.integers(0, 2, 500)))
+    assert drivers.leader(study).startswith("Nothing here beats chance:")
+    assert drivers.top_drivers(study) == []
+
+
+def test_warnings_keep_both_halves_of_an_xor():
+    frame = noise(np.random.default_rng(1)).iloc[:, :4].assign(a=np.arange(500) % 2, b=np.arange(500) // 250)
+    visitor = Visitor("ranking").upload(frame.assign(y=frame["a"] ^ frame["b"]).to_csv(index=False))
+    assert "but together a and b tell you about y" in visitor.headline
+    visitor.go("ranking", ranking_tab="warnings")
+    assert "Keep “a”" in visitor.text
+    assert "Keep “b”" in visitor.text
+    assert not [button for button in visitor.app.button if button.label.startswith("Leave out")]
+
+
+def test_pairs_say_how_few_rows_the_xor_has():
+    study = study_of(Source("xor.csv", (ROOT / "tests/cases/xor.csv").read_bytes()), "Y")
+    expected = "“A” and “B” tell more together, 1.000 bits, than apart, 0.000 bits, on only 4 rows."
+    assert drivers.pairing(study.pairs()) == expected
+
+
+def test_a_segment_outlasts_leaving_its_column_out_and_its_file_names_it():
+    segment = '{"age":["25","40"],"housing":["own","rent"]}'
+    link = {"sample": "credit", "segment": segment, "use": '{"age":false,"housing":false}'}
+    visitor = Visitor("ranking", **link, ranking_tab="table")
+    words = "age is 25 to 40 and (housing is own or rent)"
+    assert f"Within the 533 rows where {words}." in visitor.text
+    file = pd.read_csv(io.BytesIO(visitor.download("Download ranking")))
+    assert set(file["Segment"]) == {words}
+    assert list(file["Attribute"]) == list(visitor.tables[0]["Attribute"])
+
+
+def orders():
+    random = np.random.default_rng(0)
+    when = pd.Timestamp("2024-08-13") + pd.to_timedelta(np.arange(960), unit="h")
+    amounts = np.arange(960) * 2.5 + 0.25
+    frame = pd.DataFrame(
+        {
+            "when": when.strftime("%d/%m/%Y %H:%M"),
+            "clock": when.strftime("%H:%M"),
+            "kg": [f"{amount / 100:.4f}".replace(".", ",") for amount in amounts],
+            "shop": random.choice(list("ab"), 960),
+        }
+    )
+    return frame.assign(y=np.where(when.hour > 17, "yes", "no"))
+
+
+@pytest.mark.parametrize(
+    ("segment", "rows"),
+    [
+        (("when", ("", "03/09/2024")), 22 * 24),
+        (("when", ("2024-09-03", "2024-09-03")), 24),
+        (("when", ("", "03/09/2024 00:00")), 21 * 24 + 1),
+        (("kg", ("", "6,5")), 260),
+        (("clock", ("12:00", "19:00")), 8 * 40),
+        (("when weekday", ("Sunday",)), 5 * 24),
+        (("when hour", ("16", "")), 8 * 40),
+    ],
+)
+def test_a_segment_takes_the_files_notation_and_its_snippet_agrees(segment, rows, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    orders().to_csv("t.csv", sep=";", index=False)
+    study = study_on(orders(), sep=";", ranking=Ranking(segment=(segment,)), date_parts=("when",))
+    assert study.segment(study.filters).n_rows == rows
+    exec(ranking_snippet(study, study.filters), names := {})
+    pd.testing.assert_frame_equal(names["ranking"], study.ranking(study.filters))
+
+
+def test_a_segment_takes_amounts_with_their_currency():
+    frame = churn().assign(paid=[f"${amount:,.2f}" for amount in np.arange(600) * 10.5])
+    study = study_on(frame, ranking=Ranking(segment=(("paid", ("$1,200.00", "")),)))
+    assert study.segment(study.filters).n_rows == 485
+
+
+def test_date_parts_are_ranked_and_keep_their_order():
+    study = study_on(orders().drop(columns="clock"), sep=";", date_parts=("when",))
+    assert "where it is 18 or more" in drivers.leader(study)
+    assert study.outline("when weekday").labels[:3] == ("Monday", "Tuesday", "Wednesday")
+
+
+def test_a_numeric_target_reads_in_means_and_shares_of_variance():
+    frame = pd.read_csv(ROOT / "data" / "diamonds.csv.gz")
+    visitor = Visitor("ranking", sample="diamonds", attribute="cut", working="shown", measure="gini_gain")
+    assert f"the mean is {frame['price'][frame['carat'] > 1.965].mean():,.0f} where" in visitor.headline
+    means = frame.groupby("cut")["price"].mean().sort_values(ascending=False)
+    assert dict(zip(visitor.tables[0]["Group"], visitor.tables[0]["Mean"], strict=True)) == pytest.approx(
+        dict(means)
+    )
+    assert list(visitor.tables[0]["Group"]) == list(means.index)
+    assert "Variance explained beyond chance" in visitor.text
+    assert "extreme" not in visitor.text
+
+
+def test_extreme_rows_are_named_by_their_row_in_the_file():
+    frame = churn().assign(y=np.random.default_rng(0).normal(size=600))
+    frame.loc[7, "y"] = 500
+    (caution,) = drivers.cautions(study_on(frame, Target("y", taken_as="number")))
+    assert caution.startswith("1 extreme row of 600 holds")
+    assert "It is 500, in row 9." in caution
