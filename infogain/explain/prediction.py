@@ -32,7 +32,7 @@ def standing(model: Model, cells: Cells, event: int, cutoff: float | None, among
     if among is not None:
         higher, tied = int((among > score).sum()), int((among == score).sum())
         shared = f", a rank that {tied:,} of them share" if tied > 1 else ""
-        said.append(f"Among the table’s {len(among):,} rows it would rank {higher + 1:,}{shared}.")
+        said.append(f"Among {len(among):,} rows of the table it would rank {higher + 1:,}{shared}.")
     if cutoff is not None and np.isinf(cutoff):
         said.append(
             "Decision: act, as on every row." if cutoff < 0 else "Decision: leave it, like every row."

@@ -30,10 +30,13 @@ class SqlCheck:
     total: int
     raw: bool
     compared: str
+    is_sample: bool = False
 
     @property
     def sentence(self) -> str:
         which = "the table" if self.rows == self.total else "the table’s first rows"
+        if self.is_sample:
+            which = "a sample of the table"
         held = "as the file’s own text" if self.raw else "as read here"
         return (
             f"Run in {DIALECTS[self.engine]} on {which} {held}, the query gives the model’s {self.compared} "

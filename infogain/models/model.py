@@ -79,9 +79,6 @@ class Model(ABC):
         }
         return {name: notation for name, notation in implied.items() if notation} | self.schema.notations
 
-    def shares(self, cells: Cells) -> np.ndarray:
-        return self.estimates(cells)
-
     def class_indices(self, cells: Cells) -> np.ndarray:
         return majority(self.estimates(cells))
 

@@ -100,9 +100,6 @@ class Ensemble(Model):
         *_, vote = self.staged_votes(cells)
         return vote
 
-    def votes(self, cells: Cells) -> np.ndarray:
-        return self.vote(cells).sums
-
     def _first_guess(self, cells: Cells) -> np.ndarray:
         return np.full(cells.n_rows, measures.majority(self.start))
 

@@ -15,7 +15,10 @@ from infogain.wording import quoted
 
 _ERRORS = ("#N/A", "#NV", "#NAME?", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 NO_LABEL = ("", *_ERRORS, "#WERT!")
-NO_VALUE = ("?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "-", "--", ".", "..", "...", ":")
+NO_VALUE = (
+    *("?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "\\N"),
+    *("-", "--", "–", "—", ".", "..", "...", "…", ":"),
+)
 _ANY_ISO_DATE = "%Y-%m-%dT%H:%M:%S.%f%z"
 
 

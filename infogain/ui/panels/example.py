@@ -54,7 +54,7 @@ def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series
 
 
 def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
-    data = study.data
+    data = study.data.at_hand()
     number = Number(
         "row", "Start from row", 1, 1, len(data), help="Then change any value, or type a new one."
     )
@@ -63,13 +63,16 @@ def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
         values = data.source.iloc[[data.positions[row]]].reset_index(drop=True)
         outcome = values[data.target].iloc[0]
         really = amount_text(float(outcome)) if data.schema.is_numeric else quoted(outcome)
-        text.caption(f"{study.problem.row_names(data, np.array([row]))[0]} is really {really}.")
+        name = study.problem.row_names(data, np.array([row]))[0]
+        text.caption(f"In the file it is {name}, and really {really}.")
     return row, values
 
 
 def example(model: Model, study: Study | None) -> Cells:
-    """A form with the columns that the model asks about, filled in from a row where there is a table."""
-    asked = {model.schema.fields[index].source: model.schema.fields[index] for index in model.used}
+    """A form with the columns that the model asks about, weightiest first, filled in from a table's row."""
+    credit = model.credit()
+    ranked = (model.schema.fields[index] for index in sorted(model.used, key=lambda index: -credit[index]))
+    asked = {field.source: field for field in ranked}
     if study:
         row, start = _starting_row(study)
         origin: object = study.problem.key, row

@@ -75,19 +75,19 @@ def row_panel(
     model: Model, study: Study | None, cutoff: float | None = None, event: int | None = None
 ) -> None:
     index, among = _event_index(model, study, event), None
+    answer = st.container()
     try:
         cells = example(model, study)
     except InputError as problem:
-        text.error(problem)
+        with answer:
+            text.error(problem)
         return
     if study:
-        frame, rows = study.data.source, study.data.positions
-        among = study.remember(
-            "Scoring", (model, index), lambda _: model.estimates(model.cells_of(frame))[rows, index]
-        )
-    text.heading(prediction.prediction(model, cells))
-    text.say(prediction.standing(model, cells, index, cutoff, among))
-    text.say(prediction.why(model, cells, index))
+        among = study.remember("Ranking the rows", (model, index), lambda _: _scores(model, study, index))
+    with answer:
+        text.heading(prediction.prediction(model, cells))
+        text.say(prediction.standing(model, cells, index, cutoff, among))
+        text.say(prediction.why(model, cells, index))
     if isinstance(model, Tree):
         _path(model, cells, study.interest if study else index)
     elif isinstance(model, Ensemble):
@@ -96,9 +96,14 @@ def row_panel(
         row_waterfall(model, cells, index)
 
 
+def _scores(model: Model, study: Study, event: int) -> np.ndarray:
+    return model.estimates(Cells.of(study.data.at_hand()))[:, event].copy()
+
+
 def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
     node = tree.nodes[tree.apply(cells)[0]]
-    text.caption(growth.verdict(node, tree, interest))
+    rows = counted(node.n_rows, "training row")
+    text.caption(f"The row stops at a node of {rows}. {growth.verdict(node, tree, interest)}")
     figure = draw_tree(tree, focus=node, lit=True, interest=interest)
     widgets.chart(figure, "path_drawing", "The tree, with the row's path lit")
 
@@ -144,8 +149,7 @@ def file_panel(
     label = "A file with the same columns, to add predictions to"
     st.file_uploader(label, key=key, on_change=_take_file, args=(key,))
     if (source := space.to_score) is None:
-        needed = dict.fromkeys(quoted(model.schema.fields[index].source) for index in model.used)
-        text.caption(f"It needs {listed(list(needed), 12) or 'no particular column'}.")
+        text.caption(f"It needs {listed(_needed(model), 12) or 'no particular column'}.")
         return
     index, table, scored = _event_index(model, study, event), None, None
     try:
@@ -167,7 +171,7 @@ def file_panel(
                 value, choose = getattr(space.read_to_score, option), partial(_choose_reading, option)
                 reading_options.control(f"score_{option}", option, value, choose)
     if scored:
-        _notes(scored)
+        _notes(scored, model)
         _preview(scored, model)
 
 
@@ -193,8 +197,14 @@ def _downloads(scored: Scored, stem: str) -> None:
     download_file("As Excel", make, f"{stem}_predictions.xlsx", XLSX_MIME, disabled=bool(objection), **looks)
 
 
-def _notes(scored: Scored) -> None:
-    notes = list(scored.notes)
+def _needed(model: Model) -> list[str]:
+    return list(dict.fromkeys(quoted(model.schema.fields[index].source) for index in model.used))
+
+
+def _notes(scored: Scored, model: Model) -> None:
+    """Those on the columns that the model asks about come first."""
+    needed = _needed(model)
+    notes = sorted(scored.notes, key=lambda note: not any(name in note for name in needed))
     if scored.surprises.unusable:
         text.warning(notes.pop(0))
     if notes:
@@ -231,10 +241,10 @@ def sql_panel(
         return
     if warning := size_warning(sql, dialect):
         text.warning(warning)
-    if study:
-        _report_check(model, study, dialect, raw, options)
+    if study is None or (raw and study.data.in_engine):
+        text.caption("There is no such table here to run it on, so it was not checked.")
     else:
-        text.caption("There is no table here to run it on, so it was not checked.")
+        _report_check(model, study, dialect, raw, options)
     download_file("Download SQL", lambda: sql, "model.sql", "application/sql")
     st.code(sql[:_MAX_SHOWN_SQL], "sql", height=420 if sql.count("\n") > 18 else "content")
     if len(sql) > _MAX_SHOWN_SQL:
@@ -252,15 +262,15 @@ def _own_texts(study: Study) -> pd.DataFrame:
 
 def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: dict[str, Any]) -> None:
     def run(_: object) -> SqlCheck:
-        return check_sql(model, study.data.source, dialect, _own_texts(study) if raw else None, **options)
+        return check_sql(
+            model, study.data.at_hand().source, dialect, _own_texts(study) if raw else None, **options
+        )
 
     try:
         check = study.remember("Running the SQL", (model, dialect == "sqlite", raw, *options.values()), run)
     except InputError as problem:
         text.warning(f"The query was not checked. {problem}")
         return
+    check = replace(check, is_sample=study.data.in_engine)
     (text.say if check.agreeing == check.rows else text.warning)(check.sentence)
     text.caption(check.caveat(dialect))
-
-
-score_file_panel = file_panel
