@@ -6,7 +6,7 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, handing_on, ranking, reading, released, trees
+from benchmarks import dashboard, engines, handing_on, keeping, ranking, reading, released, trees
 
 PARTS = {
     "peers": engines.peers,
@@ -18,6 +18,8 @@ PARTS = {
     "scaling": engines.scaling,
     "sql": handing_on.sql,
     "scoring": handing_on.scoring,
+    "saved": keeping.saved,
+    "score": keeping.score,
     "dashboard": dashboard.dashboard,
     "bar_clicks": ranking.bar_clicks,
     "released": released.released,

@@ -60,6 +60,7 @@ CALLS = {
     "rules": (TREE.rules, {}),
     "weights": (MODEL.weights, {"t": 1}),
     "load": (ig.load, {"source": lambda: io.BytesIO(file_bytes(TREE))}),
+    "plot": (TREE.plot, {}),
     "predict": (TREE.predict, {"frame": FRAME}),
     "predict_proba": (MODEL.predict_proba, {"frame": FRAME}),
     "to_sql": (MODEL.to_sql, {"table": "t"}),

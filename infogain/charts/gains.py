@@ -10,6 +10,7 @@ from infogain.charts import style
 from infogain.charts.style import ACCENT, ACCENT_WASH, ALERT, MUTED, Trace, axis, figure, line, text
 from infogain.evaluation.gains import Ranked
 from infogain.evaluation.profit import Stakes
+from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import FAILS, Segments
 from infogain.evaluation.sums import Sums
 from infogain.explain.decision import has_shares, spread
@@ -26,9 +27,9 @@ def _shares(ranked: Ranked, *also: float) -> np.ndarray:
     return np.unique(np.concatenate([np.linspace(0, 1, 101), stops, also]))
 
 
-def _depth_axis(listing: Listing) -> Trace:
-    rows = "Held-out" if listing.held else "Training"
-    return axis(f"{rows} rows acted on, highest scores first", tickformat=".0%", range=[-0.01, 1.02])
+def _depth_axis(listing: Listing | None) -> Trace:
+    rows = "Rows" if listing is None else "Held-out rows" if listing.held else "Training rows"
+    return axis(f"{rows} acted on, highest scores first", tickformat=".0%", range=[-0.01, 1.02])
 
 
 def _band(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Trace:
@@ -55,9 +56,13 @@ def _curve(ranked: Ranked, shares: np.ndarray, values: np.ndarray, words: list[s
 
 
 def gains_curve(listing: Listing, height: int = 330) -> go.Figure:
+    return gains_of(listing.judged, listing, height)
+
+
+def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) -> go.Figure:
     """Where amounts can be negative, shares of their total mean nothing, so it draws the top rows' mean."""
-    scores, ranked, schema = listing.judged, listing.judged.ranked, listing.model.schema
-    shares = _shares(ranked, listing.share)
+    ranked, stops = scores.ranked, [listing.share] if listing else []
+    shares, outcome = _shares(ranked, *stops), listing.model.schema.outcome if listing else None
     if has_shares(scores):
         values, (low, high) = ranked.captured(shares), ranked.captured_interval(shares)
         low, high, by_chance = np.maximum(low, 0), np.minimum(high, 1), [0.0, 1.0]
@@ -70,18 +75,21 @@ def gains_curve(listing: Listing, height: int = 330) -> go.Figure:
         shares = shares[shares > 0]
         tops = ranked.top(shares)
         values, (low, high), by_chance = tops.mean, tops.interval(), [float(ranked.whole.mean)] * 2
-        words = [f"mean {level(value, schema, spread(scores))}" for value in values]
+        words = [
+            f"mean {amount(value, outcome, spread(scores)) if scores.is_numeric else percent(value)}"
+            for value in values.tolist()
+        ]
         up = axis(f"Their mean {text(scores.target, 20)}")
     traces = [
         _curve(ranked, shares, values, words),
         line([0, 1], by_chance, "At random", MUTED, "dash", hoverinfo="skip"),
-        _point(listing.share, float(np.interp(listing.share, shares, values)), "Your list"),
+        *(_point(stop, float(np.interp(stop, shares, values)), "Your list") for stop in stops),
     ]
-    if listing.held:
+    if listing is None or listing.held:
         known = ~np.isnan(low)
         traces.insert(0, _band(shares[known], low[known], high[known]))
     return figure(
-        traces, height, shapes=[style.rule("x", listing.share)], xaxis=_depth_axis(listing), yaxis=up
+        traces, height, shapes=[style.rule("x", stop) for stop in stops], xaxis=_depth_axis(listing), yaxis=up
     )
 
 

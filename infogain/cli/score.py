@@ -22,7 +22,7 @@ from infogain.files import replacing
 from infogain.reading import Table, read_chunks
 from infogain.wording import counted
 
-CHUNK_MB = 4
+CHUNK_MB = 2
 
 
 class _Tally:

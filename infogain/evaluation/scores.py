@@ -214,6 +214,12 @@ class Scores:
         }
         return pd.DataFrame(table, pd.RangeIndex(1, 11, name="decile"))
 
+    def plot(self) -> Any:
+        """The gains curve with its 95% interval, as a Plotly figure."""
+        from infogain.charts.gains import gains_of  # Plotly is loaded only for those who draw.
+
+        return gains_of(self)
+
 
 def evaluate(model: Model, data: Dataset | pd.DataFrame, *, event: Any = None) -> Scores:
     """Score a model on a Dataset, or on a frame that holds the target.

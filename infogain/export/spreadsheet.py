@@ -5,7 +5,10 @@ import io
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from infogain.data.notation.numbers import CURRENCY
 from infogain.errors import InputError
@@ -14,28 +17,62 @@ XLSX_MIME = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MAX_XLSX_CELLS = 3_000_000
 _MAX_XLSX_ROWS, _MAX_XLSX_TEXT = 1_048_575, 32_767
 
-_FORMULA = r"[\t\r]|\s*[=+\-@]"
+_TEXT, _ROWS_AT_ONCE = pa.large_string(), 8192
+_FORMULA = r"[\t\r]|[\s\pZ\x0b\x1c-\x1f\x85]*[=+\-@]"
 # Signs alone, or one signed amount: there is nothing in them to work out or to call.
 _AMOUNT = rf"(?:(?:{CURRENCY}) ?)?[.,]?\d[\d.,:'’ {chr(0xA0)}{chr(0x202F)}]*(?:[eE][-+]?\d+)?"
 _HARMLESS = rf" *(?:[-+]+|[-+] ?(?:{_AMOUNT}(?:%|{CURRENCY}|[A-Za-z°µ]{{1,8}})?|(?i:inf|infinity)|∞)) *"
 
 
-def guarded(texts: pd.Series) -> pd.Series:
+def _guarded(texts: pa.Array) -> pa.Array:
+    runs = pc.match_substring_regex(texts, f"^(?:{_FORMULA})")
+    if runs.true_count:
+        harmless = pc.match_substring_regex(texts.filter(runs), f"^(?:{_HARMLESS})$")
+        runs = pc.replace_with_mask(runs, runs, pc.invert(harmless))
+    return pc.if_else(runs, _joined(["'", texts]), texts) if runs.true_count else texts
+
+
+def _joined(parts: Sequence[pa.Array | str], between: str = "") -> pa.Array:
+    texts = (pa.scalar(part, _TEXT) if isinstance(part, str) else part for part in (*parts, between))
+    return pc.binary_join_element_wise(*texts)
+
+
+def _decimals(values: np.ndarray) -> pa.Array:
+    """As Python writes them. Arrow is several times faster, and agrees on fractions of ordinary size."""
+    is_odd = ~((np.abs(values) >= 1e-4) & (np.abs(values) < 1e9) & (values != np.floor(values)))
+    odd = pa.array(["" if math.isnan(value) else repr(value) for value in values[is_odd].tolist()], _TEXT)
+    return pc.replace_with_mask(pa.array(values).cast(_TEXT), is_odd, odd)
+
+
+def _cells(column: pd.Series, separator: str, decimal: str) -> pa.Array:
     """Text that would run as a formula gets a leading apostrophe."""
-    texts = texts.astype("str")
-    runs = texts.str.match(_FORMULA).to_numpy(copy=True)
-    if not runs.any():
+    if column.dtype == np.float64:
+        texts = _decimals(column.to_numpy())
+    else:
+        plain = pa.table([column if column.dtype.kind in "iu" else column.astype("str")], ["cells"])
+        texts = plain[0].cast(_TEXT).combine_chunks().fill_null("")
+    if column.dtype.kind == "f" and decimal != ".":
+        texts = pc.replace_substring(texts, ".", decimal)
+    elif column.dtype.kind in "OU":
+        texts = _guarded(texts)
+    is_quoted = pc.match_substring_regex(texts, f'["\\r\\n{separator}]')
+    if not is_quoted.true_count:
         return texts
-    runs[runs] = ~texts[runs].str.fullmatch(_HARMLESS).to_numpy()
-    return texts.mask(runs, "'" + texts)
+    return pc.if_else(is_quoted, _joined(['"', pc.replace_substring(texts, '"', '""'), '"']), texts)
 
 
 def csv_text(frame: pd.DataFrame, separator: str = ",", decimal: str = ".", header: bool = True) -> str:
-    safe = frame.set_axis(guarded(pd.Series(map(str, frame.columns), dtype="str")), axis=1)
-    for place, dtype in enumerate(frame.dtypes):
-        if dtype.kind in "OU":
-            safe.isetitem(place, guarded(frame.iloc[:, place]).array)
-    return safe.to_csv(index=False, header=header, sep=separator, decimal=decimal, lineterminator="\r\n")
+    """Joined in Arrow, which is what lets a command write millions of rows."""
+    names = _cells(pd.Series(map(str, frame.columns), dtype="str"), separator, decimal)
+    written = [separator.join(names.to_pylist())] if header else []
+    for start in range(0, len(frame) if len(names) else 0, _ROWS_AT_ONCE):
+        rows = frame.iloc[start : start + _ROWS_AT_ONCE]
+        lines = _joined([_cells(column, separator, decimal) for _, column in rows.items()], separator)
+        if len(names) == 1:  # An empty line would be no row.
+            lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', _TEXT), lines)
+        every = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+        written.append(pc.binary_join(every, pa.scalar("\r\n", _TEXT))[0].as_py())
+    return "\r\n".join([*written, ""])
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

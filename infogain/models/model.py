@@ -1,5 +1,6 @@
 """What every model has: a schema, predictions, SQL, and perhaps the history of its fit."""
 
+import html
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
 NO_HISTORY = "This model has no training rows behind it. Fit it again to see its steps, rows and weights."
+_ROWS_IN_NOTEBOOK = 20
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,22 @@ class Model(ABC):
         """Each used attribute's share of the model's work, largest first."""
         credit = pd.Series(self.credit(), self.schema.attributes, name="importance").iloc[list(self.used)]
         return (credit / (credit.sum() or 1)).sort_values(ascending=False, kind="stable")
+
+    def plot(self, *, event: Any = None) -> Any:
+        """The dashboard's picture of the model, as a Plotly figure. `event` is the class of interest."""
+        from infogain.charts.models import model_chart  # Plotly is loaded only for those who draw.
+
+        return model_chart(self, None if event is None else self.schema.event_index(event, self.totals))
+
+    def _summary(self) -> pd.DataFrame:
+        return self.importance().to_frame()
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows. The classes keep a label such as $5-$9 from being read as a formula."""
+        table = self._summary().to_html(max_rows=_ROWS_IN_NOTEBOOK, float_format="{:,.3f}".format)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><code>{html.escape(repr(self))}</code>{table}</div>'
+        )
 
     def save(self, path: FileName) -> None:
         """Write the model as JSON that `load` opens. The file holds labels and thresholds, and no rows."""

@@ -1,12 +1,13 @@
 import csv
 import io
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.export.spreadsheet import csv_bytes, xlsx_bytes
+from infogain.export.spreadsheet import csv_bytes, csv_text, xlsx_bytes
 
 RUNS = ["=1+1", "@x", "-a", "+A1", "-1+2", "+1-555-0100", "-2+cmd|' /C calc'!A0", " =1", "\tx", "-SUM(1)"]
 STAYS = [
@@ -54,3 +55,19 @@ def test_a_workbook_types_text_as_text_and_needs_no_guard():
 def test_what_excel_cannot_hold_is_refused_and_never_cut(frame, cause):
     with pytest.raises(ig.InputError, match=cause):
         xlsx_bytes(frame)
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ".")])
+def test_the_text_is_what_pandas_writes(separator, decimal):
+    random, rows = np.random.default_rng(0), 9000
+    columns = {
+        "a;b": random.choice(np.array(['a"b', "a;b", "a,b", "x\ny", "a\tb", "", None, "é"]), rows),
+        "any size": random.normal(size=rows) * 10.0 ** random.integers(-12, 20, rows),
+        "odd": random.choice([1.0, np.nan, np.inf, -0.0, 0.1], rows),
+        "whole": pd.array([-1, None] * (rows // 2)),
+        "flag": random.random(rows) < 0.5,
+        "day": pd.to_datetime(["2024-01-01", None] * (rows // 2)),
+    }
+    for frame in (pd.DataFrame(columns), pd.DataFrame(columns)[["a;b"]], pd.DataFrame(columns)[:0]):
+        expected = frame.to_csv(index=False, sep=separator, decimal=decimal, lineterminator="\r\n")
+        assert csv_text(frame, separator, decimal).splitlines(True) == expected.splitlines(True)

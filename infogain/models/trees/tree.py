@@ -230,6 +230,9 @@ class Tree(Model):
         }
         return pd.DataFrame(table, pd.RangeIndex(1, len(rules) + 1, name="number"))
 
+    def _summary(self) -> pd.DataFrame:
+        return self.rules()
+
     def ordered_rules(self, value: Callable[[Node], Any]) -> list[tuple[tuple[Condition, ...], Any]]:
         """Rules of which the first that holds gives a row's value.
 
