@@ -64,7 +64,10 @@ def _command(*arguments: object) -> tuple[float, float]:
 def score() -> None:
     customers = _customers()
     data = ig.Dataset.from_frame(customers[:20_000].drop(columns="id"), "churn")
-    models = {"tree": ig.grow_tree(data, branches="binary", max_leaves=12), "gradient": ig.gradient_boost(data)}
+    models = {
+        "tree": ig.grow_tree(data, branches="binary", max_leaves=12),
+        "gradient": ig.gradient_boost(data),
+    }
     header("`infogain score`, with reasons", "Rows", "File", "Time", "Peak memory of the process")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

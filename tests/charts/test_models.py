@@ -34,7 +34,9 @@ def test_a_tree_is_drawn_as_on_its_page():
 def test_an_evaluation_draws_the_gains_curve_of_decide():
     study = study_on(customers())
     result = ig.evaluate(study.tree(), study.parts()[1])
-    ours, theirs = ({trace.name: trace for trace in f.data} for f in (result.plot(), gains_curve(study.listing())))
+    ours, theirs = (
+        {trace.name: trace for trace in f.data} for f in (result.plot(), gains_curve(study.listing()))
+    )
     assert set(theirs) - set(ours) == {"Your list"}
     assert ours["By score"].y == pytest.approx(theirs["By score"].y)
     assert np.interp(0.2, ours["By score"].x, ours["By score"].y) == pytest.approx(result.captured(0.2))
@@ -63,4 +65,6 @@ ig.grow_tree(data).save({str(tmp_path / "m")!r})
 model = ig.load({str(tmp_path / "m")!r})
 print("plotly" in sys.modules, model.plot() and "plotly" in sys.modules, "streamlit" in sys.modules)
 """
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "False True False\n"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "False True False\n"
+    )
