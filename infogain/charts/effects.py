@@ -18,7 +18,7 @@ from infogain.models.gradient.terms import Groups, Term
 from infogain.wording import MISSING, amount_text, counted
 
 HEIGHT = 330
-_MOST_BARS, _FEWEST_ON_A_CURVE = 12, 6
+_MOST_BARS, _MOST_TERMS, _FEWEST_ON_A_CURVE = 16, 12, 6
 _STRIP_BARS = 30
 _MOST_NUMBERED_CELLS = 36
 _IN_OVERVIEW = 6
@@ -64,15 +64,22 @@ def _bars(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], tit
         dots = {"type": "scatter", "mode": "markers", "x": values[shown], "y": places, "hoverinfo": "skip"}
         traces.append({**dots, "name": name, "marker": mark})
     names = [f"{_short(groups[at], 22)} ({term.rows[at]:,})" for at in shown]
-    which = f"the {len(shown)} commonest of {len(groups):,}" if len(shown) < len(groups) else "rows"
+    which = f"top {len(shown)} of {len(groups):,}" if len(shown) < len(groups) else "rows"
     return figure(
         traces,
         HEIGHT,
         showlegend=bool(behind),
         shapes=[style.rule("x", 0, dash="solid")],
         xaxis=axis(text(title)),
-        yaxis=style.rows_axis(names, 36, f"{text(term.name, 22)} ({which})"),
+        yaxis=_rows_axis(names, 36, f"{text(term.name, 20)} ({which})", 4),
     )
+
+
+def _rows_axis(labels: Sequence[str], width: int, title: str, room_for: int) -> Trace:
+    """A few bars do not swell to fill the chart."""
+    rows = style.label_axis(labels, width, title, range=[max(len(labels), room_for) - 0.5, -0.5])
+    rows["title"]["standoff"] = 18
+    return rows
 
 
 def _short(group: Condition, width: int) -> str:
@@ -122,7 +129,7 @@ def _curve(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], ti
         HEIGHT,
         showlegend=True,
         hovermode="x",
-        shapes=[style.rule("y", 0)],
+        shapes=[{**style.rule("y", 0, FAINT, "solid"), "layer": "below"}],
         xaxis=axis(text(term.name, 40), tickvals=list(ticks), ticktext=list(ticks.values())),
         yaxis=axis(text(title, 36), range=[floor, drawn.max() + spread / 12]),
     )
@@ -188,9 +195,9 @@ def _heat_map(term: Term, effects: np.ndarray, title: str) -> go.Figure:
 
 def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figure:
     """A click gives a term's name. `longest` keeps the axis still while the rounds go by."""
-    top = list(terms[:_MOST_BARS])
+    top = [term for term in terms[:_MOST_TERMS] if term.strength]
     if shown not in [term.name for term in top]:
-        top[-1:] = [term for term in terms if term.name == shown]
+        top[_MOST_TERMS - 1 :] = [term for term in terms if term.name == shown]
     bar = {
         "type": "bar",
         "orientation": "h",
@@ -205,7 +212,9 @@ def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figur
         [bar],
         HEIGHT,
         xaxis=axis(f"Average effect{which}", range=[0, 1.05 * max(longest, terms[0].strength) or 1]),
-        yaxis=style.rows_axis([f"▸ {t.name}" if t.name == shown else t.name for t in top], 26),
+        yaxis=_rows_axis(
+            [f"▸ {t.name}" if t.name == shown else t.name for t in top], 26, "", min(len(terms), _MOST_TERMS)
+        ),
     )
 
 
@@ -238,7 +247,8 @@ def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Fi
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
-    joins = line(reached.repeat(2), np.arange(last + 1).repeat(2)[1:-1], "", MUTED, "dot", hoverinfo="skip")
+    downs = [y for place in range(last) for y in (place, place + 1, None)]
+    joins = line(reached.repeat(3), downs, "", MUTED, hoverinfo="skip")
     room = 0.2 * (float(np.ptp(reached)) or 1.0)
     title = effect_title(model.schema, event).removeprefix("Effect on ")
     return figure(

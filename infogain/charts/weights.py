@@ -1,6 +1,6 @@
 """Charts of boosting's row weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,11 +10,23 @@ from infogain.charts.ranking import on_axis
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
 from infogain.data.dataset import Dataset
 from infogain.models.boosting.diagnostics import Hardness, Regions
+from infogain.models.boosting.ensemble import Ensemble
 
 MAX_ROW_BARS = 50
 _BEFORE = {"name": "Before", "marker": style.fill(MUTED)}
 _RIGHT = {"name": "After: right, so lighter", "marker": style.fill(ACCENT)}
 _MISSED = {"name": "After: missed, so heavier", "marker": style.fill(ALERT, "x")}
+
+
+def round_weights(
+    model: Ensemble, number: int, row_names: Callable[[Dataset, np.ndarray], list[str]]
+) -> go.Figure:
+    """Before and after round `number`: a bar for each of a few rows, or else a histogram."""
+    before, after = model.weights(number - 1), model.weights(number)
+    misses = model.rounds[number - 1].misses()
+    if len(before) > MAX_ROW_BARS:
+        return weight_histogram(before, after, misses)
+    return weight_bars(row_names(model.data, np.arange(len(before))), before, after, misses)
 
 
 def weight_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray, misses: np.ndarray) -> go.Figure:
@@ -79,7 +91,7 @@ def weight_map(found: Hardness, names: Sequence[str]) -> go.Figure:
         "hovertemplate": "After round %{x}: %{z:.6f}<extra></extra>",
     }
     last = int(found.rounds[-1])
-    sampled = f" ({len(found.rounds)} of {last + 1:,} drawn)" * (len(found.rounds) <= last)
+    sampled = f" ({len(found.rounds)} of {last + 1:,} drawn)" if len(found.rounds) <= last else ""
     rows = {**style.rows_axis(names, 20), "tickfont": {"size": 12, "color": style.INK}}
     return figure(
         [heat],

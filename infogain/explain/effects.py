@@ -33,7 +33,7 @@ def effect_title(schema: Schema, event: int) -> str:
 
 def effect_text(effect: float, scale: float = 0.0) -> str:
     """With its sign, and no finer than about a hundredth of `scale`."""
-    size = round(abs(effect), 2 - int(np.floor(np.log10(scale)))) if scale else abs(effect)
+    size = round(abs(effect), max(2 - int(np.floor(np.log10(scale))), 0)) if scale else abs(effect)
     return f"{'−' if effect < 0 else '+'}{amount_text(size, scale)}" if size else "0"
 
 

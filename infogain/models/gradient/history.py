@@ -119,7 +119,10 @@ class History:
         for grid, effects in by_grid.items():
             run.scores += effects.take(run.cells(grid), axis=1)
         contest = Contest(run, self.stages[number > self.stages[0][1]][0])
-        stumps = contest.measure_all(run.slopes()).values()
+        contest.entered = {*by_grid, round_.stump.grid}
+        stumps = [
+            found for at, found in contest.measure_all(run.slopes()).items() if contest.promise[at] >= 0
+        ]
         rivals = [Rival(found.grid, found.gain / contest.noise, found.grid.allowed) for found in stumps]
         rivals.sort(key=lambda rival: -rival.gain / rival.allowed)
 

@@ -10,8 +10,9 @@ from infogain.information.objectives import Amounts
 from infogain.models.gradient.losses import loss_of
 from infogain.models.gradient.stumps import Grid, Stump, stump_of
 
-SUB, POW, AGE, SLACK = 0, 1, 3, 0.8
-TEMPERATURE = 6.0
+TEMPERATURE = 12.0  # A cut that gains this much less than another is drawn e times less often.
+SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
+ROUNDS_PER_GRID = 3  # With the number of grids, the longest wait until all are measured again.
 LESSON_ROWS = 50
 _MOST_CUTS = 4096
 # With these added, the largest of some gains is a draw by the odds exp(gain).
@@ -85,20 +86,22 @@ class Contest:
     def __init__(self, run: Run, grids: Sequence[Grid]) -> None:
         self.run, self.grids, self.is_lesson = run, grids, run.data.n_rows < LESSON_ROWS
         self.promise, self.noise = np.zeros(len(grids)), 1.0
+        self.entered: set[Grid] = set()
         self.turn = self.all_due = 0
         self.jitter = np.zeros(len(_GUMBEL))
 
     def measured(self, place: int, slopes: np.ndarray) -> Stump:
         grid, jitter = self.grids[place], self.jitter[self.turn * 1237 % _MOST_CUTS :]
         stump = stump_of(grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, jitter)
-        self.promise[place] = (stump.gain / self.noise - SUB * grid.allowed) / grid.allowed**POW
+        gain = stump.gain / self.noise
+        self.promise[place] = gain / grid.allowed if gain >= grid.entry or grid in self.entered else -1
         return stump
 
     def measure_all(self, slopes: np.ndarray) -> dict[int, Stump]:
         self.noise = self.run.loss.noise(self.run.total_loss() / self.run.rows)
         if not self.is_lesson:
             self.jitter = _GUMBEL * (TEMPERATURE * self.noise)
-            self.all_due = self.turn + 1 + min(self.turn // 3, AGE * len(self.grids))
+            self.all_due = self.turn + 1 + min(self.turn // 3, ROUNDS_PER_GRID * len(self.grids))
         return {place: self.measured(place, slopes) for place in range(len(self.grids))}
 
     def winner(self, slopes: np.ndarray) -> Stump:
@@ -108,4 +111,5 @@ class Contest:
             fresh[place] = self.measured(place, slopes)
             if self.promise[place] >= SLACK * self.promise.max():
                 break
+        self.entered.add(self.grids[place])
         return fresh[place]

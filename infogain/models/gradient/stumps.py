@@ -12,20 +12,24 @@ import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.models.gradient.bins import Axis
-from infogain.splits.luck import allowed_for_cuts
+from infogain.splits.luck import allowed_for_cuts, allowed_for_levels
 
-PASSING_SHARE = 0.5
-HANDICAP = 1.0
+PASSING_SHARE = 0.5  # What luck gives is the median gain on noise.
+ROUGH_SHARE = 0.001  # How often noise passes for a number whose single values stand out.
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give."""
+    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give.
+
+    It can win its first round only with a gain of at least `entry`.
+    """
 
     axes: tuple[Axis, ...]
     indices: tuple[int, ...]
     shape: tuple[int, ...]
     allowed: float
+    entry: float
 
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
@@ -33,9 +37,8 @@ class Grid:
         branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
-        if axes[0].by_value:
-            allowed *= HANDICAP
-        return cls(axes, tuple(axis.index for axis in axes), tuple(axis.size for axis in axes), allowed)
+        entry = allowed_for_levels(branches, freedom, ROUGH_SHARE) if axes[0].by_value else 0.0
+        return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed, entry)
 
     def cells(self, data: Dataset) -> np.ndarray:
         """Each row's place in the flattened grid."""

@@ -20,10 +20,9 @@ MAX_ROUNDS = 3000
 MOST_ROWS = 100_000  # The trials of a longer table run on a sample.
 ENOUGH_LEFT_OUT = 3000
 PATIENCE = 40
-NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 3e-4, 0.2
-PRICE = (
-    2.0  # The log-likelihood that a stage or a pair must save, since the best of many looks gains by luck.
-)
+NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 1e-4, 0.2  # Of the baseline's loss; and of log-likelihood.
+# The log-likelihood that a stage must save, and each pair: the best of many looks gains by luck.
+STAGE_PRICE, TERM_PRICE = 2.0, 1.0
 
 Indices = tuple[int, ...]
 
@@ -43,7 +42,7 @@ class Stage(NamedTuple):
         for trial in self.savings:
             for term, saving in trial:
                 saved[term] += saving * self.nats
-        return sorted((term for term in saved if saved[term] > PRICE), key=lambda t: -saved[t])[:most]
+        return sorted((term for term in saved if saved[term] > TERM_PRICE), key=lambda t: -saved[t])[:most]
 
     def saved(self, terms: Collection[Indices]) -> np.ndarray:
         """After each of the rounds spent on `terms`, up to as many as a trial spent on average."""
@@ -87,7 +86,7 @@ class Trials:
             if progress:
                 progress(len(done) / (len(done) + 300))
         nats = self._nats(least[-1])
-        if (least[0] - least[-1]) * nats <= PRICE:
+        if (least[0] - least[-1]) * nats <= STAGE_PRICE:
             best = 0
         self._undo(done[best:])
         terms = [[round_.stump.grid.indices for round_ in rounds] for rounds in done[:best]]

@@ -8,7 +8,7 @@ from infogain.analysis.study import Study
 from infogain.charts.rounds import alpha_and_error, margin_curves
 from infogain.charts.scores import stage_curves
 from infogain.charts.weights import region_map, weight_map
-from infogain.explain import performance
+from infogain.explain import adaboost, performance
 from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
@@ -35,7 +35,7 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     stage = Number("round", "Round", 1, 1, len(model.rounds))
     with toolbar:
         number = widgets.player(stage)
-    text.say(one_round.round_story(model, number))
+    text.say(adaboost.round_story(model, number))
     one_round.weights_chart(model, number, study)
     fitted = performance.held_out(study, model.data)
     text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")

@@ -6,40 +6,22 @@ import streamlit as st
 from infogain.analysis.study import Study
 from infogain.charts.rounds import alpha_curve
 from infogain.charts.tree import draw_tree
-from infogain.charts.weights import MAX_ROW_BARS, weight_bars, weight_histogram
-from infogain.explain import working
+from infogain.charts.weights import MAX_ROW_BARS, round_weights
+from infogain.explain import adaboost
 from infogain.explain.working import BOOST_DIGITS
 from infogain.export.tables import weights_table
 from infogain.models.boosting.diagnostics import heaviest
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui import text, widgets
 from infogain.ui.panels.candidates import candidates_panel
-from infogain.wording import counted, listed, shortened
+from infogain.wording import listed
 
 _HEAVIEST = 15
 _NAMED = 10
 
 
-def round_story(model: Ensemble, number: int) -> str:
-    round_ = model.rounds[number - 1]
-    asks = f"asks about {shortened(round_.attribute, 50)}" if round_.attribute else "asks nothing"
-    misses = counted(int(round_.misses().sum()), "row")
-    scores = f"weighted error {round_.error:.3f}, alpha {round_.alpha:.3f}"
-    return f"Round {number} {asks} and misses {misses}: {scores}."
-
-
 def weights_chart(model: Ensemble, number: int, study: Study) -> None:
-    before, after, misses = (
-        model.weights(number - 1),
-        model.weights(number),
-        model.rounds[number - 1].misses(),
-    )
-    if len(before) <= MAX_ROW_BARS:
-        figure = weight_bars(
-            study.problem.row_names(model.data, np.arange(len(before))), before, after, misses
-        )
-    else:
-        figure = weight_histogram(before, after, misses)
+    figure = round_weights(model, number, study.problem.row_names)
     widgets.chart(
         figure, "weights", f"The row weights before and after round {number}, with the misses marked"
     )
@@ -59,19 +41,15 @@ def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
 
 
 def _arithmetic(model: Ensemble, number: int, study: Study) -> None:
-    round_, data = model.rounds[number - 1], model.data
-    missed, rate = np.flatnonzero(round_.misses()), study.boost_settings.learning_rate
-    if not len(missed):
+    round_, rate = model.rounds[number - 1], study.boost_settings.learning_rate
+    if not (lines := adaboost.round_working(study, number)):
         text.say(
             "With no error, alpha would be infinite. It is set to outvote all the earlier learners together."
         )
         return
-    classes, names = int(np.count_nonzero(data.class_counts)), study.problem.row_names(data, missed[:_NAMED])
-    error = working.weight_sum("Error", names, model.weights(number - 1)[missed])
-    text.working([error, *working.round_working(round_, classes, rate)])
-    widgets.chart(
-        alpha_curve(round_, classes, rate), "alpha_curve", "Alpha against error, with this round marked"
-    )
+    text.working(lines)
+    figure = alpha_curve(round_, int(np.count_nonzero(model.data.class_counts)), rate)
+    widgets.chart(figure, "alpha_curve", "Alpha against error, with this round marked")
 
 
 def round_panel(model: Ensemble, number: int, study: Study) -> None:

@@ -50,7 +50,9 @@ def test_weights_lead_to_the_weighted_rates_on_any_scale():
 
 def test_a_huge_offset_changes_only_the_baseline():
     frame = frame_of("number", 1)
-    near, far = (ig.gradient_boost(data_of(frame.assign(y=frame["y"] + by)), rounds=30) for by in (-1e6, 1e12))
+    near, far = (
+        ig.gradient_boost(data_of(frame.assign(y=frame["y"] + by)), rounds=30) for by in (-1e6, 1e12)
+    )
     assert np.allclose(near.effects()["effect"], far.effects()["effect"], atol=1e-4)
 
 

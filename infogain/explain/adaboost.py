@@ -1,0 +1,30 @@
+"""One round of AdaBoost in a sentence and in formulas."""
+
+import numpy as np
+
+from infogain.analysis.study import Study
+from infogain.explain import working
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.wording import counted, shortened
+
+_NAMED = 10
+
+
+def round_story(model: Ensemble, number: int) -> str:
+    round_ = model.rounds[number - 1]
+    asks = f"asks about {shortened(round_.attribute, 50)}" if round_.attribute else "asks nothing"
+    missed, repeats = round_.misses(), model.data.repeats
+    misses = counted(int(missed.sum() if repeats is None else repeats[missed].sum()), "row")
+    scores = f"weighted error {round_.error:.3f}, alpha {round_.alpha:.3f}"
+    return f"Round {number} {asks} and misses {misses}: {scores}."
+
+
+def round_working(study: Study, number: int) -> list[working.Line]:
+    """From the missed rows' weights to the update. Empty for a learner that misses nothing."""
+    model = study.ensemble()
+    round_, data = model.rounds[number - 1], model.data
+    if not len(missed := np.flatnonzero(round_.misses())):
+        return []
+    names, classes = study.problem.row_names(data, missed[:_NAMED]), int(np.count_nonzero(data.class_counts))
+    error = working.weight_sum("Error", names, model.weights(number - 1)[missed])
+    return [error, *working.round_working(round_, classes, study.boost_settings.learning_rate)]
