@@ -2,7 +2,8 @@
 
 from infogain.analysis.saved.changes import Changes, Comparison
 from infogain.analysis.saved.file import Judged, Saved, judged_by
-from infogain.explain.rounding import percent
+from infogain.analysis.saved.privacy import Shareable
+from infogain.explain.rounding import amount, percent
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Model
 from infogain.models.trees.tree import Tree
@@ -39,6 +40,29 @@ def about(saved: Saved) -> str:
     if judged := saved.judged:
         return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)} on {_rows(judged)}."
     return said
+
+
+def use(saved: Saved) -> str:
+    schema = saved.model.schema
+    if saved.cutoff is None:
+        return "It was saved with no cut-off."
+    if schema.is_numeric:
+        return f"Its list takes the rows predicted at {amount(saved.cutoff, schema.outcome)} or more."
+    return f"Its list takes the rows whose probability of {quoted(saved.event)} is {saved.cutoff:g} or more."
+
+
+def own_table(file: str) -> str:
+    return f"The model was saved from {quoted(file)}, just as it is here."
+
+
+def left_out(kept: Shareable) -> str:
+    """What a saved file will not hold; empty if that is nothing."""
+    parts = [f"the segment on {_names(kept.segments)}"] if kept.segments else []
+    if kept.edits:
+        parts.append(f"{counted(kept.edits, 'change')} by hand to the tree")
+    if not parts:
+        return ""
+    return f"The file leaves out {listed(parts)}, to hold no value of a column that this model does not use."
 
 
 def answer(saved: Saved, found: Changes, file: str) -> str:

@@ -102,6 +102,7 @@ class Changes:
     shifted: tuple[Comparison, ...]
     scores: Scores | None = None
     unjudged: str = ""
+    has_target: bool = False
 
 
 def compare(saved: Saved, frame: pd.DataFrame) -> list[Comparison]:
@@ -151,7 +152,7 @@ def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = 
     lacking = tuple(name for name in saved.needed if name not in frame)
     gone = tuple(name for name in schema.columns if name not in (*frame.columns, *lacking, schema.target))
     added = tuple(name for name in frame.columns if name not in schema.columns)
-    if schema.target in frame and frame[schema.target].notna().any():
+    if has_target := bool(schema.target in frame and frame[schema.target].notna().any()):
         try:
             frame = _banded(saved, frame, target_texts)
             scores = None if lacking else evaluate(saved.model, frame, event=saved.event)
@@ -159,7 +160,7 @@ def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = 
             frame, unjudged = frame.drop(columns=schema.target), str(problem)
     compared = [comparison for comparison in compare(saved, frame) if comparison.now.any()]
     return Changes(
-        len(frame), lacking, gone, added, tuple(compared), tuple(shifted(compared)), scores, unjudged
+        len(frame), lacking, gone, added, tuple(compared), tuple(shifted(compared)), scores, unjudged, has_target
     )
 
 

@@ -31,9 +31,7 @@ def carried_over(
     if saved.analysis and saved.was_made_on(source.digest):
         return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
     analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
-    loaded = _found(
-        saved, source, [overlaid(way, chosen) for way in layouts(analysis.reading)], cache, max_mb
-    )
+    loaded = found_in(saved, source, cache, max_mb, chosen)
     roles = (
         schema.target,
         analysis.weights.column,
@@ -96,11 +94,13 @@ def layouts(reading: Reading) -> list[Reading]:
     return list(dict.fromkeys([reading, replace(reading, sheet=None), plain]))
 
 
-def _found(saved: Saved, source: Source, readings: list[Reading], cache: Cache, max_mb: float) -> Loaded:
-    *first, last = readings
+def found_in(saved: Saved, source: Source, cache: Cache, max_mb: float, chosen: Reading = _AS_SAVED) -> Loaded:
+    """The table by the first layout that shows a column of the model, or else by the plainest."""
+    wanted, reading = {*saved.needed, saved.model.schema.target}, (saved.analysis or FOR_UPLOADS).reading
+    *first, last = (overlaid(layout, chosen) for layout in layouts(reading))
     for layout in first:
         with suppress(InputError):
-            if saved.model.schema.target in (loaded := load(source, layout, cache, max_mb)).profiles:
+            if wanted & (loaded := load(source, layout, cache, max_mb)).profiles.keys():
                 return loaded
     return load(source, last, cache, max_mb)
 

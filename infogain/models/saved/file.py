@@ -24,6 +24,7 @@ MAX_MB = 50
 CONTENTS = "A saved model. It holds no rows. It does hold column names, labels, thresholds and counts."
 
 _MAX_BYTES = MAX_MB * 10**6
+_SNIFFED_BYTES = 200_000
 _NOT_OURS = "This is not a file that infogain saved."
 
 
@@ -66,22 +67,22 @@ def _model(record: records.AnyModel, schema: Schema) -> Model:
     return additive_of(record, schema)
 
 
-def _text(raw: bytes) -> str:
+def _text(raw: bytes, errors: str = "strict") -> str:
     """An editor may have added a byte-order mark, or saved it as UTF-16."""
-    return raw.decode(json.detect_encoding(raw))
+    return raw.decode(json.detect_encoding(raw), errors)
 
 
-def looks_saved(start: bytes) -> bool:
-    """Whether a file that starts so is JSON of an object, and so no table."""
-    text = start[:200].decode(json.detect_encoding(start[:4]), "ignore").lstrip()
-    return text.startswith("{") and text[1:].lstrip()[:1] in ('"', "}", "")
+def looks_saved(raw: bytes) -> bool:
+    """Whether it starts as one of our files does, even after an editor has sorted its keys."""
+    start = _text(raw[:_SNIFFED_BYTES], "ignore").lstrip()
+    return start.startswith("{") and '"infogain"' in start
 
 
 def _file(raw: bytes) -> records.File:
     records.require(len(raw) <= _MAX_BYTES, f"it passes the limit of {MAX_MB} MB")
     if not raw.strip():
         raise InputError("The saved file is empty.")
-    if not looks_saved(raw):
+    if not _text(raw[:400], "ignore").lstrip().startswith("{"):
         raise InputError(_NOT_OURS)
     text = _text(raw)
     head = decoded(text, records.Head)

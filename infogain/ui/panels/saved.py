@@ -1,0 +1,141 @@
+"""Save the work; and show a saved model, alone or beside a table."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from infogain.analysis.record import Reading
+from infogain.analysis.saved.changes import Changes, changes
+from infogain.analysis.saved.file import Saved, saved_bytes
+from infogain.analysis.saved.privacy import shareable
+from infogain.analysis.saved.refit import overlaid
+from infogain.analysis.sources import Source
+from infogain.analysis.study import Study
+from infogain.charts.changes import then_and_now
+from infogain.charts.models import model_chart
+from infogain.errors import InputError
+from infogain.explain import changes as said
+from infogain.export.predictions import texts_by_name
+from infogain.export.rules import rules_table
+from infogain.models.gradient.model import AdditiveModel
+from infogain.models.trees.tree import Tree
+from infogain.ui import fields, saved, session, text, widgets
+from infogain.ui.downloads import download_file
+from infogain.ui.options import Choice
+from infogain.ui.panels import use
+from infogain.ui.panels.gradient import effects_panel
+
+_IN_THE_OPEN = 6
+
+
+def save_panel(study: Study) -> None:
+    stem = PurePath(study.problem.loaded.source.file.removesuffix(".gz")).stem
+    file = f"{stem}-model.json"
+    text.say(
+        "One file holds this model, its cut-off and your choices. Drop it on the uploader later to carry on, "
+        "or to check and score next month’s table."
+    )
+    download_file("Save model and choices", partial(saved_bytes, study), file, "application/json", type="primary")
+    text.caption(
+        "It holds no rows. It does hold the name of every column, and the labels, thresholds and counts of "
+        "those that the model uses."
+    )
+    if left_out := said.left_out(shareable(study)):
+        text.warning(left_out)
+    name = shlex.quote(file)
+    commands = f"score {name} next.csv -o scored.csv", f"report next.csv --analysis {name} -o report.html"
+    st.code("\n".join(f"infogain {command}" for command in commands), "bash", wrap_lines=True)
+
+
+def _model_panel(opened: Saved) -> None:
+    model = opened.model
+    if isinstance(model, AdditiveModel):
+        effects_panel(model, opened.event_index)
+        return
+    chosen = opened.analysis and opened.analysis.target.event
+    event = opened.event_index if chosen else None
+    widgets.chart(model_chart(model, event), "saved_model", "The saved model")
+    if isinstance(model, Tree):
+        widgets.table(rules_table(model, None, opened.event_index))
+
+
+def _changes_panel(opened: Saved, found: Changes) -> None:
+    sentences = said.details(opened, found)
+    if not found.compared:
+        text.bullets(sentences or ["This file holds no shares of the training rows to compare with."])
+        return
+    words, picture = st.columns([2, 3], gap="large")
+    with words:
+        text.bullets(sentences[:_IN_THE_OPEN] or ["Its columns are spread as they were in training."])
+        if rest := sentences[_IN_THE_OPEN:]:
+            with st.expander(f"{len(rest)} more"):
+                text.bullets(rest)
+    with picture:
+        by_name = {c.field.name: c for c in (*found.shifted, *found.compared)}
+        name = Choice("changed", "Column", next(iter(by_name)), list(by_name)).select(width=260)
+        widgets.chart(then_and_now(by_name[name]), "then_and_now", "Its shares in training and in this table")
+
+
+def _found(opened: Saved, source: Source, reading: Reading) -> Changes:
+    def compared() -> Changes:
+        table = use.table_to_score(opened.model, source, reading)
+        texts = texts_by_name(table).get(opened.model.schema.target) if opened.cuts else None
+        return changes(opened, table.frame, texts)
+
+    with st.spinner("Comparing the table…"):
+        return session.visit().cache_for(source).get("changes", (opened, source.digest, reading), compared)
+
+
+def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> None:
+    def refit() -> None:
+        try:
+            saved.refit(opened, key, reading)
+        except InputError as problem:
+            st.toast(text.literal(str(problem)))
+
+    label = "Carry on with its analysis" if is_own else "Refit with the same choices"
+    tip = "Opens this table with the saved choices. The saved model stays in the list of tables."
+    fields.button(f"refit on {key}", label, refit, help=tip, type="primary" if is_own else "secondary")
+
+
+def page(opened: Saved) -> None:
+    """What Decide shows in place of a study."""
+    answer, key, model = st.container(), saved.beside(), opened.model
+    uses = model, None, opened.cutoff, opened.event_index
+    panels: dict[str, Callable[[], None]] = {}
+    with (toolbar := widgets.toolbar()):
+        if tables := saved.tables():
+            fields.select("beside", "Use it on", {None: "No table", **tables}, key, saved.put_beside, width=280)
+    if key is None:
+        with answer:
+            text.headline(said.about(opened))
+            text.caption(f"{said.use(opened)} Upload a table to score it, or to carry on with it.")
+    else:
+        space = session.workspace(key)
+        source, layout = space.source, replace(space.analysis.reading, types=())
+        reading, is_own = overlaid(layout, session.workspace().read_to_score), opened.was_made_on(source.digest)
+        panels["Predictions"] = partial(use.scored_panel, model, source, reading, opened.cutoff, opened.event_index)
+        try:
+            found = _found(opened, source, reading)
+        except InputError as problem:
+            with answer:
+                text.error(problem)
+        else:
+            file = PurePath(source.file).name
+            with answer:
+                text.headline(said.own_table(file) if is_own else said.answer(opened, found, file))
+                text.caption(" ".join(filter(None, [said.use(opened), said.no_score(opened, found)])))
+            with toolbar:
+                if not found.lacking:
+                    use.predictions_button(model, source, reading, opened.cutoff, opened.event_index, is_own)
+                if found.has_target:
+                    _refit_button(opened, key, reading, is_own)
+            if not is_own:
+                panels = {"Changes": partial(_changes_panel, opened, found), **panels}
+    panels["Model"] = partial(_model_panel, opened)
+    panels |= {"One row": partial(use.row_panel, *uses), "SQL": partial(use.sql_panel, *uses)}
+    widgets.tabs("saved_tab", panels)
