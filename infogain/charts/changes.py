@@ -31,7 +31,9 @@ def then_and_now(comparison: Comparison) -> go.Figure:
             "y": np.arange(len(labels)),
             "name": name,
             "marker": fill,
-            **style.hover(f"{text(label)}: {percent(v)} {name.lower()}" for label, v in zip(labels, values, strict=True)),
+            **style.hover(
+                f"{text(label)}: {percent(v)} {name.lower()}" for label, v in zip(labels, values, strict=True)
+            ),
         }
         for (name, fill), values in zip(fills.items(), bars, strict=True)
     ]

@@ -160,7 +160,15 @@ def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = 
             frame, unjudged = frame.drop(columns=schema.target), str(problem)
     compared = [comparison for comparison in compare(saved, frame) if comparison.now.any()]
     return Changes(
-        len(frame), lacking, gone, added, tuple(compared), tuple(shifted(compared)), scores, unjudged, has_target
+        len(frame),
+        lacking,
+        gone,
+        added,
+        tuple(compared),
+        tuple(shifted(compared)),
+        scores,
+        unjudged,
+        has_target,
     )
 
 

@@ -94,7 +94,9 @@ def layouts(reading: Reading) -> list[Reading]:
     return list(dict.fromkeys([reading, replace(reading, sheet=None), plain]))
 
 
-def found_in(saved: Saved, source: Source, cache: Cache, max_mb: float, chosen: Reading = _AS_SAVED) -> Loaded:
+def found_in(
+    saved: Saved, source: Source, cache: Cache, max_mb: float, chosen: Reading = _AS_SAVED
+) -> Loaded:
     """The table by the first layout that shows a column of the model, or else by the plainest."""
     wanted, reading = {*saved.needed, saved.model.schema.target}, (saved.analysis or FOR_UPLOADS).reading
     *first, last = (overlaid(layout, chosen) for layout in layouts(reading))

@@ -17,6 +17,7 @@ from infogain.export.snippets import decision_snippet
 from infogain.ui import fields, question, session, text, widgets
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
+from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.setting import Setting
 from infogain.wording import quoted
@@ -38,7 +39,7 @@ _USE_ON = Choice(
     "use_on",
     "Use it on",
     "row",
-    {"row": "One row", "file": "A file", "sql": "A database", "python": "Python"},
+    {"row": "One row", "file": "A file", "sql": "A database", "python": "Python", "save": "Save it"},
 )
 
 
@@ -142,7 +143,10 @@ def counts_panel(listing: Listing, study: Study) -> None:
 
 def use_panel(listing: Listing, study: Study) -> None:
     panels = {"row": use.row_panel, "file": use.file_panel, "sql": use.sql_panel}
-    if panel := panels.get(_USE_ON.segments(label_visibility="collapsed")):
-        panel(listing.model, study, listing.cutoff, study.event_index)
+    way = _USE_ON.segments(label_visibility="collapsed")
+    if way in panels:
+        panels[way](listing.model, study, listing.cutoff, study.event_index)
+    elif way == "save":
+        save_panel(study)
     else:
         widgets.python(decision_snippet(study))

@@ -19,7 +19,7 @@ from infogain.charts.changes import then_and_now
 from infogain.charts.models import model_chart
 from infogain.errors import InputError
 from infogain.explain import changes as said
-from infogain.export.predictions import texts_by_name
+from infogain.export.predictions import predictions_csv, texts_by_name
 from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
@@ -32,14 +32,19 @@ from infogain.ui.panels.gradient import effects_panel
 _IN_THE_OPEN = 6
 
 
+def _stem(source: Source) -> str:
+    return PurePath(source.file.removesuffix(".gz")).stem
+
+
 def save_panel(study: Study) -> None:
-    stem = PurePath(study.problem.loaded.source.file.removesuffix(".gz")).stem
-    file = f"{stem}-model.json"
+    file = f"{_stem(study.problem.loaded.source)}-model.json"
     text.say(
         "One file holds this model, its cut-off and your choices. Drop it on the uploader later to carry on, "
         "or to check and score next month’s table."
     )
-    download_file("Save model and choices", partial(saved_bytes, study), file, "application/json", type="primary")
+    download_file(
+        "Save model and choices", partial(saved_bytes, study), file, "application/json", type="primary"
+    )
     text.caption(
         "It holds no rows. It does hold the name of every column, and the labels, thresholds and counts of "
         "those that the model uses."
@@ -90,6 +95,17 @@ def _found(opened: Saved, source: Source, reading: Reading) -> Changes:
         return session.visit().cache_for(source).get("changes", (opened, source.digest, reading), compared)
 
 
+def _score_button(opened: Saved, source: Source, reading: Reading, is_own: bool) -> None:
+    def make() -> bytes:
+        table = use.table_to_score(opened.model, source, reading)
+        scored = use.scored_table(opened.model, source, table, opened.cutoff, opened.event_index)
+        return predictions_csv(scored).encode("utf-8-sig")
+
+    file, tip = f"{_stem(source)}_predictions.csv", "Downloads the table with this model’s predictions added."
+    looks = {"help": tip, "type": "secondary" if is_own else "primary"}
+    download_file("Score with the saved model", make, file, "text/csv", **looks)
+
+
 def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> None:
     def refit() -> None:
         try:
@@ -109,7 +125,9 @@ def page(opened: Saved) -> None:
     panels: dict[str, Callable[[], None]] = {}
     with (toolbar := widgets.toolbar()):
         if tables := saved.tables():
-            fields.select("beside", "Use it on", {None: "No table", **tables}, key, saved.put_beside, width=280)
+            fields.select(
+                "beside", "Use it on", {None: "No table", **tables}, key, saved.put_beside, width=280
+            )
     if key is None:
         with answer:
             text.headline(said.about(opened))
@@ -117,8 +135,13 @@ def page(opened: Saved) -> None:
     else:
         space = session.workspace(key)
         source, layout = space.source, replace(space.analysis.reading, types=())
-        reading, is_own = overlaid(layout, session.workspace().read_to_score), opened.was_made_on(source.digest)
-        panels["Predictions"] = partial(use.scored_panel, model, source, reading, opened.cutoff, opened.event_index)
+        reading, is_own = (
+            overlaid(layout, session.workspace().read_to_score),
+            opened.was_made_on(source.digest),
+        )
+        panels["Predictions"] = partial(
+            use.scored_panel, model, source, reading, opened.cutoff, opened.event_index
+        )
         try:
             found = _found(opened, source, reading)
         except InputError as problem:
@@ -131,7 +154,7 @@ def page(opened: Saved) -> None:
                 text.caption(" ".join(filter(None, [said.use(opened), said.no_score(opened, found)])))
             with toolbar:
                 if not found.lacking:
-                    use.predictions_button(model, source, reading, opened.cutoff, opened.event_index, is_own)
+                    _score_button(opened, source, reading, is_own)
                 if found.has_target:
                     _refit_button(opened, key, reading, is_own)
             if not is_own:

@@ -133,13 +133,17 @@ def _choose_reading(option: str, value: Any) -> None:
     space.read_to_score = replace(space.read_to_score, **{option: value})
 
 
-def _table_to_score(model: Model, study: Study | None, source: Source) -> Table:
-    chosen, first = session.workspace().read_to_score, study.analysis.reading if study else None
+def table_to_score(model: Model, source: Source, chosen: Reading, first: Reading | None = None) -> Table:
     content, key = source.content, (source.digest, tuple(model.notations.items()), model.used, chosen, first)
     assert isinstance(content, bytes)
     memory.admit(source)
     cache = session.visit().cache_for(source)
     return cache.get("to score", key, lambda: read_like(model, content, chosen, first, session.max_mb()))
+
+
+def scored_table(model: Model, source: Source, table: Table, cutoff: float | None, event: int) -> Scored:
+    score = partial(score_table, model, table, event=_label(model, event), cutoff=cutoff, ranked=True)
+    return session.visit().cache_for(source).get("scored", (model, table, event, cutoff), score)
 
 
 def file_panel(
@@ -151,12 +155,23 @@ def file_panel(
     if (source := space.to_score) is None:
         text.caption(f"It needs {listed(_needed(model), 12) or 'no particular column'}.")
         return
-    index, table, scored = _event_index(model, study, event), None, None
+    first = study.analysis.reading if study else None
+    scored_panel(model, source, space.read_to_score, cutoff, _event_index(model, study, event), first)
+
+
+def scored_panel(
+    model: Model,
+    source: Source,
+    chosen: Reading,
+    cutoff: float | None,
+    event: int,
+    first: Reading | None = None,
+) -> None:
+    table = scored = None
     try:
         with st.spinner("Scoring the file…"):
-            table = _table_to_score(model, study, source)
-            score = partial(score_table, model, table, event=_label(model, index), cutoff=cutoff, ranked=True)
-            scored = session.visit().cache_for(source).get("scored", (model, table, index, cutoff), score)
+            table = table_to_score(model, source, chosen, first)
+            scored = scored_table(model, source, table, cutoff, event)
         text.heading(_file_summary(scored, source.file, cutoff))
     except InputError as problem:
         text.error(f"{quoted(source.file)} cannot be scored. {problem}")
@@ -168,7 +183,7 @@ def file_panel(
             fields.select("score_sheet", "Sheet", table.sheets, table.sheet, choose, width=200)
         with st.popover("How to read it", icon=":material/tune:", key="how to read the file to score"):
             for option in reading_options.OPTIONS:
-                value, choose = getattr(space.read_to_score, option), partial(_choose_reading, option)
+                value, choose = getattr(chosen, option), partial(_choose_reading, option)
                 reading_options.control(f"score_{option}", option, value, choose)
     if scored:
         _notes(scored, model)
