@@ -12,15 +12,18 @@ from infogain.models.trees.tree import Tree
 from infogain.ranking.flags import ENOUGH_ROWS
 
 
-def model_chart(model: Model, event: int | None = None) -> go.Figure:
+def interest_in(tree: Tree, event: int | None) -> int | None:
     """With no `event`, a tree shows rates only for two classes, on more rows than a lesson has."""
-    index = model.schema.event_index(None, model.totals) if event is None else event
+    is_plain = tree.schema.is_numeric or (
+        len(tree.schema.classes) == 2 and tree.nodes[0].n_rows >= ENOUGH_ROWS
+    )
+    return tree.schema.event_index(None, tree.totals) if event is None and is_plain else event
+
+
+def model_chart(model: Model, event: int | None = None) -> go.Figure:
     if isinstance(model, Tree):
-        in_rates = event is not None or (
-            len(model.schema.classes) == 2 and model.nodes[0].n_rows >= ENOUGH_ROWS
-        )
-        return draw_tree(model, interest=index if in_rates or model.schema.is_numeric else None)
+        return draw_tree(model, interest=interest_in(model, event))
     if isinstance(model, Ensemble):
         return alpha_and_error(model, None)
     assert isinstance(model, AdditiveModel)
-    return effects_overview(model, index)
+    return effects_overview(model, model.schema.event_index(None, model.totals) if event is None else event)

@@ -16,7 +16,7 @@ from infogain.analysis.saved.refit import overlaid
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.charts.changes import then_and_now
-from infogain.charts.models import model_chart
+from infogain.charts.models import interest_in, model_chart
 from infogain.errors import InputError
 from infogain.explain import changes as said
 from infogain.export.predictions import predictions_csv, texts_by_name
@@ -28,6 +28,7 @@ from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
 from infogain.ui.panels.gradient import effects_panel
+from infogain.ui.panels.tree import show_rules
 
 _IN_THE_OPEN = 6
 
@@ -61,11 +62,14 @@ def _model_panel(opened: Saved) -> None:
     if isinstance(model, AdditiveModel):
         effects_panel(model, opened.event_index)
         return
-    chosen = opened.analysis and opened.analysis.target.event
-    event = opened.event_index if chosen else None
+    is_usual = opened.event_index == model.schema.event_index(None, model.totals)
+    event = (
+        None if is_usual and not (opened.analysis and opened.analysis.target.event) else opened.event_index
+    )
     widgets.chart(model_chart(model, event), "saved_model", "The saved model")
     if isinstance(model, Tree):
-        widgets.table(rules_table(model, None, opened.event_index))
+        interest = interest_in(model, event)
+        show_rules(model, rules_table(model, None, interest), interest)
 
 
 def _changes_panel(opened: Saved, found: Changes) -> None:

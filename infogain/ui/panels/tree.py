@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from infogain.analysis.study import Study
@@ -174,6 +175,10 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
 def rules_panel(tree: Tree, study: Study) -> None:
     held, interest = study.parts()[1], study.interest
     rules = study.remember("Listing the rules", (tree, interest), lambda _: rules_table(tree, held, interest))
+    show_rules(tree, rules, interest)
+
+
+def show_rules(tree: Tree, rules: pd.DataFrame, interest: int | None) -> None:
     event = "" if interest is None else growth.Levels(tree, interest).subject
     text.caption(
         "Every row meets exactly one rule. Those with no rows take blanks and values that training never met."
