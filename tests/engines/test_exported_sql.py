@@ -161,7 +161,7 @@ def test_a_float_that_is_not_a_number_is_missing(duck, postgres):
 
 def test_date_parts_are_worked_out_in_utc(database):
     when = pd.Series(pd.date_range("2021-01-01", periods=400, freq="61h", tz="UTC"))
-    signs = [when.dt.hour > 11, when.dt.weekday == 6, when.dt.day > 15, when.dt.month < 4]
+    signs = [when.dt.hour > 11, when.dt.day_of_week == 6, when.dt.day > 15, when.dt.month < 4]
     frame = pd.DataFrame({"when": when.mask(when.index % 50 == 7), "y": sum(signs).astype(str)})
     tree = ig.grow_tree(ig.Dataset.from_frame(frame, "y", date_parts=True), branches="binary", max_leaves=16)
     assert len(tree.used) == 4
