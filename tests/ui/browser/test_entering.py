@@ -1,0 +1,70 @@
+"""Typing, pasting, refusals and the end of a visit, as a browser has them."""
+
+import time
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from scripts.browsing import LAUNCHER, choose, headline, serving, settle, upload
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+def click_first_cell(page):
+    grid = page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.click(grid["x"] + 120, grid["y"] + 1.5 * 35)
+
+
+def test_a_table_is_typed_without_the_mouse_and_its_target_stays(visit):
+    page = visit("/")
+    choose(page, "Table", "Type a table")
+    click_first_cell(page)
+    cell = page.locator("textarea.gdg-input")
+    for text, moves in [("p", "RRU"), ("yes", "LL"), ("q", "RRU"), ("no", "")]:
+        settle(page)
+        page.keyboard.press("Enter")
+        expect(cell).to_be_focused()
+        page.keyboard.type(text)
+        page.keyboard.press("Enter")
+        settle(page)
+        for move in moves:
+            page.keyboard.press({"R": "ArrowRight", "L": "ArrowLeft", "U": "ArrowUp"}[move], delay=50)
+        expect(page.get_by_role("combobox", name="Target", exact=True)).to_have_value("Class")
+    expect(headline(page)).to_have_text("A tells you most about Class: 1.000 of its 1.000 bits.")
+
+
+def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(visit):
+    page = visit("/", permissions=["clipboard-read", "clipboard-write"])
+    choose(page, "Table", "Type a table")
+    block = "sky\twind\tdog\twalk\nsun\tlow\tyes\tgo\nrain\tlow\tyes\tstay\nsun\thigh\tno\tgo\nrain\thigh\tno\tstay"
+    page.evaluate("text => navigator.clipboard.writeText(text)", block)
+    click_first_cell(page)
+    page.keyboard.press("Control+v")
+    answer = "sky tells you most about walk: 1.000 of its 1.000 bits."
+    expect(headline(page)).to_have_text(answer)
+    expect(page.get_by_text("4 rows, 4 columns")).to_be_visible()
+    page.evaluate("infogainKeeper.wake()")
+    page.reload()
+    expect(headline(page)).to_have_text(answer)
+
+
+def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit):
+    flags = "--server.maxUploadSize", "41", "--server.disconnectedSessionTTL", "2"
+    row = b"p" * 497 + b",1\n"
+    with serving([*LAUNCHER, *flags]) as server:
+        page, process = visit(f"{server.url}/boosting"), psutil.Process(server.pid)
+        file = {"name": "huge.csv", "mimeType": "text/csv", "buffer": row * 82_001}
+        page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+        assert page.get_by_text("must be 41.0MB or smaller").bounding_box()["width"] > 100
+        page.get_by_role("spinbutton", name="Rounds").fill("5000")
+        page.keyboard.press("Enter")
+        assert page.get_by_role("alert").filter(has_text="1000").bounding_box()["width"] > 100
+
+        upload(page, "large.csv", b"note,y\nq,0\n" + row * 80_000)
+        held = process.memory_info().rss
+        page.goto("about:blank")
+        deadline = time.monotonic() + 60
+        while process.memory_info().rss > held - 35e6:
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
