@@ -21,6 +21,7 @@ PARTS = {
     "saved": keeping.saved,
     "score": keeping.score,
     "dashboard": dashboard.dashboard,
+    "memory": dashboard.memory,
     "bar_clicks": ranking.bar_clicks,
     "released": released.released,
 }

@@ -6,7 +6,7 @@ import streamlit as st
 
 from infogain.reading import MEGABYTE
 from infogain.ui import fields, history, session, storage, text, uploads
-from infogain.wording import counted, quoted
+from infogain.wording import quoted
 
 _TROUBLES = {
     "full": "This browser’s storage is full, so a reload would lose this table. Forget another to make room.",
@@ -90,7 +90,7 @@ def kept_list() -> None:
     if not (entries := _entries()):
         return
     with st.popover(f"Kept ({len(entries)})", key="kept"), st.container(width=380):
-        text.say(f"This browser keeps {counted(len(entries), 'table')}, so that a reload loses nothing.")
+        text.say("Kept in this browser, so that a reload loses nothing:")
         for key, (title, about) in entries.items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 with st.container(gap=None):

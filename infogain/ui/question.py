@@ -157,7 +157,8 @@ def date_suggestions(study: Study) -> None:
         offers["Use its hour, weekday or month"] = partial(DATE_PARTS.set, (*DATE_PARTS.get(), date))
     if offers:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.caption(f"{quoted(date)} is a date. If the model is for rows yet to come:")
+            said = f"{quoted(date)} is a date. If the model is for rows yet to come:"
+            st.markdown(text.literal(said), width="content")
             for label, act in offers.items():
                 fields.button(f"{label} {date}", label, act)
 

@@ -3,16 +3,18 @@
 import base64
 import random
 import re
+import tomllib
 
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit import config
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
 from infogain.ui import memory
 from infogain.ui.text import literal
-from tests.tables import AWKWARD, awkward_frame, messy_frame
+from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, name_of
 
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
@@ -148,3 +150,10 @@ def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
         for figure in view.figures
     ]
     assert 0 < max(sizes) <= 5500
+
+
+def test_streamlit_knows_every_option_that_is_set():
+    sections = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8"))
+    names = {f"{section}.{name}" for section in ("server", "runner", "client") for name in sections[section]}
+    assert "runner.postScriptGC" in names
+    assert names <= config.get_config_options().keys()

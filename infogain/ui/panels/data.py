@@ -53,29 +53,27 @@ def findings(study: Study) -> None:
 
 def _cards(study: Study) -> None:
     data, ranking = study.data, study.ranking()
-    with st.grid(3, min_column_width=260):
-        with st.card(text.literal(f"Target: {shortened(data.target, 30)}")):
-            if data.schema.is_numeric:
-                widgets.chart(amount_spread(data), "balance", "How the target’s values are spread")
-            else:
-                balance = class_balance(data.class_names, data.class_counts)
-                widgets.chart(balance, "balance", "The rows in each class")
-            if data.rows_without_target:
-                text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
-            _link(
-                "entropy", "See its entropy", tool="distribution", input="counts", example="target", counts=""
-            )
-        with st.card("Top drivers"):
-            if best := drivers.top_drivers(study):
-                text.bullets(best)
-            else:
-                text.say("No attribute stands out on its own.")
-            _link("ranking", "See the ranking")
-        with st.card("A small tree" if study.tree().n_leaves <= 20 else "The tree"):
-            text.say(growth.answer(study))
-            with st.container(horizontal=True):
-                _link("tree", "See the tree")
-                _link(*(("boosting", "Try boosting") if study.is_tiny else ("decide", "Act on it")))
+    left, middle, right = st.columns([3, 5, 3])
+    with left, st.card(text.literal(f"Target: {shortened(data.target, 30)}"), height="stretch"):
+        if data.schema.is_numeric:
+            widgets.chart(amount_spread(data), "balance", "How the target’s values are spread")
+        else:
+            balance = class_balance(data.class_names, data.class_counts)
+            widgets.chart(balance, "balance", "The rows in each class")
+        if data.rows_without_target:
+            text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
+        _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")
+    with middle, st.card("Top drivers", height="stretch"):
+        if best := drivers.top_drivers(study):
+            text.bullets(best)
+        else:
+            text.say("No attribute stands out on its own.")
+        _link("ranking", "See the ranking")
+    with right, st.card("A small tree" if study.tree().n_leaves <= 20 else "The tree", height="stretch"):
+        text.say(growth.answer(study))
+        with st.container(horizontal=True):
+            _link("tree", "See the tree")
+            _link(*(("boosting", "Try boosting") if study.is_tiny else ("decide", "Act on it")))
     if flagged := drivers.suspects(ranking):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             named = listed([f"{quoted(f.attribute)} ({f.title})" for f in flagged])
