@@ -37,7 +37,8 @@ def test_a_table_is_typed_without_the_mouse_and_its_target_stays(visit):
 def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(visit):
     page = visit("/", permissions=["clipboard-read", "clipboard-write"])
     choose(page, "Table", "Type a table")
-    block = "sky\twind\tdog\twalk\nsun\tlow\tyes\tgo\nrain\tlow\tyes\tstay\nsun\thigh\tno\tgo\nrain\thigh\tno\tstay"
+    block = "sky wind dog walk,sun low yes go,rain low yes stay,sun high no go,rain high no stay"
+    block = block.replace(" ", "\t").replace(",", "\n")
     page.evaluate("text => navigator.clipboard.writeText(text)", block)
     click_first_cell(page)
     page.keyboard.press("Control+v")
