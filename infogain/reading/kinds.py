@@ -59,10 +59,13 @@ def text_column(name: str, cells: pa.ChunkedArray, row_numbers: np.ndarray) -> T
 
 def is_value(texts: pa.Array) -> np.ndarray:
     """Whether each text reads as a number, a date, a time or a duration."""
-    absent = absent_texts(texts)
-    numbers, durations = find_numbers(texts, absent), find_durations(texts, absent)
-    values = numbers.readable | find_dates(texts, absent).readable | find_times(texts, absent).readable
-    return values | durations.readable if durations.evident else values
+    values = find_numbers(texts, absent_texts(texts)).readable
+    if (others := ~values & matches(texts, r"(?s).*\d.*")).any():
+        texts, absent = texts.filter(others), np.zeros(others.sum(), dtype=bool)
+        durations = find_durations(texts, absent)
+        found = find_dates(texts, absent).readable | find_times(texts, absent).readable
+        values[others] = found | durations.readable if durations.evident else found
+    return values
 
 
 def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
@@ -94,7 +97,7 @@ def examine(column: TextColumn, kind: Kind | None) -> None:
         column.kind = kind
         column.found = None if kind == "category" else FINDERS[kind](texts, absent)
         return
-    if not holds(texts, r"\pN"):
+    if not holds(texts, "[0-9０-９]"):
         return
     for kind, find in FINDERS.items():
         # A glance at the first texts spares a long column of words the full search.

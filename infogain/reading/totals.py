@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.notation.numbers import find_numbers
-from infogain.data.notation.texts import absent_texts, matches
+from infogain.data.notation.texts import LETTERS, absent_texts, matches
 from infogain.reading.grid import Grid
 from infogain.reading.kinds import is_value
 
@@ -100,7 +100,9 @@ class Rows:
 
     def numeric(self, place: int) -> list[int]:
         texts = pa.array(self.grid.row(place), pa.string())
-        numbers = find_numbers(texts, absent_texts(texts)).readable | matches(texts, r"[-\d.,]*\d ?\pL+")
+        numbers = find_numbers(texts, absent_texts(texts)).readable | matches(
+            texts, rf"[-\d.,]*\d ?[{LETTERS}]+"
+        )
         return np.flatnonzero(numbers)[:_JUDGED_COLUMNS].tolist()
 
     def is_sum(self, place: int, others: np.ndarray) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.notation.texts import composed, holds, matches, rewritten
+from infogain.data.notation.texts import LETTERS, composed, holds, matches, rewritten
 from infogain.data.notation.times import HALF_DAY_REWRITES
 
 # English, German, French, Spanish, Portuguese, Italian, Dutch and the Scandinavian languages.
@@ -37,12 +37,12 @@ _NUMERIC = rf"^(\d\d?)/(\d\d?)/{_YEAR}({_CLOCK})$"
 _ZONE_NAME = r"(:\d\d(?:\.\d+)?(?: ?[ap]m)?) (?:[a-z]{1,2}[ds]t|[a-z]et|[a-z]{2}t|me[sz]z?|msk)\b"
 
 _IN_ENGLISH = tuple(
-    (rf"(^|[^\pL])(?:{names.replace(' ', '|')})($|[^\pL])", rf"\1{month}\2")
+    (rf"(^|[^{LETTERS}])(?:{names.replace(' ', '|')})($|[^{LETTERS}])", rf"\1{month}\2")
     for month, names in _MONTH_NAMES.items()
 )
 _CLOCK_REWRITES = (
     (r"[\x{a0}\x{202f}]| {2,}", " "),
-    (r" ?\([\pL ]+\)", ""),
+    (rf" ?\([{LETTERS} ]+\)", ""),
     (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?", r"\1-\2-\3 "),
     (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월]$", r"\1-\2-01"),
     *HALF_DAY_REWRITES,
@@ -58,7 +58,7 @@ _CLOCK_REWRITES = (
 # Day and month in figures are left as d/m/y or m/d/y for `Dates.values` to settle.
 _DAY_REWRITES = (
     (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", ""),
-    (r"^[\pL-]{2,13}\.?, (\d\d?[. ])", r"\1"),
+    (rf"^[{LETTERS}-]{{2,13}}\.?, (\d\d?[. ])", r"\1"),
     (r" del? ", " "),
     (rf"^{_MONTH} (\d\d?) (\d\d:\d\d:\d\d(?:{_ZONE})?) (\d{{4}})$", r"\4-\1-\2 \3"),
     (rf"^(\d{{4}})[-/ ]{_MONTH}[-/ ](\d\d?)\b", r"\1-\2-\3"),
@@ -145,7 +145,7 @@ def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
     texts = rewritten(texts, _CLOCK_REWRITES)
     if had_zone_names := holds(texts, _ZONE_NAME):
         texts = pc.replace_substring_regex(texts, _ZONE_NAME, r"\1")
-    if holds(texts, r"\pL{3}"):
+    if holds(texts, f"[{LETTERS}]{{3}}"):
         texts = rewritten(texts, _IN_ENGLISH)
     texts = rewritten(texts, _DAY_REWRITES)
     return Dates(texts, matches(texts, _ISO), matches(texts, _NUMERIC), had_zone_names)

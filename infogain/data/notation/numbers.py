@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.notation.texts import distinct, holds, matches, parts_of
+from infogain.data.notation.texts import LETTERS, distinct, holds, matches, parts_of
 
 BOUND_STEP = 0.001  # <x and >x lie this share of x beyond it, or this far beyond 0.
 
@@ -15,7 +15,7 @@ _PLAIN = rf"[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}"
 _INFINITY = r"(?i:inf|infinity)|∞"
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|kr\.?|zł"
 # A lone capital against the digits is a code's suffix, as in seat 12A.
-_UNIT = r" [\pL°][\pL°/23]{0,7}|[\p{Ll}\p{Lo}°][\pL°/23]{0,7}"
+_UNIT = rf"(?: [{LETTERS}°]|[a-zμа-я°\x{{5d0}}-\x{{e7f}}\x{{3040}}-\x{{d7a3}}])[{LETTERS}°/23]{{0,7}}"
 _DRESSED = (
     rf"(?P<bound>[<>]=?|[≤≥])? *(?P<lead>[-+(]?) *(?P<before>{CURRENCY})? *(?P<sign>[-+(]?) *"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT}|{_INFINITY})(?P<inner>\)?)"
@@ -101,8 +101,13 @@ def _without(texts: pa.Array, characters: str) -> pa.Array:
     return texts
 
 
-def find_numbers(texts: pa.Array, absent: np.ndarray, unit: str | None = None) -> Numbers:
-    """`absent` marks the texts that stand for no value. Without a `unit`, a common one is sought."""
+def find_numbers(
+    texts: pa.Array, absent: np.ndarray, unit: str | None = None, flags: bool = False
+) -> Numbers:
+    """`absent` marks the texts that stand for no value. Without a `unit`, a common one is sought.
+
+    With `flags`, letters are taken for flags even where every number has them.
+    """
     plain, nowhere = matches(texts, _PLAIN), np.zeros(len(texts), dtype=bool)
     if (plain | absent).all():
         comma = plain & matches(texts, rf"[-+]?\d+{_EXPONENT}|{_EITHER_MARK}")
@@ -121,7 +126,7 @@ def find_numbers(texts: pa.Array, absent: np.ndarray, unit: str | None = None) -
     found &= matches(signs, r"[-+]?|\(\)|[CD]R") & (trailing_minus.any() | ~matches(part["trail"], r"\+"))
     percent, infinite = matches(part["after"], "%"), matches(part["digits"], _INFINITY)
     found &= ~(percent & matches(part["digits"], ".*[eE].*")) & ~(infinite & matches(part["unit"], ".+"))
-    found, unit, flags = _with_suffixes(part["unit"], found, unit)
+    found, unit, flags = _with_suffixes(part["unit"], found, unit, flags)
 
     point, comma = (found & matches(part["digits"], _written_with(*m)) for m in ((r"\.", ","), (",", r"\.")))
     found = point | comma
@@ -147,7 +152,9 @@ def find_numbers(texts: pa.Array, absent: np.ndarray, unit: str | None = None) -
     )
 
 
-def _with_suffixes(suffixes: pa.Array, found: np.ndarray, unit: str | None) -> tuple[np.ndarray, str, bool]:
+def _with_suffixes(
+    suffixes: pa.Array, found: np.ndarray, unit: str | None, flags: bool
+) -> tuple[np.ndarray, str, bool]:
     """The texts whose letters can be dropped, the unit that those are, and whether they are flags instead."""
     lettered, words = found & matches(suffixes, ".+"), pc.utf8_ltrim(suffixes, " ")
     if unit is None and lettered.sum() >= max(_MIN_VALUES_WITH_UNIT, found.sum() / 2):
@@ -156,6 +163,6 @@ def _with_suffixes(suffixes: pa.Array, found: np.ndarray, unit: str | None) -> t
     if unit:
         return found & (~lettered | np.asarray(pc.equal(words, unit))), unit, False
     flagged = lettered & matches(suffixes, _FLAGS)
-    if flagged.any() and (flagged == lettered).all() and (found & ~lettered).any():
+    if flagged.any() and (flagged == lettered).all() and (flags or (found & ~lettered).any()):
         return found, "", True
     return found & ~lettered, "", False

@@ -93,7 +93,7 @@ class Notation:
 
     def find(self, texts: pa.Array, absent: np.ndarray) -> Found:
         if self.kind == "number":
-            return find_numbers(texts, absent, self.unit)
+            return find_numbers(texts, absent, self.unit, self.flags)
         return FINDERS[self.kind](texts, absent)
 
     def values(self, found: Found) -> np.ndarray:

@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
+# For use inside [ ]. Unicode's own class of letters takes milliseconds to compile, at every call.
+LETTERS = r"A-Za-z\x{b5}\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{1fff}\x{3040}-\x{d7a3}"
 SPREADSHEET_ERROR = r"#(?:N/A|NV|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|WERT)!)"
 MISSING_WORD = r"(?i:na|n/a|n\.a\.|<na>|nan|nat|null|\\n)"
 # Statistics offices write a colon, perhaps with a flag, or dots and dashes.
