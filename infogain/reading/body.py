@@ -10,9 +10,9 @@ from infogain.reading.grid import Grid, Header, has_text, require_width
 from infogain.reading.names import unique_names
 from infogain.reading.notes import Notes, Where
 from infogain.reading.parts import FIRST_ROWS, Part, Parts, ends_of
-from infogain.reading.remarks import Titles, closing_rows
+from infogain.reading.remarks import Titles, closing_rows, next_table
 from infogain.reading.totals import Rows, subtotals
-from infogain.wording import counted
+from infogain.wording import counted, quoted
 
 
 class Body:
@@ -25,14 +25,7 @@ class Body:
         self.titles: Titles | None = None
         self.sums: list[int] = []
         if len(ends.grid.columns) > 1:
-            if closing := closing_rows(self._rows(ends)):
-                self.last = int(ends.grid.row_numbers[closing[0] - 1])
-                what = (
-                    "a total or a footnote: {first}"
-                    if len(closing) == 1
-                    else "totals or footnotes, from {first} on"
-                )
-                self._report_skipped(ends, np.array(closing), what)
+            self._find_end(ends)
             self.titles = Titles(ends.take(np.flatnonzero(self._kept(ends))[:FIRST_ROWS]))
             self.sums = subtotals(self._rows(ends))
         self.used = self._used_columns(ends)
@@ -40,6 +33,21 @@ class Body:
         if empty := len(ends.grid.names) - len(self.used):
             notes.add(f"Skipped {counted(empty, 'empty column')}.")
         self.names = unique_names([ends.grid.names[at] for at in self.used], notes)
+
+    def _find_end(self, ends: Part) -> None:
+        numbers, closing = ends.grid.row_numbers, closing_rows(self._rows(ends))
+        rows = self._rows(ends)
+        if start := next_table(rows.without_last(len(closing)), ends.after_gap):
+            name, self.last = quoted(rows.label(start)[1]), int(numbers[start - 1])
+            left_out = f"Left out rows {numbers[start]} to {numbers[-1]}, which look like another table"
+            self.notes.doubt(
+                "header_row", f"{left_out}, starting {name}. Set the header row to read that one."
+            )
+            closing = closing_rows(self._rows(ends))
+        if closing:
+            self.last = int(numbers[closing[0] - 1])
+            one, several = "a total or a footnote: {first}", "totals or footnotes, from {first} on"
+            self._report_skipped(ends, np.array(closing), one if len(closing) == 1 else several)
 
     def _kept(self, part: Part) -> np.ndarray:
         kept = part.is_data & (part.grid.row_numbers <= self.last)
@@ -73,11 +81,12 @@ class Body:
 
     def grids(self) -> Iterator[tuple[Grid, Grid | None]]:
         """The trimmed rows of data, and the same rows untouched if those were asked for."""
-        rows, seen, short = 0, self.header.body - 1, Where()
+        rows, seen, short = 0, self.header.passed_over, Where()
         for part in self.parts():
             kept, grid = self._kept(part), part.grid
             self._report(part, kept)
-            short.add(grid.short[kept[np.searchsorted(grid.row_numbers, grid.short)]])
+            if grid.short.any():
+                short.add(grid.row_numbers[kept & grid.short])
             rows += int(kept.sum())
             seen += int(np.count_nonzero(part.filled)) + len(grid.left_out)
             if kept.any():
@@ -98,6 +107,8 @@ class Body:
 
     def _report(self, part: Part, kept: np.ndarray) -> None:
         numbers = part.grid.row_numbers
+        if not len(numbers):
+            return
         self._report_skipped(part, np.flatnonzero(part.repeated), "where the header is repeated")
         others = np.flatnonzero(part.is_data & ~kept & (numbers <= self.last))
         is_sum = np.isin(numbers[others], self.sums)

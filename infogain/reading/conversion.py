@@ -15,6 +15,8 @@ from infogain.reading.kinds import bare_numbers, examine, text_column
 from infogain.reading.notes import Notes
 from infogain.reading.second_file import WholeColumn, typed_like
 
+_LONG = 200_000
+
 
 def typed_frame(
     grid: Grid,
@@ -28,7 +30,8 @@ def typed_frame(
     typed: dict[str, tuple[pd.Series, Notation]] = {}
     columns, points = [], 0
     for name in grid.names:
-        cells = grid.columns.pop(0)  # Its memory is free once it is examined.
+        cells = grid.columns.pop(0)
+        _release(grid)
         known = like.get(name)
         kind = types.get(name, known.kind if known else None)
         if own := _own_kind(cells.type):
@@ -49,9 +52,16 @@ def typed_frame(
     guesser = Guesser(columns, hints, points, notes)
     while columns:
         column = columns.pop(0)
+        _release(grid)
         typed[column.name] = guesser.typed(column)
     frame = pd.DataFrame({name: typed[name][0] for name in grid.names}, copy=False)
     return frame, {name: typed[name][1] for name in grid.names}
+
+
+def _release(grid: Grid) -> None:
+    """Arrow would keep the memory of the columns that are done, where NumPy could not use it."""
+    if len(grid) > _LONG:
+        pa.default_memory_pool().release_unused()
 
 
 def _own_kind(stored: pa.DataType) -> Kind | None:

@@ -22,6 +22,7 @@ from infogain.wording import counted
 _SPREADSHEET_COLUMNS = 16_384
 _JUDGED_ROWS = 50  # Of each block's rows that run over several lines.
 _SWALLOWS_NAMED = 3
+_BLOCKS_JOINED = 12
 _LEAST_BYTES_PER_CELL = 6  # However short its text, a cell costs memory.
 _CHECK_LAYOUT = "Check the separator and the header row"
 
@@ -39,29 +40,42 @@ class Delimited:
         head = first_rows(_filled_rows(text, dialect), header_row)
         # With bare commas, one cell too many is more often a decimal comma than a row's name.
         row_names = dialect.separator != "," or bool(re.match(rb'".*[\r\n]+"', text.start[:100_000]))
-        self.header = header = find_header(head, header_row, known, notes, row_names)
+        header = find_header(head, header_row, known, notes, row_names)
+        if dialect.separator == " " and header.names:
+            header = replace(header, names=[re.sub("^[#%] ", "", header.names[0]), *header.names[1:]])
+        self.header = header
         lengths = Counter(len(row) for number, row in head.items() if number >= header.body)
         self.names = header.names or [""] * max(lengths, key=lambda length: (lengths[length], length))
 
     def grids(self, size: float) -> Iterator[Grid]:
         """The untouched cells under the header, in stretches of about `size` bytes."""
         named = max((at + 1 for at, name in enumerate(self.names) if name.strip()), default=len(self.names))
-        body, held, weight = _Body(self.header.body, self.names, named), [], 0
+        body, weight = _Body(self.header.body, self.names, named), 0
+        held: list[Grid] = []
+        recent: list[Grid] = []
         for block in blocks(self.text, self.dialect):
-            held.append(body.grid(block))
-            weight += max(len(block.data), _LEAST_BYTES_PER_CELL * len(held[-1]) * len(self.names))
-            if weight >= size and any(held):
-                yield _taken(held)
+            recent.append(body.grid(block))
+            weight += max(len(block.data), _LEAST_BYTES_PER_CELL * len(recent[-1]) * len(self.names))
+            if len(recent) == _BLOCKS_JOINED:
+                held.append(_compacted(_taken(recent)))
+            if weight >= size and any(held + recent):
+                yield _taken(held, recent)
                 weight = 0
         body.report(self.notes)
-        if held:
-            yield _taken(held)
+        if held or recent:
+            yield _taken(held, recent)
 
 
-def _taken(held: list[Grid]) -> Grid:
-    grid = joined(held)
-    held.clear()
+def _taken(*lists: list[Grid]) -> Grid:
+    grid = joined([grid for grids in lists for grid in grids])
+    for grids in lists:
+        grids.clear()
     return grid
+
+
+def _compacted(grid: Grid) -> Grid:
+    """Small chunks of different columns share pages of memory, which none of them could give back alone."""
+    return replace(grid, columns=[pa.chunked_array([column.combine_chunks()]) for column in grid.columns])
 
 
 def _filled_rows(text: Text, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
@@ -69,7 +83,10 @@ def _filled_rows(text: Text, dialect: Dialect) -> Iterator[tuple[int, list[str]]
         for row in np.flatnonzero(block.hold_text(block.starts, block.stops)):
             if (width := int(block.before[row + 1] - block.before[row]) + 1) > _SPREADSHEET_COLUMNS:
                 require_width(width)  # Up to there, the surplus may be empty columns.
-            yield block.first + int(row), block.cells(row)
+            cells = block.cells(row)
+            if dialect.separator == " " and cells[0] in ("#", "%"):  # The mark of a comment is no cell.
+                cells[:2] = [" ".join(cells[:2])]
+            yield block.first + int(row), cells
 
 
 def _swallowing(block: Block, width: int) -> Iterator[tuple[int, int]]:
@@ -113,12 +130,12 @@ class _Body:
 
     def grid(self, block: Block) -> Grid:
         numbers, widths, data = block.first + np.arange(len(block.starts)), block.widths, block.data
-        too_long = short = no_rows()
+        too_long, short = no_rows(), widths < self.named
         if len(block.inner_breaks) and len(self.swallowing) < _SWALLOWS_NAMED:
             self.swallowing += sorted(_swallowing(block, self.width))
         if block.first < self.first or (widths != self.width).any() or (block.starts == block.stops).any():
             data, kept, is_long = self._evened(block, numbers >= self.first)
-            numbers, too_long, short = numbers[kept], numbers[is_long], numbers[kept & (widths < self.named)]
+            numbers, too_long, short = numbers[kept], numbers[is_long], short[kept]
         else:
             self.written += len(numbers) * self.width
         self.rows += len(numbers)

@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 
-import clevercsv
 import pyarrow as pa
 
 from infogain.errors import InputError
@@ -16,7 +15,7 @@ from infogain.reading.records import Dialect
 SEPARATORS = [",", ";", "\t", "|"]
 ONE_COLUMN = "\x1f"  # A separator that no cell holds.
 
-_START = 500_000
+_START, _LINES = 500_000, 5000
 _SAMPLE_LINES, _SAMPLE_SIZE = 80, 6000
 _SEPARATOR_LINE = re.compile(rb'\A"?sep=([^\r\n"])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
 _WITH_COMMA = re.compile(r"\D{0,4}\d[\d.' ]*(,\d{3})*(,\d+|\.\d+)?[^\d,]{0,4}")
@@ -41,8 +40,8 @@ def dialect_of(text: bytes, separator: str | None, notes: Notes) -> Dialect:
 
 def _sample(text: bytes) -> list[str]:
     start = text.decode(errors="ignore").replace("\0", "")
-    lines = [line for line in re.split("[\r\n]+", start) if line.strip()]
-    lines = [line for line in lines if not COMMENT.match(line)] or lines
+    lines = [line for line in re.split("[\r\n]+", start, maxsplit=_LINES)[:_LINES] if line.strip()]
+    lines = [line for line in lines if not (COMMENT.match(line) or line.startswith("; "))] or lines
     parted = next((at for at, line in enumerate(lines) if re.search("[,;\t|]", line)), 0)
     first = parted if _SAMPLE_LINES / 2 < parted < len(lines) / 2 else 0
     return [line[:100_000] for line in lines[first : first + _SAMPLE_LINES]]
@@ -53,6 +52,8 @@ def _separator_of(lines: list[str], notes: Notes) -> str:
     present = [separator for separator in SEPARATORS if separator in sample]
     found = present[0] if len(present) == 1 else None
     if len(present) > 1:
+        import clevercsv  # Slow to import, and most files hold only one of the separators.
+
         # Whole lines, with enough of a wide table to compare.
         end = sample.rfind("\n", 0, max(_SAMPLE_SIZE, min(3 * len(lines[0]), 4 * _SAMPLE_SIZE)))
         start = sample if len(sample) <= _SAMPLE_SIZE else sample[: end if end > 0 else _SAMPLE_SIZE]

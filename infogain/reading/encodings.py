@@ -38,7 +38,7 @@ ENCODINGS: Mapping[str, str] = {
     "Vietnamese": "cp1258",
 }
 # With more to choose from, small Western tables get garbled.
-_RECOGNISED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_RECOGNISED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _ENOUGH_OF_ASCII = 20_000
 _EXAMINED_MB = 4
 _PICK = "Set its encoding from the list of languages, such as Japanese, Cyrillic or Central European."

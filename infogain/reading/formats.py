@@ -1,6 +1,7 @@
 """Tell a file's format from its bytes, and cut it into a table's cells."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,6 +20,11 @@ from infogain.reading.parts import Part, part_of, parts_of
 from infogain.reading.request import Request
 
 _PARQUET, _WORKBOOKS = b"PAR1\x15", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(
+    rb'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*"[^"\n]*"\s*:)|(?P<XML><\?xml)'
+    rb"|(?P<HTML><(?:!doctype |html|table)[^\n]*>\s*<))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,10 @@ def cells_in(content: Content, request: Request, size: float, notes: Notes) -> C
     text = Text(content, request.encoding, legacy, notes, size)
     if is_arff(text.start):
         return _of_arff(text, request, notes)
+    if not request.separator and (markup := _MARKUP.match(text.start)):
+        raise InputError(
+            f"This file is {markup.lastgroup}, and not a table of cells. Save it as CSV or .xlsx."
+        )
     return _of_delimited(text, request, size, notes)
 
 

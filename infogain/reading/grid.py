@@ -23,25 +23,30 @@ def no_rows() -> np.ndarray:
 
 @dataclass(frozen=True)
 class Header:
-    """The header's `rows` as the file has them, and the `names` that they give. Data start at row `body`."""
+    """The header's `rows` as the file has them, and the `names` that they give. Data start at row `body`.
+
+    `passed_over` counts the rows above it that might have been data.
+    """
 
     names: list[str]
     body: int
     rows: list[list[str]] = field(default_factory=list)
+    passed_over: int = 0
 
 
 @dataclass(frozen=True)
 class Grid:
     """`columns` hold text, or a format's own types. Rows have the file's numbers, counted from 1.
 
-    Rows `left_out` had too many cells, and `short` ones too few. Any other number that is absent was empty.
+    Rows `left_out` had too many cells, and any other number that is absent was empty. Delimited text says
+    of each row whether it was `short` of cells.
     """
 
     names: list[str]
     columns: list[pa.ChunkedArray]
     row_numbers: np.ndarray
     left_out: np.ndarray = field(default_factory=no_rows)
-    short: np.ndarray = field(default_factory=no_rows)
+    short: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=bool))
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -63,14 +68,17 @@ class Grid:
         while self.columns:
             column = self.columns.pop(0)
             columns.append(column[:count] if kept[:count].all() else column.filter(mask))
-        return Grid(self.names, columns, self.row_numbers[kept])
+        return Grid(self.names, columns, self.row_numbers if kept.all() else self.row_numbers[kept])
 
     def split(self, count: int) -> tuple["Grid", "Grid"]:
-        last, numbers = self.row_numbers[count - 1], (self.row_numbers, self.left_out, self.short)
-        return (
-            Grid(self.names, [column[:count] for column in self.columns], *(n[n <= last] for n in numbers)),
-            Grid(self.names, [column[count:] for column in self.columns], *(n[n > last] for n in numbers)),
-        )
+        def stretch(rows: slice, left_out: np.ndarray) -> Grid:
+            columns = [column[rows] for column in self.columns]
+            return Grid(
+                self.names, columns, self.row_numbers[rows], self.left_out[left_out], self.short[rows]
+            )
+
+        early = self.left_out < self.row_numbers[count - 1]
+        return stretch(slice(count), early), stretch(slice(count, None), ~early)
 
 
 def joined(grids: Sequence[Grid]) -> Grid:
@@ -88,7 +96,9 @@ def has_text(column: pa.ChunkedArray) -> np.ndarray:
 
 
 def trimmed_column(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.utf8_trim(column, PADDING)
+    """A chunk that needs no trimming is not copied."""
+    pairs = ((chunk, pc.utf8_trim(chunk, PADDING)) for chunk in column.chunks)
+    return pa.chunked_array([old if old.equals(new) else new for old, new in pairs], pa.string())
 
 
 def text_columns(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:

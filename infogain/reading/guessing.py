@@ -49,6 +49,8 @@ def report_dressing(column: TextColumn, values: np.ndarray, notes: Notes) -> Non
     if isinstance(found, Dates):
         if found.has_zones:
             remarks.append("times with a time zone were converted to UTC.")
+        if found.had_serials:
+            remarks.append("numbers were read as a spreadsheet counts days, so 45376 is 25 March 2024.")
         if found.had_zone_names:
             remarks.append("names of time zones were dropped, so times are as the clock showed them.")
     if isinstance(found, Numbers):

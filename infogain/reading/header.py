@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from infogain.errors import InputError
@@ -18,6 +19,7 @@ _MAX_TITLE_ROWS = 60  # Of two cells or more.
 _MAX_DEPTH = 3  # Rows of the header under its first.
 _NUMBERED = re.compile(r"Column \d+")
 _PLACEHOLDER = re.compile(r"(col\w*|field|spalte|unnamed:)[ _]?\d+", re.IGNORECASE)
+_RULE = re.compile(r"(:?[-=_+ ]{2,}:?)?")
 _BRACKETED = re.compile(r"[\[({<].*[\])}>]|[-$€£%]?")
 
 
@@ -58,11 +60,12 @@ def find_header(
     if titles := [number for number in head.rows if number < start]:
         text = next(cell for cell in head.rows[titles[0]] if cell)
         notes.add(f"Skipped {rows_text(titles)} above the table, starting {quoted(text)}.")
+    passed_over = 0 if chosen else sum(number >= first and head.width(number) > 1 for number in titles)
     if is_data:
         numbering = f"Row {start} looks like data, so the columns are numbered."
         notes.doubt("header_row", f"{numbering} Set the header row if it is one.")
-        return Header([], start)
-    return _header(head, start, depth, notes)
+        return Header([], start, passed_over=passed_over)
+    return replace(_header(head, start, depth, notes), passed_over=passed_over)
 
 
 def _header(head: Head, start: int, depth: int, notes: Notes) -> Header:
@@ -133,6 +136,8 @@ def _row_of_names(head: Head, known: Collection[str]) -> int | None:
 
 def _table_start(head: Head, first: int) -> int:
     """Titles are narrower than the table, or parted from it by an empty row or by more titles."""
+    if _overhangs(head, first):
+        return first + 1
     start, widest, wide_rows, since_start = first, head.width(first), 0, []
     for seen, number in enumerate((n for n in head.rows if n > first), 1):
         width, parted = head.width(number), number - 1 not in head.rows
@@ -159,6 +164,17 @@ def _table_start(head: Head, first: int) -> int:
     return start
 
 
+def _overhangs(head: Head, number: int) -> bool:
+    """Whether a row with a value in it, such as a logger's details, runs past the full header under it."""
+    row, below = head.rows[number], [other for n, other in head.rows.items() if n > number]
+    if number + 1 not in head.rows or head.values.isdisjoint(row):
+        return False
+    width = head.width(number + 1)
+    if not any(row[width:]) or any(any(other[width:]) for other in below):
+        return False
+    return not _repeats(below[0]) and head.evidence(number + 1).words_over_values > width / 2
+
+
 def _repeats(row: list[str]) -> bool:
     cells = [cell for cell in row if cell]
     return len(set(cells)) < len(cells)
@@ -167,7 +183,8 @@ def _repeats(row: list[str]) -> bool:
 def _needs_both(upper: list[str], lower: list[str]) -> bool:
     """Whether the upper row alone would leave columns without a name of their own."""
     unnamed = any(own and not heading for heading, own in zip_longest(upper, lower, fillvalue=""))
-    return (unnamed or _repeats(upper)) and not all(map(_BRACKETED.fullmatch, lower))
+    wordless = all(map(_BRACKETED.fullmatch, lower)) or all(map(_RULE.fullmatch, lower))
+    return (unnamed or _repeats(upper)) and not wordless
 
 
 def _spans(head: Head, number: int) -> bool:
@@ -201,6 +218,8 @@ def _depth(head: Head, start: int, known: Collection[str]) -> int:
 def _continues(head: Head, number: int, start: int) -> bool:
     """Whether a row's cells are of other types than the body's, in a way that no row of data explains."""
     found, row = head.evidence(number), head.rows[number]
+    if all(map(_RULE.fullmatch, row)) and max(map(len, row)) > 2:
+        return True
     if found.values or not found.filled:
         return False
     if all(map(_BRACKETED.fullmatch, row)):
@@ -208,14 +227,19 @@ def _continues(head: Head, number: int, start: int) -> bool:
         return bool(found.words_over_values) or (
             found.filled > 1 and not any(map(_BRACKETED.fullmatch, below))
         )
-    if found.words_over_values == found.filled > 1:
+    if found.words_over_values == found.filled and (
+        found.filled > 1 or found.gaps >= head.width(number) == 1
+    ):
         return True
     if found.recurring:
         return False
     words = {cell for cell in row if cell not in head.absent}
-    varied = len(words) == found.filled or found.words_over_values > 3
-    if varied and found.words_over_values >= (2 if found.unique_over_labels else 3):
+    if found.words_over_values > (3 if len(words) < 3 else 2):
         return True
+    if found.words_over_values == 2 and found.unique_over_labels and len(words) == found.filled:
+        return True
+    if number > start + 1 and found.gaps + found.words_over_values > 1:
+        return _continues(head, number - 1, start)
     # A survey's second row has nothing for the respondent's number, and one word under many questions.
     endings = Counter(cell.split()[-1] for cell in row if cell not in head.absent and cell.split())
     telling = found.words_over_values + found.unique_over_labels

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.kinds import Kind
-from infogain.data.notation.dates import find_dates
+from infogain.data.notation.dates import Dates, find_dates
 from infogain.data.notation.numbers import Numbers, find_numbers
-from infogain.data.notation.record import FINDERS, Found
+from infogain.data.notation.record import FINDERS, NOUNS, Found, find_as
 from infogain.data.notation.texts import PADDING, absent_texts, holds, matches
 from infogain.data.notation.times import Durations, find_durations, find_times
 from infogain.reading.notes import EXAMPLES, Notes
@@ -76,15 +76,25 @@ def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
     found = find_numbers(first, matches(first, ""))
     if not found.readable.any():
         return None
+    values, done, has_points = np.empty(len(cells)), 0, found.evident_mark() == "."
+    for chunk in cells.chunks:
+        if (part := _bare(chunk, has_points)) is None:
+            return None
+        values[done : done + len(part)] = part
+        done += len(part)
+    return values
+
+
+def _bare(cells: pa.Array, has_points: bool) -> np.ndarray | None:
     blank = pc.equal(pc.binary_length(cells), 0)
     try:
         cast = (pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells).cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    values = cast.to_numpy()
+    values = cast.to_numpy(zero_copy_only=False)
     if np.count_nonzero(np.abs(values) < 1e15) + cast.null_count < len(values):
         return None
-    if found.evident_mark() != "." and pc.any(pc.match_substring(cells, ".")).as_py():
+    if not has_points and pc.any(pc.match_substring(cells, ".")).as_py():
         return None
     padded = np.asarray(pc.starts_with(cells, "0")) & (values == np.round(values))
     return None if padded.any() and matches(cells.filter(padded).unique(), r"0\d+").any() else values
@@ -95,7 +105,7 @@ def examine(column: TextColumn, kind: Kind | None) -> None:
     texts, absent = column.texts, column.absent
     if kind:
         column.kind = kind
-        column.found = None if kind == "category" else FINDERS[kind](texts, absent)
+        column.found = None if kind == "category" else find_as(kind, texts, absent)
         return
     if not holds(texts, "[0-9０-９]"):
         return
@@ -106,6 +116,7 @@ def examine(column: TextColumn, kind: Kind | None) -> None:
         found = find(texts, absent)
         readable = _telling(found)
         if not _strays_are_few(column, readable):
+            column.remark = column.remark or _why_labels(column, readable, kind)
             continue
         if kind == "time" and holds(texts.filter(~readable), r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"):
             continue  # One 25:10 makes durations of them all.
@@ -113,12 +124,12 @@ def examine(column: TextColumn, kind: Kind | None) -> None:
         if not column.remark:
             column.kind, column.found = kind, found
         return
-    column.remark = _why_unread(column)
+    column.remark = column.remark or _why_unread(column)
 
 
 def _telling(found: Found) -> np.ndarray:
     """The texts that speak for the kind. Bands such as <30 and >60 do so only among more plain numbers."""
-    readable = found.readable
+    readable = found.possible if isinstance(found, Dates) else found.readable
     if isinstance(found, Durations) and not found.evident:
         return np.zeros_like(readable)
     if isinstance(found, Numbers):
@@ -144,12 +155,21 @@ def _why_codes(texts: pa.Array) -> str:
     return remark
 
 
+def _why_labels(column: TextColumn, readable: np.ndarray, kind: Kind) -> str:
+    """Many values that fall just short of making a column of their kind."""
+    rows, strays = column.counts(), ~readable & ~column.absent
+    if readable.sum() <= _MANY_VALUES or rows[readable].sum() < 2 * rows[strays].sum():
+        return ""
+    found = f"{rows[strays].sum():,} cells are no {NOUNS[kind]}, such as {column.first(strays)}"
+    return f"kept as text, since {found}. Set its type to read those as missing."
+
+
 def _why_unread(column: TextColumn) -> str:
     """A column that is nearly one of dates would otherwise pass for an identifier without a word."""
     sample = column.texts.filter(~column.absent)[:_PEEK]
     year, figures = r"(?:19|20)\d\d", r"\d\d?[^\d]{1,12}"
     dated = matches(
-        sample, rf"\D{{0,12}}(?:{year}\D{{1,3}}{figures}\d\d?|(?:{figures}){{1,2}}{year})(?:\D.{{0,24}})?"
+        sample, rf"\D{{0,12}}(?:{year}\D{{1,3}}{figures}\d\d?|(?:{figures}){{1,2}}{year})(?:\D.{{0,40}})?"
     )
     if len(sample) > _MANY_VALUES and dated.mean() > 0.9:
         return f"kept as text, since {quoted(sample[dated.argmax()].as_py())} is no known spelling of a date."
@@ -171,4 +191,6 @@ def _strays_are_few(column: TextColumn, readable: np.ndarray) -> bool:
         return bool(share <= 0.01 and values > strays.sum())
     if values > value_rows / 2:
         return bool(share <= (0.25 if only_words or stray_rows == 1 else 0.1))
-    return bool(share <= 0.01 or (only_words and (share <= 0.05 or stray_rows == 1)))
+    if stray_rows == 1:
+        return bool(only_words or share <= 0.05)
+    return bool(share <= (0.05 if only_words else 0.01))

@@ -46,9 +46,10 @@ def part_of(grid: Grid, header: Header, previous: int, keep_original: bool) -> P
     for place in range(len(grid.columns)):
         grid.columns[place] = trimmed_column(grid.columns[place])
         filled += has_text(grid.columns[place])
-    after_gap = np.diff(grid.row_numbers, prepend=previous) > 1
-    after_gap[1:] |= filled[:-1] == 0
-    after_gap &= ~np.isin(grid.row_numbers - 1, grid.left_out) if len(grid.left_out) else True
+    numbers = grid.row_numbers
+    after_gap = np.append(numbers[:1] > previous + 1, (np.diff(numbers) > 1) | (filled[:-1] == 0))
+    if len(grid.left_out):
+        after_gap &= ~np.isin(numbers - 1, grid.left_out)
     return Part(grid, filled, _repeated_headers(grid, header) & (filled > 0), after_gap, previous, untouched)
 
 
@@ -68,8 +69,8 @@ def parts_of(grids: Iterable[Grid], header: Header, keep_original: bool) -> Iter
     """Each part ends on an ordinary row, so that a title stays with the header under it."""
     previous, held = header.body - 1, None
     for grid in grids:
-        if held is None:
-            held = grid
+        if held is None or not len(grid):
+            held = joined([held, grid]) if held else grid
             continue
         start = max(len(held) - _HEADING_ROWS, 0)
         end = part_of(held.take(np.arange(start, len(held))), header, 0, keep_original=False)

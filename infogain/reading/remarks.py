@@ -14,8 +14,11 @@ from infogain.reading.totals import Rows
 
 _MAX_CLOSING_ROWS = 1000
 _MAX_TOTALS = 8
+_MAX_GAPS = 10
+_JUDGED_COLUMNS = 40
 _REMARK = (
-    r"(?is)(?:[*#†©`]|[-_=]{3}|(?:sources?|notes?|quelle)\b.*:|\(?\d+ (?:rows?|records?)\b|(?:\S+ ){3}).*"
+    r"(?is)(?:[*#†©`\x1a]|[-_=+]{3}|(?:sources?|notes?|quelle)\b.*:"
+    r"|\(?\d+ (?:rows?|records?)\b|(?:\S+ ){3}).*"
 )
 
 
@@ -58,6 +61,27 @@ def _over_header(part: Part) -> np.ndarray:
     for step in 1, 2, 3:  # A title may take a few lines.
         heading[:-step] |= part.repeated[step:] & (part.filled[step - 1 : -1] <= 1)
     return heading
+
+
+def next_table(rows: Rows, after_gap: np.ndarray) -> int | None:
+    """The place of a header that follows an empty row, or of the title over it."""
+    places, filled = rows.places, rows.filled
+    gaps = np.flatnonzero(after_gap[places[:-1]])
+    for gap in gaps[gaps >= 3][:_MAX_GAPS].tolist():
+        start = gap + int(filled[places[gap]] == 1)
+        if start + 1 >= len(places) or not 1 < filled[places[start]] >= filled[places[start + 1]]:
+            continue
+        above, cells = rows.without_last(len(places) - gap), rows.grid.row(places[start])
+        named = [at for at, cell in enumerate(cells) if cell][:_JUDGED_COLUMNS]
+        texts = pa.array([cells[at] for at in named], pa.string())
+        if (is_value(texts) | absent_texts(texts)).any():
+            continue
+        if any(cells[at] in above.sample[at].to_pylist() for at in named):
+            continue
+        as_wide = filled[places[start]] == above.usual_filled
+        if sum(map(above.holds_values, named)) > as_wide:
+            return int(places[gap])
+    return None
 
 
 def closing_rows(rows: Rows) -> list[int]:

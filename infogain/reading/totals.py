@@ -17,6 +17,7 @@ from infogain.reading.kinds import is_value
 
 _SAMPLE = 200
 _JUDGED_COLUMNS = 40
+_MAX_SUMMARIES = 6
 _MAX_SUBTOTALS = 5000
 _WORDS = r"(grand |sub-?)?totals?|totaal|totale|sum|summe|gesamt(summe)?"
 _SUMMARY = re.compile(rf"({_WORDS}|average|mean)( ?\(.*\))?:?", re.IGNORECASE)
@@ -35,7 +36,7 @@ class Rows:
         self._holds_values: dict[int, bool] = {}
 
     def without_last(self, count: int) -> "Rows":
-        return Rows(self.grid, self.places[:-count], self.filled, self.whole)
+        return Rows(self.grid, self.places[: len(self.places) - count], self.filled, self.whole)
 
     @cached_property
     def usual_filled(self) -> float:
@@ -62,16 +63,27 @@ class Rows:
         return next((at, cell) for at, cell in enumerate(cells) if cell)
 
     def count_totals(self) -> int:
-        """1 if the last row sums up the others, and otherwise 0."""
-        if len(self.places) < 2:
-            return 0
+        """How many rows at the end sum up the others. Under a total may stand its like, such as a mean."""
+        rows = self
+        for count in range(1, min(_MAX_SUMMARIES + 1, len(self.places))):
+            if rows._ends_in_total(alone=count == 1):
+                return count
+            at, label = rows.label(int(rows.places[-1]))
+            if at != self.first_column or is_value(pa.array([label]))[0]:
+                break
+            rows = rows.without_last(1)
+            if not (rows._gaps(int(rows.places[-1])) or rows.holds_values(at)):
+                break
+        return 0
+
+    def _ends_in_total(self, alone: bool) -> bool:
         place, others = int(self.places[-1]), self.places[:-1]
         at, label = self.label(place)
         if _SUMMARY.fullmatch(label) and self._is_once(at, label):
             rest = pa.array(self.grid.row(place)[at + 1 :], pa.string())
             if (is_value(rest) | absent_texts(rest)).all():
-                return 1
-        return int(self._is_balance(place) or self.is_sum(place, others))
+                return True
+        return (alone and self._is_balance(place)) or self.is_sum(place, others)
 
     def _is_once(self, at: int, label: str) -> bool:
         counts = (pc.sum(pc.equal(rows.grid.columns[at], label)).as_py() or 0 for rows in self.whole())

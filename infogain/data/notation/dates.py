@@ -1,7 +1,7 @@
 """Dates in their common spellings, rewritten as ISO text and parsed once."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ _MONTH_NAMES = {
     "nov": "november novembre noviembre novembro",
     "dec": "december dezember dez décembre déc decembre diciembre dic dezembro dicembre desember des",
 }
+_SERIAL_ZERO = np.datetime64("1899-12-30", "s")
 _MONTH = rf"({'|'.join(_MONTH_NAMES)})\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th|er|º|\.)?"
 _YEAR = r"(\d{4}|\d\d)"
@@ -33,8 +34,10 @@ _ZONE = r" ?(?:z|[-+]\d\d(?::?\d\d)?)"
 _CLOCK = rf"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:{_ZONE})?)?"
 _ISO = rf"\d{{4}}-\d\d?-\d\d?{_CLOCK}"
 _NUMERIC = rf"^(\d\d?)/(\d\d?)/{_YEAR}({_CLOCK})$"
-# Such as EST. Several zones share each of these names, so they give no offset.
-_ZONE_NAME = r"(:\d\d(?:\.\d+)?(?: ?[ap]m)?) (?:[a-z]{1,2}[ds]t|[a-z]et|[a-z]{2}t|me[sz]z?|msk)\b"
+# Such as EST or Europe/Oslo. Several zones share each short name, so names give no offset.
+_ZONE_NAME = (
+    r"(:\d\d(?:\.\d+)?(?: ?[ap]m)?) (?:[a-z]{1,2}[ds]t|[a-z]et|[a-z]{2}t|me[sz]z?|msk|[a-z]+/[a-z_/]+)\b"
+)
 
 _IN_ENGLISH = tuple(
     (rf"(^|[^{LETTERS}])(?:{names.replace(' ', '|')})($|[^{LETTERS}])", rf"\1{month}\2")
@@ -45,7 +48,15 @@ _CLOCK_REWRITES = (
     (rf" ?\([{LETTERS} ]+\)", ""),
     (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?", r"\1-\2-\3 "),
     (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월]$", r"\1-\2-01"),
+    (r"(\d) ?[时時시] ?(\d\d?) ?[分분] ?(\d\d?) ?[秒초]", r"\1:\2:\3"),
+    (r"(\d) ?[时時시] ?(\d\d?) ?[分분]", r"\1:\2"),
+    (r"^\[(.*)\]$", r"\1"),
+    (r"^(\d{4})[:_](\d\d)[:_](\d\d)", r"\1-\2-\3"),
+    (r"^(\d{4}-\d\d-\d\d)[-_ t](\d\d)[-._](\d\d)[-._](\d\d)", r"\1 \2:\3:\4"),
+    (r"([-./]\d\d|\d{4}) (?:klo |kl\. )?(\d\d?)\.(\d\d)\.(\d\d)", r"\1 \2:\3:\4"),
+    (r"([-./]\d\d|\d{4}) (?:klo |kl\. )?(\d\d?)[.h](\d\d)$", r"\1 \2:\3"),
     *HALF_DAY_REWRITES,
+    (r"^(\d\d?:\d\d(?::\d\d)?(?: [ap]m)?),? (.{6,})", r"\2 \1"),
     (r"(\d:\d\d:\d\d),(\d)", r"\1.\2"),
     (r"([a-z][-/]?(?:\d{4}|\d\d)):(\d\d:\d\d:\d\d)", r"\1 \2"),
     (r",? +(?:(?:at|um|à|-) )?(\d\d?:\d\d)", r" \1"),
@@ -87,10 +98,17 @@ class Dates:
     iso: np.ndarray
     numeric: np.ndarray
     had_zone_names: bool = False
+    had_serials: bool = False
 
     @property
     def readable(self) -> np.ndarray:
         return self.iso | self.numeric
+
+    @property
+    def possible(self) -> np.ndarray:
+        """The readable texts but those, such as 23.45.10, that neither order makes a date of."""
+        day, month = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])"
+        return self.iso | (self.numeric & matches(self.texts, f"(?:{day}/{month}|{month}/{day})/.*"))
 
     @property
     def has_zones(self) -> bool:
@@ -149,6 +167,17 @@ def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
         texts = rewritten(texts, _IN_ENGLISH)
     texts = rewritten(texts, _DAY_REWRITES)
     return Dates(texts, matches(texts, _ISO), matches(texts, _NUMERIC), had_zone_names)
+
+
+def find_numbered_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
+    """Also 20240325, and a spreadsheet's count of days from 1927 to 2091, such as 45376."""
+    texts = rewritten(texts, [(r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3")])
+    serial = matches(texts, r"[1-6]\d{4}(?:[.,]\d+)?") & ~absent
+    if serial.any():
+        days = pc.replace_substring(texts.filter(serial), ",", ".").cast(pa.float64()).to_numpy()
+        moments = _SERIAL_ZERO + np.round(days * 86_400).astype("timedelta64[s]")
+        texts = pc.replace_with_mask(texts, serial, pa.array(moments.astype(str).tolist(), texts.type))
+    return replace(find_dates(texts, absent), had_serials=bool(serial.any()))
 
 
 _CLOCK_CODES = (

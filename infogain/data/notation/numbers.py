@@ -12,7 +12,7 @@ BOUND_STEP = 0.001  # <x and >x lie this share of x beyond it, or this far beyon
 
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _PLAIN = rf"[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}"
-_INFINITY = r"(?i:inf|infinity)|∞"
+_INFINITY = r"(?i:infinity|inf)|∞"
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|kr\.?|zł"
 # A lone capital against the digits is a code's suffix, as in seat 12A.
 _UNIT = rf"(?: [{LETTERS}°]|[a-zμа-я°\x{{5d0}}-\x{{e7f}}\x{{3040}}-\x{{d7a3}}])[{LETTERS}°/23]{{0,7}}"

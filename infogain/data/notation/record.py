@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.kinds import KINDS, Kind
-from infogain.data.notation.dates import Dates, find_dates
+from infogain.data.notation.dates import Dates, find_dates, find_numbered_dates
 from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.texts import (
     PADDING,
@@ -31,6 +31,11 @@ FINDERS: dict[Kind, Callable[[pa.Array, np.ndarray], Found]] = {
     "duration": find_durations,
 }
 NOUNS: dict[Kind, str] = {"number": "number", "date": "date", "time": "time of day", "duration": "duration"}
+
+
+def find_as(kind: Kind, texts: pa.Array, absent: np.ndarray) -> Found:
+    """For a column whose kind is settled, where a bare number can only be a date."""
+    return find_numbered_dates(texts, absent) if kind == "date" else FINDERS[kind](texts, absent)
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class Notation:
     def find(self, texts: pa.Array, absent: np.ndarray) -> Found:
         if self.kind == "number":
             return find_numbers(texts, absent, self.unit, self.flags)
-        return FINDERS[self.kind](texts, absent)
+        return find_as(self.kind, texts, absent)
 
     def values(self, found: Found) -> np.ndarray:
         """Floats, datetimes or timedeltas (a time counts from midnight), with NaN or NaT for unread."""
@@ -164,7 +169,7 @@ def narrowest(values: np.ndarray) -> np.ndarray:
 def spread(kind: Kind, values: np.ndarray | pa.Array, codes: np.ndarray) -> pd.Series:
     """The distinct texts' labels or values as a frame's column, whose rows `codes` index them."""
     if isinstance(values, pa.Array):
-        return pd.Series(values.cast(pa.large_string()).take(codes), dtype="str")
+        return pd.Series(values.cast(pa.large_string()).take(codes), dtype="str", copy=False)
     if kind == "time":
         clocks = pa.array(values.view(np.int64), mask=np.isnat(values)).cast(pa.time64("us"))
         return pd.Series(pd.arrays.ArrowExtensionArray(clocks.take(codes)))

@@ -14,6 +14,12 @@ HALF_DAY_REWRITES = (
     (r"(?:오전|午前|上午) ?(\d[\d:]*)", r" \1 am"),
     (r"(?:오후|午後|下午) ?(\d[\d:]*)", r" \1 pm"),
 )
+_TIME_REWRITES = (
+    *HALF_DAY_REWRITES,
+    (r"^(\d\d?) ?h ?(\d\d)$", r"\1:\2"),
+    (r"(:\d\d) ?(?:uhr|h|z)$", r"\1"),
+    (r"(:\d\d:\d\d(?:\.\d+)?)[-+]\d\d(?::?\d\d)?$", r"\1"),  # With no date, the clock is what counts.
+)
 _FRACTION = r"(?:\.\d+)?"
 _TIME = rf" ?(?P<h>\d\d?)(?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d{_FRACTION}))?)?(?: (?P<half>[ap])m)?"
 _AMOUNT = rf"\d{{1,9}}{_FRACTION}"
@@ -81,7 +87,7 @@ def _normal(texts: pa.Array) -> pa.Array:
 
 
 def find_times(texts: pa.Array, absent: np.ndarray) -> Times:
-    texts = rewritten(_normal(texts), [*HALF_DAY_REWRITES, (r"(:\d\d) ?(?:uhr|z)$", r"\1")])
+    texts = rewritten(_normal(texts), _TIME_REWRITES)
     found, part = parts_of(texts, _TIME)
     hours, has_half = _amounts(part["h"]), matches(part["half"], "[ap]")
     found &= ~absent & np.where(has_half, hours <= 12, (hours < 24) & matches(part["m"], ".+"))
