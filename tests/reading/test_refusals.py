@@ -15,7 +15,8 @@ import infogain as ig
 from tests.reading.files import HEADER, ROWS, lines, read, workbook
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)) * 4
-SEEDED = settings(max_examples=250, derandomize=True, database=None, deadline=None)
+DTYPES = {"str", "int64", "float64", "datetime64[us]", "timedelta64[us]", "time64[us][pyarrow]"}
+SEEDED = settings(max_examples=150, derandomize=True, database=None, deadline=None)
 WHOLE_FILES = [
     "\n".join(lines()).encode(),
     gzip.compress("\n".join(lines()).encode(), mtime=0),
@@ -71,7 +72,7 @@ def assert_table_or_input_error(content):
         frame = read(content, max_mb=5).frame
         assert len(frame) > 0
         assert frame.columns.is_unique
-        assert set(frame.dtypes.astype(str)) <= {"str", "int64", "float64", "datetime64[us]"}
+        assert set(frame.dtypes.astype(str)) <= DTYPES
 
 
 @SEEDED

@@ -1,5 +1,8 @@
 """How cells become numbers, dates, labels and blanks."""
 
+import datetime
+import math
+
 import pandas as pd
 import pytest
 
@@ -30,6 +33,9 @@ def column(cells, separator=",", **options):
             "“#DIV/0!” was read as missing",
         ),
         (["1.5", "2", "oops", "3", "4"], [1.5, 2, None, 3, 4], "“oops” (row 4)"),
+        (["1", "2", "3", "< 0.5", "≥100"], [1, 2, 3, 0.4995, 100.1], "just beyond it"),
+        (["1", "Infinity", "-inf", "∞"], [1, math.inf, -math.inf, math.inf], "infinite"),
+        ([*"123"] * 9 + ["about 2"], [1, 2, 3] * 9 + [None], "“about 2” (row 29)"),
         ([f"{n} kg" for n in range(12)], list(range(12)), "“kg” was dropped"),
     ],
 )
@@ -63,6 +69,8 @@ def test_a_common_word_does_not_turn_a_measurement_into_categories():
         ["None", "Some", "NA", "-"],
         ["36 months", "60 months"],
         ["may", "jun", "oct"],
+        ["<30", "30", ">30"],
+        ["23.45.10", "14.15.16", "01.02.03"],
         ["1-5", "6-10", "11-15"],
     ],
 )
@@ -87,6 +95,16 @@ def test_labels_that_differ_in_case_are_reported():
         *["2024-03-25", "2024/3/25", "25/03/2024", "3/25/2024", "25.03.2024", "25-03-24", "3/25/24"],
         *["25 Mar 2024", "25-Mar-24", "March 25, 2024", "Mon, 25th March 2024", "25MAR2024"],
         *["2024-03-25T00:00:00Z", "2024-03-25 02:00+02:00", "3/25/2024 12:00 AM"],
+        *[
+            "25. März 2024",
+            "25 de marzo de 2024",
+            "2024年3月25日 0时00分",
+            "2024. 03. 25.",
+            "00:00 25/03/2024",
+        ],
+        *["25-MAR-24 12.00.00.000000 AM", "2024-03-25-00.00.00.000000", "[25/Mar/2024:00:00:00 +0000]"],
+        *["2024:03:25 00:00:00", "25.3.2024 klo 0.00", "2024-03-25 00:00:00 Europe/Oslo"],
+        "Mon Mar 25 2024 01:00:00 GMT+0100 (Central European Standard Time)",
     ],
 )
 def test_date_spellings(cell):
@@ -96,6 +114,23 @@ def test_date_spellings(cell):
 def test_times_of_day():
     found, _ = column(["3/25/2024 1:05 PM", "3/25/2024 12:30:15 PM", "3/25/2024 9:00"])
     assert [f"{moment:%H:%M:%S}" for moment in found] == ["13:05:00", "12:30:15", "09:00:00"]
+
+
+@pytest.mark.parametrize("cell", ["21:05", "21:05:00", "9:05 PM", "9:05 p.m.", "21h05", "21:05:00+01:00"])
+def test_clock_spellings(cell):
+    assert column([cell, ""])[0] == [datetime.time(21, 5), None]
+
+
+@pytest.mark.parametrize(
+    "cell", ["26:05", "26:05:00", "1 days 02:05:00", "1d 2h 5m", "P1DT2H5M", "1.02:05:00"]
+)
+def test_duration_spellings(cell):
+    assert column([cell, "", "70:00:00" if cell != "26:05" else "70:00"])[0][0] == pd.Timedelta("26h 5min")
+
+
+def test_values_that_stay_text_get_a_note():
+    assert "“1 marca 2024” is no known spelling" in column([f"{n} marca 2024" for n in range(1, 30)])[1]
+    assert "6 cells are no number, such as “0-4”" in column([*range(30), *(f"{n}-4" for n in range(6))])[1]
 
 
 def test_day_and_month_order():
