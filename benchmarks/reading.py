@@ -83,7 +83,7 @@ _SPARSE: dict[str, Callable[[Path], object]] = {
 }
 
 
-def _pandas(path: Path, **options: str) -> None:
+def _pandas(options: dict[str, str], path: Path) -> None:
     pd.read_csv(path, **options)
 
 
@@ -114,7 +114,7 @@ def reading() -> None:
             ("Semicolons, decimal commas, cp1252", _write_continental, continental),
         ):
             write(path)
-            we, they = measure(prepare, read, 2), measure(prepare, partial(_pandas, **options), 2)
+            we, they = measure(prepare, read, 2), measure(prepare, partial(_pandas, options), 2)
             ours = f"{we.seconds:.2f} s ({we.seconds / they.seconds:.1f}× pandas)"
             row(
                 name,
@@ -125,8 +125,8 @@ def reading() -> None:
             )
         print()
         header("Mostly empty", "Size", "Time", "Peak memory", "Result")
-        for name, write in _SPARSE.items():
-            write(path)
+        for name, write_sparse in _SPARSE.items():
+            write_sparse(path)
             we = measure(prepare, _outcome, 1)
             row(name, _size(path), f"{we.seconds:.2f} s", f"{we.peak_mb:.0f} MB", we.result)
         print()

@@ -83,7 +83,7 @@ def _filled_rows(text: Text, dialect: Dialect) -> Iterator[tuple[int, list[str]]
         for row in np.flatnonzero(block.hold_text(block.starts, block.stops)):
             if (width := int(block.before[row + 1] - block.before[row]) + 1) > _SPREADSHEET_COLUMNS:
                 require_width(width)  # Up to there, the surplus may be empty columns.
-            cells = block.cells(row)
+            cells = block.cells(int(row))
             if dialect.separator == " " and cells[0] in ("#", "%"):  # The mark of a comment is no cell.
                 cells[:2] = [" ".join(cells[:2])]
             yield block.first + int(row), cells

@@ -81,7 +81,8 @@ class Text:
 
 def _detected(content: Content, legacy: str, notes: Notes) -> str:
     """Plain ASCII tells nothing, so the detector is shown the file from where that ends."""
-    telling = b"".join(islice(dropwhile(bytes.isascii, content.pieces()), _EXAMINED_MB))
+    pieces = dropwhile(bytes.isascii, content.pieces())
+    telling = b"".join(islice(pieces, _EXAMINED_MB))
     sample = telling or content.start(_ENOUGH_OF_ASCII)
     if not (
         found := chardet.detect(sample, include_encodings=_RECOGNISED, max_bytes=len(sample))["encoding"]

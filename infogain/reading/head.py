@@ -20,7 +20,8 @@ _JUDGED_COLUMNS = 60
 
 def first_rows(rows: Iterable[tuple[int, list[str]]], header_row: int | None) -> dict[int, list[str]]:
     """Enough numbered rows to find the header among. Comments and lone cells hardly count."""
-    head, full = {}, 0
+    head: dict[int, list[str]] = {}
+    full = 0
     for number, row in rows:
         if number < (header_row or 0) and len(head) >= _MAX_REMARKS / 2:
             continue

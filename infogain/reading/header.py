@@ -138,7 +138,8 @@ def _table_start(head: Head, first: int) -> int:
     """Titles are narrower than the table, or parted from it by an empty row or by more titles."""
     if _overhangs(head, first):
         return first + 1
-    start, widest, wide_rows, since_start = first, head.width(first), 0, []
+    start, widest, wide_rows = first, head.width(first), 0
+    since_start: list[int] = []
     for seen, number in enumerate((n for n in head.rows if n > first), 1):
         width, parted = head.width(number), number - 1 not in head.rows
         if width > widest:

@@ -16,7 +16,8 @@ def plain_name(cell: str) -> str:
 
 def joined_names(upper: list[str], lower: list[str]) -> list[str]:
     """A heading runs on over the blanks to its right. Where it covers several columns, each adds its own."""
-    headings, pairs = [], list(zip_longest(upper, lower, fillvalue=""))
+    headings: list[str] = []
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
     for heading, own in pairs:
         headings.append(heading or (headings[-1] if own and headings else ""))
     covered, names = Counter(headings), []

@@ -88,12 +88,13 @@ def ends_of(parts: Iterable[Part]) -> Part:
     for part in parts:
         found = part.take(_outer(np.flatnonzero(part.is_data)))
         if ends is not None:
-            grid = joined([ends.grid, found.grid])
-            arrays = (
-                np.append(getattr(ends, name), getattr(found, name))
-                for name in ("filled", "repeated", "after_gap")
+            found = Part(
+                joined([ends.grid, found.grid]),
+                np.append(ends.filled, found.filled),
+                np.append(ends.repeated, found.repeated),
+                np.append(ends.after_gap, found.after_gap),
             )
-            found = Part(grid, *arrays).take(_outer(np.arange(len(grid))))
+            found = found.take(_outer(np.arange(len(found.grid))))
         ends = found
     if ends is None or not len(ends.grid):
         raise InputError(NO_ROWS)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Protocol
 
+import numpy as np
+
 from infogain.data.kinds import KINDS, Kind
 from infogain.data.notation import Notation
 from infogain.errors import InputError, require_switch
@@ -66,7 +68,7 @@ def kinds_of(types: Mapping[str, str] | None) -> dict[str, Kind]:
 
 
 def megabytes(name: str, value: Any) -> float:
-    if not isinstance(value, Real) or not float(min(value, 1)) > 0:
+    if not (isinstance(value, int | float | np.integer | np.floating) and value > 0):
         raise InputError(f"{name} must be a number above 0, not {_shown(value)}.")
     return float(value) if value < _MOST_MEGABYTES else float("inf")
 

@@ -102,7 +102,7 @@ def _tables(source: Source, request: Request, max_mb: float, size: float) -> Ite
         known = {name: found for name, found in known.items() if kinds.get(name, found.kind) == found.kind}
         day_first = None if request.day_first is None else bool(request.day_first)
         hints = Hints("." if cells.declared else request.decimal, day_first, cells.separator == ";")
-        wholes = {}
+        wholes: dict[str, WholeColumn] = {}
         # Looking one ahead gives the last chunk all the notes.
         for current, following in pairwise(chain(cells.grids, [None])):
             assert current
