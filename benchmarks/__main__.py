@@ -6,11 +6,13 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, handing_on, keeping, ranking, reading, released, trees
+from benchmarks import dashboard, engines, handing_on, keeping, quality, ranking, reading, released, trees
 
 PARTS = {
     "peers": engines.peers,
     "trees": trees.trees,
+    "quality": quality.quality,
+    "gradient": quality.gradient,
     "false_drivers": ranking.false_drivers,
     "reading": reading.reading,
     "shapes": engines.shapes,

@@ -21,6 +21,7 @@ class Axis:
 
     `bin_of` is indexed by a column's codes. Ordered bin `b` ends between the cells `gaps[b]`.
     `pooled` says that the last of a category's values is its rare and its new labels together.
+    With `by_value`, a stump gives each bin of an ordered attribute a branch, as it does a category's.
     """
 
     index: int
@@ -58,7 +59,9 @@ class Axis:
     def conditions(self, cuts: Sequence[int]) -> tuple[Condition, ...]:
         """For the ranges that end after the bins `cuts`, or for each of a category's bins; then a blank."""
         if self.is_ordered:
-            edges = [threshold_between(*self.gaps[cut].tolist(), self.field.kind) for cut in cuts]
+            edges = [
+                threshold_between(low, high, self.field.kind) for low, high in self.gaps[list(cuts)].tolist()
+            ]
             bounds = zip([-math.inf, *edges], [*edges, math.inf], strict=True)
             found = [Condition(self.field, low=low, high=high) for low, high in bounds]
             blank = Condition.missing(self.field)
@@ -90,12 +93,12 @@ def _by_label(index: int, column: Column, rows: np.ndarray, most: int) -> Axis:
     commonest = np.argsort(-rows[:-1], kind="stable")[:most]
     fewest = FEWEST_ROWS if np.count_nonzero(rows) > 10 else 1
     own = np.sort(commonest[rows[commonest] >= fewest])
-    pooled = len(own) < np.count_nonzero(rows[:-1])
+    pooled = len(own) < int(np.count_nonzero(rows[:-1]))
     values = len(own) + pooled
     # Unless there is a pool, a label that these rows lack is in no bin.
     bin_of = np.full(len(rows), len(own) if pooled else values + 1, dtype=np.uint16)
     bin_of[own], bin_of[-1] = np.arange(len(own)), values
-    return Axis(index, column.field, bin_of, values, bool(rows[-1]), np.empty((0, 2)), bool(pooled))
+    return Axis(index, column.field, bin_of, values, bool(rows[-1]), np.empty((0, 2)), pooled)
 
 
 def _by_range(index: int, column: Column, rows: np.ndarray, most: int) -> Axis:

@@ -50,7 +50,8 @@ class Term:
     def of(self, cells: Cells) -> np.ndarray:
         """What it adds, with the shape (scores, rows)."""
         with_unseen = np.pad(self.effects, [(0, 0), *[(0, 1)] * len(self.groups)])
-        return with_unseen[(slice(None), *self.places(cells))]
+        first, *second = self.places(cells)
+        return with_unseen[:, first, second[0]] if second else with_unseen.take(first, axis=1)
 
     def conditions(self) -> list[tuple[Condition, ...]]:
         """Of each cell, in the order of the flattened table."""

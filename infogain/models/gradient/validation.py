@@ -1,6 +1,6 @@
 """Trial runs that each leave some rows out, to learn what helps on rows that they never saw."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -38,7 +38,7 @@ class Stage(NamedTuple):
 
     def helpful(self, most: int) -> list[Indices]:
         """The terms that saved more than their price, best first."""
-        saved: dict[Indices, float] = Counter()
+        saved: dict[Indices, float] = defaultdict(float)
         for trial in self.savings:
             for term, saving in trial:
                 saved[term] += saving * self.nats
