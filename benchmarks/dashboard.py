@@ -4,6 +4,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
@@ -18,7 +19,7 @@ ANSWERS = {
     "Ranking": "relationship tells you most",
     "Tree": "A tree of 12 leaves",
     "Boosting": "After 100 rounds",
-    "Decide": "The top 20%",
+    "Decide": "by score hold",
 }
 _AS_HOSTED = (*LAUNCHER, "--server.maxUploadSize", "50")
 _FINISHED = """text => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
@@ -48,6 +49,15 @@ def _first_answer(page: Page, title: str) -> float:
     return _wait(page, option.click, ANSWERS[title])
 
 
+def _move_cutoff(page: Page, url: str) -> float:
+    """Boosting's scores seldom tie, so each press of the slider gives a new list."""
+    page.goto(f"{url}/decide?sample=adult&model=gradient")
+    settle(page)
+    page.get_by_role("slider").focus()
+    press = partial(page.keyboard.press, "ArrowRight")
+    return statistics.median(_wait(page, press, f"The top {percent}%") for percent in range(21, 30))
+
+
 def _tour_every_tab(page: Page) -> None:
     for title in ANSWERS:
         go_to(page, title)
@@ -70,6 +80,7 @@ def dashboard() -> None:
                 settle(page)
                 waits = [_wait(page, lambda: _press(page, "next"), told.format(n)) for n in range(2, 11)]
                 row(f"Next {told.split()[0].lower()}, median of 9", f"{statistics.median(waits):.2f} s")
+            row("Decide: a new cut-off, median of 9", f"{_move_cutoff(page, server.url):.2f} s")
 
         with serving() as server, watching_memory(server.pid) as memory:
             pages = [

@@ -53,7 +53,7 @@ class Listing:
 
     @property
     def n_rows(self) -> int:
-        return round(float(self.everyone.whole.rows))
+        return round(float(self.everyone.sums.rows.sum()))
 
     @property
     def n_listed(self) -> int:

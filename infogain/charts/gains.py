@@ -18,8 +18,10 @@ from infogain.explain.rounding import amount, level, percent
 from infogain.wording import label_text
 
 _MAX_STOPS, _MAX_MARKED_STOPS = 200, 40
-MAX_SEGMENTS = 24
-_DASHES = ("solid", "dash", "dashdot", "dot")
+_MAX_SEGMENTS = 24
+_DIAGONAL = "Exactly right"
+_ROWS_IN_A_BAND = 30
+_DASHES = ("solid", "dash", "dashdot", "longdash")
 
 
 def _shares(ranked: Ranked, *also: float) -> np.ndarray:
@@ -116,7 +118,11 @@ def calibration(by_model: Mapping[str, Ranked], listing: Listing) -> go.Figure:
     """Each model's bands of rows: what it said of them, against what happened."""
     scores, schema, traces, ends = listing.judged, listing.model.schema, [], []
     for place, (name, ranked) in enumerate(by_model.items()):
-        (said, bands), colour = ranked.bands(), style.class_colour(place) if len(by_model) > 1 else ACCENT
+        count = int(np.clip(ranked.whole.rows // _ROWS_IN_A_BAND, 2, 10))
+        (said, bands), colour = (
+            ranked.bands(count),
+            style.class_colour(place) if len(by_model) > 1 else ACCENT,
+        )
         words = (
             f"{name}: {rows:,.0f} rows<br>predicted {text(level(x, schema, spread(scores)))}, "
             f"actual {text(level(y, schema, spread(scores)))}"
@@ -128,7 +134,7 @@ def calibration(by_model: Mapping[str, Ranked], listing: Listing) -> go.Figure:
         traces.append(line(said, bands.mean, name, colour, _DASHES[place % 4], **looks, **style.hover(words)))
         ends += [*said, *bands.mean]
     diagonal = [min(ends), max(ends)]
-    traces.append(line(diagonal, diagonal, "Exactly right", MUTED, "dot", hoverinfo="skip"))
+    traces.append(line(diagonal, diagonal, _DIAGONAL, MUTED, "dot", hoverinfo="skip"))
     noun, ticks = (text(scores.target, 24), {}) if scores.is_numeric else ("rate", {"tickformat": ".1~%"})
     return figure(
         traces, 340, xaxis=axis(f"Predicted {noun}", **ticks), yaxis=axis(f"Actual {noun}", **ticks)
@@ -147,12 +153,14 @@ def predicted_against_actual(listing: Listing, predicted: np.ndarray, actual: np
         "hoverinfo": "skip",
     }
     bands = calibration({"Mean of a band": listing.judged.ranked}, listing)
+    ends = [predicted.min(), predicted.max()]
+    bands.update_traces({"x": ends, "y": ends}, {"name": _DIAGONAL})
     return go.Figure([dots, *bands.data], bands.layout)
 
 
 def segment_rates(found: Segments, listing: Listing) -> go.Figure:
     """The leading segments' training rates, and their held-out ones with intervals."""
-    scores, shown = listing.judged, slice(MAX_SEGMENTS)
+    scores, shown = listing.judged, slice(_MAX_SEGMENTS)
     places, training = np.arange(len(found.numbers[shown])), found.training[shown]
     ticks = {} if scores.is_numeric else {"tickformat": ".1~%"}
     dots = {"type": "scatter", "mode": "markers", "hovertemplate": "%{y}<extra></extra>"}

@@ -19,6 +19,10 @@ def descending(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return -distinct, places
 
 
+def _between(shares: np.ndarray, depths: np.ndarray, running: Sums) -> Sums:
+    return replace(running, table=np.array([np.interp(shares, depths, part) for part in running.table]))
+
+
 @dataclass(frozen=True, eq=False)
 class Ranked:
     """`scores` fall strictly, and `sums` has a group for each."""
@@ -55,7 +59,7 @@ class Ranked:
 
     def above(self, cutoff: float) -> Sums:
         """The rows that score `cutoff` or more."""
-        return self.sums[self.scores >= cutoff].whole()
+        return self.sums[: int(np.count_nonzero(self.scores >= cutoff))].whole()
 
     def cutoff_after(self, count: int) -> float:
         """A round cut-off that the top `count` scores reach, and no other. Infinite for an empty list."""
@@ -70,37 +74,39 @@ class Ranked:
 
     def top(self, shares: np.ndarray) -> Sums:
         """The sums of the top `shares` of the weight. Rows that tie across the edge count pro rata."""
-        depths = self.depths
-        table = [np.interp(shares, depths, part) for part in self.sums.running().table]
-        return replace(self.sums, table=np.array(table))
+        return _between(shares, self.depths, self.sums.running())
 
     def captured(self, shares: np.ndarray) -> np.ndarray:
         """The part of all the events, or of the total amount, that the top `shares` hold."""
-        running = self.sums.running().total
+        running = np.append(0, self.sums.total.cumsum())
         return ratio(np.interp(shares, self.depths, running), running[-1])
 
-    def captured_interval(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where `captured` would lie 19 times in 20 on other rows like these, by the delta method."""
-        captured, whole = self.captured(shares), self.whole
-        edge = np.clip(np.searchsorted(self.depths, shares) - 1, 0, len(self.scores) - 1)
-        starts, ends = self.depths[edge], self.depths[edge + 1]
+    def captured_error(self, shares: np.ndarray) -> np.ndarray:
+        """The standard error of `captured`, by the delta method."""
+        captured, whole, depths, running = self.captured(shares), self.whole, self.depths, self.sums.running()
+        edge = np.clip(np.searchsorted(depths, shares) - 1, 0, len(self.scores) - 1)
+        starts, ends = depths[edge], depths[edge + 1]
         # Another sample would move the edge of the list, and trade rows with the rate found there.
         reach = np.maximum(_NEIGHBOURS - (ends - starts) / 2, 0)
-        rate = (self.top(ends + reach) - self.top(starts - reach)).mean
-        running, variance = self.sums.running(), np.zeros(len(shares))
+        rate = (_between(ends + reach, depths, running) - _between(starts - reach, depths, running)).mean
+        variance = np.zeros(len(shares))
         tied = np.nan_to_num(ratio(shares - starts, ends - starts))
         parts = (running[edge], 1.0), (self.sums[edge], tied), (whole - running[edge + 1], 0.0)
         for rows, listed in parts:
             slope = listed - captured
             variance += rows.scatter(slope, slope * self.sums.origin + rate * (shares - listed))
-        variance = ratio(variance, whole.total**2)
-        low, high = captured - Z_95 * np.sqrt(variance), captured + Z_95 * np.sqrt(variance)
+        return ratio(np.sqrt(variance), whole.total)
+
+    def captured_interval(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where `captured` would lie 19 times in 20 on other rows like these."""
+        captured, error, whole = self.captured(shares), self.captured_error(shares), self.whole
+        low, high = captured - Z_95 * error, captured + Z_95 * error
         if not self.sums.is_rate:
             return low, high
         # Wilson's interval bends away from 0 and 1. It takes as many rows as would scatter so, but no fewer
         # than the events: a list with all or none of them shows no scatter, and is uncertain still.
         events = ratio(whole.total**2, whole.table[5])
-        like_rows = np.fmax(ratio(captured * (1 - captured), variance), events)
+        like_rows = np.maximum((captured * (1 - captured)).round(12) / np.maximum(error**2, 1e-30), events)
         bent_low, bent_high = wilson(captured, like_rows)
         is_wider, is_end = like_rows == events, (shares <= 0) | (shares >= 1)
         low = np.where(is_wider, np.clip(low, 0, bent_low), bent_low)

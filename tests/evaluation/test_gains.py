@@ -138,3 +138,11 @@ def test_segments_cover_every_row_and_show_the_one_that_does_not_hold():
     assert [rule.text() for rule in found.rules[:3]] == ["x is a", "x is b", "x is c"]
     assert found.held.rows.tolist() == [100, 100, 100, 1]
     assert found.verdicts()[:3] == [HOLDS, FAILS, HOLDS]
+
+
+def test_the_band_does_not_flare_where_a_list_holds_nearly_every_event():
+    is_event = np.arange(250) < 75
+    ranked, shares = Ranked.of(is_event * 1.0, is_event, None), np.array([0.25, 0.28, 0.29, 0.299])
+    low, _ = ranked.captured_interval(shares)
+    assert (np.diff(low) > 0).all()
+    assert low.min() > 0.65

@@ -9,7 +9,7 @@ from infogain.charts.gains import profit_curve
 from infogain.errors import InputError
 from infogain.evaluation.profit import Stakes
 from infogain.explain import decision
-from infogain.explain.score_working import break_even_line, profit_line
+from infogain.explain.score_working import break_even_line, margin_line, profit_line
 from infogain.ui import fields, text, widgets
 from infogain.ui.panels.decide import stop_at
 from infogain.ui.setting import Setting
@@ -61,4 +61,4 @@ def profit_panel(listing: Listing, study: Study) -> None:
     text.caption(decision.how_chosen(best))
     text.bullets(decision.confusion(best))
     lines = [break_even_line(stakes), profit_line("Profit at the best cut-off", stakes, best.top)]
-    text.working([*lines, profit_line("Profit of your list", stakes, listing.top)])
+    text.working([*lines, margin_line(stakes, best), profit_line("Profit of your list", stakes, listing.top)])
