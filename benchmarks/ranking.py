@@ -27,14 +27,14 @@ _TARGETS: dict[str, tuple[_Draw, dict[str, Any]]] = {
     "Two classes, uneven weights": (lambda random: random.integers(0, 2, ROWS), {"weight": "w"}),
     "A long-tailed number": (lambda random: random.lognormal(0, 1.5, ROWS), {"target_type": "number"}),
 }
-# From a click on a row until the chart of its groups is drawn anew.
-_CLICK = """async place => {
+# From the next click until the chart of the groups is drawn anew.
+_TIME_NEXT_CLICK = """() => {
     const drawn = () => document.querySelector(".st-key-shares .yaxislayer-above")?.textContent;
-    const tick = document.querySelectorAll(".st-key-ranking_bars .ytick text")[place];
-    const box = tick.getBoundingClientRect(), before = drawn(), start = performance.now();
-    tick.dispatchEvent(new MouseEvent("click", {bubbles: true, clientY: box.y + box.height / 2}));
-    while (!drawn() || drawn() === before) await new Promise(requestAnimationFrame);
-    return (performance.now() - start) / 1000;
+    window.waited = new Promise(resolve => addEventListener("mouseup", async click => {
+        const before = drawn();
+        while (!drawn() || drawn() === before) await new Promise(requestAnimationFrame);
+        resolve((performance.now() - click.timeStamp) / 1000);
+    }, {once: true, capture: true}));
 }"""
 
 
@@ -56,8 +56,10 @@ def false_drivers() -> None:
 def bar_clicks() -> None:
     header("In the dashboard, on Adult", "Measured")
     with chromium() as browser, serving() as server:
-        page, waits = visit(browser, f"{server.url}/ranking?sample=adult"), []
+        page, waits = visit(browser, f"{server.url}/ranking?sample=adult", height=1200), []
         for place in range(1, 10):
             settle(page)
-            waits.append(page.evaluate(_CLICK, place))
+            page.evaluate(_TIME_NEXT_CLICK)
+            page.locator(".st-key-ranking_bars .barlayer .point").nth(place).click(force=True)
+            waits.append(page.evaluate("window.waited"))
         row("A click on a bar of the ranking, median of 9", f"{statistics.median(waits):.2f} s")

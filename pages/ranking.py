@@ -11,7 +11,6 @@ from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels import ranking as panels
 from infogain.ui.panels.segment import segment_picker
-from infogain.ui.row_clicks import watch_rows
 from infogain.wording import counted, listed, quoted
 
 BARS = 15
@@ -56,8 +55,8 @@ def explain(name: str) -> None:
 
 skipped = (page - 1) * BARS
 bars = ranking_chart(study, BARS, filters, skipped)
-widgets.chart(bars, "ranking_bars", "The attributes as bars, best first. The Table tab lists them.")
-watch_rows("ranking_bars", names[skipped : skipped + BARS], attribute.get(), explain)
+widgets.chart(bars, "ranking_bars", "The attributes as bars, best first. The Table tab lists them.", explain)
+panels.mark_row("ranking_bars", names[skipped : skipped + BARS], attribute.get())
 
 if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(study)]:
     text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")

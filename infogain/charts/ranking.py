@@ -56,14 +56,14 @@ def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 
     tips = hover(_tip(row, study, filters) for row in rows)
 
     def bars(name: str, lengths: np.ndarray, marker: style.Trace, **trace: Any) -> style.Trace:
-        given = {"x": lengths, "y": np.arange(len(rows)), "name": name, "marker": marker}
+        given = {"x": lengths, "y": np.arange(len(rows)), "customdata": names, "name": name, "marker": marker}
         return {"type": "bar", "orientation": "h", **given, **tips, **trace}
 
     traces = [bars("Beyond chance", np.where(is_suspect, 0, whole - luck), style.fill(ACCENT))]
     if any(is_suspect):
         traces.append(bars("Flagged", np.where(is_suspect, whole - luck, 0), style.fill(ALERT, "x")))
     traces.append(bars("By chance", luck, style.fill(MUTED, "/")))
-    # The rest of each row is an unseen bar, so that the shortest has a tooltip too.
+    # The rest of each row is an unseen bar, so that the shortest can be clicked too.
     traces.append(
         bars("", widest - whole, {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, showlegend=False)
     )

@@ -74,11 +74,11 @@ def _named(measure: str) -> str:
     return "Gini gain" if measure == "gini_gain" else _CLASS_MEASURES[measure].lower()
 
 
-def _where(outline: Outline, group: int) -> str:
-    condition = outline.conditions[group]
+def _where(outline: Outline, group: int, subject: str) -> str:
+    condition, label = outline.conditions[group], outline.labels[group]
     if condition.only_blank:
-        return "where it is missing"
-    return f"where it is {quoted(outline.labels[group]) if condition.codes else outline.labels[group]}"
+        return f"where {subject} is missing"
+    return f"where {subject} is {quoted(label) if condition.codes else label}"
 
 
 def lift_text(lift: float) -> str:
@@ -90,13 +90,14 @@ def has_contrast(flags: Collection[Flag]) -> bool:
     return "chance" not in flags and "identifier" not in flags
 
 
-def contrast(study: Study, attribute: str, filters: Filters = ()) -> str:
+def contrast(study: Study, attribute: str, filters: Filters = (), *, named: bool = False) -> str:
     """A clause on two of the attribute's groups, in rates or means. Empty where it has no two that differ."""
     outline = study.outline(attribute, filters)
     if study.interest is None or not (groups := outline.contrast()):
         return ""
     high, low = (float(outline.levels[group]) for group in groups)
-    above, below = (_where(outline, group) for group in groups)
+    above = _where(outline, groups[0], shortened(attribute, 40) if named else "it")
+    below = _where(outline, groups[1], "it")
     if outline.sample.is_numeric:
         first, second = (amount(mean, study.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
         return f"the mean is {first} {above}, against {second} {below}"
@@ -108,10 +109,10 @@ def contrast(study: Study, attribute: str, filters: Filters = ()) -> str:
     return f"{first} are {event} {above} ({lift} times the average), against {second} {below}"
 
 
-def finding(study: Study, row: Any, filters: Filters = ()) -> str:
+def finding(study: Study, row: Any, filters: Filters = (), *, named: bool = False) -> str:
     """What a row of the ranking comes to: in rates or means for an analyst, and otherwise in its measure."""
     data = study.segment(filters)
-    if clause := contrast(study, row.attribute, filters):
+    if clause := contrast(study, row.attribute, filters, named=named):
         return clause
     if data.schema.is_numeric:
         return f"{percent(row.share)} of its variance"
@@ -138,7 +139,7 @@ def leader(study: Study, filters: Filters = ()) -> str:
         return findings.one_class(data)
     if (top := leading(study, filters)) is None:
         return _nothing(study, filters)
-    target, found = shortened(data.target, 60), finding(study, top, filters)
+    target, found = shortened(data.target, 60), finding(study, top, filters, named=True)
     leads_in_bits = top.gain >= ranking["gain"].max() - measures.TIE and top.adjusted_gain > 0
     is_lesson = data.n_rows < ENOUGH_ROWS and study.interest is None
     if is_lesson and measure == "adjusted_gain" and leads_in_bits:  # The textbook's figure says it all.

@@ -34,7 +34,8 @@ class Outline:
         """A high group and a low one. Small groups are marked down, since luck moves them furthest."""
         enough = max(ENOUGH_ROWS, self.sample.effective_rows / 50)
         apart = (self.levels - self.overall) * np.minimum(self.effective_rows / enough, 1)
-        high, low = (int(pick(apart[: len(self.conditions)])) for pick in (np.argmax, np.argmin))
+        largest_first = np.argsort(-self.sums.rows[: len(self.conditions)], kind="stable")  # These win ties.
+        high, low = (int(largest_first[pick(apart[largest_first])]) for pick in (np.argmax, np.argmin))
         return (high, low) if self.levels[high] > self.levels[low] else None
 
 

@@ -33,10 +33,13 @@ def test_an_analyst_reads_rates_and_lift_of_the_class_of_interest():
     found = (
         "43% are “yes” where it is “monthly” (1.7 times the average), against 3.0% where it is “two years”."
     )
-    assert drivers.leader(study) == f"contract tells you most about y: {found}"
+    assert (
+        drivers.leader(study)
+        == f"contract tells you most about y: {found.replace('it is', 'contract is', 1)}"
+    )
     assert drivers.top_drivers(study) == [f"contract: {found}"]
     assert list(why_chart(study, "contract").data[0].x) == pytest.approx([0.43, 0.15, 0.03])
-    assert "97% are “no” where it is “two years”" in drivers.leader(
+    assert "97% are “no” where contract is “two years”" in drivers.leader(
         study_on(churn(), Target("y", event="no"))
     )
 
@@ -138,7 +141,7 @@ def test_a_segment_takes_amounts_with_their_currency():
 
 def test_date_parts_are_ranked_and_keep_their_order():
     study = study_on(orders().drop(columns="clock"), sep=";", date_parts=("when",))
-    assert "where it is 18 or more" in drivers.leader(study)
+    assert "where when hour is 18 or more" in drivers.leader(study)
     assert study.outline("when weekday").labels[:3] == ("Monday", "Tuesday", "Wednesday")
 
 

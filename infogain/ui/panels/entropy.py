@@ -9,7 +9,7 @@ import streamlit as st
 from infogain.charts import entropy as charts
 from infogain.charts.groups import class_shares
 from infogain.errors import InputError
-from infogain.explain import entropy_working, working
+from infogain.explain import drivers, entropy_working, working
 from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
@@ -182,7 +182,8 @@ def columns_tool() -> None:
         raise InputError("No attribute is in use. Tick one under Columns on the Data page.")
     with widgets.toolbar():
         about = "The target, Y, is chosen in the sidebar."
-        given = Choice("given", "Knowing the column X", names[0], names, help=about).select(width=320)
+        first = top.attribute if (top := drivers.leading(study)) else names[0]
+        given = Choice("given", "Knowing the column X", first, names, help=about).select(width=320)
     grouping = study.grouping(given)
     table, labels = grouping.table, grouping.labels()
     with answer:

@@ -33,17 +33,6 @@ _AMOUNTS_HELP = (
     "Beyond chance: less what those groups would explain of a shuffled target."
 )
 _MAX_WARNINGS = 15
-# The next row moves up under the pointer, so the second half of a double click would leave it out too.
-_ONE_CLICK = """<script>if (!window.lastColumnClick) {
-    window.lastColumnClick = {timeStamp: -Infinity};
-    document.addEventListener("click", (click) => {
-        if (!click.detail || !click.target.closest?.(".st-key-flagged button")) return;
-        const last = window.lastColumnClick, moved = Math.hypot(click.x - last.x, click.y - last.y);
-        const soon = click.timeStamp - last.timeStamp < 700;
-        if (click.detail > 1 || (soon && moved < 6)) click.stopPropagation();
-        else window.lastColumnClick = click;
-    }, true);
-}</script>"""
 
 
 class _Row(NamedTuple):
@@ -57,6 +46,13 @@ def measure_picker(study: Study) -> None:
     setting, titles = Setting("measure", "Order by", clears=("page",)), drivers.measure_titles(study)
     width = 300 if study.data.schema.is_numeric else 210
     fields.select(setting.key, setting.label, titles, study.measure, setting.set, help=about, width=width)
+
+
+def mark_row(chart: str, names: list[str], chosen: str) -> None:
+    """By a style rule, so that a click does not have the chart drawn again."""
+    place = names.index(chosen) + 1 if chosen in names else 0
+    mark = "text-decoration: underline; font-weight: 700 !important"
+    st.html(f"<style>.st-key-{chart} .ytick:nth-child({place}) text {{ {mark} }}</style>")
 
 
 def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -98,7 +94,9 @@ def why_panel(attribute: Choice, study: Study, filters: Filters) -> None:
     ranking, grouping = study.ranking(filters), study.grouping(name, filters)
     row = ranking.iloc[list(ranking["attribute"]).index(name)]
     said = list(row["reasons"])
-    if drivers.has_contrast(row["warnings"]) and (found := drivers.contrast(study, name, filters)):
+    if drivers.has_contrast(row["warnings"]) and (
+        found := drivers.contrast(study, name, filters, named=True)
+    ):
         said.insert(0, f"{found[0].upper()}{found[1:]}.")
     if not (grouping.by_value or grouping.cuts):
         said.append("No threshold gains enough to pay for describing it, so the column is left uncut.")
@@ -159,20 +157,16 @@ def warnings_panel(study: Study, filters: Filters) -> None:
     everywhere = {f[:2] for f in drivers.suspects(study.ranking())}
     local = [f for f in suspects if f.flag != "leak" and f[:2] not in everywhere]
     rows = [_Row(f.attribute, f.title, f.reason) for f in suspects if f not in local]
-    st.html(_ONE_CLICK, unsafe_allow_javascript=True)
-    with st.container(key="flagged"):
-        if not suspects:
-            text.say("No attribute in use looks like a leak, an identifier or a duplicate.")
-        _column_rows(rows, study, use=False)
-        if len(names := list(dict.fromkeys(r.name for r in rows if _source(r.name, study) == r.name))) > 2:
-            fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
-        if local:
-            text.say(
-                f"Only within this segment: {listed([f'{quoted(f[0])} ({f.title})' for f in local], 30)}."
-            )
-        _weak_columns(study, filters)
-        left_out = [_Row(name, "left out") for name, why in study.problem.unused.items() if why == LEFT_OUT]
-        _column_rows(set_aside(study) + left_out, study, use=True)
+    if not suspects:
+        text.say("No attribute in use looks like a leak, an identifier or a duplicate.")
+    _column_rows(rows, study, use=False)
+    if len(names := list(dict.fromkeys(r.name for r in rows if _source(r.name, study) == r.name))) > 2:
+        fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
+    if local:
+        text.say(f"Only within this segment: {listed([f'{quoted(f[0])} ({f.title})' for f in local], 30)}.")
+    _weak_columns(study, filters)
+    left_out = [_Row(name, "left out") for name, why in study.problem.unused.items() if why == LEFT_OUT]
+    _column_rows(set_aside(study) + left_out, study, use=True)
 
 
 def pairs_panel(study: Study, filters: Filters) -> None:
