@@ -38,7 +38,7 @@ with summary:
         with st.expander(f"{counted(len(notes), 'note')} on how the table was read", expanded=not sample):
             text.bullets(notes)
     if sample:
-        panels.tour()
+        panels.lesson_links()
 
 # The same tabs whatever the cells hold, since a change of tabs would take the focus from the grid.
 tabs = {

@@ -18,7 +18,7 @@ MAX_BARS = 24
 _MAX_GROUPS = 200
 
 
-def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
+def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) -> go.Figure:
     shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
     bars = [
         style.class_bar(
@@ -27,7 +27,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
             orientation="h",
             x=[counts[k]],
             y=[place],
-            text=[f"{counts[k]:,} ({counts[k] / counts.sum():.0%})"],
+            text=[f"{counts[k]:,.10g} ({counts[k] / counts.sum():.0%})"],
             textposition="outside",
             hoverinfo="skip",
         )
@@ -36,7 +36,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray) -> go.Figure:
     title = f"Rows in the {MAX_BARS} largest classes" if len(names) > MAX_BARS else ""
     return figure(
         bars,
-        20 + 30 * (len(shown) + bool(title)),
+        20 + (48 if tall else 30) * (len(shown) + bool(title)),
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
         xaxis=axis(title, range=[0, counts.max() * 2], showticklabels=False, showgrid=False),

@@ -17,7 +17,7 @@ from infogain.data.schema import Schema
 from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount, percent
 from infogain.information import measures
-from infogain.ranking.outlines import Outline
+from infogain.ranking.outlines import MAX_GROUPS, Outline
 from infogain.wording import counted
 
 _MAX_CURVE_POINTS = 1500
@@ -25,9 +25,9 @@ _HISTOGRAM_BINS = 30
 _Z = 1.96
 
 
-def why_chart(study: Study, attribute: str, filters: Filters = ()) -> go.Figure:
+def why_chart(study: Study, attribute: str, filters: Filters = (), most: int = MAX_GROUPS) -> go.Figure:
     """Each group's mean, its rate of the class of interest, or its share of every class."""
-    outline, schema = study.outline(attribute, filters), study.data.schema
+    outline, schema = study.outline(attribute, filters, most), study.data.schema
     if study.interest is None:
         return class_shares(outline.sums.table, outline.labels, schema.class_names, outline.sums.rows)
     return _means(outline, schema) if schema.is_numeric else _rates(outline, schema, study.interest)

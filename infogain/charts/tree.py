@@ -13,6 +13,8 @@ from infogain.models.trees.tree import Tree
 from infogain.wording import counted
 
 MAX_ICICLE_NODES = 1500
+_GLIDING_NODES = 40
+_CLOSE_WIDTH, _CLOSE_ROWS = 680, 11
 _PILL = {"bgcolor": style.PILL, "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
 
 
@@ -53,12 +55,19 @@ def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str =
     return {"type": "path", "path": path, "line": stroke, "layer": "below"}
 
 
-def _with_understudies(layout: Layout, shown: list[Placed]) -> list[Placed]:
-    """A bar for every node. One that is yet to come copies its parent's, so that it can glide from there."""
+def _with_understudies(tree: Tree, shown: list[Placed]) -> list[Placed]:
+    """Bars in the order of their nodes. One yet to come copies its parent's, so that it glides from there."""
     standing = {placed.node.id: placed for placed in shown}
-    for placed in layout.nodes:
-        standing.setdefault(placed.node.id, standing[(placed.parent or placed).node.id])
-    return [standing[placed.node.id] for placed in layout.nodes]
+    for node in tree.nodes[:_GLIDING_NODES]:
+        standing.setdefault(node.id, standing.get(node.parent.id, shown[0]) if node.parent else shown[0])
+    return [standing[id_] for id_ in sorted(standing)]
+
+
+def close_layout(tree: Tree, focus: Node, interest: int | None) -> Layout:
+    """As much of the tree around `focus` as can be read from the back of a room."""
+    layouts = (layout_for(tree, top, focus, interest) for top in focus.lineage()[-4:])
+    fitting = (found for found in layouts if found.width <= _CLOSE_WIDTH and found.rows <= _CLOSE_ROWS)
+    return next(fitting, None) or layout_for(tree, focus, focus, interest)
 
 
 def layout_for(tree: Tree, top: Node | None, focus: Node | None, interest: int | None = None) -> Layout:
@@ -80,12 +89,10 @@ def draw_tree(
     focus: Node | None = None,
     lit: bool = False,
     interest: int | None = None,
-    outline: bool = True,
 ) -> go.Figure:
     """The tree after `steps` steps, laid out as it will end. `lit` lights up the way to `focus`.
 
-    With `interest`, nodes show that class's rate. `outline` dots the branches to come.
-    The figure's `meta` holds the widths that suit it.
+    With `interest`, nodes show that class's rate. The figure's `meta` holds the widths that suit it.
     """
     layout, looks = layout or layout_for(tree, None, focus, interest), looks_of(tree, interest)
     grown = tree if steps is None else tree.after(steps)
@@ -97,8 +104,7 @@ def draw_tree(
     ):
         node, parent = placed.node, placed.parent
         if parent and node.id >= len(grown.nodes):
-            if outline:
-                shapes.append(_edge(placed, parent, FAINT, 1.5, "dot"))
+            shapes.append(_edge(placed, parent, FAINT, 1.5, "dot"))
         elif parent:
             width = 1.2 + 8 * node.n_rows / layout.nodes[0].node.n_rows
             shapes.append(_edge(placed, parent, ACCENT if node in way else MUTED, width + 2 * (node in way)))
@@ -131,7 +137,7 @@ def draw_tree(
     }
     row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
     return figure(
-        [*looks.bars(_with_understudies(layout, shown)), targets],
+        [*looks.bars(_with_understudies(tree, shown)), targets],
         50 + row_height * (layout.rows + 0.4),
         barmode="overlay",
         showlegend=True,

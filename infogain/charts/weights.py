@@ -1,10 +1,11 @@
 """Charts of boosting's row weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
+from infogain.analysis.problem import Problem
 from infogain.charts import style
 from infogain.charts.ranking import on_axis
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
@@ -18,40 +19,45 @@ _RIGHT = {"name": "After: right, so lighter", "marker": style.fill(ACCENT)}
 _MISSED = {"name": "After: missed, so heavier", "marker": style.fill(ALERT, "x")}
 
 
-def round_weights(
-    model: Ensemble, number: int, row_names: Callable[[Dataset, np.ndarray], list[str]]
+def round_weights(model: Ensemble, number: int, problem: Problem, is_done: bool = True) -> go.Figure:
+    """The weights before and after a round. Until it `is_done`, nothing tells which rows it misses."""
+    before, data = model.weights(number - 1), model.data
+    after, misses = (model.weights(number), model.rounds[number - 1].misses()) if is_done else (before, None)
+    if len(data) > MAX_ROW_BARS:
+        return _weight_histogram(before, after, misses)
+    return _weight_bars(problem.row_names(data, np.arange(len(data))), before, after, misses)
+
+
+def _keys(misses: np.ndarray | None) -> list[style.Trace]:
+    """The legend, apart from the bars, which must keep their places in a trace if they are to glide."""
+    looks = [] if misses is None else [_BEFORE, _RIGHT, _MISSED]
+    return [{"type": "bar", "x": [None], "y": [None], **look} for look in looks]
+
+
+def _weight_bars(
+    names: Sequence[str], before: np.ndarray, after: np.ndarray, misses: np.ndarray | None
 ) -> go.Figure:
-    """Before and after round `number`: a bar for each of a few rows, or else a histogram."""
-    before, after = model.weights(number - 1), model.weights(number)
-    misses = model.rounds[number - 1].misses()
-    if len(before) > MAX_ROW_BARS:
-        return weight_histogram(before, after, misses)
-    return weight_bars(row_names(model.data, np.arange(len(before))), before, after, misses)
-
-
-def weight_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray, misses: np.ndarray) -> go.Figure:
-    places = np.arange(len(names))
-    tips = np.array([f"{text(n)}<br>{b:.6f} → {a:.6f}" for n, b, a in zip(names, before, after, strict=True)])
-    traces = [
-        {"type": "bar", "x": places, "y": before, "offset": -0.4, "width": 0.26, **_BEFORE, **hover(tips)}
-    ]
-    for rows, look in (~misses, _RIGHT), (misses, _MISSED):
-        values = [f"{weight:.3f}" for weight in after[rows]] if len(names) <= 20 else None
-        bar = {"type": "bar", "x": places[rows], "y": after[rows], "offset": -0.12, "width": 0.52}
-        traces.append({**bar, "text": values, "textposition": "outside", **look, **hover(tips[rows])})
+    is_missed = np.zeros(len(names), dtype=bool) if misses is None else misses
+    tips = hover(f"{text(n)}<br>{b:.6f} → {a:.6f}" for n, b, a in zip(names, before, after, strict=True))
+    bar = {"type": "bar", "x": np.arange(len(names)), "showlegend": False, **tips}
+    marker = style.fill(np.where(is_missed, ALERT, ACCENT).tolist(), np.where(is_missed, "x", "").tolist())
+    values = {"text": [f"{weight:.3f}" for weight in after]} if len(names) <= 20 else {}
+    earlier = {**bar, "y": before, "offset": -0.4, "width": 0.26, "marker": _BEFORE["marker"]}
+    later = {**bar, "y": after, "offset": -0.12, "width": 0.52, "marker": marker, "textposition": "outside"}
+    if misses is None:
+        earlier, later = earlier | {"opacity": 0}, later | {"offset": -0.4, "width": 0.8}
+    labels = [f"{name} ✗" if miss else name for name, miss in zip(names, is_missed, strict=True)]
     return figure(
-        traces,
+        [earlier, {**later, **values, "constraintext": "none"}, *_keys(misses)],
         320,
         barmode="overlay",
-        uniformtext={"minsize": 11, "mode": "hide"},
-        xaxis=style.label_axis(
-            [f"{name} ✗" if miss else name for name, miss in zip(names, misses, strict=True)], 14
-        ),
+        meta={"min_width": 42 * len(names)} if values else None,
+        xaxis=style.label_axis(labels, 14),
         yaxis=axis("Weight", range=[0, max(before.max(), after.max()) * 1.15]),
     )
 
 
-def weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray) -> go.Figure:
+def _weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray | None) -> go.Figure:
     """Weights as multiples of the average one, on a doubling scale. The lightest share the first bar."""
     old, new = (np.maximum(np.log2(weights * len(weights)), -12) for weights in (before, after))
     low, high = min(old.min(), new.min(), -1), max(old.max(), new.max(), 1)
@@ -63,11 +69,10 @@ def weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray) 
 
     bar = {"type": "bar", "x": middles, "hovertemplate": "%{y:,} rows<extra></extra>"}
     after_bar = {**bar, "offset": -0.12 * width, "width": 0.58 * width}
-    traces = [
-        {**bar, "y": counts(old), "offset": -0.46 * width, "width": 0.32 * width, **_BEFORE},
-        {**after_bar, "y": counts(new[~misses]), **_RIGHT},
-        {**after_bar, "y": counts(new[misses]), "base": counts(new[~misses]), **_MISSED},
-    ]
+    traces = [{**bar, "y": counts(old), "offset": -0.46 * width, "width": 0.32 * width, **_BEFORE}]
+    if misses is not None:
+        traces.append({**after_bar, "y": counts(new[~misses]), **_RIGHT})
+        traces.append({**after_bar, "y": counts(new[misses]), "base": counts(new[~misses]), **_MISSED})
     powers = range(int(np.ceil(low)), int(high) + 1, 1 + int(high - low) // 9)
     ticks = [f"{2**power:,}×" if power >= 0 else f"1/{2**-power:,}" for power in powers]
     return figure(

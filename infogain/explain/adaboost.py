@@ -3,9 +3,11 @@
 import numpy as np
 
 from infogain.analysis.study import Study
+from infogain.data.conditions import Condition
 from infogain.explain import working
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.wording import counted, shortened
+from infogain.models.trees.tree import Tree
+from infogain.wording import counted, listed, quoted, shortened
 
 _NAMED = 10
 
@@ -28,3 +30,20 @@ def round_working(study: Study, number: int) -> list[working.Line]:
     names, classes = study.problem.row_names(data, missed[:_NAMED]), int(np.count_nonzero(data.class_counts))
     error = working.weight_sum("Error", names, model.weights(number - 1)[missed])
     return [error, *working.round_working(round_, classes, study.boost_settings.learning_rate)]
+
+
+def learner_story(learner: Tree) -> str:
+    """What a stump says on each branch. A deeper learner is only named."""
+    if len(learner.steps) > 1:
+        return f"The learner asks about {listed([learner.schema.attributes[i] for i in learner.used], 3)}."
+    branches: dict[int, list[Condition]] = {}
+    for leaf in learner.leaves():
+        branches.setdefault(leaf.majority, []).extend(leaf.conditions())
+    said = {quoted(learner.schema.classes[label]): own for label, own in branches.items()}
+    if len(said) == 1:
+        return f"The learner says {next(iter(said))} of every row."
+    clauses = [
+        f"{label} for {shortened(listed([c.label(2) for c in own], 3, 'or'), 45)}"
+        for label, own in said.items()
+    ]
+    return f"By {shortened(learner.steps[0].attribute, 30)}, the learner says {listed(clauses, 3)}."

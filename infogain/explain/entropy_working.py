@@ -1,10 +1,12 @@
-"""The formulas of the entropy calculators."""
+"""The sentences and formulas of the entropy calculators."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from infogain.explain.working import Line, fixed, fraction, impurity_formula, series
+from infogain.information import measures
+from infogain.information.measures import Criterion
 
 
 def distribution_working(counts: np.ndarray, nats: bool) -> list[Line]:
@@ -25,3 +27,10 @@ def code_working(counts: np.ndarray, lengths: Sequence[int], fixed_length: int) 
         Line("Huffman: share times length", f"{series(terms)} = {fixed(counts @ lengths / total)}"),
         Line("The floor", impurity_formula(counts, "entropy")),
     ]
+
+
+def gain_sentence(subject: str, table: np.ndarray, about: str = "", criterion: Criterion = "entropy") -> str:
+    before, after = measures.impurity(table.sum(axis=0), criterion), measures.mean_impurity(table, criterion)
+    unit, noun = ("", "Gini") if criterion == "gini" else (" bits", "entropy")
+    gain = f"{measures.gain(table, criterion):.3f}{unit}"
+    return f"{subject} gains {gain}: the {noun}{about} falls from {before:.3f} to {after:.3f}."

@@ -69,23 +69,29 @@ def step_story(model: AdditiveModel) -> str:
     )
 
 
-def round_working(model: AdditiveModel, replay: Replay, event: int) -> list[Line]:
+def round_working(
+    model: AdditiveModel,
+    replay: Replay,
+    event: int,
+    digits: int = BOOST_DIGITS,
+    most_branches: int = _MOST_BRANCHES,
+) -> list[Line]:
     """The steps of the branches that gain most, in their own order, and then the stump's gain."""
     rate, damping = model.require_history().rate, loss_of(model.schema).damping
     totals, steps = (model.towards(event, part).ravel() for part in (replay.sums[0], replay.stump.effects))
     curvatures, cells = np.abs(model.towards(event, replay.sums[1])).ravel(), replay.stump.conditions()
     gains = totals**2 / (curvatures + damping)
-    shown = np.sort(np.argsort(-gains, kind="stable")[:_MOST_BRANCHES])
+    shown = np.sort(np.argsort(-gains, kind="stable")[:most_branches])
 
     def quotient(at: int, power: str = "") -> str:
-        above = fixed(totals[at], BOOST_DIGITS)
+        above = fixed(totals[at], digits)
         above = f"({above}){power}" if power else above
-        return rf"\frac{{{above}}}{{{fixed(curvatures[at], BOOST_DIGITS)} + {fixed(damping)}}}"
+        return rf"\frac{{{above}}}{{{fixed(curvatures[at], digits)} + {fixed(damping)}}}"
 
     lines = []
     for at in shown:
         is_held = not model.schema.is_numeric and abs(steps[at]) == LONGEST_STEP
-        result = (r"\text{, held to } " if is_held else " = ") + bold(steps[at], BOOST_DIGITS)
+        result = (r"\text{, held to } " if is_held else " = ") + bold(steps[at], digits)
         label = f"{shortened(conjunction(cells[at], 3), 90)} ({counted(replay.stump.rows.flat[at], 'row')})"
         lines.append(Line(label, rf"{fixed(rate)} \times {quotient(at)}{result}"))
     terms = [quotient(at, "^2") for at in shown]
@@ -93,7 +99,7 @@ def round_working(model: AdditiveModel, replay: Replay, event: int) -> list[Line
         lines.append(Line(counted(len(cells) - len(shown), "other branch", "other branches"), r"\cdots"))
         terms.append(r"\cdots")
     whose = f" for {quoted(model.schema.classes[event])}" if len(replay.sums[0]) > 1 else ""
-    lines.append(Line(f"Gain{whose}", f"{series(terms)} = {bold(gains.sum(), BOOST_DIGITS)}"))
+    lines.append(Line(f"Gain{whose}", f"{series(terms)} = {bold(gains.sum(), digits)}"))
     return lines
 
 

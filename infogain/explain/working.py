@@ -44,9 +44,9 @@ def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
     return rf"\frac{{{fixed(part, digits)}}}{{{fixed(whole, digits)}}}"
 
 
-def series(terms: Iterable[str], sign: str = "+") -> str:
-    shown = list(islice(terms, _MAX_TERMS + 1))
-    if len(shown) > _MAX_TERMS:
+def series(terms: Iterable[str], sign: str = "+", most: int = _MAX_TERMS) -> str:
+    shown = list(islice(terms, most + 1))
+    if len(shown) > most:
         shown[-1] = r"\cdots"
     return f" {sign} ".join(shown)
 
@@ -74,7 +74,11 @@ def variance_formula(vector: np.ndarray, digits: int = DIGITS) -> str:
 
 
 def split_working(
-    table: np.ndarray, labels: Sequence[str], criterion: Measure = "entropy", digits: int = DIGITS
+    table: np.ndarray,
+    labels: Sequence[str],
+    criterion: Measure = "entropy",
+    digits: int = DIGITS,
+    most_groups: int = _MAX_TERMS,
 ) -> list[Line]:
     """From the parent's impurity to the gain. `table` has a row of counts, weights or sums per branch."""
     objective = Amounts() if criterion == "variance" else Classes(table.shape[1], criterion)
@@ -82,17 +86,19 @@ def split_working(
     parent, gain = float(objective.impurity(table.sum(axis=0))), objective.gain(table)
     mean = float(sizes @ children / sizes.sum())
     filled = np.flatnonzero(sizes)
-    if len(filled) > _MAX_TERMS:
+    if len(filled) > most_groups:
         filled = filled[np.argsort(-sizes[filled], kind="stable")]
     lines = [Line("Before the split", impurity_formula(table.sum(axis=0), criterion, digits))]
-    for at in filled[:_MAX_TERMS]:
+    for at in filled[:most_groups]:
         lines.append(Line(shortened(labels[at], 70), impurity_formula(table[at], criterion, digits)))
-    if len(filled) > _MAX_TERMS:
-        lines.append(Line(counted(len(filled) - _MAX_TERMS, "smaller group"), r"\cdots"))
+    if len(filled) > most_groups:
+        lines.append(Line(counted(len(filled) - most_groups, "smaller group"), r"\cdots"))
     terms = (
         rf"{fraction(sizes[at], sizes.sum(), digits)} \times {fixed(children[at], digits)}" for at in filled
     )
-    lines.append(Line("After: the weighted mean", f"{series(terms)} = {fixed(mean, digits)}"))
+    lines.append(
+        Line("After: the weighted mean", f"{series(terms, most=most_groups)} = {fixed(mean, digits)}")
+    )
     lines.append(Line("Gain", rf"{fixed(parent, digits)} - {fixed(mean, digits)} = {bold(gain, digits)}"))
     if criterion == "gain_ratio" and (spread := measures.split_information(table)):
         ratio = rf"\frac{{{fixed(gain, digits)}}}{{{fixed(spread, digits)}}}"
@@ -105,31 +111,33 @@ def bold(value: float, digits: int = DIGITS) -> str:
     return rf"\mathbf{{{fixed(value, digits)}}}"
 
 
-def weight_sum(label: str, names: Sequence[str] | None, weights: np.ndarray) -> Line:
+def weight_sum(
+    label: str, names: Sequence[str] | None, weights: np.ndarray, digits: int = BOOST_DIGITS
+) -> Line:
     """A total weight, as the sum of its rows'. `names` need cover only the first few."""
     if names:
         label += ": " + " + ".join(names[:_MAX_TERMS]) + (" + …" if len(weights) > _MAX_TERMS else "")
-    terms = series(fixed(weight, BOOST_DIGITS) for weight in weights) or "0"
-    return Line(label, f"{terms} = {fixed(weights.sum(), BOOST_DIGITS)}")
+    terms = series(fixed(weight, digits) for weight in weights) or "0"
+    return Line(label, f"{terms} = {fixed(weights.sum(), digits)}")
 
 
 def share_of_weight(label: str, part: float, whole: float) -> Line:
     return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} = {fixed(part / whole)}")
 
 
-def round_working(round_: Round, classes: int, learning_rate: float) -> list[Line]:
+def round_working(
+    round_: Round, classes: int, learning_rate: float, digits: int = BOOST_DIGITS
+) -> list[Line]:
     """Alpha, Z and the update, for a learner that misses something."""
     error, rest, alpha, z = (
-        fixed(value, BOOST_DIGITS) for value in (round_.error, 1 - round_.error, round_.alpha, round_.z)
+        fixed(value, digits) for value in (round_.error, 1 - round_.error, round_.alpha, round_.z)
     )
     odds = rf"\ln\frac{{{rest}}}{{{error}}}"
     inner = odds if classes == 2 else rf"\left({odds} + \ln({classes} - 1)\right)"
     rate = "" if learning_rate == 1 else rf"{fixed(learning_rate)} \times "
-    up, down = (fixed(math.exp(min(sign * round_.alpha, 700)) / round_.z, BOOST_DIGITS) for sign in (1, -1))
+    up, down = (fixed(math.exp(min(sign * round_.alpha, 700)) / round_.z, digits) for sign in (1, -1))
     return [
-        Line(
-            "Alpha: the learner’s say", rf"\alpha = {rate}\frac12{inner} = {bold(round_.alpha, BOOST_DIGITS)}"
-        ),
+        Line("Alpha: the learner’s say", rf"\alpha = {rate}\frac12{inner} = {bold(round_.alpha, digits)}"),
         Line("Z: what the new weights sum to", rf"Z = {error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}} = {z}"),
         Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} = w \times {up}"),
         Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} = w \times {down}"),

@@ -32,13 +32,13 @@ function template(host) {
 function fitted({ height, meta }, host, enlarge) {
   const least = meta?.min_width ?? 0;
   if (!enlarge) return { width: Math.min(Math.max(host.clientWidth, least), meta?.max_width ?? 1e9), height, scale: 1 };
-  const scale = Math.min(enlarge, host.clientWidth / least, (1.12 * host.clientHeight) / height);
+  const scale = Math.min((enlarge * innerHeight) / 720, host.clientWidth / least, (1.12 * host.clientHeight) / height);
   return { width: host.clientWidth / scale, height: Math.min(host.clientHeight / scale, 1.7 * height), scale };
 }
 
 function mount(parent) {
-  const host = parent.appendChild(Object.assign(document.createElement("div"), { className: "chart", role: "figure" }));
-  const plot = host.appendChild(document.createElement("div"));
+  const host = parent.querySelector(".chart");
+  const plot = host.firstChild;
   const chart = { host, isNear: false, drawn: "" };
 
   chart.draw = async () => {
@@ -51,7 +51,8 @@ function mount(parent) {
       chart.drawn = wanted;
       const { data, layout } = JSON.parse(figure);
       const { scale, ...size } = fitted(layout, host, enlarge);
-      plot.style.transform = scale === 1 ? "" : `scale(${scale})`;
+      plot.style.transform = enlarge ? `translateY(${(host.clientHeight - scale * size.height) / 2}px) scale(${scale})` : "";
+      plot.style.width = `${size.width}px`;
       const isFirst = !plot.on;
       await Plotly.react(plot, data, { ...layout, ...size, template: template(host) }, { displayModeBar: false, doubleClick: false });
       if (isFirst) {
@@ -88,7 +89,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   chart.click = (value) => data.isClickable && value !== undefined && setTriggerValue("clicked", [value].flat()[0]);
   chart.host.setAttribute("aria-label", data.alt);
   chart.host.classList.toggle("clickable", data.isClickable);
-  chart.host.style.height = data.enlarge ? "" : `${data.height}px`;
   plotly(data.script);
   chart.update();
   return chart.remove;

@@ -13,6 +13,7 @@ from streamlit.components.v1 import declare_component
 from infogain.ui import session
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_FRAME = '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
 
 
 def _plotly_address() -> str:
@@ -31,7 +32,8 @@ def chart(
 ) -> None:
     """`on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
-    With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor.
+    With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
+    screen 720 px tall.
     """
     visit, drawn_for = session.visit(), session.visit().turn
 
@@ -44,12 +46,14 @@ def chart(
     drawing["layout"].pop("template", None)
     given = {
         "figure": to_json_plotly(drawing),
-        "height": figure.layout.height,
         "enlarge": enlarge,
         "alt": alt,
         "isClickable": on_click is not None,
         "script": _plotly_address(),
     }
-    st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)(
-        key=key, data=given, on_clicked_change=report_click
+    st.components.v2.component("chart", html=_FRAME, js=_SCRIPT, isolate_styles=False)(
+        key=key,
+        data=given,
+        height="content" if enlarge else figure.layout.height,
+        on_clicked_change=report_click,
     )

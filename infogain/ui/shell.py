@@ -7,7 +7,8 @@ import streamlit as st
 
 from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
-from infogain.ui import downloads, history, internals, kept, session, storage, text, uploads
+from infogain.ui import downloads, history, internals, kept, session, stage, storage, text, uploads
+from infogain.ui.decks import DECKS
 from infogain.ui.sidebar import sidebar, table_picker
 
 PAGES = {
@@ -28,6 +29,18 @@ internals.keep_uploads_off_disk()
 def page(name: str) -> st.Page:
     title, icon = PAGES[name]
     return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=icon, default=name == "data")
+
+
+def _show(chosen: st.Page) -> None:
+    deck = DECKS.get(chosen.title)
+    if stage.is_on(deck is not None):
+        stage.show(deck)
+        return
+    if deck:
+        stage.present_button()
+    sidebar()
+    st.session_state[_FRAMED] = True
+    chosen.run()
 
 
 def run() -> None:
@@ -55,11 +68,11 @@ def run() -> None:
     with unseen:
         storage.keep_in_browser()
     kept.notice()
+    if place := stage.place_after_lesson():
+        st.switch_page(page(place[0]), query_params=place[1])
     try:
         history.write_address()
-        sidebar()
-        st.session_state[_FRAMED] = True
-        chosen.run()
+        _show(chosen)
     except InputError as problem:
         text.error(problem)
     session.visit().wanted_file = None  # The page has no such download any more.

@@ -3,7 +3,7 @@
 import pytest
 
 from infogain.analysis.samples import SAMPLES
-from infogain.ui.panels.data import TOUR
+from infogain.slides.lesson import CHAPTERS
 from tests.ui.visitor import PAGES, Visitor
 
 
@@ -129,15 +129,8 @@ def test_the_verdict_on_german_credit():
     assert_shows(Visitor("boosting", sample="credit", boosting_tab="verdict"), "AdaBoost is worth it")
 
 
-def test_the_tour_arrives_where_it_says():
-    arrivals = [
-        "Huffman",
-        "Knowing Major",
-        "Outlook splits",
-        "Outlook is Rain",
-        "Round 1 asks",
-        "Round 2 asks",
-    ]
+def test_leaving_the_lesson_shows_its_stop_on_the_page():
+    arrivals = ["Huffman", "0.997", "0.381", "Knowing Major", "Step 0 of 3", "Round 1 asks"]
     visitor = Visitor("tree", sample="tennis", leaves=2)
-    for (_, page, link), expected in zip(TOUR, arrivals, strict=True):
-        assert_shows(visitor.go("data").go(page, **link), expected)
+    for (name, chapter), expected in zip(CHAPTERS.items(), arrivals, strict=True):
+        assert_shows(visitor.go(chapter.page, sample="tennis", lesson=name).click("Leave"), expected)

@@ -15,7 +15,7 @@ from infogain.data.segments import Filter, segment
 from infogain.ranking.extremes import Extremes, extreme_rows
 from infogain.ranking.grouping import Grouping, Numeric
 from infogain.ranking.order import Ranked, ordered_by, ranked
-from infogain.ranking.outlines import Outline, outline
+from infogain.ranking.outlines import MAX_GROUPS, Outline, outline
 from infogain.ranking.pairs import Pairs, pair_gains
 
 Filters = tuple[Filter, ...]
@@ -92,13 +92,11 @@ class RankingJobs(Groundwork):
     def grouping(self, attribute: str, filters: Filters = ()) -> Grouping:
         return self._ranked(filters).groupings[attribute]
 
-    def outline(self, attribute: str, filters: Filters = ()) -> Outline:
+    def outline(self, attribute: str, filters: Filters = (), most: int = MAX_GROUPS) -> Outline:
         """The attribute's groups as charts and sentences give them."""
-        grouping, key = (
-            self.grouping(attribute, filters),
-            (attribute, self.numeric, filters, self.event_index),
-        )
-        return self.remember("Outlining", key, lambda _: outline(grouping, self.event_index))
+        grouping, event = self.grouping(attribute, filters), self.event_index
+        key = attribute, self.numeric, filters, event, most
+        return self.remember("Outlining", key, lambda _: outline(grouping, event, most))
 
     def extremes(self, filters: Filters = ()) -> Extremes | None:
         data = self.segment(filters)

@@ -1,4 +1,4 @@
-"""The Data page's panels: the findings, the tour and the columns."""
+"""The Data page's panels: the findings, the lesson and the columns."""
 
 import hashlib
 
@@ -12,17 +12,9 @@ from infogain.charts.entropy import amount_spread, class_balance
 from infogain.data.kinds import KINDS
 from infogain.explain import drivers, growth
 from infogain.explain.findings import one_class
+from infogain.slides.lesson import CHAPTERS
 from infogain.ui import current, history, question, session, shell, text, widgets
 from infogain.wording import counted, listed, quoted, shortened
-
-TOUR = [
-    ("Why bits?", "entropy", {"sample": "tennis", "tool": "coding", "example": "halving"}),
-    ("Conditional entropy", "entropy", {"sample": "gladiator", "tool": "columns"}),
-    ("The tennis root", "tree", {"sample": "tennis", "step": "1"}),
-    ("The Rain branch", "tree", {"sample": "tennis", "step": "3"}),
-    ("Boosting, round 1", "boosting", {"sample": "tennis", "round": "1"}),
-    ("Round 2", "boosting", {"sample": "tennis", "round": "2", "candidate": "Temperature"}),
-]
 
 
 def _link(page: str, label: str, **query: str) -> None:
@@ -81,13 +73,12 @@ def _cards(study: Study) -> None:
             _link("ranking", "See the warnings", ranking_tab="warnings")
 
 
-def tour() -> None:
+def lesson_links() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown("**Tour**", width="content")
-        for number, (label, page, query) in enumerate(TOUR, 1):
-            st.page_link(
-                shell.page(page), label=label, icon=f":material/counter_{number}:", query_params=query
-            )
+        st.markdown("**Lesson**", width="content")
+        for number, (name, chapter) in enumerate(CHAPTERS.items(), 1):
+            link, icon = {"sample": chapter.link["sample"], "lesson": name}, f":material/counter_{number}:"
+            st.page_link(shell.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
 
 
 def _apply_column_edits(key: str, names: list[str], turn: int) -> None:

@@ -5,7 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from infogain.analysis.study import Study
 from infogain.charts import entropy as charts
 from infogain.charts.groups import class_shares
 from infogain.errors import InputError
@@ -19,6 +21,12 @@ from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels.distribution import about_target, distribution_input, example_picker
 from infogain.wording import counted, quoted, shortened
 
+TOOL = Choice(
+    "tool",
+    "Tool",
+    "distribution",
+    {"distribution": "Distribution", "coding": "Coding", "split": "Split", "columns": "Two columns"},
+)
 _UNIT = Choice(
     "unit", "Unit", "bits", {"bits": "Bits", "nats": "Nats"}, help="Logarithms to base 2, or to base e."
 )
@@ -127,36 +135,32 @@ def coding_tool() -> None:
     )
 
 
-def _gain_sentence(
-    subject: str, table: np.ndarray, about: str = "", criterion: measures.Criterion = "entropy"
-) -> str:
-    before, after = measures.impurity(table.sum(axis=0), criterion), measures.mean_impurity(table, criterion)
-    unit, noun = ("", "Gini") if criterion == "gini" else (" bits", "entropy")
-    gain = f"{measures.gain(table, criterion):.3f}{unit}"
-    return f"{subject} gains {gain}: the {noun}{about} falls from {before:.3f} to {after:.3f}."
-
-
-def split_tool() -> None:
-    answer = st.container()
+def split_input(
+    toolbar: DeltaGenerator, grid: DeltaGenerator
+) -> tuple[np.ndarray, list[str], list[str], measures.Criterion]:
+    """The counts, the names of the children and of the classes, and the measure."""
     titles = {key: title for key, (title, _) in _SPLITS.items()}
     example = Choice("split_example", "Example", "people", titles, clears=("split", "classes"))
-    stored, width = (
-        Text("split", "Children", _SPLITS[example.get()][1]),
-        Number("classes", "Classes", 2, 2, 6),
-    )
-    with widgets.toolbar():
+    stored = Text("split", "Children", _SPLITS[example.get()][1])
+    width = Number("classes", "Classes", 2, 2, 6)
+    with toolbar:
         example_picker(example, is_edited=(stored.get(), width.get()) != (stored.default, width.default))
         classes, criterion = distributions.letters(width.field(width=120)), _IMPURITY.segments()
-    left, right = st.columns([2, 3], gap="large")
-    with left:
+    with grid:
         rows = [[*row.split("|"), *[""] * 6][: len(classes)] for row in stored.get().split(";")[:50]]
         text.caption("A row of counts for each child. Edit them, or add a row.")
         header = [f"Class {name}" for name in classes]
         editor("children", [header, *rows], lambda edited: stored.set(";".join(map("|".join, edited[1:]))))
     table = distributions.count_table(rows)
-    children = [f"Child {number}" for number in range(1, len(table) + 1)]
+    return table, [f"Child {number}" for number in range(1, len(table) + 1)], header, criterion
+
+
+def split_tool() -> None:
+    answer, toolbar = st.container(), widgets.toolbar()
+    left, right = st.columns([2, 3], gap="large")
+    table, children, header, criterion = split_input(toolbar, left)
     with answer:
-        text.headline(_gain_sentence("This split", table, criterion=criterion))
+        text.headline(entropy_working.gain_sentence("This split", table, criterion=criterion))
     with right:
         widgets.chart(
             charts.saved_impurity(table, children, "Children", criterion),
@@ -175,20 +179,26 @@ def split_tool() -> None:
     )
 
 
-def columns_tool() -> None:
-    answer, study = st.container(), current.study().in_classes()
-    data, names = study.data, list(study.ranking()["attribute"])
-    if not names:
+def column_input() -> tuple[Study, str]:
+    study = current.study().in_classes()
+    if not (names := list(study.ranking()["attribute"])):
         raise InputError("No attribute is in use. Tick one under Columns on the Data page.")
-    with widgets.toolbar():
-        about = "The target, Y, is chosen in the sidebar."
-        first = top.attribute if (top := drivers.leading(study)) else names[0]
-        given = Choice("given", "Knowing the column X", first, names, help=about).select(width=320)
+    first = top.attribute if (top := drivers.leading(study)) else names[0]
+    about = "The target, Y, is chosen in the sidebar."
+    return study, Choice("given", "Knowing the column X", first, names, help=about).select(width=320)
+
+
+def columns_tool() -> None:
+    answer = st.container()
+    study, given = column_input()
+    data = study.data
     grouping = study.grouping(given)
     table, labels = grouping.table, grouping.labels()
     with answer:
         text.headline(
-            _gain_sentence(f"Knowing {shortened(given, 50)}", table, f" of {shortened(data.target, 50)}")
+            entropy_working.gain_sentence(
+                f"Knowing {shortened(given, 50)}", table, f" of {shortened(data.target, 50)}"
+            )
         )
     notes = [about_target(study)]
     if grouping.condition(len(labels) - 1).blank:

@@ -21,7 +21,7 @@ _NAMED = 10
 
 
 def weights_chart(model: Ensemble, number: int, study: Study) -> None:
-    figure = round_weights(model, number, study.problem.row_names)
+    figure = round_weights(model, number, study.problem)
     widgets.chart(
         figure, "weights", f"The row weights before and after round {number}, with the misses marked"
     )

@@ -140,17 +140,18 @@ def test_widgets_show_their_settings_after_a_new_range_and_in_popovers(visit):
     expect(page.get_by_role("spinbutton", name="Learning rate")).to_have_value("1")
 
 
-def test_the_tour_and_play(visit):
-    page = visit("/")
-    page.get_by_role("link", name="The tennis root").click()
+def test_play_runs_to_the_last_step(visit):
+    page = visit("/tree?sample=tennis&step=1")
     expect(page.get_by_text("Step 1 of 3")).to_be_visible()
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_text("Step 3 of 3")).to_be_visible()
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 
-OVERLAPPABLE = """() => [...document.querySelectorAll('.annotation rect.bg, .barlayer .point path')]
-    .map(e => [e.parentNode.textContent, e.getBoundingClientRect()]).filter(([, box]) => box.width > 1)"""
+# The first trace has each node's whole bar. Nodes that are folded away lie exactly under their ancestor's.
+OVERLAPPABLE = """() => [...document.querySelectorAll('.annotation rect.bg, .bars:first-child .point path')]
+    .map(e => [e.parentNode.textContent, e.getBoundingClientRect()]).filter(([, box]) => box.width > 1)
+    .filter(([, a], at, all) => at === all.findIndex(([, b]) => a.x === b.x && a.y === b.y))"""
 
 
 @pytest.mark.parametrize(
@@ -159,7 +160,7 @@ OVERLAPPABLE = """() => [...document.querySelectorAll('.annotation rect.bg, .bar
 def test_nothing_overlaps_in_a_tree_of_long_labels(visit, settings):
     page = visit(f"/tree?sample=credit&leaf_rows=1&{settings}")
     boxes = page.evaluate(OVERLAPPABLE)
-    assert len(boxes) > 60
+    assert len(boxes) > 50
     for (one, a), (other, b) in combinations(boxes, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])

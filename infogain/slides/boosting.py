@@ -1,0 +1,115 @@
+"""Boosting's rounds as decks. A round of AdaBoost is its learner, a guess at the misses, and the update."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from infogain.analysis.study import Study
+from infogain.charts.effects import effect_chart
+from infogain.charts.weights import MAX_ROW_BARS, round_weights
+from infogain.errors import InputError
+from infogain.explain import adaboost, gradient, performance
+from infogain.explain.findings import SCORE_NAMES
+from infogain.explain.growth import score_text
+from infogain.explain.working import fixed, round_working, weight_sum
+from infogain.models.boosting.ensemble import Ensemble
+from infogain.slides.deck import DIGITS, MAX_ROWS, Cue, Deck, Slide, some_rows
+from infogain.slides.splits import scores_of
+from infogain.wording import counted, listed, shortened
+
+_NAMED = 8
+_ROWS_TO_GUESS = 10
+
+
+def _learner(model: Ensemble, number: int, study: Study) -> Slide:
+    steps, picture = (
+        model.rounds[number - 1].learner.steps,
+        round_weights(model, number, study.problem, False),
+    )
+    if not steps:
+        return Slide(f"Round {number}: no attribute tells the rows apart.", picture)
+    first = steps[0]
+    found = f"{SCORE_NAMES[first.winner.criterion]}: {score_text(first.winner.score, model.schema)}"
+    sentence = f"Round {number}: on these weights, {shortened(first.attribute, 40)} has the most {found}."
+    return Slide(sentence, picture, scores=scores_of(first))
+
+
+def _rows_to_guess(misses: np.ndarray) -> np.ndarray:
+    """All of a small table. Of a large one, some of each kind, in the table's order."""
+    if len(misses) <= MAX_ROWS:
+        return np.arange(len(misses))
+    missed = np.flatnonzero(misses)[: _ROWS_TO_GUESS * 2 // 5]
+    return np.union1d(missed, np.flatnonzero(~misses)[: _ROWS_TO_GUESS - len(missed)])
+
+
+def _guess(model: Ensemble, number: int, study: Study) -> Slide:
+    round_, data = model.rounds[number - 1], model.data
+    rows, asked = _rows_to_guess(round_.misses()), [data.attributes[index] for index in round_.learner.used]
+    shown = some_rows(study.problem, data, rows, asked, data.n_rows)._replace(keys=[str(row) for row in rows])
+    sentence = f"{adaboost.learner_story(round_.learner)} Which rows will grow heavier?"
+    return Slide(sentence, round_weights(model, number, study.problem, False), rows=shown)
+
+
+def _verdict(misses: np.ndarray, picked: Sequence[str]) -> str:
+    rows = _rows_to_guess(misses)
+    guessed = np.isin(rows.astype(str), picked)
+    if not guessed.any():
+        return ""
+    found, wrong = np.count_nonzero(guessed & misses[rows]), np.count_nonzero(guessed & ~misses[rows])
+    verdict = f" You found {found} of {np.count_nonzero(misses[rows])}"
+    return f"{verdict}, and picked {counted(wrong, 'row')} that it gets right." if wrong else f"{verdict}."
+
+
+def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -> Slide:
+    round_, data, picture = model.rounds[number - 1], model.data, round_weights(model, number, study.problem)
+    missed = np.flatnonzero(misses := round_.misses())
+    if not len(missed):
+        return Slide(f"Round {number} misses no row, so its learner decides alone.", picture)
+    which = counted(int(misses.sum() if data.repeats is None else data.repeats @ misses), "row")
+    if len(missed) <= _NAMED and len(data) <= MAX_ROW_BARS:
+        which = listed(study.problem.row_names(data, missed), _NAMED)
+    classes, rate = int(np.count_nonzero(data.class_counts)), study.boost_settings.learning_rate
+    error = weight_sum("Error: the misses’ weight", None, model.weights(number - 1)[missed], DIGITS + 1)
+    if len(missed) > _NAMED:
+        error = error._replace(latex=rf"\sum w = {fixed(round_.error, DIGITS + 1)}")
+    sentence = f"Round {number} misses {which}, which grow heavier.{_verdict(misses, picked)}"
+    return Slide(sentence, picture, [error, *round_working(round_, classes, rate, DIGITS)])
+
+
+def adaboost_deck(study: Study) -> Deck:
+    model = study.ensemble()
+    if not model.rounds:
+        raise InputError(model.stop_reason)
+
+    def slide(cue: Cue, picked: Sequence[str]) -> Slide:
+        number, beat = int(cue["round"]), cue["beat"]
+        if beat == "end":
+            return Slide(performance.boosting_performance(study), round_weights(model, number, study.problem))
+        if beat == "learner":
+            return _learner(model, number, study)
+        return _guess(model, number, study) if beat == "guess" else _update(model, number, picked, study)
+
+    last = len(model.rounds)
+    rounds = [(number, beat) for number in range(1, last + 1) for beat in ("learner", "guess", "")]
+    return Deck([{"round": str(number), "beat": beat} for number, beat in [*rounds, (last, "end")]], slide)
+
+
+def gradient_deck(study: Study) -> Deck:
+    model, event = study.additive(), study.event_index
+    history = model.require_history()
+    if not history.rounds:
+        raise InputError(gradient.answer(study))
+
+    def slide(cue: Cue, picked: Sequence[str]) -> Slide:
+        number = int(cue["gradient_round"])
+        indices = history.stump(number).indices
+        before = {"Before this round": history.term(indices, number - 1)}
+        picture = effect_chart(model, history.term(indices, number), event, before)
+        lines = gradient.round_working(model, study.replay(number), event, DIGITS + 1, 4)
+        return Slide(gradient.round_story(model, number, event), picture, lines)
+
+    return Deck([{"gradient_round": str(number)} for number in range(1, len(history.rounds) + 1)], slide)
+
+
+def boosting_deck(study: Study) -> Deck:
+    return gradient_deck(study) if study.booster == "gradient" else adaboost_deck(study)

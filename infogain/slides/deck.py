@@ -1,0 +1,92 @@
+"""What a slide holds, and how a deck's slides are found from a link."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from infogain.analysis.problem import Problem
+from infogain.data.dataset import Dataset
+from infogain.explain.working import Line, fixed
+from infogain.wording import counted, label_text
+
+DIGITS = 3
+MAX_CHOICES, MAX_ROWS = 8, 14
+_MAX_COLUMNS, _EXCERPT = 4, 8
+
+# The query parameters that lead to a slide. An empty one is left out of the link.
+Cue = Mapping[str, str]
+
+
+class Score(NamedTuple):
+    name: str
+    value: float
+    text: str
+    remark: str = ""
+
+
+class Rows(NamedTuple):
+    """Cells as text. A row with a key can be picked, and one with a remark is marked."""
+
+    cells: pd.DataFrame
+    note: str = ""
+    keys: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The room may pick one of `choices`, or any of the rows that have keys."""
+
+    sentence: str
+    figure: go.Figure | None = None
+    lines: Sequence[Line] = ()
+    rows: Rows | None = None
+    scores: Sequence[Score] = ()
+    choices: Sequence[str] = field(default=(), kw_only=True)
+
+
+class Deck(NamedTuple):
+    """`slide` is given one of the `cues`, and what the room has picked."""
+
+    cues: Sequence[Cue]
+    slide: Callable[[Cue, Sequence[str]], Slide]
+
+    def place_of(self, view: Mapping[str, str]) -> int:
+        """The slide that a link's parameters name, or else the first."""
+        named = (at for at, cue in enumerate(self.cues) if all(view.get(k, "") == v for k, v in cue.items()))
+        return next(named, 0)
+
+
+def only(slide: Slide) -> Deck:
+    return Deck([{}], lambda cue, picked: slide)
+
+
+def beats(slides: Mapping[str, Callable[[], Slide]]) -> Deck:
+    return Deck([{"beat": name} for name in slides], lambda cue, picked: slides[cue["beat"]]())
+
+
+def some_rows(problem: Problem, data: Dataset, rows: np.ndarray, attributes: Sequence[str], of: int) -> Rows:
+    """The first of `rows`, which stand for `of` in all, with the first of `attributes` and the target."""
+    shown = rows if len(rows) <= MAX_ROWS else rows[:_EXCERPT]
+    sources = dict.fromkeys(data.schema.fields[data.index_of(name)].source for name in attributes)
+    frame = data.frame(shown)[[*list(sources)[:_MAX_COLUMNS], *filter(None, [data.weighted_by]), data.target]]
+    cells = frame.astype(object).map(lambda value: "" if pd.isna(value) else _cell_text(value))
+    cells.insert(0, "", problem.row_names(data, shown), allow_duplicates=True)
+    return Rows(
+        cells, f"{len(shown)} of {counted(of, 'row')}" if len(shown) < of and data.repeats is None else ""
+    )
+
+
+def _cell_text(value: object) -> str:
+    return label_text(value).removesuffix(" 00:00:00")
+
+
+def cost_of_guess(best: Score, guessed: Score) -> list[Line]:
+    if guessed.value >= best.value:
+        return []
+    parts = (fixed(value, DIGITS) for value in (best.value, guessed.value, best.value - guessed.value))
+    return [Line("What the guess would have cost", r"{} - {} = \mathbf{{{}}}".format(*parts))]

@@ -1,0 +1,63 @@
+"""The ranking as a deck: a guess, each attribute's working, and only then the order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from infogain.analysis.study import Study
+from infogain.charts.entropy import amount_spread, class_balance
+from infogain.charts.groups import why_chart
+from infogain.charts.ranking import ranking_chart
+from infogain.errors import InputError
+from infogain.explain import drivers
+from infogain.explain.rounding import percent
+from infogain.slides.deck import DIGITS, MAX_CHOICES, Cue, Deck, Score, Slide, cost_of_guess, some_rows
+from infogain.slides.splits import brief_working
+from infogain.wording import shortened
+
+
+def ranking_deck(study: Study) -> Deck:
+    filters = study.filters
+    data, ranking = study.segment(filters), drivers.shown_ranking(study, filters).iloc[:MAX_CHOICES]
+    if ranking.empty:
+        raise InputError("No attribute is left to rank.")
+    # In the table's own order, which tells nothing of the result.
+    names = sorted(ranking["attribute"], key=data.index_of)
+    target, is_numeric = shortened(data.target, 50), data.schema.is_numeric
+
+    def question() -> Slide:
+        rows = data.at_hand()
+        picture = (
+            amount_spread(data) if is_numeric else class_balance(data.class_names, data.totals, tall=True)
+        )
+        shown = some_rows(study.problem, rows, np.arange(len(rows)), names, data.n_rows)
+        return Slide(f"Which attribute tells most about {target}?", picture, rows=shown, choices=names)
+
+    def working(name: str) -> Slide:
+        grouping = study.grouping(name, filters)
+        if is_numeric:
+            found = f"explains {percent(grouping.gain / (grouping.sample.impurity or 1))} of the variance of"
+        else:
+            found = f"gains {grouping.gain:.3f} bits about"
+        lines = brief_working(grouping.table, grouping.labels(), "variance" if is_numeric else "entropy")
+        return Slide(
+            f"{shortened(name, 50)} {found} {target}.", why_chart(study, name, filters, MAX_CHOICES), lines
+        )
+
+    def order(picked: Sequence[str]) -> Slide:
+        scores = [
+            Score(name, value, f"{value:.{DIGITS}f}", "your guess" if name in picked else "")
+            for name, value in zip(ranking["attribute"], ranking[study.measure], strict=True)
+        ]
+        shown = [score for score in scores if score is scores[0] or score.remark]
+        lines = cost_of_guess(shown[0], shown[-1])
+        picture = ranking_chart(study, MAX_CHOICES, filters)
+        return Slide(drivers.leader(study, filters), picture, lines, scores=shown if picked else ())
+
+    def slide(cue: Cue, picked: Sequence[str]) -> Slide:
+        if cue["beat"] == "working":
+            return working(cue["attribute"])
+        return question() if cue["beat"] == "guess" else order(picked)
+
+    workings = [{"beat": "working", "attribute": name} for name in names]
+    return Deck([{"beat": "guess"}, *workings, {"beat": "order"}], slide)

@@ -1,0 +1,84 @@
+"""A tree's growth as a deck. Each step is a guess, the candidates' scores, and the split."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from infogain.analysis.study import Study
+from infogain.charts.tree import close_layout, draw_tree
+from infogain.explain import growth
+from infogain.explain.findings import SCORE_NAMES
+from infogain.explain.growth_working import allowance_working
+from infogain.explain.working import Line, impurity_formula
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.tree import Tree
+from infogain.slides.deck import DIGITS, Cue, Deck, Slide, cost_of_guess, some_rows
+from infogain.slides.splits import brief_working, scores_of
+from infogain.wording import counted, listed, shortened
+
+
+def _picture(tree: Tree, done: int, focus: Node, study: Study) -> go.Figure:
+    """Laid out for the steps done so far, since the final layout would tell how the tree goes on."""
+    layout = close_layout(tree.after(done), focus, study.interest)
+    return draw_tree(tree, done, layout, focus, interest=study.interest)
+
+
+def _start(tree: Tree, study: Study) -> Slide:
+    root, measure = tree.nodes[0], tree.schema.objective(tree.settings.criterion).measure
+    sentence = f"All {counted(root.n_rows, 'row')} start at the root: {growth.contents(root, tree)}."
+    lines = [Line("Before any split", impurity_formula(root.weights, measure, DIGITS))]
+    return Slide(sentence, _picture(tree, 0, root, study), lines)
+
+
+def _guess(tree: Tree, number: int, study: Study) -> Slide:
+    step, data = tree.steps[number - 1], tree.data.at_hand()
+    names = sorted((score.name for score in scores_of(step)), key=data.index_of)
+    rows = some_rows(study.problem, data, np.arange(len(data))[step.node.rows(data)], names, step.node.n_rows)
+    sentence = f"Step {number}: which attribute best splits {growth.node_rows(step.node)}?"
+    return Slide(sentence, _picture(tree, number - 1, step.node, study), rows=rows, choices=names)
+
+
+def _reveal(tree: Tree, number: int, picked: Sequence[str], study: Study) -> Slide:
+    step = tree.steps[number - 1]
+    best, *_ = scores = scores_of(step, picked)
+    measure = SCORE_NAMES[step.winner.criterion] + (" beyond luck" if step.winner.luck else "")
+    name, guessed = shortened(best.name, 40), next((score for score in scores if score.remark), None)
+    sentence = f"{name} has the most {measure}: {best.text}."
+    if step.forced:
+        sentence = f"{name} was chosen by hand. Its {measure} is {best.text}."
+    elif len(tied := [c.attribute for c in step.candidates if c.tied]) > 1:
+        sentence = f"{listed([shortened(n, 24) for n in tied], 3)} tie at {best.text}. The first wins."
+    lines = cost_of_guess(best, guessed) if guessed else []
+    if guessed:
+        sentence += f" {shortened(guessed.name, 40)} has less." if lines else " Well guessed."
+    return Slide(sentence, _picture(tree, number - 1, step.node, study), lines, scores=scores)
+
+
+def _split(tree: Tree, number: int, study: Study) -> Slide:
+    step = tree.steps[number - 1]
+    winner = step.winner
+    lines = [
+        *brief_working(winner.weights, step.split.labels(2), winner.criterion),
+        *allowance_working(winner, DIGITS)[2:],
+    ]
+    sentence = f"Step {number}: {growth.step_story(step, tree, study.interest)}"
+    return Slide(sentence, _picture(tree, number, step.node, study), lines)
+
+
+def tree_deck(study: Study) -> Deck:
+    tree = study.tree()
+
+    def slide(cue: Cue, picked: Sequence[str]) -> Slide:
+        number, beat = int(cue["step"]), cue["beat"]
+        if beat == "end":
+            return Slide(growth.answer(study), draw_tree(tree, interest=study.interest))
+        if beat == "guess":
+            return _guess(tree, number, study)
+        if beat == "reveal":
+            return _reveal(tree, number, picked, study)
+        return _split(tree, number, study) if number else _start(tree, study)
+
+    last = len(tree.steps)
+    steps = [(number, beat) for number in range(1, last + 1) for beat in ("guess", "reveal", "")]
+    return Deck([{"step": str(n), "beat": beat} for n, beat in [(0, ""), *steps, (last, "end")]], slide)

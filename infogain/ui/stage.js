@@ -1,0 +1,63 @@
+const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
+const INPUTS = "input, textarea, select, [contenteditable], [data-testid=stPopoverBody]";
+const PATIENCE_MS = 3000;
+
+// Type starts large and shrinks until nothing is cut off, since no size suits every table's labels.
+function fit(box) {
+  const overflows = () => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+  for (let share = box.matches(".st-key-side") ? 1.2 : 1; share > 0.4; share -= 0.04) {
+    box.style.setProperty("--fit", share);
+    if (!overflows()) return;
+  }
+}
+
+function mount(parent) {
+  const stage = { panel: parent.appendChild(document.createElement("div")), wanted: null, askedAt: 0 };
+  const boxes = [...document.querySelectorAll(".st-key-sentence, .st-key-side")];
+  const listening = new AbortController();
+  const listen = (name, hear) => addEventListener(name, hear, { signal: listening.signal });
+
+  // Each press counts from the slide last asked for, so that a quick second one is not lost.
+  function move(by) {
+    const from = Date.now() < stage.askedAt + PATIENCE_MS ? (stage.wanted ?? stage.place) : stage.place;
+    const to = Math.min(Math.max(from + by, 0), stage.last);
+    if (to === from) return;
+    [stage.wanted, stage.askedAt] = [to, Date.now()];
+    stage.act(["go", to]);
+  }
+  listen("keydown", (event) => {
+    const isBusy = event.target.closest?.(INPUTS) || document.querySelector("[data-testid=stPopoverBody]");
+    if (isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === " " && event.target.closest?.("button")) return;
+    if (event.key in MOVES) move(MOVES[event.key]);
+    else if (event.key === "Escape") stage.act(["leave", 0]);
+    else if (/^[1-9]$/.test(event.key)) stage.panel.querySelectorAll(".choices button")[event.key - 1]?.click();
+    else return;
+    event.preventDefault();
+  });
+  listen("click", (event) => {
+    const key = (event.target.closest("tr")?.querySelector("[data-pick]") ?? event.target.closest("[data-pick]"))?.dataset.pick;
+    if (key !== undefined) stage.act(["pick", key]);
+    // After a click with the mouse, space should step, and not press that button again.
+    if (event.detail && event.target.closest(".st-key-stage")) event.target.closest("button")?.blur();
+  });
+  const fitAll = () => boxes.forEach(fit);
+  const changes = new MutationObserver(fitAll);
+  boxes.forEach((box) => changes.observe(box, { childList: true, subtree: true, characterData: true }));
+  listen("resize", fitAll);
+  document.fonts.addEventListener("loadingdone", fitAll, { signal: listening.signal });
+  stage.remove = () => [listening.abort(), changes.disconnect()];
+  return stage;
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const stage = (parentElement.stage ??= mount(parentElement));
+  Object.assign(stage, { place: data.place, last: data.last, act: (action) => setTriggerValue("act", action) });
+  if (stage.wanted === data.place) stage.wanted = null;
+  if (stage.html !== data.html) {
+    const focused = document.activeElement?.dataset.pick;
+    stage.panel.innerHTML = stage.html = data.html;
+    [...stage.panel.querySelectorAll("[data-pick]")].find((button) => button.dataset.pick === focused)?.focus();
+  }
+  return stage.remove;
+}

@@ -1,0 +1,127 @@
+"""Presenter mode: one slide on the whole screen, moved by a clicker."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from infogain.errors import InputError
+from infogain.slides import lesson
+from infogain.slides.deck import Deck, Slide, only
+from infogain.ui import fields, memory, session, text
+from infogain.ui.chart import chart
+from infogain.ui.options import Text, forget
+from infogain.ui.stage_side import side_html
+
+_HERE = Path(__file__).parent
+_SCRIPT = (_HERE / "stage.js").read_text("utf-8")
+_PRESENT, _LESSON, _GUESS = Text("present", "", ""), Text("lesson", "", ""), Text("guess", "", "[]")
+_LEFT = "left"
+_ENLARGEMENT = 1.45
+
+
+def is_on(page_has_deck: bool) -> bool:
+    return bool(_LESSON.get()) or (page_has_deck and _PRESENT.get() == "1")
+
+
+def present_button() -> None:
+    with st.container(key="present"):
+        about = "One step at a time on the whole screen. The arrow keys or a clicker step, and Esc leaves."
+        fields.button(
+            "present", "Present", partial(_PRESENT.set, "1"), icon=":material/co_present:", help=about
+        )
+
+
+def _picked() -> list[str]:
+    with suppress(ValueError, TypeError):
+        return [str(key) for key in json.loads(_GUESS.get())]
+    return []
+
+
+def _pick(slide: Slide, key: str) -> None:
+    picked = set(_picked())
+    chosen = {key} - picked if slide.choices else picked ^ {key}
+    _GUESS.set(json.dumps(sorted(chosen), ensure_ascii=False, separators=(",", ":")))
+
+
+def _go(deck: Deck, place: int) -> None:
+    """A guess lasts until the next question is put."""
+    cue = deck.cues[min(max(place, 0), len(deck.cues) - 1)]
+    forget(*cue)
+    session.workspace().view |= {key: value for key, value in cue.items() if value}
+    if any(value.endswith("guess") for value in cue.values()):
+        forget(_GUESS.key)
+
+
+def _leave() -> None:
+    forget(_GUESS.key, "beat", _PRESENT.key)
+    if _LESSON.get():
+        _PRESENT.set(_LEFT)
+
+
+def place_after_lesson() -> tuple[str, dict[str, str]] | None:
+    """Where the lesson has just been left: the page and the link that show its last stop off the stage."""
+    if _PRESENT.get() != _LEFT:
+        return None
+    stop = lesson.stops(memory.store()).get(_LESSON.get())
+    forget(_PRESENT.key, _LESSON.key)
+    if stop is None:
+        return None
+    return stop.chapter.page, {**stop.chapter.link, **{k: v for k, v in stop.cue.items() if k != "beat"}}
+
+
+def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
+    """The keys are read here too, since a component hears them only while it is on the page."""
+
+    def act() -> None:
+        action, value = st.session_state["stage_side"]["act"]
+        if action == "go":
+            _go(deck, int(value))
+        elif action == "pick":
+            _pick(slide, str(value))
+        else:
+            _leave()
+
+    given = {"html": side_html(slide, picked), "place": place, "last": len(deck.cues) - 1}
+    st.components.v2.component("stage", js=_SCRIPT, isolate_styles=False)(
+        key="stage_side", data=given, on_act_change=act
+    )
+
+
+def show(make_deck: Callable[[], Deck] | None) -> None:
+    """`make_deck` may draw inputs, which stand beside the buttons."""
+    st.html(_HERE / "stage.css")
+    with st.container(key="stage"):
+        sentence, picture = st.container(key="sentence"), st.container(key="picture")
+        side, footer = st.container(key="side"), st.container(key="footer", horizontal=True, gap="xsmall")
+    buttons, inputs, chapter = footer.container(horizontal=True, width="content", gap="xsmall"), footer, ""
+    try:
+        if make_deck is None or _LESSON.get():
+            stops = lesson.stops(memory.store())
+            deck = lesson.lesson_deck(stops)
+            chapter = f"{stops.get(_LESSON.get(), stops['bits']).chapter.title} · "
+        else:
+            with inputs.container(width="content"):
+                deck = make_deck()
+        place, picked = deck.place_of(session.workspace().view), _picked()
+        slide = deck.slide(deck.cues[place], picked)
+    except InputError as problem:
+        deck, place, picked = only(slide := Slide(str(problem))), 0, []
+    with sentence:
+        text.headline(slide.sentence)
+    if slide.figure:
+        with picture:
+            chart(slide.figure, "slide", slide.sentence, enlarge=_ENLARGEMENT)
+    with side:
+        _side(deck, place, slide, picked)
+        if slide.lines:
+            text.working(slide.lines)
+    with buttons:
+        fields.button("back", "Back", partial(_go, deck, place - 1), disabled=not place)
+        fields.button("next", "Next", partial(_go, deck, place + 1), disabled=place + 1 == len(deck.cues))
+        fields.button("leave", "Leave", _leave)
+    with footer:
+        text.caption(f"{chapter}{place + 1:,} of {len(deck.cues):,}")
