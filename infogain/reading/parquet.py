@@ -1,6 +1,7 @@
 """Read a Parquet file, keeping its numbers and dates as they are."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,7 @@ from infogain.reading.notes import Notes
 from infogain.wording import quoted
 
 _BYTES_PER_VALUE = 8
+_MOST_ROWS = 100_000  # Of a batch, since repeated text unpacks to more than its stated size.
 _JUDGED_ROWS = 10_000  # Bytes that are text this far are taken for text.
 
 
@@ -67,12 +69,14 @@ class Parquet:
 
     def _opened(self, metadata: pq.FileMetaData) -> pq.ParquetFile:
         """Each pass needs a reader of its own, which keeps the size of its batches."""
+        flat = [
+            field.name for field in metadata.schema.to_arrow_schema() if not pa.types.is_nested(field.type)
+        ]
         return pq.ParquetFile(
             self.source,
             metadata=metadata,
-            read_dictionary=[
-                f.name for f in metadata.schema.to_arrow_schema() if not pa.types.is_nested(f.type)
-            ],
+            # Packing lets text be measured against a limit, but its dictionary grows from batch to batch.
+            read_dictionary=flat if math.isfinite(self.limit) else None,
             coerce_int96_timestamp_unit="us",  # In nanoseconds, Spark's dates past 2262 would wrap round.
             pre_buffer=False,
             buffer_size=MEGABYTE,
@@ -109,7 +113,8 @@ class Parquet:
         if size >= self.size:
             yield file.read(use_threads=False)
         else:
-            yield from file.iter_batches(max(int(self.rows * size / self.size), 1), use_threads=False)
+            rows = min(max(int(self.rows * size / self.size), 1), _MOST_ROWS)
+            yield from file.iter_batches(rows, use_threads=False)
 
     def grids(self, size: float) -> Iterator[Grid]:
         """Stretches of about `size` unpacked bytes."""
