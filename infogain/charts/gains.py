@@ -25,7 +25,7 @@ _DASHES = ("solid", "dash", "dashdot", "longdash")
 
 
 def _shares(ranked: Ranked, *also: float) -> np.ndarray:
-    stops = ranked.depths if len(ranked.scores) <= _MAX_STOPS else []
+    stops = ranked.depths if len(ranked.scores) <= _MAX_STOPS else np.empty(0)
     return np.unique(np.concatenate([np.linspace(0, 1, 101), stops, also]))
 
 

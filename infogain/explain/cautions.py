@@ -22,7 +22,8 @@ _NOT_A_CAUSE = (
 
 
 def of_scores(listing: Listing) -> list[str]:
-    scores, said = listing.judged, []
+    scores = listing.judged
+    said: list[str] = []
     if not listing.held or decision.cannot_judge(listing) or len(scores.ranked.scores) == 1:
         return said
     if scores.is_numeric:

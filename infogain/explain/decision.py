@@ -19,7 +19,7 @@ CHECKS = (
 )
 
 
-def judged_rows(listing: Listing, count: float) -> str:
+def judged_rows(listing: Listing, count: float | np.ndarray) -> str:
     return counted(round(float(count)), "held-out row" if listing.held else "training row")
 
 
@@ -46,13 +46,16 @@ def round_step(span: float, least: float = 0) -> float:
 def cannot_judge(listing: Listing) -> str:
     """Empty where the rows can judge the list."""
     scores, whole = listing.judged, listing.whole
-    if scores.is_numeric or 0 < whole.event_rows < whole.rows:
+    rows = judged_rows(listing, whole.rows)
+    if scores.is_numeric:
+        if scores.of_amounts.spread:
+            return ""
+        alike = f"{shortened(scores.target, 40)} is the same in all"
+    elif 0 < whole.event_rows < whole.rows:
         return ""
-    which, rows = "all" if whole.event_rows else "none", judged_rows(listing, whole.rows)
-    return (
-        f"{outcome(scores)} in {which} of the {rows}, so they cannot check the list. "
-        "Hold out more rows, or hold them out in another way."
-    )
+    else:
+        alike = f"{outcome(scores)} in {'all' if whole.event_rows else 'none'}"
+    return f"{alike} of the {rows}, so they cannot check the list. Hold out more rows, or in another way."
 
 
 def question(study: Study) -> str:

@@ -34,7 +34,7 @@ def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
 
 def exact(value: float) -> str:
     """A cut-off or a stake, which must not be rounded."""
-    return f"{value + 0.0:,}".removesuffix(".0")
+    return f"{value + 0.0:,}".removesuffix(".0").replace("-", "−")
 
 
 def level(value: float, schema: Schema, scale: float = 0.0) -> str:

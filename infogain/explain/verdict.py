@@ -29,7 +29,7 @@ def verdict(study: Study) -> str:
         return "The rows are too few, or too alike, to compare the models."
 
     def against(model: str, rival: str) -> str:
-        return f"{metric} {means[model]:.3f} against {means[rival]:.3f}"
+        return f"{metric} {means[model]:z.3f} against {means[rival]:z.3f}"
 
     if chosen == BASELINE:
         rival = str(means.drop(BASELINE).idxmax())

@@ -35,7 +35,7 @@ def comparison_table(comparison: pd.DataFrame) -> pd.DataFrame:
 
     def cell(metric: str, mean: float, spread: float) -> str:
         parts = [part for part in (mean, spread) if not np.isnan(part)]
-        texts = (amount_text(part, mean) if metric == "mean error" else f"{part:.3f}" for part in parts)
+        texts = (amount_text(part, mean) if metric == "mean error" else f"{part:z.3f}" for part in parts)
         return " ± ".join(texts) or UNKNOWN
 
     cells = {

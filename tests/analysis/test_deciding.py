@@ -8,6 +8,7 @@ import pytest
 
 from infogain.analysis.record import FOR_UPLOADS, Decision, HoldOut, Target, Weights
 from infogain.analysis.sources import Source
+from infogain.errors import InputError
 from infogain.evaluation import comparison
 from infogain.explain import cautions, decision
 from infogain.explain.score_working import list_working
@@ -130,3 +131,17 @@ def test_a_very_long_table_is_compared_on_a_sample_that_keeps_its_order_in_time(
     study = study_on(rare_event().assign(day=np.arange(4000)), hold_out=HoldOut(25, "latest", "day"))
     assert study.fold_rows().positions.max() < 3000
     assert "a sample of 500 of the training rows, each later than" in how_compared(study)
+
+
+def test_held_out_rows_that_are_all_alike_judge_nothing():
+    frame = pd.DataFrame(
+        {"x": np.arange(100) % 7, "day": np.arange(100), "y": np.arange(100).clip(max=60) / 2}
+    )
+    listing = study_on(frame, hold_out=HoldOut(25, "latest", "day")).listing()
+    assert decision.cannot_judge(listing).startswith("y is the same in all of the 25 held-out rows")
+
+
+def test_two_groups_leave_one_to_train_on_and_no_folds():
+    study = study_on(rare_event(400).assign(shop=np.arange(400) % 2), hold_out=HoldOut(25, "group", "shop"))
+    with pytest.raises(InputError, match=r"training rows cannot be parted again.*“shop” has only one value"):
+        study.best_cutoff()

@@ -118,3 +118,11 @@ def test_a_link_to_a_tab_that_moved_lands_on_decide(page, tab, place):
     assert visitor.headline.startswith("The top")
     assert visitor.link.items() >= (place | {"rounds": "3"}).items()
     assert f"{page}_tab" not in visitor.link
+
+
+@pytest.mark.parametrize("use_on", ["row", "sql"])
+def test_a_target_of_zeros_and_ones_can_be_put_to_use(use_on):
+    frame = pd.DataFrame({"x": np.arange(80), "y": (np.arange(80) % 40 > 25).astype(int)})
+    visitor = uploaded(frame, decide_tab="use", use_on=use_on)
+    assert "y is “1”" in visitor.headline
+    assert not visitor.errors

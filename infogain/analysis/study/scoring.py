@@ -9,6 +9,7 @@ import pandas as pd
 from infogain.analysis.study.boosting import BoostingJobs
 from infogain.analysis.study.tree import TreeJobs
 from infogain.data.dataset import Dataset
+from infogain.errors import InputError
 from infogain.evaluation.comparison import Fit, cross_validate, fold_table, to_try_on
 from infogain.evaluation.scores import Scores, evaluate
 from infogain.evaluation.stages import staged_accuracy
@@ -17,6 +18,7 @@ from infogain.models.gradient.fitting import gradient_boost_with
 from infogain.models.model import Model
 from infogain.models.trees.growth import grow_with
 from infogain.models.trees.settings import TreeSettings
+from infogain.progress import Progress
 
 BASELINE = "baseline"
 # The simplest first.
@@ -58,11 +60,15 @@ class ScoringJobs(TreeJobs, BoostingJobs):
     def fold_scores(self, kind: str) -> tuple[Scores, ...]:
         """On folds of the training rows, so that the held-out rows choose nothing."""
         (settings, fit), event = self.fitter(kind), self.event
-        return self.remember(
-            f"Cross-validating: {MODEL_TITLES[kind]}",
-            (self.analysis.hold_out, settings, event),
-            lambda progress: cross_validate(self.fold_rows(), fit, event, progress),
-        )
+
+        def tried(progress: Progress | None) -> tuple[Scores, ...]:
+            try:
+                return cross_validate(self.fold_rows(), fit, event, progress)
+            except InputError as problem:
+                raise InputError(f"The training rows cannot be parted again into folds. {problem}") from None
+
+        key = self.analysis.hold_out, settings, event
+        return self.remember(f"Cross-validating: {MODEL_TITLES[kind]}", key, tried)
 
     def comparison(self) -> pd.DataFrame:
         return fold_table({kind: self.fold_scores(kind) for kind in self.model_kinds})

@@ -1,6 +1,6 @@
 """What stands behind the first page: the list, the ranking, the segments, the models and the settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import partial
 
@@ -60,7 +60,8 @@ def _ranking(study: Study, filters: Filters) -> list[str]:
     ranking = ranking_table(study, filters).drop(columns="Segment", errors="ignore")
     others = set(drivers.measure_titles(study).values()) - {title}
     levels = [name for name in ranking if name.endswith((" rate", " mean"))]
-    formats = dict.fromkeys(levels, partial(level, schema=schema)) | {"Lift": drivers.lift_text}
+    formats: dict[str, object] = dict.fromkeys(levels, partial(level, schema=schema))
+    formats["Lift"] = drivers.lift_text
     if schema.is_numeric or study.measure == "share":
         formats[title] = percent
     if study.interest is not None:  # Rates take the room of the other measures.
@@ -155,7 +156,9 @@ def _data(study: Study) -> list[str]:
 
 
 def _settings(study: Study) -> list[str]:
-    chosen = {"Ranking": {"measure": study.measure, "numeric": study.numeric}}
+    chosen: dict[str, Mapping[str, object]] = {
+        "Ranking": {"measure": study.measure, "numeric": study.numeric}
+    }
     chosen["Tree"] = asdict(study.tree_settings) | {"changes by hand": len(study.changes)}
     chosen["Gradient boosting"] = asdict(study.gradient_settings)
     if "boosting" in study.model_kinds:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -72,7 +73,7 @@ def depth_control(listing: Listing) -> None:
     else:
         scores = listing.everyone.scores
         step = decision.round_step(scores[0] - scores[-1]) if listing.judged.is_numeric else 0.01
-        looks = {"step": float(step), "format": "%.15g", "width": 200}
+        looks: dict[str, Any] = {"step": float(step), "format": "%.15g", "width": 200}
         fields.number(_CUTOFF.key, _CUTOFF.label, None, None, listing.cutoff, _CUTOFF.set, **looks)
 
 

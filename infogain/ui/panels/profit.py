@@ -1,5 +1,7 @@
 """What the list earns, and the cut-off that earns most."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -29,7 +31,7 @@ def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
         label, gained = "Value of one unit", f"for each unit of {quoted(scores.target)} on the list"
     else:
         label, gained = _VALUE.label, f"on average by acting on a row where {decision.outcome(scores)}"
-    looks = {"format": "%.15g", "step": 1.0, "width": 190}
+    looks: dict[str, Any] = {"format": "%.15g", "step": 1.0, "width": 190}
     about = text.literal(f"What you gain {gained}.")
     fields.number(
         _VALUE.key, label, None, None, stakes.value, lambda v: give(v, stakes.cost), help=about, **looks
