@@ -109,6 +109,8 @@ class Condition:
             return "not missing"
         if self.field.whole and (whole := self._whole_range()):
             return whole
+        if self.low == self.high:
+            return self.field.text(self.low)
         parts = []
         if self.low > -math.inf:
             parts.append(f"{'≥' if self.from_low else '>'} {self.field.text(self.low)}")

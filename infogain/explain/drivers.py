@@ -1,5 +1,6 @@
 """The ranking as plain sentences, for the pages and the report alike. All follow `study.measure`."""
 
+import math
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -7,7 +8,8 @@ import pandas as pd
 
 from infogain.analysis.study import Study
 from infogain.analysis.study.ranking import Filters
-from infogain.data.conditions import conjunction
+from infogain.data.conditions import Condition, conjunction
+from infogain.data.kinds import DAY
 from infogain.explain import findings
 from infogain.explain.rounding import amount, percent
 from infogain.information import measures
@@ -78,7 +80,19 @@ def _where(outline: Outline, group: int, subject: str) -> str:
     condition, label = outline.conditions[group], outline.labels[group]
     if condition.only_blank:
         return f"where {subject} is missing"
-    return f"where {subject} is {quoted(label) if condition.codes else label}"
+    return f"where {subject} is {quoted(label) if condition.codes else _span(condition) or label}"
+
+
+def _span(condition: Condition) -> str:
+    """A range with two ends, as one would say it: over several days, without the times. Otherwise empty."""
+    field, ends = condition.field, [condition.low, condition.high]
+    if field.whole or condition.blank or not -math.inf < ends[0] < ends[1] < math.inf:
+        return ""
+    if field.kind == "date" and ends[1] - ends[0] > 2 * DAY and ends[0] % DAY:
+        ends = [end // DAY * DAY for end in ends]
+    elif field.kind == "date" or condition.from_low:  # A whole day at one end is either in or out.
+        return ""
+    return f"between {field.text(ends[0])} and {field.text(ends[1])}"
 
 
 def lift_text(lift: float) -> str:
@@ -126,10 +140,14 @@ def _drivers(study: Study, filters: Filters) -> pd.DataFrame:
 
 def leading(study: Study, filters: Filters = ()) -> Any:
     """The first row of the ranking that can be trusted; failing that, a possible leak; or else None."""
-    ranking = study.ranking(filters)
-    leaks = ranking.loc[["leak" in flags for flags in ranking["warnings"]]]
-    choices = _drivers(study, filters), leaks, trusted(ranking)
-    return next((row for rows in choices for row in rows.iloc[:1].itertuples()), None)
+
+    def first(_: object) -> Any:
+        ranking = study.ranking(filters)
+        leaks = ranking.loc[["leak" in flags for flags in ranking["warnings"]]]
+        choices = _drivers(study, filters), leaks, trusted(ranking)
+        return next((row for rows in choices for row in rows.iloc[:1].itertuples()), None)
+
+    return study.remember("Leading", (study.numeric, study.measure, filters), first)
 
 
 def leader(study: Study, filters: Filters = ()) -> str:

@@ -83,14 +83,18 @@ def standing_out(groupings: Sequence[Grouping], beat_chance: Sequence[bool]) -> 
     """For each column, the sign that it tells far more about the classes than the ordinary ones; or nothing.
 
     Amounts are not judged so: size often explains most of a price, and leaves the other columns little.
+    Nor are three or more measurements that all tell as much, as they do of a price cut into bands.
     """
     shares = np.array([_share(grouping) for grouping in groupings])
     best_below = {bar: max(shares[shares < bar], default=1.0) for bar in (0.5, 0.7)}
     has_ordinary_driver = (np.array(beat_chance, dtype=bool) & (shares < 0.5)).any()
+    measured = [share >= 0.7 and bool(g.cuts) for g, share in zip(groupings, shares, strict=True)]
 
     def sign(grouping: Grouping, share: float) -> str:
         bar = 0.5 if share < 0.7 and grouping.by_value and has_ordinary_driver else 0.7
-        if grouping.sample.is_numeric or share < max(bar, 3 * best_below[bar]):
+        if grouping.sample.is_numeric or (grouping.cuts and sum(measured) >= 3):
+            return ""
+        if share < max(bar, 3 * best_below[bar]):
             return ""
         return f"It explains {share:.0%} of the target's entropy, far more than the ordinary columns."
 

@@ -180,3 +180,18 @@ def test_one_lucky_row_is_not_the_high_group():
     plan = ["a"] * 200 + ["b"] * 200 + ["rare"]
     drawn = outline(ranked(dataset([1] * 100 + [0] * 280 + [1] * 21, plan=plan)).groupings["plan"], 1)
     assert [drawn.labels[group] for group in drawn.contrast()] == ["a", "b"]
+
+
+def test_few_decimals_are_named_by_their_value():
+    assert ranked(dataset([0, 1] * 30, dose=[0.5, 1.5, 2.5] * 20)).groupings["dose"].labels() == [
+        "0.5",
+        "1.5",
+        "2.5",
+    ]
+
+
+def test_the_measurements_behind_a_banded_price_are_no_leaks_but_one_alone_may_be():
+    frame = sample_frame("diamonds.csv.gz").rename(columns={"y": "width"})
+    frame["y"] = frame.pop("price") > 2400
+    assert ranking(frame)["warnings"]["carat"] == ()
+    assert ranking(frame.drop(columns=["x", "width", "z"]))["warnings"]["carat"] == ("leak",)

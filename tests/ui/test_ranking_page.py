@@ -164,3 +164,8 @@ def test_extreme_rows_are_named_by_their_row_in_the_file():
     (caution,) = drivers.cautions(study_on(frame, Target("y", taken_as="number")))
     assert caution.startswith("1 extreme row of 600 holds")
     assert "It is 500, in row 9." in caution
+
+
+def test_a_stretch_of_time_is_told_in_days():
+    frame = orders()[["when", "shop"]].assign(y=(np.arange(960) // 130 == 2) & (np.arange(960) % 9 > 0))
+    assert "where when is between 2024-08-23 and 2024-08-29 (" in drivers.leader(study_on(frame, sep=";"))

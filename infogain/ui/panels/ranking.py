@@ -197,7 +197,10 @@ def table_panel(study: Study, filters: Filters) -> None:
         whole = "The target’s mean is {}, and its standard deviation {}.".format(*figures)
     else:
         shares, whole = [], f"The target’s entropy is {measures.entropy(data.totals):.5f} bits."
-    widgets.table(*_formats(table.drop(columns="Segment", errors="ignore"), shares))
+    shown, formats = _formats(table.drop(columns="Segment", errors="ignore"), shares)
+    formats["Attribute"] = st.column_config.TextColumn(pinned=True)
+    formats["Warnings"] = st.column_config.TextColumn(width=150 if table["Warnings"].any() else 80)
+    widgets.table(shown, formats)
     text.caption(
         f"{whole} The p-value is how often the luckiest of so many useless columns would do as well."
     )
