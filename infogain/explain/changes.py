@@ -7,7 +7,7 @@ from infogain.explain.rounding import amount, percent
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Model
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted, listed, quoted, shortened
+from infogain.wording import counted, listed, number_text, quoted, shortened
 
 _MEASURES = {"auc": "an AUC", "r2": "an R²"}
 _LABELS_NAMED = 5
@@ -48,7 +48,21 @@ def use(saved: Saved) -> str:
         return "It was saved with no cut-off."
     if schema.is_numeric:
         return f"Its list takes the rows predicted at {amount(saved.cutoff, schema.outcome)} or more."
-    return f"Its list takes the rows whose probability of {quoted(saved.event)} is {saved.cutoff:g} or more."
+    return f"Its list takes the rows whose probability of {quoted(saved.event)} is {number_text(saved.cutoff)} or more."
+
+
+def outcome(saved: Saved, found: Changes) -> str:
+    """What the saved list catches in a table that has the target, or why that cannot be told."""
+    if (reason := no_score(saved, found)) or not (scores := found.scores):
+        return reason
+    said, flatter = "", "Any rows that it was trained on would flatter it."
+    if scores.is_numeric:
+        said = f"Here it is off by {amount(scores.mae, saved.model.schema.outcome)} on average."
+    elif saved.cutoff is not None:
+        share = float(scores.ranked.above(saved.cutoff).weight / scores.weight)
+        caught = percent(scores.captured(min(share, 1.0)))
+        said = f"Here that is {percent(share)} of the rows, with {caught} of the {quoted(saved.event)}."
+    return f"{said} {flatter}".strip()
 
 
 def own_table(file: str) -> str:

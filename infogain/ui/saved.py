@@ -84,8 +84,9 @@ def refit(saved: Saved, key: str, chosen: Reading) -> None:
 
 
 def read_as_saved(attempt: Attempt) -> None:
-    """A new file that is dropped on a saved model is looked for its table the way the model's own was."""
-    if (saved := in_use()) and attempt.dropped and attempt.analysis.reading == Reading():
+    """In a new file that is dropped on a saved model, look for the table as in the model's own file."""
+    is_new = attempt.dropped and not attempt.table and attempt.analysis.reading == Reading()
+    if is_new and (saved := in_use()):
         cache = session.visit().cache_for(attempt.source)
         loaded = found_in(saved, attempt.source, cache, session.max_mb())
         if _columns_of(saved) & loaded.profiles.keys():

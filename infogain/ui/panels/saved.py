@@ -122,7 +122,7 @@ def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> No
     fields.button(f"refit on {key}", label, refit, help=tip, type="primary" if is_own else "secondary")
 
 
-def page(opened: Saved) -> None:
+def saved_page(opened: Saved) -> None:
     """What Decide shows in place of a study."""
     answer, key, model = st.container(), saved.beside(), opened.model
     uses = model, None, opened.cutoff, opened.event_index
@@ -155,7 +155,7 @@ def page(opened: Saved) -> None:
             file = PurePath(source.file).name
             with answer:
                 text.headline(said.own_table(file) if is_own else said.answer(opened, found, file))
-                text.caption(" ".join(filter(None, [said.use(opened), said.no_score(opened, found)])))
+                text.caption(" ".join(filter(None, [said.use(opened), "" if is_own else said.outcome(opened, found)])))
             with toolbar:
                 if not found.lacking:
                     _score_button(opened, source, reading, is_own)

@@ -48,6 +48,9 @@ def test_a_shift_is_named_with_the_shares_of_both_tables():
     table = [frame["plan"].value_counts().sort_index() for frame in (customers(), april)]
     assert found.shifted[0].luck == pytest.approx(chi2_contingency(table).pvalue, rel=1e-6, abs=0)
     scores = march().model.predict_proba(april)["yes"]
+    listed, churned = scores >= march().cutoff, april["churn"] == "yes"
+    caught = f"Here that is {listed.mean():.0%} of the rows, with {listed[churned].mean():.0%} of the “yes”."
+    assert said.outcome(march(), found).startswith(caught)
     auc = roc_auc_score(april["churn"] == "yes", scores)
     assert said.answer(march(), found, "april.csv") == (
         f"On “april.csv” the saved model has an AUC of {auc:.2f}, against {march().judged.value:.2f} "
