@@ -4,11 +4,15 @@ import streamlit as st
 
 from infogain.charts.gains import gains_curve
 from infogain.explain import cautions, decision, findings
-from infogain.ui import current, shell, text, widgets
+from infogain.ui import current, saved, shell, text, widgets
 from infogain.ui.panels import compare, profit, scores, segments
 from infogain.ui.panels import decide as panels
+from infogain.ui.panels.saved import saved_page
 
 shell.enter()
+if opened := saved.in_use():
+    saved_page(opened)
+    st.stop()
 study = current.study()
 if nothing_to_predict := findings.one_class(study.data):
     text.info(nothing_to_predict)

@@ -10,7 +10,7 @@ import streamlit as st
 from infogain.analysis.problem import load
 from infogain.errors import InputError
 from infogain.reading import ENCODINGS, Table, preview
-from infogain.ui import fields, session, text
+from infogain.ui import fields, saved, session, text
 from infogain.ui.session import Attempt, Workspace
 
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -30,6 +30,8 @@ def _table_of(space: Workspace) -> Table:
 def _subject() -> Attempt | None:
     """The reading that the controls show: one that failed, or that of the file behind the table in use."""
     visit = session.visit()
+    if saved.is_saved((visit.attempt or session.workspace()).source):
+        return None
     if visit.attempt:
         return visit.attempt if visit.attempt.error and visit.attempt.source.content else None
     key = session.workspace().original or visit.table

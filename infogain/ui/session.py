@@ -18,6 +18,7 @@ from infogain.analysis.sources import Source, sample_source
 from infogain.ui import memory
 
 FIRST_SAMPLE = "tennis"
+SAVED_TITLE = "Saved: "
 TYPED, TYPED_TITLE = "typed", "Type a table"
 BLANK_CELLS = [["A", "B", "Class"], *[["", "", ""]] * 4]
 
@@ -59,7 +60,7 @@ class Moment(NamedTuple):
 class Attempt:
     """A file to open, or a new way to read the open `table`. Nothing changes unless it succeeds.
 
-    `stored` is the key under which the browser has the file's choices.
+    `stored` is the key under which the browser has the file's choices. A `dropped` file was given just now.
     """
 
     source: Source
@@ -68,6 +69,7 @@ class Attempt:
     error: str = ""
     sheets: tuple[str, ...] = ()
     stored: str | None = None
+    dropped: bool = False
 
 
 @dataclass

@@ -7,7 +7,7 @@ import streamlit as st
 
 from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
-from infogain.ui import downloads, history, internals, kept, session, stage, storage, text, uploads
+from infogain.ui import downloads, history, internals, kept, saved, session, stage, storage, text, uploads
 from infogain.ui.decks import DECKS
 from infogain.ui.sidebar import sidebar, table_picker
 
@@ -31,7 +31,20 @@ def page(name: str) -> st.Page:
     return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=icon, default=name == "data")
 
 
+def _point_to_decide(title: str, at_once: bool) -> None:
+    """A saved model has no rows, so no other page can show it."""
+    if at_once:
+        st.switch_page(page("decide"))
+    sidebar()
+    text.info(f"A saved model holds no rows, and {title} needs a table. Choose or upload one.")
+    st.page_link(page("decide"), label="See the saved model on Decide", icon=":material/arrow_forward:")
+
+
 def _show(chosen: st.Page) -> None:
+    is_new = saved.was_just_met()
+    if saved.in_use() and chosen.title != PAGES["decide"][0]:
+        _point_to_decide(chosen.title, is_new)
+        return
     deck = DECKS.get(chosen.title)
     if stage.is_on(deck is not None):
         stage.show(deck)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from infogain.export.report import report
-from infogain.ui import current, fields, kept, reading_options, session, uploads
+from infogain.ui import current, fields, kept, reading_options, saved, session, uploads
 from infogain.ui.downloads import download_file
 from infogain.ui.question import question_controls
 
@@ -33,6 +33,8 @@ def sidebar() -> None:
         with st.container(horizontal=True, gap="xsmall", wrap=False):
             reading_options.other_options(in_the_open)
             kept.kept_list()
+        if saved.in_use():
+            return
         with st.container():
             question_controls()
         _report_button()

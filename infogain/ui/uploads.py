@@ -14,7 +14,7 @@ from infogain.analysis.sources import Source
 from infogain.cli import FILE_VARIABLE
 from infogain.errors import InputError
 from infogain.reading import MEGABYTE
-from infogain.ui import fields, internals, memory, session, storage, text
+from infogain.ui import fields, internals, memory, saved, session, storage, text
 from infogain.ui.session import Attempt, Workspace
 from infogain.wording import quoted, shortened
 
@@ -44,13 +44,13 @@ def offer(source: Source) -> None:
         file, digest, chosen = known[key]
         if (file, digest) == (source.file, source.digest):
             if key in visit.workspaces:
-                session.use_table(key)
+                visit.attempt = Attempt(visit.workspaces[key].source, chosen, table=key, dropped=True)
             else:
-                visit.attempt = Attempt(source, chosen, stored=key)
+                visit.attempt = Attempt(source, chosen, stored=key, dropped=True)
             return
         if file == source.file:
             analysis = chosen.changed("reading", Reading(types=chosen.reading.types))
-    visit.attempt = Attempt(source, analysis)
+    visit.attempt = Attempt(source, analysis, dropped=True)
 
 
 def open_launch_file() -> None:
@@ -63,7 +63,7 @@ def open_launch_file() -> None:
         except OSError as problem:
             text.error(f"{quoted(Path(path).name)} cannot be read: {problem.strerror}.")
             return
-        visit.attempt = Attempt(source, FOR_UPLOADS, stored=visit.launched)
+        visit.attempt = Attempt(source, FOR_UPLOADS, stored=visit.launched, dropped=True)
         try_attempt()
         visit.first_table = visit.table
 
@@ -111,6 +111,10 @@ def _has_no_place(attempt: Attempt) -> bool:
 
 
 def _read(attempt: Attempt) -> None:
+    if saved.is_saved(attempt.source):
+        saved.opened(attempt.source)
+        return
+    saved.read_as_saved(attempt)
     cache = session.visit().cache_for(attempt.source)
     table = load(attempt.source, attempt.analysis.reading, cache, session.max_mb()).table
     attempt.sheets = table.sheets
@@ -124,7 +128,8 @@ def _adopt(attempt: Attempt) -> None:
         storage.reopen(attempt.stored, attempt.source)
         attempt.table = attempt.stored
     if attempt.table is None:
-        title = f"File: {shortened(attempt.source.file, 40)}"
+        kind = session.SAVED_TITLE if saved.is_saved(attempt.source) else "File: "
+        title = kind + shortened(attempt.source.file, 40)
         space = Workspace(title, attempt.source, FOR_UPLOADS, attempt.analysis)
         session.use_table(session.add_table(space, attempt.stored))
         return
@@ -150,7 +155,9 @@ def try_attempt() -> None:
         except InputError as problem:
             attempt.error = str(problem)
         else:
+            before = session.visit().table
             _adopt(attempt)
+            saved.introduce(before, attempt.dropped)
 
 
 def _give_up() -> None:
@@ -174,7 +181,7 @@ def _ask_what_to_drop(attempt: Attempt) -> None:
 
 def uploader() -> None:
     st.file_uploader(
-        "Or upload a CSV, Excel or Parquet file",
+        "Or upload a CSV, Excel, Parquet or saved file",
         key=uploader_key("upload"),
         on_change=_take_upload,
         help="No one else sees it. The server has it in memory for your visit, and this browser keeps it.",

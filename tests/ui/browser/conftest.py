@@ -1,4 +1,8 @@
 import os
+import subprocess
+import sys
+import sysconfig
+import venv
 
 import pytest
 from playwright.sync_api import expect
@@ -20,6 +24,25 @@ def browser():
 def server(browser):
     with browsing.serving() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """The folder of programs in an environment that has the built wheel."""
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "-w", "-o", folder, browsing.ROOT], check=True
+    )
+    venv.create(folder / "env")
+    programs, (wheel,) = folder / "env" / "bin", folder.glob("*.whl")
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-deps", wheel],
+        check=True,
+    )
+    # The dependencies are borrowed by path, which does not bring the checkout with them.
+    (packages,) = (folder / "env" / "lib").glob("*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return programs
 
 
 @pytest.fixture

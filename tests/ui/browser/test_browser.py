@@ -1,12 +1,8 @@
 """What only a real browser shows: deep links, clicks, uploads, downloads and overlap."""
 
 import re
-import subprocess
 import sys
-import sysconfig
-import venv
 from itertools import combinations
-from pathlib import Path
 
 import psutil
 import pytest
@@ -201,17 +197,8 @@ def test_awkward_labels_read_literally_on_each_page_and_in_the_offline_report(vi
     offline.close()
 
 
-def test_the_built_wheel_serves_a_file_from_any_folder(visit, tmp_path):
-    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "-w", "-o", tmp_path, ROOT], check=True)
-    venv.create(tmp_path / "env")
-    python, (wheel,) = tmp_path / "env" / "bin" / "python", tmp_path.glob("*.whl")
-    subprocess.run(
-        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True
-    )
-    # The dependencies are borrowed by path, which does not bring the checkout with them.
-    (packages,) = Path(tmp_path / "env" / "lib").glob("*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+def test_the_built_wheel_serves_a_file_from_any_folder(visit, installed, tmp_path):
     (tmp_path / "walks.csv").write_text("sky;walk\nsun;yes\nrain;no\nsun;yes\nrain;no\n")
-    with serving([str(python.with_name("infogain")), "walks.csv"], tmp_path) as installed:
-        expect(headline(visit(f"{installed.url}/ranking"))).to_contain_text("sky tells you most about walk")
-        expect(headline(visit(f"{installed.url}/tree?sample=tennis"))).to_contain_text("5 leaves")
+    with serving([str(installed / "infogain"), "walks.csv"], tmp_path) as server:
+        expect(headline(visit(f"{server.url}/ranking"))).to_contain_text("sky tells you most about walk")
+        expect(headline(visit(f"{server.url}/tree?sample=tennis"))).to_contain_text("5 leaves")
