@@ -48,7 +48,8 @@ def use(saved: Saved) -> str:
         return "It was saved with no cut-off."
     if schema.is_numeric:
         return f"Its list takes the rows predicted at {amount(saved.cutoff, schema.outcome)} or more."
-    return f"Its list takes the rows whose probability of {quoted(saved.event)} is {number_text(saved.cutoff)} or more."
+    least = number_text(saved.cutoff)
+    return f"Its list takes the rows whose probability of {quoted(saved.event)} is {least} or more."
 
 
 def outcome(saved: Saved, found: Changes) -> str:

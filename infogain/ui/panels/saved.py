@@ -155,7 +155,9 @@ def saved_page(opened: Saved) -> None:
             file = PurePath(source.file).name
             with answer:
                 text.headline(said.own_table(file) if is_own else said.answer(opened, found, file))
-                text.caption(" ".join(filter(None, [said.use(opened), "" if is_own else said.outcome(opened, found)])))
+                text.caption(
+                    said.use(opened) if is_own else f"{said.use(opened)} {said.outcome(opened, found)}"
+                )
             with toolbar:
                 if not found.lacking:
                     _score_button(opened, source, reading, is_own)
