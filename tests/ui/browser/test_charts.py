@@ -18,10 +18,10 @@ def click_on(page, shape):
 
 def test_new_nodes_glide_from_their_parent(visit):
     page = visit("/tree?sample=tennis&step=0")
-    page.evaluate("addEventListener('transitionend', (e) => (labelow.moved ??= []).push(e.propertyName))")
+    page.evaluate("addEventListener('transitionend', (e) => (window.moved ??= []).push(e.propertyName))")
     page.evaluate(f"document.querySelector('{BARS}').dataset.was = 'here'")
     page.get_by_role("button", name="Next").click()
-    page.wait_for_function("labelow.moved?.includes('d')")
+    page.wait_for_function("window.moved?.includes('d')")
     expect(page.locator(f"{BARS}[data-was=here]")).to_have_count(1)
 
 
