@@ -101,18 +101,39 @@ def _written_out(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     return rows, np.searchsorted(np.quantile(y, np.arange(1, strata) / strata), y)
 
 
+def _apportioned(sizes: np.ndarray, total: int, random: np.random.RandomState) -> np.ndarray:
+    """Whole shares of `total`, by largest remainder. Lots are drawn among equal remainders."""
+    exact = sizes / sizes.sum() * total
+    shares = np.floor(exact).astype(int)
+    remainders = exact - shares
+    for remainder in np.unique(remainders)[::-1]:
+        if (spare := total - shares.sum()) > 0:
+            equals = np.flatnonzero(remainders == remainder)
+            shares[random.choice(equals, min(len(equals), spare), replace=False)] += 1
+    return shares
+
+
+def _drawn(strata: np.ndarray, size: int, seed: int) -> np.ndarray:
+    """The places that scikit-learn's stratified `train_test_split` holds out, which links have come to mean.
+
+    Calling it would cost a cold server a second of imports, and tie every link to its version.
+    """
+    random, sizes = np.random.RandomState(seed), np.unique(strata, return_counts=True)[1]
+    kept = _apportioned(sizes, len(strata) - size, random)
+    _apportioned(sizes - kept, size, random)  # It has no choice left, but may use up random numbers.
+    members = np.split(np.argsort(strata, kind="stable"), sizes.cumsum()[:-1])
+    return np.concatenate([random.permutation(own)[first:] for own, first in zip(members, kept, strict=True)])
+
+
 def _stratified(data: Dataset, share: float, seed: int) -> np.ndarray:
     """How often each row is held out. A class with a single row stays in training."""
-    from sklearn.model_selection import train_test_split  # Slow to import, and tiny tables never need it.
-
     rows, strata = _written_out(data)
     has_two = np.bincount(strata) > 1
     rows, strata, classes = rows[has_two[strata]], strata[has_two[strata]], int(has_two.sum())
     if not classes:
         raise InputError("No class has two rows, so none can be held out.")
     size = int(np.clip(round(share * len(rows)), classes, len(rows) - classes))
-    _, held = train_test_split(rows, test_size=size, stratify=strata, random_state=seed)
-    return np.bincount(held, minlength=len(data))
+    return np.bincount(rows[_drawn(strata, size, seed)], minlength=len(data))
 
 
 def _dealt(strata: np.ndarray, count: int) -> np.ndarray:

@@ -83,13 +83,14 @@ function mount(parent) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
+  plotly(data.script);
+  if (!data.figure) return;
   const chart = (parentElement.chart ??= mount(parentElement));
   if (chart.data?.figure !== data.figure) chart.host.setAttribute("aria-busy", "true");
   chart.data = data;
   chart.click = (value) => data.isClickable && value !== undefined && setTriggerValue("clicked", [value].flat()[0]);
   chart.host.setAttribute("aria-label", data.alt);
   chart.host.classList.toggle("clickable", data.isClickable);
-  plotly(data.script);
   chart.update();
   return chart.remove;
 }

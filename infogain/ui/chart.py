@@ -22,6 +22,11 @@ def _plotly_address() -> str:
     return f"component/{folder.name}/plotly.min.js?{plotly.__version__}"
 
 
+def load_plotly() -> None:
+    """Lets the browser fetch and parse it while the server is still working out the first answer."""
+    st.components.v2.component("plotly", js=_SCRIPT)(key="plotly", data={"script": _plotly_address()})
+
+
 def chart(
     figure: go.Figure,
     key: str,

@@ -1,13 +1,24 @@
 """What surrounds every page: navigation, looks, the link and the sidebar."""
 
-import importlib
 from pathlib import Path
 
 import streamlit as st
 
 from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
-from infogain.ui import downloads, history, internals, kept, saved, session, stage, storage, text, uploads
+from infogain.ui import (
+    chart,
+    downloads,
+    history,
+    internals,
+    kept,
+    saved,
+    session,
+    stage,
+    storage,
+    text,
+    uploads,
+)
 from infogain.ui.decks import DECKS
 from infogain.ui.sidebar import sidebar, table_picker
 
@@ -66,6 +77,7 @@ def run() -> None:
     downloads.make_slot()
     with (unseen := st.container(key="unseen")):
         st.html(_CLICK_GUARD, unsafe_allow_javascript=True)
+        chart.load_plotly()
     with st.container(key="opening"):
         uploads.open_launch_file()
         uploads.try_attempt()
@@ -89,8 +101,6 @@ def run() -> None:
     except InputError as problem:
         text.error(problem)
     session.visit().wanted_file = None  # The page has no such download any more.
-    # The first page is on screen by now, and this takes a second that the next table would have to wait.
-    importlib.import_module("sklearn.model_selection")
 
 
 def enter() -> None:

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, train_test_split
 
 import infogain as ig
 from infogain.data import folds as module
-from infogain.data.folds import folds
+from infogain.data.folds import _drawn, folds
 from tests.tables import messy_frame
 
 
@@ -69,3 +69,13 @@ def test_huge_counts_are_parted_without_being_written_out():
     assert list(train.class_counts + test.class_counts) == list(frame["n"])
     assert test.class_counts / frame["n"].to_numpy() == pytest.approx([0.25, 0.25], abs=0.001)
     assert sum(part.n_rows for _, part in folds(data)) == data.n_rows
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_the_rows_held_out_are_those_of_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.integers(2, random.choice([4, 60]), random.integers(1, 12))
+    strata = random.permutation(np.repeat(np.arange(len(sizes)) * 2, sizes))
+    size = int(random.integers(len(sizes), len(strata) - len(sizes) + 1))
+    _, held = train_test_split(np.arange(len(strata)), test_size=size, stratify=strata, random_state=seed)
+    assert sorted(_drawn(strata, size, seed)) == sorted(held)
