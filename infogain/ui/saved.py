@@ -127,12 +127,12 @@ def introduce(before: str, dropped: bool) -> None:
             put_beside(before if fits else session.workspace().view.get(_BESIDE) or _own_table(saved))
     elif is_saved(earlier) and not dropped and st.session_state.get(_FETCHED) == now:
         session.use_table(before)
-    elif is_saved(earlier) and dropped and _fits(saved := opened(earlier), now):
+    elif is_saved(earlier) and dropped and _fits(model := opened(earlier), now):
         session.use_table(before)
         put_beside(now)
         st.session_state[_DROPPED] = True
-        if saved.was_made_on(session.workspace(now).source.digest):
-            refit(saved, now, Reading())
+        if model.was_made_on(session.workspace(now).source.digest):
+            refit(model, now, Reading())
             st.toast(text.literal(f"Carrying on with the choices in {quoted(earlier.file)}."))
 
 

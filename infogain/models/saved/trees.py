@@ -115,8 +115,10 @@ def tree_of(record: records.Tree, schema: Schema) -> Tree:
         split = Split(index, _conditions(made.branches, schema.fields[index]))
         ids = range(len(nodes), len(nodes) + split.n_branches)
         nodes.extend(node(id_, parent, split, branch) for branch, id_ in enumerate(ids))
-        tables = (table[ids.start : ids.stop] for table in (counts, weights, totals))
-        winner = Candidate(split, objective.measure, *tables, made.gain, made.gain)
+        own = slice(ids.start, ids.stop)
+        winner = Candidate(
+            split, objective.measure, counts[own], weights[own], totals[own], made.gain, made.gain
+        )
         steps.append(Step(parent, winner, ids, forced=made.forced, by_hand=made.by_hand))
     stops = {id_: STOPS[node.stop] for id_, node in enumerate(saved) if node.stop}
     return Tree(schema, settings, tuple(nodes), tuple(steps), stops)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
@@ -129,8 +130,9 @@ def saved_page(opened: Saved) -> None:
     panels: dict[str, Callable[[], None]] = {}
     with (toolbar := widgets.toolbar()):
         if tables := saved.tables():
+            titles: dict[Any, str] = tables
             fields.select(
-                "beside", "Use it on", {None: "No table", **tables}, key, saved.put_beside, width=280
+                "beside", "Use it on", {None: "No table"} | titles, key, saved.put_beside, width=280
             )
     if key is None:
         with answer:
