@@ -9,7 +9,7 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Model
 from infogain.models.trees.tree import Tree
-from infogain.ranking.flags import ENOUGH_ROWS
+from infogain.ranking.tallies import ENOUGH_ROWS
 
 
 def interest_in(tree: Tree, event: int | None) -> int | None:

@@ -29,6 +29,7 @@ _CLASS_MEASURES = {
     "gini_gain": "Gini gain",
 }
 _AMOUNT_MEASURES = {"adjusted_gain": "Variance explained beyond chance", "share": "Variance explained"}
+_SAID_TWICE = 24  # The longest name that a sentence repeats.
 _GRAVEST_FIRST: tuple[Flag, ...] = ("leak", "identifier", "duplicate", "constant", "chance")
 
 
@@ -110,7 +111,7 @@ def contrast(study: Study, attribute: str, filters: Filters = (), *, named: bool
     if study.interest is None or not (groups := outline.contrast()):
         return ""
     high, low = (float(outline.levels[group]) for group in groups)
-    above = _where(outline, groups[0], shortened(attribute, 40) if named else "it")
+    above = _where(outline, groups[0], attribute if named and len(attribute) <= _SAID_TWICE else "it")
     below = _where(outline, groups[1], "it")
     if outline.sample.is_numeric:
         first, second = (amount(mean, study.data.schema.outcome, 10 * (high - low)) for mean in (high, low))

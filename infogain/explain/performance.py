@@ -5,7 +5,7 @@ from infogain.data.dataset import Dataset
 from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import amount, percent
 from infogain.models.model import Model
-from infogain.ranking.flags import ENOUGH_ROWS
+from infogain.ranking.tallies import ENOUGH_ROWS
 from infogain.wording import counted, listed, quoted
 
 

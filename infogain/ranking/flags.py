@@ -11,7 +11,6 @@ from infogain.ranking.grouping import Grouping, Numeric, grouped
 from infogain.ranking.identifiers import why_identifier
 from infogain.ranking.rows import rows_by_code, values_of
 from infogain.ranking.significance import FALSE_ALARMS, among_all
-from infogain.ranking.tallies import ENOUGH_ROWS as ENOUGH_ROWS
 from infogain.ranking.tallies import Sample, Tally
 from infogain.wording import counted, quoted
 

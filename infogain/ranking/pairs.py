@@ -94,7 +94,7 @@ def pairs_of(
         sums = crossed(a, b)
         gain, chance = sample.gain(sums.table), expected_gain(sums, sample)
         gains[a, b], gains[b, a], chances[a, b], chances[b, a] = gain, gain, chance, chance
-        excess = abs(_extra(gain - chance, real[a], real[b]))
+        excess = abs(float(_extra(gain - chance, real[a], real[b])))
         luck = max(
             excess_p_value(excess, chance, len(sums.rows), sample), p_value(sums, gain, chance, sample)
         )

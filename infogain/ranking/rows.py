@@ -82,8 +82,8 @@ class _SortedRows:
     def __init__(self, data: Dataset, column: Column, present: np.ndarray) -> None:
         span, classes = column.size + 2, len(data.classes)
         small = np.int32 if span * classes < 2**31 else np.int64
-        self._codes = np.append(present, column.size + 1).astype(small)
-        self._offsets = np.arange(classes, dtype=small)[:, None] * span
+        self._codes: np.ndarray = np.append(present, column.size + 1).astype(small)
+        self._offsets: np.ndarray = np.arange(classes, dtype=small)[:, None] * span
         self._keys = np.multiply(data.y, span, dtype=small)
         self._keys += column.codes
         self._running = None

@@ -68,7 +68,7 @@ def test_counts_as_people_type_them(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "1/0", "nan, 1", "1e400", "0,25 0,75", "1,500, 2,500", "1,500; 20", "1 " * 300]
+    "typed", ["", "1/0, 1/2", "nan, 1", "1e400", "0,25 0,75", "1,500, 2,500", "1,500; 20", "1 " * 300]
 )
 def test_counts_that_cannot_be_read(typed):
     with pytest.raises(ig.InputError):

@@ -1,5 +1,6 @@
 """The Ranking page says one thing everywhere, in the table's own terms."""
 
+import html
 import io
 
 import numpy as np
@@ -12,9 +13,10 @@ from infogain.charts.groups import why_chart
 from infogain.charts.ranking import ranking_chart
 from infogain.explain import drivers
 from infogain.export.ranking import ranking_table
+from infogain.export.report import report
 from infogain.export.snippets import ranking_snippet
 from tests.ranking.test_drivers import noise
-from tests.tables import ROOT, study_of
+from tests.tables import ROOT, sample_frame, study_of
 from tests.ui.visitor import Visitor
 
 
@@ -169,3 +171,13 @@ def test_extreme_rows_are_named_by_their_row_in_the_file():
 def test_a_stretch_of_time_is_told_in_days():
     frame = orders()[["when", "shop"]].assign(y=(np.arange(960) // 130 == 2) & (np.arange(960) % 9 > 0))
     assert "where when is between 2024-08-23 and 2024-08-29 (" in drivers.leader(study_on(frame, sep=";"))
+
+
+def test_the_report_follows_the_chosen_measure():
+    study = study_on(
+        sample_frame("german_credit.csv").iloc[:, [0, 1, 2, 19, 20]], "class", ranking=Ranking("gain_ratio")
+    )
+    page = html.unescape(report(study, "Loans"))
+    assert drivers.leader(study).startswith("By gain ratio, checking_status")
+    places = [page.index(sentence) for sentence in [*drivers.top_drivers(study), drivers.leader(study)]]
+    assert places == sorted(places)

@@ -11,7 +11,7 @@ from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out, parted_by
 from infogain.progress import Progress
-from infogain.ranking.flags import ENOUGH_ROWS
+from infogain.ranking.tallies import ENOUGH_ROWS
 
 # Given the name of each job that has to be run, and may show its progress.
 Watch = Callable[[str], AbstractContextManager[Progress | None]]
