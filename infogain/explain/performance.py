@@ -34,11 +34,6 @@ def _rare_class(scores: Scores) -> str:
     return f" It finds {found:,.0f} of the {rows:,.0f} rare {name} rows ({percent(found / rows)})."
 
 
-def tree_performance(study: Study) -> str:
-    tree = study.tree()
-    return performance(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", tree, study)
-
-
 def boosting_performance(study: Study) -> str:
     model = study.ensemble()
     if not model.rounds:

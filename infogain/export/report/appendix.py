@@ -9,7 +9,7 @@ from infogain.analysis.study import Study
 from infogain.analysis.study.ranking import Filters
 from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.charts import gains
-from infogain.charts.effects import effects_overview
+from infogain.charts.effects import effect_chart
 from infogain.charts.ranking import ranking_chart
 from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
@@ -23,7 +23,7 @@ from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.scores import comparison_table, scores_table
 from infogain.wording import amount_text, counted, quoted
 
-_CHARTED_ATTRIBUTES = 12
+_CHARTED_ATTRIBUTES, _CHARTED_TERMS = 12, 3
 _LEVELS_NAMED = 1000
 
 
@@ -121,12 +121,11 @@ def _gradient(study: Study) -> list[str]:
     model, event = study.additive(), study.event_index
     parts = [tag("p", gradient.answer(study), "lead")]
     if model.terms:
-        parts += [
-            tag("p", f"{gradient.summary(model)} {effects.how_to_read(model, event)}"),
-            chart(effects_overview(model, event), "The strongest effects, which the list below tells"),
-            bullets([effects.term_story(model, term, event) for term in model.terms[:_CHARTED_ATTRIBUTES]]),
-        ]
-    return parts
+        parts.append(tag("p", f"{gradient.summary(model)} {effects.how_to_read(model, event)}"))
+    stories = [effects.term_story(model, term, event) for term in model.terms[:_CHARTED_ATTRIBUTES]]
+    for term, story in zip(model.terms[:_CHARTED_TERMS], stories, strict=False):
+        parts += [tag("h3", story), chart(effect_chart(model, term, event), f"The effect of {term.name}")]
+    return [*parts, bullets(stories[_CHARTED_TERMS:])]
 
 
 def _adaboost(study: Study) -> list[str]:

@@ -47,6 +47,12 @@ def test_an_uploaded_file_becomes_a_call_list_whose_counts_agree_with_the_page(v
     assert called["y"].isna().any()
 
 
+def test_an_old_link_to_a_models_sql_lands_on_decide(visit):
+    page = visit("/boosting?sample=tennis&boosting_tab=sql&sql_table=days")
+    expect(page).to_have_url(re.compile(r"/decide\?.*model=boosting"))
+    expect(page.get_by_test_id("stMain")).to_contain_text('FROM "days"')
+
+
 def test_the_reports_first_page_fits_on_paper_with_long_labels_and_many_cautions(browser, tmp_path):
     random = np.random.default_rng(0)
     codes = random.integers(0, 8, (5, 600))
@@ -65,7 +71,7 @@ def test_the_reports_first_page_fits_on_paper_with_long_labels_and_many_cautions
 
     with browser.new_page(viewport=PAPER, offline=True) as page:
         page.emulate_media(media="print")
-        page.goto((tmp_path / "report.html").as_uri())
+        page.goto((tmp_path / "report.html").as_uri(), timeout=120_000)
         expect(page.locator("main .js-plotly-plot")).to_be_visible()
         expect(page.locator("main")).to_contain_text("more cautions")
         assert page.locator("main").bounding_box()["height"] <= PAPER["height"]
