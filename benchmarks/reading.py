@@ -45,8 +45,10 @@ def _write_adult(path: Path, copies: int = 1) -> None:
     with path.open("w", newline="") as file:
         for turn in range(10):
             decimals = {f"x{n}": random.normal(size=len(frame)).round(6) for n in range(4)}
-            text = frame.assign(**decimals).to_csv(index=False, header=not turn)
-            file.write(text + text.partition("\n")[2] * (copies - 1))
+            rows = frame.assign(**decimals)
+            if not turn:
+                rows[:0].to_csv(file, index=False)
+            file.write(rows.to_csv(index=False, header=False) * copies)
 
 
 def _write_continental(path: Path) -> None:
@@ -131,7 +133,7 @@ def reading() -> None:
             row(name, _size(path), f"{we.seconds:.2f} s", f"{we.peak_mb:.0f} MB", we.result)
         print()
         header("By chunks", "Size", "Time", "Peak memory")
-        for copies in 1, 3:
+        for copies in 1, 2:
             _write_adult(path, copies)
             we = measure(prepare, _by_chunks, 1)
             row(f"{we.result:,} rows", _size(path), f"{we.seconds:.1f} s", f"{we.peak_mb:.0f} MB")

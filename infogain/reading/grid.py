@@ -95,10 +95,26 @@ def has_text(column: pa.ChunkedArray) -> np.ndarray:
     return pc.binary_length(column).to_numpy() > 0
 
 
+def letters_of(cells: pa.Array) -> np.ndarray:
+    """The bytes of all the cells, end to end, which are far quicker to search than each cell is."""
+    _, offsets, data = cells.buffers()
+    if not len(cells) or data is None:
+        return np.empty(0, dtype=np.uint8)
+    bounds = np.frombuffer(offsets, dtype=np.int32)[cells.offset :]
+    return np.frombuffer(data, dtype=np.uint8)[bounds[0] : bounds[len(cells)]]
+
+
 def trimmed_column(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """A chunk that needs no trimming is not copied."""
-    pairs = ((chunk, pc.utf8_trim(chunk, PADDING)) for chunk in column.chunks)
-    return pa.chunked_array([old if old.equals(new) else new for old, new in pairs], pa.string())
+    return pa.chunked_array(map(_trimmed, column.chunks), pa.string())
+
+
+def _trimmed(cells: pa.Array) -> pa.Array:
+    """Cells that need no trimming are not copied."""
+    # As signed bytes, all padding is a space or lies below it.
+    if letters_of(cells).view(np.int8).min(initial=127) > ord(" "):
+        return cells
+    trimmed = pc.utf8_trim(cells, PADDING)
+    return cells if cells.equals(trimmed) else trimmed
 
 
 def text_columns(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:

@@ -12,6 +12,7 @@ from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.record import FINDERS, NOUNS, Found, find_as
 from infogain.data.notation.texts import PADDING, absent_texts, holds, matches
 from infogain.data.notation.times import Durations, find_durations, find_times
+from infogain.reading.grid import letters_of
 from infogain.reading.notes import EXAMPLES, Notes
 from infogain.wording import quoted
 
@@ -94,7 +95,7 @@ def _bare(cells: pa.Array, has_points: bool) -> np.ndarray | None:
     values = cast.to_numpy(zero_copy_only=False)
     if np.count_nonzero(np.abs(values) < 1e15) + cast.null_count < len(values):
         return None
-    if not has_points and pc.any(pc.match_substring(cells, ".")).as_py():
+    if not has_points and (letters_of(cells) == ord(".")).any():
         return None
     padded = np.asarray(pc.starts_with(cells, "0")) & (values == np.round(values))
     return None if padded.any() and matches(cells.filter(padded).unique(), r"0\d+").any() else values
