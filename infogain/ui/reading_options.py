@@ -15,7 +15,10 @@ from infogain.ui.session import Attempt, Workspace
 
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "encoding": ("Encoding", {codec: language for language, codec in ENCODINGS.items()}),
-    "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
+    "separator": (
+        "Separator",
+        {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space", ":": "Colon"},
+    ),
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
     "day_first": ("Day and month", {True: "Day first: 31/01", False: "Month first: 01/31"}),
 }
