@@ -80,7 +80,8 @@ class Contest:
 
     Gains change slowly, so most rounds measure only the leaders again. The cut is drawn among those that
     gain nearly the most, which rounds a curve off where the rows cannot say just where it rises.
-    A lesson's few rows get neither: every attribute is measured in every round, and the best cut is taken.
+    A branch for each value would roughen it, so that stump needs a clear gain to win for the first time.
+    A lesson's few rows get no such help: every attribute is measured in every round, and the best cut is taken.
     """
 
     def __init__(self, run: Run, grids: Sequence[Grid]) -> None:
@@ -94,7 +95,9 @@ class Contest:
         grid, jitter = self.grids[place], self.jitter[self.turn * 1237 % _MOST_CUTS :]
         stump = stump_of(grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, jitter)
         gain = stump.gain / self.noise
-        self.promise[place] = gain / grid.allowed if gain >= grid.entry or grid in self.entered else -1
+        waits = grid.axes[0].by_value and grid not in self.entered
+        is_barred = waits and gain < stump.clear_gain(self.run.loss.damping)
+        self.promise[place] = -1 if is_barred else gain / grid.allowed
         return stump
 
     def measure_all(self, slopes: np.ndarray) -> dict[int, Stump]:

@@ -20,16 +20,12 @@ ROUGH_SHARE = 0.001  # How often noise passes for a number whose single values s
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give.
-
-    It can win its first round only with a gain of at least `entry`.
-    """
+    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give."""
 
     axes: tuple[Axis, ...]
     indices: tuple[int, ...]
     shape: tuple[int, ...]
     allowed: float
-    entry: float
 
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
@@ -37,8 +33,7 @@ class Grid:
         branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
-        entry = allowed_for_levels(branches, freedom, ROUGH_SHARE) if axes[0].by_value else 0.0
-        return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed, entry)
+        return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed)
 
     def cells(self, data: Dataset) -> np.ndarray:
         """Each row's place in the flattened grid."""
@@ -67,6 +62,11 @@ class Stump(NamedTuple):
         """The bins after which it parts the values of one of its axes."""
         axis, cut = self.grid.axes[place], self.cuts[place]
         return range(cut, min(cut + 1, axis.values - 1)) if axis.is_cut else range(axis.values - 1)
+
+    def clear_gain(self, damping: float) -> float:
+        """What noise very seldom gives these branches. One that damping holds back counts as a part of one."""
+        branches = float((self.sums[1] / (self.sums[1] + damping)).sum())
+        return allowed_for_levels(math.ceil(branches), 1, ROUGH_SHARE)
 
     def spread(self, by_branch: np.ndarray) -> np.ndarray:
         """Values of shape (scores, *branches) as (scores, cells of the grid)."""
