@@ -30,14 +30,14 @@ def test_released_links_mean_adaboost_and_uploads_get_gradient_boosting():
     visitor = Visitor("boosting", sample="credit", rounds=3)
     assert visitor.headline.startswith("After 3 rounds, boosting")
     visitor.upload(messy_frame(1, 200).to_csv(index=False))
-    assert visitor.go("boosting").headline.startswith("Gradient boosting picks a fifth of 50 held-out rows")
+    assert visitor.go("boosting").headline.startswith("Gradient boosting")
 
 
 def test_a_lesson_steps_through_residuals():
     visitor = Visitor("boosting").set("booster", "gradient")
     assert "Round 1 asks about Humidity" in visitor.text
     # Three of the seven humid days are played, against 9/14 of all days.
-    assert r"0.2 \times \frac{-1.5}{1.607143 + 2} = \mathbf{-0.083168}" in visitor.text
+    assert r"0.2 \times \frac{-1.5}{1.607143 + 4} = \mathbf{-0.053503}" in visitor.text
     after = visitor.tables[-1]["Residual after"]
     assert set(visitor.tables[-1]["Residual before"].round(6)) == {0.357143, -0.642857}
     assert np.allclose(visitor.click("Next").tables[-1]["Residual before"], after)

@@ -26,7 +26,7 @@ BINS, PAIR_BINS = (256, 1024), (24, 16)
 
 @dataclass(frozen=True)
 class GradientSettings:
-    pairs: int = 10
+    pairs: int = 20
     learning_rate: float = 0.2
     rounds: int | None = None
 
@@ -121,7 +121,7 @@ def _reason(counts: list[int]) -> str:
 
 
 def gradient_boost(
-    data: Dataset, *, pairs: int = 10, learning_rate: float = 0.2, rounds: int | None = None
+    data: Dataset, *, pairs: int = 20, learning_rate: float = 0.2, rounds: int | None = None
 ) -> AdditiveModel:
     """Boost stumps into a baseline, a table for each attribute, and tables for at most so many `pairs`.
 

@@ -12,7 +12,7 @@ _ABSENT = 1e-9  # The share given to a class that the rows lack, whose log would
 
 
 class Loss(ABC):
-    damping = 2.0  # Added to the curvature of a branch, so that one with few rows takes a short step.
+    damping = 4.0  # Added to the curvature of a branch, so that one with few rows takes a short step.
 
     @abstractmethod
     def wanted(self, y: np.ndarray) -> np.ndarray:
@@ -49,7 +49,7 @@ class Loss(ABC):
 
 
 class SquaredError(Loss):
-    damping = 10.0
+    damping = 20.0
 
     def wanted(self, y: np.ndarray) -> np.ndarray:
         return y[None]

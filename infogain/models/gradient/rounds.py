@@ -10,7 +10,7 @@ from infogain.information.objectives import Amounts
 from infogain.models.gradient.losses import loss_of
 from infogain.models.gradient.stumps import Grid, Stump, stump_of
 
-TEMPERATURE = 12.0  # A cut that gains this much less than another is drawn e times less often.
+TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
 SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
 ROUNDS_PER_GRID = 3  # With the number of grids, the longest wait until all are measured again.
 LESSON_ROWS = 50

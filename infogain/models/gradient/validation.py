@@ -20,9 +20,9 @@ MAX_ROUNDS = 3000
 MOST_ROWS = 100_000  # The trials of a longer table run on a sample.
 ENOUGH_LEFT_OUT = 3000
 PATIENCE = 40
-NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 1e-4, 0.2  # Of the baseline's loss; and of log-likelihood.
+NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 2e-4, 0.2  # Of the baseline's loss; and of log-likelihood.
 # The log-likelihood that a stage must save, and each pair: the best of many looks gains by luck.
-STAGE_PRICE, TERM_PRICE = 2.0, 1.0
+STAGE_PRICE, TERM_PRICE = 4.0, 1.0
 
 Indices = tuple[int, ...]
 

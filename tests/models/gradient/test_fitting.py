@@ -15,7 +15,7 @@ from tests.tables import credit, dataset, sample_frame, tennis
 def test_the_first_round_on_tennis_is_a_newton_step():
     model = ig.gradient_boost(tennis(), rounds=1, learning_rate=0.5)
     days = model.data.frame()
-    step = np.where(days["Humidity"] == "High", 3 - 7 * 9 / 14, 6 - 7 * 9 / 14) / (7 * 9 / 14 * 5 / 14 + 2)
+    step = np.where(days["Humidity"] == "High", 3 - 7 * 9 / 14, 6 - 7 * 9 / 14) / (7 * 9 / 14 * 5 / 14 + 4)
     assert np.allclose(model.predict_proba(days)["Yes"], expit(logit(9 / 14) + step / 2))
 
 
@@ -26,8 +26,8 @@ def test_a_lesson_equals_a_naive_loop(seed):
     said = np.full(40, y.mean())
     for _ in range(15):
         sides = [(x <= cut, x > cut) for cut in np.sort(x)[:-1]]
-        best = max(sides, key=lambda two: sum((y - said)[s].sum() ** 2 / (s.sum() + 10) for s in two))
-        said = said + sum(s * 0.3 * (y - said)[s].sum() / (s.sum() + 10) for s in best)
+        best = max(sides, key=lambda two: sum((y - said)[s].sum() ** 2 / (s.sum() + 20) for s in two))
+        said = said + sum(s * 0.3 * (y - said)[s].sum() / (s.sum() + 20) for s in best)
     frame = pd.DataFrame({"x": x, "y": y})
     assert np.allclose(ig.gradient_boost(data_of(frame), rounds=15, learning_rate=0.3).predict(frame), said)
 
