@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -178,7 +179,7 @@ def _heat_map(term: Term, effects: np.ndarray, title: str) -> go.Figure:
         "colorscale": _LOWERS_TO_RAISES,
     }
     heat["colorbar"] = {
-        "title": {"text": text(title, 40), "side": "right"},
+        "title": {"text": text(title, 40), "side": "right", "font": {"size": style.FONT_SIZE}},
         "thickness": 10,
         "outlinewidth": 0,
     }
@@ -207,7 +208,7 @@ def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figur
         "marker": {"color": [ACCENT if term.name == shown else MUTED for term in top]},
         **hover(f"{text(term.name)}: {amount_text(term.strength)}" for term in top),
     }
-    which = f" (top {len(top)} of {len(terms)})" if len(top) < len(terms) else ""
+    which = f" (top {len(top)} of {len(terms)})" if len(top) == _MOST_TERMS < len(terms) else ""
     return figure(
         [bar],
         HEIGHT,
@@ -249,15 +250,15 @@ def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Fi
     }
     downs = [y for place in range(last) for y in (place, place + 1, None)]
     joins = line(reached.repeat(3), downs, "", MUTED, hoverinfo="skip")
-    room = 0.2 * (float(np.ptp(reached)) or 1.0)
+    wrapped = ["<br>".join(map(text, wrap(label, 24, max_lines=2, placeholder="…"))) for label in labels]
+    room = 0.3 * (float(np.ptp(reached)) or 1.0)
     title = effect_title(model.schema, event).removeprefix("Effect on ")
     return figure(
         [{**joins, "line": {"color": MUTED, "width": 1}}, bars, ends],
-        130 + 30 * len(labels),
+        130 + 36 * len(labels),
         showlegend=False,
-        meta={"min_width": 560},
         xaxis=axis(text(title), range=[reached.min() - room, reached.max() + room]),
-        yaxis=style.label_axis(labels, 44, range=[last + 1, -1]),
+        yaxis=axis(showgrid=False, tickvals=list(range(last + 1)), ticktext=wrapped, range=[last + 1, -1]),
     )
 
 

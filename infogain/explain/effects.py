@@ -16,7 +16,6 @@ from infogain.models.reasons import stated
 from infogain.wording import amount_text, counted, quoted, shortened
 
 _MOST_PUSHES = 10
-_TELLING_SHARE = 0.01  # A group with fewer of the rows is not held up as a term's extreme.
 
 
 class Push(NamedTuple):
@@ -56,15 +55,16 @@ def how_to_read(model: AdditiveModel, event: int) -> str:
 
 
 def term_story(model: AdditiveModel, term: Term, event: int) -> str:
-    """Its highest and lowest effect, among groups with enough rows to speak of."""
+    """Its lowest and its highest effect, among the groups that have rows."""
     effects, rows, cells = model.towards(event, term.effects).ravel(), term.rows.ravel(), term.conditions()
-    telling = np.flatnonzero(rows >= min(_TELLING_SHARE * rows.sum(), np.sort(rows)[-2]))
+    seen = np.flatnonzero(rows)
     high, low = (
-        f"{effect_text(effects[at])} where {shortened(conjunction(cells[at], 2), 90)}"
-        for at in (telling[effects[telling].argmax()], telling[effects[telling].argmin()])
+        f"{effect_text(effects[at])} for the {counted(rows[at], 'row')} "
+        f"where {shortened(conjunction(cells[at], 2), 90)}"
+        for at in (seen[effects[seen].argmax()], seen[effects[seen].argmin()])
     )
     extra = " On top of what each does alone." if len(term.indices) == 2 else ""
-    return f"From {low} to {high}.{extra}"
+    return f"From {low}, to {high}.{extra}"
 
 
 def pushes(model: AdditiveModel, cells: Cells, event: int) -> list[Push]:

@@ -116,7 +116,7 @@ def _reason(counts: list[int]) -> str:
         )
     return (
         f"Stopped by itself after {counted(sum(counts), 'round')}{on_pairs}: "
-        "more did no better on the rows left out for validation."
+        "more hardly helped on the rows left out for validation."
     )
 
 

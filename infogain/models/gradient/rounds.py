@@ -81,7 +81,7 @@ class Contest:
     Gains change slowly, so most rounds measure only the leaders again. The cut is drawn among those that
     gain nearly the most, which rounds a curve off where the rows cannot say just where it rises.
     A branch for each value would roughen it, so that stump needs a clear gain to win for the first time.
-    A lesson's few rows get no such help: every attribute is measured in every round, and the best cut is taken.
+    A lesson's few rows have every attribute measured in every round, and take the best cut.
     """
 
     def __init__(self, run: Run, grids: Sequence[Grid]) -> None:

@@ -64,7 +64,7 @@ class Stump(NamedTuple):
         return range(cut, min(cut + 1, axis.values - 1)) if axis.is_cut else range(axis.values - 1)
 
     def clear_gain(self, damping: float) -> float:
-        """What noise very seldom gives these branches. One that damping holds back counts only in part."""
+        """What noise seldom gives these branches. One that damping holds back counts only in part."""
         branches = float((self.sums[1] / (self.sums[1] + damping)).sum())
         return allowed_for_levels(math.ceil(branches), 1, ROUGH_SHARE)
 
