@@ -6,7 +6,18 @@ import sys
 
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-from benchmarks import dashboard, engines, handing_on, keeping, quality, ranking, reading, released, trees
+from benchmarks import (
+    dashboard,
+    engines,
+    handing_on,
+    keeping,
+    pushed_down,
+    quality,
+    ranking,
+    reading,
+    released,
+    trees,
+)
 
 PARTS = {
     "peers": engines.peers,
@@ -25,6 +36,8 @@ PARTS = {
     "dashboard": dashboard.dashboard,
     "memory": dashboard.memory,
     "bar_clicks": ranking.bar_clicks,
+    "engines": pushed_down.files,
+    "servers": pushed_down.servers,
     "released": released.released,
 }
 

@@ -39,7 +39,7 @@ with answer:
 with st.container():
     if not unjudged:
         widgets.chart(gains_curve(listing), "gains", "How much the top rows by score hold")
-    panels.notes(listing)
+    panels.notes(listing, study)
 later = st.container()
 
 widgets.tabs(

@@ -6,6 +6,7 @@ import streamlit as st
 
 from infogain.charts.ranking import ranking_chart
 from infogain.explain import drivers
+from infogain.explain.engines import coarsened
 from infogain.export.snippets import ranking_snippet
 from infogain.ui import controls, current, shell, text, widgets
 from infogain.ui.options import Choice, Number, Text
@@ -20,7 +21,7 @@ study = current.study()
 answer = st.container()
 with (toolbar := widgets.toolbar()):
     panels.measure_picker(study)
-    if any(column.kind != "category" for column in study.data.columns):
+    if any(column.kind != "category" for column in study.data.schema.fields):
         controls.NUMERIC.segments()
     segment_picker(study)
 
@@ -32,7 +33,7 @@ if ranking.empty:
     st.stop()
 with answer:
     text.headline(drivers.leader(study, filters))
-    notes = [drivers.few_rows(study, filters), drivers.extreme_rows(study, filters)]
+    notes = [drivers.few_rows(study, filters), drivers.extreme_rows(study, filters), coarsened(data)]
     if filters:
         text.say(f"Within the {counted(data.n_rows, 'row')} where {drivers.segment_words(study, filters)}.")
     if any(notes):

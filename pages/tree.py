@@ -3,6 +3,7 @@
 import streamlit as st
 
 from infogain.explain import growth
+from infogain.explain.engines import coarsened
 from infogain.export.snippets import tree_snippet
 from infogain.ui import controls, current, moved, shell, text, widgets
 from infogain.ui.panels import scores, steering
@@ -26,6 +27,8 @@ with answer:
 with st.container():
     text.say(panels.story(tree, step, study))
     panels.picture(tree, step, study)
+    if note := coarsened(study.data):
+        text.caption(note)
 
 widgets.tabs(
     panels.TAB.key,

@@ -51,7 +51,7 @@ def editable(loaded: Loaded, cache: Cache) -> Editable | None:
     frame, content = loaded.table.frame, loaded.source.content
     if isinstance(content, list):
         return Editable(content, loaded.reading)
-    if not isinstance(content, bytes) or len(frame) > MAX_ROWS or frame.shape[1] > MAX_COLUMNS:
+    if loaded.source.engine or len(frame) > MAX_ROWS or frame.shape[1] > MAX_COLUMNS:
         return None
     return cache.get("cells", loaded.key, lambda: _as_written(loaded, content) or _plainly(loaded, cache))
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from infogain.analysis.record import Analysis, Reading, Target
 from infogain.analysis.roles import Profile, guess_target, profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import bands, quantile_cuts
-from infogain.data.dataset import Dataset
+from infogain.data.dataset import Dataset, ReadTable
 from infogain.data.fields import Field
 from infogain.data.kinds import value_text
 from infogain.errors import InputError
@@ -34,6 +35,11 @@ class Loaded:
     profiles: Mapping[str, Profile]
 
     @property
+    def n_rows(self) -> int:
+        """Of the whole table, where `table` holds a sample."""
+        return self.table.whole.n_rows if hasattr(self.table, "whole") else len(self.table.frame)
+
+    @property
     def key(self) -> Hashable:
         return self.source.file, self.source.digest, self.reading
 
@@ -44,11 +50,24 @@ class Loaded:
         return guess_target(list(self.profiles.values()))
 
 
+@singledispatch
+def profiles_of(table: Table) -> Mapping[str, Profile]:
+    return {name: profile(name, table.frame[name]) for name in table.frame}
+
+
+@singledispatch
+def table_for(table: Table, target: str, cuts: tuple[str, ...]) -> ReadTable:
+    """What the Dataset is made from: the table, with its target in bands if there are `cuts`."""
+    frame = table.frame.copy(deep=False)
+    if cuts:
+        frame[target] = bands(frame[target], cuts)
+    return replace(table, frame=frame)
+
+
 def load(source: Source, reading: Reading, cache: Cache, max_mb: float = 500) -> Loaded:
     def read() -> Loaded:
         table = source.read(reading, max_mb)
-        profiles = {name: profile(name, table.frame[name]) for name in table.frame}
-        return Loaded(source, reading, table, profiles)
+        return Loaded(source, reading, table, profiles_of(table))
 
     return cache.get("table", (source.file, source.digest, reading), read)
 
@@ -72,10 +91,15 @@ class Problem:
     def row_names(self, data: Dataset, rows: np.ndarray) -> list[str]:
         """By the identifier, or else by the number of the row in the file."""
         positions = data.positions[rows].tolist()
-        numbers = self.loaded.table.row_numbers[positions].tolist()
+        is_sampled = bool(self.loaded.source.engine)
+        numbers = (
+            [at + 1 for at in positions] if is_sampled else self.loaded.table.row_numbers[positions].tolist()
+        )
         labels = data.source[self.row_label].take(positions) if self.row_label else [None] * len(positions)
         return [
-            f"Row {number}" if pd.isna(label) else shortened(label_text(label), 24)
+            f"{'Sampled row' if is_sampled else 'Row'} {number}"
+            if pd.isna(label)
+            else shortened(label_text(label), 24)
             for number, label in zip(numbers, labels, strict=True)
         ]
 
@@ -140,11 +164,9 @@ def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
     key = loaded.key, chosen, analysis.weights, analysis.date_parts, tuple(unused.items())
 
     def encoded() -> Problem:
-        frame, cuts = loaded.table.frame.copy(deep=False), _cuts(loaded, target, analysis.target)
-        if cuts:
-            frame[target] = bands(frame[target], cuts)
+        cuts = _cuts(loaded, target, analysis.target)
         features = [column.name for column in others if column.name not in unused]
-        data = Dataset.from_table(replace(loaded.table, frame=frame), target, features, **options)
+        data = Dataset.from_table(table_for(loaded.table, target, cuts), target, features, **options)
         row_label = next((column.name for column in others if column.names_rows), None)
         return Problem(key, loaded, cuts, unused, options, data, row_label)
 

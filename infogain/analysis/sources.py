@@ -3,6 +3,7 @@
 import hashlib
 import io
 from functools import cache
+from typing import Any
 
 from infogain.analysis.record import ByColumn, Reading
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
@@ -18,6 +19,8 @@ class Source:
     `objections` say why some columns should be set aside, where their values cannot show it.
     """
 
+    engine = ""  # The one in which its rows stay, if they do.
+
     def __init__(self, file: str, content: bytes | list[list[str]], objections: ByColumn[str] = ()) -> None:
         self.file, self.content, self.objections = file, content, dict(objections)
         digest = hashlib.sha256(content if isinstance(content, bytes) else ascii(content).encode())
@@ -30,6 +33,10 @@ class Source:
         if not isinstance(self.content, bytes):
             return 0
         return len(self.content) * (_PACKING if self.content.startswith(_PACKED) else 1)
+
+    def opening(self, reading: Reading) -> tuple[str, str, dict[str, Any]]:
+        """The function by which a program opens it, with its first argument and its keywords."""
+        return "read_table", self.file, reading.arguments()
 
     def read(self, reading: Reading, max_mb: float = 500) -> Table:
         if isinstance(self.content, bytes):

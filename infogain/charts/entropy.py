@@ -46,13 +46,21 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
 
 def amount_spread(data: Dataset) -> go.Figure:
     """A numeric target's histogram. The far ends share the outer bars, so that a long tail hides nothing."""
-    low, high = np.quantile(data.y, [0.005, 0.995], method="nearest")
+    some = data.at_hand()
+    low, high = np.quantile(some.y, [0.005, 0.995], method="nearest")
     edges = np.linspace(low, high, MAX_BARS + 1)
-    rows = np.bincount(np.searchsorted(edges[1:-1], data.y), data.repeats, MAX_BARS)
+    rows = np.bincount(np.searchsorted(edges[1:-1], some.y), some.repeats, MAX_BARS)
+    rows = (rows * (data.n_rows / some.n_rows)).round().astype(np.int64)
     bars = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "y": rows, "marker": style.fill(ACCENT)}
     mean = float(data.objective.estimates(data.totals)[0])
     return figure(
-        [{**bars, "hovertemplate": "%{y:,} rows near %{x}<extra></extra>"}],
+        [
+            {
+                **bars,
+                "hovertemplate": ("About " if some.drawn_from else "")
+                + "%{y:,} rows near %{x}<extra></extra>",
+            }
+        ],
         140,
         bargap=0.05,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},

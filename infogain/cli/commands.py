@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from infogain.cli.large import is_many
 from infogain.cli.terminal import say
 from infogain.errors import InputError
 
@@ -113,9 +114,19 @@ def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
     {"score": _score, "report": _report, "sql": _sql}[name](parser)
     given = parser.parse_args(arguments)
     for source in (vars(given).get(role) for role in ("model", "file", "analysis")):
-        if source and not source.exists():
+        if (
+            source
+            and not source.exists()
+            and not (source is vars(given).get("file") and is_many(str(source)))
+        ):
             parser.error(f"there is no file {source}")
-        if source and "output" in given and given.output.exists() and given.output.samefile(source):
+        if (
+            source
+            and source.exists()
+            and "output" in given
+            and given.output.exists()
+            and given.output.samefile(source)
+        ):
             parser.error(f"the output would replace {source}")
     return given
 

@@ -2,16 +2,26 @@
 
 import argparse
 import os
+import re
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from infogain import __version__
 from infogain.analysis.samples import APP_FOLDER
 from infogain.cli.commands import NAMES
-from infogain.reading import MEGABYTE
+from infogain.cli.large import MAX_MB, connected, is_many, needs_engine
+from infogain.cli.terminal import say
+from infogain.engines.connecting import is_address
+from infogain.errors import InputError
+
+if TYPE_CHECKING:
+    from infogain.analysis.connected import Connected
 
 # The dashboard learns of FILE only from its own environment, so a visitor can never name a path.
 FILE_VARIABLE = "INFOGAIN_FILE"
-MAX_MB = 500
+# Or of a table in an engine from here: its URL may hold a password, which child processes would inherit.
+CONNECTED: list["Connected"] = []
 _DEFAULTS = {
     "server.address": "127.0.0.1",
     "server.maxUploadSize": MAX_MB,
@@ -21,9 +31,22 @@ _DEFAULTS = {
 }
 
 
-def parse(arguments: list[str]) -> tuple[Path | None, list[str]]:
-    """The file to open, and the flags for Streamlit."""
-    parser = argparse.ArgumentParser(
+class Wanted(NamedTuple):
+    file: str | None
+    table: str | None
+    query: str | None
+    in_engine: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It would repeat a URL in the wrong place, password and all."""
+        super().error(re.sub(r"\S*://.*", "a URL", message))
+
+
+def parse(arguments: list[str]) -> tuple[Wanted, list[str]]:
+    """The table to open, and the flags for Streamlit."""
+    parser = _Parser(
         prog="infogain",
         description="Open the infogain dashboard on this computer.",
         epilog="Streamlit's own flags, such as --server.port 8600, are passed through.\n\n"
@@ -33,26 +56,47 @@ def parse(arguments: list[str]) -> tuple[Path | None, list[str]]:
         allow_abbrev=False,
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a CSV, Excel, Parquet or saved file to open"
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a CSV, Excel, Parquet or saved file to open; or a quoted glob, a folder of Parquet files "
+        "or a postgresql:// URL",
+    )
+    parser.add_argument("--table", metavar="NAME", help="the table or view to open at that URL")
+    parser.add_argument("--query", metavar="SQL", help="a SELECT to open there instead")
+    parser.add_argument(
+        "--engine", action="store_true", help=f"leave FILE's rows in DuckDB, as for any past {MAX_MB} MB"
     )
     parser.add_argument("--version", action="version", version=f"infogain {__version__}")
     for flag in {argument.split("=")[0] for argument in arguments if argument.startswith("--")}:
         if "." in flag:  # Declared, so that its value is not taken for FILE.
             parser.add_argument(flag, dest=flag, help=argparse.SUPPRESS)
     given = vars(parser.parse_args(arguments))
-    file = given.pop("file")
-    if file and not file.is_file():
-        parser.error(f"there is no file {file}")
-    if file and file.stat().st_size > MAX_MB * MEGABYTE and "--server.maxUploadSize" not in given:
-        parser.error(f"{file} passes the size limit of {MAX_MB} MB")
+    wanted = Wanted(given.pop("file"), given.pop("table"), given.pop("query"), given.pop("engine"))
+    if (wanted.table or wanted.query) and not is_address(wanted.file):
+        parser.error("--table and --query go with a PostgreSQL URL")
+    if file := wanted.file:
+        if not (is_address(file) or is_many(file) or os.path.isfile(file)):
+            parser.error(f"there is no file {file}")
+        try:
+            too_big = needs_engine(file, float(given.get("--server.maxUploadSize", MAX_MB)))
+        except (OSError, ValueError) as problem:
+            parser.error(str(problem))
+        wanted = wanted._replace(in_engine=wanted.in_engine or too_big)
     flags = {**{f"--{name}": value for name, value in _DEFAULTS.items()}, **given}
-    return file, [f"{flag}={value}" for flag, value in flags.items()]
+    return wanted, [f"{flag}={value}" for flag, value in flags.items()]
 
 
 def launch(arguments: list[str]) -> None:
-    file, flags = parse(arguments)
-    if file:
-        os.environ[FILE_VARIABLE] = str(file.resolve())
+    wanted, flags = parse(arguments)
+    if wanted.file and wanted.in_engine:
+        try:
+            CONNECTED.append(connected(wanted.file, table=wanted.table, query=wanted.query))
+        except InputError as problem:
+            say(str(problem), "error")
+            sys.exit(1)
+    elif wanted.file:
+        os.environ[FILE_VARIABLE] = str(Path(wanted.file).resolve())
     from streamlit.web import cli  # Slow to import, and --help does not need it.
 
     cli.main(["run", str(APP_FOLDER / "streamlit_app.py"), *flags], prog_name="infogain")

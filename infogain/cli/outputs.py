@@ -70,14 +70,14 @@ class _OwnRows:
         return taken
 
 
-def _is_parquet(source: Path) -> bool:
+def is_parquet(source: Path) -> bool:
     with source.open("rb") as file:
         return file.read(5) == b"PAR1\x15"
 
 
 def _parquet(parts: Iterable[Scored], file: BinaryIO, source: Path) -> None:
     """Parquet keeps its columns' types. Any other file's cells are written as the text that they were."""
-    own_rows, writer = _OwnRows(source) if _is_parquet(source) else None, None
+    own_rows, writer = _OwnRows(source) if is_parquet(source) else None, None
     try:
         for part in parts:
             table = own_rows.take(len(part.added)) if own_rows else _as_texts(part)

@@ -10,19 +10,18 @@ from infogain.analysis.saved.refit import carried_over
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.cli.choices import reading_flags, saved_at
-from infogain.cli.launcher import MAX_MB
+from infogain.cli.large import MAX_MB, connected, needs_engine
 from infogain.cli.terminal import progress_bar, say
 from infogain.errors import InputError
 from infogain.export.report import report
 from infogain.files import replacing
 from infogain.models.saved.file import looks_saved
-from infogain.reading import MEGABYTE
 from infogain.wording import listed, quoted
 
 
 def _source(given: Namespace) -> Source:
-    if given.file.stat().st_size > MAX_MB * MEGABYTE:
-        raise InputError(f"{given.file} passes the size limit of {MAX_MB} MB.")
+    if needs_engine(str(given.file), MAX_MB):
+        return connected(str(given.file), **reading_flags(given).arguments())
     content = given.file.read_bytes()
     if looks_saved(content):
         raise InputError(f"{given.file} is no table. A saved file goes after --analysis, beside its table.")

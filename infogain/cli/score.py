@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from infogain.analysis.saved.file import Saved
 from infogain.analysis.saved.refit import layouts, overlaid
 from infogain.cli import outputs
 from infogain.cli.choices import decided, reading_flags
+from infogain.cli.large import is_many, needs_engine
 from infogain.cli.terminal import progress_bar, say
+from infogain.engines.connecting import connect
 from infogain.errors import InputError
 from infogain.explain.changes import shift
 from infogain.export.scoring import Scored, Surprises, score_table
@@ -23,6 +26,12 @@ from infogain.reading import Table, read_chunks
 from infogain.wording import counted
 
 CHUNK_MB = 2
+
+
+class _Outcome(NamedTuple):
+    rows: int
+    acted_on: int
+    notes: list[str]
 
 
 class _Tally:
@@ -83,18 +92,48 @@ def _all_scores(saved: Saved, given: Namespace) -> np.ndarray:
     return scores
 
 
+def _in_chunks(saved: Saved, given: Namespace, file: BinaryIO) -> _Outcome:
+    tally = _Tally(saved)
+    parts = _scored(saved, given, "Scoring", given.reasons, given.rank and _all_scores(saved, given))
+    with closing(parts):
+        outputs.write(map(tally.add, parts), file, given.output, given.file)
+    return _Outcome(tally.surprises.rows, tally.acted_on, tally.sentences())
+
+
+def _goes_to_duckdb(given: Namespace) -> bool:
+    suits = given.output.suffix.lower() == ".parquet" and not given.rank
+    if is_many(str(given.file)) and not suits:
+        raise InputError("Many files are scored in DuckDB, which writes .parquet and gives no rank.")
+    return suits and (
+        is_many(str(given.file)) or (outputs.is_parquet(given.file) and needs_engine(str(given.file)))
+    )
+
+
+def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _Outcome:
+    """What is new or has shifted is looked for in a sample."""
+    from infogain.cli import in_engine  # Slow to import.
+
+    with progress_bar("Opening the table") as progress:
+        table = connect(given.file, like=saved.model, progress=progress, **reading_flags(given).arguments())
+    tally = _Tally(saved)
+    tally.add(score_table(saved.model, Table(table.sample), event=saved.event, reasons=False))
+    with progress_bar("Scoring") as progress:
+        acted_on = in_engine.write(saved, table, file, progress)
+    notes = [f"In a sample of {counted(len(table.sample), 'row')}: {said}" for said in tally.sentences()]
+    if given.reasons:
+        notes.append("DuckDB scored the rows, and gives no reasons. One file written as .csv gets them.")
+    return _Outcome(table.n_rows, acted_on, [*notes, *table.notes])
+
+
 def run(given: Namespace) -> None:
     outputs.require_format(given.output)
-    saved = decided(given)
-    tally = _Tally(saved)
+    saved, score = decided(given), _in_duckdb if _goes_to_duckdb(given) else _in_chunks
     with replacing(given.output) as file:
-        parts = _scored(saved, given, "Scoring", given.reasons, given.rank and _all_scores(saved, given))
-        with closing(parts):
-            outputs.write(map(tally.add, parts), file, given.output, given.file)
-    for sentence in tally.sentences():
+        rows, acted_on, notes = score(saved, given, file)
+    for sentence in notes:
         say(sentence, "note")
-    done = f"Scored {counted(tally.surprises.rows, 'row')} into {given.output}."
+    done = f"Scored {counted(rows, 'row')} into {given.output}."
     if saved.cutoff is None:
         say(f"{done} No cut-off is saved, so give --cutoff for a decision.")
     else:
-        say(f"{done} At the cut-off of {saved.cutoff:g}, act on {tally.acted_on:,}.")
+        say(f"{done} At the cut-off of {saved.cutoff:g}, act on {acted_on:,}.")

@@ -12,6 +12,7 @@ import pandas as pd
 from infogain.data import encoding
 from infogain.data.columns import Column
 from infogain.data.encoding import MAX_CLASSES, TargetType  # noqa: F401
+from infogain.data.fields import Field
 from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names
 from infogain.errors import InputError, require_choice, require_switch
@@ -29,8 +30,7 @@ def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
 
 
 class ReadTable(Protocol):
-    @property
-    def frame(self) -> pd.DataFrame: ...
+    """What `read_table` or `connect` gives."""
 
     @property
     def notations(self) -> Mapping[str, Notation]: ...
@@ -148,6 +148,11 @@ class Dataset:
     def n_rows(self) -> int:
         """Unlike `len`, this counts every row that a count column stands for."""
         return int(self.objective.sizes(self.counts))
+
+    @property
+    def coarse(self) -> tuple[Field, ...]:
+        """The attributes whose many values an engine has binned or pooled."""
+        return ()
 
     @property
     def varies(self) -> bool:
@@ -271,7 +276,7 @@ def roles_in(
 
 
 @singledispatch
-def encoded_table(table: ReadTable, *choices: Any) -> Dataset:
+def encoded_table(table: Any, *choices: Any) -> Dataset:
     if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
         given = type(table).__name__
         raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")

@@ -1,7 +1,7 @@
 """Pick out the rows of a segment, such as Outlook is Rain."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 
@@ -10,10 +10,12 @@ import numpy as np
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition, conjunction
 from infogain.data.dataset import Dataset
+from infogain.data.encoding import encode_attributes
 from infogain.data.fields import Field
 from infogain.data.kinds import DAY
+from infogain.data.notation import Notation
 from infogain.errors import InputError
-from infogain.wording import label_text
+from infogain.wording import MISSING, label_text, quoted
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Filter:
 
     def condition(self, field: Field) -> Condition:
         if field.kind == "category":
+            if field.pooled and (rare := set(self.labels) - {MISSING, *field.levels}):
+                raise InputError(
+                    f"{quoted(min(rare))} is pooled with the other rare labels of {quoted(field.name)}."
+                )
             codes = range(len(field.levels) + 1)
             return Condition.among(field, [c for c in codes if label_text(field.level(c)) in self.labels])
         low = field.cell(self.low) if self.low else -math.inf
@@ -60,6 +66,14 @@ def segment(data: Dataset, conditions: tuple[Condition, ...], unused: Sequence[C
         where = f"where {conjunction(conditions, 5)}" if is_sayable else "that meets those conditions"
         raise InputError(f"There is no row {where}. Change the conditions under Segment.")
     return found
+
+
+@singledispatch
+def unused_columns(
+    data: Dataset, names: Sequence[str], in_parts: Collection[str], notations: Mapping[str, Notation]
+) -> list[Column]:
+    """Columns of the table that are not among the attributes, on the rows of `data`."""
+    return list(encode_attributes(data.source.take(data.positions), names, notations, in_parts))
 
 
 @singledispatch

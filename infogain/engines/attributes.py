@@ -1,6 +1,6 @@
 """How each attribute is grouped in the engine: by value up to a limit, and past it in bins or pooled."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,13 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.columns import encode
+from infogain.data.columns import encode, encode_part
+from infogain.data.date_parts import PARTS, repeating_parts
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import LARGEST, cells_as
 from infogain.engines.counting import Groups, Key, Selection, Summed, grouped
 from infogain.engines.engine import Changed
 from infogain.engines.grid import Grid
-from infogain.engines.table import EngineColumn
+from infogain.engines.table import EngineColumn, EngineTable
 from infogain.engines.terms import Terms
 from infogain.wording import unused_name
 
@@ -55,10 +56,10 @@ def estimated_distinct(sample: pd.Series, rows: int) -> int:
 
 
 def surveyed(
-    rows: Selection, fields: Sequence[Field], sample: pd.DataFrame
+    rows: Selection, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
 ) -> list[tuple[Attribute, Summed]]:
-    """Finish `fields`, which have only their names and kinds, from the sums of all the rows by each."""
-    terms = Terms(rows.table)
+    """The attributes that some columns give, each with the sums of all the rows by its groups."""
+    terms, fields = Terms(rows.table), list(_fields(rows.table, names, in_parts, sample))
     plans = [_by_value(terms, field) for field in fields]
     for place, plan in enumerate(plans):
         if not plan.field.part and sample[plan.field.name].nunique() > EXACT_VALUES:
@@ -71,6 +72,19 @@ def surveyed(
     for place, groups in zip(again, grouped(rows, [plans[place].key for place in again]), strict=True):
         found[place] = groups
     return [_finished(plan, groups, sample) for plan, groups in zip(plans, found, strict=True)]
+
+
+def _fields(
+    table: EngineTable, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
+) -> Iterator[Field]:
+    for name in names:
+        kind, notation = table.column(name).kind, table.notations.get(name)
+        if kind != "date" or name not in in_parts:
+            yield Field(name, kind, notation=notation)
+            continue
+        date = encode(name, sample[name], kind, notation)
+        for part in repeating_parts(date.cells):
+            yield encode_part(unused_name(f"{name} {PARTS[part].title}", table.columns), date, part).field
 
 
 def _typed(groups: Groups) -> pa.ChunkedArray:

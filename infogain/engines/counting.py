@@ -132,7 +132,7 @@ class Groups(NamedTuple):
         if isinstance(self.objective, Amounts):
             np.add.at(moments, places, self.sums[own])
         else:
-            np.add.at(moments, (places, slice(None), self.classes[own]), self.sums[own, :, 0])
+            np.add.at(moments.transpose(0, 2, 1), (places, self.classes[own]), self.sums[own, :, 0])
         return Summed(self.objective, distinct, moments)
 
 

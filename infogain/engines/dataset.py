@@ -1,7 +1,7 @@
 """A Dataset whose rows stay in an engine."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NoReturn
 
@@ -11,12 +11,14 @@ import pandas as pd
 from infogain.data.columns import Column, column_of
 from infogain.data.conditions import Condition
 from infogain.data.dataset import ALL, Dataset, Rows, sums_of_rows
-from infogain.data.segments import meeting
-from infogain.engines.attributes import Attribute
+from infogain.data.fields import Field
+from infogain.data.segments import Filter, meeting, segment, unused_columns
+from infogain.engines.attributes import Attribute, surveyed
 from infogain.engines.counting import Selection, Summed, grouped, in_all
 from infogain.engines.engine import Changed
 from infogain.engines.terms import Terms
 from infogain.errors import InputError
+from infogain.wording import label_text, quoted
 
 BOOSTED_SAMPLES = 4  # A sample to boost on is so many plain ones.
 EVERY_ROW = "1 = 1"
@@ -74,12 +76,34 @@ class EngineDataset(Dataset):
         about = self.rows.table.label, self.rows.sql, self.attributes, self.n_rows
         return hashlib.sha256(ascii(about).encode()).hexdigest()
 
+    @property
+    def coarse(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.schema.fields if self.plans[field.name].distinct)
+
     def effective_rows(self, rows: Rows = ALL) -> float:
         return self.sums.effective_rows if rows is ALL else _no_rows(self)
 
     def keep(self, attributes: Iterable[str]) -> "EngineDataset":
         fields = tuple(self.schema.fields[self.index_of(name)] for name in attributes)
         return replace(self, schema=replace(self.schema, fields=fields))
+
+    def with_columns(self, columns: Iterable[Column]) -> "EngineDataset":
+        return replace(self, schema=replace(self.schema, fields=tuple(column.field for column in columns)))
+
+    def where(self, column: str, *values: object) -> Dataset:
+        """The rows with one of some labels, or from a lowest to a highest value ("" for no bound)."""
+        is_used = column in self.attributes
+        dates = [name for name, own in self.rows.table.columns.items() if own.kind == "date"]
+        names = [column] if column in self.schema.columns else dates
+        fields = (
+            self.schema.fields
+            if is_used
+            else [c.field for c in unused_columns(self, names, set(names) - {column}, {})]
+        )
+        if (field := next((field for field in fields if field.name == column), None)) is None:
+            raise InputError(f"The table has no column named {quoted(column)}.")
+        condition = Filter.of(field, [label_text(value) for value in values]).condition(field)
+        return segment(self, (condition,))
 
     def only(self, rows: Selection) -> "EngineDataset | None":
         """None where `rows`, which are some of these, hold no row."""
@@ -175,9 +199,7 @@ class EngineDataset(Dataset):
         if self.weighted_by:
             weights = frame[self.weighted_by].to_numpy(float if self.rows.weight else np.int64)
         y = y if schema.is_numeric else y.astype(np.uint8)
-        columns = tuple(
-            replace(column_of(replace(f, notation=None), frame[f.source]), field=f) for f in schema.fields
-        )
+        columns = tuple(_column(field, frame) for field in schema.fields)
         sums = sums_of_rows(self.objective, y, weights)
         is_all = self.objective.sizes(sums["counts"]) == self.n_rows
         return Dataset(
@@ -195,6 +217,11 @@ class EngineDataset(Dataset):
         )
 
 
+def _column(field: Field, frame: pd.DataFrame) -> Column:
+    """Its notation is that of a file, and these values have been read already."""
+    return replace(column_of(replace(field, notation=None), frame[field.source]), field=field)
+
+
 def _quotas(rows: np.ndarray, size: int) -> np.ndarray:
     """Equal parts of `size`. What a small class cannot fill goes to the larger ones."""
     quotas, left = np.zeros(len(rows)), float(size)
@@ -202,6 +229,14 @@ def _quotas(rows: np.ndarray, size: int) -> np.ndarray:
         quotas[index] = min(rows[index], left / (len(rows) - done))
         left -= quotas[index]
     return quotas
+
+
+@unused_columns.register
+def _unused_columns(
+    data: EngineDataset, names: Sequence[str], in_parts: Collection[str], *_: Any
+) -> list[Column]:
+    frame = data.at_hand().source
+    return [_column(plan.field, frame) for plan, _ in surveyed(data.rows, names, in_parts, frame)]
 
 
 @meeting.register

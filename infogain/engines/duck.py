@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from infogain.engines.engine import Changed, Conversion, Engine, Statement
 from infogain.progress import pulse
@@ -23,6 +24,7 @@ _CONVERSIONS: dict[str, Conversion] = {
     "TIME": ("time", "CAST(EPOCH_US($) AS DOUBLE)"),
     "INTERVAL": ("duration", "CAST(EPOCH_US($) AS DOUBLE)"),
 }
+_BATCH_ROWS = 250_000
 # A connection runs one query at a time, and several tables may share it.
 _TURN = threading.Lock()
 
@@ -91,7 +93,12 @@ class Files(Duck):
             "autoinstall_known_extensions": "false",
             "enable_external_file_cache": "false",
         }
-        super().__init__(duckdb.connect(config=dict(settings)))
+        super().__init__(duckdb.connect(config=dict(settings)).execute("SET enable_progress_bar = false"))
+
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+        """In the order of the files, and a little at a time."""
+        with self._statement():
+            yield from self.connection.sql(query).to_arrow_reader(_BATCH_ROWS)
 
     def _current_stamps(self) -> list[tuple[int, int]]:
         return [(about.st_size, about.st_mtime_ns) for about in (p.stat() for p in self._paths if p.exists())]

@@ -1,15 +1,13 @@
 """Make a Dataset of an EngineTable: check its target and weights, and learn its fields from their sums."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from infogain.data import encoding
-from infogain.data.columns import encode, encode_part
 from infogain.data.dataset import Roles, encoded_table, roles_in
-from infogain.data.date_parts import PARTS, repeating_parts
 from infogain.data.encoding import MAX_CLASSES, TargetType
 from infogain.data.fields import Field
 from infogain.data.kinds import LARGEST, cells_as
@@ -21,7 +19,7 @@ from infogain.engines.engine import Changed
 from infogain.engines.table import EngineColumn, EngineTable
 from infogain.engines.terms import Terms
 from infogain.errors import InputError
-from infogain.wording import quoted, unused_name
+from infogain.wording import quoted
 
 
 @encoded_table.register
@@ -34,10 +32,9 @@ def encoded(
     count: str | None,
     date_parts: bool | Iterable[str],
 ) -> EngineDataset:
-    usable = pd.DataFrame(columns=list(table.columns))
-    every = pd.DataFrame(columns=[*table.columns, *table.unusable])
+    every = pd.DataFrame(columns=list(table.names))
     if features is None and table.unusable:
-        features = [name for name in usable if name not in map(str, (target, weight, count))]
+        features = [name for name in table.columns if name not in map(str, (target, weight, count))]
     roles = roles_in(every, target, features, target_type, weight, count, date_parts)
     engine, column = table.engine, table.column(roles.target)
     has_target, weighing = _has_target(table, column, target_type), _weighing(table, roles, count is not None)
@@ -60,7 +57,7 @@ def encoded(
     selection = Selection(table, f"SELECT *, {y} AS y FROM ({rows}) AS s", schema.objective())
     selection = replace(selection, weight=weighing) if count is None else replace(selection, count=weighing)
 
-    found = surveyed(selection, list(_fields(table, roles, sample)), sample)
+    found = surveyed(selection, roles.attributes, roles.in_parts, sample)
     selection.known.update({"frame": sample, EVERY_ROW: {plan.field.name: sums for plan, sums in found}})
     data = EngineDataset(
         schema=replace(schema, fields=tuple(plan.field for plan, _ in found)),
@@ -130,14 +127,3 @@ def _classes(table: EngineTable, column: EngineColumn, rows: str) -> tuple[Field
     )
     whens = (f"WHEN {terms.one_of(column, [label])} THEN {k}" for k, label in enumerate(outcome.levels))
     return outcome, f"CASE {' '.join(whens)} END"
-
-
-def _fields(table: EngineTable, roles: Roles, sample: pd.DataFrame) -> Iterator[Field]:
-    for name in roles.attributes:
-        kind, notation = table.column(name).kind, table.notations.get(name)
-        if kind != "date" or name not in roles.in_parts:
-            yield Field(name, kind, notation=notation)
-            continue
-        date = encode(name, sample[name], kind, notation)
-        for part in repeating_parts(date.cells):
-            yield encode_part(unused_name(f"{name} {PARTS[part].title}", table.columns), date, part).field

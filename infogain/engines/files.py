@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from infogain.data.notation import Notation
 from infogain.data.notation.record import NOUNS
 from infogain.engines.duck import Files
 from infogain.engines.table import EngineTable
@@ -46,7 +47,7 @@ def opened(
     paths = matching(pattern)
     if all(map(_is_parquet, paths)):
         return _table(Files(paths), paths, pattern).with_types(types)
-    engine, copies, notes, notations = Files([]), [], {}, {}
+    engine, copies, notes, notations = Files([]), list[Path](), {}, dict[str, Notation]()
     for path, chunk in _chunks(paths, {**reading, "types": types or None}, progress):
         copies.append(engine.folder / f"{len(copies)}.parquet")
         chunk.frame.to_parquet(copies[-1], index=False)
@@ -79,7 +80,7 @@ def _chunks(
     first: Table | None = None
     for done, path in enumerate(paths):
         tell = part_of_progress(progress, done, len(paths))
-        like = {"like": first} if first else {}
+        like: dict[str, Any] = {"like": first} if first else {}
         for chunk in read_chunks(path, keep_original=True, chunk_mb=_CHUNK_MB, **options | like):
             if first is None:
                 first = chunk

@@ -6,6 +6,7 @@ among all the edges took seven times as long in DuckDB.
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _CLOCK_UNITS = (DAY, 3_600e6, 60e6, 1e6, 1.0)
 _LARGEST, _FINEST = 1e140, 1e-140
 _DIGITS = 1e-12  # Of its edges, the least that a step can be.
 _MOST_APPROACHES = 8
+_CROWDED, _MOST_HALVINGS = 0.015, 3
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Grid:
     def over(cls, cells: np.ndarray, kind: Kind, whole: bool) -> "Grid":
         known = np.clip(cells[~np.isnan(cells)], -_LARGEST, _LARGEST)
         known = known if len(known) else np.zeros(1)
-        marks = np.unique(np.quantile(known, _QUANTILES, method="higher")).tolist()
+        marks = _marks(np.sort(known))
         at, stretches = float(known.min()), []
         for mark, following in zip(marks, [*marks[1:], math.inf], strict=True):
             # A wide step would overshoot the next marks, so it stops short, and a finer one goes on.
@@ -76,6 +78,20 @@ class Grid:
         """By a comparison, as a split will test it. Rounding up by arithmetic could miss by a last digit."""
         unit = f"{step} / {engine.real(self.scale)}"
         return f"({nearest} + CAST({value} > {nearest} * {unit} AS INTEGER)) * {unit}"
+
+
+def _marks(rising: np.ndarray) -> list[float]:
+    """The usual quantiles, and more of them wherever even steps would crowd many rows into one bin."""
+    marks = np.unique(np.append(rising[0], np.quantile(rising, _QUANTILES, method="higher")))
+    for _ in range(_MOST_HALVINGS):
+        medians = []
+        for low, high in pairwise(marks):
+            inside = rising[rising.searchsorted(low, "right") : rising.searchsorted(high)]
+            bins = ((inside - low) / (high - low) * _MOST_BINS / 2).astype(int)
+            if np.bincount(bins, minlength=1).max() > _CROWDED * len(rising):
+                medians.append(inside[len(inside) // 2])
+        marks = np.union1d(marks, medians)
+    return marks.tolist()
 
 
 def _step(low: float, high: float, kind: Kind, whole: bool) -> float:

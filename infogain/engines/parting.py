@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,11 +28,13 @@ _VALUE = "value"
 
 
 @held_apart.register
-def _held_apart(data: EngineDataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
+def _held_apart(data: EngineDataset, share: float, seed: Any) -> tuple[Dataset, Dataset]:
     if not isinstance(seed, Integral):
         seed = int((seed or np.random.RandomState()).randint(2**31))
     (sides,) = _sides(data, [share], int(seed), lambda small: [held_apart(small, share, seed)])
-    return _datasets(data, sides)
+    train, test = _datasets(data, sides)
+    data.require_rows(replace(data.sums, moments=train.sums.moments + test.sums.moments), data.counts)
+    return train, test
 
 
 @folds.register
@@ -40,7 +43,7 @@ def _folds(data: EngineDataset, count: int = FOLDS) -> Iterator[tuple[Dataset, D
     return (_datasets(data, sides) for sides in every)
 
 
-def _datasets(data: EngineDataset, sides: Sides) -> tuple[Dataset, Dataset]:
+def _datasets(data: EngineDataset, sides: Sides) -> tuple[EngineDataset, EngineDataset]:
     train, test = (data.only(replace(rows, depth=data.rows.depth + 1)) for rows in sides)
     if train is None or test is None:
         raise InputError("These rows are too few to be parted like that: one part would have none.")

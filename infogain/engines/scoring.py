@@ -94,7 +94,7 @@ def _scores_on_table(table: EngineTable, model: Model, index: int, is_named: boo
     schema = model.schema
     weight, count = (name if name in table.columns else None for name in (schema.weight, schema.count))
     kind: Any = "number" if schema.is_numeric else "category"
-    data = Dataset.from_table(table, schema.target, [], target_type=kind, weight=weight, count=count)  # type: ignore[arg-type]
+    data = Dataset.from_table(table, schema.target, [], target_type=kind, weight=weight, count=count)
     return scores_on(data, model, index, is_named)
 
 

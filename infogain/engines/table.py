@@ -70,11 +70,15 @@ class EngineColumn:
 class EngineTable:
     """`rows` is the query that every other starts from. Its column `r` tells one row from another.
 
-    `notes` say what was left out or converted.
+    It selects `values` from the `relation`, whose columns have these `names`. `notes` say what was left out
+    or converted.
     """
 
     engine: Engine
     label: str
+    relation: str
+    names: tuple[str, ...]
+    values: str
     rows: str
     n_rows: int
     columns: Mapping[str, EngineColumn]
@@ -113,7 +117,8 @@ class EngineTable:
             name: EngineColumn(name, stored, names[place], Census(*answers[3 * place : 3 * place + 3]))
             for place, (name, (stored, _)) in enumerate(conversions.items())
         }
-        return cls(engine, label, rows, n_rows, columns, unusable, tuple(map(_left_out, unusable.items())))
+        every, notes = tuple(name for name, _ in types), tuple(map(_left_out, unusable.items()))
+        return cls(engine, label, relation, every, plain, rows, n_rows, columns, unusable, notes)
 
     def __repr__(self) -> str:
         return f"EngineTable({self.label!r}, {self.n_rows:,} rows, {len(self.columns)} columns)"

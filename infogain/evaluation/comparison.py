@@ -25,6 +25,8 @@ _LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05
 
 def to_try_on(data: Dataset) -> Dataset:
     """The rows for trials that fit many models: all, or of a very long table a stratified sample."""
+    if data.in_engine:
+        return data.at_hand(keep_rare=True)
     if len(data) <= 1.25 * MOST_TRIED:
         return data
     _, sample = hold_out(replace(data, parting=None), MOST_TRIED / len(data))

@@ -1,15 +1,21 @@
 """The call list and the segments: as tables to show, and as the user's own rows to download."""
 
+from typing import TYPE_CHECKING, Any, cast
+
 import numpy as np
 import pandas as pd
 
 from infogain.analysis.listing import Lines, Listing
 from infogain.analysis.study import Study
 from infogain.explain.decision import has_shares, spread
+from infogain.explain.engines import MOST_LISTED
 from infogain.explain.rounding import UNKNOWN, level, percent
 from infogain.export.tables import with_columns
 from infogain.information.measures import lift
 from infogain.wording import label_text, shortened
+
+if TYPE_CHECKING:
+    from infogain.engines.dataset import EngineDataset
 
 NO_OUTCOME = "no outcome"
 _LEVELS_NAMED = 8  # The rule is repeated on every line of a download.
@@ -31,20 +37,40 @@ def _own_rows(study: Study, chosen: np.ndarray, added: dict[str, object]) -> pd.
     return with_columns(study.problem.loaded.table.frame.take(chosen), added)
 
 
+def _first_in_engine(study: Study, **test: Any) -> tuple[pd.DataFrame, np.ndarray]:
+    from infogain.engines.listing import first_rows  # Slow to import.
+
+    data, model = cast("EngineDataset", study.data), study.tree() if "rule" in test else study.model()
+    return first_rows(data, model, study.event_index, MOST_LISTED, **test)
+
+
+def _ranks(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return 1 + np.append(0, rows.cumsum())[np.searchsorted(-scores, -scores)]
+
+
 def call_list(study: Study) -> pd.DataFrame:
     """Every row of the table that reaches the cut-off, highest score first. Rows that tie share a rank."""
+    if study.data.in_engine:
+        frame, scores = _first_in_engine(study, cutoff=study.listing().cutoff)
+        count = study.data.schema.count
+        rows = frame[count].to_numpy(np.int64) if count else np.ones(len(frame), dtype=np.int64)
+        return with_columns(frame, {"rank": _ranks(scores, rows), "score": scores})
     lines, line_scores = study.lines(), study.line_scores()
     chosen = np.flatnonzero((line_scores >= study.listing().cutoff) & (lines.rows > 0))
     chosen = chosen[np.argsort(-line_scores[chosen], kind="stable")]
-    scores, before = line_scores[chosen], np.append(0, lines.rows[chosen].cumsum())
-    added: dict[str, object] = {"rank": 1 + before[np.searchsorted(-scores, -scores)], "score": scores}
+    scores = line_scores[chosen]
+    added: dict[str, object] = {"rank": _ranks(scores, lines.rows[chosen]), "score": scores}
     if study.model_kind == "tree":
         added["segment"] = study.line_segments()[chosen]
     return _own_rows(study, chosen, added | _parts(lines, chosen))
 
 
 def segment_rows(study: Study, number: int) -> pd.DataFrame:
-    lines, rule = study.lines(), study.tree().all_rules()[number - 1]
+    rule = study.tree().all_rules()[number - 1]
+    if study.data.in_engine:
+        added = {"segment": number, "rule": rule.text(_LEVELS_NAMED)}
+        return with_columns(_first_in_engine(study, rule=number)[0], added)
+    lines = study.lines()
     chosen = np.flatnonzero((study.line_segments() == number) & (lines.rows > 0))
     return _own_rows(
         study, chosen, {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(lines, chosen)}

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
+from infogain.evaluation.stages import tables_by_stage
 from infogain.information.measures import lift
-from infogain.models.model import Cells
 from infogain.models.trees.tree import Tree
 
 FOR_NEW_ROWS = "no training row had such a value here"
@@ -30,7 +30,8 @@ def rules_table(tree: Tree, held: Dataset | None = None, interest: int | None = 
     if levels.min() >= 0:
         table["Lift"] = lift(levels, objective.estimates(tree.totals)[spoken_of])
     if held:
-        reached = held.tally(tree.apply(Cells.of(held)), len(tree.nodes))[[node.id for node in nodes]]
+        ((_, by_node),) = tables_by_stage(held, tree, [len(tree.steps)])
+        reached = by_node[[node.id for node in nodes]]
         found = objective.estimates(reached)[each, spoken_of]
         table[f"Held-out {name.lower()}"] = np.where(objective.sizes(reached) > 0, found, np.nan)
     reasons = [FOR_NEW_ROWS if node.id in tree.step_at else tree.stops[node.id].value for node in nodes]

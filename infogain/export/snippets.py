@@ -49,6 +49,9 @@ def _test(condition: Condition) -> str:
 def _segment_lines(study: Study, filters: tuple[Filter, ...]) -> list[str]:
     if not filters:
         return []
+    if study.data.in_engine:
+        given = ((f.attribute, *(f.labels or (f.low, f.high))) for f in filters)
+        return [f"data = data.where({', '.join(map(repr, values))})" for values in given]
     fixed = [name for name in study.data.attributes if name not in study.segment(filters).attributes]
     kept = f".keep(name for name in data.attributes if name not in {fixed!r})" if fixed else ""
     return [
@@ -60,17 +63,18 @@ def _segment_lines(study: Study, filters: tuple[Filter, ...]) -> list[str]:
 
 def _data_lines(study: Study) -> list[str]:
     problem, loaded, data = study.problem, study.problem.loaded, study.data
-    lines = [
-        _IMPORT,
-        f"table = ig.read_table({loaded.source.file!r}{_arguments(loaded.reading.arguments())})",
-        "frame = table.frame",
-    ]
-    if problem.cuts:
+    function, where, how = loaded.source.opening(loaded.reading)
+    lines = [_IMPORT, f"table = ig.{function}({where!r}{_arguments(how)})"]
+    lines += [] if data.in_engine else ["frame = table.frame"]
+    if problem.cuts and data.in_engine:
+        lines.append(f"table = table.banded({data.target!r}, {list(problem.cuts)!r})")
+    elif problem.cuts:
         column = f"frame[{data.target!r}]"
         lines.append(f"{column} = ig.bands({column}, {list(problem.cuts)!r})")
     given = f"target={data.target!r}"
     if unused := [name for name in loaded.profiles if name in problem.unused]:
-        given += f", features=frame.columns.drop({[data.target, *unused]!r})"
+        columns = "table.sample.columns" if data.in_engine else "frame.columns"
+        given += f", features={columns}.drop({[data.target, *unused]!r})"
     return [*lines, f"data = ig.Dataset.from_table(table, {given}{_arguments(dict(problem.options))})"]
 
 

@@ -41,6 +41,8 @@ def _subject() -> Attempt | None:
     space = session.own_tables().get(key)
     if space is None or not isinstance(space.source.content, bytes):
         return None
+    if space.source.engine and not _table_of(space).notations:  # Its columns have types of their own.
+        return None
     return Attempt(space.source, space.analysis, key)
 
 

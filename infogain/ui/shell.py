@@ -6,6 +6,7 @@ import streamlit as st
 
 from infogain.analysis.samples import APP_FOLDER
 from infogain.errors import InputError
+from infogain.progress import pulsing
 from infogain.ui import (
     chart,
     downloads,
@@ -97,7 +98,9 @@ def run() -> None:
         st.switch_page(page(place[0]), query_params=place[1])
     try:
         history.write_address()
-        _show(chosen)
+        # A look at the session lets Streamlit stop this run, and with it a query, once the user has moved on.
+        with pulsing(lambda _: st.session_state.get(_FRAMED)):
+            _show(chosen)
     except InputError as problem:
         text.error(problem)
     session.visit().wanted_file = None  # The page has no such download any more.

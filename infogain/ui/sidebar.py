@@ -4,6 +4,7 @@ import streamlit as st
 
 from infogain.export.report import report
 from infogain.ui import current, fields, kept, reading_options, saved, session, uploads
+from infogain.ui.connection import connection
 from infogain.ui.downloads import download_file
 from infogain.ui.question import question_controls
 
@@ -26,6 +27,8 @@ def _report_button() -> None:
 def sidebar() -> None:
     with st.sidebar:
         table_picker(session.visit().table)
+        with st.container():
+            connection()
         uploads.uploader()
         with st.container():
             kept.trouble()

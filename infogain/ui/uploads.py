@@ -11,7 +11,7 @@ from infogain.analysis.problem import load
 from infogain.analysis.record import FOR_UPLOADS, Reading
 from infogain.analysis.saved.choices import analysis_of
 from infogain.analysis.sources import Source
-from infogain.cli import FILE_VARIABLE
+from infogain.cli import FILE_VARIABLE, launcher
 from infogain.errors import InputError
 from infogain.reading import MEGABYTE
 from infogain.ui import fields, internals, memory, saved, session, storage, text
@@ -55,11 +55,12 @@ def offer(source: Source) -> None:
 
 def open_launch_file() -> None:
     """The file named on the command line is a visit's first table, with the same key in every visit."""
-    visit, path = session.visit(), os.environ.get(FILE_VARIABLE)
+    visit, connected = session.visit(), launcher.CONNECTED[-1] if launcher.CONNECTED else None
+    path = ascii(connected.opening(Reading())) if connected else os.environ.get(FILE_VARIABLE)
     if path and not visit.launched and visit.page is None and "sample" not in st.query_params:
         visit.launched = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
         try:
-            source = Source(Path(path).name, Path(path).read_bytes())
+            source = connected or Source(Path(path).name, Path(path).read_bytes())
         except OSError as problem:
             text.error(f"{quoted(Path(path).name)} cannot be read: {problem.strerror}.")
             return

@@ -10,8 +10,8 @@ from infogain.cli import commands, launcher
 
 
 def test_the_launcher_binds_this_computer_and_passes_flags_through():
-    file, flags = launcher.parse(["--server.port", "8600", __file__, "--theme.base=dark"])
-    assert str(file) == __file__
+    wanted, flags = launcher.parse(["--server.port", "8600", __file__, "--theme.base=dark"])
+    assert (wanted.file, wanted.in_engine) == (__file__, False)
     assert {"--server.address=127.0.0.1", "--server.port=8600", "--theme.base=dark"} <= set(flags)
 
 

@@ -105,3 +105,21 @@ def assert_same_scores(found, expected):
     for name in [*names, "n_rows", "weight", "rows_without_target"]:
         assert_close(getattr(found, name), getattr(expected, name))
     pd.testing.assert_frame_equal(found.gains, expected.gains, rtol=1e-6)
+
+
+def customers(rows=6000, seed=0):
+    """With an identifier, a rare flag, more values than are counted one by one, and some rows unjudged."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "customer": [f"c{k}" for k in range(rows)],
+            "contract": random.choice(["monthly", "yearly", "O'Brien"], rows),
+            "tenure": random.integers(0, 60, rows),
+            "spend": random.lognormal(4, 0.5, rows).round(2),
+            "vip": np.arange(rows) == 7,
+            "joined": pd.Timestamp("2022-01-01") + pd.to_timedelta(random.integers(0, 900, rows), unit="D"),
+        }
+    )
+    odds = np.exp(2 * (frame["contract"] == "monthly") - frame["tenure"] / 15 + frame["spend"] / 50 - 2)
+    churn = np.where(random.random(rows) < odds / (1 + odds), "yes", "no")
+    return frame.assign(churn=pd.Series(churn, dtype="str").mask(np.arange(rows) % 100 == 0))

@@ -48,3 +48,10 @@ def server(request):
 @pytest.fixture(params=_each("duck", "postgres", "spark", "mysql"))
 def database(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def small_samples(monkeypatch):
+    """So that a table of a few thousand rows is sampled as a large one is."""
+    for module in ("table", "scoring", "listing"):
+        monkeypatch.setattr(f"infogain.engines.{module}.SAMPLE_ROWS", 400)

@@ -117,7 +117,7 @@ def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
     kinds |= {name: notation.kind for name, notation in written.items()}
     types = {name: kind for name, kind in kinds.items() if name in guessed and guessed[name].kind != kind}
     reading = replace(reading, types=tuple((dict(reading.types) | types).items()))
-    if not isinstance(content := loaded.source.content, bytes):
+    if not isinstance(content := loaded.source.content, bytes) or loaded.source.engine:
         return reading
     alike = None
     for option in ("decimal", "day_first"):

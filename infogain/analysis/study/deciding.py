@@ -1,5 +1,7 @@
 """A study's decision: the model in use, whom to act on, what that earns, and whether it lasts."""
 
+from typing import TYPE_CHECKING, cast
+
 import numpy as np
 
 from infogain.analysis.listing import Lines, Listing
@@ -11,9 +13,12 @@ from infogain.evaluation.comparison import Drift, drift, to_try_on
 from infogain.evaluation.gains import Ranked
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import evaluate
-from infogain.evaluation.segments import Segments, segments
+from infogain.evaluation.segments import Segments, segments, sums_by_rule
 from infogain.models.model import Cells, Model
 from infogain.progress import Progress
+
+if TYPE_CHECKING:
+    from infogain.engines.dataset import EngineDataset
 
 _EXAMPLE_VALUE = 100.0
 _MOST_DRAWN = 1200
@@ -55,12 +60,29 @@ class DecidingJobs(ScoringJobs):
         tree = self.tree()
         return self.lines().each(tree, lambda cells: tree.rule_numbers()[tree.apply(cells)])
 
+    def _everyone(self) -> Ranked:
+        if not self.data.in_engine:
+            return self.lines().counted_by(self.line_scores())
+        from infogain.engines import listing  # Slow to import.
+
+        return listing.counted_by_score(cast("EngineDataset", self.data), self.model(), self.event_index)
+
+    def _others_by_rule(self) -> np.ndarray:
+        """How many rows without an outcome meet each of the tree's rules."""
+        tree = self.tree()
+        if not self.data.in_engine:
+            return np.bincount(self.line_segments(), self.lines().others, len(tree.all_rules()) + 1)[1:]
+        from infogain.engines import listing
+
+        judged = sum(sums_by_rule(part, tree, self.event_index).rows for part in self.parts() if part)
+        return listing.counted_by_rule(cast("EngineDataset", self.data), tree) - judged
+
     def listing(self) -> Listing:
         """Moving the cut-off scores no row again."""
         model, (train, held), decision = self.model(), self.parts(), self.analysis.decision
 
         def scored(_: Progress | None) -> Listing:
-            everyone = self.lines().counted_by(self.line_scores())
+            everyone = self._everyone()
             if held is None:
                 return Listing(model, self.scores(model), None, everyone)
             return Listing(model, evaluate(model, train, event=self.event), self.scores(model), everyone)
@@ -75,7 +97,7 @@ class DecidingJobs(ScoringJobs):
     def some_predictions(self) -> tuple[np.ndarray, np.ndarray]:
         """The predicted and the actual amounts of evenly spaced rows among those judged."""
         model, (train, held) = self.model(), self.parts()
-        judged = held or train
+        judged = (held or train).at_hand()
 
         def predicted(_: Progress | None) -> tuple[np.ndarray, np.ndarray]:
             some = judged.take(np.unique(np.linspace(0, len(judged) - 1, _MOST_DRAWN).astype(int)))
@@ -116,8 +138,7 @@ class DecidingJobs(ScoringJobs):
         tree, event = self.tree(), self.event_index
 
         def found(_: Progress | None) -> Segments:
-            others = np.bincount(self.line_segments(), self.lines().others, len(tree.all_rules()) + 1)
-            return segments(tree, self.parts()[1], event, others[1:])
+            return segments(tree, self.parts()[1], event, self._others_by_rule())
 
         return self.remember("Checking the rules", (tree, event), found)
 

@@ -10,7 +10,7 @@ from infogain.analysis.record import Analysis
 from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out, parted_by
-from infogain.progress import Progress
+from infogain.progress import Progress, pulsing
 from infogain.ranking.tallies import ENOUGH_ROWS
 
 # Given the name of each job that has to be run, and may show its progress.
@@ -32,7 +32,8 @@ class Groundwork:
         watch: Watch = _unwatched,
     ) -> None:
         self.analysis, self.cache, self.watch = analysis, cache, watch
-        self.problem = set_up(load(source, analysis.reading, cache, max_mb), analysis, cache)
+        with (watch if source.engine else _unwatched)("Counting the table") as bar, pulsing(bar):
+            self.problem = set_up(load(source, analysis.reading, cache, max_mb), analysis, cache)
 
     @property
     def data(self) -> Dataset:
@@ -46,7 +47,7 @@ class Groundwork:
         """`key` must hold whatever the result depends on beyond the problem: best, whole records."""
 
         def watched() -> Result:
-            with self.watch(job) as progress:
+            with self.watch(job) as bar, pulsing(bar) as progress:
                 return compute(progress)
 
         return self.cache.get(job, (self.problem.key, key), watched)

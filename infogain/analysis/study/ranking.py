@@ -10,8 +10,7 @@ from infogain.analysis.study.groundwork import Groundwork
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
-from infogain.data.encoding import encode_attributes
-from infogain.data.segments import Filter, segment
+from infogain.data.segments import Filter, segment, unused_columns
 from infogain.ranking.extremes import Extremes, extreme_rows
 from infogain.ranking.grouping import Grouping, Numeric
 from infogain.ranking.order import Ranked, ordered_by, ranked
@@ -48,11 +47,11 @@ class RankingJobs(Groundwork):
         data, notations = self.data, self.problem.loaded.table.notations
         if name in data.attributes:
             return data.columns[data.index_of(name)]
-        dates = [] if name in data.source else [d for d in self.analysis.date_parts if d in data.source]
+        every = data.schema.columns
+        dates = [] if name in every else [d for d in self.analysis.date_parts if d in every]
 
         def encoded(_: object) -> Column | None:
-            names = [name] if name in data.source else dates
-            columns = encode_attributes(data.source.take(data.positions), names, notations, dates)
+            columns = unused_columns(data, [name] if name in every else dates, dates, notations)
             return next((column for column in columns if column.name == name), None)
 
         return self.remember("Encoding", name, encoded)
@@ -100,11 +99,15 @@ class RankingJobs(Groundwork):
 
     def extremes(self, filters: Filters = ()) -> Extremes | None:
         data = self.segment(filters)
-        return self.remember("Finding extremes", filters, lambda _: extreme_rows(data))
+        return self.remember(
+            "Finding extremes", filters, lambda _: None if data.in_engine else extreme_rows(data)
+        )
 
     def pairs(self, filters: Filters = ()) -> Pairs:
         data, ranking = self.segment(filters), self._ranked(filters).frame
         names = [
             r.attribute for r in ranking.itertuples() if not {"identifier", "constant"} & set(r.warnings)
         ]
-        return self.remember("Pairing", (self.numeric, filters), lambda p: pair_gains(data, names, p))
+        return self.remember(
+            "Pairing", (self.numeric, filters), lambda p: pair_gains(data.at_hand(), names, p)
+        )

@@ -33,7 +33,7 @@ def findings(study: Study) -> None:
         return
     text.headline(drivers.leader(study))
     frame, sample = study.problem.loaded.table.frame, SAMPLES.get(session.visit().table)
-    about = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}."
+    about = f"{counted(study.problem.loaded.n_rows, 'row')}, {counted(frame.shape[1], 'column')}."
     if unused := listed([quoted(name) for name in study.problem.unused]):
         about += f" Not in use: {unused}."
     if question.is_guess(study.data.target):

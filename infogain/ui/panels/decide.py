@@ -12,6 +12,7 @@ from infogain.analysis.study import Study
 from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.charts.gains import predicted_against_actual
 from infogain.explain import cautions, decision
+from infogain.explain.engines import cut_short
 from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
@@ -81,9 +82,10 @@ def call_list_button(study: Study) -> None:
     widgets.download("Download call list", partial(lists.call_list, study), "call-list.csv")
 
 
-def notes(listing: Listing) -> None:
+def notes(listing: Listing, study: Study) -> None:
     said = [decision.basis(listing), decision.ties(listing, session.analysis().decision)]
-    text.caption(" ".join([*filter(None, said), decision.call_list(listing)]))
+    said += [decision.call_list(listing), cut_short(listing.n_listed, study.data)]
+    text.caption(" ".join(filter(None, said)))
 
 
 def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act: Callable[[], None]) -> None:

@@ -106,6 +106,8 @@ def _from_column() -> Given:
     name = Choice("column", "Column", current.target(), loaded.profiles.keys(), clears=("message",)).select()
     frame, profile, notes = loaded.table.frame, loaded.profiles[name], _about_weights(weighing)
     values, weights = frame[name], None
+    if len(frame) < loaded.n_rows:
+        notes.append(f"These counts are from a sample of {len(frame):,} of the {loaded.n_rows:,} rows.")
     if profile.kind != "category" and profile.distinct >= distributions.MAX_SYMBOLS:
         cuts = quantile_cuts(values, _BANDS)
         values = bands(values, cuts)

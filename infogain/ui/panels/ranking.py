@@ -13,6 +13,7 @@ from infogain.analysis.study.ranking import Filters
 from infogain.charts.groups import threshold_curve, why_chart
 from infogain.charts.ranking import pair_map
 from infogain.explain import drivers, ranking_working
+from infogain.explain.engines import sampled
 from infogain.explain.rounding import amount
 from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
@@ -75,11 +76,13 @@ def _working(name: str, study: Study, filters: Filters) -> None:
     grouping, data = study.grouping(name, filters), study.segment(filters)
     widgets.table(*_formats(groups_table(study, name, filters)))
     if not grouping.by_value:
-        index = data.index_of(name)
+        index, data = data.index_of(name), data.at_hand()
         curve = study.remember("Scanning", (name, filters), lambda _: threshold_gains(data, index))
         if len(curve[0]):
             figure = threshold_curve(data, data.columns[index], grouping.cuts, *curve)
             widgets.chart(figure, "thresholds", "The gain at every threshold, over the column’s histogram")
+            if note := sampled(data, "The curve and the bars are"):
+                text.caption(note)
     text.working(ranking_working.ranking_working(grouping))
 
 
@@ -124,7 +127,7 @@ def _column_rows(rows: list[_Row], study: Study, use: bool) -> None:
 
 def _source(name: str, study: Study) -> str:
     data = study.data
-    return data.columns[data.index_of(name)].field.source if name in data.attributes else name
+    return data.schema.fields[data.index_of(name)].source if name in data.attributes else name
 
 
 def set_aside(study: Study) -> list[_Row]:
@@ -180,8 +183,9 @@ def pairs_panel(study: Study, filters: Filters) -> None:
         f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
         f"A figure marks what luck is unlikely to explain. Numbers are cut into {pairs.NUMBER_BANDS} equal "
         f"bands, and categories keep their {pairs.TOP_LEVELS} commonest values. "
-        f"Of {counted(len(study.segment(filters).columns), 'attribute')}, the "
-        f"leading {found.screened} were paired and {len(found.attributes)} are shown."
+        f"Of {counted(len(study.segment(filters).attributes), 'attribute')}, the "
+        f"leading {found.screened} were paired and {len(found.attributes)} are shown. "
+        f"{sampled(study.segment(filters).at_hand(), 'Pairs are')}".strip()
     )
     if clearest := list(filter(None, (found.extreme(1), found.extreme(-1)))):
         text.working(ranking_working.pair_line(found, pair) for pair in clearest)

@@ -48,8 +48,13 @@ def rows_panel(loaded: Loaded) -> None:
     if (cells := editing.editable(loaded, session.cache())) is None:
         shown, title = loaded.table.frame.copy(deep=False), unused_name("Row", loaded.table.frame.columns)
         shown.insert(0, title, loaded.table.row_numbers)
-        about = "Its row in the file."
+        about = "Its place among the rows shown." if loaded.source.engine else "Its row in the file."
         widgets.table(shown, {title: st.column_config.NumberColumn(width=70, help=about, pinned=True)})
+        if len(shown) < loaded.n_rows:
+            text.caption(
+                f"A random sample of {len(shown):,} of the {loaded.n_rows:,} rows. The Columns tab’s "
+                "sketches and numbers of distinct values come from it too."
+            )
         return
     content = cells.rows
     text.caption("Edit any cell, add rows or paste from a spreadsheet, and every page follows.")

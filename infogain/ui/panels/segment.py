@@ -22,7 +22,8 @@ def _chosen(column: Column) -> Filter:
 
 
 def _label_field(column: Column, key: str) -> None:
-    rows, labels = np.bincount(column.codes), _chosen(column).labels
+    rows, labels = np.bincount(column.codes, minlength=column.size), _chosen(column).labels
+    rows[: column.size] += not column.field.part  # A sample may lack a rare label.
     common = np.sort(np.argsort(-rows, kind="stable")[: min(np.count_nonzero(rows), _MAX_OPTIONS)])
     options = dict.fromkeys([*(label_text(column.level(code)) for code in common.tolist()), *labels])
 
@@ -56,7 +57,10 @@ def _range_fields(column: Column, key: str) -> None:
 def segment_picker(study: Study) -> None:
     data, stored = study.data, dict(_SEGMENT.get())
     columns = [column for name in stored if (column := study.column(name))]
-    chosen, others = [c.name for c in columns], [name for name in data.source if name != data.target]
+    chosen, others = (
+        [c.name for c in columns],
+        [name for name in study.problem.loaded.profiles if name != data.target],
+    )
 
     def choose(names: list[str]) -> None:
         _SEGMENT.set(tuple((name, stored.get(name, ())) for name in names))

@@ -8,6 +8,7 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
 from infogain.charts.gains import segment_rates
 from infogain.explain import decision
+from infogain.explain.engines import cut_short
 from infogain.explain.score_working import segment_working
 from infogain.export import lists
 from infogain.ui import text, widgets
@@ -40,5 +41,7 @@ def segments_panel(listing: Listing, study: Study) -> None:
         widgets.download("Download its rows", rows, f"segment-{chosen}.csv")
     place = list(titles).index(chosen)
     text.say(found.rules[place].text(_LEVELS_NAMED))
+    if note := cut_short(int(found.rows[place]), study.data):
+        text.caption(note)
     held = found.held and found.held[place]
     text.working(segment_working(found.training[place], found.training.whole(), held))

@@ -17,7 +17,7 @@ from infogain.models.trees.steering import Edit, steer
 from infogain.models.trees.tree import Tree
 from infogain.ui import current, fields, text, widgets
 from infogain.ui.options import Choice, Text
-from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of
+from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, rows_table
 from infogain.wording import counted, shortened
 
 _MAX_LISTED = 1200
@@ -107,5 +107,5 @@ def node_panel(tree: Tree, study: Study) -> None:
     measure = tree.schema.objective(tree.settings.criterion).measure
     label = "Its impurity, on weights" if tree.is_weighted else "Its impurity"
     text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
-    widgets.table(tree.data.frame(rows))
-    widgets.download("Download these rows", lambda: tree.data.frame(rows), "node.csv")
+    rows_table(tree, rows)
+    widgets.download("Download these rows", lambda: tree.data.at_hand().frame(rows), "node.csv")

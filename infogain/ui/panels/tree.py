@@ -12,6 +12,7 @@ from infogain.charts.scores import stage_curves
 from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for, path_text
 from infogain.charts.tree_layout import MAX_LEAVES
 from infogain.explain import growth
+from infogain.explain.engines import sampled
 from infogain.export.rules import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
@@ -107,17 +108,23 @@ def picture(tree: Tree, step: int, study: Study) -> None:
 
 
 def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
-    """Say which rows reach a node, and return them."""
-    data, reached = tree.data, node.rows(tree.data)
-    rows = np.arange(len(data))[reached]
+    """Say which rows reach a node, and return those of them that are at hand."""
+    data = tree.data.at_hand()
+    rows = np.arange(len(data))[node.rows(data)]
     names = (
         f" They are {listed(study.problem.row_names(data, rows), _MAX_NAMED_ROWS)}."
-        if len(rows) <= _MAX_NAMED_ROWS
+        if len(rows) <= _MAX_NAMED_ROWS and not data.drawn_from
         else ""
     )
     reaching = f"{counted(node.n_rows, 'training row')} {growth.place(node)}"
     text.say(f"{reaching}: {growth.contents(node, tree)}.{names}")
     return rows
+
+
+def rows_table(tree: Tree, rows: np.ndarray) -> None:
+    widgets.table(tree.data.at_hand().frame(rows))
+    if note := sampled(tree.data.at_hand(), "These are"):
+        text.caption(note)
 
 
 def step_panel(tree: Tree, number: int, study: Study) -> None:
@@ -140,7 +147,7 @@ def step_panel(tree: Tree, number: int, study: Study) -> None:
         )
     if (shown := st.expander("The rows at this node", key="step_rows", on_change="rerun")).open:
         with shown:
-            widgets.table(tree.data.frame(rows))
+            rows_table(tree, rows)
 
 
 def trees_compared(study: Study) -> dict[str, Model]:

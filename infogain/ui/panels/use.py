@@ -22,6 +22,7 @@ from infogain.charts.rounds import vote_steps
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
 from infogain.explain import growth, prediction, working
+from infogain.explain.engines import sampled
 from infogain.export import predictions
 from infogain.export.scoring import Scored, read_like, score_table
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
@@ -281,6 +282,9 @@ def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: 
             model, study.data.at_hand().source, dialect, _own_texts(study) if raw else None, **options
         )
 
+    if raw and study.data.in_engine:
+        text.caption("The table’s own text is not at hand, so this form was not checked.")
+        return
     try:
         check = study.remember("Running the SQL", (model, dialect == "sqlite", raw, *options.values()), run)
     except InputError as problem:
@@ -288,4 +292,4 @@ def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: 
         return
     check = replace(check, is_sample=study.data.in_engine)
     (text.say if check.agreeing == check.rows else text.warning)(check.sentence)
-    text.caption(check.caveat(dialect))
+    text.caption(f"{check.caveat(dialect)} {sampled(study.data.at_hand(), 'The check is')}".strip())
