@@ -1,9 +1,7 @@
 """The whole saved file: its head, its limits, and the way to and from a model."""
 
 import json
-from typing import BinaryIO, NamedTuple
-
-import msgspec
+from typing import Any, BinaryIO, NamedTuple
 
 from infogain.data.schema import Schema
 from infogain.errors import InputError
@@ -40,7 +38,7 @@ def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
     """What is written is opened once first, so that no file is saved that could not be loaded."""
     table = table_record(model.schema.only(model.used))
     try:
-        choices = msgspec.Raw(msgspec.json.encode(analysis)) if analysis else records.NO_ANALYSIS
+        choices: Any = analysis or records.NO_ANALYSIS
         raw = readable(records.File(CONTENTS, FORMAT, table, _record(model), spreads_of(model), choices))
         _rebuilt(_file(raw))
     except UnicodeError:

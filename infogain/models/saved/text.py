@@ -2,9 +2,11 @@
 
 import json
 import re
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from infogain.errors import InputError
 from infogain.wording import quoted, shortened
@@ -16,10 +18,27 @@ _WIDTH = 120
 _UNKNOWN = re.compile(r"(?:Object contains unknown field|Invalid (?:enum )?value) [`'](.*?)[`'](?: - at .*)?")
 
 
-def readable(record: object) -> bytes:
+def readable(record: Struct) -> bytes:
     """A line for each node, label list or small object. Floats keep every digit that they need."""
-    plain = json.loads(msgspec.json.encode(record))
-    return f"{_laid_out(plain, '')}\n".encode()
+    return f"{_laid_out(_plain(record), '')}\n".encode()
+
+
+@cache
+def _defaults(kind: type[Struct]) -> dict[str, object]:
+    fields = msgspec.structs.fields(kind)
+    return {f.name: f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory() for f in fields}
+
+
+def _plain(value: Any) -> Any:
+    """Without what equals its default. msgspec would leave out only the very same object."""
+    if isinstance(value, Struct):
+        config = value.__struct_config__
+        plain = {config.tag_field: config.tag} if config.tag else {}
+        for name, default in _defaults(type(value)).items():
+            if (own := getattr(value, name)) != default:
+                plain[name] = _plain(own)
+        return plain
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
 def _laid_out(value: Any, indent: str) -> str:

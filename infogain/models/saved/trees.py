@@ -35,15 +35,18 @@ STOPS = {
     "pruned": Stop.PRUNED,
     "waiting": Stop.WAITING,
 }
+_GROWTH_TYPES: dict[str, type] = {
+    **dict.fromkeys(["max_depth", "max_leaves", "min_leaf_rows"], int),
+    **dict.fromkeys(["balanced", "cautious"], bool),
+    "min_gain": float,
+}
 _STOP_NAMES = {stop: name for name, stop in STOPS.items()}
 
 
 def tree_record(tree: Tree) -> records.Tree:
-    growth = {
-        name: value.item() if isinstance(value, np.generic) else value
-        for name, value in copied(tree.settings, records.Growth).items()
-    }
-    growth |= {"balanced": bool(tree.settings.balanced), "cautious": bool(tree.settings.cautious)}
+    growth = copied(tree.settings, records.Growth)
+    for name, kind in _GROWTH_TYPES.items():  # A caller may have given NumPy's numbers, or 1 for True.
+        growth[name] = None if growth[name] is None and kind is int else kind(growth[name] or 0)
     nodes = tuple(_node_record(node, tree.stops.get(node.id)) for node in tree.nodes)
     return records.Tree(records.Growth(**growth), tuple(map(_split_record, tree.steps)), nodes)
 
