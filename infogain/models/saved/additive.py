@@ -12,7 +12,7 @@ from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.terms import Groups, Term
 from infogain.models.saved import records
 from infogain.models.saved.records import require
-from infogain.models.saved.tables import index_of, require_edges, vectors_of
+from infogain.models.saved.tables import Places, require_edges, vectors_of
 from infogain.wording import quoted
 
 
@@ -37,17 +37,17 @@ def _axis_record(groups: Groups) -> records.Axis:
     return records.Axis(field.name, edges=edges, blank=blank)
 
 
-def additive_of(record: records.Additive, schema: Schema) -> AdditiveModel:
+def additive_of(record: records.Additive, schema: Schema, places: Places) -> AdditiveModel:
     scores = 1 if len(schema.classes) in (0, 2) else len(schema.classes)
     require(len(record.baseline) == scores, "its baseline does not fit its target")
     records.require_size(sum(len(term.rows) for term in record.terms), "groups")
-    terms = tuple(_term(term, schema, scores) for term in record.terms)
+    terms = tuple(_term(term, schema, places, scores) for term in record.terms)
     (totals,) = vectors_of([record.totals], schema)
     return AdditiveModel(schema, np.array(record.baseline), terms, totals, record.stop_reason)
 
 
-def _term(record: records.Term, schema: Schema, scores: int) -> Term:
-    indices = tuple(index_of(axis.attribute, schema) for axis in record.axes)
+def _term(record: records.Term, schema: Schema, places: Places, scores: int) -> Term:
+    indices = tuple(places[axis.attribute] for axis in record.axes)
     require(len(set(indices)) == len(indices) in (1, 2), "a term needs one attribute or two")
     about = f"the effects of {quoted(' × '.join(axis.attribute for axis in record.axes))}"
     shape = tuple(_size(axis, schema.fields[i]) for axis, i in zip(record.axes, indices, strict=True))

@@ -13,7 +13,7 @@ from infogain.models.saved import records
 from infogain.models.saved.additive import additive_of, additive_record
 from infogain.models.saved.records import FORMAT, Damage
 from infogain.models.saved.spreads import require_spreads, spreads_of
-from infogain.models.saved.tables import schema_of, table_record
+from infogain.models.saved.tables import Places, schema_of, table_record
 from infogain.models.saved.text import NEWER, decoded, readable
 from infogain.models.saved.trees import adaboost_of, adaboost_record, tree_of, tree_record
 from infogain.models.trees.tree import Tree
@@ -59,10 +59,10 @@ def _record(model: Model) -> records.AnyModel:
 
 def _model(record: records.AnyModel, schema: Schema) -> Model:
     if isinstance(record, records.Tree):
-        return tree_of(record, schema)
+        return tree_of(record, schema, Places(schema))
     if isinstance(record, records.AdaBoost):
-        return adaboost_of(record, schema)
-    return additive_of(record, schema)
+        return adaboost_of(record, schema, Places(schema))
+    return additive_of(record, schema, Places(schema))
 
 
 def _text(raw: bytes, errors: str = "strict") -> str:

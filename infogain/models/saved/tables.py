@@ -12,7 +12,6 @@ from infogain.data.encoding import MAX_CLASSES
 from infogain.data.fields import Field
 from infogain.data.notation import Notation
 from infogain.data.schema import Schema
-from infogain.errors import InputError
 from infogain.models.saved import records
 from infogain.models.saved.labels import label_of, label_record
 from infogain.models.saved.records import Damage, require
@@ -106,11 +105,14 @@ def vectors_of(rows: list[records.Vector], schema: Schema) -> np.ndarray:
     return table
 
 
-def index_of(attribute: str, schema: Schema) -> int:
-    try:
-        return schema.index_of(attribute)
-    except InputError:
-        raise Damage(f"it asks about {quoted(attribute)}, which its table lacks") from None
+class Places(dict[str, int]):
+    """Each attribute's index, by name."""
+
+    def __init__(self, schema: Schema) -> None:
+        super().__init__((name, index) for index, name in enumerate(schema.attributes))
+
+    def __missing__(self, attribute: str) -> int:
+        raise Damage(f"it asks about {quoted(attribute)}, which its table lacks")
 
 
 def require_edges(edges: Sequence[float], field: Field) -> None:

@@ -26,7 +26,9 @@ def readable(record: Struct) -> bytes:
 @cache
 def _defaults(kind: type[Struct]) -> dict[str, object]:
     fields = msgspec.structs.fields(kind)
-    return {f.name: f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory() for f in fields}
+    return {
+        f.name: f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory() for f in fields
+    }
 
 
 def _plain(value: Any) -> Any:

@@ -12,7 +12,7 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.boosting.rounds import Round
 from infogain.models.saved import records
 from infogain.models.saved.records import require
-from infogain.models.saved.tables import copied, index_of, require_edges, vectors_of
+from infogain.models.saved.tables import Places, copied, require_edges, vectors_of
 from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.settings import TreeSettings
@@ -88,15 +88,15 @@ def adaboost_record(model: Ensemble) -> records.AdaBoost:
     return records.AdaBoost(totals, start, model.ending, model.stop_reason, rounds)
 
 
-def adaboost_of(record: records.AdaBoost, schema: Schema) -> Ensemble:
+def adaboost_of(record: records.AdaBoost, schema: Schema, places: Places) -> Ensemble:
     require(not schema.is_numeric, "AdaBoost needs classes, and its target is a number")
     records.require_size(sum(len(round_.learner.nodes) for round_ in record.rounds), "nodes")
     totals, start = (vectors_of([sums], schema)[0] for sums in (record.totals, record.start))
-    rounds = tuple(Round(tree_of(r.learner, schema), r.error, r.alpha, r.z) for r in record.rounds)
+    rounds = tuple(Round(tree_of(r.learner, schema, places), r.error, r.alpha, r.z) for r in record.rounds)
     return Ensemble(schema, rounds, totals, start, record.ending, record.stop_reason)
 
 
-def tree_of(record: records.Tree, schema: Schema) -> Tree:
+def tree_of(record: records.Tree, schema: Schema, places: Places) -> Tree:
     records.require_size(len(record.nodes), "nodes")
     _require_shape(record)
     settings, saved = TreeSettings(**copied(record.growth, records.Growth)), record.nodes
@@ -114,7 +114,7 @@ def tree_of(record: records.Tree, schema: Schema) -> Tree:
 
     nodes, steps = [node(0)], []
     for made in record.splits:
-        index, parent = index_of(made.attribute, schema), nodes[made.node]
+        index, parent = places[made.attribute], nodes[made.node]
         split = Split(index, _conditions(made.branches, schema.fields[index]))
         ids = range(len(nodes), len(nodes) + split.n_branches)
         nodes.extend(node(id_, parent, split, branch) for branch, id_ in enumerate(ids))

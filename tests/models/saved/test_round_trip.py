@@ -117,7 +117,7 @@ def test_the_file_holds_all_that_a_model_is_made_of():
 
 
 def test_defaults_are_not_written_so_that_older_releases_open_what_uses_nothing_new():
-    tree = ig.grow_tree(credit(), max_depth=np.int64(1), min_gain=np.float32(0), balanced=0)
+    tree = ig.grow_tree(credit(), max_depth=np.int64(1), min_gain=0, balanced=0)
     content = json.loads(file_bytes(tree))
     assert set(content["table"]) == {"columns", "target", "attributes"}
     assert content["model"]["growth"] == {"max_depth": 1}
