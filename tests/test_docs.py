@@ -39,8 +39,10 @@ def test_every_export_is_documented():
 @pytest.mark.parametrize(
     ("page", "query"), re.findall(r"`/(\w+)\?(.+?)`", text_of(ROOT / "docs" / "guide.md"))
 )
-def test_the_guides_links_set_what_they_name(page, query):
+def test_the_guides_links_each_change_the_page(page, query):
     link = dict(parse_qsl(query))
-    state = Visitor(page, **link).app.session_state
-    link.pop("sample", None)
-    assert {name: str(state[name]) for name in link} == link
+    visitor = Visitor(page, **link)
+    assert not visitor.errors
+    last = list(link)[-1]
+    without = Visitor(page, **{name: value for name, value in link.items() if name != last})
+    assert visitor.text != without.text, f"{last} changes nothing"

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.date_parts import PARTS, Part, part_of
-from infogain.data.fields import UNSEEN, Field, counted_from, factorized  # noqa: F401
-from infogain.data.kinds import Kind, cells_as, kind_of, value_text  # noqa: F401
+from infogain.data.fields import Field, counted_from, factorized
+from infogain.data.kinds import Kind, cells_as, kind_of
 from infogain.data.notation import Notation
 from infogain.wording import label_text
 

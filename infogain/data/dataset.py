@@ -11,7 +11,7 @@ import pandas as pd
 
 from infogain.data import encoding
 from infogain.data.columns import Column
-from infogain.data.encoding import MAX_CLASSES, TargetType  # noqa: F401
+from infogain.data.encoding import TargetType
 from infogain.data.fields import Field
 from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names

@@ -38,8 +38,8 @@ class Grower:
         self.training, self.settings, self.weights = training, training.settings, weights
         self.objective, self.scratch = data.objective, scratch or Scratch()
         fitted = training.fitted(weights)
-        estimate, majority = self.objective.estimates(data.totals), measures.majority(measures.shares(fitted))
-        self.nodes = [Node(0, data.n_rows, data.counts, fitted, data.totals, estimate, self._class(majority))]
+        estimate, majority = self.objective.estimates(data.totals), self._class(fitted)
+        self.nodes = [Node(0, data.n_rows, data.counts, fitted, data.totals, estimate, majority)]
         self.steps: list[Step] = []
         self.stops: dict[int, Stop] = {}
         self._queue: list[_Waiting] = []
@@ -97,10 +97,10 @@ class Grower:
     ) -> Step:
         ids = range(len(self.nodes), len(self.nodes) + winner.split.n_branches)
         sizes = self.objective.sizes(winner.counts)
-        estimates, majorities = self._predictions(node, winner, sizes)
+        estimates, leanings = self._predictions(node, winner, sizes)
         for branch, id_ in enumerate(ids):
             sums = winner.counts[branch], winner.weights[branch], winner.totals[branch]
-            said = estimates[branch], self._class(majorities[branch])
+            said = estimates[branch], self._class(leanings[branch])
             self.nodes.append(
                 Node(id_, int(sizes[branch]), *sums, *said, node.depth + 1, node, winner.split, branch)
             )
@@ -133,10 +133,10 @@ class Grower:
             estimates += (parent.estimate - estimates) * (borrowed / (rows[:, None] + borrowed))
             root = self.nodes[0]
             leaning = estimates * root.weights / np.where(root.totals > 0, root.totals, 1)
-        return estimates, measures.majority(measures.shares(leaning))
+        return estimates, leaning
 
-    def _class(self, majority: np.ndarray) -> int:
-        return 0 if self.training.data.schema.is_numeric else int(majority)
+    def _class(self, weights: np.ndarray) -> int:
+        return 0 if self.training.data.schema.is_numeric else int(measures.majority(measures.shares(weights)))
 
     def _stop_without_search(self, node: Node) -> Stop | None:
         if not self.objective.freedom(node.counts):

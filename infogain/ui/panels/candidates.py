@@ -60,7 +60,7 @@ def _weight_sums(
 
 
 def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS) -> None:
-    listed_ = [step.winner] * step.forced + list(step.candidates)
+    listed_ = [step.winner, *step.candidates] if step.forced else list(step.candidates)
     weights, schema = step.training.row_weights(), problem.data.schema
     is_weighted = not np.array_equal(step.node.weights, step.node.counts)
     title = score_title(step.winner, is_weighted)

@@ -61,3 +61,11 @@ def test_rules_give_means_and_a_constant_gives_one_leaf():
         tree.predict_proba(tree.data.source)
     with pytest.raises(ig.InputError, match="AdaBoost needs classes"):
         ig.boost(tree.data)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cautious_tree_takes_huge_amounts_without_a_warning(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"x": (x := random.random(120)), "y": 1e9 + x + random.normal(0, 0.1, 120)})
+    tree = ig.grow_tree(ig.Dataset.from_frame(frame, "y", target_type="number"), cautious=True)
+    assert ig.evaluate(tree, frame).r2 > 0.7
