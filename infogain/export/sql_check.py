@@ -1,7 +1,6 @@
 """Run a model's SQL on its own table, and say exactly what that covered."""
 
 import sqlite3
-import warnings
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -63,8 +62,7 @@ def check_sql(
 ) -> SqlCheck:
     """`options` are those of `to_sql`. With `texts`, the rows as the file has them, the raw form runs."""
     engine, raw = "sqlite" if dialect == "sqlite" else "duckdb", texts is not None
-    with warnings.catch_warnings(action="ignore"):
-        sql = model.to_sql("loaded", engine, raw=raw, **options)
+    sql = model.to_sql("loaded", engine, raw=raw, warn=False, **options)
     rows = min(len(frame), max(min(int(_EFFORT / len(sql)), _MOST_ROWS), _FEWEST_ROWS))
     names = list(dict.fromkeys(model.schema.fields[index].source for index in model.used))
     given = (frame if texts is None else texts).iloc[:rows]

@@ -13,7 +13,7 @@ import pandas as pd
 from infogain.data.dataset import Dataset
 from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names
-from infogain.errors import InputError
+from infogain.errors import InputError, require_switch
 from infogain.files import FileName
 from infogain.information.measures import majority
 from infogain.wording import quoted
@@ -140,12 +140,14 @@ class Model(ABC):
         cutoff: float | None = None,
         quoting: str = "exact",
         raw: bool = False,
+        warn: bool = True,
     ) -> str:
         """A SELECT that adds the column `prediction` to `table`.
 
         `scores` adds each class's probability, and a tree's rule number. A `cutoff` adds `decision`, which
         is 1 where the probability of `event`, or the amount, reaches it. `quoting="folded"` is for a table
         that was created without quotes. `raw` is for one that holds a file's text as it was imported.
+        It will `warn` of a query that is too long for its database.
         """
         from infogain.models import sql  # sqlglot is slow to import, and most runs never need it.
 
@@ -156,6 +158,7 @@ class Model(ABC):
         )
         options: dict[str, Any] = {"scores": scores, "raw": raw, "event": index, "cutoff": cutoff}
         query = self._sql(sql.SqlWriter(self.schema, self.used, table, syntax, **options))
-        if warning := sql.size_warning(query, dialect):
+        require_switch("warn", warn)
+        if warn and (warning := sql.size_warning(query, dialect)):
             warnings.warn(warning, stacklevel=2)
         return query

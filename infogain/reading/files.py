@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from infogain.errors import InputError
-from infogain.reading.grid import MEGABYTE, require_unpacked_size
+from infogain.reading.grid import LARGER_MEGABYTE, MEGABYTE, require_unpacked_size
 
 Source = str | os.PathLike[str] | BinaryIO
 
@@ -34,12 +34,10 @@ class Content:
     """What a file holds from its present place on, to be gone through any number of times."""
 
     def __init__(self, file: BinaryIO, max_mb: float) -> None:
-        self.file, self.offset, self.limit = file, file.tell(), 2 * max_mb * MEGABYTE
+        self.file, self.offset, self.limit = file, file.tell(), 2 * max_mb * LARGER_MEGABYTE
         size = file.seek(0, os.SEEK_END) - self.offset
-        if size > max_mb * MEGABYTE:
-            raise InputError(
-                f"The file passes the size limit of {max_mb:,g} MB ({max_mb * MEGABYTE:,.0f} bytes)."
-            )
+        if size > max_mb * LARGER_MEGABYTE:
+            raise InputError(f"The file passes the size limit of {max_mb:,g} MB.")
         self.is_packed = size > 4 and _Cursor(file, self.offset).read(2) == _GZIP
         if self.is_packed:
             # The trailer states the size, which spares an honest file that is too big the unpacking.
@@ -79,7 +77,9 @@ def opened(source: Source, max_mb: float) -> Iterator[Content]:
             if getattr(source, "closed", False):
                 raise InputError("The file has been closed. Open it again, or give its path.")
             if not (isinstance(source, io.BytesIO | io.BufferedReader) and source.seekable()):
-                raw = source.read(int(max_mb * MEGABYTE) + 1) if math.isfinite(max_mb) else source.read()
+                raw = (
+                    source.read(int(max_mb * LARGER_MEGABYTE) + 1) if math.isfinite(max_mb) else source.read()
+                )
                 if not isinstance(raw, bytes):
                     raise InputError("Give a path, or a file opened in binary mode.")
                 source = io.BytesIO(raw)

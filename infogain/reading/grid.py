@@ -14,6 +14,8 @@ from infogain.errors import InputError
 MAX_COLUMNS = 2000
 MAX_IMPLIED_CELLS = 10_000_000
 MEGABYTE = 10**6
+# Windows counts a MB as this. A size limit lets pass whatever is within it by either count.
+LARGER_MEGABYTE = 2**20
 NO_ROWS = "The file has no rows of data under its header."
 
 
@@ -140,7 +142,7 @@ def require_few_implied(implied: int, written: int, advice: str) -> None:
 
 def require_unpacked_size(size: float, limit: float) -> None:
     if size > limit:
-        raise InputError(f"Unpacked, the file passes the limit of {limit / MEGABYTE:,g} MB.")
+        raise InputError(f"Unpacked, the file passes the limit of {limit / LARGER_MEGABYTE:,g} MB.")
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -54,11 +54,12 @@ def test_refusals(content, message):
         read(content)
 
 
-def test_a_megabyte_is_a_million_bytes():
-    content = b"a,b\n" + b"1,x\n" * 2499
-    assert len(read(content, max_mb=0.01).frame) == 2499
-    with pytest.raises(ig.InputError, match=r"0.01 MB \(10,000 bytes\)"):
-        read(content + b"\n", max_mb=0.01)
+def test_a_file_within_the_limit_by_either_count_of_a_megabyte_is_read():
+    content = b"a,b\n" + b"1,x\n" * 2620
+    assert 10**6 < 100 * len(content) <= 2**20
+    assert len(read(content, max_mb=0.01).frame) == 2620
+    with pytest.raises(ig.InputError, match=r"0.01 MB"):
+        read(content + b"1,x\n", max_mb=0.01)
 
 
 def test_sparks_last_day():

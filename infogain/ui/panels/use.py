@@ -5,7 +5,6 @@ In each panel `event` is the index of the estimate that ranks the rows, and a ro
 """
 
 import io
-import warnings
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -250,8 +249,7 @@ def sql_panel(
             label = _label(model, _event_index(model, study, event))
             options = {"scores": True, "event": label, "cutoff": cutoff}
     try:
-        with warnings.catch_warnings(action="ignore"):
-            sql = model.to_sql(table, dialect, quoting=quoting, raw=raw, **options)
+        sql = model.to_sql(table, dialect, quoting=quoting, raw=raw, warn=False, **options)
     except InputError as problem:
         text.error(problem)
         return
