@@ -112,8 +112,8 @@ def _memory_comes_back(browser: Browser, path: Path) -> None:
             _visit_with(browser, server.url, path)[0].close()
         row("Five 20 MB uploads, each tab closed in turn: peak", f"{max(samples):.0f} MB")
         row("As the last tab closes", f"{samples[-1]:.0f} MB")
-        time.sleep(120)
-        row("Two minutes later", f"{samples[-1]:.0f} MB")
+        time.sleep(80)
+        row("80 seconds later", f"{samples[-1]:.0f} MB")
 
 
 def _budget_holds(browser: Browser, path: Path, megabytes: int) -> None:

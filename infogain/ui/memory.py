@@ -120,7 +120,7 @@ def _start_sweeping() -> None:
 
 
 def _sweep(patience: float) -> None:
-    """A session is ended a little before Streamlit's `patience` runs out, which puts it out of reach."""
+    """A session is ended well before Streamlit's `patience` runs out, which puts it out of reach."""
     tidied_at, has_ended = _in_use(), False
     while True:
         time.sleep(max(patience / 24, 0.2))
@@ -130,7 +130,7 @@ def _sweep(patience: float) -> None:
         for session, (results, seen) in list(_visits.items()):
             if internals.is_connected(session):
                 _visits[session] = results, time.monotonic()
-            elif time.monotonic() > seen + 0.85 * patience:
+            elif time.monotonic() > seen + patience / 2:
                 internals.end_session(session)
                 results.forget()
                 del _visits[session]

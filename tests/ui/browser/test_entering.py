@@ -6,7 +6,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import LAUNCHER, choose, headline, serving, settle, upload
+from scripts.browsing import LAUNCHER, choose, go_to, headline, serving, settle
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -20,18 +20,20 @@ def test_a_table_is_typed_without_the_mouse_and_its_target_stays(visit):
     page = visit("/")
     choose(page, "Table", "Type a table")
     click_first_cell(page)
+    settle(page)
     cell = page.locator("textarea.gdg-input")
     for text, moves in [("p", "RRU"), ("yes", "LL"), ("q", "RRU"), ("no", "")]:
-        settle(page)
+        expect(page.locator("[id^=glide-cell]:focus")).to_be_attached()
         page.keyboard.press("Enter")
         expect(cell).to_be_focused()
         page.keyboard.type(text)
+        settle(page)  # The grid drops a cell whose Enter comes before its text is drawn.
         page.keyboard.press("Enter")
         settle(page)
         for move in moves:
             page.keyboard.press({"R": "ArrowRight", "L": "ArrowLeft", "U": "ArrowUp"}[move], delay=50)
         expect(page.get_by_role("combobox", name="Target", exact=True)).to_have_value("Class")
-    expect(headline(page)).to_have_text("A tells you most about Class: 1.000 of its 1.000 bits.")
+    expect(headline(page)).to_contain_text("A tells you most about Class: 1.000 of its 1.000 bits")
 
 
 def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(visit):
@@ -50,19 +52,24 @@ def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(vi
     expect(headline(page)).to_have_text(answer)
 
 
-def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit):
-    flags = "--server.maxUploadSize", "41", "--server.disconnectedSessionTTL", "2"
+def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit, tmp_path):
+    flags = "--server.maxUploadSize", "41", "--server.disconnectedSessionTTL", "8"
     row = b"p" * 497 + b",1\n"
+    (tmp_path / "huge.csv").write_bytes(row * 82_001)
+    (tmp_path / "large.csv").write_bytes(b"note,y\nq,0\n" + row * 80_000)
     with serving([*LAUNCHER, *flags]) as server:
         page, process = visit(f"{server.url}/boosting"), psutil.Process(server.pid)
-        file = {"name": "huge.csv", "mimeType": "text/csv", "buffer": row * 82_001}
-        page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+        uploader = page.get_by_test_id("stSidebar").locator("input[type=file]")
+        uploader.set_input_files(tmp_path / "huge.csv")
         assert page.get_by_text("must be 41.0MB or smaller").bounding_box()["width"] > 100
         page.get_by_role("spinbutton", name="Rounds").fill("5000")
         page.keyboard.press("Enter")
         assert page.get_by_role("alert").filter(has_text="1000").bounding_box()["width"] > 100
 
-        upload(page, "large.csv", b"note,y\nq,0\n" + row * 80_000)
+        go_to(page, "Entropy")
+        uploader.set_input_files(tmp_path / "large.csv")
+        expect(headline(page)).to_contain_text("y has an entropy")
+        settle(page)
         held = process.memory_info().rss
         page.goto("about:blank")
         deadline = time.monotonic() + 60
