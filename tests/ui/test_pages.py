@@ -126,7 +126,8 @@ def test_boosting_offers_a_way_out_of_parity():
 
 
 def test_the_verdict_on_german_credit():
-    assert_shows(Visitor("boosting", sample="credit", boosting_tab="verdict"), "AdaBoost is worth it")
+    visitor = Visitor("boosting", sample="credit", boosting_tab="verdict")
+    assert_shows(visitor, "Gradient boosting is", "Over the tree")
 
 
 def test_leaving_the_lesson_shows_its_stop_on_the_page():

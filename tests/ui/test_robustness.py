@@ -146,7 +146,7 @@ def points(trace):
 def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
     sizes = [
         sum(map(points, figure["data"]))
-        for view in Visitor(page, sample="adult", leaves=500, rounds=40).views(page)
+        for view in Visitor(page, sample="adult", leaves=500, rounds=40, gradient_rounds=40).views(page)
         for figure in view.figures
     ]
     assert 0 < max(sizes) <= 5500
