@@ -68,7 +68,8 @@ class Connected(Source):
         """A type that the engine cannot give a column leaves it as it was, with a note."""
         table = self._tables[Reading()]
         if table.notations:
-            return connect(self._where, **self._choices | reading.arguments())
+            choices = self._choices | reading.arguments()
+            return table if choices == self._choices else connect(self._where, **choices)
         for name, kind in reading.types:
             try:
                 table = table.with_types({name: kind})

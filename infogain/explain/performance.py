@@ -56,7 +56,7 @@ def held_out(study: Study, fitted: Dataset | None = None) -> str:
     train, held = study.parts()
     rows = counted(train.n_rows, "row")
     if fitted and fitted.drawn_from:
-        rows = f"a sample of {len(fitted):,} of {rows}"
+        rows = f"a weighted sample of {len(fitted):,} of {rows}"
     elif fitted and fitted.n_rows < train.n_rows:
         rows = (
             f"{counted(fitted.n_rows, 'row')}, with {train.n_rows - fitted.n_rows:,} more kept for validation"

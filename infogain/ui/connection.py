@@ -1,8 +1,13 @@
-"""The sidebar's account of a table that stays in an engine."""
+"""What the shell shows of a table that stays in an engine."""
+
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
 
 from infogain.cli import launcher
 from infogain.errors import InputError
-from infogain.ui import fields, session, text
+from infogain.ui import current, fields, session
 from infogain.ui.session import Attempt
 
 
@@ -18,10 +23,15 @@ def _open_again() -> None:
     launcher.CONNECTED[-1] = space.source = source
 
 
+def count_first() -> None:
+    """The sidebar needs the table's first sums, and could show no progress while it waited for them."""
+    if engine := session.workspace().source.engine:
+        with st.spinner(f"Counting the table in {engine}…", show_time=True), suppress(InputError):
+            current.unwatched_study()
+
+
 def connection() -> None:
     if engine := session.workspace().source.engine:
-        text.caption(f"Its rows stay in {engine}, which counts them.")
-        about = "Read the table as it is now, and keep your choices."
-        fields.button(
-            "open again", "Open it again", _open_again, icon=":material/refresh:", help=about, width="stretch"
-        )
+        about = f"Its rows stay in {engine}, which counts them. Read it as it is now, and keep your choices."
+        looks: dict[str, Any] = {"icon": ":material/refresh:", "type": "tertiary", "help": about}
+        fields.button("open again", "Open it again", _open_again, **looks)

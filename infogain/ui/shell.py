@@ -20,6 +20,7 @@ from infogain.ui import (
     text,
     uploads,
 )
+from infogain.ui.connection import count_first
 from infogain.ui.decks import DECKS
 from infogain.ui.sidebar import sidebar, table_picker
 
@@ -79,7 +80,7 @@ def run() -> None:
     with (unseen := st.container(key="unseen")):
         st.html(_CLICK_GUARD, unsafe_allow_javascript=True)
         chart.load_plotly()
-    with st.container(key="opening"):
+    with (waiting := st.container(key="opening")):
         uploads.open_launch_file()
         uploads.try_attempt()
     if key := kept.awaited():
@@ -100,6 +101,8 @@ def run() -> None:
         history.write_address()
         # A look at the session lets Streamlit stop this run, and with it a query, once the user has moved on.
         with pulsing(lambda _: st.session_state.get(_FRAMED)):
+            with waiting:
+                count_first()
             _show(chosen)
     except InputError as problem:
         text.error(problem)

@@ -54,7 +54,7 @@ def test_every_page_and_tab_opens(launch, file, target):
 def test_pages_count_every_row_and_say_what_is_sampled(launch, file):
     visitor, frame = launch(file, "--engine"), customers()
     assert "A random sample of" in visitor.go("data", data_tab="rows").text
-    assert "Fitted on a sample of" in visitor.go("boosting").text
+    assert "Fitted on a weighted sample of" in visitor.go("boosting").text
     assert "edges of fine bins" in visitor.go("tree", tree_tab="node").text
     visitor.set("force", "spend").set("threshold", "41.37").click("Force split")
     scope = {}
