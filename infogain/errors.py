@@ -28,5 +28,6 @@ def require_switch(name: str, value: object) -> None:
 
 
 def require_cutoff(cutoff: object) -> None:
-    if cutoff is not None and (not isinstance(cutoff, Real) or np.isnan(float(cutoff))):
-        raise InputError(f"cutoff must be a number, not {cutoff!r}.")
+    is_number = isinstance(cutoff, Real) and (abs(cutoff) < 1e308 or abs(cutoff) == np.inf)
+    if not (cutoff is None or is_number):
+        raise InputError(f"cutoff must be a number, not {cutoff!r:.40}.")

@@ -187,7 +187,7 @@ class Scores:
 
     def captured(self, share: float) -> float:
         """The part of the events, or of the total amount, in the top `share`. Ties count pro rata."""
-        if isinstance(share, bool) or not (isinstance(share, Real) and 0 <= float(share) <= 1):
+        if isinstance(share, bool) or not (isinstance(share, Real) and 0 <= share <= 1):
             raise InputError(f"The share of the rows must be from 0 to 1, such as 0.2, not {share!r}.")
         if self.ranked.whole.total <= 0:
             if self.is_numeric:
