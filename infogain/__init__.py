@@ -1,4 +1,4 @@
-"""Entropy, information gain, decision trees and AdaBoost, with the working shown."""
+"""Entropy, information gain, decision trees and boosting, with the working shown."""
 
 from infogain.data.banding import bands
 from infogain.data.dataset import Dataset

@@ -3,12 +3,12 @@
 from scripts.browsing import ROOT, chromium, serving, visit
 
 SHOTS = {
-    "tree": ("tree?sample=adult&leaves=8", "light"),
-    "ranking": ("ranking?sample=credit", "light"),
-    "boosting": ("boosting?sample=tennis&round=2", "dark"),
+    "decide": ("decide?sample=bank&model=gradient", "light", (1366, 768)),
+    "ranking": ("ranking?sample=bank", "light", (1366, 768)),
+    "stage": ("tree?sample=tennis&lesson=tree-2", "dark", (1280, 720)),
 }
 
 with serving() as server, chromium() as browser:
-    for name, (link, theme) in SHOTS.items():
-        page = visit(browser, f"{server.url}/{link}", color_scheme=theme)
+    for name, (link, theme, size) in SHOTS.items():
+        page = visit(browser, f"{server.url}/{link}", *size, color_scheme=theme)
         page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
