@@ -17,7 +17,7 @@ import infogain as ig
 from benchmarks.measure import MB, header, row
 from infogain.analysis.samples import APP_FOLDER
 
-_BLOCK = 250_000
+_BLOCK, _ROWS = 250_000, (1_000_000, 10_000_000)
 
 
 def _customers() -> pd.DataFrame:
@@ -73,7 +73,7 @@ def score() -> None:
         folder = Path(name)
         for kind, suffix in (("tree", ".csv"), ("gradient", ".parquet")):
             models[kind].save(model := folder / "model.json")
-            for rows in (1_000_000, 10_000_000):
+            for rows in _ROWS:
                 _write(customers.drop(columns="churn"), file := folder / f"rows{suffix}", rows)
                 seconds, peak = _command("score", model, file, "-o", folder / f"out{suffix}", "--cutoff", 0.5)
                 size = f"{file.stat().st_size / MB:.0f} MB"
