@@ -104,9 +104,10 @@ def _goes_to_duckdb(given: Namespace) -> bool:
     suits = given.output.suffix.lower() == ".parquet" and not given.rank
     if is_many(str(given.file)) and not suits:
         raise InputError("Many files are scored in DuckDB, which writes .parquet and gives no rank.")
-    return suits and (
-        is_many(str(given.file)) or (outputs.is_parquet(given.file) and needs_engine(str(given.file)))
-    )
+    if is_many(str(given.file)):
+        return True
+    # DuckDB gives no reasons, and a file's size must not decide which columns are written.
+    return suits and not given.reasons and outputs.is_parquet(given.file) and needs_engine(str(given.file))
 
 
 def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _Outcome:
@@ -121,7 +122,7 @@ def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _Outcome:
         acted_on = in_engine.write(saved, table, file, progress)
     notes = [f"In a sample of {counted(len(table.sample), 'row')}: {said}" for said in tally.sentences()]
     if given.reasons:
-        notes.append("DuckDB scored the rows, and gives no reasons. One file written as .csv gets them.")
+        notes.append("DuckDB scored the rows, and gives no reasons. Score one file at a time to get them.")
     return _Outcome(table.n_rows, acted_on, [*notes, *table.notes])
 
 

@@ -92,9 +92,7 @@ def answer(saved: Saved, found: Changes, file: str) -> str:
         shifts = ""
     now = judged_by(found.scores, True) if found.scores else None
     if now is None:
-        return (
-            f"The saved model can score the {counted(found.rows, 'row')} of {quoted(file)}. {shifts}".strip()
-        )
+        return f"The saved model can score {quoted(file)}. {shifts}".strip()
     then = f", against {_figure(saved.judged)} when it was saved" if saved.judged else ""
     scored = f"On {quoted(file)} the saved model has {_MEASURES[now.measure]} of {_figure(now)}{then}."
     return f"{scored} {shifts}".strip()

@@ -109,7 +109,7 @@ def test_a_table_that_lacks_a_column_or_the_target_says_so():
     assert visitor.headline == "“a.csv” lacks “plan”, which the saved model needs."
     assert SCORE not in [button.label for button in visitor.app.button]
     visitor.upload(as_file(APRIL.drop(columns="churn")), "b.csv")
-    assert visitor.headline.startswith("The saved model can score the 500 rows of “b.csv”.")
+    assert visitor.headline.startswith("The saved model can score “b.csv”.")
     assert REFIT not in [button.label for button in visitor.app.button]
 
 

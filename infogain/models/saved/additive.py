@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from infogain.data.conditions import Condition
-from infogain.data.fields import Field
+from infogain.data.fields import UNSEEN, Field
 from infogain.data.schema import Schema
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.terms import Groups, Term
@@ -31,10 +31,15 @@ def additive_record(model: AdditiveModel) -> records.Additive:
 
 def _axis_record(groups: Groups) -> records.Axis:
     field, blank = groups[0].field, next((place for place, group in enumerate(groups) if group.blank), None)
+    unseen = next((place for place, group in enumerate(groups) if UNSEEN in group.codes), None)
     if field.kind == "category":
-        return records.Axis(field.name, tuple(tuple(map(int, group.codes)) for group in groups), blank=blank)
-    edges = tuple(float(group.high) for group in groups if math.isfinite(group.high))
-    return records.Axis(field.name, edges=edges, blank=blank)
+        labels = tuple(tuple(int(code) for code in group.codes if code != UNSEEN) for group in groups)
+        axis = records.Axis(field.name, labels, blank=blank, unseen=unseen)
+    else:
+        edges = tuple(float(group.high) for group in groups if math.isfinite(group.high))
+        axis = records.Axis(field.name, edges=edges, blank=blank)
+    require(_groups(axis, field) == groups, f"the format cannot hold the groups of {quoted(field.name)}")
+    return axis
 
 
 def additive_of(record: records.Additive, schema: Schema, places: Places) -> AdditiveModel:
@@ -69,12 +74,17 @@ def _groups(axis: records.Axis, field: Field) -> Groups:
     unfit = f"the groups of {quoted(field.name)} do not part its rows"
     if field.kind != "category":
         require_edges(axis.edges, field)
-        require(not axis.labels and axis.blank in (None, len(axis.edges) + 1), unfit)
+        require(not axis.labels and axis.unseen is None, unfit)
+        require(axis.blank in (None, len(axis.edges) + 1), unfit)
         bounds = pairwise((-math.inf, *axis.edges, math.inf))
         ranges = tuple(Condition(field, low=low, high=high) for low, high in bounds)
         return ranges if axis.blank is None else (*ranges, Condition.missing(field))
     codes = [code for group in axis.labels for code in group]
     require(len(set(codes)) == len(codes) and all(code < len(field.levels) for code in codes), unfit)
-    require(not axis.edges and (axis.blank or 0) < len(axis.labels), unfit)
-    require(all(group or place == axis.blank for place, group in enumerate(axis.labels)), unfit)
-    return tuple(Condition(field, place == axis.blank, group) for place, group in enumerate(axis.labels))
+    require(not axis.edges and max(axis.blank or 0, axis.unseen or 0) < len(axis.labels), unfit)
+    groups = tuple(
+        Condition(field, place == axis.blank, (*own, UNSEEN) if place == axis.unseen else own)
+        for place, own in enumerate(axis.labels)
+    )
+    require(all(group.codes or group.blank for group in groups), unfit)
+    return groups

@@ -166,12 +166,16 @@ class AdaBoost(Record, frozen=True, tag_field="kind", tag="adaboost"):
 
 
 class Axis(Record, frozen=True):
-    """An attribute's groups: sets of `labels`, or ranges between `edges`. `blank` is the blanks' group."""
+    """An attribute's groups: sets of `labels`, or the ranges between `edges`.
+
+    `blank` is the group that takes blanks, and `unseen` the one that takes labels which the column lacks.
+    """
 
     attribute: str
     labels: tuple[tuple[Count, ...], ...] = ()
     edges: tuple[float, ...] = ()
     blank: Count | None = None
+    unseen: Count | None = None
 
 
 class Term(Record, frozen=True):

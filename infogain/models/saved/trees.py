@@ -76,6 +76,8 @@ def _split_record(step: Step) -> records.Split:
         )
         for id_, c in zip(step.children, step.split.conditions, strict=True)
     )
+    is_whole = _conditions(branches, step.split.field) == step.split.conditions
+    require(is_whole, f"the format cannot hold a split on {quoted(step.attribute)}")
     return records.Split(step.node.id, step.attribute, float(step.gain), branches, step.by_hand, step.forced)
 
 

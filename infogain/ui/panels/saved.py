@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.record import Reading
 from infogain.analysis.saved.changes import Changes, changes
@@ -30,6 +31,8 @@ from infogain.ui.options import Choice
 from infogain.ui.panels import use
 from infogain.ui.panels.gradient import effects_panel
 from infogain.ui.panels.tree import show_rules
+
+Panels = dict[str, Callable[[], None]]
 
 _IN_THE_OPEN = 6
 
@@ -92,6 +95,8 @@ def _changes_panel(opened: Saved, found: Changes) -> None:
 
 def _found(opened: Saved, source: Source, reading: Reading) -> Changes:
     def compared() -> Changes:
+        if source.engine:
+            return changes(opened, source.read(reading).frame)
         table = use.table_to_score(opened.model, source, reading)
         texts = texts_by_name(table).get(opened.model.schema.target) if opened.cuts else None
         return changes(opened, table.frame, texts)
@@ -123,14 +128,41 @@ def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> No
     fields.button(f"refit on {key}", label, refit, help=tip, type="primary" if is_own else "secondary")
 
 
+def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: DeltaGenerator) -> Panels:
+    space = session.workspace(key)
+    source, layout = space.source, replace(space.analysis.reading, types=())
+    reading, is_own = overlaid(layout, session.workspace().read_to_score), opened.was_made_on(source.digest)
+    scoring = partial(use.scored_panel, opened.model, source, reading, opened.cutoff, opened.event_index)
+    panels: Panels = {} if source.engine else {"Predictions": scoring}
+    try:
+        found = _found(opened, source, reading)
+    except InputError as problem:
+        with answer:
+            text.error(problem)
+        return panels
+    file, notes = PurePath(source.file).name, [said.use(opened)]
+    if not is_own:
+        panels = {"Changes": partial(_changes_panel, opened, found), **panels}
+        notes.append(said.outcome(opened, found))
+    if source.engine:
+        notes.append(f"This looks at a sample of {found.rows:,} rows. To score them all, take the SQL.")
+    with answer:
+        text.headline(said.own_table(file) if is_own else said.answer(opened, found, file))
+        text.caption(" ".join(notes))
+    with toolbar:
+        if not (found.lacking or source.engine):
+            _score_button(opened, source, reading, is_own)
+        if found.has_target:
+            _refit_button(opened, key, reading, is_own)
+    return panels
+
+
 def saved_page(opened: Saved) -> None:
     """What Decide shows in place of a study."""
-    answer, key, model = st.container(), saved.beside(), opened.model
-    uses = model, None, opened.cutoff, opened.event_index
-    panels: dict[str, Callable[[], None]] = {}
+    answer, key = st.container(), saved.beside()
+    titles: dict[Any, str] = saved.tables()
     with (toolbar := widgets.toolbar()):
-        if tables := saved.tables():
-            titles: dict[Any, str] = tables
+        if titles:
             fields.select(
                 "beside", "Use it on", {None: "No table"} | titles, key, saved.put_beside, width=280
             )
@@ -138,35 +170,8 @@ def saved_page(opened: Saved) -> None:
         with answer:
             text.headline(said.about(opened))
             text.caption(f"{said.use(opened)} Upload a table to score it, or to carry on with it.")
-    else:
-        space = session.workspace(key)
-        source, layout = space.source, replace(space.analysis.reading, types=())
-        reading, is_own = (
-            overlaid(layout, session.workspace().read_to_score),
-            opened.was_made_on(source.digest),
-        )
-        panels["Predictions"] = partial(
-            use.scored_panel, model, source, reading, opened.cutoff, opened.event_index
-        )
-        try:
-            found = _found(opened, source, reading)
-        except InputError as problem:
-            with answer:
-                text.error(problem)
-        else:
-            file = PurePath(source.file).name
-            with answer:
-                text.headline(said.own_table(file) if is_own else said.answer(opened, found, file))
-                text.caption(
-                    said.use(opened) if is_own else f"{said.use(opened)} {said.outcome(opened, found)}"
-                )
-            with toolbar:
-                if not found.lacking:
-                    _score_button(opened, source, reading, is_own)
-                if found.has_target:
-                    _refit_button(opened, key, reading, is_own)
-            if not is_own:
-                panels = {"Changes": partial(_changes_panel, opened, found), **panels}
+    panels = _beside_table(opened, key, answer, toolbar) if key else {}
+    uses = opened.model, None, opened.cutoff, opened.event_index
     panels["Model"] = partial(_model_panel, opened)
     panels |= {"One row": partial(use.row_panel, *uses), "SQL": partial(use.sql_panel, *uses)}
     widgets.tabs("saved_tab", panels)

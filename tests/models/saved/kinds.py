@@ -14,6 +14,7 @@ from tests.tables import messy_frame
 def rows(seed=0, classes=2):
     frame = messy_frame(seed, 200, classes)
     random = np.random.default_rng(seed)
+    frame.loc[:7, "group"] = [f"rare {number}" for number in range(8)]
     return frame.assign(
         w=random.random(200) + 0.1,
         n=random.integers(1, 4, 200),

@@ -124,6 +124,13 @@ def test_defaults_are_not_written_so_that_older_releases_open_what_uses_nothing_
     assert content["model"]["splits"][0]["branches"][0] == {"node": 1, "labels": [0]}
 
 
+def test_new_labels_still_join_the_rare_ones():
+    loaded = reloaded(fitted("gradient pair"))
+    assert any("(a new value)" in group for group in loaded.effects()["group"])
+    rare, new = (loaded.predict(rows().assign(group=label)).tolist() for label in ("rare 1", "never seen"))
+    assert new == rare
+
+
 def test_a_usual_model_is_small_plain_json():
     raw = file_bytes(ig.boost(credit(), 100))
     assert len(raw) < 300_000
