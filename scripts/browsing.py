@@ -99,6 +99,6 @@ def upload(page: Page, name: str, content: bytes) -> None:
     """Hand the sidebar a file, and wait until it is the table in use."""
     file: Any = {"name": name, "mimeType": "text/csv", "buffer": content}
     page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
-    table = page.get_by_role("combobox", name="Table", exact=True)
+    table = page.get_by_role("combobox", name="Table", exact=True).first
     expect(table).to_have_value(re.compile(f"File: {re.escape(name)}"), timeout=120_000)
     settle(page)

@@ -8,6 +8,7 @@ import sys
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 
 def keep_uploads_off_disk() -> None:
@@ -39,4 +40,12 @@ def is_connected(session: str) -> bool:
 def end_session(session: str) -> None:
     """Streamlit itself lets a closed tab's session go only when some later visitor comes or leaves."""
     server = runtime.get_instance()
-    server.stopped.get_loop().call_soon_threadsafe(server.close_session, session)
+
+    def end() -> None:
+        if found := server._session_mgr.get_session_info(session):
+            server.close_session(session)
+            # The server's loop still holds the last session that it served, so that is emptied.
+            found.session._session_state = SessionState()
+            found.session._fragment_storage.clear()
+
+    server.stopped.get_loop().call_soon_threadsafe(end)
