@@ -45,7 +45,7 @@ def _tables(folder: Path | None) -> dict[str, ig.Dataset]:
         data = Study(source, FOR_UPLOADS.changed("target", Target(target, taken_as="auto")), Cache()).data
         if len(data.classes) <= 2 and len(data) >= FEWEST_ROWS:
             some = ig.hold_out(data, MOST_ROWS / len(data))[1] if len(data) > MOST_ROWS else data
-            tables[f"{source.file}: {data.target}"] = some
+            tables[f"{Path(source.file).name}: {data.target}"] = some
     return tables
 
 

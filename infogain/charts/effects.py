@@ -267,14 +267,13 @@ def effects_overview(model: AdditiveModel, event: int) -> go.Figure:
     charts = [effect_chart(model, term, event) for term in model.terms[:_IN_OVERVIEW]]
     if not charts:
         return waterfall(model, event, [])
-    rows = math.ceil(len(charts) / 2)
-    grid = make_subplots(rows, 2, horizontal_spacing=0.24, vertical_spacing=0.34 / rows)
-    for place, chart in enumerate(charts):
-        cell = {"row": place // 2 + 1, "col": place % 2 + 1}
+    # One under another, since only the figure's own margin grows to fit long labels.
+    grid = make_subplots(len(charts), vertical_spacing=0.25 / len(charts))
+    for row, chart in enumerate(charts, 1):
+        cell = {"row": row, "col": 1}
         for trace in chart.data:
             grid.add_trace(trace, **cell)
         grid.update_xaxes(chart.layout.xaxis, **cell).update_yaxes(chart.layout.yaxis, **cell)
-        own = grid.get_subplot(**cell)
-        beside = {"x": own.xaxis.domain[1], "y": sum(own.yaxis.domain) / 2, "len": 0.7 / rows}
-        grid.update_traces({"colorbar": {**beside, "title": {"text": ""}}}, {"type": "heatmap"}, **cell)
-    return grid.update_layout(figure([], HEIGHT * rows, showlegend=False, meta={"min_width": 760}).layout)
+        beside = {"y": sum(grid.get_subplot(**cell).yaxis.domain) / 2, "len": 0.75 / len(charts)}
+        grid.update_traces({"colorbar": beside}, {"type": "heatmap"}, **cell)
+    return grid.update_layout(figure([], HEIGHT * len(charts), showlegend=False).layout)

@@ -20,7 +20,7 @@ MAX_ROUNDS = 3000
 MOST_ROWS = 100_000  # The trials of a longer table run on a sample.
 ENOUGH_LEFT_OUT = 3000
 PATIENCE = 40
-NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 2e-4, 0.2  # Of the baseline's loss; and of log-likelihood.
+NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 2e-4, 0.5  # Of the baseline's loss; and of log-likelihood.
 # The log-likelihood that a stage must save, and each pair: the best of many looks gains by luck.
 STAGE_PRICE, TERM_PRICE = 4.0, 1.0
 
@@ -55,10 +55,11 @@ class Trials:
     def __init__(self, data: Dataset, scale: Amounts) -> None:
         self.runs: list[Run] = []
         self.held: list[Run] = []
+        enough = ENOUGH_LEFT_OUT * 3 / max(len(data.classes), 3)  # Each class makes a trial dearer.
         for train, held in _folds(data):
             self.runs.append(Run(train, scale))
             self.held.append(Run(held, scale, self.runs[-1].start))
-            if sum(run.data.n_rows for run in self.held) >= ENOUGH_LEFT_OUT:
+            if sum(run.data.n_rows for run in self.held) >= enough:
                 break
         self.rows = sum(run.rows for run in self.held)
         self.first_loss = sum(self._losses())
