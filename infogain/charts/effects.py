@@ -224,7 +224,7 @@ def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Fi
     start, sizes = float(model.towards(event, model.baseline)), np.array([push.size for push in pushes])
     reached = start + np.append(0, sizes.cumsum())
     labels, last = ["Baseline", *(push.label for push in pushes), "This row"], len(pushes) + 1
-    scale = float(np.abs(sizes).max(initial=0))
+    scale = float(np.abs(sizes).max(initial=0)) if model.schema.is_numeric else 1.0
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -251,7 +251,7 @@ def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Fi
     downs = [y for place in range(last) for y in (place, place + 1, None)]
     joins = line(reached.repeat(3), downs, "", MUTED, hoverinfo="skip")
     wrapped = ["<br>".join(map(text, wrap(label, 24, max_lines=2, placeholder="…"))) for label in labels]
-    room = 0.3 * (float(np.ptp(reached)) or 1.0)
+    room = 0.45 * (float(np.ptp(reached)) or 1.0)
     title = effect_title(model.schema, event).removeprefix("Effect on ")
     return figure(
         [{**joins, "line": {"color": MUTED, "width": 1}}, bars, ends],
