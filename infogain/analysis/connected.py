@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from infogain.analysis.problem import profiles_of, table_for
 from infogain.analysis.record import Reading
@@ -45,8 +46,9 @@ class Connected(Source):
         self.engine = table.engine.title
         self.read(Reading())  # So that no page waits for the sample.
         super().__init__(table.label if is_address(where) else os.path.basename(where.rstrip("/")), b"")
-        census = table.label, table.n_rows, [(c.name, c.census) for c in table.columns.values()]
-        self.digest = hashlib.sha256(ascii(census).encode()).hexdigest()
+        census = table.n_rows, [(column.name, column.census) for column in table.columns.values()]
+        some = pd.util.hash_pandas_object(table.sample).to_numpy().tobytes()
+        self.digest = hashlib.sha256(ascii(census).encode() + some).hexdigest()
 
     def again(self) -> "Connected":
         """The table as it is now."""
@@ -94,10 +96,10 @@ def _of_whole(sketch: Profile, table: Sampled) -> Profile:
     if len(values) == rows:
         return sketch
     known, least, greatest = column.census
-    distinct = max(estimated_distinct(values, known), min(known, 1 + (least != greatest)))
+    distinct = max(estimated_distinct(values, known), min(known, 1))
     objection, names_rows = sketch.objection, sketch.names_rows
-    if objection in _CONSTANT and (least != greatest or 0 < known < rows):
-        objection = ""
+    if objection in _CONSTANT and table.whole.varies(column.name):
+        objection, distinct = "", 2 if known == rows else distinct
     elif names_rows or column.stored == "integer":
         ends = np.array([least, greatest] if column.kind == "number" else [0, 0], dtype=float)
         reason = why_identifier(Field(column.name, column.kind, whole=True), ends, known, distinct)

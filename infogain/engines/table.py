@@ -27,7 +27,10 @@ _CLOCKS = {"date": pa.timestamp("us"), "time": pa.time64("us"), "duration": pa.d
 
 
 class Census(NamedTuple):
-    """Of a whole column: the rows that have a value, and the least and the greatest as stored."""
+    """Of a whole column: the rows that have a value, and the least and the greatest as stored.
+
+    Text has 0 for both, since comparing it would cost more than all the rest.
+    """
 
     known: int
     least: Any
@@ -105,7 +108,12 @@ class EngineTable:
         ]
         plain = ", ".join(f"{value} AS {name}" for value, name in zip(values, names, strict=True))
         rows = f"SELECT {plain}, {position or engine.row_hash(values)} AS r FROM {relation} AS s"
-        asked = [f"{function}({name})" for name in names for function in ("COUNT", "MIN", "MAX")]
+        asked = []
+        for name, (stored, _) in zip(names, conversions.values(), strict=True):
+            asked += [
+                f"COUNT({name})",
+                *(["0", "0"] if stored == "text" else [f"MIN({name})", f"MAX({name})"]),
+            ]
         n_rows, *answers = engine.one_row(["COUNT(*)", *asked], rows)
         if not n_rows:
             raise InputError("The table has no rows.")
@@ -136,6 +144,14 @@ class EngineTable:
         if not self._drawn:
             self._drawn.append(self.drawn(self.rows, self.engine.real(self.affordable() / self.n_rows)))
         return self._drawn[0]
+
+    def varies(self, name: str) -> bool:
+        """A blank counts as a value."""
+        column = self.column(name)
+        known, least, greatest = column.census
+        if known == self.n_rows and column.stored == "text":
+            least, greatest = self.engine.one_row([f"MIN({column.sql})", f"MAX({column.sql})"], self.rows)
+        return 0 < known < self.n_rows or least != greatest
 
     def affordable(self, times: int = 1) -> int:
         """How many rows a sample may have."""

@@ -116,7 +116,7 @@ def customers(rows=6000, seed=0):
             "contract": random.choice(["monthly", "yearly", "O'Brien"], rows),
             "tenure": random.integers(0, 60, rows),
             "spend": random.lognormal(4, 0.5, rows).round(2),
-            "vip": np.arange(rows) == 7,
+            "vip": np.where(np.arange(rows) == 7, "gold", "none"),
             "joined": pd.Timestamp("2022-01-01") + pd.to_timedelta(random.integers(0, 900, rows), unit="D"),
         }
     )

@@ -8,6 +8,10 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.analysis.cache import Cache
+from infogain.analysis.record import FOR_UPLOADS
+from infogain.analysis.saved.file import saved_bytes
+from infogain.analysis.study import Study
 from infogain.cli import commands, launcher
 from tests.engines.agreement import customers
 from tests.engines.servers import PASSWORD
@@ -94,6 +98,7 @@ def test_a_password_is_on_no_page_and_in_no_file(launch, postgres, capsys):
     postgres.load("customers", customers(600))
     visitor = launch(postgres.source, "--table", "customers")
     shown = [python_of(visitor, "tree"), visitor.download("Download report"), visitor.text, visitor.link]
+    shown += [saved_bytes(Study(launcher.CONNECTED[0], FOR_UPLOADS, Cache()))]
     shown += [visitor.widget("table").options, capsys.readouterr()]
     assert "ig.connect('postgresql://analyst@127.0.0.1" in shown[0]
     assert PASSWORD not in repr(shown)
@@ -115,6 +120,14 @@ def test_the_launcher_refuses_in_a_sentence(launch, arguments, said, capsys):
     assert stopped.value.code
     assert said in error
     assert PASSWORD not in error
+
+
+def test_a_report_is_written_on_a_glob(file, tmp_path):
+    arguments = [tmp_path / "*.parquet", "--target", "churn", "-o", tmp_path / "report.html"]
+    assert commands.run(["report", *map(str, arguments)]) == 0
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "5,940 rows" in report
+    assert "edges of fine bins" in report
 
 
 def test_a_file_past_the_limit_goes_to_the_engine(file):
