@@ -1,5 +1,8 @@
 """Parquet and CSV files through embedded DuckDB."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,3 +84,8 @@ def test_a_damaged_file_gets_a_sentence(tmp_path):
     (tmp_path / "t.parquet").write_bytes(b"PAR1" + bytes(100))
     with pytest.raises(ig.InputError, match="DuckDB could not read the table"):
         ig.connect(tmp_path / "t.parquet")
+
+
+def test_nothing_of_the_engines_is_imported_until_it_is_used():
+    check = "import sys, infogain.cli; print(sorted({'duckdb', 'sqlglot', 'psycopg'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip() == "[]"

@@ -15,6 +15,7 @@ from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
 from infogain.explain import decision, drivers, effects, gradient, performance, verdict
+from infogain.explain.engines import coarsened
 from infogain.explain.rounding import level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
@@ -148,6 +149,7 @@ def _data(study: Study) -> list[str]:
     left_out = {"no target": data.rows_without_target, "no weight": data.rows_without_weight}
     notes = [
         *problem.loaded.table.notes,
+        *filter(None, [coarsened(data)]),
         *(f"Left out {counted(rows, 'row')} with {lack}." for lack, rows in left_out.items() if rows),
         *(f"{quoted(name)} is not used. {reason}" for name, reason in problem.unused.items()),
     ]
