@@ -59,7 +59,7 @@ def _engine(source: Any) -> "tuple[Engine, str]":
         try:
             from infogain.engines.postgres import Postgres
         except ImportError:
-            raise InputError("PostgreSQL needs its driver: pip install 'infogain[postgres]'.") from None
+            raise InputError("PostgreSQL needs its driver: pip install 'psycopg[binary]'.") from None
         postgres = Postgres(source.strip())
         return postgres, postgres.label
     if (library, kind) == ("duckdb", "DuckDBPyConnection"):
