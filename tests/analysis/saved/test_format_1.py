@@ -33,6 +33,7 @@ MODELS = [
     "gradient",
     "gradient-classes",
     "gradient-number",
+    "gradient-rare-labels",
 ]
 
 
