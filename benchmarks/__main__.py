@@ -16,6 +16,7 @@ from benchmarks import (
     ranking,
     reading,
     released,
+    steps,
     trees,
 )
 
@@ -35,7 +36,7 @@ PARTS = {
     "score": keeping.score,
     "dashboard": dashboard.dashboard,
     "memory": dashboard.memory,
-    "bar_clicks": ranking.bar_clicks,
+    "steps": steps.steps,
     "engines": pushed_down.files,
     "servers": pushed_down.servers,
     "released": released.released,

@@ -1,10 +1,8 @@
 """The dashboard as a browser sees it: waits on Adult, and the server's memory."""
 
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
@@ -24,7 +22,7 @@ ANSWERS = {
 _AS_HOSTED = (*LAUNCHER, "--server.maxUploadSize", "50")
 _FINISHED = """text => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain]')?.textContent.includes(text)
-    && document.querySelector('.js-plotly-plot .main-svg')"""
+    && document.querySelector('.chart:not([aria-busy])')"""
 
 
 def _wait(page: Page, action: Callable[[], object], text: str) -> float:
@@ -37,25 +35,12 @@ def _wait(page: Page, action: Callable[[], object], text: str) -> float:
     return seconds
 
 
-def _press(page: Page, key: str) -> None:
-    page.evaluate(f"document.querySelector('[class*=st-key-{key}--] button').click()")
-
-
 def _first_answer(page: Page, title: str) -> float:
     go_to(page, title)
     page.get_by_role("combobox", name="Table", exact=True).click()
     option = page.get_by_role("option", name="Adult income")
     option.hover()
     return _wait(page, option.click, ANSWERS[title])
-
-
-def _move_cutoff(page: Page, url: str) -> float:
-    """Boosting's scores seldom tie, so each press of the slider gives a new list."""
-    page.goto(f"{url}/decide?sample=adult&model=gradient")
-    settle(page)
-    page.get_by_role("slider").focus()
-    press = partial(page.keyboard.press, "ArrowRight")
-    return statistics.median(_wait(page, press, f"The top {percent}%") for percent in range(21, 30))
 
 
 def _tour_every_tab(page: Page) -> None:
@@ -75,12 +60,6 @@ def dashboard() -> None:
         with serving() as server, browser.new_page() as page:
             cold = _wait(page, lambda: page.goto(f"{server.url}/tree?sample=adult"), ANSWERS["Tree"])
             row("A link to the tree: cold server, empty browser cache", f"{cold:.1f} s")
-            for link, told in ("tree?step=1", "Step {} of"), ("boosting?round=1", "Round {} asks"):
-                page.goto(f"{server.url}/{link}&sample=adult")
-                settle(page)
-                waits = [_wait(page, lambda: _press(page, "next"), told.format(n)) for n in range(2, 11)]
-                row(f"Next {told.split()[0].lower()}, median of 9", f"{statistics.median(waits):.2f} s")
-            row("Decide: a new cut-off, median of 9", f"{_move_cutoff(page, server.url):.2f} s")
 
         with serving() as server, watching_memory(server.pid) as memory:
             pages = [

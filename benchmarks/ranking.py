@@ -1,4 +1,4 @@
-"""How often the ranking takes noise for a driver, and what a click on one of its bars costs."""
+"""How often the ranking takes noise for a driver."""
 
 import statistics
 from collections.abc import Callable
@@ -10,7 +10,6 @@ import pandas as pd
 import infogain as ig
 from benchmarks.measure import header, row
 from infogain.ranking.order import trusted
-from scripts.browsing import chromium, serving, settle, visit
 
 TABLES, ROWS = 200, 500
 _Draw = Callable[[np.random.Generator], np.ndarray]
@@ -28,14 +27,6 @@ _TARGETS: dict[str, tuple[_Draw, dict[str, Any]]] = {
     "A long-tailed number": (lambda random: random.lognormal(0, 1.5, ROWS), {"target_type": "number"}),
 }
 # From the next click until the chart of the groups is drawn anew.
-_TIME_NEXT_CLICK = """() => {
-    const drawn = () => document.querySelector(".st-key-shares .yaxislayer-above")?.textContent;
-    window.waited = new Promise(resolve => addEventListener("mouseup", async click => {
-        const before = drawn();
-        while (!drawn() || drawn() === before) await new Promise(requestAnimationFrame);
-        resolve((performance.now() - click.timeStamp) / 1000);
-    }, {once: true, capture: true}));
-}"""
 
 
 def _passes(seed: int, target: _Draw, options: dict[str, Any]) -> bool:
@@ -51,15 +42,3 @@ def false_drivers() -> None:
     )
     for title, (target, options) in _TARGETS.items():
         row(title, f"{statistics.mean(_passes(seed, target, options) for seed in range(TABLES)):.1%}")
-
-
-def bar_clicks() -> None:
-    header("In the dashboard, on Adult", "Measured")
-    with chromium() as browser, serving() as server:
-        page, waits = visit(browser, f"{server.url}/ranking?sample=adult", height=1200), []
-        for place in range(1, 10):
-            settle(page)
-            page.evaluate(_TIME_NEXT_CLICK)
-            page.locator(".st-key-ranking_bars .barlayer .point").nth(place).click(force=True)
-            waits.append(page.evaluate("window.waited"))
-        row("A click on a bar of the ranking, median of 9", f"{statistics.median(waits):.2f} s")

@@ -2,13 +2,16 @@ const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, Ar
 const INPUTS = "input, textarea, select, [contenteditable], [data-testid=stPopoverBody]";
 const PATIENCE_MS = 3000;
 
-// Type starts large and shrinks until nothing is cut off, since no size suits every table's labels.
+// Type takes the largest size at which nothing is cut off, since no one size suits every table's labels.
 function fit(box) {
-  const overflows = () => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-  for (let share = box.matches(".st-key-side") ? 1.2 : 1; share > 0.4; share -= 0.04) {
+  const fits = (share) => {
     box.style.setProperty("--fit", share);
-    if (!overflows()) return;
-  }
+    return box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth + 1;
+  };
+  let [low, high] = [0.4, box.matches(".st-key-side") ? 1.15 : 1];
+  if (fits(high)) return;
+  while (high - low > 0.05) [low, high] = fits((low + high) / 2) ? [(low + high) / 2, high] : [low, (low + high) / 2];
+  fits(low);
 }
 
 function mount(parent) {
@@ -41,7 +44,10 @@ function mount(parent) {
     // After a click with the mouse, space should step, and not press that button again.
     if (event.detail && event.target.closest(".st-key-stage")) event.target.closest("button")?.blur();
   });
-  const fitAll = () => boxes.forEach(fit);
+  const fitAll = () => {
+    cancelAnimationFrame(stage.frame);
+    stage.frame = requestAnimationFrame(() => boxes.forEach(fit));
+  };
   const changes = new MutationObserver(fitAll);
   boxes.forEach((box) => changes.observe(box, { childList: true, subtree: true, characterData: true }));
   listen("resize", fitAll);

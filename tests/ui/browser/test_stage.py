@@ -9,7 +9,9 @@ from infogain.slides import lesson
 from scripts.browsing import go_to, headline, press, settle, upload
 
 # Whatever scrolls, lies outside its box or the screen, or is too small to read from afar.
-FAULTS = """() => {
+FAULTS = """async () => {
+    await document.fonts.ready;
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     const faults = [], main = document.querySelector('[data-testid=stMain]');
     const boxes = [...document.querySelectorAll('.st-key-sentence, .st-key-side, .st-key-footer')];
     for (const box of [document.documentElement, main, ...boxes])
