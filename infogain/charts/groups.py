@@ -34,7 +34,7 @@ def why_chart(study: Study, attribute: str, filters: Filters = (), most: int = M
 
 
 def _by_group(
-    traces: list[style.Trace], labels: Sequence[str], rows: np.ndarray, across: style.Trace, margin: int = 16
+    traces: list[style.Trace], labels: Sequence[str], rows: np.ndarray, across: style.Trace, margin: int = 24
 ) -> go.Figure:
     """The groups down the side, each over its size."""
     side = style.rows_axis(labels, 26)

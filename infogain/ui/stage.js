@@ -10,7 +10,7 @@ function fit(box) {
   };
   let [low, high] = [0.4, box.matches(".st-key-side") ? 1.15 : 1];
   if (fits(high)) return;
-  while (high - low > 0.05) [low, high] = fits((low + high) / 2) ? [(low + high) / 2, high] : [low, (low + high) / 2];
+  while (high - low > 0.03) [low, high] = fits((low + high) / 2) ? [(low + high) / 2, high] : [low, (low + high) / 2];
   fits(low);
 }
 
