@@ -1,6 +1,7 @@
 """The one error that bad input raises, and the checks that many arguments share."""
 
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,6 @@ def require_switch(name: str, value: object) -> None:
 
 
 def require_cutoff(cutoff: object) -> None:
-    is_number = isinstance(cutoff, Real) and (abs(cutoff) < 1e308 or abs(cutoff) == np.inf)
-    if not (cutoff is None or is_number):
+    size: Any = abs(cutoff) if isinstance(cutoff, Real) else np.nan
+    if not (cutoff is None or size < 1e308 or size == np.inf):
         raise InputError(f"cutoff must be a number, not {cutoff!r:.40}.")

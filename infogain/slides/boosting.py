@@ -57,7 +57,9 @@ def _verdict(misses: np.ndarray, picked: Sequence[str]) -> str:
         return ""
     found, wrong = np.count_nonzero(guessed & misses[rows]), np.count_nonzero(guessed & ~misses[rows])
     verdict = f" You found {found} of {np.count_nonzero(misses[rows])}"
-    return f"{verdict}, and picked {counted(wrong, 'row')} that it gets right." if wrong else f"{verdict}."
+    return (
+        f"{verdict}, and picked {counted(int(wrong), 'row')} that it gets right." if wrong else f"{verdict}."
+    )
 
 
 def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -> Slide:

@@ -108,7 +108,7 @@ def split_deck(
         return Slide(f"{sentence} {asked}", charts.class_balance(classes, whole, tall=True), lines[:1])
 
     def children() -> Slide:
-        parts = counted(np.count_nonzero(table.sum(axis=1)), "group")
+        parts = counted(int(np.count_nonzero(table.sum(axis=1))), "group")
         shares = class_shares(*_largest(table, groups), classes)
         sentence = f"{name or 'The split'} parts them into {parts}, each with its own {noun}."
         return Slide(sentence, shares, lines[1:-2])

@@ -69,7 +69,9 @@ def _edges(scope: Scope, indices: list[int]) -> _Edges:
     for slot, index in enumerate(indices):
         if index not in known:
             known[index] = _binned(data, index, finest)
-        own = known[index].keys if is_whole else known[index].keys.take(scope.rows)
+        own = known[index].keys
+        if not isinstance(scope.rows, slice):
+            own = own.take(scope.rows)
         keys.append(own := own >> dropped if dropped else own)
         codes.append(known[index].first_codes[:: 1 << dropped])
         weights[:, slot] = np.bincount(own, scope.weights, classes * bins).reshape(classes, bins)
