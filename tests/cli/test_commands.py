@@ -142,7 +142,7 @@ def test_report_by_a_target_or_by_a_saved_analysis(run):
         ("score april.csv model.json -o old.csv", 1, "april.csv: This is not a file that infogain saved"),
         ("score cut.json april.csv -o old.csv", 1, "cut short"),
         ("score model.json narrow.csv -o old.csv", 1, "lacks “spend”"),
-        ("score model.json . -o old.csv", 1, "directory"),
+        ("score model.json . -o old.csv", 1, "writes .parquet"),
         ("score model.json april.csv -o no/out.csv", 1, "cannot be written"),
         ("score model.json april.csv -o out.pdf", 1, "not .pdf"),
         ("score model.json april.csv -o old.csv --cutoff 30", 1, "from 0 to 1"),
