@@ -113,3 +113,12 @@ def test_a_dates_parts_count_towards_its_column():
 def test_a_fitted_estimator_holds_no_rows():
     rows = pd.DataFrame({"x": np.arange(20_000)})
     assert len(pickle.dumps(estimators.AdaBoostClassifier().fit(rows, rows["x"] > 50))) < 10_000
+
+
+@pytest.mark.parametrize("seed", [1, 5])
+def test_rounding_does_not_choose_between_attributes_that_tie(seed):
+    random = np.random.RandomState(seed)
+    rows, y, counts = random.rand(15, 30), random.randint(0, 3, 15), random.randint(0, 5, 15)
+    repeated = estimators.GradientBoostingRegressor().fit(rows.repeat(counts, axis=0), y.repeat(counts))
+    counted = estimators.GradientBoostingRegressor().fit(rows[::-1], y[::-1], sample_weight=counts[::-1])
+    assert counted.predict(rows) == pytest.approx(repeated.predict(rows), abs=1e-12)

@@ -8,7 +8,7 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.losses import loss_of
-from infogain.models.gradient.stumps import Grid, Stump, stump_of
+from infogain.models.gradient.stumps import Grid, Stump, first_best, stump_of
 
 TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
 SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
@@ -110,7 +110,7 @@ class Contest:
     def winner(self, slopes: np.ndarray) -> Stump:
         self.turn += 1
         fresh = self.measure_all(slopes) if self.turn >= self.all_due else {}
-        while (place := int(self.promise.argmax())) not in fresh:
+        while (place := first_best(self.promise)) not in fresh:
             fresh[place] = self.measured(place, slopes)
             if self.promise[place] >= SLACK * self.promise.max():
                 break

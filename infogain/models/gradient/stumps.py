@@ -16,6 +16,7 @@ from infogain.splits.luck import allowed_for_cuts, allowed_for_levels
 
 PASSING_SHARE = 0.5  # What luck gives is the median gain on noise.
 ROUGH_SHARE = 0.001  # How often noise passes for a number whose single values stand out.
+_ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,12 @@ class Stump(NamedTuple):
         return by_branch.reshape(len(by_branch), -1)
 
 
+def first_best(gains: np.ndarray) -> int:
+    """The order in which rows were summed must not decide between equal gains."""
+    best = gains[gains.argmax()]
+    return int((gains >= best - _ROUNDING * abs(best)).argmax())
+
+
 def stump_of(grid: Grid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
     """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over branches."""
     if len(grid.axes) == 1:
@@ -86,7 +93,7 @@ def stump_of(grid: Grid, sums: np.ndarray, damping: float, jitter: np.ndarray) -
         sums = _branches(sums, grid.axes[0]).transpose(0, 1, 4, 2, 5, 3)
     gains = sums[0] ** 2 / (sums[1] + damping)
     gains = gains.reshape(-1, math.prod(gains.shape[1 + len(grid.axes) :])).sum(axis=0)
-    best = int((gains + jitter[: len(gains)]).argmax())
+    best = first_best(gains + jitter[: len(gains)])
     cuts = (best,) if len(grid.axes) == 1 else divmod(best, sums.shape[-1])
     return Stump(grid, cuts, sums[(..., *cuts)].copy(), float(gains.max()))
 
