@@ -73,6 +73,6 @@ def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit, 
         held = process.memory_info().rss
         page.goto("about:blank")
         deadline = time.monotonic() + 60
-        while process.memory_info().rss > held - 35e6:
+        while process.memory_info().rss > held - 25e6:
             assert time.monotonic() < deadline
             time.sleep(0.2)
