@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from infogain.charts import style
-from infogain.charts.style import PILL, Trace, text
+from infogain.charts.style import MUTED, PILL, Trace, text
 from infogain.charts.tree_layout import BAR, Placed
 from infogain.explain.growth import Levels
 from infogain.models.trees.nodes import Node
@@ -14,7 +14,7 @@ from infogain.wording import counted
 
 _CLASS_CHARACTERS = 16
 _BAR = {"orientation": "h", "width": 0.74, "hoverinfo": "skip"}
-_ABOVE, _BELOW = 0, 1  # Places in the palette of classes.
+_AMOUNT, _GREY = 1, 7  # Places in the palette of classes.
 
 
 class Looks(ABC):
@@ -92,6 +92,7 @@ class ByLevel(Looks):
         start = 0 if 0 <= low <= 4 * levels.scale or not tree.schema.is_numeric else low - 0.1 * levels.scale
         self.lengths = (levels.values - start) / (high - start or 1)
         self.is_above = levels.values > levels.average
+        self.hue = _AMOUNT if tree.schema.is_numeric else interest  # A class keeps its colour on every page.
 
     def bars(self, shown: list[Placed]) -> list[Trace]:
         ids = np.array([placed.node.id for placed in shown])
@@ -100,14 +101,15 @@ class ByLevel(Looks):
         overall = (
             f"the {subject}, {average}"
             if self.tree.schema.is_numeric
-            else f"the average, {average} {subject}"
+            else f"the training average, {average} {subject}"
         )
         place = {"type": "bar", "base": lefts, "y": rows, "showlegend": False, **_BAR}
-        fills = [style.class_fill(_ABOVE if is_above else _BELOW) for is_above in self.is_above[ids]]
+        above, below = style.class_fill(self.hue), style.fill(MUTED)
+        fills = [above if is_above else below for is_above in self.is_above[ids]]
         marker = style.fill([f["color"] for f in fills], [f["pattern"]["shape"] for f in fills])
         keys = [
-            {"type": "bar", "x": [None], "y": [None], "marker": style.class_fill(k), "name": text(name, 90)}
-            for k, name in {_ABOVE: f"Above {overall}", _BELOW: "Not above"}.items()
+            {"type": "bar", "x": [None], "y": [None], "marker": fill, "name": text(name, 90)}
+            for fill, name in ((above, f"Above {overall}"), (below, "Not above"))
         ]
         track = {**place, "x": np.full(len(ids), BAR), "marker": style.fill(PILL)}
         return [track, {**place, "x": BAR * self.lengths[ids], "marker": marker}, *keys]
@@ -131,12 +133,12 @@ class ByLevel(Looks):
         apart = abs(self.lengths[node.id] - self.lengths[0]) / (
             np.abs(self.lengths - self.lengths[0]).max() or 1
         )
-        side = _ABOVE if self.is_above[node.id] else _BELOW
+        side = self.hue if self.is_above[node.id] else _GREY
         return text(self.levels.text(node)), style.class_tint(side, apart)
 
     def leaf_characters(self, top: Node) -> int:
         widest = max(len(self.levels.worded(end)) for end in np.percentile(self.levels.values, [0, 100]))
-        return max(widest, 4) + len(f" {self._rows(top)} · 10×")
+        return max(widest, 4) + len(f" {self._rows(top)} · 0.99×")
 
 
 def looks_of(tree: Tree, interest: int | None) -> Looks:

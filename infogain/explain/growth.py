@@ -4,12 +4,15 @@
 None they speak of the class that a node says, as a textbook does.
 """
 
+import math
+
 import numpy as np
 
 from infogain.analysis.study import Study
 from infogain.data.conditions import conjunction
 from infogain.data.schema import Schema
 from infogain.explain import performance
+from infogain.explain.drivers import lift_text
 from infogain.explain.findings import SCORE_NAMES, one_class
 from infogain.explain.rounding import amount, level, percent
 from infogain.information import measures
@@ -58,8 +61,7 @@ class Levels:
         """Empty where a ratio to the average would mean nothing, as among amounts below zero."""
         if self.values.min() < 0 or self.average <= 0 or self.scale < 0.05 * self.average:
             return ""
-        ratio = float(measures.lift(self.values[node.id], self.average))
-        return f"{ratio:.2f}" if 0 < ratio < 0.095 else f"{ratio:.1f}"
+        return lift_text(float(measures.lift(self.values[node.id], self.average)))
 
     def sentence(self, node: Node) -> str:
         said = f"Its {self.subject} is {self.text(node)}"
@@ -150,9 +152,10 @@ def worth(subject: str, model: Model, study: Study) -> str:
         return f"{subject} cannot be judged: none of the {rows} is {event}."
     lift = scores.captured(_TOP) / _TOP
     found = f"{subject}: its top fifth of {rows} is {percent(lift * average)} {event}"
-    return (
-        f"{found}, {lift:.1f} times the average." if lift >= 1.05 else f"{found}, no more than the average."
-    )
+    # The picture shows the training rows' average, from which later rows may have drifted.
+    trained = float(model.schema.objective().estimates(model.totals)[study.event_index])
+    usual = "the average" if math.isclose(average, trained, rel_tol=0.1) else f"their {percent(average)}"
+    return f"{found}, {lift:.1f} times {usual}." if lift >= 1.05 else f"{found}, no more than {usual}."
 
 
 def footnote(study: Study) -> str:

@@ -8,6 +8,10 @@ from infogain.analysis.links import SPELLINGS
 from infogain.ui import fields, session
 from infogain.ui.options import forget
 
+# In another tree, the same place would be a node that the user never chose.
+_SHAPING_THE_TREE = {"reading", "use", "target", "weights", "date_parts", "hold_out", "tree"}
+_PLACES_IN_THE_TREE = ("node", "zoom", "force", "threshold")
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -31,6 +35,8 @@ class Setting:
         for path in (SPELLINGS[key][0] for key in self.clears if key in SPELLINGS):
             analysis = analysis.changed(path, defaults.at(path))
         forget(*self.clears)
+        if SPELLINGS[self.key][0].partition(".")[0] in _SHAPING_THE_TREE:
+            forget(*_PLACES_IN_THE_TREE)
         session.propose(analysis.changed(SPELLINGS[self.key][0], value))
 
     def put(self, column: str, value: Any) -> None:

@@ -139,3 +139,15 @@ def test_a_threshold_is_typed_as_the_file_writes_it():
     visitor.go("tree", tree_tab="node", use='{"day":true,"size":true}', force="day")
     assert "≤ 2024-09-03" in notes(visitor.set("threshold", "03/09/2024").click("Force split"))
     assert "≤ 6.5" in notes(visitor.set("force", "size").set("threshold", "6,5").click("Force split"))
+
+
+def test_a_selection_does_not_pass_to_another_tree():
+    visitor = Visitor("tree", sample="credit", tree_tab="node", node="0.1")
+    assert "rows at the root" in visitor.set("target", "housing").text
+
+
+def test_the_headline_names_a_held_out_average_that_has_drifted():
+    frame = loans().assign(month=np.arange(1200) // 100)
+    frame.loc[frame.index[900::3], "status"] = "bad"
+    visitor = uploaded(frame, target="status", hold_by="latest", hold_column="month", use='{"month":false}')
+    assert f"their {(frame['status'][900:] == 'bad').mean():.0%}" in visitor.headline

@@ -40,9 +40,8 @@ def undo_bar(study: Study) -> None:
         undo = partial(current.change_by_hand, steered.undone())
         fields.button("undo", "Undo", undo, icon=":material/undo:")
         fields.button("reset", "Reset", partial(current.change_by_hand, HandEdits()))
-        text.caption(
-            f"{counted(len(steered.applied), 'change')} by hand. The automatic tree has {size} and {does}."
-        )
+        if applied := len(steered.applied):
+            text.caption(f"{counted(applied, 'change')} by hand. The automatic tree has {size} and {does}.")
     if steered.passed_over:
         text.info(f"Kept, but not applied under these settings: {' '.join(steered.passed_over)}")
 
