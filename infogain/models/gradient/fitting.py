@@ -11,7 +11,7 @@ from infogain.data.dataset import Dataset, require_dataset
 from infogain.errors import InputError, require_whole
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.bins import axes_of
-from infogain.models.gradient.history import History
+from infogain.models.gradient.history import History, places_by_term
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
 from infogain.models.gradient.rounds import LESSON_ROWS, Round, Run, boosting
@@ -63,7 +63,16 @@ def gradient_boost_with(
             rounds.append(round_)
             if progress:
                 progress(len(rounds) / total)
-    history = History(data, scale, rate, run.start, tuple(rounds), tuple(plan.stages), plan.validation)
+    history = History(
+        data,
+        scale,
+        rate,
+        run.start,
+        tuple(rounds),
+        tuple(plan.stages),
+        plan.validation,
+        places_by_term(rounds),
+    )
     return AdditiveModel(data.schema, *history.tables(), data.totals, plan.reason, history)
 
 

@@ -1,9 +1,8 @@
 """What gradient boosting keeps of its training: the rows and the rounds, from which the terms are summed."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +37,13 @@ class Replay(NamedTuple):
     rivals: list[Rival]
 
 
+def places_by_term(rounds: Sequence[Round]) -> dict[tuple[int, ...], list[int]]:
+    places: dict[tuple[int, ...], list[int]] = {}
+    for number, round_ in enumerate(rounds):
+        places.setdefault(round_.stump.grid.indices, []).append(number)
+    return places
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """Inside the fit an amount is counted on `scale`, as `start` and the rounds' steps still are.
@@ -53,6 +59,7 @@ class History:
     rounds: tuple[Round, ...]
     stages: tuple[tuple[list[Grid], int], ...]
     validation: np.ndarray
+    places: Mapping[tuple[int, ...], list[int]]
 
     @property
     def first_scores(self) -> np.ndarray:
@@ -66,23 +73,15 @@ class History:
 
         After only `done` rounds the terms are the final ones, with the effects that they had by then.
         """
-        found = [self._centred(indices, done) for indices in self._numbers]
+        found = [self._centred(indices, done) for indices in self.places]
         baseline = sum((mean for _, mean in found), self.first_scores)
         return baseline, tuple(sorted((term for term, _ in found), key=lambda term: -term.strength))
 
     def term(self, indices: tuple[int, ...], done: int) -> Term:
         return self._centred(indices, done)[0]
 
-    @cached_property
-    def _numbers(self) -> dict[tuple[int, ...], list[int]]:
-        """The places of each term's rounds."""
-        numbers: dict[tuple[int, ...], list[int]] = {}
-        for number, round_ in enumerate(self.rounds):
-            numbers.setdefault(round_.stump.grid.indices, []).append(number)
-        return numbers
-
     def _centred(self, indices: tuple[int, ...], done: int | None) -> tuple[Term, np.ndarray]:
-        own = self._numbers[indices]
+        own = self.places[indices]
         taken = len(own) if done is None else int(np.searchsorted(own, done))
         term, weights = self._summed([self.rounds[number] for number in own], taken)
         mean = term.effects.reshape(len(self.start), -1) @ weights.ravel() / weights.sum()
