@@ -48,7 +48,7 @@ def residual_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray) -
     )
 
 
-def residual_histogram(before: np.ndarray, after: np.ndarray, repeats: np.ndarray | None) -> go.Figure:
+def residual_histogram(before: np.ndarray, after: np.ndarray | None, repeats: np.ndarray | None) -> go.Figure:
     """The farthest rows share the outer bars."""
     low, high = np.quantile(before, [0.002, 0.998])
     edges = np.histogram_bin_edges([low, high], 30)
@@ -56,6 +56,7 @@ def residual_histogram(before: np.ndarray, after: np.ndarray, repeats: np.ndarra
     bars = [
         {**bar, "y": np.histogram(values.clip(low, high), edges, weights=repeats)[0], **look}
         for values, look in zip((before, after), _LOOKS, strict=True)
+        if values is not None
     ]
     shapes = [style.rule("x", 0)]
     return figure(bars, 260, barmode="group", shapes=shapes, xaxis=axis("Residual"), yaxis=axis("Rows"))

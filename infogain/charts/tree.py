@@ -14,7 +14,7 @@ from infogain.wording import counted
 
 MAX_ICICLE_NODES = 1500
 _GLIDING_NODES = 40
-_CLOSE_WIDTH, _CLOSE_ROWS = 680, 11
+_CLOSE_WIDTH, _CLOSE_ROWS = 600, 11
 _PILL = {"bgcolor": style.PILL, "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
 
 
@@ -65,9 +65,10 @@ def _with_understudies(tree: Tree, shown: list[Placed]) -> list[Placed]:
 
 def close_layout(tree: Tree, focus: Node, interest: int | None) -> Layout:
     """As much of the tree around `focus` as can be read from the back of a room."""
-    layouts = (layout_for(tree, top, focus, interest) for top in focus.lineage()[-4:])
+    characters = looks_of(tree, interest).leaf_characters(tree.nodes[0])
+    layouts = [lay_out(tree, top, focus, characters, _CLOSE_WIDTH) for top in focus.lineage()[-4:]]
     fitting = (found for found in layouts if found.width <= _CLOSE_WIDTH and found.rows <= _CLOSE_ROWS)
-    return next(fitting, None) or layout_for(tree, focus, focus, interest)
+    return next(fitting, layouts[-1])
 
 
 def layout_for(tree: Tree, top: Node | None, focus: Node | None, interest: int | None = None) -> Layout:

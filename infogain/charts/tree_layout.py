@@ -14,7 +14,7 @@ from infogain.wording import shortened
 MAX_LEAVES = 20
 MAX_LEVELS = 9
 MAX_WIDTH = 970  # What a screen of 1366 px leaves beside the sidebar.
-_AIMED_WIDTH = 940
+_SPARE = 30
 BAR = 48
 GAP = 9
 _LINE, _SHORT_LINE = 28, 11  # The most characters on a line of a label, and the fewest that it is cut to.
@@ -118,16 +118,20 @@ def _wrapped(node: Node, width: int) -> tuple[str, ...]:
     return tuple(line.replace("\0 ", "").replace("\0", "") for line in lines)
 
 
-def lay_out(tree: Tree, top: Node, focus: Node | None, leaf_characters: int) -> Layout:
-    """As many levels as fit the screen. `leaf_characters` is the length of the text beside a leaf."""
+def lay_out(
+    tree: Tree, top: Node, focus: Node | None, leaf_characters: int, width: int = MAX_WIDTH
+) -> Layout:
+    """As many levels as fit `width`. `leaf_characters` is the length of the text beside a leaf."""
     for levels in range(MAX_LEVELS, 2, -1):
-        layout = _spaced(_arranged(top, None, _opened(tree, top, focus, levels), 0), leaf_characters)
-        if layout.width <= MAX_WIDTH:
+        layout = _spaced(
+            _arranged(top, None, _opened(tree, top, focus, levels), 0), leaf_characters, width - _SPARE
+        )
+        if layout.width <= width:
             break
     return layout
 
 
-def _spaced(nodes: list[Placed], leaf_characters: int) -> Layout:
+def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int) -> Layout:
     """Give nodes that have their rows their labels and their places across."""
     leaves = [placed for placed in nodes if not placed.children]
     font = 17 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - nodes[0].node.depth <= 3 else 13
@@ -153,7 +157,7 @@ def _spaced(nodes: list[Placed], leaf_characters: int) -> Layout:
             placed.x = (placed.parent or placed).x + around_label + character * placed.label_width
         last = max(leaves, key=lambda leaf: needed(leaf, 2 * _SHORT_LINE))
         way = [p for p in inner if p.node in last.node.lineage() and p.node.id not in narrowest]
-        if not way or needed(last, 2 * _SHORT_LINE) + beside_leaves <= _AIMED_WIDTH:
+        if not way or needed(last, 2 * _SHORT_LINE) + beside_leaves <= aimed_width:
             break
         widest = max(way, key=lambda placed: placed.label_width)
         before = widest.label_width
@@ -162,7 +166,7 @@ def _spaced(nodes: list[Placed], leaf_characters: int) -> Layout:
             narrowest.add(widest.node.id)
     # The deepest question needs room too.
     deepest = max(placed.x for placed in nodes) + BAR + 60 * (len(nodes) > 1)
-    column = max(min(leaf_column(70), _AIMED_WIDTH - beside_leaves), leaf_column(_SHORT_LINE), deepest)
+    column = max(min(leaf_column(70), aimed_width - beside_leaves), leaf_column(_SHORT_LINE), deepest)
     for leaf in leaves:
         leaf.x = column if leaf.parent else BAR / 2
         if leaf.parent:

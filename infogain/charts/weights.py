@@ -42,16 +42,17 @@ def _weight_bars(
     bar = {"type": "bar", "x": np.arange(len(names)), "showlegend": False, **tips}
     marker = style.fill(np.where(is_missed, ALERT, ACCENT).tolist(), np.where(is_missed, "x", "").tolist())
     values = {"text": [f"{weight:.3f}" for weight in after]} if len(names) <= 20 else {}
-    earlier = {**bar, "y": before, "offset": -0.4, "width": 0.26, "marker": _BEFORE["marker"]}
-    later = {**bar, "y": after, "offset": -0.12, "width": 0.52, "marker": marker, "textposition": "outside"}
+    earlier = {**bar, "y": before, "offset": -0.45, "width": 0.16, "marker": _BEFORE["marker"]}
+    later = {**bar, "y": after, "offset": -0.27, "width": 0.7, "marker": marker, "textposition": "outside"}
     if misses is None:
         earlier, later = earlier | {"opacity": 0}, later | {"offset": -0.4, "width": 0.8}
     labels = [f"{name} ✗" if miss else name for name, miss in zip(names, is_missed, strict=True)]
     return figure(
-        [earlier, {**later, **values, "constraintext": "none"}, *_keys(misses)],
+        [earlier, {**later, **values}, *_keys(misses)],
         320,
         barmode="overlay",
-        meta={"min_width": 42 * len(names)} if values else None,
+        meta={"slide_width": 42 * len(names)} if values else None,
+        uniformtext={"minsize": 11, "mode": "hide"},
         xaxis=style.label_axis(labels, 14),
         yaxis=axis("Weight", range=[0, max(before.max(), after.max()) * 1.15]),
     )

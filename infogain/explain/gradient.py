@@ -69,6 +69,16 @@ def step_story(model: AdditiveModel) -> str:
     )
 
 
+def step_rule(model: AdditiveModel) -> list[Line]:
+    """`step_story`, as formulas."""
+    rate, damping = model.require_history().rate, loss_of(model.schema).damping
+    return [
+        Line("A branch sums its residuals", r"G = \sum (y - p)"),
+        Line("and weighs its rows", "H = n" if model.schema.is_numeric else r"H = \sum p\,(1 - p)"),
+        Line("Its step, kept small", rf"{fixed(rate)} \times \frac{{G}}{{H + {fixed(damping)}}}"),
+    ]
+
+
 def round_working(
     model: AdditiveModel,
     replay: Replay,

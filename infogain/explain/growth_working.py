@@ -21,10 +21,16 @@ def allowance_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:
         Line(f"Allowed for luck among {tries}", rf"\chi^2 = {allowed}"),
     ]
     if luck.share >= 1:
-        return [*lines, Line("After the allowance", rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}")]
+        return [
+            *lines,
+            Line("Less what luck could give", rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}"),
+        ]
     kept = rf"\left(1 - \frac{{{allowed}}}{{{statistic}}}\right)^2"
     before = fixed(candidate.score + candidate.allowance, digits)
-    return [*lines, Line("After the allowance", rf"{before} \times {kept} = {bold(candidate.score, digits)}")]
+    return [
+        *lines,
+        Line("Less what luck could give", rf"{before} \times {kept} = {bold(candidate.score, digits)}"),
+    ]
 
 
 def candidate_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:

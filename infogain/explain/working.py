@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
 def fixed(value: float, digits: int = DIGITS) -> str:
     """Without trailing zeros. A value too small or large to show so takes a power of ten."""
-    if value and not 10.0 ** (1 - digits) <= abs(value) < 1e15:
+    if value and not min(10.0 ** (1 - digits), 1e-3) <= abs(value) < 1e15:
         mantissa, exponent = f"{value:.3e}".split("e")
         return rf"{{{mantissa.rstrip('0').rstrip('.')}\cdot 10^{{{int(exponent)}}}}}"
     decimals = min(digits, max(_MOST_DIGITS - len(f"{abs(value):.0f}"), 0))
@@ -99,7 +99,7 @@ def split_working(
     lines.append(
         Line("After: the weighted mean", f"{series(terms, most=most_groups)} = {fixed(mean, digits)}")
     )
-    lines.append(Line("Gain", rf"{fixed(parent, digits)} - {fixed(mean, digits)} = {bold(gain, digits)}"))
+    lines.append(Line("Gain", difference(parent, mean, digits, gain)))
     if criterion == "gain_ratio" and (spread := measures.split_information(table)):
         ratio = rf"\frac{{{fixed(gain, digits)}}}{{{fixed(spread, digits)}}}"
         lines.append(Line("Entropy of the group sizes", impurity_formula(sizes, "entropy", digits)))
@@ -109,6 +109,14 @@ def split_working(
 
 def bold(value: float, digits: int = DIGITS) -> str:
     return rf"\mathbf{{{fixed(value, digits)}}}"
+
+
+def difference(whole: float, part: float, digits: int = DIGITS, exact: float | None = None) -> str:
+    """With ≈ where the figures as rounded do not quite give the result."""
+    result = whole - part if exact is None else exact
+    is_exact = fixed(round(whole, digits) - round(part, digits), digits) == fixed(result, digits)
+    sign = "=" if is_exact else r"\approx"
+    return f"{fixed(whole, digits)} - {fixed(part, digits)} {sign} {bold(result, digits)}"
 
 
 def weight_sum(

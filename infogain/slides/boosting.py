@@ -6,6 +6,7 @@ import numpy as np
 
 from infogain.analysis.study import Study
 from infogain.charts.effects import effect_chart
+from infogain.charts.residuals import residual_histogram
 from infogain.charts.weights import MAX_ROW_BARS, round_weights
 from infogain.errors import InputError
 from infogain.explain import adaboost, gradient, performance
@@ -13,7 +14,9 @@ from infogain.explain.findings import SCORE_NAMES
 from infogain.explain.growth import score_text
 from infogain.explain.working import fixed, round_working, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.slides.deck import DIGITS, MAX_ROWS, Cue, Deck, Slide, some_rows
+from infogain.models.gradient.history import Replay
+from infogain.models.gradient.model import AdditiveModel
+from infogain.slides.deck import DIGITS, MAX_CHOICES, MAX_ROWS, Cue, Deck, Score, Slide, some_rows
 from infogain.slides.splits import scores_of
 from infogain.wording import counted, listed, shortened
 
@@ -30,7 +33,7 @@ def _learner(model: Ensemble, number: int, study: Study) -> Slide:
         return Slide(f"Round {number}: no attribute tells the rows apart.", picture)
     first = steps[0]
     found = f"{SCORE_NAMES[first.winner.criterion]}: {score_text(first.winner.score, model.schema)}"
-    sentence = f"Round {number}: on these weights, {shortened(first.attribute, 40)} has the most {found}."
+    sentence = f"Round {number}: on these weights, {shortened(first.attribute, 70)} has the most {found}."
     return Slide(sentence, picture, scores=scores_of(first))
 
 
@@ -96,6 +99,14 @@ def adaboost_deck(study: Study) -> Deck:
     return Deck([{"round": str(number), "beat": beat} for number, beat in [*rounds, (last, "end")]], slide)
 
 
+def _rivals(model: AdditiveModel, replay: Replay) -> list[Score]:
+    scores = []
+    for grid, gain, allowed in replay.rivals[:MAX_CHOICES]:
+        name = " × ".join(model.schema.attributes[index] for index in grid.indices)
+        scores.append(Score(name, gain / allowed, f"{gain / allowed:.1f}×"))
+    return scores
+
+
 def gradient_deck(study: Study) -> Deck:
     model, event = study.additive(), study.event_index
     history = model.require_history()
@@ -104,13 +115,21 @@ def gradient_deck(study: Study) -> Deck:
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number = int(cue["gradient_round"])
-        indices = history.stump(number).indices
-        before = {"Before this round": history.term(indices, number - 1)}
-        picture = effect_chart(model, history.term(indices, number), event, before)
-        lines = gradient.round_working(model, study.replay(number), event, DIGITS + 1, 4)
-        return Slide(gradient.round_story(model, number, event), picture, lines)
+        stump, replay = history.stump(number), study.replay(number)
+        if not cue["beat"]:
+            before = {"Before this round": history.term(stump.indices, number - 1)}
+            picture = effect_chart(model, history.term(stump.indices, number), event, before)
+            lines = gradient.round_working(model, replay, event, DIGITS + 1, 4)[:-1]
+            return Slide(gradient.round_story(model, number, event), picture, lines)
+        residuals = residual_histogram(gradient.residuals(model, replay, event)[0], None, model.data.repeats)
+        if cue["beat"] == "start":
+            return Slide(gradient.residuals_story(model, 1, event), residuals, gradient.step_rule(model))
+        taken = f"Round {number:,} takes {shortened(stump.name, 70)}."
+        sentence = f"{taken} Gains compete as multiples of what luck gives."
+        return Slide(sentence, residuals, scores=_rivals(model, replay))
 
-    return Deck([{"gradient_round": str(number)} for number in range(1, len(history.rounds) + 1)], slide)
+    rounds = [(number, beat) for number in range(1, len(history.rounds) + 1) for beat in ("learner", "")]
+    return Deck([{"gradient_round": str(n), "beat": beat} for n, beat in [(1, "start"), *rounds]], slide)
 
 
 def boosting_deck(study: Study) -> Deck:

@@ -10,12 +10,12 @@ import plotly.graph_objects as go
 
 from infogain.analysis.problem import Problem
 from infogain.data.dataset import Dataset
-from infogain.explain.working import Line, fixed
+from infogain.explain.working import Line, difference
 from infogain.wording import counted, label_text
 
 DIGITS = 3
 MAX_CHOICES, MAX_ROWS = 8, 14
-_MAX_COLUMNS, _EXCERPT = 4, 8
+_EXCERPT = 8
 
 # The query parameters that lead to a slide. An empty one is left out of the link.
 Cue = Mapping[str, str]
@@ -29,12 +29,11 @@ class Score(NamedTuple):
 
 
 class Rows(NamedTuple):
-    """Cells as text. A row with a key can be picked, and one with a remark is marked."""
+    """Cells as text. A row with a key can be picked."""
 
     cells: pd.DataFrame
     note: str = ""
     keys: Sequence[str] = ()
-    remarks: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -70,10 +69,10 @@ def beats(slides: Mapping[str, Callable[[], Slide]]) -> Deck:
 
 
 def some_rows(problem: Problem, data: Dataset, rows: np.ndarray, attributes: Sequence[str], of: int) -> Rows:
-    """The first of `rows`, which stand for `of` in all, with the first of `attributes` and the target."""
+    """The first of `rows`, which stand for `of` in all, with `attributes` and the target."""
     shown = rows if len(rows) <= MAX_ROWS else rows[:_EXCERPT]
     sources = dict.fromkeys(data.schema.fields[data.index_of(name)].source for name in attributes)
-    frame = data.frame(shown)[[*list(sources)[:_MAX_COLUMNS], *filter(None, [data.weighted_by]), data.target]]
+    frame = data.frame(shown)[[*sources, *filter(None, [data.weighted_by]), data.target]]
     cells = frame.astype(object).map(lambda value: "" if pd.isna(value) else _cell_text(value))
     cells.insert(0, "", problem.row_names(data, shown), allow_duplicates=True)
     return Rows(
@@ -88,5 +87,4 @@ def _cell_text(value: object) -> str:
 def cost_of_guess(best: Score, guessed: Score) -> list[Line]:
     if guessed.value >= best.value:
         return []
-    parts = (fixed(value, DIGITS) for value in (best.value, guessed.value, best.value - guessed.value))
-    return [Line("What the guess would have cost", r"{} - {} = \mathbf{{{}}}".format(*parts))]
+    return [Line("What the guess would have cost", difference(best.value, guessed.value, DIGITS))]

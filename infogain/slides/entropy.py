@@ -13,7 +13,12 @@ from infogain.information import coding, measures
 from infogain.information.distributions import Distribution
 from infogain.information.measures import Criterion
 from infogain.slides.deck import DIGITS, MAX_CHOICES, Deck, Rows, Slide, beats
-from infogain.wording import amount_text, counted, listed, shortened
+from infogain.wording import amount_text, counted, listed, quoted, shortened
+
+
+def _named(label: str) -> str:
+    """In quotes, unless it reads as a word after a number."""
+    return shortened(label, 30) if label.replace(" ", "").isalpha() else quoted(shortened(label, 30))
 
 
 def _mix(names: Sequence[str], counts: np.ndarray) -> str:
@@ -23,23 +28,25 @@ def _mix(names: Sequence[str], counts: np.ndarray) -> str:
         f"{count / counts.sum():.1%}".replace(".0", "") if are_shares else amount_text(count)
         for count in counts
     )
-    return listed([f"{amount} {shortened(name, 24)}" for amount, name in zip(amounts, names, strict=True)], 4)
+    return listed([f"{amount} {_named(name)}" for amount, name in zip(amounts, names, strict=True)], 4)
 
 
-def distribution_deck(found: Distribution) -> Deck:
-    names, counts = found.names, found.counts
+def distribution_deck(found: Distribution, column: str = "") -> Deck:
+    names, counts, asked = found.names, found.counts, f"its {column}" if column else "which"
 
     def question() -> Slide:
         shares = [
             Line(shortened(name, 30), f"p = {fraction(count, counts.sum(), DIGITS)}")
             for name, count in zip(names[:MAX_CHOICES], counts, strict=False)
         ]
-        sentence = f"Draw one from {_mix(names, counts)}. How many bits does it take to say which?"
+        sentence = f"Draw one from {_mix(names, counts)}. How many bits does it take to say {asked}?"
         return Slide(sentence, charts.class_balance(names, counts, tall=True), shares)
 
     def answer() -> Slide:
         entropy, most = measures.entropy(counts), np.log2(len(counts))
-        scale = f"An even mix would have {amount_text(most)}, and a pure one 0." if entropy else "It is pure."
+        scale = f"An even mix would have {amount_text(most)}, and a pure one 0."
+        if not entropy or most - entropy < 0.0005:
+            scale = f"No mix of {len(counts)} classes has more." if entropy else "It is pure."
         lines = [
             Line("Entropy", impurity_formula(counts, "entropy", DIGITS)),
             Line("Gini, for comparison", impurity_formula(counts, "gini", DIGITS)),

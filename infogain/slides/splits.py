@@ -24,5 +24,5 @@ def scores_of(step: Step, picked: Sequence[str] = ()) -> list[Score]:
     for candidate in [step.winner, *others][:MAX_CHOICES]:
         name, value = candidate.attribute, 0.0 if candidate.barred else candidate.score
         remark = "your guess" if name in picked else ""
-        scores.append(Score(name, value, "barred" if candidate.barred else score_text(value, schema), remark))
+        scores.append(Score(name, value, score_text(value, schema), remark))
     return scores

@@ -43,7 +43,7 @@ def _reveal(tree: Tree, number: int, picked: Sequence[str], study: Study) -> Sli
     step = tree.steps[number - 1]
     best, *_ = scores = scores_of(step, picked)
     measure = SCORE_NAMES[step.winner.criterion] + (" beyond luck" if step.winner.luck else "")
-    name, guessed = shortened(best.name, 40), next((score for score in scores if score.remark), None)
+    name, guessed = shortened(best.name, 70), next((score for score in scores if score.remark), None)
     sentence = f"{name} has the most {measure}: {best.text}."
     if step.forced:
         sentence = f"{name} was chosen by hand. Its {measure} is {best.text}."
@@ -51,7 +51,7 @@ def _reveal(tree: Tree, number: int, picked: Sequence[str], study: Study) -> Sli
         sentence = f"{listed([shortened(n, 24) for n in tied], 3)} tie at {best.text}. The first wins."
     lines = cost_of_guess(best, guessed) if guessed else []
     if guessed:
-        sentence += f" {shortened(guessed.name, 40)} has less." if lines else " Well guessed."
+        sentence += f" {shortened(guessed.name, 70)} has less." if lines else " Well guessed."
     return Slide(sentence, _picture(tree, number - 1, step.node, study), lines, scores=scores)
 
 

@@ -32,7 +32,7 @@ function template(host) {
 function fitted({ height, meta }, host, enlarge) {
   const least = meta?.min_width ?? 0;
   if (!enlarge) return { width: Math.min(Math.max(host.clientWidth, least), meta?.max_width ?? 1e9), height, scale: 1 };
-  const scale = Math.min((enlarge * innerHeight) / 720, host.clientWidth / least, (1.12 * host.clientHeight) / height);
+  const scale = Math.min((enlarge * innerHeight) / 720, host.clientWidth / (meta?.slide_width ?? least), (1.12 * host.clientHeight) / height);
   return { width: host.clientWidth / scale, height: Math.min(host.clientHeight / scale, 1.7 * height), scale };
 }
 
@@ -53,6 +53,7 @@ function mount(parent) {
       const { scale, ...size } = fitted(layout, host, enlarge);
       plot.style.transform = enlarge ? `translateY(${(host.clientHeight - scale * size.height) / 2}px) scale(${scale})` : "";
       plot.style.width = `${size.width}px`;
+      host.classList.toggle("scrolls", scale * size.width > host.clientWidth + 30);
       const isFirst = !plot.on;
       await Plotly.react(plot, data, { ...layout, ...size, template: template(host) }, { displayModeBar: false, doubleClick: false });
       if (isFirst) {

@@ -28,8 +28,12 @@ def _entropy() -> Deck:
             study, name = tools.column_input()
             grouping = study.grouping(name)
             return split_deck(grouping.table, grouping.labels(), study.data.class_names, name)
-        found = distribution_input().distribution
-    return coding_deck(found) if tool == "coding" else distribution_deck(found)
+        found, subject, _ = distribution_input()
+    return (
+        coding_deck(found)
+        if tool == "coding"
+        else distribution_deck(found, "" if subject.startswith("This ") else subject)
+    )
 
 
 def _of_study(deck: Callable[[Study], Deck]) -> Callable[[], Deck]:

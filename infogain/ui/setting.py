@@ -11,6 +11,7 @@ from infogain.ui.options import forget
 # In another tree, the same place would be a node that the user never chose.
 _SHAPING_THE_TREE = {"reading", "use", "target", "weights", "date_parts", "hold_out", "tree"}
 _PLACES_IN_THE_TREE = ("node", "zoom", "force", "threshold")
+_PLACES_IN_A_TALK = ("step", "round", "gradient_round", "beat", "guess")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Setting:
         forget(*self.clears)
         if SPELLINGS[self.key][0].partition(".")[0] in _SHAPING_THE_TREE:
             forget(*_PLACES_IN_THE_TREE)
+        if self.key in ("target", "target_as"):
+            forget(*_PLACES_IN_A_TALK)
         session.propose(analysis.changed(SPELLINGS[self.key][0], value))
 
     def put(self, column: str, value: Any) -> None:

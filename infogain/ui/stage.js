@@ -1,4 +1,4 @@
-const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
+const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 const INPUTS = "input, textarea, select, [contenteditable], [data-testid=stPopoverBody]";
 const PATIENCE_MS = 3000;
 

@@ -57,7 +57,7 @@ def _go(deck: Deck, place: int) -> None:
 
 
 def _leave() -> None:
-    forget(_GUESS.key, "beat", _PRESENT.key)
+    forget(_PRESENT.key)
     if _LESSON.get():
         _PRESENT.set(_LEFT)
 

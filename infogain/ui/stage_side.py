@@ -6,6 +6,8 @@ from html import escape
 from infogain.slides.deck import Rows, Score, Slide
 from infogain.wording import shortened
 
+_CELL, _BESIDE_A_PICTURE = 14, 56  # In characters.
+
 
 def _pick_button(key: str, label: str, picked: Sequence[str]) -> str:
     is_picked = str(key in picked).lower()
@@ -18,13 +20,18 @@ def _row(cells: Iterable[str], tag: str = "td") -> str:
 
 def _rows(rows: Rows, picked: Sequence[str]) -> str:
     def texts(cells: Iterable[str]) -> list[str]:
-        return [escape(shortened(cell, 16)) for cell in cells]
+        return [escape(shortened(cell, _CELL)) for cell in cells]
 
     body = [texts(cells) for cells in rows.cells.to_numpy()]
     for cells, key in zip(body, rows.keys, strict=False):
         cells[0] = _pick_button(key, cells[0], picked)
     note = f"<caption>{escape(rows.note)}</caption>" if rows.note else ""
-    return f"<table>{note}{_row(texts(rows.cells.columns), 'th')}{''.join(map(_row, body))}</table>"
+    names = [escape(shortened(name, 30)) for name in rows.cells.columns]
+    columns = zip(rows.cells.columns, rows.cells.to_numpy().T, strict=True)
+    characters = sum(min(max(map(len, [name, *cells])), _CELL) + 1 for name, cells in columns)
+    # A wide table takes the picture's room too, rather than shrink.
+    width = "wide" if characters > _BESIDE_A_PICTURE else ""
+    return f'<table class="{width}">{note}{_row(names, "th")}{"".join(map(_row, body))}</table>'
 
 
 def _scores(scores: Sequence[Score]) -> str:

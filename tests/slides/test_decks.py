@@ -8,6 +8,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.sources import sample_source
 from infogain.analysis.study import Study
+from infogain.explain.working import difference
 from infogain.slides import lesson
 from infogain.slides.boosting import boosting_deck
 from infogain.slides.deck import Rows, Slide
@@ -101,3 +102,8 @@ def test_users_text_stays_text_on_a_slide():
     cells = slide_at("tree-3-guess").rows.cells.map(lambda _: "<b>x")
     html = side_html(Slide("", rows=Rows(cells, keys=['"><i>']), choices=["<script>"]), [])
     assert not re.search("<b>|<i>|<script>", html)
+
+
+def test_rounded_figures_that_do_not_add_up_say_so():
+    assert difference(0.1084, 0.0126, 3) == r"0.108 - 0.013 \approx \mathbf{0.096}"
+    assert difference(0.957, 0.95, 3) == r"0.957 - 0.95 = \mathbf{0.007}"

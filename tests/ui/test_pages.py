@@ -135,3 +135,10 @@ def test_leaving_the_lesson_shows_its_stop_on_the_page():
     visitor = Visitor("tree", sample="tennis", leaves=2)
     for (name, chapter), expected in zip(CHAPTERS.items(), arrivals, strict=True):
         assert_shows(visitor.go(chapter.page, sample="tennis", lesson=name).click("Leave"), expected)
+
+
+def test_a_talk_resumes_where_it_was_left_unless_the_target_has_changed():
+    visitor = Visitor("tree", sample="penguins", present=1, step=2, beat="guess")
+    asked = visitor.headline
+    assert visitor.click("Leave").click("Present").headline == asked
+    assert "start at the root" in visitor.click("Leave").set("target", "sex").click("Present").headline
