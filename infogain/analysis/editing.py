@@ -103,7 +103,7 @@ def _names_in(line: str) -> list[str]:
 def _renames(content: Rows, names: list[str]) -> dict[str, str]:
     """A new name renames the column whose place it takes. Where that is not plain, nothing is guessed."""
     old, *rows = content
-    renames = {}
+    renames: dict[str, str] = {}
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, names, False).get_opcodes():
         before, after = old[start:end], names[new_start:new_end]
         if action == "replace" and len(before) == len(after):
@@ -142,7 +142,9 @@ def _renamed(analysis: Analysis, renames: Mapping[str, str]) -> Analysis:
     for path in _NAMING:
         analysis = analysis.changed(path, renames.get(analysis.at(path)))
     changes = tuple(
-        replace(c, attribute=renames[c.attribute]) if isinstance(c, Edit) and c.attribute in renames else c
+        replace(c, attribute=renames.get(c.attribute, c.attribute))
+        if isinstance(c, Edit) and c.attribute
+        else c
         for c in analysis.by_hand.changes
     )
     return analysis.changed("by_hand.changes", changes)

@@ -3,7 +3,9 @@
 requirements.txt bounds the versions that these rely on, and a test in Chromium covers each.
 """
 
+import asyncio
 import sys
+from typing import cast
 
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
@@ -48,4 +50,4 @@ def end_session(session: str) -> None:
             found.session._session_state = SessionState()
             found.session._fragment_storage.clear()
 
-    server.stopped.get_loop().call_soon_threadsafe(end)
+    cast(asyncio.Future[None], server.stopped).get_loop().call_soon_threadsafe(end)
