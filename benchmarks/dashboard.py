@@ -105,7 +105,7 @@ def _budget_holds(browser: Browser, path: Path, megabytes: int) -> None:
             for page in pages[:2]:  # Both at once.
                 page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
             for page in pages[:2]:
-                settle(page)
+                settle(page, seconds=600)  # Their jobs take turns.
         about = f"Visitors who stay, with {megabytes} MB each"
         row(f"{about}: taken before one is refused", len(pages) - (not is_taken))
         row("Peak, with two of them opening every page at once", f"{max(samples):.0f} MB")

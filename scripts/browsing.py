@@ -58,11 +58,11 @@ def chromium() -> Iterator[Browser]:
         yield browser
 
 
-def settle(page: Page) -> None:
+def settle(page: Page, seconds: float = 120) -> None:
     """Wait until the script has run and its charts are drawn."""
     for _ in range(2):
         page.wait_for_timeout(350)
-        page.wait_for_function(_IDLE, timeout=120_000)
+        page.wait_for_function(_IDLE, timeout=1000 * seconds)
 
 
 def visit(browser: Browser, url: str, width: int = 1366, height: int = 768, **context: Any) -> Page:

@@ -26,6 +26,8 @@ _HOSTED_MB, _HOSTED_UPLOAD_MB = 690, 50
 _CACHE_SHARE = 0.3
 # Reading a table, or the largest job on it, takes up to this many times its size as text.
 _WORK_FACTOR = 6
+# Kept free for what no job sets aside: an upload as it arrives, and pages as they are drawn.
+HEADROOM = 60 * _MB
 _TRIFLE = 1 * _MB
 _WORTH_TIDYING = 30 * _MB
 
@@ -60,7 +62,7 @@ def tidy() -> None:
 
 def _make_room(need: int, spared: Hashable) -> bool:
     def short_by() -> float:
-        return _in_use() + sum(_reserved.values()) + need - budget()
+        return _in_use() + sum(_reserved.values()) + need + HEADROOM - budget()
 
     if short_by() > 0:
         tidy()
