@@ -43,7 +43,7 @@ page = 1
 if len(ranking) > BARS:
     with toolbar:
         pages = math.ceil(len(ranking) / BARS)
-        page = Number("page", f"Page, of {pages}", 1, 1, pages).field(width=130)
+        page = Number("page", f"Page (1 to {pages})", 1, 1, pages).field(width=130)
 
 names, top = list(ranking["attribute"]), drivers.leading(study, filters)
 attribute = Choice("attribute", "Attribute", top.attribute if top else names[0], names)

@@ -88,13 +88,15 @@ class Problem:
     data: Dataset
     row_label: str | None
 
+    def row_numbers(self, data: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """In the file, or in the sample of a table that stays in an engine."""
+        positions = data.positions[rows]
+        return positions + 1 if self.loaded.source.engine else self.loaded.table.row_numbers[positions]
+
     def row_names(self, data: Dataset, rows: np.ndarray) -> list[str]:
         """By the identifier, or else by the number of the row in the file."""
-        positions = data.positions[rows].tolist()
+        positions, numbers = data.positions[rows].tolist(), self.row_numbers(data, rows).tolist()
         is_sampled = bool(self.loaded.source.engine)
-        numbers = (
-            [at + 1 for at in positions] if is_sampled else self.loaded.table.row_numbers[positions].tolist()
-        )
         labels = data.source[self.row_label].take(positions) if self.row_label else [None] * len(positions)
         return [
             f"{'Sampled row' if is_sampled else 'Row'} {number}"

@@ -115,7 +115,7 @@ def class_shares(
             x=shares[:, k],
             y=np.arange(len(names)),
             **hover(
-                f"{text(name)}<br>{text(classes[k])}: {count:,.10g} ({share:.0%})<br>lift {lift:.2f}"
+                f"{text(name)}<br>{text(classes[k])}: {count:,.10g} ({share:.0%})<br>lift {lift_text(lift)}"
                 for name, count, share, lift in zip(
                     names, counts[:, k], shares[:, k], measures.lift(shares[:, k], shares[0, k]), strict=True
                 )

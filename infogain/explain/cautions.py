@@ -13,6 +13,7 @@ from infogain.evaluation.sums import Z_95
 from infogain.explain import decision, drivers, performance
 from infogain.explain.rounding import amount
 from infogain.explain.verdict import MODEL_NAMES, capital
+from infogain.reading.notes import fact_of
 from infogain.wording import quoted
 
 _FEW_EVENTS = 30
@@ -82,7 +83,7 @@ def lesser(study: Study) -> list[str]:
     said = [
         "" if listing.held else performance.held_out(study),
         *of_scores(listing),
-        *(doubt.sentence for doubt in loaded.table.doubts),
+        *(fact_of(doubt.sentence) for doubt in loaded.table.doubts),
         decision.failing_segments(study.segments()),
         _better_model(study),
         *map(raw_date, study.raw_dates()),

@@ -45,20 +45,20 @@ def about(saved: Saved) -> str:
 def use(saved: Saved) -> str:
     schema = saved.model.schema
     if saved.cutoff is None:
-        return "It was saved with no cut-off."
+        return "The model was saved with no cut-off."
     if schema.is_numeric:
-        return f"Its list takes the rows predicted at {amount(saved.cutoff, schema.outcome)} or more."
+        return f"The saved list takes the rows predicted at {amount(saved.cutoff, schema.outcome)} or more."
     least = number_text(saved.cutoff)
-    return f"Its list takes the rows whose probability of {quoted(saved.event)} is {least} or more."
+    return f"The saved list takes the rows whose probability of {quoted(saved.event)} is {least} or more."
 
 
 def outcome(saved: Saved, found: Changes) -> str:
     """What the saved list catches in a table that has the target, or why that cannot be told."""
     if (reason := no_score(saved, found)) or not (scores := found.scores):
         return reason
-    said, flatter = "", "Any rows that it was trained on would flatter it."
+    said, flatter = "", "Any rows that the model was trained on would flatter it."
     if scores.is_numeric:
-        said = f"Here it is off by {amount(scores.mae, saved.model.schema.outcome)} on average."
+        said = f"Here the model is off by {amount(scores.mae, saved.model.schema.outcome)} on average."
     elif saved.cutoff is not None:
         share = float(scores.ranked.above(saved.cutoff).weight / scores.weight)
         caught = percent(scores.captured(min(share, 1.0)))
@@ -128,9 +128,9 @@ def no_score(saved: Saved, found: Changes) -> str:
     """Why the table cannot tell how good the model still is; empty where it can."""
     target = quoted(saved.model.schema.target)
     if found.unjudged:
-        return f"The model cannot be judged on it. {found.unjudged}"
+        return f"The model cannot be judged on the table. {found.unjudged}"
     if found.lacking or (found.scores and judged_by(found.scores, True)):
         return ""
     if found.scores:
-        return f"Its rows have only one kind of {target}, so they cannot show how well the model ranks."
-    return f"It has no values of {target}, so it can neither judge the model nor refit it."
+        return f"The table has only one kind of {target}, so it cannot show how well the model ranks."
+    return f"The table has no values of {target}, so it can neither judge the model nor refit it."

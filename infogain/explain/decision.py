@@ -10,6 +10,8 @@ from infogain.analysis.study import Study
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import FAILS, Segments
+from infogain.evaluation.sums import Z_95
+from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount, exact, level, percent
 from infogain.wording import counted, listed, quoted, shortened
 
@@ -17,6 +19,7 @@ CHECKS = (
     "A segment holds when its whole interval lies on its own side of the average. It does not hold when the "
     "held-out rows clearly fall short of the training rows, by over half the way back to the average."
 )
+_NOTICED_GAP = 0.03
 
 
 def judged_rows(listing: Listing, count: float | np.ndarray) -> str:
@@ -67,6 +70,14 @@ def question(study: Study) -> str:
     return f"In {overall} of {rows}, {outcome(scores)}. Which rows are likeliest, and what sets them apart?"
 
 
+def _differs_from_table(listing: Listing) -> bool:
+    """Whether the list takes another share of the held-out rows than of the table, beyond chance."""
+    share, rows = listing.n_listed / listing.n_rows, float(listing.whole.rows)
+    if not listing.held or listing.model.schema.weight:
+        return False
+    return abs(share - listing.share) > max(_NOTICED_GAP, Z_95 * math.sqrt(share * (1 - share) / rows))
+
+
 def answer(listing: Listing) -> str:
     scores, top, whole, schema = listing.judged, listing.top, listing.whole, listing.model.schema
     if len(scores.ranked.scores) == 1:
@@ -76,14 +87,14 @@ def answer(listing: Listing) -> str:
         highest = f"{scores.ranked.scores[0]:,.6g}"
         rows = "held-out row" if listing.held else "row"
         return f"No {rows} scores {exact(listing.cutoff)} or more: the highest score is {highest}."
-    start, target = f"The top {percent(listing.share)} by score", shortened(scores.target, 40)
+    which = " of the held-out rows" if _differs_from_table(listing) else ""
+    start, target = f"The top {percent(listing.share)}{which} by score", shortened(scores.target, 40)
     if not has_shares(scores):
         mean, overall = (level(float(sums.mean), schema, spread(scores)) for sums in (top, whole))
         return f"{start} have a mean {target} of {mean}, against {overall} overall."
     held = f"the total {target}" if scores.is_numeric else f"the rows where {outcome(scores)}"
-    return (
-        f"{start} hold {percent(listing.captured)} of {held}, {top.mean / whole.mean:.1f} times the average."
-    )
+    lift = lift_text(float(top.mean / whole.mean))
+    return f"{start} hold {percent(listing.captured)} of {held}, {lift} times the average."
 
 
 def basis(listing: Listing) -> str:
@@ -117,6 +128,12 @@ def call_list(listing: Listing) -> str:
         f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
         f"those that score {exact(listing.cutoff)} or more."
     )
+    if _differs_from_table(listing):
+        share = listing.n_listed / listing.n_rows
+        said += (
+            f" That is {percent(share)} of the table but {percent(listing.share)} of the held-out rows, "
+            f"because those score {'higher' if listing.share > share else 'lower'} than the rest."
+        )
     if count := listing.model.schema.count:
         said += f" A line of it stands for as many rows as {quoted(count)} says."
     return said
@@ -151,10 +168,24 @@ def error(listing: Listing) -> str:
     )
 
 
+def _beaten(best: Listing, stakes: Stakes) -> str:
+    """The best cut-off is chosen on other rows than those that judge it, so it can lose to no list at all."""
+    earned = float(stakes.profit(best.top))
+    if (more := float(stakes.profit(best.whole)) - earned) > 0:
+        rival = f"acting on everyone earns {amount(more)} more than"
+    elif earned < 0:
+        rival = "acting on no one does better than"
+    else:
+        return ""
+    chosen_on = "the training rows" if best.held else "cross-validated scores"
+    return f" So on these rows {rival} the best cut-off, which was chosen on {chosen_on}."
+
+
 def profit(listing: Listing, stakes: Stakes) -> str:
     """What the listing's own cut-off earns on the judged rows."""
     top, whole = listing.top, listing.whole
     everyone = f"Acting on all of them earns {amount(float(stakes.profit(whole)))}."
+    everyone += _beaten(listing, stakes)
     if not top.rows:
         return f"It acts on none of the {judged_rows(listing, whole.rows)}, and earns 0. {everyone}"
     earned, margin = amount(float(stakes.profit(top))), amount(stakes.margin(top, whole))
@@ -175,9 +206,10 @@ def worth(listing: Listing, best: Listing, stakes: Stakes) -> str:
     if best.cutoff == np.inf:
         return f"{said} {best_cutoff(best)}"
     if best.top.rows == listing.top.rows:
-        return f"{said} It stops at the best cut-off."
+        return f"{said} It stops at the best cut-off.{_beaten(best, stakes)}"
     return (
         f"{said} The cut-off that did best in training takes the top {percent(best.share)}, and earns {most}."
+        f"{_beaten(best, stakes)}"
     )
 
 
@@ -192,6 +224,17 @@ def how_chosen(best: Listing) -> str:
     if best.held:
         return f"{chosen} The curve is of the held-out rows, so it may peak elsewhere."
     return f"{chosen} No rows are held out, so the curve flatters the model."
+
+
+def against_break_even(best: Listing, stakes: Stakes) -> str:
+    """Empty where the two are one."""
+    if best.cutoff == np.inf or math.isclose(best.cutoff, stakes.break_even):
+        return ""
+    return (
+        f"The break-even score of {amount(stakes.break_even)} would be best if every score were exactly "
+        "right. The best cut-off differs because it goes by what the rows really earned, and is a round "
+        "number between two scores."
+    )
 
 
 def best_segment(study: Study) -> str:

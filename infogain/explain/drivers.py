@@ -11,7 +11,7 @@ from infogain.analysis.study.ranking import Filters
 from infogain.data.conditions import Condition, conjunction
 from infogain.data.kinds import DAY
 from infogain.explain import findings
-from infogain.explain.rounding import amount, percent
+from infogain.explain.rounding import UNKNOWN, amount, percent
 from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.order import trusted
@@ -97,6 +97,8 @@ def _span(condition: Condition) -> str:
 
 
 def lift_text(lift: float) -> str:
+    if math.isnan(lift):
+        return UNKNOWN
     return f"{lift:.2f}" if lift < 1.15 else f"{lift:.1f}"
 
 

@@ -2,45 +2,56 @@
 
 import numpy as np
 
+from infogain.explain.rounding import level
 from infogain.models.model import Cells, Model
 from infogain.models.reasons import NO_REASON
 from infogain.models.trees.tree import Tree
-from infogain.wording import amount_text, quoted, rate_text
-
-
-def _score_text(model: Model, score: float) -> str:
-    return amount_text(score) if model.schema.is_numeric else rate_text(score)
+from infogain.wording import quoted
 
 
 def prediction(model: Model, cells: Cells) -> str:
     schema, estimates = model.schema, model.estimates(cells)[0]
     if schema.is_numeric:
-        return f"Prediction: {schema.target} is about {amount_text(estimates[0])}"
+        return f"Prediction: {schema.target} is about {level(estimates[0], schema)}"
     winner = int(model.class_indices(cells)[0])
-    return f"Prediction: {schema.class_names[winner]}, with probability {rate_text(estimates[winner])}"
+    return f"Prediction: {schema.class_names[winner]}, with probability {level(estimates[winner], schema)}"
 
 
-def standing(model: Model, cells: Cells, event: int, cutoff: float | None, among: np.ndarray | None) -> str:
-    """The row's score beside the average, its rank `among` a table's scores, and the decision."""
+def _decision(model: Model, score: float, cutoff: float | None) -> str:
+    if cutoff is None:
+        return ""
+    if np.isinf(cutoff):
+        return "Decision: act, as on every row." if cutoff < 0 else "Decision: leave it, like every row."
+    verdict = "act, since it reaches" if score >= cutoff else "leave it, since it is below"
+    return f"Decision: {verdict} the cut-off of {level(cutoff, model.schema)}."
+
+
+def _rank(score: float, among: np.ndarray | None) -> str:
+    if among is None:
+        return ""
+    higher, tied = int((among > score).sum()), int((among == score).sum())
+    shared = f", a rank that {tied:,} of them share" if tied > 1 else ""
+    return f"Among {len(among):,} rows of the table it would rank {higher + 1:,}{shared}."
+
+
+def answer(
+    model: Model, cells: Cells, event: int, cutoff: float | None, among: np.ndarray | None, of_interest: bool
+) -> tuple[str, str]:
+    """A heading, and the row's standing `among` a table's scores.
+
+    For a class `of_interest` the likeliest class is left unsaid, since the decision does not follow it.
+    """
     schema, score = model.schema, float(model.estimates(cells)[0, event])
-    average = _score_text(model, float(schema.objective().estimates(model.totals)[event]))
-    if schema.is_numeric:
-        said = [f"The average is {average}."]
-    else:
-        label = quoted(schema.classes[event])
-        said = [f"Its chance of {label} is {rate_text(score)}, against {average} on average."]
-    if among is not None:
-        higher, tied = int((among > score).sum()), int((among == score).sum())
-        shared = f", a rank that {tied:,} of them share" if tied > 1 else ""
-        said.append(f"Among {len(among):,} rows of the table it would rank {higher + 1:,}{shared}.")
-    if cutoff is not None and np.isinf(cutoff):
-        said.append(
-            "Decision: act, as on every row." if cutoff < 0 else "Decision: leave it, like every row."
-        )
-    elif cutoff is not None:
-        verdict = "act, since it reaches" if score >= cutoff else "leave it, since it is below"
-        said.append(f"Decision: {verdict} the cut-off of {_score_text(model, cutoff)}.")
-    return " ".join(said)
+    average = level(schema.objective().estimates(model.totals)[event], schema)
+    heading, beside = prediction(model, cells), f"The average is {average}."
+    decided = _decision(model, score, cutoff)
+    if not schema.is_numeric:
+        chance = f"Its chance of {quoted(schema.classes[event])} is {level(score, schema)}"
+        if of_interest:
+            heading, decided = f"{chance}. {decided}".strip(), ""
+        else:
+            beside = f"{chance}, against {average} on average."
+    return heading, " ".join(filter(None, [beside, _rank(score, among), decided]))
 
 
 def why(model: Model, cells: Cells, event: int) -> str:

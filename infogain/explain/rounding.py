@@ -7,6 +7,7 @@ from infogain.data.schema import Schema
 from infogain.wording import amount_text, rate_text
 
 UNKNOWN = "–"
+_CENTS_SUFFICE = 0.1  # A smaller amount of money, or a smaller difference, needs more digits.
 
 
 def percent(share: float) -> str:
@@ -24,8 +25,10 @@ def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
     digits = amount_text(abs(value), scale)
     if notation and len(notation.currencies) == 1:
         (currency,) = notation.currencies
-        if digits[-2:-1] == ".":
-            digits += "0"
+        decimals = len(digits.partition(".")[2])
+        size = min(abs(value), scale or math.inf)
+        if "e" not in digits and (decimals == 1 or (decimals > 2 and size >= _CENTS_SUFFICE)):
+            digits = f"{abs(value):,.2f}"
         digits = f"{digits} {currency}" if currency.isalpha() else currency + digits
     elif notation and notation.unit:
         digits += f" {notation.unit}"

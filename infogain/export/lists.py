@@ -8,6 +8,7 @@ import pandas as pd
 from infogain.analysis.listing import Lines, Listing
 from infogain.analysis.study import Study
 from infogain.explain.decision import has_shares, spread
+from infogain.explain.drivers import lift_text
 from infogain.explain.engines import MOST_LISTED
 from infogain.explain.rounding import UNKNOWN, level, percent
 from infogain.export.tables import with_columns
@@ -107,7 +108,7 @@ def tenths_table(listing: Listing) -> pd.DataFrame:
         noun.capitalize(): [level(value, listing.model.schema, spread(scores)) for value in gains[noun]],
     }
     if has_shares(scores):
-        table["Lift"] = [f"{times:.1f}" for times in gains["lift"]]
+        table["Lift"] = [lift_text(times) for times in gains["lift"]]
         table["Held so far"] = [percent(share) for share in gains["captured"]]
     return pd.DataFrame(table)
 
@@ -128,7 +129,7 @@ def segments_table(study: Study, levels: int | None = 4) -> pd.DataFrame:
     }
     if has_shares(study.listing().training):
         lifts = lift(found.training.mean, found.training.whole().mean)
-        table["Lift"] = [UNKNOWN if np.isnan(times) else f"{times:.1f}" for times in lifts]
+        table["Lift"] = [lift_text(times) for times in lifts]
     if found.held:
         cells = zip(*map(levels_of, (found.held.mean, *found.held.interval())), strict=True)
         table[f"Held-out {noun} (95% interval)"] = [

@@ -1,11 +1,14 @@
 """The scored file: the user's own cells, with our columns after them."""
 
+import io
+
 import pandas as pd
 
+from infogain.analysis.problem import Loaded
 from infogain.data.notation import Notation
 from infogain.export.scoring import Scored
 from infogain.export.spreadsheet import csv_text, xlsx_bytes
-from infogain.reading import Table
+from infogain.reading import Table, read_table
 from infogain.reading.names import plain_name
 
 _SEPARATORS = (",", ";", "\t", "|")
@@ -31,9 +34,25 @@ def texts_by_name(table: Table) -> pd.DataFrame:
     return pd.DataFrame({name: own.iloc[:, places[name]] for name in table.frame if name in places})
 
 
+def own_texts(loaded: Loaded, max_mb: float) -> pd.DataFrame:
+    """A table keeps no text, so its file is read again."""
+    if not isinstance(content := loaded.source.content, bytes):
+        return pd.DataFrame(content[1:], columns=loaded.table.frame.columns, dtype="str")
+    how = loaded.reading.arguments()
+    return texts_by_name(read_table(io.BytesIO(content), max_mb=max_mb, keep_original=True, **how))
+
+
+def as_written(rows: pd.DataFrame, table: Table, texts: pd.DataFrame) -> pd.DataFrame:
+    """Some of the table's `rows` in its own `texts`. A column that was changed, as into bands, stays so."""
+    written = rows.copy(deep=False)
+    for name in texts.columns.intersection(rows.columns):
+        if rows[name].equals(table.frame[name].loc[rows.index]):
+            written[name] = texts[name].loc[rows.index]
+    return written
+
+
 def separator_of(table: Table) -> str:
-    separator = table.original and table.original.separator
-    return separator if separator and separator in _SEPARATORS else ","
+    return table.separator if table.separator and table.separator in _SEPARATORS else ","
 
 
 def decimal_of(table: Table) -> str:

@@ -75,9 +75,9 @@ def csv_text(frame: pd.DataFrame, separator: str = ",", decimal: str = ".", head
     return "\r\n".join([*written, ""])
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
+def csv_bytes(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """The BOM tells Excel that this is UTF-8."""
-    return csv_text(frame).encode("utf-8-sig")
+    return csv_text(frame, separator, decimal).encode("utf-8-sig")
 
 
 def xlsx_objection(rows: int, columns: int) -> str:

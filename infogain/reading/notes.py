@@ -1,5 +1,6 @@
 """What the reader decided, in sentences."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -46,6 +47,11 @@ def rows_text(numbers: RowNumbers) -> str:
     where = Where()
     where.add(numbers)
     return where.rows()
+
+
+def fact_of(note: str) -> str:
+    """Without its closing advice on how to read the file, for a reader who has no controls."""
+    return re.sub(r"(?:\. Set|\. Check|, so check) the [^.“”]*\.$", ".", note)
 
 
 class Doubt(NamedTuple):

@@ -40,6 +40,7 @@ class Table:
     doubts: tuple[Doubt, ...] = ()
     original: Original | None = None
     progress: float = 1.0
+    separator: str | None = field(default=None, kw_only=True)  # Only delimited text has one.
 
 
 def read_table(
@@ -128,6 +129,7 @@ def _tables(source: Source, request: Request, max_mb: float, size: float) -> Ite
                 doubts,
                 original,
                 float(progress),
+                separator=cells.separator,
             )
 
 

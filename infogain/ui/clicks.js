@@ -8,3 +8,24 @@ window.infogainClickGuard ??= (() => {
   };
 })();
 addEventListener("click", window.infogainClickGuard, true);
+
+// A number box drops a comma, so 2,5 would be 25. Digits after a mark count only as a group of thousands.
+window.infogainWholeGuard ??= (() => {
+  let box, after;
+  return (event) => {
+    if (event.target.type !== "number") return;
+    if (event.type === "keydown" && /^(.|Shift)$/.test(event.key) && !event.ctrlKey && !event.metaKey) return;
+    const typed = event.type === "beforeinput" ? event.data : null;
+    if (event.target !== box || !typed || event.inputType !== "insertText") after = undefined;
+    box = event.target;
+    if (!typed || (after === undefined && !/[.,]/.test(typed))) return;
+    event.preventDefault();
+    const [whole, ...groups] = (after === undefined ? typed : `,${after}${typed}`).split(/[.,]/);
+    after = groups.at(-1).length === 3 ? undefined : groups.at(-1);
+    const digits = whole + groups.filter((group) => group.length === 3).join("");
+    if (digits) document.execCommand("insertText", false, digits);
+  };
+})();
+for (const type of ["beforeinput", "focusout", "pointerdown", "keydown"]) {
+  addEventListener(type, window.infogainWholeGuard, true);
+}

@@ -108,7 +108,7 @@ def tree_controls(study: Study) -> None:
         with right:
             BRANCHES.select()
             DEPTH.number(unset="No limit")
-            MIN_GAIN.number(step=0.01)
+            MIN_GAIN.decimal()
             if has_classes:
                 BALANCED.toggle()
 
@@ -122,7 +122,7 @@ def boost_controls() -> None:
             LEARNER_CRITERION.select()
         with right:
             LEARNER_BRANCHES.select()
-            RATE.number(step=0.1)
+            RATE.decimal()
             BOOST_BALANCED.toggle()
             EARLY_STOP.toggle()
 
@@ -135,5 +135,5 @@ def booster_control(shown: str) -> None:
 def gradient_controls() -> None:
     with st.popover("Settings", icon=":material/tune:"):
         PAIRS.number()
-        GRADIENT_RATE.number(step=0.05)
+        GRADIENT_RATE.decimal()
         GRADIENT_ROUNDS.number(unset="Stops by itself")

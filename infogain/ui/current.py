@@ -9,6 +9,7 @@ import streamlit as st
 from infogain.analysis.problem import Loaded, load
 from infogain.analysis.record import HandEdits
 from infogain.analysis.study import Study
+from infogain.export.predictions import decimal_of, separator_of
 from infogain.progress import Progress
 from infogain.ui import session
 from infogain.ui.setting import Setting
@@ -30,6 +31,21 @@ def change_by_hand(edits: HandEdits) -> None:
 
 def loaded() -> Loaded:
     return load(session.workspace().source, session.analysis().reading, session.cache(), session.max_mb())
+
+
+def csv_marks() -> tuple[str, str]:
+    """The separator and the decimal mark of the upload behind the table in use."""
+    space = session.own_tables().get(session.workspace().original or session.visit().table)
+    if space is None:
+        return ",", "."
+    cache = session.visit().cache_for(space.source)
+    table = load(space.source, space.analysis.reading, cache, session.max_mb()).table
+    return separator_of(table), decimal_of(table)
+
+
+def decimal_mark() -> str:
+    marks = [notation.decimal for notation in loaded().table.notations.values()]
+    return "," if marks.count(",") > marks.count(".") else "."
 
 
 def target() -> str:

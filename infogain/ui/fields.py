@@ -116,10 +116,8 @@ def number(
     unset: str = "",
     **looks: Any,
 ) -> None:
-    """Whole where `low` is. With `unset`, the words for it, the field may be left empty."""
+    """A whole number. With `unset`, the words for it, the field may be left empty."""
     widget, tie = _bind(name, value, report, (low, high))
-    if isinstance(low, float):
-        looks = {"format": "%g", **looks}
     if unset:
         # Only a field whose default is None can be emptied, so its value has to be sent: until the browser
         # is known to have it, and then for as long as an earlier one may be on its way.

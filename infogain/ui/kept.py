@@ -89,7 +89,7 @@ def _forget(*keys: str) -> None:
 def kept_list() -> None:
     if not (entries := _entries()):
         return
-    with st.popover(f"Kept ({len(entries)})", key="kept"), st.container(width=380):
+    with st.popover(f"Stored tables ({len(entries)})", key="kept", width="stretch"), st.container(width=380):
         text.say("Kept in this browser, so that a reload loses nothing:")
         for key, (title, about) in entries.items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -62,10 +62,8 @@ class Choice(Option):
 
 @dataclass(frozen=True)
 class Number(Option):
-    """Whole where `low` is."""
-
-    low: float
-    high: float
+    low: int
+    high: int
 
     def spelling(self) -> Spelling:
         return Between(self.low, self.high)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from infogain.analysis.links import SPELLINGS
 from infogain.analysis.problem import Loaded, takes_as_number
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.study import Study
@@ -49,8 +50,24 @@ def is_guess(target: str) -> bool:
     return target not in (session.analysis().target.column, session.workspace().defaults.target.column)
 
 
+def _question() -> tuple[str | None, str, bool]:
+    chosen, target = session.analysis(), current.target()
+    return chosen.reading.sheet, target, takes_as_number(current.loaded().profiles[target], chosen.target)
+
+
+def _ask_another(setting: Setting, value: str) -> None:
+    """Change the target, or how it is taken. One that was asked about before comes back as it was left."""
+    left = session.workspace().other_targets
+    left[_question()] = left[_question()[:2]] = session.analysis()
+    setting.set(value)
+    if earlier := left.get(_question()[:2] if setting is _TARGET else _question()):
+        for path in (SPELLINGS[key][0] for key in (*setting.clears, "bands")):
+            session.propose(session.analysis().changed(path, earlier.at(path)))
+
+
 def _target_controls(loaded: Loaded, target: str) -> None:
-    fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, _TARGET.set, help=_TARGET.help)
+    choose, take_as = partial(_ask_another, _TARGET), partial(_ask_another, _TAKEN_AS)
+    fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, choose, help=_TARGET.help)
     if is_guess(target):
         text.caption("This is a guess. Change it if it is wrong.")
     profile = loaded.profiles[target]
@@ -58,9 +75,7 @@ def _target_controls(loaded: Loaded, target: str) -> None:
     if profile.kind == "number" and profile.distinct > 2:
         titles = {"number": "A number", "classes": "Bands" if profile.continuous else "Classes"}
         shown = "number" if is_number else "classes"
-        fields.segments(
-            _TAKEN_AS.key, _TAKEN_AS.label, titles, shown, _TAKEN_AS.set, label_visibility="collapsed"
-        )
+        fields.segments(_TAKEN_AS.key, _TAKEN_AS.label, titles, shown, take_as, label_visibility="collapsed")
     if profile.continuous and not is_number:
         with st.container(horizontal=True, wrap=False):
             _BANDS.number()

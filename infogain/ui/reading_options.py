@@ -90,6 +90,9 @@ def sheet_and_doubts() -> set[str]:
             doubts.setdefault(option, []).append(sentence)
     if subject.analysis.reading.encoding:  # Its preview is how the user tells that it is the right one.
         doubts.setdefault("encoding", [])
+    elif not subject.error:  # Most files that are not Unicode are read rightly, so this is no alarm.
+        for sentence in doubts.pop("encoding", []):
+            text.caption(sentence)
 
     for sentence in doubts.pop("sheet", []):
         text.warning(sentence)

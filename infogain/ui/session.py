@@ -31,6 +31,8 @@ class Workspace:
     """A table, the `analysis` chosen for it since its `defaults`, and the `view` that is taken of it.
 
     `other_sheets` keeps the analysis of each sheet that was left. An edited copy names its `original`.
+    `other_targets` keeps that of each target that was left. An upload that `follows` another table has its
+    columns but for the target, and names both.
     """
 
     title: str
@@ -40,6 +42,8 @@ class Workspace:
     view: dict[str, str] = field(default_factory=dict)
     other_sheets: dict[str | None, Analysis] = field(default_factory=dict)
     original: str | None = None
+    other_targets: dict[object, Analysis] = field(default_factory=dict)
+    follows: tuple[str, str] | None = None
     to_score: Source | None = None
     read_to_score: Reading = field(default_factory=Reading)
     # What was entered in the form for one example, and the row that the form started from.
@@ -211,6 +215,7 @@ def edit_table(rows: list[list[str]], changed: Analysis) -> None:
         title, view = f"{space.title} (edited)", dict(space.view)
         # It is the same turn, so that the grid being typed in stays as it is.
         now.table = add_table(Workspace(title, source, space.defaults, changed, view, original=now.table))
+        workspace().to_score, workspace().read_to_score = space.to_score, space.read_to_score
     else:
         space.source, space.analysis = source, changed
 

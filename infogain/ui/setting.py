@@ -6,6 +6,7 @@ from typing import Any
 
 from infogain.analysis.links import SPELLINGS
 from infogain.ui import fields, session
+from infogain.ui.decimals import decimal
 from infogain.ui.options import forget
 
 # In another tree, the same place would be a node that the user never chose.
@@ -60,6 +61,10 @@ class Setting:
             self.key, self.label, span.low, span.high, self.get(), self.set, help=self.help, **looks
         )
         return self.get()
+
+    def decimal(self) -> None:
+        span: Any = SPELLINGS[self.key][1]
+        decimal(self.key, self.label, self.get(), self.set, low=span.low, high=span.high, help=self.help)
 
     def text(self, **looks: Any) -> str:
         fields.text(self.key, self.label, self.get(), self.set, help=self.help, **looks)

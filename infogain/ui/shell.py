@@ -13,6 +13,7 @@ from infogain.ui import (
     history,
     internals,
     kept,
+    next_file,
     saved,
     session,
     stage,
@@ -54,6 +55,8 @@ def _point_to_decide(title: str, at_once: bool) -> None:
 
 
 def _show(chosen: st.Page) -> None:
+    if next_file.was_taken_up() and chosen.title != PAGES["decide"][0]:
+        st.switch_page(page("decide"))
     is_new = saved.was_just_met()
     if saved.in_use() and chosen.title != PAGES["decide"][0]:
         _point_to_decide(chosen.title, is_new)
@@ -65,6 +68,7 @@ def _show(chosen: st.Page) -> None:
     if deck:
         stage.present_button()
     sidebar()
+    next_file.offer()
     st.session_state[_FRAMED] = True
     chosen.run()
 

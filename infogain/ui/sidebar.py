@@ -33,7 +33,7 @@ def sidebar() -> None:
         with st.container():
             kept.trouble()
             in_the_open = reading_options.sheet_and_doubts()
-        with st.container(horizontal=True, gap="xsmall", wrap=False):
+        with st.container(gap="xsmall"):
             reading_options.other_options(in_the_open)
             kept.kept_list()
         if saved.in_use():

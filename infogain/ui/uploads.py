@@ -14,7 +14,7 @@ from infogain.analysis.sources import Source
 from infogain.cli import FILE_VARIABLE, launcher
 from infogain.errors import InputError
 from infogain.reading import MEGABYTE
-from infogain.ui import fields, internals, memory, saved, session, storage, text
+from infogain.ui import fields, internals, memory, next_file, saved, session, storage, text
 from infogain.ui.session import Attempt, Workspace
 from infogain.wording import quoted, shortened
 
@@ -156,8 +156,10 @@ def try_attempt() -> None:
         except InputError as problem:
             attempt.error = str(problem)
         else:
-            before = session.visit().table
+            before, is_new = session.visit().table, attempt.dropped and not attempt.table
             _adopt(attempt)
+            if is_new:
+                next_file.recognise(before)
             saved.introduce(before, attempt.dropped)
 
 

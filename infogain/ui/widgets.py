@@ -8,8 +8,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from infogain.analysis.study import Study
+from infogain.export.predictions import as_written, own_texts
 from infogain.export.spreadsheet import csv_bytes
-from infogain.ui import fields, session, text
+from infogain.ui import current, fields, session, text
 from infogain.ui.chart import chart as chart
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Number, forget
@@ -36,7 +38,20 @@ def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None, **looks
 
 def download(label: str, frame: Callable[[], pd.DataFrame], file: str) -> None:
     """`frame` is called only after a click."""
-    download_file(label, lambda: csv_bytes(frame()), file, "text/csv")
+    download_file(label, lambda: csv_bytes(frame(), *current.csv_marks()), file, "text/csv")
+
+
+def download_rows(label: str, rows: Callable[[], pd.DataFrame], file: str, study: Study) -> None:
+    """Some of the study's rows, under their own index, with each cell as the file wrote it."""
+    loaded = study.problem.loaded
+
+    def written() -> pd.DataFrame:
+        if loaded.source.engine:
+            return rows()
+        texts = study.remember("Reading the file’s text", (), lambda _: own_texts(loaded, session.max_mb()))
+        return as_written(rows(), loaded.table, texts)
+
+    download(label, written, file)
 
 
 def python(code: str) -> None:

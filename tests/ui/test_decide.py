@@ -34,12 +34,12 @@ def test_the_list_stays_put_when_it_is_spelled_another_way_and_travels_in_the_li
     assert len(downloaded(visitor, "Download call list")) == visitor.widget("top_rows").value
     assert visitor.set("list_by", "cutoff").headline == answer
     assert Visitor("decide", **visitor.link).headline == answer
-    assert "No held-out row scores 2 or more" in visitor.set("cutoff", 2.0).headline
+    assert "No held-out row scores 2 or more" in visitor.set("cutoff", "2").headline
     assert visitor.set("target", "housing").headline.startswith("The top")
 
 
 def test_the_best_cutoff_can_be_taken():
-    visitor = Visitor("decide", sample="bank", decide_tab="profit").set("value", 80.0).set("cost", 10.0)
+    visitor = Visitor("decide", sample="bank", decide_tab="profit").set("value", "80").set("cost", "10")
     share = visitor.text.split("which takes the top ")[1].split("%")[0]
     assert visitor.click("Use the best cut-off").headline.startswith(f"The top {share}% by score")
     called = downloaded(visitor, "Download call list").query("part == 'held out'")
@@ -48,7 +48,7 @@ def test_the_best_cutoff_can_be_taken():
 
 @pytest.mark.parametrize(
     ("name", "entered", "cause"),
-    [("cost", -5.0, "without a minus sign"), ("cost", 500.0, "not even a certain"), ("value", 0.0, "is 0")],
+    [("cost", "-5", "without a minus sign"), ("cost", "500", "not even a certain"), ("value", "0", "is 0")],
 )
 def test_stakes_that_make_no_sense_get_a_sentence_and_stay_to_be_mended(name, entered, cause):
     visitor = Visitor("decide", sample="credit", decide_tab="profit", top=40).set(name, entered)

@@ -42,12 +42,12 @@ def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None) -> str:
 
 
 def chart(figure: go.Figure, description: str) -> str:
-    """A figure that needs more than the column scrolls on screen, and shrinks on paper."""
+    """A figure that needs more than the column takes the margins on screen, and shrinks on paper."""
     figure.update_layout(template="plotly_white")
     drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
     width = (figure.layout.meta or {}).get("min_width", 0)
     sized = f'<div style="min-width:{width}px; --fit:{_WIDTH / max(width, _WIDTH):.3f}">{drawn}</div>'
-    return f'<figure role=img aria-label="{escape(description)}">{sized}</figure>'
+    return f'<figure role=img aria-label="{escape(description)}" style="--needs:{width}px">{sized}</figure>'
 
 
 def document(heading: str, first_page: Iterable[str], appendix: Iterable[str]) -> str:

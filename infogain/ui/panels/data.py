@@ -16,6 +16,8 @@ from infogain.slides.lesson import CHAPTERS
 from infogain.ui import current, history, question, session, shell, text, widgets
 from infogain.wording import counted, listed, quoted, shortened
 
+_REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
+
 
 def _link(page: str, label: str, **query: str) -> None:
     st.page_link(
@@ -118,8 +120,14 @@ def columns_panel(loaded: Loaded, study: Study | None) -> None:
         height="content" if len(table) < 30 else 600,
         disabled=table.columns.drop(["In use", "Type"]),
         column_config={
-            "Type": st.column_config.SelectboxColumn(options=KINDS, required=True),
-            "Missing": st.column_config.NumberColumn(format="%.1f%%"),
-            "Distribution": st.column_config.BarChartColumn(y_min=0, width="small"),
+            "In use": st.column_config.CheckboxColumn(width=75),
+            "Type": st.column_config.SelectboxColumn(options=KINDS, required=True, width=85),
+            "Distinct": st.column_config.NumberColumn(width=70),
+            "Missing": st.column_config.NumberColumn(format="%.1f%%", width=70),
+            "Distribution": st.column_config.BarChartColumn(y_min=0, width=90),
+            "Remark": st.column_config.TextColumn(width=300),
         },
     )
+    if long := [f"{quoted(name)}: {said}" for name, said in remarks.items() if len(said) > _REMARK_ROOM]:
+        with st.expander("The longer remarks in full", expanded=len(long) <= _REMARKS_IN_THE_OPEN):
+            text.bullets(long)

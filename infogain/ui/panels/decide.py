@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,7 +15,8 @@ from infogain.explain.engines import cut_short
 from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
-from infogain.ui import fields, question, session, text, widgets
+from infogain.ui import current, fields, question, session, text, widgets
+from infogain.ui.decimals import decimal
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
 from infogain.ui.panels.saved import save_panel
@@ -72,14 +72,12 @@ def depth_control(listing: Listing) -> None:
     elif _BY.get() == "rows":
         _ROWS.number(step=decision.round_step(listing.n_rows, least=1), width=200)
     else:
-        scores = listing.everyone.scores
-        step = decision.round_step(scores[0] - scores[-1]) if listing.judged.is_numeric else 0.01
-        looks: dict[str, Any] = {"step": float(step), "format": "%.15g", "width": 200}
-        fields.number(_CUTOFF.key, _CUTOFF.label, None, None, listing.cutoff, _CUTOFF.set, **looks)
+        mark = current.decimal_mark()
+        decimal(_CUTOFF.key, _CUTOFF.label, listing.cutoff, _CUTOFF.set, mark=mark, width=200)
 
 
 def call_list_button(study: Study) -> None:
-    widgets.download("Download call list", partial(lists.call_list, study), "call-list.csv")
+    widgets.download_rows("Download call list", partial(lists.call_list, study), "call-list.csv", study)
 
 
 def notes(listing: Listing, study: Study) -> None:
@@ -89,7 +87,7 @@ def notes(listing: Listing, study: Study) -> None:
 
 
 def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act: Callable[[], None]) -> None:
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"offer {label}"):
         say(sentence)
         fields.button(f"{label} {date}", label, act, width=165)
 

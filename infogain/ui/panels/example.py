@@ -55,11 +55,18 @@ def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series
 
 def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
     data = study.data.at_hand()
-    number = Number(
-        "row", "Start from row", 1, 1, len(data), help="Then change any value, or type a new one."
-    )
+    option, numbers = Number("row", "Start from row", 1, 1, len(data)), study.problem.row_numbers(data)
+    row = option.get() - 1  # A link counts the rows in use, and the field those of the file.
+
+    def go_to(number: int) -> None:
+        """Past any rows that are not in use, the way that the user was going."""
+        is_up = number > numbers[row]
+        option.set(int(np.searchsorted(numbers, number, "left" if is_up else "right")) + int(is_up))
+
+    about = "Its number in the file. Rows with no target are skipped. Then change any value, or type one."
+    first, now, last = numbers[[0, row, -1]].tolist()
     with widgets.toolbar():
-        row = number.field(width=160) - 1
+        fields.number(option.key, option.label, first, last, now, go_to, help=about, width=160)
         values = data.source.iloc[[data.positions[row]]].reset_index(drop=True)
         outcome = values[data.target].iloc[0]
         really = amount_text(float(outcome)) if data.schema.is_numeric else quoted(outcome)

@@ -1,6 +1,6 @@
 """What the list earns, and the cut-off that earns most."""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -12,7 +12,8 @@ from infogain.errors import InputError
 from infogain.evaluation.profit import Stakes
 from infogain.explain import decision
 from infogain.explain.score_working import break_even_line, margin_line, profit_line
-from infogain.ui import fields, text, widgets
+from infogain.ui import current, fields, text, widgets
+from infogain.ui.decimals import decimal
 from infogain.ui.panels.decide import stop_at
 from infogain.ui.setting import Setting
 from infogain.wording import quoted
@@ -31,15 +32,11 @@ def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
         label, gained = "Value of one unit", f"for each unit of {quoted(scores.target)} on the list"
     else:
         label, gained = _VALUE.label, f"on average by acting on a row where {decision.outcome(scores)}"
-    looks: dict[str, Any] = {"format": "%.15g", "step": 1.0, "width": 190}
+    field = partial(decimal, mark=current.decimal_mark(), width=190)
     about = text.literal(f"What you gain {gained}.")
-    fields.number(
-        _VALUE.key, label, None, None, stakes.value, lambda v: give(v, stakes.cost), help=about, **looks
-    )
+    field(_VALUE.key, label, stakes.value, lambda value: give(value, stakes.cost), help=about)
     about = "What you pay for every row on the list."
-    fields.number(
-        _COST.key, _COST.label, None, None, stakes.cost, lambda c: give(stakes.value, c), help=about, **looks
-    )
+    field(_COST.key, _COST.label, stakes.cost, lambda cost: give(stakes.value, cost), help=about)
 
 
 def profit_panel(listing: Listing, study: Study) -> None:
@@ -60,7 +57,7 @@ def profit_panel(listing: Listing, study: Study) -> None:
         text.heading(decision.best_cutoff(best))
         text.say(decision.profit(best, stakes))
     widgets.chart(profit_curve(listing, best, stakes), "profit", "Profit by how far down the list you go")
-    text.caption(decision.how_chosen(best))
+    text.caption(f"{decision.how_chosen(best)} {decision.against_break_even(best, stakes)}")
     text.bullets(decision.confusion(best))
     lines = [break_even_line(stakes), profit_line("Profit at the best cut-off", stakes, best.top)]
     text.working([*lines, margin_line(stakes, best), profit_line("Profit of your list", stakes, listing.top)])

@@ -38,7 +38,7 @@ def segments_panel(listing: Listing, study: Study) -> None:
     with widgets.toolbar():
         chosen = Choice("rule", "Segment", next(iter(titles)), titles).select()
         rows = partial(lists.segment_rows, study, int(chosen))
-        widgets.download("Download its rows", rows, f"segment-{chosen}.csv")
+        widgets.download_rows("Download its rows", rows, f"segment-{chosen}.csv", study)
     place = list(titles).index(chosen)
     text.say(found.rules[place].text(_LEVELS_NAMED))
     if note := cut_short(int(found.rows[place]), study.data):

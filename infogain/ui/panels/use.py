@@ -4,7 +4,6 @@ In each panel `event` is the index of the estimate that ranks the rows, and a ro
 `cutoff` is acted on. The `study` is None for a model that was loaded without its table.
 """
 
-import io
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -22,6 +21,7 @@ from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
 from infogain.explain import growth, prediction, working
 from infogain.explain.engines import sampled
+from infogain.explain.rounding import percent
 from infogain.export import predictions
 from infogain.export.scoring import Scored, read_like, score_table
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
@@ -31,7 +31,7 @@ from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells, Model
 from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
-from infogain.reading import Table, read_table
+from infogain.reading import Table
 from infogain.ui import fields, internals, memory, reading_options, session, text, widgets
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Text
@@ -85,8 +85,10 @@ def row_panel(
     if study:
         among = study.remember("Ranking the rows", (model, index), lambda _: _scores(model, study, index))
     with answer:
-        text.heading(prediction.prediction(model, cells))
-        text.say(prediction.standing(model, cells, index, cutoff, among))
+        of_interest = study.interest is not None if study else cutoff is not None
+        heading, standing = prediction.answer(model, cells, index, cutoff, among, of_interest)
+        text.heading(heading)
+        text.say(standing)
         text.say(prediction.why(model, cells, index))
     if isinstance(model, Tree):
         _path(model, cells, study.interest if study else index)
@@ -103,7 +105,12 @@ def _scores(model: Model, study: Study, event: int) -> np.ndarray:
 def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
     node = tree.nodes[tree.apply(cells)[0]]
     rows = counted(node.n_rows, "training row")
-    text.caption(f"The row stops at a node of {rows}. {growth.verdict(node, tree, interest)}")
+    said = f"The row stops at a node of {rows}. {growth.verdict(node, tree, interest)}"
+    if interest is not None and not tree.schema.is_numeric:
+        share = node.weights[interest] / node.weights.sum()
+        if percent(share) != percent(tree.estimates(cells)[0, interest]):
+            said += " The row’s chance differs from that share because it is smoothed."
+    text.caption(said)
     figure = draw_tree(tree, focus=node, lit=True, interest=interest)
     widgets.chart(figure, "path_drawing", "The tree, with the row's path lit")
 
@@ -155,6 +162,10 @@ def file_panel(
     if (source := space.to_score) is None:
         text.caption(f"It needs {listed(_needed(model), 12) or 'no particular column'}.")
         return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        said = f"Holding {quoted(source.file)}. It stays through any change of settings, until you reload."
+        st.caption(text.literal(said), width="content")
+        fields.button(f"remove {source.digest}", "Remove it", partial(setattr, space, "to_score", None))
     first = study.analysis.reading if study else None
     scored_panel(model, source, space.read_to_score, cutoff, _event_index(model, study, event), first)
 
@@ -188,6 +199,13 @@ def scored_panel(
     if scored:
         _notes(scored, model)
         _preview(scored, model)
+        text.caption(_in_the_call_list(model, event))
+
+
+def _in_the_call_list(model: Model, event: int) -> str:
+    score = "prediction" if model.schema.is_numeric else f"P({model.schema.class_names[event]})"
+    rule = ", and “rule_number” is its “segment”" if isinstance(model, Tree) else ""
+    return f"{quoted(score)} is the call list’s “score”{rule}."
 
 
 def _file_summary(scored: Scored, file: str, cutoff: float | None) -> str:
@@ -265,20 +283,10 @@ def sql_panel(
         text.caption("This is only the start. The download has all of it.")
 
 
-def _own_texts(study: Study) -> pd.DataFrame:
-    loaded = study.problem.loaded
-    if not isinstance(content := loaded.source.content, bytes):
-        return pd.DataFrame(content[1:], columns=loaded.table.frame.columns, dtype="str")
-    how = loaded.reading.arguments()
-    table = read_table(io.BytesIO(content), max_mb=session.max_mb(), keep_original=True, **how)
-    return predictions.texts_by_name(table)
-
-
 def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: dict[str, Any]) -> None:
     def run(_: object) -> SqlCheck:
-        return check_sql(
-            model, study.data.at_hand().source, dialect, _own_texts(study) if raw else None, **options
-        )
+        texts = predictions.own_texts(study.problem.loaded, session.max_mb()) if raw else None
+        return check_sql(model, study.data.at_hand().source, dialect, texts, **options)
 
     if raw and study.data.in_engine:
         text.caption("The table’s own text is not at hand, so this form was not checked.")

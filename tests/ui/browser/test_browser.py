@@ -127,7 +127,7 @@ def test_widgets_show_their_settings_after_a_new_range_and_in_popovers(visit):
     settle(page)
     expect(page.locator("[class*=st-key-round--]").get_by_test_id("stSliderThumbValue")).to_have_text("3")
     press(page, "Settings")
-    expect(page.get_by_role("spinbutton", name="Learning rate")).to_have_value("1")
+    expect(page.get_by_role("textbox", name="Learning rate")).to_have_value("1")
     page.keyboard.press("Escape")
     press(page, "Hold-out and weights")
     expect(page.get_by_role("spinbutton", name="Rows held out")).to_have_value("25")
