@@ -10,6 +10,7 @@ import streamlit as st
 from infogain.analysis.problem import load
 from infogain.errors import InputError
 from infogain.reading import ENCODINGS, Table, preview
+from infogain.reading.notes import fact_of
 from infogain.ui import fields, saved, session, text
 from infogain.ui.session import Attempt, Workspace
 
@@ -92,7 +93,7 @@ def sheet_and_doubts() -> set[str]:
         doubts.setdefault("encoding", [])
     elif not subject.error:  # Most files that are not Unicode are read rightly, so this is no alarm.
         for sentence in doubts.pop("encoding", []):
-            text.caption(sentence)
+            text.caption(fact_of(sentence))
 
     for sentence in doubts.pop("sheet", []):
         text.warning(sentence)

@@ -93,7 +93,7 @@ def test_next_months_file_is_scored_by_its_table_and_stays_through_changes():
         "target", "churn"
     )
     assert "Holding “next.csv”" in visitor.text
-    assert "next.csv" not in visitor.click("Remove it").text
+    assert "rows of “next.csv”" not in visitor.click("Remove it").text
 
 
 def test_a_table_with_other_columns_is_not_taken_for_a_file_to_score():

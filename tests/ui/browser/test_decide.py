@@ -76,3 +76,18 @@ def test_the_reports_first_page_fits_on_paper_with_long_labels_and_many_cautions
         expect(page.locator("main")).to_contain_text("more cautions")
         assert page.locator("main").bounding_box()["height"] <= PAPER["height"]
         assert page.evaluate("document.documentElement.scrollWidth") <= PAPER["width"]
+
+
+def test_a_typed_comma_never_makes_a_number_ten_times_as_large(visit):
+    page = visit("/decide?sample=credit&decide_tab=profit&list_by=rows")
+    rows = page.get_by_role("spinbutton", name="Rows of the whole table")
+    for typed, shown in ("2,5", "2"), ("1,000", "1000"), ("1.000", "1000"), ("25", "25"):
+        rows.press("ControlOrMeta+a")
+        rows.press_sequentially(typed)
+        expect(rows).to_have_value(shown, timeout=5000)
+    rows.press("Enter")
+    settle(page)
+    cost = page.get_by_role("textbox", name="Cost of an action")
+    cost.fill("12,5")
+    cost.press("Enter")
+    page.wait_for_url("**cost=12.5**")
