@@ -107,4 +107,4 @@ def node_panel(tree: Tree, study: Study) -> None:
     label = "Its impurity, on weights" if tree.is_weighted else "Its impurity"
     text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
     rows_table(tree, rows)
-    widgets.download("Download these rows", lambda: tree.data.at_hand().frame(rows), "node.csv")
+    widgets.download_rows("Download these rows", lambda: tree.data.at_hand().frame(rows), "node.csv", study)

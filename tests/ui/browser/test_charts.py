@@ -1,8 +1,11 @@
 """A chart stays on the page while its figure changes, and takes every click."""
 
+import pytest
 from playwright.sync_api import expect
 
 from scripts.browsing import settle
+
+pytestmark = pytest.mark.xdist_group("browser")
 
 BARS = ".st-key-tree_drawing .bars path"
 

@@ -2,11 +2,14 @@
 
 import itertools
 
+import pytest
 from playwright.sync_api import expect
 
 from infogain.analysis.cache import Cache
 from infogain.slides import lesson
 from scripts.browsing import go_to, headline, press, settle, upload
+
+pytestmark = pytest.mark.xdist_group("browser")
 
 # Whatever scrolls, lies outside its box or the screen, or is too small to read from afar.
 FAULTS = """async () => {
