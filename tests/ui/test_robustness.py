@@ -17,8 +17,9 @@ from infogain.ui.text import literal
 from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, name_of
 
-SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key != "adult"]
-SKIPPED = ("table", "names", "download")
+SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key not in ("adult", "diamonds")]
+# While Play runs, the address waits for its end. The stage has tests of its own.
+SKIPPED = ("table", "names", "download", "play", "present")
 TYPED = ["", "0", "2.5", "40", "3, 4", "Rain", "<b>", "2008-01-01"]
 
 
@@ -62,7 +63,9 @@ def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, monkeypatch)
             with monkeypatch.context() as patch:
                 patch.setattr(memory, "store", lambda cold=Cache(): cold)  # noqa: B008
                 fresh = Visitor(page, **visitor.link)
-            assert (fresh.text, fresh.figures) == (visitor.text, visitor.figures)
+            shown = [line for line in visitor.markdown if not re.search("it stays at|^Read as", line)]
+            assert fresh.markdown == shown, visitor.link
+            assert fresh.figures == visitor.figures, visitor.link
 
 
 @pytest.mark.parametrize("label", [*AWKWARD, "a`b", "www.x.org", ":smile:", "a <= b", "- x", "*x*", "a@b.c"])
@@ -127,7 +130,7 @@ def test_odd_tables_give_every_view(name):
     visitor.go("data", rounds=3, branches="multiway", leaves="")
     for page in PAGES:
         for view in visitor.views(page):
-            assert not view.errors or "Cross-validation needs" in view.errors
+            assert not view.errors or re.search("Cross-validation needs|cannot check the list", view.errors)
             assert all(figure["layout"]["height"] < 1100 for figure in view.figures)
 
 

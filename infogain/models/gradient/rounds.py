@@ -13,7 +13,7 @@ from infogain.models.gradient.stumps import Grid, Stump, first_best, stump_of
 TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
 SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
 ROUNDS_PER_GRID = 3  # With the number of grids, the longest wait until all are measured again.
-LESSON_ROWS = 50
+LESSON_ROWS = LESSON_GRIDS = 50
 _MOST_CUTS = 4096
 # With these added, the largest of some gains is a draw by the odds exp(gain).
 _GUMBEL = np.random.default_rng(0).gumbel(size=2 * _MOST_CUTS)
@@ -85,7 +85,8 @@ class Contest:
     """
 
     def __init__(self, run: Run, grids: Sequence[Grid]) -> None:
-        self.run, self.grids, self.is_lesson = run, grids, run.data.n_rows < LESSON_ROWS
+        self.run, self.grids = run, grids
+        self.is_lesson = run.data.n_rows < LESSON_ROWS and len(grids) < LESSON_GRIDS
         self.promise, self.noise = np.zeros(len(grids)), 1.0
         self.entered: set[Grid] = set()
         self.turn = self.all_due = 0
