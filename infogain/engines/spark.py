@@ -61,10 +61,15 @@ class Spark(Engine):
     @contextmanager
     def _statement(self) -> Iterator[Statement]:
         tag = f"infogain-{uuid.uuid4().hex}"
+        # Outside Spark Connect, the session's own tags stop nothing.
+        if ".connect." in type(self.session).__module__:
+            add, stop = self.session.addTag, self.session.interruptTag
+        else:
+            add, stop = self.session.sparkContext.addJobTag, self.session.sparkContext.cancelJobsWithTag
 
         def run(query: str) -> pa.Table:
             with self._worded():
-                self.session.addTag(tag)  # A tag belongs to a thread, and this one ends with the query.
+                add(tag)  # A tag belongs to a thread, and this one ends with the query.
                 return self.session.sql(query).toArrow()
 
-        yield Statement(run, lambda: self.session.interruptTag(tag))
+        yield Statement(run, lambda: stop(tag))
