@@ -10,11 +10,10 @@ from scripts.browsing import chromium, serving, settle, visit
 
 # Timed inside the page, so that the driver's own delays do not count. Charts out of sight are drawn later.
 _TIME_NEXT_ACTION = """([text, chart]) => {
-    const drawing = () => JSON.stringify(document.querySelector(`.st-key-${chart} .js-plotly-plot`)?.layout) +
-        document.querySelector(`.st-key-${chart} .cartesianlayer`)?.innerHTML;
-    const main = document.querySelector("[data-testid=stMain]"), before = drawing();
-    const shows = () => main.textContent.includes(text) && drawing() !== before
-        && !document.querySelector(`.st-key-${chart} [aria-busy]`);
+    const main = document.querySelector("[data-testid=stMain]");
+    let isRedrawn = false;
+    document.querySelector(`.st-key-${chart} .js-plotly-plot`).once("plotly_react", () => (isRedrawn = true));
+    const shows = () => isRedrawn && main.textContent.includes(text);
     const app = document.querySelector("[data-testid=stApp]");
     const isDone = () => app.dataset.testScriptState === "notRunning";
     window.waited = new Promise((resolve) => {

@@ -13,18 +13,15 @@ from streamlit.components.v1 import declare_component
 from infogain.ui import session
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_PLOTLY = f"component/{__name__}.plotly/plotly.min.js?{plotly.__version__}"
 _FRAME = '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
-
-
-def _plotly_address() -> str:
-    """Streamlit serves the folder of any component that is declared, and plotly.js lies in this one."""
-    folder = declare_component("plotly", Path(plotly.__file__).parent / "package_data")
-    return f"component/{folder.name}/plotly.min.js?{plotly.__version__}"
 
 
 def load_plotly() -> None:
     """Lets the browser fetch and parse it while the server is still working out the first answer."""
-    st.components.v2.component("plotly", js=_SCRIPT)(key="plotly", data={"script": _plotly_address()})
+    # Streamlit serves the folder of any component that is declared, and plotly.js lies in this one.
+    declare_component("plotly", Path(plotly.__file__).parent / "package_data")
+    st.components.v2.component("plotly", js=_SCRIPT)(key="plotly", data={"script": _PLOTLY})
 
 
 def chart(
@@ -54,7 +51,7 @@ def chart(
         "enlarge": enlarge,
         "alt": alt,
         "isClickable": on_click is not None,
-        "script": _plotly_address(),
+        "script": _PLOTLY,
     }
     st.components.v2.component("chart", html=_FRAME, js=_SCRIPT, isolate_styles=False)(
         key=key,

@@ -27,7 +27,7 @@ TAB = Text("tree_tab", "Tab", "step")
 NODE = Text("node", "Node", "root", clears=("force", "threshold"))
 ZOOM = Text("zoom", "Zoom", "root")
 _VIEW = Choice("view", "View", "links", {"links": "Nodes and links", "icicle": "Overview"})
-_MAX_NAMED_ROWS = 20
+_MAX_NAMED_ROWS, _MAX_SHOWN_ROWS = 20, 200
 
 
 class _Step(Number):
@@ -78,7 +78,11 @@ def picture(tree: Tree, step: int, study: Study) -> None:
     is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
     stepped = tree.steps[step - 1].node if is_followed else None
     focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
-    layout, note = layout_for(tree, top, focus, study.interest), growth.footnote(study)
+    # A tree that fits whole is laid out alike whatever is in focus.
+    given = tree, top, None, study.interest
+    layout, note = study.remember("Laying out", given, lambda _: layout_for(*given)), growth.footnote(study)
+    if len(layout.nodes) < len(tree.nodes):
+        layout = layout_for(tree, top, focus, study.interest)
     drawn = layout.nodes
     if len(drawn) < len(tree.nodes):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -122,7 +126,9 @@ def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
 
 
 def rows_table(tree: Tree, rows: np.ndarray) -> None:
-    widgets.table(tree.data.at_hand().frame(rows))
+    widgets.table(tree.data.at_hand().frame(rows[:_MAX_SHOWN_ROWS]))
+    if len(rows) > _MAX_SHOWN_ROWS:
+        text.caption(f"The first {_MAX_SHOWN_ROWS} of {len(rows):,} rows.")
     if note := sampled(tree.data.at_hand(), "These are"):
         text.caption(note)
 
