@@ -106,7 +106,7 @@ def basis(listing: Listing) -> str:
         said = f"Measured on {rows}, which the model never saw."
     if listing.held and has_shares(scores) and 0 < listing.share < 1:
         low, high = (percent(float(e[0])) for e in scores.ranked.captured_interval(np.array([listing.share])))
-        said += f" On others like them, expect {low} to {high}."
+        said += f" On others like them, expect {low} to {high}." if low != high else ""
     if weight := listing.model.schema.weight:
         said += f" Shares, rates and profit are weighted by {quoted(weight)}; counts are of rows."
     return said

@@ -10,7 +10,7 @@ from infogain.splits.scan import Blanks, Cuts, joined, scan_runs, score, sort_ke
 from infogain.splits.scope import Binned, Scope
 
 _FEWEST_BITS, _MOST_BITS = 4, 11
-_ROWS_PER_BIN = 16  # Narrower bins bound more tightly, but cost more to sum.
+_ROWS_PER_BIN = 48  # Narrower bins bound more tightly, but cost more to sum.
 _FIRST_STRETCH_BITS, _REFINING_BITS = 5, 3
 
 

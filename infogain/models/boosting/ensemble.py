@@ -115,7 +115,9 @@ class Ensemble(Model):
         if not self.rounds:
             return np.tile(measures.shares(self.totals), (cells.n_rows, 1))
         votes = self.vote(cells).sums.T
-        return measures.shares(np.exp(2 * (votes - votes.max(axis=1, keepdims=True))) * self.correction)
+        odds = np.exp(2 * (votes - votes.max(axis=1, keepdims=True))) * self.correction
+        # Summed in order of size, so that rows with the same votes for other classes tie exactly.
+        return odds / np.maximum(np.sort(odds, axis=1).sum(axis=1, keepdims=True), _LEAST_SHARE)
 
     def credit(self) -> np.ndarray:
         credit = np.zeros(len(self.schema.fields))

@@ -145,3 +145,10 @@ def test_stumps_that_repeat_one_split_say_that_they_are_stuck(rounds):
     assert "stuck" in ig.boost(data, rounds).stop_reason
     assert "depth 2" in ig.boost(data, rounds).stop_reason
     assert ig.boost(data, 50, depth=2).stop_reason == "Stopped at the limit of 50 rounds."
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rows_whose_votes_differ_only_among_other_classes_tie_exactly(seed):
+    frame = messy_frame(seed, rows=300, classes=5)
+    chances = ig.boost(ig.Dataset.from_frame(frame, "y"), rounds=4).predict_proba(frame)
+    assert chances.nunique().tolist() == chances.round(12).nunique().tolist()
