@@ -11,6 +11,7 @@ from infogain.splits.scope import Binned, Scope
 
 _FEWEST_BITS, _MOST_BITS = 4, 11
 _ROWS_PER_BIN = 48  # Narrower bins bound more tightly, but cost more to sum.
+_CACHED_ROWS = 50_000
 _FIRST_STRETCH_BITS, _REFINING_BITS = 5, 3
 
 
@@ -60,11 +61,20 @@ class _Edges(NamedTuple):
     bits: int
 
 
+def _tallied(keys: list[np.ndarray], weights: np.ndarray | None, size: int) -> np.ndarray:
+    """A piece of the rows at a time, so that their weights stay in the processor's cache for every column."""
+    sums = np.zeros((len(keys), size))
+    for first in range(0, len(keys[0]), _CACHED_ROWS):
+        piece = slice(first, first + _CACHED_ROWS)
+        for total, own in zip(sums, keys, strict=True):
+            total += np.bincount(own[piece], None if weights is None else weights[piece], size)
+    return sums
+
+
 def _edges(scope: Scope, indices: list[int]) -> _Edges:
     data, classes, known = scope.data, scope.local.width, scope.scratch.bins
     finest, bits = bin_bits(len(data), classes), bin_bits(len(scope.y), classes)
     bins, dropped, is_whole = 1 << bits, finest - bits, isinstance(scope.rows, slice)
-    weights = np.empty((classes, len(indices), bins))
     rows, codes, keys = np.empty((len(indices), bins), dtype=int), [], []
     for slot, index in enumerate(indices):
         if index not in known:
@@ -74,12 +84,12 @@ def _edges(scope: Scope, indices: list[int]) -> _Edges:
             own = own.take(scope.rows)
         keys.append(own := own >> dropped if dropped else own)
         codes.append(known[index].first_codes[:: 1 << dropped])
-        weights[:, slot] = np.bincount(own, scope.weights, classes * bins).reshape(classes, bins)
         if scope.weights is not None:
             counted = scope.scratch.bin_rows if is_whole else {}
             if index not in counted:
                 counted[index] = np.bincount(own & (bins - 1), None, bins).astype(np.int32)
             rows[slot] = counted[index]
+    weights = _tallied(keys, scope.weights, classes * bins).reshape(-1, classes, bins).swapaxes(0, 1)
     if scope.weights is None:
         rows[:] = weights.sum(axis=0)
     blanks = Blanks(weights[:, :, -1], rows[:, -1])
@@ -87,7 +97,7 @@ def _edges(scope: Scope, indices: list[int]) -> _Edges:
 
 
 def _before(by_bin: np.ndarray) -> np.ndarray:
-    sums = np.zeros_like(by_bin)
+    sums = np.zeros(by_bin.shape, by_bin.dtype)
     np.cumsum(by_bin[..., :-1], axis=-1, out=sums[..., 1:])
     return sums.reshape(*by_bin.shape[:-2], -1)
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.splits import Scope, all_candidates, best_split, search, threshold_between
+from infogain.splits import Scope, all_candidates, best_split, bins, search, threshold_between
 from infogain.splits import scope as scope_module
 from infogain.splits.scan import MAX_SLOTS, sort_keys
 from tests.tables import dataset, messy_frame
@@ -94,6 +94,8 @@ def test_bins_find_the_very_split_that_a_full_scan_finds(seed, monkeypatch):
     criterion, min_rows = ["entropy", "gini", "error"][seed % 3], int(random.choice([1, 1, 70]))
     scope = Scope(data, rows, weights, criterion, min_rows=min_rows)
     monkeypatch.setattr(search, "BINNED_CELLS", 0)
+    monkeypatch.setattr(bins, "_CACHED_ROWS", 7000)
+    monkeypatch.setattr(bins, "_ROWS_PER_BIN", 8)  # Enough bins for stretches to be divided twice.
     binned = [c.split for c in all_candidates(scope)], best_split(scope)[0].split
     monkeypatch.setattr(search, "BINNED_CELLS", 10**9)
     assert binned == ([c.split for c in all_candidates(scope)], best_split(scope)[0].split)
