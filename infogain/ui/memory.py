@@ -24,8 +24,8 @@ _MB = 10**6
 # Community Cloud's least memory, and the uploads that it has room for.
 _HOSTED_MB, _HOSTED_UPLOAD_MB = 690, 50
 _CACHE_SHARE = 0.3
-# Reading a table, or the largest job on it, takes up to this many times its size as text.
-_WORK_FACTOR = 6
+# In multiples of a table's size as text: its largest job, and the results that a page holds meanwhile.
+_WORK_FACTOR, _RESULTS_FACTOR = 6, 4
 # Kept free for what no job sets aside: an upload as it arrives, and pages as they are drawn.
 HEADROOM = 60 * _MB
 _TRIFLE = 1 * _MB
@@ -73,8 +73,8 @@ def _make_room(need: int, spared: Hashable) -> bool:
     return short_by() <= 0
 
 
-def _need(source: Source) -> int:
-    return _WORK_FACTOR * min(source.bulk, 2 * st.get_option("server.maxUploadSize") * _MB)
+def _need(source: Source, factor: int = _WORK_FACTOR) -> int:
+    return factor * min(source.bulk, 2 * st.get_option("server.maxUploadSize") * _MB)
 
 
 @contextmanager
@@ -101,10 +101,12 @@ def admit(source: Source) -> None:
         return
     with _turns:
         _turns.wait_for(lambda: not _reserved)
-        if not _make_room(max(map(_need, [source, *_admitted])), ...):
+        need = max(_need(held, _WORK_FACTOR + _RESULTS_FACTOR) for held in [source, *_admitted])
+        if not _make_room(need, ...):
+            when = " just now. Try again in a few minutes, try" if _admitted else ". Try"
             raise InputError(
-                "The server is short of memory for a file of this size just now. Try again in a few minutes, "
-                "try a smaller file, or run infogain on your own computer."
+                f"The server is short of memory for a file of this size{when} a smaller file, "
+                "or run infogain on your own computer."
             )
         _admitted.add(source)
 
