@@ -2,6 +2,7 @@
 const GRID = "rgba(152,161,178,0.25)";
 const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
 const OFF_SCREEN_DELAY_MS = 700;
+const SENDING_MS = 10;
 
 function plotly(path) {
   window.infogainPlotly ??= new Promise((resolve, reject) => {
@@ -75,7 +76,19 @@ function mount(parent) {
   });
   const size = new ResizeObserver(chart.update);
   [sight, size].forEach((observer) => observer.observe(host));
+  // The short wait lets the click go to the server first, which then works while this draws.
+  const drawUpcoming = ({ target }) => {
+    const shown = chart.data;
+    if (!shown.upcoming || !target.closest?.("[class*=st-key-next--] button")) return;
+    setTimeout(() => {
+      if (chart.data !== shown) return;
+      chart.data = { ...shown, figure: shown.upcoming, upcoming: null };
+      chart.update();
+    }, SENDING_MS);
+  };
+  addEventListener("click", drawUpcoming);
   chart.remove = () => {
+    removeEventListener("click", drawUpcoming);
     clearTimeout(chart.timer);
     [sight, size].forEach((observer) => observer.disconnect());
     window.Plotly?.purge(plot);

@@ -24,6 +24,12 @@ def load_plotly() -> None:
     st.components.v2.component("plotly", js=_SCRIPT)(key="plotly", data={"script": _PLOTLY})
 
 
+def _json(figure: go.Figure) -> str:
+    drawing = figure.to_plotly_json()
+    drawing["layout"].pop("template", None)
+    return to_json_plotly(drawing)
+
+
 def chart(
     figure: go.Figure,
     key: str,
@@ -31,11 +37,12 @@ def chart(
     on_click: Callable[[Any], None] | None = None,
     *,
     enlarge: float | None = None,
+    upcoming: go.Figure | None = None,
 ) -> None:
     """`on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
     With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
-    screen 720 px tall.
+    screen 720 px tall. `upcoming` is what Next leads to, which the browser then draws without waiting.
     """
     visit, drawn_for = session.visit(), session.visit().turn
 
@@ -44,10 +51,9 @@ def chart(
         if on_click and clicked is not None and visit.turn == drawn_for:
             on_click(clicked)
 
-    drawing = figure.to_plotly_json()
-    drawing["layout"].pop("template", None)
     given = {
-        "figure": to_json_plotly(drawing),
+        "figure": _json(figure),
+        "upcoming": None if upcoming is None else _json(upcoming),
         "enlarge": enlarge,
         "alt": alt,
         "isClickable": on_click is not None,

@@ -93,7 +93,7 @@ def sheet_and_doubts() -> set[str]:
         doubts.setdefault("encoding", [])
     elif not subject.error:  # Most files that are not Unicode are read rightly, so this is no alarm.
         for sentence in doubts.pop("encoding", []):
-            text.caption(fact_of(sentence))
+            text.caption(f"{fact_of(sentence)} Wrong letters? See “How to read it”.")
 
     for sentence in doubts.pop("sheet", []):
         text.warning(sentence)

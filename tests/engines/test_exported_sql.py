@@ -181,17 +181,16 @@ def test_names_that_were_made_without_quotes(postgres):
         postgres.query(tree.to_sql("Plans", "postgres"))
 
 
-@pytest.mark.parametrize("seed", range(len(LAYOUTS)))
-def test_a_table_of_raw_text_is_cleaned_as_the_reader_cleaned_it(database, seed):
-    if database.dialect == "spark" and seed % 10:
-        pytest.skip("Spark is slow to plan a query, so it takes two notations.")
-    table = written_table(seed)
-    read_in = read(table.file())
-    data = ig.Dataset.from_table(read_in, "y", date_parts=seed % 4 == 3)
-    tree = ig.grow_tree(data, branches="binary")
-    result = scored(database, tree, table.texts, scores=True, raw=True)
-    assert_agrees(result, tree, read_in.frame)
-    assert result["unread"].isna().all()
+def test_a_table_of_raw_text_is_cleaned_as_the_reader_cleaned_it(database):
+    # Spark is slow to plan a query, so it takes two notations.
+    for seed in range(0, len(LAYOUTS), 10 if database.dialect == "spark" else 1):
+        table = written_table(seed)
+        read_in = read(table.file())
+        data = ig.Dataset.from_table(read_in, "y", date_parts=seed % 4 == 3)
+        tree = ig.grow_tree(data, branches="binary")
+        result = scored(database, tree, table.texts, scores=True, raw=True)
+        assert_agrees(result, tree, read_in.frame)
+        assert result["unread"].isna().all(), seed
 
 
 def test_raw_text_that_is_no_value_is_missing_and_named(database):

@@ -81,9 +81,10 @@ def test_an_encoding_is_picked_by_language_with_a_preview():
 
 
 def test_a_doubt_of_the_reader_stands_above_the_control_that_mends_it():
-    visitor = Visitor().upload("Größe,y\nklein,a\ngroß,b\n".encode("cp1252"))
+    visitor = Visitor().upload("x,y\n" + "1,a\n2,b\n" * 9 + "3,c,d\n" * 4 + "1,a\n" * 3)
     shown = [(e.type, name_of(e) if e.type == "selectbox" else "") for e in visitor.app.sidebar]
-    assert shown[shown.index(("warning", "")) + 1] == ("selectbox", "read_encoding")
+    assert shown[shown.index(("warning", "")) + 1] == ("selectbox", "read_separator")
+    assert "Wrong letters?" in visitor.upload("Größe,y\nklein,a\ngroß,b\n".encode("cp1252")).text
 
 
 def test_a_continuous_target_is_cut_at_the_median_or_as_asked():

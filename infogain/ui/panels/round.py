@@ -22,9 +22,9 @@ _NAMED = 10
 
 def weights_chart(model: Ensemble, number: int, study: Study) -> None:
     figure = round_weights(model, number, study.problem)
-    widgets.chart(
-        figure, "weights", f"The row weights before and after round {number}, with the misses marked"
-    )
+    upcoming = round_weights(model, number + 1, study.problem) if number < len(model.rounds) else None
+    about = f"The row weights before and after round {number}, with the misses marked"
+    widgets.chart(figure, "weights", about, upcoming=upcoming)
 
 
 def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:

@@ -72,12 +72,15 @@ def story(tree: Tree, step: int, study: Study) -> str:
     return growth.step_caption(tree, step, study.interest)
 
 
+def _stepped(tree: Tree, step: int) -> Node | None:
+    """A big tree opens whole, not at its last and least step."""
+    is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
+    return tree.steps[step - 1].node if is_followed else None
+
+
 def picture(tree: Tree, step: int, study: Study) -> None:
     """The node in focus is the one inspected, or else the one that the step splits."""
-    # A big tree opens whole, not at its last and least step.
-    is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
-    stepped = tree.steps[step - 1].node if is_followed else None
-    focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
+    focus, top = node_of(NODE, tree) if TAB.get() == "node" else _stepped(tree, step), node_of(ZOOM, tree)
     # A tree that fits whole is laid out alike whatever is in focus.
     given = tree, top, None, study.interest
     layout, note = study.remember("Laying out", given, lambda _: layout_for(*given)), growth.footnote(study)
@@ -101,12 +104,16 @@ def picture(tree: Tree, step: int, study: Study) -> None:
             cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." if is_cut else ""
             text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut} {note}")
             return
+    upcoming = None
+    if len(drawn) == len(tree.nodes) and step < len(tree.steps):
+        upcoming = draw_tree(tree, step + 1, layout, _stepped(tree, step + 1), interest=study.interest)
     folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
     widgets.chart(
         draw_tree(tree, step, layout, focus, interest=study.interest),
         "tree_drawing",
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
+        upcoming=upcoming,
     )
     text.caption(f"Click a node to inspect or change it. {note}")
 
