@@ -45,7 +45,7 @@ def _level_table(scope: Scope, column: Column) -> tuple[np.ndarray, np.ndarray, 
     if column.size > len(scope.y):
         present, places = present_codes(column, scope.rows)
         return present, *scope.tally(places, len(present))
-    rows, table = scope.tally(column.codes[scope.rows], column.size + 1)
+    rows, table = scope.tally_levels(column)
     present = np.flatnonzero(rows)
     return present, rows[present], table[present]
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.data.columns import Column
 from infogain.data.dataset import ALL, Dataset, Rows
 from infogain.errors import InputError
 from infogain.information.measures import Criterion, xlog2x
@@ -23,6 +24,7 @@ class Scratch:
     def __init__(self) -> None:
         self.bins: dict[int, Binned] = {}
         self.bin_rows: dict[int, np.ndarray] = {}
+        self.level_rows: dict[Column, np.ndarray] = {}
         self.n_log_n: np.ndarray | None = None
 
 
@@ -92,3 +94,13 @@ class Scope:
         table = self.local.tally(self.y, self.weights, groups, size)
         rows = self.local.sizes(table) if self.weights is None else np.bincount(groups, self.repeats, size)
         return rows.astype(np.int64, copy=False), table.astype(float, copy=False)
+
+    def tally_levels(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
+        """`tally` by a column's codes. Rounds of boosting change the weights, and not the rows of a level."""
+        known = self.scratch.level_rows if isinstance(self.rows, slice) else {}
+        if column in known:
+            return known[column], self.local.tally(
+                self.y, self.weights, column.codes, column.size + 1
+            ).astype(float)
+        known[column], table = self.tally(column.codes[self.rows], column.size + 1)
+        return known[column], table

@@ -69,7 +69,7 @@ def _number_offers(scope: Scope, indices: list[int], to_beat: float | None) -> I
     # The bins' bound is one on class weights, and they count each row once.
     binned = classes > 0 and scope.repeats is None and rows * min(len(indices), 50) >= BINNED_CELLS
     if binned:
-        width = min(_BLOCK_CELLS // (classes << bin_bits(rows, classes)), 16 * _BLOCK_CELLS // rows)
+        width = min(_BLOCK_CELLS // (8 * classes << bin_bits(rows, classes)), 16 * _BLOCK_CELLS // rows)
     else:
         width = _BLOCK_CELLS // rows
     width = min(max(width, 1), MAX_SLOTS)
