@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
 from weakref import WeakSet
 
@@ -31,7 +31,7 @@ HEADROOM = 60 * _MB
 _TRIFLE = 1 * _MB
 _WORTH_TIDYING = 30 * _MB
 
-_turns = threading.Condition()
+_turns, _one_page = threading.Condition(), threading.RLock()
 _reserved: dict[int, int] = {}  # By thread, the bytes that its job may yet take.
 _admitted: WeakSet[Source] = WeakSet()
 _visits: dict[str, tuple[Cache, float]] = {}  # By session, its results and when it was last connected.
@@ -93,6 +93,12 @@ def room_for_work(source: Source, owner: Hashable) -> Iterator[None]:
         with _turns:
             del _reserved[thread]
             _turns.notify_all()
+
+
+def turn_for(source: Source) -> AbstractContextManager[object]:
+    """A running page holds its results beyond the cache's reach, so pages on large tables take turns."""
+    together = sum(_need(held, _WORK_FACTOR + _RESULTS_FACTOR) for held in list(_admitted))
+    return _one_page if source in _admitted and together > budget() / 2 else nullcontext()
 
 
 def admit(source: Source) -> None:
