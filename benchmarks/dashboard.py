@@ -119,6 +119,6 @@ def memory() -> None:
         path = Path(folder) / "mixed.csv"
         write_mixed_csv(path, 20)
         _memory_comes_back(browser, path)
-        for megabytes in 20, 30:
+        for megabytes in 20, 45:
             write_mixed_csv(path, megabytes)
             _budget_holds(browser, path, megabytes)

@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from weakref import WeakSet
 
@@ -24,14 +24,14 @@ _MB = 10**6
 # Community Cloud's least memory, and the uploads that it has room for.
 _HOSTED_MB, _HOSTED_UPLOAD_MB = 690, 50
 _CACHE_SHARE = 0.3
-# In multiples of a table's size as text: its largest job, and the results that a page holds meanwhile.
-_WORK_FACTOR, _RESULTS_FACTOR = 6, 4
+# Reading a table, or the largest job on it, takes up to this many times its size as text.
+_WORK_FACTOR = 6
 # Kept free for what no job sets aside: an upload as it arrives, and pages as they are drawn.
 HEADROOM = 60 * _MB
 _TRIFLE = 1 * _MB
 _WORTH_TIDYING = 30 * _MB
 
-_turns, _one_page = threading.Condition(), threading.RLock()
+_turns = threading.Condition()
 _reserved: dict[int, int] = {}  # By thread, the bytes that its job may yet take.
 _admitted: WeakSet[Source] = WeakSet()
 _visits: dict[str, tuple[Cache, float]] = {}  # By session, its results and when it was last connected.
@@ -73,8 +73,8 @@ def _make_room(need: int, spared: Hashable) -> bool:
     return short_by() <= 0
 
 
-def _need(source: Source, factor: int = _WORK_FACTOR) -> int:
-    return factor * min(source.bulk, 2 * st.get_option("server.maxUploadSize") * _MB)
+def _need(source: Source) -> int:
+    return _WORK_FACTOR * min(source.bulk, 2 * st.get_option("server.maxUploadSize") * _MB)
 
 
 @contextmanager
@@ -95,24 +95,16 @@ def room_for_work(source: Source, owner: Hashable) -> Iterator[None]:
             _turns.notify_all()
 
 
-def turn_for(source: Source) -> AbstractContextManager[object]:
-    """A running page holds its results beyond the cache's reach, so pages on large tables take turns."""
-    together = sum(_need(held, _WORK_FACTOR + _RESULTS_FACTOR) for held in list(_admitted))
-    return _one_page if source in _admitted and together > budget() / 2 else nullcontext()
-
-
 def admit(source: Source) -> None:
     """Refuse a table unless, with it held, there is room to work on it and on each that came before it."""
     if source.bulk < _TRIFLE or source in _admitted:
         return
     with _turns:
         _turns.wait_for(lambda: not _reserved)
-        need = max(_need(held, _WORK_FACTOR + _RESULTS_FACTOR) for held in [source, *_admitted])
-        if not _make_room(need, ...):
-            when = " just now. Try again in a few minutes, try" if _admitted else ". Try"
+        if not _make_room(max(map(_need, [source, *_admitted])), ...):
             raise InputError(
-                f"The server is short of memory for a file of this size{when} a smaller file, "
-                "or run infogain on your own computer."
+                "The server is short of memory for a file of this size just now. Try again in a few minutes, "
+                "try a smaller file, or run infogain on your own computer."
             )
         _admitted.add(source)
 

@@ -13,7 +13,6 @@ from infogain.ui import (
     history,
     internals,
     kept,
-    memory,
     next_file,
     saved,
     session,
@@ -108,8 +107,7 @@ def run() -> None:
         with pulsing(lambda _: st.session_state.get(_FRAMED)):
             with waiting:
                 count_first()
-            with memory.turn_for(session.workspace().source):
-                _show(chosen)
+            _show(chosen)
     except InputError as problem:
         text.error(problem)
     session.visit().wanted_file = None  # The page has no such download any more.

@@ -108,7 +108,7 @@ def test_when_memory_is_short_results_go_first_and_then_an_upload_is_refused(mon
     visitor, store = Visitor().upload(PETS), memory.store()
     spare = store.get("spare", 0, object)
     monkeypatch.setattr(memory, "_in_use", lambda: store.size)
-    monkeypatch.setattr(memory, "budget", lambda: memory.HEADROOM + 10 * len(large) + 50)
+    monkeypatch.setattr(memory, "budget", lambda: memory.HEADROOM + 6 * len(large) + 50)
     assert "about walk" in visitor.upload(large, "first.csv").headline
     assert store.get("spare", 0, object) is not spare
 
