@@ -1,4 +1,4 @@
-"""How a long job tells its caller how far it has come."""
+"""How a long job tells its caller how far it has come, and lets the caller stop it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,41 @@ from infogain.errors import InputError
 # Called now and then with the share of the work that is done. It may raise to abandon the work.
 Progress = Callable[[float], None]
 
+_WORTH_A_CHECK = 5 * 10**6
 _PULSE: ContextVar[Callable[[], None]] = ContextVar("pulse", default=lambda: None)
+_CHECK: ContextVar[Callable[[float], None]] = ContextVar("check", default=lambda ahead: None)
+
+
+def checkpoint(ahead: float = 0) -> None:
+    """Called between a job's steps. `ahead` is the bytes that a large one will take. It may raise."""
+    _CHECK.get()(ahead)
+
+
+def checkpoint_for(arrays: int, size: int) -> None:
+    """Before a step that takes so many `arrays` of `size` floats. A small step is not worth a check."""
+    if (ahead := 8 * arrays * size) > _WORTH_A_CHECK:
+        checkpoint(ahead)
+
+
+@contextmanager
+def checking(check: Callable[[float], None]) -> Iterator[None]:
+    """Has `check` called at every `checkpoint`."""
+    token = _CHECK.set(check)
+    try:
+        yield
+    finally:
+        _CHECK.reset(token)
+
+
+def checked(progress: Progress | None) -> Progress:
+    """A `progress` that is a checkpoint too."""
+
+    def tell(share: float) -> None:
+        checkpoint()
+        if progress:
+            progress(share)
+
+    return tell
 
 
 def pulse() -> None:

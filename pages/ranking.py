@@ -1,6 +1,7 @@
 """Which attributes tell most about the target, and which of them to distrust."""
 
 import math
+from functools import partial
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from infogain.explain import drivers
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import ranking_snippet
 from infogain.ui import controls, current, shell, text, widgets
-from infogain.ui.options import Choice, Number, Text
+from infogain.ui.options import Choice, Number
 from infogain.ui.panels import ranking as panels
 from infogain.ui.panels.segment import segment_picker
 from infogain.wording import counted, listed, quoted
@@ -48,15 +49,10 @@ if len(ranking) > BARS:
 names, top = list(ranking["attribute"]), drivers.leading(study, filters)
 attribute = Choice("attribute", "Attribute", top.attribute if top else names[0], names)
 
-
-def explain(name: str) -> None:
-    attribute.set(name)
-    Text("ranking_tab", "Tab", "").set("why")
-
-
 skipped = (page - 1) * BARS
 bars = ranking_chart(study, BARS, filters, skipped)
-widgets.chart(bars, "ranking_bars", "The attributes as bars, best first. The Table tab lists them.", explain)
+about = "The attributes as bars, best first. The Table tab lists them."
+widgets.chart(bars, "ranking_bars", about, partial(panels.explain, attribute))
 panels.mark_row("ranking_bars", names[skipped : skipped + BARS], attribute.get())
 
 if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(study)]:

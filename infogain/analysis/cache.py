@@ -1,25 +1,29 @@
 """A store of results, keyed on content and bounded in bytes."""
 
 import copy
+import math
 import threading
+import time
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from infogain.analysis.sizes import held_bytes
+from infogain.progress import checkpoint
 
 Result = TypeVar("Result")
 Guard = Callable[[], AbstractContextManager[object]]
 _Key = tuple[Hashable, str, Hashable]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Entry:
     result: Any
     small_bytes: int
     blocks: dict[int, int]
+    used_at: float = field(default_factory=time.monotonic)
 
 
 class _Shelf:
@@ -77,6 +81,7 @@ class Cache:
                     return entry.result
                 self._under_way.add(place)
             try:
+                checkpoint()
                 result = compute()  # Outside the lock, so that one visitor's long job holds up no other.
                 self._keep(place, _Entry(result, *held_bytes((key, result))))
                 return result
@@ -90,6 +95,7 @@ class Cache:
         with self._changed:
             if entry := self._shelf.entries.get(place):
                 self._shelf.entries.move_to_end(place)
+                entry.used_at = time.monotonic()
             return entry
 
     def _keep(self, place: _Key, entry: _Entry) -> None:
@@ -99,13 +105,13 @@ class Cache:
                 self._shelf.remove(place)
             self.shrink(self.max_bytes)
 
-    def shrink(self, max_bytes: float, spared: Hashable = ...) -> None:
-        """Drop results until `max_bytes` are left, or only those of the owner `spared`."""
+    def shrink(self, max_bytes: float, used_before: float = math.inf) -> bool:
+        """Drop results last `used_before` a monotonic time, until `max_bytes` are left. True if any went."""
         with self._changed:
-            if self.size > max_bytes:
-                for place in [place for place in self._shelf.entries if place[0] != spared]:
-                    if self.size > max_bytes:
-                        self._shelf.remove(place)
+            entries, count = self._shelf.entries, len(self._shelf.entries)
+            while entries and self.size > max_bytes and next(iter(entries.values())).used_at < used_before:
+                self._shelf.remove(next(iter(entries)))
+            return len(entries) < count
 
     def forget(self) -> None:
         """Drop all of this owner's results."""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 FILE_VARIABLE = "INFOGAIN_FILE"
 # Or of a table in an engine from here: its URL may hold a password, which child processes would inherit.
 CONNECTED: list["Connected"] = []
+BUDGET_VARIABLE = "INFOGAIN_MEMORY_MB"
 _DEFAULTS = {
     "server.address": "127.0.0.1",
     "server.maxUploadSize": MAX_MB,
@@ -97,6 +98,8 @@ def launch(arguments: list[str]) -> None:
             sys.exit(1)
     elif wanted.file:
         os.environ[FILE_VARIABLE] = str(Path(wanted.file).resolve())
+    import psutil
     from streamlit.web import cli  # Slow to import, and --help does not need it.
 
+    os.environ.setdefault(BUDGET_VARIABLE, str(psutil.virtual_memory().total // 10**6))
     cli.main(["run", str(APP_FOLDER / "streamlit_app.py"), *flags], prog_name="infogain")

@@ -10,6 +10,7 @@ from infogain.data.date_parts import PARTS, Part, part_of
 from infogain.data.fields import Field, counted_from, factorized
 from infogain.data.kinds import Kind, cells_as, kind_of
 from infogain.data.notation import Notation
+from infogain.progress import checkpoint
 from infogain.wording import label_text
 
 _EXACT = 2.0**53  # From here on, a float cannot hold every whole number.
@@ -44,6 +45,7 @@ class Column:
         return self.field.level(code)
 
     def take(self, rows: np.ndarray) -> "Column":
+        checkpoint()
         codes = self.codes[rows]
         cells = codes if self.kind == "category" else self.cells[rows]
         return Column(self.field, self.size, codes, cells, self.has_blanks and self.size in codes)
@@ -53,6 +55,7 @@ def encode(
     name: str, series: pd.Series, kind: Kind | None = None, notation: Notation | None = None
 ) -> Column:
     """`notation` is passed over where the column has been changed into another kind since it was read."""
+    checkpoint()
     own = kind_of(series)
     field = Field(name, kind or own, notation=notation if notation and notation.kind == own else None)
     if field.kind == "category":

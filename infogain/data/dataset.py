@@ -17,10 +17,12 @@ from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names
 from infogain.errors import InputError, require_choice, require_switch
 from infogain.information.objectives import Objective
+from infogain.progress import checkpoint
 from infogain.wording import quoted
 
 Rows = np.ndarray | slice
 ALL = slice(None)  # Indexing with it copies nothing.
+_HASHED_ROWS, _HASHED_CELLS = 50_000, 2_000_000
 
 
 def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
@@ -174,10 +176,9 @@ class Dataset:
         """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
         cells = self.source.drop(columns=self.weighted_by or [])
         try:
-            hashes = pd.util.hash_pandas_object(cells, index=False)
+            return _hashes(cells, self.positions)
         except (TypeError, ValueError, OverflowError, NotImplementedError):  # Lists, in a column not in use.
-            hashes = pd.util.hash_pandas_object(cells.astype(object).map(ascii), index=False)
-        return hashes.to_numpy()[self.positions]
+            return _hashes(cells.astype(object).map(ascii), self.positions)
 
     def effective_rows(self, rows: Rows = ALL) -> float:
         """The size of a plain sample that tells as much as these rows do under their weights (Kish's)."""
@@ -230,6 +231,20 @@ class Dataset:
         """The same table in rows, where weights would give something else."""
         repeats = None if self.repeats is None else self.repeats[rows]
         return self.objective.tally(self.y[rows], repeats, groups, size)
+
+
+def _hashes(cells: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
+    """By stretches, since hashing makes an object of each text. Mixed objects hash by their whole column."""
+    if any(
+        isinstance(kind, pd.CategoricalDtype) or pd.api.types.is_object_dtype(kind) for kind in cells.dtypes
+    ):
+        return pd.util.hash_pandas_object(cells, index=False).to_numpy()[rows]
+    hashes, size = np.empty(len(rows), np.uint64), min(_HASHED_ROWS, _HASHED_CELLS // cells.shape[1] + 1)
+    for start in range(0, len(rows), size):
+        checkpoint()
+        stretch = slice(start, start + size)
+        hashes[stretch] = pd.util.hash_pandas_object(cells.take(rows[stretch]), index=False)
+    return hashes
 
 
 def sums_of_rows(objective: Objective, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:

@@ -13,8 +13,10 @@ from infogain.data.date_parts import Part, part_of
 from infogain.data.kinds import Kind, cells_as, is_text, value_text
 from infogain.data.notation import Notation
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 from infogain.wording import label_text, quoted
 
+_BYTES_PER_LABEL = 150  # As an object, while the labels are put in order.
 UNSEEN = -1
 _USUAL_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>")
 _TRUTHS = {"true": Decimal(1), "false": Decimal(0)}
@@ -118,6 +120,7 @@ def factorized(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
         codes, labels = pd.factorize(series)
     except (TypeError, NotImplementedError):
         raise InputError(f"Column {quoted(series.name)} holds lists or other nested values.") from None
+    checkpoint(2 * labels.nbytes + _BYTES_PER_LABEL * len(labels))
     return codes, labels.tolist()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.evaluation.sums import Z_95, Sums, ratio, wilson
+from infogain.progress import checkpoint_for
 from infogain.splits.split import threshold_between
 
 _NEIGHBOURS = 0.025  # The rate at a point of the list is that of this share of the rows on either side.
@@ -32,6 +33,7 @@ class Ranked:
 
     @classmethod
     def of(cls, scores: np.ndarray, y: np.ndarray, weights: np.ndarray | None, origin: float = 0.0) -> Self:
+        checkpoint_for(10, len(scores))
         distinct, places = descending(scores)
         return cls(distinct, Sums.of(places, len(distinct), y, weights, origin))
 

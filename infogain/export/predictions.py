@@ -8,7 +8,8 @@ from infogain.analysis.problem import Loaded
 from infogain.data.notation import Notation
 from infogain.export.scoring import Scored
 from infogain.export.spreadsheet import csv_text, xlsx_bytes
-from infogain.reading import Table, read_table
+from infogain.progress import checkpoint
+from infogain.reading import Table, read_chunks
 from infogain.reading.names import plain_name
 
 _SEPARATORS = (",", ";", "\t", "|")
@@ -34,20 +35,25 @@ def texts_by_name(table: Table) -> pd.DataFrame:
     return pd.DataFrame({name: own.iloc[:, places[name]] for name in table.frame if name in places})
 
 
-def own_texts(loaded: Loaded, max_mb: float) -> pd.DataFrame:
-    """A table keeps no text, so its file is read again."""
+def own_texts(loaded: Loaded, rows: pd.Index | None = None) -> pd.DataFrame:
+    """Of `rows`, or of all. A table keeps no text, so its file is read again, a little at a time."""
+    table = loaded.table
     if not isinstance(content := loaded.source.content, bytes):
-        return pd.DataFrame(content[1:], columns=loaded.table.frame.columns, dtype="str")
-    how = loaded.reading.arguments()
-    return texts_by_name(read_table(io.BytesIO(content), max_mb=max_mb, keep_original=True, **how))
+        return pd.DataFrame(content[1:], columns=table.frame.columns, dtype="str")
+    wanted = table.frame.index if rows is None else rows.unique().sort_values()
+    numbers, found = pd.Index(table.row_numbers[wanted]), []
+    for chunk in read_chunks(io.BytesIO(content), keep_original=True, **loaded.reading.arguments()):
+        found.append(texts_by_name(chunk)[pd.Index(chunk.row_numbers).isin(numbers)])
+    return pd.concat(found).set_axis(wanted)
 
 
-def as_written(rows: pd.DataFrame, table: Table, texts: pd.DataFrame) -> pd.DataFrame:
-    """Some of the table's `rows` in its own `texts`. A column that was changed, as into bands, stays so."""
-    written = rows.copy(deep=False)
+def as_written(rows: pd.DataFrame, loaded: Loaded) -> pd.DataFrame:
+    """Some `rows` of the table in the file's text. A column that was changed, as into bands, stays so."""
+    written, texts = rows.copy(deep=False), own_texts(loaded, rows.index)
     for name in texts.columns.intersection(rows.columns):
-        if rows[name].equals(table.frame[name].loc[rows.index]):
-            written[name] = texts[name].loc[rows.index]
+        checkpoint()
+        if rows[name].equals(loaded.table.frame[name].loc[rows.index]):
+            written[name] = texts.pop(name).loc[rows.index]
     return written
 
 

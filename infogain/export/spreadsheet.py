@@ -1,9 +1,10 @@
 """CSV and workbooks that a spreadsheet opens with their text still text."""
 
+import codecs
 import datetime
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from infogain.data.notation.numbers import CURRENCY
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 
 XLSX_MIME = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MAX_XLSX_CELLS = 3_000_000
@@ -61,23 +63,31 @@ def _cells(column: pd.Series, separator: str, decimal: str) -> pa.Array:
     return pc.if_else(is_quoted, _joined(['"', pc.replace_substring(texts, '"', '""'), '"']), texts)
 
 
-def csv_text(frame: pd.DataFrame, separator: str = ",", decimal: str = ".", header: bool = True) -> str:
+def _csv_pieces(frame: pd.DataFrame, separator: str, decimal: str, header: bool) -> Iterator[str]:
     """Joined in Arrow, which is what lets a command write millions of rows."""
     names = _cells(pd.Series(map(str, frame.columns), dtype="str"), separator, decimal)
-    written = [separator.join(names.to_pylist())] if header else []
+    if header:
+        yield f"{separator.join(names.to_pylist())}\r\n"
     for start in range(0, len(frame) if len(names) else 0, _ROWS_AT_ONCE):
+        checkpoint()
         rows = frame.iloc[start : start + _ROWS_AT_ONCE]
         lines = _joined([_cells(column, separator, decimal) for _, column in rows.items()], separator)
         if len(names) == 1:  # An empty line would be no row.
             lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', _TEXT), lines)
         every = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-        written.append(pc.binary_join(every, pa.scalar("\r\n", _TEXT))[0].as_py())
-    return "\r\n".join([*written, ""])
+        yield pc.binary_join(every, pa.scalar("\r\n", _TEXT))[0].as_py() + "\r\n"
+
+
+def csv_text(frame: pd.DataFrame, separator: str = ",", decimal: str = ".", header: bool = True) -> str:
+    return "".join(_csv_pieces(frame, separator, decimal, header))
 
 
 def csv_bytes(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """The BOM tells Excel that this is UTF-8."""
-    return csv_text(frame, separator, decimal).encode("utf-8-sig")
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    file.writelines(map(str.encode, _csv_pieces(frame, separator, decimal, header=True)))
+    return file.getvalue()
 
 
 def xlsx_objection(rows: int, columns: int) -> str:

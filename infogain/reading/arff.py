@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from infogain.data.kinds import Kind
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 from infogain.reading.grid import Grid, require_few_implied, require_width, text_columns
 from infogain.reading.names import unique_names
 from infogain.reading.notes import Notes
@@ -27,6 +28,7 @@ _JAVA_CODES = {
     **{"HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p"},
     **{"Z": "%z", "X": "%z", "XXX": "%z", "EEE": "%a", "EEEE": "%A"},
 }
+_BYTES_PER_LINE = 90
 _BATCH = 20_000
 
 
@@ -116,6 +118,7 @@ def _spread(tokens: list[str], zeros: list[str], number: int) -> list[str]:
 
 def read_arff(text: bytes, notes: Notes) -> tuple[Grid, dict[str, Kind], dict[str, str]]:
     """The untouched values, numbered by their lines; each column's kind; and the dates' patterns."""
+    checkpoint(len(text) + _BYTES_PER_LINE * text.count(b"\n"))
     stripped = ((number, line.decode().strip()) for number, line in enumerate(text.splitlines(), 1))
     lines = ((number, line) for number, line in stripped if line and not line.startswith("%"))
     attributes = []
@@ -140,6 +143,7 @@ def read_arff(text: bytes, notes: Notes) -> tuple[Grid, dict[str, Kind], dict[st
         if len(rows) * len(zeros) >= 50 * _BATCH or len(rows) >= _BATCH:
             batches.append(text_columns(rows, len(zeros) + 1))
             rows = []
+            checkpoint()
     if not numbers:
         raise InputError("The ARFF file has no rows under @data.")
     batches.append(text_columns(rows, len(zeros) + 1))

@@ -9,6 +9,7 @@ import pyarrow as pa
 from infogain.data.kinds import Kind
 from infogain.data.notation import Notation
 from infogain.data.notation.record import narrowest
+from infogain.progress import checkpoint
 from infogain.reading.grid import Grid, as_text
 from infogain.reading.guessing import Guesser, Hints
 from infogain.reading.kinds import bare_numbers, examine, text_column
@@ -16,6 +17,7 @@ from infogain.reading.notes import Notes
 from infogain.reading.second_file import WholeColumn, typed_like
 
 _LONG = 200_000
+_BYTES_PER_ROW = 50  # While a column is typed.
 
 
 def typed_frame(
@@ -31,7 +33,7 @@ def typed_frame(
     columns, points = [], 0
     for name in grid.names:
         cells = grid.columns.pop(0)
-        _release(grid)
+        _release(grid, cells.nbytes)
         known = like.get(name)
         kind = types.get(name, known.kind if known else None)
         if own := _own_kind(cells.type):
@@ -52,16 +54,17 @@ def typed_frame(
     guesser = Guesser(columns, hints, points, notes)
     while columns:
         column = columns.pop(0)
-        _release(grid)
+        _release(grid, 0)
         typed[column.name] = guesser.typed(column)
     frame = pd.DataFrame({name: typed[name][0] for name in grid.names}, copy=False)
     return frame, {name: typed[name][1] for name in grid.names}
 
 
-def _release(grid: Grid) -> None:
+def _release(grid: Grid, next_bytes: int) -> None:
     """Arrow would keep the memory of the columns that are done, where NumPy could not use it."""
     if len(grid) > _LONG:
         pa.default_memory_pool().release_unused()
+    checkpoint(2 * next_bytes + _BYTES_PER_ROW * len(grid))
 
 
 def _own_kind(stored: pa.DataType) -> Kind | None:

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 from infogain.reading.encodings import Text
 from infogain.reading.grid import Grid, joined, no_rows, require_few_implied, require_width, text_columns
 from infogain.reading.head import first_rows
@@ -54,6 +55,7 @@ class Delimited:
         held: list[Grid] = []
         recent: list[Grid] = []
         for block in blocks(self.text, self.dialect):
+            checkpoint(_LEAST_BYTES_PER_CELL * sum(len(grid) for grid in recent) * len(self.names))
             recent.append(body.grid(block))
             weight += max(len(block.data), _LEAST_BYTES_PER_CELL * len(recent[-1]) * len(self.names))
             if len(recent) == _BLOCKS_JOINED:

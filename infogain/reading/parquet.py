@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from infogain.data.notation.record import narrowest
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 from infogain.reading.grid import (
     MEGABYTE,
     Grid,
@@ -106,11 +107,13 @@ class Parquet:
             if not pa.types.is_primitive(chunk.dictionary.type):
                 size += pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
         require_unpacked_size(size, self.limit)
+        checkpoint(size)
         return table.columns
 
     def _batches(self, size: float) -> Iterator[pa.RecordBatch | pa.Table]:
         file = self._opened(self.metadata)
         if size >= self.size:
+            checkpoint(2 * self.size)
             yield file.read(use_threads=False)
         else:
             rows = min(max(int(self.rows * size / self.size), 1), _MOST_ROWS)

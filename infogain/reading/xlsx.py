@@ -12,6 +12,7 @@ import zlib
 from xml.etree import ElementTree
 
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 from infogain.reading.grid import MAX_IMPLIED_CELLS, require_unpacked_size
 
 UNREADABLE = "The workbook cannot be opened. It may be damaged or protected by a password."
@@ -28,7 +29,7 @@ DAMAGE = (
 _FILLED_CELL = re.compile(rb"""c [^>]*?\br=["']([A-Z]{1,3})(\d{1,7})["'][^>/]*>""")
 _FILLED_ROW = re.compile(rb"""row [^>]*?\br=["']()(\d{1,7})["'][^>/]*>""")
 _REFERENCE = re.compile(rb"""(<(?:\w+:)?(?:c|row) [^>]*?\br=["'])([A-Z]{0,3})(\d{1,7})""")
-_BYTES_PER_CELL = 32
+_BYTES_PER_CELL, _PEAK_PER_CELL = 32, 130
 _SMALL = 500_000  # Cells of a rectangle that is not worth closing up.
 
 
@@ -55,6 +56,7 @@ class Archive:
         """A workbook that holds only the sheet's filled rows, and their numbers. None if it needs none."""
         path = self._path_of(sheet)
         require_unpacked_size(self.shared_size + self.zip.getinfo(path).file_size, self.limit)
+        checkpoint(3 * (self.shared_size + self.zip.getinfo(path).file_size))
         xml = self.zip.read(path)
         letters, figures, cells = set(), set(), 0
         for found in (_FILLED_CELL if _FILLED_CELL.search(xml) else _FILLED_ROW).finditer(xml):
@@ -67,6 +69,7 @@ class Archive:
         if area - cells > max(MAX_IMPLIED_CELLS / 2, cells):
             limit = f"the limit of {MAX_IMPLIED_CELLS // 2:,} empty cells between its filled ones"
             raise InputError(f"The sheet is mostly empty, and passes {limit}.")
+        checkpoint(area * _PEAK_PER_CELL + 3 * self.shared_size)
         if not rows or (columns[0] and rows[-1] * columns[-1] <= max(_SMALL, 2 * area)):
             return None
         new_row = {number: b"%d" % place for place, number in enumerate(rows, 1)}

@@ -11,7 +11,9 @@ from typing import Any
 import streamlit as st
 
 from infogain.errors import InputError
+from infogain.progress import checkpoint
 from infogain.ui import fields, session, text
+from infogain.ui.memory import ShortOfMemoryError
 
 _SLOT = "download slot"
 _PRESS = """<script>(function press(tries) {
@@ -39,9 +41,10 @@ def download_file(label: str, make: Callable[[], bytes | str], file: str, mime: 
         try:
             with st.spinner("Preparing the file…"):
                 content = make()
+            checkpoint(2 * len(content))  # The server copies it as it sends it.
             key = f"file-{next(visit.serials)}"
             st.download_button(label, content, file, mime, key=key, on_click="ignore")
             st.html(_PRESS.replace("KEY", key), unsafe_allow_javascript=True)
-        except InputError as problem:
+        except (InputError, ShortOfMemoryError) as problem:
             text.error(problem)
     visit.wanted_file = None

@@ -6,16 +6,19 @@ changes by other means, a widget with a new key takes its place, and whatever th
 A widget that reports a change is not replaced by it, so it keeps the focus and takes a quick second click.
 
 Nothing else in the dashboard calls Streamlit's input widgets. `name` must be unique on the page.
+Streamlit keeps a callback until the next run, so none may hold a table, which could then never be dropped.
 """
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from infogain.ui import session
+from infogain.ui.memory import ShortOfMemoryError
 
 Report = Callable[[Any], None]
 _IN_FLIGHT_SECONDS = 1.0
@@ -30,6 +33,14 @@ class _Widget:
     value: Any
     has_reported: bool = False
     last_sent: float = 0.0
+
+
+def _unless_short_of_memory(act: Callable[[], object]) -> None:
+    """It runs before the page, whose own handler cannot hear of it."""
+    try:
+        act()
+    except ShortOfMemoryError as problem:
+        st.toast(str(problem), duration="long")
 
 
 def _bind(
@@ -54,7 +65,7 @@ def _bind(
         entered = st.session_state[widget.key]
         if alive[name] is widget and widget.place == place() and entered != widget.value:
             widget.value, widget.has_reported = entered, True
-            report(entered)
+            _unless_short_of_memory(partial(report, entered))
 
     return widget, {"key": widget.key, "on_change": changed}
 
@@ -155,6 +166,6 @@ def button(name: str, label: str, act: Callable[[], object], **looks: Any) -> No
 
     def clicked() -> None:
         if visit.turn == turn:
-            act()
+            _unless_short_of_memory(act)
 
     st.button(label, f"{name}--{turn}", on_click=clicked, **looks)

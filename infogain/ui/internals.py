@@ -4,18 +4,18 @@ requirements.txt bounds the versions that these rely on, and a test in Chromium 
 """
 
 import asyncio
-import sys
+import io
 from typing import cast
 
-from starlette.formparsers import MultiPartParser
+from starlette import formparsers
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
 
-def keep_uploads_off_disk() -> None:
+def receive_uploads_into(buffer: type[io.BytesIO]) -> None:
     """The server would otherwise park an upload of over 1 MB in a temporary file."""
-    MultiPartParser.spool_max_size = sys.maxsize
+    formparsers.SpooledTemporaryFile = lambda max_size: buffer()  # type: ignore[assignment, misc]
 
 
 def is_history_move() -> bool:

@@ -1,14 +1,20 @@
-"""One memory budget for all visitors: results are dropped first, and then a new upload is refused."""
+"""One memory budget for all visitors.
+
+Three things keep it. A file is admitted only if the largest table would still have room beside all the files.
+Pages on large tables take turns. And all work is checked as it goes: near the budget, results are dropped,
+and if that is not enough the work stops.
+"""
 
 import ctypes
 import gc
 import os
 import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from weakref import WeakSet
+from functools import cache, partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import psutil
 import pyarrow as pa
@@ -16,25 +22,62 @@ import streamlit as st
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.sources import Source
-from infogain.errors import InputError
-from infogain.ui import internals
+from infogain.cli.launcher import BUDGET_VARIABLE
+from infogain.progress import checking, pulse
 
-BUDGET_VARIABLE = "INFOGAIN_MEMORY_MB"
 _MB = 10**6
 # Community Cloud's least memory, and the uploads that it has room for.
 _HOSTED_MB, _HOSTED_UPLOAD_MB = 690, 50
-_CACHE_SHARE = 0.3
-# Reading a table, or the largest job on it, takes up to this many times its size as text.
-_WORK_FACTOR = 6
-# Kept free for what no job sets aside: an upload as it arrives, and pages as they are drawn.
-HEADROOM = 60 * _MB
-_TRIFLE = 1 * _MB
-_WORTH_TIDYING = 30 * _MB
+_CACHE_SHARE, _MOST_CACHED = 0.3, 2000 * _MB
+# The server itself, with every library loaded.
+SERVER = 280 * _MB
+# Kept free for what is taken between two checks. Large work stops first, so that the rest can go on.
+MARGIN, _SMALL_MARGIN, _MARGIN_PER_ROW = 45 * _MB, 20 * _MB, 30
+# What it takes to read a table and fit its models. `python -m benchmarks memory` tries these.
+_PER_CELL, _PER_ROW, _PER_BYTE = 26, 60, 1.5
+# Before it is read, a table is taken to need so many times its bytes. Under a MB, it is a trifle.
+_PER_UNREAD_BYTE, _TRIFLE = 7, 1 * _MB
+_SLACK = 30 * _MB
 
-_turns = threading.Condition()
-_reserved: dict[int, int] = {}  # By thread, the bytes that its job may yet take.
-_admitted: WeakSet[Source] = WeakSet()
-_visits: dict[str, tuple[Cache, float]] = {}  # By session, its results and when it was last connected.
+_ELSEWHERE = "or run infogain on your own computer."
+NO_ROOM_FOR_FILE = (
+    "The server is short of memory for a file of this size just now. "
+    f"Try again in a few minutes, try a smaller file, {_ELSEWHERE}"
+)
+_NO_ROOM_FOR_WORK = (
+    "The server is short of memory for this just now. Your table and choices are kept. "
+    f"Try again in a few minutes, leave out some columns, {_ELSEWHERE}"
+)
+
+
+class ShortOfMemoryError(MemoryError):
+    """No InputError, which a job might take for its answer, and which would then be kept as one."""
+
+    def of_a_file(self) -> str:
+        """In the words for a file that has not been opened yet."""
+        return NO_ROOM_FOR_FILE if str(self) == _NO_ROOM_FOR_WORK else str(self)
+
+
+class _Cost(NamedTuple):
+    """In bytes: all that work on a table takes, and what it may take between two checks."""
+
+    need: float = 0
+    margin: float = MARGIN
+
+    @property
+    def is_large(self) -> bool:
+        return self.need > _PER_UNREAD_BYTE * _TRIFLE
+
+
+class _Turn(NamedTuple):
+    need: float
+    began: float
+
+
+_changed = threading.Condition()
+_turns: dict[int, _Turn] = {}  # By thread.
+_tables: WeakKeyDictionary[Source, _Cost | None] = WeakKeyDictionary()  # None until it has been read.
+_arriving: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 
 
 def budget() -> float:
@@ -45,10 +88,10 @@ def budget() -> float:
 
 @cache
 def store() -> Cache:
-    return Cache(budget() * _CACHE_SHARE)
+    return Cache(min(budget() * _CACHE_SHARE, _MOST_CACHED))
 
 
-def _in_use() -> int:
+def in_use() -> int:
     return psutil.Process().memory_info().rss
 
 
@@ -60,80 +103,102 @@ def tidy() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def _make_room(need: int, spared: Hashable) -> bool:
+def make_room(ahead: float) -> bool:
+    """Drop results until `ahead` more bytes fit. Those that a running page has used would free nothing."""
+
     def short_by() -> float:
-        return _in_use() + sum(_reserved.values()) + need + HEADROOM - budget()
+        return in_use() + ahead - budget()
 
-    if short_by() > 0:
+    if short_by() <= 0:
+        return True
+    with _changed:
+        used_before = min((turn.began for turn in _turns.values()), default=time.monotonic())
         tidy()
-    for kept in store().size - short_by(), 0:
-        if short_by() > 0:
-            store().shrink(kept, spared)
-            tidy()
-    return short_by() <= 0
+        # With some slack, or the next check would only have to do it all again.
+        for kept in store().size - short_by() - 2 * _SLACK, 0:
+            if short_by() + _SLACK > 0 and store().shrink(kept, used_before):
+                tidy()
+        return short_by() <= 0
 
 
-def _need(source: Source) -> int:
-    return _WORK_FACTOR * min(source.bulk, 2 * st.get_option("server.maxUploadSize") * _MB)
+def _cost(source: Source) -> _Cost:
+    if cost := _tables.get(source):
+        return cost
+    return _Cost(_PER_UNREAD_BYTE * source.bulk if source in _tables else 0)
+
+
+def _check(sources: list[Source], ahead: float) -> None:
+    margins = [cost.margin for cost in map(_cost, sources) if cost.is_large]
+    if not make_room(ahead + max(margins, default=_SMALL_MARGIN)):
+        raise ShortOfMemoryError(_NO_ROOM_FOR_WORK)
+
+
+def _may_begin(need: float) -> bool:
+    others = sum(turn.need for turn in _turns.values())
+    return not others or in_use() + others + need + MARGIN <= budget()
 
 
 @contextmanager
-def room_for_work(source: Source, owner: Hashable) -> Iterator[None]:
-    """Drop others' results, or wait for their jobs to end, until a job on `source` fits in the budget."""
-    thread = threading.get_ident()
-    if source.bulk < _TRIFLE or thread in _reserved:
-        yield
-        return
-    with _turns:
-        _turns.wait_for(lambda: _make_room(_need(source), owner) or not _reserved)
-        _reserved[thread] = _need(source)
+def working_on(*sources: Source | None) -> Iterator[None]:
+    """Wait until there is room for work on these tables, or no other large work. Then keep a check on it."""
+    tables, thread = [source for source in sources if source], threading.get_ident()
+    need = sum(_cost(source).need for source in tables)
+    takes_turn = _Cost(need).is_large and thread not in _turns
+    while takes_turn:
+        with _changed:
+            if _changed.wait_for(partial(_may_begin, need), timeout=0.2):
+                _turns[thread] = _Turn(need, time.monotonic())
+                break
+        pulse()
     try:
-        yield
+        with checking(partial(_check, tables)):
+            yield
     finally:
-        with _turns:
-            del _reserved[thread]
-            _turns.notify_all()
+        if takes_turn:
+            with _changed:
+                del _turns[thread]
+                _changed.notify_all()
 
 
-def admit(source: Source) -> None:
-    """Refuse a table unless, with it held, there is room to work on it and on each that came before it."""
-    if source.bulk < _TRIFLE or source in _admitted:
-        return
-    with _turns:
-        _turns.wait_for(lambda: not _reserved)
-        if not _make_room(max(map(_need, [source, *_admitted])), ...):
-            raise InputError(
-                "The server is short of memory for a file of this size just now. Try again in a few minutes, "
-                "try a smaller file, or run infogain on your own computer."
-            )
-        _admitted.add(source)
+def _fits(file_bytes: int, costs: Iterable[_Cost]) -> bool:
+    return SERVER + file_bytes + max(map(sum, costs), default=MARGIN) <= budget()
 
 
-def watch_over(results: Cache) -> None:
-    """End this session, and drop its `results`, soon after its tab is closed."""
-    _visits[internals.session_id()] = results, time.monotonic()
-    _start_sweeping()
+def _all_fit(*costs: _Cost) -> bool:
+    held = sum(len(source.content) for source in _tables) + sum(_arriving.values())
+    return _fits(held, [*costs, *filter(None, _tables.values())])
 
 
-@cache
-def _start_sweeping() -> None:
-    patience = st.get_option("server.disconnectedSessionTTL")
-    threading.Thread(target=_sweep, args=(patience,), name="infogain memory", daemon=True).start()
+def lets_grow(upload: object, size: int) -> bool:
+    """Whether an upload that is on its way may reach `size` bytes. With 0, it is counted no more."""
+    with _changed:
+        _arriving[upload] = size
+        return size < _TRIFLE or (_all_fit() and make_room(_SMALL_MARGIN))
 
 
-def _sweep(patience: float) -> None:
-    """A session is ended well before Streamlit's `patience` runs out, which puts it out of reach."""
-    tidied_at, has_ended = _in_use(), False
-    while True:
-        time.sleep(max(patience / 24, 0.2))
-        if has_ended or _in_use() > tidied_at + _WORTH_TIDYING:
-            tidy()
-            tidied_at, has_ended = _in_use(), False
-        for session, (results, seen) in list(_visits.items()):
-            if internals.is_connected(session):
-                _visits[session] = results, time.monotonic()
-            elif time.monotonic() > seen + patience / 2:
-                internals.end_session(session)
-                results.forget()
-                del _visits[session]
-                has_ended = True
+def hold(source: Source) -> None:
+    """Count a file against the budget, unless that would leave too little for the tables already here."""
+    with _changed:
+        if source not in _tables:
+            _tables[source] = None
+            if len(source.content) >= _TRIFLE and not _all_fit():
+                del _tables[source]
+                raise ShortOfMemoryError(NO_ROOM_FOR_FILE)
+
+
+def admit(source: Source, rows: int, columns: int) -> None:
+    """Refuse a table that has been read, unless there is room to work on it."""
+    size = len(source.content)
+    cost = _Cost(rows * (_PER_ROW + _PER_CELL * columns) + _PER_BYTE * size, MARGIN + _MARGIN_PER_ROW * rows)
+    with _changed:
+        if cost.is_large and cost != _tables.get(source):
+            if not _fits(size, [cost]):
+                raise ShortOfMemoryError(
+                    f"Its {rows:,} rows of {columns:,} columns need more memory than this server has. "
+                    f"Try fewer of either, {_ELSEWHERE}"
+                )
+            if not _all_fit(cost):
+                raise ShortOfMemoryError(NO_ROOM_FOR_FILE)
+        _tables[source] = cost
+        # A table that the cache cannot hold would be read again at every click.
+        store().max_bytes = max(store().max_bytes, 1.5 * cost.need)

@@ -15,7 +15,7 @@ from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.samples import FOR_TYPING, SAMPLES
 from infogain.analysis.saved.stored import StoredTable
 from infogain.analysis.sources import Source, sample_source
-from infogain.ui import memory
+from infogain.ui import memory, sweeper
 
 FIRST_SAMPLE = "tennis"
 SAVED_TITLE = "Saved: "
@@ -121,7 +121,7 @@ class Visit:
 
     def cache_for(self, source: Source) -> Cache:
         """Results that no other visitor gets, worked out when there is room for a job on `source`."""
-        return memory.store().private(self.owner, partial(memory.room_for_work, source, self.owner))
+        return memory.store().private(self.owner, partial(memory.working_on, source))
 
     @property
     def cache(self) -> Cache:
@@ -131,7 +131,7 @@ class Visit:
 def visit() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
-        memory.watch_over(memory.store().private(st.session_state["visit"].owner))
+        sweeper.watch_over(memory.store().private(st.session_state["visit"].owner))
     return st.session_state["visit"]
 
 

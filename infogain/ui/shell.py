@@ -1,18 +1,22 @@
 """What surrounds every page: navigation, looks, the link and the sidebar."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import streamlit as st
 
-from infogain.analysis.samples import APP_FOLDER
+from infogain.analysis.samples import APP_FOLDER, SAMPLES
 from infogain.errors import InputError
 from infogain.progress import pulsing
 from infogain.ui import (
+    arrivals,
     chart,
     downloads,
     history,
     internals,
     kept,
+    memory,
     next_file,
     saved,
     session,
@@ -37,7 +41,7 @@ _HERE = Path(__file__).parent
 _CLICK_GUARD = f"<script>{(_HERE / 'clicks.js').read_text('utf-8')}</script>"
 _FRAMED = "inside the shell"
 
-internals.keep_uploads_off_disk()
+internals.receive_uploads_into(arrivals.Arrival)
 
 
 def page(name: str) -> st.Page:
@@ -73,6 +77,17 @@ def _show(chosen: st.Page) -> None:
     chosen.run()
 
 
+@contextmanager
+def _turn() -> Iterator[None]:
+    """A page waits before it has taken hold of any table, so that the one whose turn it is can drop them."""
+    space = session.workspace()
+    with ExitStack() as turn:
+        is_sample = session.visit().table in SAMPLES and not space.to_score
+        with nullcontext() if is_sample else st.spinner("Waiting for other visitors’ work to end…"):
+            turn.enter_context(memory.working_on(space.source, space.to_score))
+        yield
+
+
 def run() -> None:
     history.keep_address()
     chosen = st.navigation([page(name) for name in PAGES], position="top")
@@ -104,11 +119,12 @@ def run() -> None:
     try:
         history.write_address()
         # A look at the session lets Streamlit stop this run, and with it a query, once the user has moved on.
-        with pulsing(lambda _: st.session_state.get(_FRAMED)):
+        with pulsing(lambda _: st.session_state.get(_FRAMED)), ExitStack() as turn:
             with waiting:
+                turn.enter_context(_turn())
                 count_first()
             _show(chosen)
-    except InputError as problem:
+    except (InputError, memory.ShortOfMemoryError) as problem:
         text.error(problem)
     session.visit().wanted_file = None  # The page has no such download any more.
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from infogain.errors import InputError
 from infogain.slides import lesson
-from infogain.slides.deck import Deck, Slide, only
+from infogain.slides.deck import Cue, Deck, Slide, only
 from infogain.ui import fields, memory, session, text
 from infogain.ui.chart import chart
 from infogain.ui.options import Text, forget
@@ -41,15 +41,15 @@ def _picked() -> list[str]:
     return []
 
 
-def _pick(slide: Slide, key: str) -> None:
+def _pick(key: str, only_one: bool) -> None:
     picked = set(_picked())
-    chosen = {key} - picked if slide.choices else picked ^ {key}
+    chosen = {key} - picked if only_one else picked ^ {key}
     _GUESS.set(json.dumps(sorted(chosen), ensure_ascii=False, separators=(",", ":")))
 
 
-def _go(deck: Deck, place: int) -> None:
+def _go(cues: Sequence[Cue], place: int) -> None:
     """A guess lasts until the next question is put."""
-    cue = deck.cues[min(max(place, 0), len(deck.cues) - 1)]
+    cue = cues[min(max(place, 0), len(cues) - 1)]
     forget(*cue)
     session.workspace().view |= {key: value for key, value in cue.items() if value}
     if any(value.endswith("guess") for value in cue.values()):
@@ -75,13 +75,14 @@ def place_after_lesson() -> tuple[str, dict[str, str]] | None:
 
 def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
     """The keys are read here too, since a component hears them only while it is on the page."""
+    cues, only_one = deck.cues, bool(slide.choices)
 
     def act() -> None:
         action, value = st.session_state["stage_side"]["act"]
         if action == "go":
-            _go(deck, int(value))
+            _go(cues, int(value))
         elif action == "pick":
-            _pick(slide, str(value))
+            _pick(str(value), only_one)
         else:
             _leave()
 
@@ -120,8 +121,9 @@ def show(make_deck: Callable[[], Deck] | None) -> None:
         if slide.lines:
             text.working(slide.lines)
     with buttons:
-        fields.button("back", "Back", partial(_go, deck, place - 1), disabled=not place)
-        fields.button("next", "Next", partial(_go, deck, place + 1), disabled=place + 1 == len(deck.cues))
+        go = partial(_go, deck.cues)
+        fields.button("back", "Back", partial(go, place - 1), disabled=not place)
+        fields.button("next", "Next", partial(go, place + 1), disabled=place + 1 == len(deck.cues))
         fields.button("leave", "Leave", _leave)
     with footer:
         text.caption(f"{chapter}{place + 1:,} of {len(deck.cues):,}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from infogain.analysis.sources import Source
 from infogain.cli import FILE_VARIABLE, launcher
 from infogain.errors import InputError
 from infogain.reading import MEGABYTE
-from infogain.ui import fields, internals, memory, next_file, saved, session, storage, text
+from infogain.ui import arrivals, fields, memory, next_file, saved, session, storage, text
 from infogain.ui.session import Attempt, Workspace
 from infogain.wording import quoted, shortened
 
@@ -77,9 +78,8 @@ def uploader_key(name: str) -> str:
 def _taken(name: str) -> Source | None:
     if not (file := st.session_state.get(uploader_key(name))):
         return None
-    internals.release_upload(file.file_id)
     del st.session_state[f"{name} key"]
-    return Source(file.name, file.getvalue())
+    return arrivals.source_of(file)
 
 
 def _take_upload() -> None:
@@ -92,7 +92,7 @@ def _take_back(key: str) -> None:
     if source and (table := visit.browser.closed.get(key)):
         visit.browser.asked_for = None
         visit.attempt = Attempt(Source(table.file, b""), analysis_of(table.choices), stored=key)
-        if source.digest == table.digest:
+        if source.digest == table.digest or arrivals.was_turned_away(source):
             visit.attempt.source = source
         else:
             visit.attempt.error = "This browser’s copy is damaged. Forget it, and upload the file again."
@@ -119,6 +119,7 @@ def _read(attempt: Attempt) -> None:
     cache = session.visit().cache_for(attempt.source)
     table = load(attempt.source, attempt.analysis.reading, cache, session.max_mb()).table
     attempt.sheets = table.sheets
+    memory.admit(attempt.source, *table.frame.shape)
     if table.frame.shape[1] < 2:
         raise InputError("It has only one column, and needs a target and another. Is the separator right?")
 
@@ -140,27 +141,33 @@ def _adopt(attempt: Attempt) -> None:
     space.analysis, visit.attempt = attempt.analysis, None
 
 
+def _open(attempt: Attempt) -> None:
+    try:
+        _read(attempt)
+    except InputError as problem:
+        attempt.error = str(problem)
+        return
+    before, is_new = session.visit().table, attempt.dropped and not attempt.table
+    _adopt(attempt)
+    with suppress(memory.ShortOfMemoryError):  # The file is open, whether or not it can be paired.
+        if is_new:
+            next_file.recognise(before)
+        saved.introduce(before, attempt.dropped)
+
+
 def try_attempt() -> None:
     attempt = session.visit().attempt
-    if attempt is None or attempt.error or _has_no_place(attempt):
+    if attempt is None or attempt.error:
         return
-    with st.spinner("Reading the file…"):
-        try:
-            memory.admit(attempt.source)
-        except InputError as problem:
-            # The bytes are let go, since memory is what is short.
-            attempt.source, attempt.error = Source(attempt.source.file, b""), str(problem)
-            return
-        try:
-            _read(attempt)
-        except InputError as problem:
-            attempt.error = str(problem)
-        else:
-            before, is_new = session.visit().table, attempt.dropped and not attempt.table
-            _adopt(attempt)
-            if is_new:
-                next_file.recognise(before)
-            saved.introduce(before, attempt.dropped)
+    try:
+        arrivals.hold(attempt.source)
+        if not _has_no_place(attempt):
+            with st.spinner("Reading the file…"), memory.working_on(attempt.source):
+                _open(attempt)
+    except memory.ShortOfMemoryError as problem:
+        # The bytes are let go, since memory is what is short.
+        session.visit().cache_for(attempt.source).forget()
+        attempt.source, attempt.error = Source(attempt.source.file, b""), problem.of_a_file()
 
 
 def _give_up() -> None:

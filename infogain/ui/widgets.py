@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.study import Study
-from infogain.export.predictions import as_written, own_texts
+from infogain.export.predictions import as_written
 from infogain.export.spreadsheet import csv_bytes
 from infogain.ui import current, fields, session, text
 from infogain.ui.chart import chart as chart
@@ -44,14 +44,7 @@ def download(label: str, frame: Callable[[], pd.DataFrame], file: str) -> None:
 def download_rows(label: str, rows: Callable[[], pd.DataFrame], file: str, study: Study) -> None:
     """Some of the study's rows, under their own index, with each cell as the file wrote it."""
     loaded = study.problem.loaded
-
-    def written() -> pd.DataFrame:
-        if loaded.source.engine:
-            return rows()
-        texts = study.remember("Reading the file’s text", (), lambda _: own_texts(loaded, session.max_mb()))
-        return as_written(rows(), loaded.table, texts)
-
-    download(label, written, file)
+    download(label, lambda: rows() if loaded.source.engine else as_written(rows(), loaded), file)
 
 
 def python(code: str) -> None:

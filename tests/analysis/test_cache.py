@@ -1,6 +1,7 @@
 """The store of results: its bound in bytes, its private parts, and two threads that want one thing."""
 
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -32,6 +33,17 @@ def test_the_results_used_longest_ago_go_first():
         cache.get("block", key, megabyte)
     assert [holds(cache, key) for key in (1, 2, 3, 4)] == [True, False, True, True]
     assert 3e6 < cache.size < 3.01e6
+
+
+def test_shrinking_spares_what_was_used_since_a_given_time():
+    cache = Cache(1e7)
+    for key in 1, 2, 3:
+        cache.get("block", key, megabyte)
+    time.sleep(0.02)
+    began = time.monotonic()
+    cache.get("block", 2, megabyte)
+    assert [cache.shrink(0, began), cache.shrink(0, began)] == [True, False]
+    assert [holds(cache, key) for key in (1, 2, 3)] == [False, True, False]
 
 
 def test_a_result_past_the_bound_is_given_but_pushes_nothing_out():

@@ -1,7 +1,9 @@
 """`infogain [FILE]`, beside the commands."""
 
+import os
 from unittest import mock
 
+import psutil
 import pytest
 
 import infogain as ig
@@ -40,3 +42,11 @@ def test_a_file_named_like_a_command_still_opens(arguments, launches, tmp_path, 
         pytest.raises(SystemExit, match="launched" if launches else "command"),
     ):
         cli.main()
+
+
+@pytest.mark.parametrize("given", [None, "900"])
+def test_the_launchers_budget_is_the_computers_memory_unless_one_is_given(given):
+    settings = {launcher.BUDGET_VARIABLE: given} if given else {}
+    with mock.patch.dict(os.environ, settings, clear=True), mock.patch("streamlit.web.cli.main"):
+        launcher.launch([])
+        assert os.environ[launcher.BUDGET_VARIABLE] == (given or str(psutil.virtual_memory().total // 10**6))

@@ -15,6 +15,14 @@ def customers(seed=0):
     return ig.Dataset.from_frame(frame.assign(customer=names.mask(frame.index < 20)), "y", ["smooth"])
 
 
+def test_rows_hash_alike_in_stretches_and_all_at_once(monkeypatch):
+    monkeypatch.setattr("infogain.data.dataset._HASHED_ROWS", 7)
+    frame = pd.DataFrame({"x": np.arange(100) / 3, "word": ["a", None, "b", "c"] * 25, "y": [0, 1] * 50})
+    _, held_out = ig.hold_out(ig.Dataset.from_frame(frame, "y"))
+    whole = pd.util.hash_pandas_object(held_out.source, index=False).to_numpy()
+    assert list(held_out.row_hashes()) == list(whole[held_out.positions])
+
+
 @pytest.mark.parametrize("classes", [2, 3, 7])
 def test_folds_are_scikit_learns(classes):
     data = ig.Dataset.from_frame(messy_frame(classes, 103, classes), "y")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from infogain.cli import FILE_VARIABLE
-from infogain.ui import memory, uploads
+from infogain.ui import uploads
 from tests.reading.files import workbook
 from tests.ui.visitor import Visitor
 
@@ -101,18 +101,3 @@ def test_stored_junk_opens_nothing_and_can_be_forgotten(key):
     assert own_tables(visitor) == []
     assert "cannot be opened" in visitor.text
     assert visitor.click("Forget").to_store["forgotten"] == [key]
-
-
-def test_when_memory_is_short_results_go_first_and_then_an_upload_is_refused(monkeypatch):
-    large = WALKS + "sun,low,1,yes\n" * 80_000
-    visitor, store = Visitor().upload(PETS), memory.store()
-    spare = store.get("spare", 0, object)
-    monkeypatch.setattr(memory, "_in_use", lambda: store.size)
-    monkeypatch.setattr(memory, "budget", lambda: memory.HEADROOM + 6 * len(large) + 50)
-    assert "about walk" in visitor.upload(large, "first.csv").headline
-    assert store.get("spare", 0, object) is not spare
-
-    monkeypatch.setattr(memory, "_in_use", memory.budget)
-    assert "short of memory" in visitor.upload(large + "sun,low,1,no\n", "second.csv").errors
-    assert own_tables(visitor) == ["File: first.csv", "File: mine.csv"]
-    assert "about walk" in visitor.headline

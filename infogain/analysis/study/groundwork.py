@@ -10,7 +10,7 @@ from infogain.analysis.record import Analysis
 from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out, parted_by
-from infogain.progress import Progress, pulsing
+from infogain.progress import Progress, checked, pulsing
 from infogain.ranking.tallies import ENOUGH_ROWS
 
 # Given the name of each job that has to be run, and may show its progress.
@@ -48,7 +48,7 @@ class Groundwork:
 
         def watched() -> Result:
             with self.watch(job) as bar, pulsing(bar) as progress:
-                return compute(progress)
+                return compute(checked(progress))
 
         return self.cache.get(job, (self.problem.key, key), watched)
 

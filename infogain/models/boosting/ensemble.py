@@ -15,6 +15,7 @@ from infogain.models.boosting.history import WeightHistory
 from infogain.models.boosting.rounds import Round
 from infogain.models.model import NO_HISTORY, Cells, Model
 from infogain.models.reasons import strongest
+from infogain.progress import checkpoint_for
 
 if TYPE_CHECKING:
     from infogain.models.sql import Rules, SqlWriter
@@ -30,6 +31,7 @@ class Vote:
     """Some rows' running vote. `sums` holds each class's alphas so far, with shape (classes, rows)."""
 
     def __init__(self, classes: int, cells: Cells) -> None:
+        checkpoint_for(4, classes * cells.n_rows)
         self.cells, self.sums = cells, np.zeros((classes, cells.n_rows))
 
     def add(self, round_: Round) -> None:

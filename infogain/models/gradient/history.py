@@ -13,6 +13,7 @@ from infogain.models.gradient.rounds import Contest, Round, Run
 from infogain.models.gradient.stumps import Grid
 from infogain.models.gradient.terms import Term
 from infogain.models.model import Cells
+from infogain.progress import checkpoint_for
 
 
 class Rival(NamedTuple):
@@ -93,6 +94,7 @@ class History:
 
     def staged_scores(self, cells: Cells) -> Iterator[np.ndarray]:
         """After 0, 1, 2 … rounds, in one array that is reused."""
+        checkpoint_for(4, len(self.start) * cells.n_rows)
         scores = self.first_scores[:, None].repeat(cells.n_rows, axis=1)
         yield scores
         for number in range(1, len(self.rounds) + 1):
@@ -129,6 +131,7 @@ class History:
         for place, axis in enumerate(grid.axes):
             if axis.is_cut and axis.values == 1:  # A value and blanks: the second branch is empty.
                 sums = sums.take([0, 2], place + 2)
+        checkpoint_for(5, run.scores.size)
         before = self._in_units(run.loss.predicted(run.scores))
         run.add(round_)
         after = self._in_units(run.loss.predicted(run.scores))

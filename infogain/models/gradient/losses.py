@@ -12,6 +12,7 @@ _ABSENT = 1e-9  # The share given to a class that the rows lack, whose log would
 
 
 class Loss(ABC):
+    n_scores = 1
     damping = 4.0  # Added to the curvature of a branch, so that one with few rows takes a short step.
 
     @abstractmethod
@@ -101,10 +102,10 @@ class Softmax(Loss):
     """A score for each class: the log of its probability, but for a constant that the classes share."""
 
     def __init__(self, classes: int) -> None:
-        self.classes = classes
+        self.n_scores = classes
 
     def wanted(self, y: np.ndarray) -> np.ndarray:
-        return (y == np.arange(self.classes)[:, None]).astype(float)
+        return (y == np.arange(self.n_scores)[:, None]).astype(float)
 
     def baseline(self, means: np.ndarray) -> np.ndarray:
         return np.log(np.maximum(means, _ABSENT))

@@ -15,6 +15,7 @@ from infogain.models.gradient.losses import loss_of
 from infogain.models.gradient.terms import Term
 from infogain.models.model import NO_HISTORY, Cells, Model
 from infogain.models.reasons import strongest
+from infogain.progress import checkpoint_for
 from infogain.wording import unused_name
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class AdditiveModel(Model):
 
     def scores(self, cells: Cells) -> np.ndarray:
         """With the shape (scores, rows)."""
+        checkpoint_for(3, len(self.baseline) * cells.n_rows)
         scores = self.baseline[:, None].repeat(cells.n_rows, axis=1)
         for term in self.terms:
             scores += term.of(cells)

@@ -9,6 +9,7 @@ from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.losses import loss_of
 from infogain.models.gradient.stumps import Grid, Stump, first_best, stump_of
+from infogain.progress import checkpoint_for
 
 TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
 SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
@@ -31,6 +32,7 @@ class Run:
 
     def __init__(self, data: Dataset, scale: Amounts, start: np.ndarray | None = None) -> None:
         self.data, self.loss = data, loss_of(data.schema)
+        checkpoint_for(2, len(data) * self.loss.n_scores)
         self.wanted = self.loss.wanted(
             (data.y - scale.origin) / scale.unit if data.schema.is_numeric else data.y
         )
@@ -48,6 +50,7 @@ class Run:
 
     def slopes(self) -> np.ndarray:
         """Each row's residual g and curvature h, times its weight, with the shape (2, scores, rows)."""
+        checkpoint_for(5, self.scores.size)
         predicted, slopes = self.loss.predicted(self.scores), np.empty((2, *self.scores.shape))
         np.subtract(self.wanted, predicted, out=slopes[0])
         slopes[1] = self.loss.curvature(predicted)
@@ -59,6 +62,7 @@ class Run:
         self.scores += round_.stump.spread(round_.steps).take(self.cells(round_.stump.grid), axis=1)
 
     def total_loss(self) -> float:
+        checkpoint_for(2, self.scores.size)
         losses = self.loss.by_row(self.wanted, self.scores)
         return float(losses.sum() if self.weights is None else losses @ self.weights)
 

@@ -18,6 +18,7 @@ from infogain.models.model import Cells, Model
 from infogain.models.trees.history import Step, Training, required
 from infogain.models.trees.nodes import Node, Path, Stop
 from infogain.models.trees.settings import TreeSettings
+from infogain.progress import checkpoint_for
 
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
@@ -181,6 +182,7 @@ class Tree(Model):
         return at
 
     def estimates(self, cells: Cells) -> np.ndarray:
+        checkpoint_for(self.node_estimates.shape[1], cells.n_rows)
         return self.node_estimates[self.apply(cells)]
 
     def class_indices(self, cells: Cells) -> np.ndarray:

@@ -56,14 +56,16 @@ def stop_at(cutoff: float) -> None:
 
 
 def depth_control(listing: Listing) -> None:
+    share, n_listed, cutoff = listing.share, listing.n_listed, listing.cutoff
+
     def spell_as(way: str) -> None:
         """The list stays where it is."""
         if way == "share":
-            _PERCENT.set(max(round(100 * listing.share), 1))
+            _PERCENT.set(max(round(100 * share), 1))
         elif way == "rows":
-            _ROWS.set(max(listing.n_listed, 1))
+            _ROWS.set(max(n_listed, 1))
         else:
-            _CUTOFF.set(listing.cutoff)
+            _CUTOFF.set(cutoff)
         _BY.set(way)
 
     fields.segments(_BY.key, _BY.label, _BY.titles, _BY.get(), spell_as)
@@ -96,10 +98,11 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
     """Where the table has a date, offer to hold out by it; with a warning if that changes the answer."""
     if (found := study.drift()) is None:
         return
+    date, percent = found.date, round(100 * study.drift_share)
 
     def hold_out_latest() -> None:
-        question.hold_out_by("latest", found.date)
-        session.propose(session.analysis().changed("hold_out.percent", round(100 * study.drift_share)))
+        question.hold_out_by("latest", date)
+        session.propose(session.analysis().changed("hold_out.percent", percent))
 
     def use_parts() -> None:
         question.DATE_PARTS.set(tuple(dict.fromkeys([*question.DATE_PARTS.get(), *dates])))

@@ -52,7 +52,7 @@ def profit_panel(listing: Listing, study: Study) -> None:
         return
     with toolbar:
         is_idle = best.cutoff in (np.inf, listing.cutoff)
-        fields.button("best cut-off", "Use the best cut-off", lambda: stop_at(best.cutoff), disabled=is_idle)
+        fields.button("best cut-off", "Use the best cut-off", partial(stop_at, best.cutoff), disabled=is_idle)
     with st.container():
         text.heading(decision.best_cutoff(best))
         text.say(decision.profit(best, stakes))

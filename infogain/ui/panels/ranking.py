@@ -20,7 +20,7 @@ from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.ranking.rows import threshold_gains
 from infogain.ui import current, fields, text, widgets
-from infogain.ui.options import Choice
+from infogain.ui.options import Choice, Text
 from infogain.ui.setting import Setting
 from infogain.wording import counted, listed, quoted
 
@@ -84,6 +84,11 @@ def _working(name: str, study: Study, filters: Filters) -> None:
             if note := sampled(data, "The curve and the bars are"):
                 text.caption(note)
     text.working(ranking_working.ranking_working(grouping))
+
+
+def explain(attribute: Choice, name: str) -> None:
+    attribute.set(name)
+    Text("ranking_tab", "Tab", "").set("why")
 
 
 def why_panel(attribute: Choice, study: Study, filters: Filters) -> None:

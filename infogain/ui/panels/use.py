@@ -32,7 +32,7 @@ from infogain.models.model import Cells, Model
 from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
 from infogain.reading import Table
-from infogain.ui import fields, internals, memory, reading_options, session, text, widgets
+from infogain.ui import arrivals, fields, memory, reading_options, session, text, widgets
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Text
 from infogain.ui.panels.example import example
@@ -130,8 +130,7 @@ def _votes(model: Ensemble, cells: Cells) -> None:
 def _take_file(key: str) -> None:
     if file := st.session_state[key]:
         space = session.workspace()
-        space.to_score, space.read_to_score = Source(file.name, file.getvalue()), Reading()
-        internals.release_upload(file.file_id)
+        space.to_score, space.read_to_score = arrivals.source_of(file), Reading()
         st.session_state["to score"] = next(session.visit().serials)
 
 
@@ -143,9 +142,11 @@ def _choose_reading(option: str, value: Any) -> None:
 def table_to_score(model: Model, source: Source, chosen: Reading, first: Reading | None = None) -> Table:
     content, key = source.content, (source.digest, tuple(model.notations.items()), model.used, chosen, first)
     assert isinstance(content, bytes)
-    memory.admit(source)
+    arrivals.hold(source)
     cache = session.visit().cache_for(source)
-    return cache.get("to score", key, lambda: read_like(model, content, chosen, first, session.max_mb()))
+    table = cache.get("to score", key, lambda: read_like(model, content, chosen, first, session.max_mb()))
+    memory.admit(source, *table.frame.shape)
+    return table
 
 
 def scored_table(model: Model, source: Source, table: Table, cutoff: float | None, event: int) -> Scored:
@@ -186,6 +187,10 @@ def scored_panel(
         text.heading(_file_summary(scored, source.file, cutoff))
     except InputError as problem:
         text.error(f"{quoted(source.file)} cannot be scored. {problem}")
+    except memory.ShortOfMemoryError as problem:
+        text.error(f"{quoted(source.file)} was not scored. {problem.of_a_file()}")
+        session.workspace().to_score = None  # Its bytes are let go.
+        return
     with widgets.toolbar():
         if scored:
             _downloads(scored, PurePath(source.file.removesuffix(".gz")).stem)
@@ -285,7 +290,7 @@ def sql_panel(
 
 def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: dict[str, Any]) -> None:
     def run(_: object) -> SqlCheck:
-        texts = predictions.own_texts(study.problem.loaded, session.max_mb()) if raw else None
+        texts = predictions.own_texts(study.problem.loaded) if raw else None
         return check_sql(model, study.data.at_hand().source, dialect, texts, **options)
 
     if raw and study.data.in_engine:

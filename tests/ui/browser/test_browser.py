@@ -8,7 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import go_to, headline, press, serving, settle, upload
+from scripts.browsing import AS_HOSTED, go_to, headline, press, serving, settle, upload
 from tests.tables import AWKWARD, ROOT, awkward_frame
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -25,16 +25,7 @@ def click_on(page, locator):
 
 
 def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
-    as_hosted = [
-        sys.executable,
-        "-m",
-        "streamlit",
-        "run",
-        "streamlit_app.py",
-        "--server.address",
-        "127.0.0.1",
-    ]
-    with serving(as_hosted) as cold:
+    with serving(AS_HOSTED) as cold:
         page = visit(f"{cold.url}/boosting?sample=tennis&round=3")
         expect(page.get_by_text("Round 3 asks about Humidity")).to_be_visible()
         expect(page.get_by_text("50MB per file")).to_be_visible()

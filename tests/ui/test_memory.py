@@ -1,0 +1,133 @@
+"""One budget for all visitors: results go first, then work or a file is refused, and nothing is lost."""
+
+import gc
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from weakref import WeakKeyDictionary
+
+import pytest
+
+from infogain.analysis.cache import Cache
+from infogain.analysis.sources import Source
+from infogain.data.dataset import Dataset
+from infogain.reading import Table
+from infogain.ui import arrivals, memory
+from tests.ui.test_keeping import PETS, WALKS, own_tables
+from tests.ui.visitor import PAGES, Visitor
+
+MB = 10**6
+LARGE = WALKS + "sun,low,1,yes\nrain,low,1,no\n" * 40_000
+
+
+class Server:
+    """Stands for the process, whose real size is that of all the tests so far."""
+
+    budget, taken = 690 * MB, memory.SERVER
+
+
+@pytest.fixture
+def server(monkeypatch):
+    server, store = Server(), Cache(200 * MB)
+    monkeypatch.setattr(memory, "store", lambda: store)
+    monkeypatch.setattr(memory, "in_use", lambda: server.taken + store.size)
+    monkeypatch.setattr(memory, "budget", lambda: server.budget)
+    monkeypatch.setattr(memory, "_tables", WeakKeyDictionary())
+    return server
+
+
+def large_table(name):
+    source = Source(name, name.encode())
+    memory.hold(source)
+    memory.admit(source, 400_000, 20)
+    return source
+
+
+def test_results_go_first_and_then_an_upload_is_refused(server):
+    visitor = Visitor().upload(PETS)
+    spare = memory.store().get("spare", 0, lambda: bytes(100 * MB))
+    server.taken = server.budget - 120 * MB
+    assert "about walk" in visitor.upload(LARGE, "first.csv").headline
+    assert memory.store().get("spare", 0, object) is not spare
+
+    server.taken = server.budget - 30 * MB
+    assert "short of memory for a file" in visitor.upload(LARGE + "sun,low,1,no\n", "second.csv").errors
+    assert own_tables(visitor) == ["File: first.csv", "File: mine.csv"]
+    assert "about pet" in visitor.set("table", "File: mine.csv").headline
+
+
+@pytest.mark.parametrize("page", ["ranking", "tree", "boosting", "decide"])
+def test_work_that_is_stopped_loses_nothing_and_gives_the_same_answer_later(server, page):
+    def visitor_with_choices():
+        return Visitor().upload(LARGE).set("target", "sky")
+
+    expected = visitor_with_choices().go(page).headline
+    visitor = visitor_with_choices()
+    server.taken = server.budget - 30 * MB
+    assert "Your table and choices are kept" in visitor.go(page).errors
+    server.taken = memory.SERVER
+    assert (visitor.go(page).headline, visitor.errors) == (expected, "")
+
+
+def test_a_table_that_could_never_fit_is_told_so(server):
+    server.budget = memory.SERVER + memory.MARGIN + 15 * MB
+    visitor = Visitor().upload(LARGE)
+    assert "80,004 rows of 4 columns need more memory than this server has" in visitor.errors
+    assert own_tables(visitor) == []
+
+
+def test_files_may_not_crowd_out_the_work_on_one_that_came_before(server):
+    first, second, third = large_table("first"), Source("2", bytes(80 * MB)), Source("3", bytes(80 * MB))
+    memory.hold(second)
+    with pytest.raises(memory.ShortOfMemoryError):
+        memory.hold(third)
+    del second
+    memory.hold(third)
+    assert set(memory._tables) == {first, third}
+
+
+def test_an_upload_is_let_go_as_soon_as_it_outgrows_the_room(server):
+    server.budget = memory.SERVER + memory.MARGIN + 5 * MB
+    fitting, outgrown = arrivals.Arrival(), arrivals.Arrival()
+    fitting.write(bytes(3 * MB))
+    for _ in range(4):
+        outgrown.write(bytes(MB))
+    assert outgrown.getvalue() == b""
+    assert fitting.read() == bytes(3 * MB)
+    assert "short of memory for a file" in Visitor().upload(outgrown.read()).errors
+
+
+@pytest.mark.parametrize(("budget", "most_at_once"), [(690 * MB, 1), (2000 * MB, 3)])
+def test_large_jobs_take_turns_only_where_they_do_not_fit_together(server, budget, most_at_once):
+    server.budget, working, all_began = budget, set(), threading.Barrier(most_at_once)
+
+    def work(source):
+        with memory.working_on(source):
+            working.add(source)
+            all_began.wait(60)
+            time.sleep(0.05)
+            beside = len(working)
+            all_began.wait(60)
+            working.remove(source)
+        return beside
+
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(work, [large_table(name) for name in "abc"])) == {most_at_once}
+
+
+def test_an_idle_visitor_holds_no_table_once_results_are_dropped(server):
+    def tables():
+        gc.collect()
+        return {id(held) for held in gc.get_objects() if type(held) in (Table, Dataset)}
+
+    visitor = Visitor().upload(WALKS + "sun,low,1,yes\nrain,low,2,no\nsun,high,3,no\n" * 400)
+    memory.store().shrink(0)
+    before = tables()
+    for page in PAGES:
+        for view in visitor.views(page):
+            memory.store().shrink(0)
+            assert tables() <= before, view.link
+        visitor.go(page, present=1)
+        memory.store().shrink(0)
+        assert tables() <= before, visitor.link
+        visitor.go(page)
