@@ -12,16 +12,21 @@ from scripts.browsing import chromium, serving, settle, visit
 _TIME_NEXT_ACTION = """([text, chart]) => {
     const main = document.querySelector("[data-testid=stMain]");
     let isRedrawn = false;
-    document.querySelector(`.st-key-${chart} .js-plotly-plot`).once("plotly_react", () => (isRedrawn = true));
-    const shows = () => isRedrawn && main.textContent.includes(text);
+    const plot = document.querySelector(`.st-key-${chart} .js-plotly-plot`);
+    plot.once("plotly_react", () => (isRedrawn = true));
+    const sentence = () => main.querySelector(".sentence")?.textContent ?? main.textContent;
+    const [marked, said, address] = [plot.querySelector(".marked"), sentence(), location.search];
+    const isChanged = () => isRedrawn || plot.querySelector(".marked") !== marked;
+    const shows = () => isChanged() && sentence() !== said && sentence().includes(text);
     const app = document.querySelector("[data-testid=stApp]");
-    const isDone = () => app.dataset.testScriptState === "notRunning";
+    const isDone = () => app.dataset.testScriptState === "notRunning" && location.search !== address;
     window.waited = new Promise((resolve) => {
         const heard = new AbortController();
         const time = async ({ timeStamp }) => {
             heard.abort();
             const until = async (condition) => {
                 while (!condition()) await new Promise(requestAnimationFrame);
+                await new Promise((painted) => setTimeout(painted));
                 return (performance.now() - timeStamp) / 1000;
             };
             resolve([await until(shows), await until(isDone)]);

@@ -5,6 +5,7 @@ import streamlit as st
 from infogain.charts.gains import gains_curve
 from infogain.explain import cautions, decision, findings
 from infogain.ui import current, saved, shell, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.panels import compare, profit, scores, segments
 from infogain.ui.panels import decide as panels
 from infogain.ui.panels.saved import saved_page
@@ -38,7 +39,7 @@ with answer:
 
 with st.container():
     if not unjudged:
-        widgets.chart(gains_curve(listing), "gains", "How much the top rows by score hold")
+        chart(gains_curve(listing), "gains", "How much the top rows by score hold")
     panels.notes(listing, study)
 later = st.container()
 

@@ -1,11 +1,9 @@
 """Which attributes tell most about the target, and which of them to distrust."""
 
 import math
-from functools import partial
 
 import streamlit as st
 
-from infogain.charts.ranking import ranking_chart
 from infogain.explain import drivers
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import ranking_snippet
@@ -50,10 +48,8 @@ names, top = list(ranking["attribute"]), drivers.leading(study, filters)
 attribute = Choice("attribute", "Attribute", top.attribute if top else names[0], names)
 
 skipped = (page - 1) * BARS
-bars = ranking_chart(study, BARS, filters, skipped)
-about = "The attributes as bars, best first. The Table tab lists them."
-widgets.chart(bars, "ranking_bars", about, partial(panels.explain, attribute))
-panels.mark_row("ranking_bars", names[skipped : skipped + BARS], attribute.get())
+in_chart = names[skipped : skipped + BARS]
+panels.bars_chart(attribute, study, filters, in_chart, skipped)
 
 if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(study)]:
     text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")
@@ -62,7 +58,7 @@ warnings = len(drivers.suspects(ranking))
 widgets.tabs(
     "ranking_tab",
     {
-        "Why": lambda: panels.why_panel(attribute, study, filters),
+        "Why": lambda: panels.why_panel(attribute, study, filters, in_chart),
         f"Warnings ({warnings})" if warnings else "Warnings": lambda: panels.warnings_panel(study, filters),
         "Pairs": lambda: panels.pairs_panel(study, filters),
         "Table": lambda: panels.table_panel(study, filters),

@@ -25,7 +25,6 @@ with answer:
     steering.undo_bar(study)
 
 with st.container():
-    text.say(panels.story(tree, step, study))
     panels.picture(tree, step, study)
     if note := coarsened(study.data):
         text.caption(note)

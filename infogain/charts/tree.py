@@ -116,6 +116,7 @@ def draw_tree(
     for placed in shown:
         room = int((layout.width - placed.x - BAR / 2 - GAP) / layout.character) - 2
         caption = {
+            "name": path_text(placed.node),
             "text": _caption(placed, grown, looks, room),
             "font": {"size": layout.font},
             "showarrow": False,

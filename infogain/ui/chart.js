@@ -2,7 +2,6 @@
 const GRID = "rgba(152,161,178,0.25)";
 const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
 const OFF_SCREEN_DELAY_MS = 700;
-const SENDING_MS = 10;
 
 function plotly(path) {
   window.infogainPlotly ??= new Promise((resolve, reject) => {
@@ -37,17 +36,27 @@ function fitted({ height, meta }, host, enlarge) {
   return { width: host.clientWidth / scale, height: Math.min(host.clientHeight / scale, 1.7 * height), scale };
 }
 
+// By a class, so that a click does not have the chart drawn again.
+function mark(plot, value) {
+  const values = {
+    ".annotation": (label) => plot.layout.annotations[label.dataset.index].name,
+    ".ytick": (label) => plot.data[0].customdata?.[label.__data__.x],
+  };
+  for (const [labels, valueOf] of Object.entries(values))
+    for (const label of plot.querySelectorAll(labels)) label.classList.toggle("marked", valueOf(label) === value);
+}
+
 function mount(parent) {
   const host = parent.querySelector(".chart");
   const plot = host.firstChild;
-  const chart = { host, isNear: false, drawn: "" };
+  const chart = { isNear: false, drawn: "" };
 
   chart.draw = async () => {
     clearTimeout(chart.timer);
     const Plotly = await plotly(chart.data.script);
     await document.fonts.ready;
     const { figure, enlarge } = chart.data;
-    const wanted = `${host.clientWidth} ${host.clientHeight} ${figure}`;
+    const wanted = `${host.clientWidth} ${enlarge && host.clientHeight} ${figure}`;
     if (host.clientWidth && wanted !== chart.drawn) {
       chart.drawn = wanted;
       const { data, layout } = JSON.parse(figure);
@@ -62,6 +71,7 @@ function mount(parent) {
         plot.on("plotly_icicleclick", ({ points }) => (chart.click(points[0].id), false));
       }
     }
+    if (plot.layout) mark(plot, chart.data.marked);
     host.removeAttribute("aria-busy");
   };
   // What is out of sight waits, so that it does not hold up a step.
@@ -76,19 +86,15 @@ function mount(parent) {
   });
   const size = new ResizeObserver(chart.update);
   [sight, size].forEach((observer) => observer.observe(host));
-  // The short wait lets the click go to the server first, which then works while this draws.
-  const drawUpcoming = ({ target }) => {
-    const shown = chart.data;
-    if (!shown.upcoming || !target.closest?.("[class*=st-key-next--] button")) return;
-    setTimeout(() => {
-      if (chart.data !== shown) return;
-      chart.data = { ...shown, figure: shown.upcoming, upcoming: null };
-      chart.update();
-    }, SENDING_MS);
-  };
-  addEventListener("click", drawUpcoming);
+  chart.follower = follower((data) => {
+    if (chart.data?.figure !== data.figure) host.setAttribute("aria-busy", "true");
+    chart.data = data;
+    host.setAttribute("aria-label", data.alt);
+    host.classList.toggle("clickable", data.isClickable);
+    chart.update();
+  });
   chart.remove = () => {
-    removeEventListener("click", drawUpcoming);
+    chart.follower.stop();
     clearTimeout(chart.timer);
     [sight, size].forEach((observer) => observer.disconnect());
     window.Plotly?.purge(plot);
@@ -100,11 +106,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   plotly(data.script);
   if (!data.figure) return;
   const chart = (parentElement.chart ??= mount(parentElement));
-  if (chart.data?.figure !== data.figure) chart.host.setAttribute("aria-busy", "true");
-  chart.data = data;
-  chart.click = (value) => data.isClickable && value !== undefined && setTriggerValue("clicked", [value].flat()[0]);
-  chart.host.setAttribute("aria-label", data.alt);
-  chart.host.classList.toggle("clickable", data.isClickable);
-  chart.update();
+  chart.click = (values) => {
+    const [value] = [values].flat();
+    if (!data.isClickable || value === undefined) return;
+    setTriggerValue("clicked", value);
+    announce(`${data.name}:${value}`);
+  };
+  chart.follower.take(data);
   return chart.remove;
 }

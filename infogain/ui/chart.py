@@ -10,9 +10,9 @@ import streamlit as st
 from plotly.io.json import to_json_plotly
 from streamlit.components.v1 import declare_component
 
-from infogain.ui import session
+from infogain.ui import foresight, session
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_SCRIPT = foresight.SCRIPT + Path(__file__).with_suffix(".js").read_text("utf-8")
 _PLOTLY = f"component/{__name__}.plotly/plotly.min.js?{plotly.__version__}"
 _FRAME = '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
 
@@ -24,7 +24,7 @@ def load_plotly() -> None:
     st.components.v2.component("plotly", js=_SCRIPT)(key="plotly", data={"script": _PLOTLY})
 
 
-def _json(figure: go.Figure) -> str:
+def as_json(figure: go.Figure) -> str:
     drawing = figure.to_plotly_json()
     drawing["layout"].pop("template", None)
     return to_json_plotly(drawing)
@@ -37,12 +37,14 @@ def chart(
     on_click: Callable[[Any], None] | None = None,
     *,
     enlarge: float | None = None,
-    upcoming: go.Figure | None = None,
+    marked: str | None = None,
+    foreseen: foresight.Foreseen | None = None,
 ) -> None:
     """`on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
     With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
-    screen 720 px tall. `upcoming` is what Next leads to, which the browser then draws without waiting.
+    screen 720 px tall. `marked` picks out the annotation of that name, or the row with that `customdata`.
+    A move that is `foreseen` gives another "marked", or another "figure" `as_json`.
     """
     visit, drawn_for = session.visit(), session.visit().turn
 
@@ -52,8 +54,9 @@ def chart(
             on_click(clicked)
 
     given = {
-        "figure": _json(figure),
-        "upcoming": None if upcoming is None else _json(upcoming),
+        "name": key,
+        "figure": as_json(figure),
+        "marked": marked,
         "enlarge": enlarge,
         "alt": alt,
         "isClickable": on_click is not None,
@@ -61,7 +64,7 @@ def chart(
     }
     st.components.v2.component("chart", html=_FRAME, js=_SCRIPT, isolate_styles=False)(
         key=key,
-        data=given,
+        data=foresight.with_foresight(given, foreseen),
         height="content" if enlarge else figure.layout.height,
         on_clicked_change=report_click,
     )

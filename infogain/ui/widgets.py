@@ -1,4 +1,4 @@
-"""Charts, tables, tabs and players that look and behave alike on every page."""
+"""Tables, tabs and players that look and behave alike on every page."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -12,7 +12,6 @@ from infogain.analysis.study import Study
 from infogain.export.predictions import as_written
 from infogain.export.spreadsheet import csv_bytes
 from infogain.ui import current, fields, session, text
-from infogain.ui.chart import chart as chart
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Number, forget
 

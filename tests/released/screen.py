@@ -1,6 +1,7 @@
 """Open a link, and read the page as a visitor does: no widget keys, no session state."""
 
 import base64
+import json
 import re
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,7 +11,7 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.element_tree import Block, Widget
 
-from tests.ui.visitor import figure_of
+from tests.ui.visitor import data_of
 
 from .pins import ROOT
 
@@ -56,7 +57,11 @@ def read(app):
     for element in app.main:
         if isinstance(element, Block):
             continue
-        if element.type == "bidi_component" and (figure := figure_of(element)):
+        component = element.proto.component_name if element.type == "bidi_component" else None
+        if component == "sentence":
+            screen.lines.append(data_of(element.proto)["words"])
+        elif component == "chart":
+            figure = json.loads(data_of(element.proto)["figure"])
             screen.charts += [trace.get("type", "scatter") for trace in figure["data"]]
             screen.lines += _chart_lines(figure)
         elif element.type == "code":

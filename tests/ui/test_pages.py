@@ -1,7 +1,5 @@
 """The pages run on every sample, and show the known answers."""
 
-import json
-
 import pytest
 
 from infogain.analysis.samples import SAMPLES
@@ -144,12 +142,3 @@ def test_a_talk_resumes_where_it_was_left_unless_the_target_has_changed():
     asked = visitor.headline
     assert visitor.click("Leave").click("Present").headline == asked
     assert "start at the root" in visitor.click("Leave").set("target", "sex").click("Present").headline
-
-
-@pytest.mark.parametrize(("page", "link"), [("tree", {"step": 0}), ("boosting", {"round": 1})])
-def test_the_figure_sent_ahead_is_the_one_that_next_leads_to(page, link):
-    visitor = Visitor(page, sample="penguins", **link)
-    for _ in range(3):
-        chart = next(e.proto for e in visitor.app.get("bidi_component") if e.proto.component_name == "chart")
-        upcoming = json.loads(chart.json or chart.mixed.json)["upcoming"]
-        assert json.loads(upcoming) == visitor.click("Next").figures[0]

@@ -6,6 +6,7 @@ from unittest.mock import patch
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.testing.v1 import AppTest
 
+from infogain.ui.text import literal
 from tests.tables import ROOT
 
 PAGES = ["data", "entropy", "ranking", "tree", "boosting", "decide"]
@@ -25,10 +26,8 @@ def name_of(widget):
     return (widget.key or "").rsplit("--", 1)[0]
 
 
-def figure_of(element):
-    if element.proto.component_name == "chart":
-        return json.loads(json.loads(element.proto.json or element.proto.mixed.json)["figure"])
-    return None
+def data_of(component):
+    return json.loads(component.json or component.mixed.json)
 
 
 class Visitor:
@@ -87,9 +86,16 @@ class Visitor:
     def hears(self, **message):
         """Send what the browser's storage says."""
         said = {"visit": self.to_store["visit"], "found": None, "troubles": {}} | message
+        return self._trigger(self._keeper, "said", said)
+
+    def click_on(self, chart, value):
+        components = (c.proto for c in self.app.get("bidi_component"))
+        return self._trigger(next(c for c in components if data_of(c).get("name") == chart), "clicked", value)
+
+    def _trigger(self, component, event, value):
         states = self.app._tree.get_widget_states()
-        trigger = _make_trigger_id(self._keeper.id, "events")
-        states.widgets.add(id=trigger, json_trigger_value=json.dumps([{"event": "said", "value": said}]))
+        trigger = _make_trigger_id(component.id, "events")
+        states.widgets.add(id=trigger, json_trigger_value=json.dumps([{"event": event, "value": value}]))
         self.app._run(states)
         assert not self.app.exception
         return self
@@ -100,7 +106,7 @@ class Visitor:
 
     @property
     def to_store(self):
-        return json.loads(self._keeper.json or self._keeper.mixed.json)
+        return data_of(self._keeper)
 
     def returns(self, page="data"):
         """The same person after a reload."""
@@ -122,7 +128,8 @@ class Visitor:
     @property
     def markdown(self):
         kinds = ["subheader", "markdown", "caption", "info", "warning", "error"]
-        return [element.value for kind in kinds for element in self.app.get(kind)]
+        written = [element.value for kind in kinds for element in self.app.get(kind)]
+        return written + [literal(sentence["words"]) for sentence in self.sent_to("sentence")]
 
     @property
     def text(self):
@@ -138,4 +145,7 @@ class Visitor:
 
     @property
     def figures(self):
-        return [figure for element in self.app.get("bidi_component") if (figure := figure_of(element))]
+        return [json.loads(chart["figure"]) for chart in self.sent_to("chart")]
+
+    def sent_to(self, kind):
+        return [data_of(c.proto) for c in self.app.get("bidi_component") if c.proto.component_name == kind]

@@ -8,12 +8,13 @@ from infogain.analysis.study import Study
 from infogain.charts.rounds import alpha_and_error, margin_curves
 from infogain.charts.scores import stage_curves
 from infogain.charts.weights import region_map, weight_map
-from infogain.explain import adaboost, performance
+from infogain.explain import performance
 from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui import controls, fields, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.options import Choice, Number
 from infogain.ui.panels import round as one_round
 from infogain.ui.panels.scores import leak_warning
@@ -35,8 +36,7 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     stage = Number("round", "Round", 1, 1, len(model.rounds))
     with toolbar:
         number = widgets.player(stage)
-    text.say(adaboost.round_story(model, number))
-    one_round.weights_chart(model, number, study)
+    one_round.story_and_weights(model, number, study)
     fitted = performance.held_out(study, model.data)
     text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
     widgets.tabs(
@@ -60,7 +60,7 @@ def _offer_depth(reason: str, depth: int) -> None:
 def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
     now, balanced = stage.get(), study.boost_settings.balanced
     text.caption("Click a bar to go to its round.")
-    widgets.chart(
+    chart(
         alpha_and_error(model, now), "rounds_chart", "Alpha and error by round", lambda n: stage.set(int(n))
     )
     curves = study.curves(model, balanced)
@@ -74,17 +74,13 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
             "The ensemble’s error", "With two classes, training error cannot pass the product of the Zs."
         )
         title = "Balanced error" if balanced else "Error"
-        widgets.chart(
-            stage_curves(errors, "Rounds done", title, now), "errors", "The ensemble's error by round"
-        )
+        chart(stage_curves(errors, "Rounds done", title, now), "errors", "The ensemble's error by round")
     with right:
         text.heading("Margins", "A row’s share of the votes for its own class, less its best rival’s.")
         last = len(model.rounds)
         shown = sorted({max(last // 20, 1), max(last // 4, 1), last})
         margins = study.remember("Margins", model, lambda _: diagnostics.margins(model, shown))
-        widgets.chart(
-            margin_curves(margins), "margins", "The distribution of margins after more and more rounds"
-        )
+        chart(margin_curves(margins), "margins", "The distribution of margins after more and more rounds")
     text.caption(
         "Later rounds push the smallest margins up even once every training row is right, "
         "which is why held-out error can keep falling."
@@ -106,7 +102,7 @@ def _hard_rows_panel(model: Ensemble, study: Study) -> None:
             f"The other {others:,} were held out, so none of them can appear here."
         )
     names = study.problem.row_names(model.data, found.rows)
-    widgets.chart(weight_map(found, names), "weight_map", "A heatmap of row weights by round")
+    chart(weight_map(found, names), "weight_map", "A heatmap of row weights by round")
     text.heading("The hardest rows")
     text.caption("These weigh most on average. Check their labels: such rows are often mislabelled.")
     rows = diagnostics.heaviest(found.mean_weight, diagnostics.MAP_ROWS)
@@ -135,7 +131,7 @@ def _regions_panel(model: Ensemble, number: int, study: Study) -> None:
         text.info("No row has a value in both of these columns.")
         return
     figure = region_map(found, flat.data, study.problem.row_names(flat.data, found.rows))
-    widgets.chart(figure, "regions", "The class predicted over two columns, under the rows sized by weight")
+    chart(figure, "regions", "The class predicted over two columns, under the rows sized by weight")
     text.caption(
         f"This is a separate model, boosted on these two columns alone, after {counted(done, 'round')}. "
         f"Larger points weigh more. {len(found.rows):,} of its {counted(len(flat.data), 'row')} are drawn."

@@ -12,6 +12,7 @@ from infogain.explain import verdict
 from infogain.explain.score_working import gap_line
 from infogain.export.scores import comparison_table
 from infogain.ui import fields, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.options import Choice
 from infogain.ui.panels.decide import MODEL
 from infogain.ui.panels.scores import METRIC_HELP
@@ -33,11 +34,11 @@ def compare_panel(listing: Listing, study: Study) -> None:
         metrics = {metric: verdict.capital(metric) for metric in comparison.columns[2:]}
         metric = Choice("metric", "Metric", judged_by, metrics).segments(label_visibility="collapsed")
         figure = fold_scores(comparison.replace({"model": MODEL_TITLES}), metric)
-        widgets.chart(figure, "folds", "Each model's score on each fold")
+        chart(figure, "folds", "Each model's score on each fold")
     with right:
         text.heading("Calibration", "Rows in bands by score. On the dotted line, a score means what it says.")
         models = {MODEL_TITLES[kind]: study.out_of_fold(kind) for kind in study.usable_kinds}
-        widgets.chart(calibration(models, listing), "calibration", "What each model said, and what happened")
+        chart(calibration(models, listing), "calibration", "What each model said, and what happened")
     text.heading(
         f"The lead of {verdict.MODEL_NAMES[best]} in {judged_by}, fold by fold",
         "A lead is clear where its mean passes the margin on the right, which luck would pass 1 time in 20.",

@@ -13,7 +13,8 @@ from infogain.data.kinds import KINDS
 from infogain.explain import drivers, growth
 from infogain.explain.findings import one_class
 from infogain.slides.lesson import CHAPTERS
-from infogain.ui import current, history, question, session, shell, text, widgets
+from infogain.ui import current, history, question, session, shell, text
+from infogain.ui.chart import chart
 from infogain.wording import counted, listed, quoted, shortened
 
 _REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
@@ -50,10 +51,10 @@ def _cards(study: Study) -> None:
     left, middle, right = st.columns([3, 5, 3])
     with left, st.card(text.literal(f"Target: {shortened(data.target, 30)}"), height="stretch"):
         if data.schema.is_numeric:
-            widgets.chart(amount_spread(data), "balance", "How the target’s values are spread")
+            chart(amount_spread(data), "balance", "How the target’s values are spread")
         else:
             balance = class_balance(data.class_names, data.class_counts)
-            widgets.chart(balance, "balance", "The rows in each class")
+            chart(balance, "balance", "The rows in each class")
         if data.rows_without_target:
             text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
         _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")

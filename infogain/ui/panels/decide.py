@@ -16,6 +16,7 @@ from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
 from infogain.ui import current, fields, question, session, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.decimals import decimal
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
@@ -127,7 +128,7 @@ def _list_panel(listing: Listing, study: Study) -> None:
     if listing.judged.is_numeric:
         text.say(decision.error(listing))
         figure = predicted_against_actual(listing, *study.some_predictions())
-        widgets.chart(figure, "predicted", "Predicted amounts against actual ones")
+        chart(figure, "predicted", "Predicted amounts against actual ones")
     else:
         text.bullets(decision.confusion(listing))
     text.table(lists.counts_table(listing))

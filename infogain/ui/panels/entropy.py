@@ -16,6 +16,7 @@ from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
 from infogain.ui import current, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.editor import editor
 from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels.distribution import about_target, distribution_input, example_picker
@@ -66,13 +67,13 @@ def distribution_tool() -> None:
         text.caption(f"These sum to {counts.sum():.4g}, so they were scaled to sum to 1.")
     columns = st.columns(2 if len(counts) == 2 else 1, gap="large")
     with columns[0]:
-        widgets.chart(
+        chart(
             charts.entropy_parts(found.names, counts, nats), "parts", "Each class's probability and entropy"
         )
     if len(counts) == 2:
         with columns[1]:
             curves = charts.impurity_curves(found.names[0], float(found.shares[0]), nats)
-            widgets.chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
+            chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
     _details(entropy_working.distribution_working(counts, nats), counts)
 
 
@@ -117,7 +118,7 @@ def coding_tool() -> None:
             pd.DataFrame({"Symbol": found.names, "Share": found.shares, **codes}), {"Share": "%.3f"}
         )
     with right:
-        widgets.chart(charts.block_coding(blocks, entropy), "blocks", "Bits per symbol as blocks grow")
+        chart(charts.block_coding(blocks, entropy), "blocks", "Bits per symbol as blocks grow")
     by_block = pd.DataFrame(
         [(b.length, b.fixed, b.huffman) for b in blocks], columns=["Symbols at a time", *codes]
     )
@@ -162,7 +163,7 @@ def split_tool() -> None:
     with answer:
         text.headline(entropy_working.gain_sentence("This split", table, criterion=criterion))
     with right:
-        widgets.chart(
+        chart(
             charts.saved_impurity(table, children, "Children", criterion),
             "saved",
             "Each child's impurity and size",
@@ -171,7 +172,7 @@ def split_tool() -> None:
         "entropy_tab",
         {
             "Working": lambda: text.working(working.split_working(table, children, criterion)),
-            "Classes": lambda: widgets.chart(
+            "Classes": lambda: chart(
                 class_shares(table, children, header), "shares", "Class shares by child"
             ),
             "Python": lambda: widgets.python(entropy_snippet(table, criterion)),
@@ -207,7 +208,7 @@ def columns_tool() -> None:
         notes.append(f"{quoted(given)} is cut as on the Ranking page, into {counted(len(labels), 'group')}.")
     if note := " ".join(filter(None, notes)):
         text.caption(note)
-    widgets.chart(charts.saved_impurity(table, labels, given), "saved", "The entropy left at each value of X")
+    chart(charts.saved_impurity(table, labels, given), "saved", "The entropy left at each value of X")
     lines = working.split_working(table, [f"H(Y | X = {label})" for label in labels])
     lines[0], lines[-2] = (
         lines[0]._replace(label="H(Y)"),

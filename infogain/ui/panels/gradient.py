@@ -1,6 +1,9 @@
 """Gradient boosting on the Boosting page: its effects, one round, all rounds, and one row."""
 
+from typing import NamedTuple
+
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -13,7 +16,8 @@ from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells
-from infogain.ui import controls, text, widgets
+from infogain.ui import controls, foresight, text, widgets
+from infogain.ui.chart import as_json, chart
 from infogain.ui.options import Choice, Number
 from infogain.ui.panels.example import example
 from infogain.ui.panels.scores import leak_warning
@@ -39,9 +43,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     with toolbar:
         event = _event(study)
         number = widgets.player(stage)
-    is_finished = number == last and not study.is_tiny
-    text.say(gradient.summary(model) if is_finished else gradient.round_story(model, number, event))
-    _main_charts(model, number, event, study, is_finished)
+    _round_in_view(_Round(study, model, number, event))
     text.caption(footnote)
     panels = {
         "Effects": lambda: effects_panel(model, event),
@@ -61,21 +63,61 @@ def _event(study: Study) -> int:
     return names.index(Choice("effects_on", "Effects on", names[study.event_index], names).select(width=170))
 
 
-def _main_charts(model: AdditiveModel, number: int, event: int, study: Study, is_finished: bool) -> None:
-    history, names = model.require_history(), [term.name for term in model.terms]
-    term = Choice("term", "Effect of", names[0] if is_finished else history.stump(number).name, names)
-    left, right = st.columns([1, 1] if study.is_tiny else [2, 3], gap="medium")
-    with left:
+class _Round(NamedTuple):
+    study: Study
+    model: AdditiveModel
+    number: int
+    event: int
+
+    @property
+    def is_last(self) -> bool:
+        return self.number == len(self.model.require_history().rounds)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_last and not self.study.is_tiny
+
+    def story(self) -> str:
+        if self.is_finished:
+            return gradient.summary(self.model)
+        return gradient.round_story(self.model, self.number, self.event)
+
+    def usual_term(self) -> str:
+        return (
+            self.model.terms[0] if self.is_finished else self.model.require_history().stump(self.number)
+        ).name
+
+    def figures(self, term: str) -> tuple[go.Figure, go.Figure]:
+        """The rows' residuals or the terms' strengths, and the effects of `term`."""
+        study, model, number, event = self
         if study.is_tiny:
             rows = study.problem.row_names(model.data, np.arange(len(model.data)))
-            figure = residual_bars(rows, *gradient.residuals(model, study.replay(number), event))
-            widgets.chart(figure, "residuals", f"Each row's residual before and after round {number}")
+            overview = residual_bars(rows, *gradient.residuals(model, study.replay(number), event))
         else:
-            terms = model.terms if is_finished else history.tables(number)[1]
-            figure = strength_bars(terms, term.get(), model.terms[0].strength)
-            widgets.chart(figure, "strengths", "How far each term moves a score on average", term.set)
+            terms = model.terms if self.is_finished else model.require_history().tables(number)[1]
+            overview = strength_bars(terms, term, model.terms[0].strength)
+        return overview, round_effect(model, number, event, term)
+
+
+def _round_in_view(now: _Round) -> None:
+    term = Choice("term", "Effect of", now.usual_term(), [term.name for term in now.model.terms])
+    coming = {} if now.is_last else {foresight.NEXT: now._replace(number=now.number + 1)}
+    foresight.say(now.story(), {move: then.story() for move, then in coming.items()})
+    figures = {move: then.figures(then.usual_term()) for move, then in coming.items()}
+    overviews, curves = (
+        {move: {"figure": as_json(both[side])} for move, both in figures.items()} for side in (0, 1)
+    )
+    overview, effect = now.figures(term.get())
+    left, right = st.columns([1, 1] if now.study.is_tiny else [2, 3], gap="medium")
+    with left:
+        if now.study.is_tiny:
+            about = f"Each row's residual before and after round {now.number}"
+            chart(overview, "residuals", about, foreseen=overviews)
+        else:
+            about = "How far each term moves a score on average"
+            chart(overview, "strengths", about, term.set, foreseen=overviews)
     with right:
-        widgets.chart(round_effect(model, number, event, term.get()), "effect", "The effects of one term")
+        chart(effect, "effect", "The effects of one term", foreseen=curves)
 
 
 def effects_panel(model: AdditiveModel, event: int) -> None:
@@ -92,7 +134,7 @@ def effects_panel(model: AdditiveModel, event: int) -> None:
         for place, term in enumerate(model.terms[start : start + _CHARTS_AT_ONCE]):
             with st.container():
                 text.heading(term.name)
-                widgets.chart(effect_chart(model, term, event), f"effect_{place}", "The effects of one term")
+                chart(effect_chart(model, term, event), f"effect_{place}", "The effects of one term")
                 text.caption(effects.term_story(model, term, event))
 
 
@@ -103,7 +145,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     text.say(gradient.residuals_story(model, number, event))
     if not study.is_tiny:
         figure = residual_histogram(before, after, data.repeats)
-        widgets.chart(figure, "residuals", f"The residuals before and after round {number}")
+        chart(figure, "residuals", f"The residuals before and after round {number}")
 
     st.markdown("##### 2 · Each attribute’s best stump on those residuals")
     rivals = rivals_table(model, number, replay)
@@ -132,7 +174,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
 
 def _all_rounds_panel(model: AdditiveModel, number: int, study: Study) -> None:
     losses = study.remember("Replaying the rounds", model, lambda _: model.require_history().losses())
-    widgets.chart(loss_curves(model, losses, number), "losses", "The loss after each round")
+    chart(loss_curves(model, losses, number), "losses", "The loss after each round")
     if "Validation" in losses:
         text.caption(
             "Validation comes from trial runs that each left a part of the training rows out. "
@@ -155,4 +197,4 @@ def _row_panel(model: AdditiveModel, event: int, study: Study) -> None:
 
 def row_waterfall(model: AdditiveModel, cells: Cells, event: int) -> None:
     figure = waterfall(model, event, effects.pushes(model, cells, event))
-    widgets.chart(figure, "waterfall", "The row's effects, adding up from the baseline to its score")
+    chart(figure, "waterfall", "The row's effects, adding up from the baseline to its score")

@@ -13,6 +13,7 @@ from infogain.evaluation.profit import Stakes
 from infogain.explain import decision
 from infogain.explain.score_working import break_even_line, margin_line, profit_line
 from infogain.ui import current, fields, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.decimals import decimal
 from infogain.ui.panels.decide import stop_at
 from infogain.ui.setting import Setting
@@ -56,7 +57,7 @@ def profit_panel(listing: Listing, study: Study) -> None:
     with st.container():
         text.heading(decision.best_cutoff(best))
         text.say(decision.profit(best, stakes))
-    widgets.chart(profit_curve(listing, best, stakes), "profit", "Profit by how far down the list you go")
+    chart(profit_curve(listing, best, stakes), "profit", "Profit by how far down the list you go")
     text.caption(f"{decision.how_chosen(best)} {decision.against_break_even(best, stakes)}")
     text.bullets(decision.confusion(best))
     lines = [break_even_line(stakes), profit_line("Profit at the best cut-off", stakes, best.top)]

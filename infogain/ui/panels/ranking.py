@@ -11,7 +11,7 @@ from infogain.analysis.problem import COUNTS, LEFT_OUT, WEIGHTS
 from infogain.analysis.study import Study
 from infogain.analysis.study.ranking import Filters
 from infogain.charts.groups import threshold_curve, why_chart
-from infogain.charts.ranking import pair_map
+from infogain.charts.ranking import pair_map, ranking_chart
 from infogain.explain import drivers, ranking_working
 from infogain.explain.engines import sampled
 from infogain.explain.rounding import amount
@@ -19,7 +19,8 @@ from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.ranking.rows import threshold_gains
-from infogain.ui import current, fields, text, widgets
+from infogain.ui import current, fields, foresight, text, widgets
+from infogain.ui.chart import as_json, chart
 from infogain.ui.options import Choice, Text
 from infogain.ui.setting import Setting
 from infogain.wording import counted, listed, quoted
@@ -34,6 +35,7 @@ _AMOUNTS_HELP = (
     "Beyond chance: less what those groups would explain of a shuffled target."
 )
 _MAX_WARNINGS = 15
+_BARS = "ranking_bars"
 
 
 class _Row(NamedTuple):
@@ -49,11 +51,15 @@ def measure_picker(study: Study) -> None:
     fields.select(setting.key, setting.label, titles, study.measure, setting.set, help=about, width=width)
 
 
-def mark_row(chart: str, names: list[str], chosen: str) -> None:
-    """By a style rule, so that a click does not have the chart drawn again."""
-    place = names.index(chosen) + 1 if chosen in names else 0
-    mark = "text-decoration: underline; font-weight: 700 !important"
-    st.html(f"<style>.st-key-{chart} .ytick:nth-child({place}) text {{ {mark} }}</style>")
+def bars_chart(attribute: Choice, study: Study, filters: Filters, shown: list[str], skipped: int) -> None:
+    chart(
+        ranking_chart(study, len(shown), filters, skipped),
+        _BARS,
+        "The attributes as bars, best first. The Table tab lists them.",
+        partial(_explain, attribute),
+        marked=attribute.get(),
+        foreseen={foresight.click_on(_BARS, name): {"marked": name} for name in shown},
+    )
 
 
 def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -80,25 +86,18 @@ def _working(name: str, study: Study, filters: Filters) -> None:
         curve = study.remember("Scanning", (name, filters), lambda _: threshold_gains(data, index))
         if len(curve[0]):
             figure = threshold_curve(data, data.columns[index], grouping.cuts, *curve)
-            widgets.chart(figure, "thresholds", "The gain at every threshold, over the column’s histogram")
+            chart(figure, "thresholds", "The gain at every threshold, over the column’s histogram")
             if note := sampled(data, "The curve and the bars are"):
                 text.caption(note)
     text.working(ranking_working.ranking_working(grouping))
 
 
-def explain(attribute: Choice, name: str) -> None:
+def _explain(attribute: Choice, name: str) -> None:
     attribute.set(name)
     Text("ranking_tab", "Tab", "").set("why")
 
 
-def why_panel(attribute: Choice, study: Study, filters: Filters) -> None:
-    usually = "shown" if study.is_tiny else "hidden"
-    working = Choice("working", "Show the working", usually, ("shown", "hidden"))
-    with widgets.toolbar():
-        name, is_shown = attribute.select(width=320), working.get() == "shown"
-        fields.toggle(
-            working.key, working.label, is_shown, lambda on: working.set("shown" if on else "hidden")
-        )
+def _why(name: str, study: Study, filters: Filters) -> str:
     ranking, grouping = study.ranking(filters), study.grouping(name, filters)
     row = ranking.iloc[list(ranking["attribute"]).index(name)]
     said = list(row["reasons"])
@@ -110,8 +109,30 @@ def why_panel(attribute: Choice, study: Study, filters: Filters) -> None:
         said.append("No threshold gains enough to pay for describing it, so the column is left uncut.")
     if len(grouping.table) > (shown := len(study.outline(name, filters).labels)):
         said.append(f"Its {len(grouping.table):,} groups are drawn as {shown}; the working has them all.")
-    text.say(" ".join(said) or "Each bar is one of its groups. The purer they are, the more it gains.")
-    widgets.chart(why_chart(study, name, filters), "shares", "How the target differs between the groups")
+    return " ".join(said) or "Each bar is one of its groups. The purer they are, the more it gains."
+
+
+def why_panel(attribute: Choice, study: Study, filters: Filters, in_chart: list[str]) -> None:
+    usually = "shown" if study.is_tiny else "hidden"
+    working = Choice("working", "Show the working", usually, ("shown", "hidden"))
+    with widgets.toolbar():
+        name, is_shown = attribute.select(width=320), working.get() == "shown"
+        fields.toggle(
+            working.key, working.label, is_shown, lambda on: working.set("shown" if on else "hidden")
+        )
+    moves = {foresight.click_on(_BARS, other): other for other in in_chart}
+    sentences, figures = study.remember(
+        "Outlining the attributes",
+        (study.analysis, filters, *in_chart),
+        lambda _: (
+            {move: _why(other, study, filters) for move, other in moves.items()},
+            {move: {"figure": as_json(why_chart(study, other, filters))} for move, other in moves.items()},
+        ),
+    )
+    foresight.say(_why(name, study, filters), sentences)
+    # A chart of another height would lie over the working until the server had made room for it.
+    about, foreseen = "How the target differs between the groups", None if is_shown else figures
+    chart(why_chart(study, name, filters), "shares", about, foreseen=foreseen)
     if is_shown:
         _working(name, study, filters)
 
@@ -183,7 +204,7 @@ def pairs_panel(study: Study, filters: Filters) -> None:
         text.info("Pairs need at least two attributes that vary.")
         return
     text.say(drivers.pairing(found))
-    widgets.chart(pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
+    chart(pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
     text.caption(
         f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
         f"A figure marks what luck is unlikely to explain. Numbers are cut into {pairs.NUMBER_BANDS} equal "

@@ -12,7 +12,8 @@ from infogain.explain.working import BOOST_DIGITS
 from infogain.export.tables import weights_table
 from infogain.models.boosting.diagnostics import heaviest
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.ui import text, widgets
+from infogain.ui import foresight, text, widgets
+from infogain.ui.chart import as_json, chart
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.wording import listed
 
@@ -20,11 +21,19 @@ _HEAVIEST = 15
 _NAMED = 10
 
 
-def weights_chart(model: Ensemble, number: int, study: Study) -> None:
-    figure = round_weights(model, number, study.problem)
-    upcoming = round_weights(model, number + 1, study.problem) if number < len(model.rounds) else None
-    about = f"The row weights before and after round {number}, with the misses marked"
-    widgets.chart(figure, "weights", about, upcoming=upcoming)
+def story_and_weights(model: Ensemble, number: int, study: Study) -> None:
+    coming = {foresight.NEXT: number + 1} if number < len(model.rounds) else {}
+    stories = {move: adaboost.round_story(model, then) for move, then in coming.items()}
+    foresight.say(adaboost.round_story(model, number), stories)
+    chart(
+        round_weights(model, number, study.problem),
+        "weights",
+        f"The row weights before and after round {number}, with the misses marked",
+        foreseen={
+            move: {"figure": as_json(round_weights(model, then, study.problem))}
+            for move, then in coming.items()
+        },
+    )
 
 
 def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
@@ -49,7 +58,7 @@ def _arithmetic(model: Ensemble, number: int, study: Study) -> None:
         return
     text.working(lines)
     figure = alpha_curve(round_, int(np.count_nonzero(model.data.class_counts)), rate)
-    widgets.chart(figure, "alpha_curve", "Alpha against error, with this round marked")
+    chart(figure, "alpha_curve", "Alpha against error, with this round marked")
 
 
 def round_panel(model: Ensemble, number: int, study: Study) -> None:
@@ -64,7 +73,7 @@ def round_panel(model: Ensemble, number: int, study: Study) -> None:
         text.say("No attribute tells the rows apart.")
 
     st.markdown("##### 3 · The learner, and the rows that it misses")
-    widgets.chart(draw_tree(round_.learner), "learner_drawing", "This round's learner")
+    chart(draw_tree(round_.learner), "learner_drawing", "This round's learner")
     missed = np.flatnonzero(round_.misses())
     names = study.problem.row_names(data, missed[:_NAMED]) + [""] * (len(missed) - _NAMED)
     text.say(f"It misses {listed(names, _NAMED) or 'no row'}.")

@@ -26,6 +26,7 @@ from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
 from infogain.ui import fields, saved, session, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice
 from infogain.ui.panels import use
@@ -70,7 +71,7 @@ def _model_panel(opened: Saved) -> None:
     event = (
         None if is_usual and not (opened.analysis and opened.analysis.target.event) else opened.event_index
     )
-    widgets.chart(model_chart(model, event), "saved_model", "The saved model")
+    chart(model_chart(model, event), "saved_model", "The saved model")
     if isinstance(model, Tree):
         interest = interest_in(model, event)
         show_rules(model, rules_table(model, None, interest), interest)
@@ -90,7 +91,7 @@ def _changes_panel(opened: Saved, found: Changes) -> None:
     with picture:
         by_name = {c.field.name: c for c in (*found.shifted, *found.compared)}
         name = Choice("changed", "Column", next(iter(by_name)), list(by_name)).select(width=260)
-        widgets.chart(then_and_now(by_name[name]), "then_and_now", "Its shares in training and in this table")
+        chart(then_and_now(by_name[name]), "then_and_now", "Its shares in training and in this table")
 
 
 def _found(opened: Saved, source: Source, reading: Reading) -> Changes:

@@ -11,6 +11,7 @@ from infogain.explain.score_working import score_working
 from infogain.export.scores import scores_table
 from infogain.models.model import Model
 from infogain.ui import current, fields, text, widgets
+from infogain.ui.chart import chart
 
 METRIC_HELP = {
     "Accuracy": "The share of rows predicted right.",
@@ -44,7 +45,7 @@ def _by_class(scores: Scores, study: Study) -> None:
     text.heading(
         "Confusion matrix", f"{unit} by true class, and by the class that the model finds likeliest."
     )
-    widgets.chart(confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones")
+    chart(confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones")
     by_class = {unit: scores.confusion.sum(axis=1), "Recall": scores.recall, "Precision": scores.precision}
     widgets.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
 
@@ -63,4 +64,4 @@ def scores_panel(models: dict[str, Model], study: Study) -> None:
     if model.used:
         with left if scores.is_numeric else right:
             text.heading("Importance", "Each attribute’s share of what the model’s splits achieve.")
-            widgets.chart(importance_bars(model.importance()), "importance", "Bars of attribute importance")
+            chart(importance_bars(model.importance()), "importance", "Bars of attribute importance")

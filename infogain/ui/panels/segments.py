@@ -12,6 +12,7 @@ from infogain.explain.engines import cut_short
 from infogain.explain.score_working import segment_working
 from infogain.export import lists
 from infogain.ui import text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.options import Choice
 from infogain.wording import shortened
 
@@ -23,7 +24,7 @@ _MAX_WRITTEN_OUT = 30
 def segments_panel(listing: Listing, study: Study) -> None:
     found = study.segments()
     text.heading(f"{decision.best_segment(study)} {decision.failing_segments(found)}")
-    widgets.chart(segment_rates(found, listing), "segments", "Each segment on training and held-out rows")
+    chart(segment_rates(found, listing), "segments", "Each segment on training and held-out rows")
     table = study.remember("Listing the segments", found, lambda _: lists.segments_table(study))
     if len(table) > _MAX_WRITTEN_OUT:
         widgets.table(table)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from infogain.analysis.study import Study
@@ -17,7 +18,8 @@ from infogain.export.rules import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.ui import current, fields, text, widgets
+from infogain.ui import current, fields, foresight, text, widgets
+from infogain.ui.chart import as_json, chart
 from infogain.ui.options import Choice, Number, Text, forget
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
@@ -27,6 +29,7 @@ TAB = Text("tree_tab", "Tab", "step")
 NODE = Text("node", "Node", "root", clears=("force", "threshold"))
 ZOOM = Text("zoom", "Zoom", "root")
 _VIEW = Choice("view", "View", "links", {"links": "Nodes and links", "icicle": "Overview"})
+_DRAWING = "tree_drawing"
 _MAX_NAMED_ROWS, _MAX_SHOWN_ROWS = 20, 200
 
 
@@ -65,11 +68,23 @@ def _zoom(address: str) -> None:
     _VIEW.set("links")
 
 
-def story(tree: Tree, step: int, study: Study) -> str:
+def _selected(node: Node) -> str:
+    return f"Selected: {growth.node_rows(node)}. Inspect or change it under the tree."
+
+
+def _story(tree: Tree, step: int, study: Study, inspectable: dict[str, Node]) -> None:
     """What the picture has in focus."""
+    after = {foresight.click_on(_DRAWING, address): _selected(node) for address, node in inspectable.items()}
+    if step < len(tree.steps):
+        after[foresight.NEXT] = growth.step_caption(tree, step + 1, study.interest)
     if TAB.get() == "node":
-        return f"Selected: {growth.node_rows(node_of(NODE, tree))}. Inspect or change it under the tree."
-    return growth.step_caption(tree, step, study.interest)
+        foresight.say(_selected(node_of(NODE, tree)), after)
+    else:
+        foresight.say(growth.step_caption(tree, step, study.interest), after)
+
+
+def _mark(focus: Node | None) -> str:
+    return path_text(focus) if focus else ""
 
 
 def _stepped(tree: Tree, step: int) -> Node | None:
@@ -87,6 +102,9 @@ def picture(tree: Tree, step: int, study: Study) -> None:
     if len(layout.nodes) < len(tree.nodes):
         layout = layout_for(tree, top, focus, study.interest)
     drawn = layout.nodes
+    folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
+    inspectable = {path_text(p.node): p.node for p in drawn if path_text(p.node) not in folded}
+    _story(tree, step, study, inspectable)
     if len(drawn) < len(tree.nodes):
         with st.container(horizontal=True, vertical_alignment="center"):
             view = _VIEW.segments(label_visibility="collapsed")
@@ -99,21 +117,28 @@ def picture(tree: Tree, step: int, study: Study) -> None:
             text.caption(f"Showing the part {growth.place(drawn[0].node, 2)}.")
         if view == "icicle":
             overview = icicle(tree.after(step), study.interest)
-            widgets.chart(overview, "icicle", "The whole tree, each node as tall as its rows", _zoom)
+            chart(overview, "icicle", "The whole tree, each node as tall as its rows", _zoom)
             is_cut = len(tree.nodes) > MAX_ICICLE_NODES
             cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." if is_cut else ""
             text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut} {note}")
             return
-    upcoming = None
+
+    def drawing(after: int) -> go.Figure:
+        return draw_tree(tree, after, layout, interest=study.interest)
+
+    foreseen = {foresight.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
     if len(drawn) == len(tree.nodes) and step < len(tree.steps):
-        upcoming = draw_tree(tree, step + 1, layout, _stepped(tree, step + 1), interest=study.interest)
-    folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
-    widgets.chart(
-        draw_tree(tree, step, layout, focus, interest=study.interest),
-        "tree_drawing",
+        foreseen[foresight.NEXT] = {
+            "figure": as_json(drawing(step + 1)),
+            "marked": _mark(_stepped(tree, step + 1)),
+        }
+    chart(
+        drawing(step),
+        _DRAWING,
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
-        upcoming=upcoming,
+        marked=_mark(focus),
+        foreseen=foreseen,
     )
     text.caption(f"Click a node to inspect or change it. {note}")
 
@@ -133,11 +158,15 @@ def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
 
 
 def rows_table(tree: Tree, rows: np.ndarray) -> None:
-    widgets.table(tree.data.at_hand().frame(rows[:_MAX_SHOWN_ROWS]))
-    if len(rows) > _MAX_SHOWN_ROWS:
-        text.caption(f"The first {_MAX_SHOWN_ROWS} of {len(rows):,} rows.")
-    if note := sampled(tree.data.at_hand(), "These are"):
-        text.caption(note)
+    """Folded at first, since a grid takes longer to draw than all the rest of a step."""
+    if not (shown := st.expander("The rows at this node", key="node_rows", on_change="rerun")).open:
+        return
+    with shown:
+        widgets.table(tree.data.at_hand().frame(rows[:_MAX_SHOWN_ROWS]))
+        if len(rows) > _MAX_SHOWN_ROWS:
+            text.caption(f"The first {_MAX_SHOWN_ROWS} of {len(rows):,} rows.")
+        if note := sampled(tree.data.at_hand(), "These are"):
+            text.caption(note)
 
 
 def step_panel(tree: Tree, number: int, study: Study) -> None:
@@ -158,9 +187,7 @@ def step_panel(tree: Tree, number: int, study: Study) -> None:
             f"{step.split.condition(leaf.branch).text(3)}. {growth.leaf_story(leaf, tree, study.interest)}"
             for leaf in leaves[:12]
         )
-    if (shown := st.expander("The rows at this node", key="step_rows", on_change="rerun")).open:
-        with shown:
-            rows_table(tree, rows)
+    rows_table(tree, rows)
 
 
 def trees_compared(study: Study) -> dict[str, Model]:
@@ -178,7 +205,7 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
         f"{title} by step", "A training score that rises while the held-out one falls is overfitting."
     )
     curves = study.curves(tree, balanced) if study.interest is None else study.skill_curves(tree)
-    widgets.chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
+    chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
     with st.container(horizontal=True, vertical_alignment="center"):
         about = (
             "Cut the automatic tree to the size that does best in cross-validation inside the training rows."

@@ -33,6 +33,7 @@ from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
 from infogain.reading import Table
 from infogain.ui import arrivals, fields, memory, reading_options, session, text, widgets
+from infogain.ui.chart import chart
 from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Text
 from infogain.ui.panels.example import example
@@ -112,7 +113,7 @@ def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
             said += " The row’s chance differs from that share because it is smoothed."
     text.caption(said)
     figure = draw_tree(tree, focus=node, lit=True, interest=interest)
-    widgets.chart(figure, "path_drawing", "The tree, with the row's path lit")
+    chart(figure, "path_drawing", "The tree, with the row's path lit")
 
 
 def _votes(model: Ensemble, cells: Cells) -> None:
@@ -124,7 +125,7 @@ def _votes(model: Ensemble, cells: Cells) -> None:
     )
     if model.rounds:
         figure = vote_steps(model, voted, int(model.class_indices(cells)[0]))
-        widgets.chart(figure, "vote", "Each learner's signed alpha, adding up to the prediction")
+        chart(figure, "vote", "Each learner's signed alpha, adding up to the prediction")
 
 
 def _take_file(key: str) -> None:
