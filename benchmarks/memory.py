@@ -1,5 +1,6 @@
 """The hosted server's memory: that it comes back, and that no crowd or table takes it past its budget."""
 
+import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -25,7 +26,7 @@ def _write_digits(path: Path, rows: int, columns: int, classes: int = 2) -> None
     cells = random.integers(0, 10, (rows, columns), dtype=np.int8)
     share = (cells[:, 0] + cells[:, 1] + 6 * random.random(rows)) / 24
     labels = np.array([f"c{number}" for number in range(classes)])[(share * classes).astype(int)]
-    pd.DataFrame(cells).add_prefix("x").assign(churn=labels).to_csv(path, index=False)
+    pd.DataFrame(cells).add_prefix("x").assign(target=labels).to_csv(path, index=False)
 
 
 TABLES: dict[str, Callable[[Path], None]] = {
@@ -59,7 +60,7 @@ def hand_over(page: Page, path: Path) -> Page:
 
 
 def is_taken(page: Page) -> bool:
-    answer = page.get_by_text("about churn").or_(page.get_by_text("run infogain on your own computer"))
+    answer = page.get_by_text(re.compile("about churn|about target|run infogain on your own computer"))
     answer.first.wait_for(timeout=1000 * _PATIENCE)
     settle(page, _PATIENCE)
     return not is_refused(page)
@@ -152,5 +153,5 @@ def memory() -> None:
         _crowd(browser, paths[medium], medium)
         _crowd(browser, paths[large], large)
         _rush(browser, paths[large], large)
-        for about, path in list(paths.items())[1:]:
+        for about, path in paths.items():
             _alone(browser, path, about)

@@ -17,7 +17,7 @@ from infogain.data.notation import Notation
 from infogain.data.schema import Schema, require_columns, with_text_names
 from infogain.errors import InputError, require_choice, require_switch
 from infogain.information.objectives import Objective
-from infogain.progress import checkpoint
+from infogain.progress import checkpoint, checkpoint_for
 from infogain.wording import quoted
 
 Rows = np.ndarray | slice
@@ -208,7 +208,9 @@ class Dataset:
 
     def frame(self, rows: Rows = ALL) -> pd.DataFrame:
         """The rows as they stand in the source table. A count column counts this Dataset's share of each."""
-        frame = self.source.take(self.positions[rows])
+        positions = self.positions[rows]
+        checkpoint_for(2 * self.source.shape[1], len(positions))
+        frame = self.source.take(positions)
         if self.repeats is not None:
             frame[self.weighted_by] = self.repeats[rows]
         return frame

@@ -128,8 +128,9 @@ def _cost(source: Source) -> _Cost:
 
 
 def _check(sources: list[Source], ahead: float) -> None:
-    margins = [cost.margin for cost in map(_cost, sources) if cost.is_large]
-    if not make_room(ahead + max(margins, default=_SMALL_MARGIN)):
+    """A step that says what it will take leaves less to guess at."""
+    margin = max((cost.margin for cost in map(_cost, sources) if cost.is_large), default=_SMALL_MARGIN)
+    if not make_room(max(margin, ahead + margin / 2)):
         raise ShortOfMemoryError(_NO_ROOM_FOR_WORK)
 
 

@@ -1,5 +1,6 @@
 """The Data page's rows: shown, edited, typed from nothing or pasted."""
 
+import pandas as pd
 import streamlit as st
 
 from infogain.analysis import editing
@@ -46,8 +47,8 @@ def _names_field(content: Rows) -> None:
 
 def rows_panel(loaded: Loaded) -> None:
     if (cells := editing.editable(loaded, session.cache())) is None:
-        shown, title = loaded.table.frame.copy(deep=False), unused_name("Row", loaded.table.frame.columns)
-        shown.insert(0, title, loaded.table.row_numbers)
+        frame, title = loaded.table.frame, unused_name("Row", loaded.table.frame.columns)
+        shown = pd.concat([pd.Series(loaded.table.row_numbers, frame.index, name=title), frame], axis=1)
         about = "Its place among the rows shown." if loaded.source.engine else "Its row in the file."
         widgets.table(shown, {title: st.column_config.NumberColumn(width=70, help=about, pinned=True)})
         if len(shown) < loaded.n_rows:
