@@ -21,13 +21,14 @@ with toolbar:
     step = widgets.player(panels.step_option(tree))
 with answer:
     text.headline(growth.answer(study))
-    scores.leak_warning(tree, study)
-    steering.undo_bar(study)
 
 with st.container():
     panels.picture(tree, step, study)
     if note := coarsened(study.data):
         text.caption(note)
+with answer:  # The warning waits for the ranking, which the picture need not do.
+    scores.leak_warning(tree, study)
+    steering.undo_bar(study)
 
 widgets.tabs(
     panels.TAB.key,

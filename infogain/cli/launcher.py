@@ -1,6 +1,7 @@
 """`infogain [FILE]`, which launches the dashboard."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -102,4 +103,5 @@ def launch(arguments: list[str]) -> None:
     from streamlit.web import cli  # Slow to import, and --help does not need it.
 
     os.environ.setdefault(BUDGET_VARIABLE, str(psutil.virtual_memory().total // 10**6))
+    gc.freeze()  # The libraries' objects stay for good, and each full collection would go through them.
     cli.main(["run", str(APP_FOLDER / "streamlit_app.py"), *flags], prog_name="infogain")

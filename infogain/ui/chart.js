@@ -3,16 +3,6 @@ const GRID = "rgba(152,161,178,0.25)";
 const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
 const OFF_SCREEN_DELAY_MS = 700;
 
-function plotly(path) {
-  window.infogainPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: path });
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = () => reject(delete window.infogainPlotly);
-    document.head.append(script);
-  });
-  return window.infogainPlotly;
-}
-
 function template(host) {
   return {
     layout: {
@@ -103,8 +93,6 @@ function mount(parent) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  plotly(data.script);
-  if (!data.figure) return;
   const chart = (parentElement.chart ??= mount(parentElement));
   chart.click = (values) => {
     const [value] = [values].flat();

@@ -12,7 +12,8 @@ from streamlit.components.v1 import declare_component
 
 from infogain.ui import foresight, session
 
-_SCRIPT = foresight.SCRIPT + Path(__file__).with_suffix(".js").read_text("utf-8")
+_LOADER = Path(__file__).with_name("load_plotly.js").read_text("utf-8")
+_SCRIPT = _LOADER + foresight.SCRIPT + Path(__file__).with_suffix(".js").read_text("utf-8")
 _PLOTLY = f"component/{__name__}.plotly/plotly.min.js?{plotly.__version__}"
 _FRAME = '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
 
@@ -21,7 +22,7 @@ def load_plotly() -> None:
     """Lets the browser fetch and parse it while the server is still working out the first answer."""
     # Streamlit serves the folder of any component that is declared, and plotly.js lies in this one.
     declare_component("plotly", Path(plotly.__file__).parent / "package_data")
-    st.components.v2.component("plotly", js=_SCRIPT)(key="plotly", data={"script": _PLOTLY})
+    st.html(f'<script>({_LOADER})("{_PLOTLY}")</script>', unsafe_allow_javascript=True)
 
 
 def as_json(figure: go.Figure) -> str:
