@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import plotly
-import plotly.graph_objects as go
 import streamlit as st
+from plotly.graph_objects import Figure as Figure
 from plotly.io.json import to_json_plotly
 from streamlit.components.v1 import declare_component
 
@@ -25,14 +25,14 @@ def load_plotly() -> None:
     st.html(f'<script>({_LOADER})("{_PLOTLY}")</script>', unsafe_allow_javascript=True)
 
 
-def as_json(figure: go.Figure) -> str:
+def as_json(figure: Figure) -> str:
     drawing = figure.to_plotly_json()
     drawing["layout"].pop("template", None)
     return to_json_plotly(drawing)
 
 
 def chart(
-    figure: go.Figure,
+    figure: Figure,
     key: str,
     alt: str,
     on_click: Callable[[Any], None] | None = None,

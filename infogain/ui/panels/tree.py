@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from infogain.analysis.study import Study
@@ -19,7 +18,7 @@ from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.ui import current, fields, foresight, text, widgets
-from infogain.ui.chart import as_json, chart
+from infogain.ui.chart import Figure, as_json, chart
 from infogain.ui.options import Choice, Number, Text, forget
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
@@ -123,7 +122,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
             text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut} {note}")
             return
 
-    def drawing(after: int) -> go.Figure:
+    def drawing(after: int) -> Figure:
         return draw_tree(tree, after, layout, interest=study.interest)
 
     foreseen = {foresight.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
