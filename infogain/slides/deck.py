@@ -54,10 +54,11 @@ class Deck(NamedTuple):
     cues: Sequence[Cue]
     slide: Callable[[Cue, Sequence[str]], Slide]
 
-    def place_of(self, view: Mapping[str, str]) -> int:
-        """The slide that a link's parameters name, or else the first."""
-        named = (at for at, cue in enumerate(self.cues) if all(view.get(k, "") == v for k, v in cue.items()))
-        return next(named, 0)
+
+def place_of(cues: Sequence[Cue], view: Mapping[str, str]) -> int:
+    """The slide that a link's parameters name, or else the first."""
+    named = (at for at, cue in enumerate(cues) if all(view.get(k, "") == v for k, v in cue.items()))
+    return next(named, 0)
 
 
 def only(slide: Slide) -> Deck:

@@ -26,11 +26,16 @@ function fitted({ height, meta }, host, enlarge) {
   return { width: host.clientWidth / scale, height: Math.min(host.clientHeight / scale, 1.7 * height), scale };
 }
 
+function rowOf(plot, label) {
+  const { orientation, customdata } = plot.data[0];
+  return orientation === "h" ? customdata?.[label.__data__.x] : undefined;
+}
+
 // By a class, so that a click does not have the chart drawn again.
 function mark(plot, value) {
   const values = {
     ".annotation": (label) => plot.layout.annotations[label.dataset.index].name,
-    ".ytick": (label) => plot.data[0].customdata?.[label.__data__.x],
+    ".ytick": (label) => rowOf(plot, label),
   };
   for (const [labels, valueOf] of Object.entries(values))
     for (const label of plot.querySelectorAll(labels)) label.classList.toggle("marked", valueOf(label) === value);
@@ -58,6 +63,9 @@ function mount(parent) {
       await Plotly.react(plot, data, { ...layout, ...size, template: template(host) }, { displayModeBar: false, doubleClick: false });
       if (isFirst) {
         plot.on("plotly_click", ({ points }) => chart.click(points[0].customdata));
+        // Plotly looks under the pointer only every 50 ms, so a quick click would take the point before.
+        plot.addEventListener("pointerdown", () => Plotly.Fx.unhover(plot), true);
+        plot.addEventListener("click", ({ target }) => target.closest(".ytick") && chart.click(rowOf(plot, target.closest(".ytick"))));
         plot.on("plotly_icicleclick", ({ points }) => (chart.click(points[0].id), false));
       }
     }

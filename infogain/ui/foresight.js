@@ -15,6 +15,5 @@ function follower(show) {
   };
   const hearing = new AbortController();
   addEventListener("infogain-move", ({ detail }) => follow(detail), hearing);
-  addEventListener("click", ({ target }) => target.closest?.("[class*=st-key-next--] button") && follow("next"), hearing);
   return { take: (data) => show((shown = data)), stop: () => hearing.abort() };
 }

@@ -115,7 +115,8 @@ def write_address() -> None:
     """While steps are playing the address waits, so that a whole playback is one entry."""
     visit = session.visit()
     address = visit.addresses[-1]
-    if not visit.playing and _meaning(address, _start_of(visit.first_table)) != _now():
+    if has_moved := not visit.playing and _meaning(address, _start_of(visit.first_table)) != _now():
         visit.addresses.append(address := link_to_now())
-    if address != st.query_params.to_dict():
+    # A quick click back carries the right address already, while another is still on its way to the browser.
+    if has_moved or address != st.query_params.to_dict():
         st.query_params.from_dict(address)

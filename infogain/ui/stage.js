@@ -1,6 +1,5 @@
 const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 const INPUTS = "input, textarea, select, [contenteditable], [data-testid=stPopoverBody]";
-const PATIENCE_MS = 3000;
 
 // Type takes the largest size at which nothing is cut off, since no one size suits every table's labels.
 function fit(box) {
@@ -15,24 +14,17 @@ function fit(box) {
 }
 
 function mount(parent) {
-  const stage = { panel: parent.appendChild(document.createElement("div")), wanted: null, askedAt: 0 };
+  const stage = { panel: parent.appendChild(document.createElement("div")) };
   const boxes = [...document.querySelectorAll(".st-key-sentence, .st-key-side")];
   const listening = new AbortController();
-  const listen = (name, hear) => addEventListener(name, hear, { signal: listening.signal });
+  const listen = (name, hear) => addEventListener(name, hear, { capture: name === "click", signal: listening.signal });
+  stage.counter = counter(listening);
 
-  // Each press counts from the slide last asked for, so that a quick second one is not lost.
-  function move(by) {
-    const from = Date.now() < stage.askedAt + PATIENCE_MS ? (stage.wanted ?? stage.place) : stage.place;
-    const to = Math.min(Math.max(from + by, 0), stage.last);
-    if (to === from) return;
-    [stage.wanted, stage.askedAt] = [to, Date.now()];
-    stage.act(["go", to]);
-  }
   listen("keydown", (event) => {
     const isBusy = event.target.closest?.(INPUTS) || document.querySelector("[data-testid=stPopoverBody]");
     if (isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === " " && event.target.closest?.("button")) return;
-    if (event.key in MOVES) move(MOVES[event.key]);
+    if (event.key in MOVES) stage.counter.move(MOVES[event.key]);
     else if (event.key === "Escape") stage.act(["leave", 0]);
     else if (/^[1-9]$/.test(event.key)) stage.panel.querySelectorAll(".choices button")[event.key - 1]?.click();
     else return;
@@ -58,8 +50,8 @@ function mount(parent) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const stage = (parentElement.stage ??= mount(parentElement));
-  Object.assign(stage, { place: data.place, last: data.last, act: (action) => setTriggerValue("act", action) });
-  if (stage.wanted === data.place) stage.wanted = null;
+  stage.act = (action) => setTriggerValue("act", action);
+  stage.counter.take({ ...data, first: 0, go: (to) => stage.act(["go", to]) });
   if (stage.html !== data.html) {
     const focused = document.activeElement?.dataset.pick;
     stage.panel.innerHTML = stage.html = data.html;

@@ -10,14 +10,14 @@ import streamlit as st
 
 from infogain.errors import InputError
 from infogain.slides import lesson
-from infogain.slides.deck import Cue, Deck, Slide, only
-from infogain.ui import fields, memory, session, text
+from infogain.slides.deck import Cue, Deck, Slide, only, place_of
+from infogain.ui import fields, memory, session, text, widgets
 from infogain.ui.chart import chart
 from infogain.ui.options import Text, forget
 from infogain.ui.stage_side import side_html
 
 _HERE = Path(__file__).parent
-_SCRIPT = (_HERE / "stage.js").read_text("utf-8")
+_SCRIPT = widgets.COUNTING + (_HERE / "stage.js").read_text("utf-8")
 _PRESENT, _LESSON, _GUESS = Text("present", "", ""), Text("lesson", "", ""), Text("guess", "", "[]")
 _LEFT = "left"
 _ENLARGEMENT = 1.45
@@ -47,17 +47,24 @@ def _pick(key: str, only_one: bool) -> None:
     _GUESS.set(json.dumps(sorted(chosen), ensure_ascii=False, separators=(",", ":")))
 
 
+def _question_of(cues: Sequence[Cue], place: int) -> int | None:
+    """The place of the last question that was put."""
+    asked = (at for at in range(place, -1, -1) if any(value.endswith("guess") for value in cues[at].values()))
+    return next(asked, None)
+
+
 def _go(cues: Sequence[Cue], place: int) -> None:
-    """A guess lasts until the next question is put."""
-    cue = cues[min(max(place, 0), len(cues) - 1)]
-    forget(*cue)
-    session.workspace().view |= {key: value for key, value in cue.items() if value}
-    if any(value.endswith("guess") for value in cue.values()):
+    """A guess belongs to its own question, and lasts until that is put again."""
+    place, view = min(max(place, 0), len(cues) - 1), session.workspace().view
+    question = _question_of(cues, place)
+    if question == place or question != _question_of(cues, place_of(cues, view)):
         forget(_GUESS.key)
+    forget(*cues[place])
+    view |= {key: value for key, value in cues[place].items() if value}
 
 
 def _leave() -> None:
-    forget(_PRESENT.key)
+    forget(_PRESENT.key, _GUESS.key)
     if _LESSON.get():
         _PRESENT.set(_LEFT)
 
@@ -107,7 +114,7 @@ def show(make_deck: Callable[[], Deck] | None) -> None:
         else:
             with inputs.container(width="content"):
                 deck = make_deck()
-        place, picked = deck.place_of(session.workspace().view), _picked()
+        place, picked = place_of(deck.cues, session.workspace().view), _picked()
         slide = deck.slide(deck.cues[place], picked)
     except InputError as problem:
         deck, place, picked = only(slide := Slide(str(problem))), 0, []

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,8 @@ from infogain.ui.downloads import download_file
 from infogain.ui.options import Choice, Number, forget
 
 MAX_SHOWN_CELLS = 40_000
+COUNTING = Path(__file__).with_name("counting.js").read_text("utf-8")
+_PLAYER = COUNTING + Path(__file__).with_name("player.js").read_text("utf-8")
 _PLAY_SECONDS = 1.4
 
 
@@ -64,6 +67,7 @@ def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
 def player(stage: Number) -> int:
     """Back, play, next and a slider over a stage's range."""
     visit, now, first, last = session.visit(), stage.get(), stage.low, stage.high
+    turn = visit.turn
     if first == last:
         return now
     if now == last:
@@ -74,9 +78,16 @@ def player(stage: Number) -> int:
         if to == stage.default:
             forget(stage.key)  # The default may move, as the last step does when the tree grows.
 
-    def step(by: int) -> None:
+    def go(to: int) -> None:
         visit.playing = None
-        move(min(max(stage.get() + by, first), last))
+        move(min(max(to, first), last))
+
+    def step(by: int) -> None:
+        go(stage.get() + by)
+
+    def counted() -> None:
+        if (to := st.session_state["player"]["go"]) is not None and visit.turn == turn:
+            go(int(to))
 
     def play_or_pause() -> None:
         visit.playing = None if visit.playing else time.monotonic() + _PLAY_SECONDS
@@ -97,7 +108,10 @@ def player(stage: Number) -> int:
         fields.button("play", label, play_or_pause, icon=icon, width=92)
         fields.button("next", "Next", lambda: step(1), disabled=now == last, type="primary")
     fields.slider(stage.key, stage.label, first, last, now, move, help=stage.help)
-    if visit.playing:
-        with st.container(key="ticker"):
+    with st.container(key="ticker"):
+        st.components.v2.component("player", js=_PLAYER)(
+            key="player", data={"place": now, "first": first, "last": last}, on_go_change=counted
+        )
+        if visit.playing:
             tick()
     return now

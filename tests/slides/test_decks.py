@@ -11,7 +11,7 @@ from infogain.analysis.study import Study
 from infogain.explain.working import difference
 from infogain.slides import lesson
 from infogain.slides.boosting import boosting_deck
-from infogain.slides.deck import Rows, Slide
+from infogain.slides.deck import Rows, Slide, place_of
 from infogain.slides.ranking import ranking_deck
 from infogain.slides.tree import tree_deck
 from infogain.ui.stage_side import side_html
@@ -93,7 +93,7 @@ def test_every_kind_of_table_has_its_slides(sample, deck_of):
     deck = deck_of(Study(sample_source(sample), analysis, CACHE))
     for place, cue in [*enumerate(deck.cues)][:5] + [*enumerate(deck.cues)][-2:]:
         slide = deck.slide(cue, ["0", "carat", "age"])
-        assert deck.place_of({key: value for key, value in cue.items() if value}) == place
+        assert place_of(deck.cues, {key: value for key, value in cue.items() if value}) == place
         assert not re.search(r"\bnan\b|\binf\b", slide.sentence + "".join(line.latex for line in slide.lines))
         assert slide.figure.data
 

@@ -157,6 +157,6 @@ def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
 
 def test_streamlit_knows_every_option_that_is_set():
     sections = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8"))
-    names = {f"{section}.{name}" for section in ("server", "runner", "client") for name in sections[section]}
-    assert "runner.postScriptGC" in names
+    names = {f"{section}.{name}" for section in sections.keys() - {"theme"} for name in sections[section]}
+    assert {"runner.postScriptGC", "global.minCachedMessageSize"} <= names
     assert names <= config.get_config_options().keys()

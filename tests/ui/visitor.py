@@ -92,6 +92,10 @@ class Visitor:
         components = (c.proto for c in self.app.get("bidi_component"))
         return self._trigger(next(c for c in components if data_of(c).get("name") == chart), "clicked", value)
 
+    def on_stage(self, *action):
+        stage = next(c.proto for c in self.app.get("bidi_component") if c.proto.component_name == "stage")
+        return self._trigger(stage, "act", action)
+
     def _trigger(self, component, event, value):
         states = self.app._tree.get_widget_states()
         trigger = _make_trigger_id(component.id, "events")
