@@ -88,11 +88,25 @@ def _short(group: Condition, width: int) -> str:
     return label if len(label) <= width else f"{label[: width - 1]}…"
 
 
+def _strip(cuts: np.ndarray, field: Field) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of a curve's steps, and of the bars under it. No bar holds part of a whole number.
+
+    The open steps at the ends are drawn as wide as a usual one, or their rows would pile up in one bar.
+    """
+    width = (cuts[-1] - cuts[0]) / _STRIP_BARS
+    if field.whole and field.kind == "number":
+        cuts, width = np.floor(cuts) + 0.5, float(math.ceil(width))
+    margin = width * max(round(float(np.median(np.diff(cuts))) / width), 1)
+    bars = math.ceil(round((cuts[-1] - cuts[0] + 2 * margin) / width, 6))
+    marks = cuts[0] - margin + width * np.arange(bars + 1)
+    return np.concatenate([marks[:1], cuts, marks[-1:]]), marks
+
+
 def _curve(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], title: str) -> go.Figure:
     (groups,), tips = term.groups, _tips(term, effects)
     cuts = np.array([group.high for group in groups if not group.only_blank][:-1]).clip(-1e300, 1e300)
-    margin, count = (cuts[-1] - cuts[0]) / _STRIP_BARS, len(cuts) + 1
-    edges = np.concatenate([[cuts[0] - margin], cuts, [cuts[-1] + margin]])
+    edges, marks = _strip(cuts, groups[0].field)
+    width, count = marks[1] - marks[0], len(cuts) + 1
 
     def steps(values: np.ndarray, name: str, colour: str, dash: str, **trace: object) -> Trace:
         return line(edges.repeat(2)[1:-1], values[:count].repeat(2), name, colour, dash, **trace)
@@ -100,16 +114,15 @@ def _curve(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], ti
     drawn = np.concatenate([effects, *behind.values(), [0]])
     spread = float(np.ptp(drawn)) or 1.0
     floor = drawn.min() - 0.28 * spread
-    marks = np.linspace(edges[0], edges[-1], _STRIP_BARS + 3)
     rows = np.diff(np.interp(marks, edges, np.append(0, term.rows[:count].cumsum())))
-    places, ticks = marks[:-1] + margin / 2, _ticks(groups[0].field, edges[0], edges[-1])
+    places, ticks = marks[:-1] + width / 2, _ticks(groups[0].field, edges[0], edges[-1])
     traces = [
         steps(values, name, *stroke, hoverinfo="skip")
         for (name, values), stroke in zip(behind.items(), _OTHER_STROKES, strict=False)
     ]
     traces.append(steps(effects, "Effect", ACCENT, "solid", **hover(tips[:count].repeat(2))))
     if groups[-1].only_blank:
-        aside = edges[-1] + 5 * margin
+        aside = edges[-1] + max((edges[-1] - edges[0]) / 6, width)
         places, rows, ticks = (
             np.append(places, aside),
             np.append(rows, term.rows[-1]),
@@ -122,9 +135,9 @@ def _curve(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], ti
         "x": places,
         "y": 0.22 * spread * rows / rows.max(),
         "base": floor,
-        "name": "Rows",
+        "name": "Rows, spread over each step",
     }
-    traces.append({**strip, "width": 0.9 * margin, "marker": style.fill(FAINT), "hoverinfo": "skip"})
+    traces.append({**strip, "width": 0.9 * width, "marker": style.fill(FAINT), "hoverinfo": "skip"})
     return figure(
         traces,
         HEIGHT,

@@ -1,6 +1,7 @@
 """Draw a tree as nodes and links, or as an icicle."""
 
 import heapq
+from textwrap import wrap
 
 import plotly.graph_objects as go
 
@@ -10,7 +11,7 @@ from infogain.charts.style import ACCENT, ACCENT_WASH, FAINT, MUTED, Trace, figu
 from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, MAX_WIDTH, Layout, Placed, lay_out
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted
+from infogain.wording import counted, shortened
 
 MAX_ICICLE_NODES = 1500
 _GLIDING_NODES = 40
@@ -24,8 +25,8 @@ def path_text(node: Node) -> str:
 
 
 def _tip(node: Node, looks: Looks) -> str:
-    edge = [f"<b>{text(node.via.condition(node.branch).text(12), 140)}</b>"] if node.via else []
-    return "<br>".join([*edge, *looks.details(node)])
+    edge = shortened(node.via.condition(node.branch).text(12), 140) if node.via else ""
+    return "<br>".join([*(f"<b>{text(line)}</b>" for line in wrap(edge, 48)), *looks.details(node)])
 
 
 def _caption(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:

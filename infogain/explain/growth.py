@@ -79,9 +79,11 @@ def step_story(step: Step, tree: Tree, interest: int | None = None) -> str:
     winner, into = step.winner, ""
     if interest is not None:
         levels = Levels(tree, interest)
-        children = sorted(tree.children(step.node), key=lambda child: levels.values[child.id])
-        low, high = levels.text(children[0]), levels.text(children[-1])
-        span = f"{low} and {high}" if len(children) == 2 else f"{low} to {high}"
+        children = tree.children(step.node)
+        low, *_, high = sorted(children, key=lambda child: levels.values[child.id])
+        span = f"{levels.text(low)} to {levels.text(high)}"
+        if len(children) == 2:  # In the picture's order, or each would be read as the other's.
+            span = " and ".join(map(levels.text, children))
         into = f" into means of {span}" if tree.schema.is_numeric else f" into {span} {levels.subject}"
     score = f"{SCORE_NAMES[winner.criterion]} {score_text(winner.score + winner.allowance, tree.schema)}"
     by_hand = ", by hand" if step.forced else ""
@@ -137,7 +139,8 @@ def answer(study: Study) -> str:
         return nothing_to_predict
     tree, schema = study.tree(), study.data.schema
     if set(tree.stops.values()) == {Stop.CHANCE} and not tree.steps:
-        return f"No split beats chance, so the tree has 1 leaf: nothing here tells {quoted(schema.target)}."
+        target = quoted(schema.target)
+        return f"No split beats chance, so the tree has 1 leaf: nothing here helps to predict {target}."
     return worth(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", tree, study)
 
 

@@ -23,13 +23,13 @@ def allowance_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:
     if luck.share >= 1:
         return [
             *lines,
-            Line("Less what luck could give", rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}"),
+            Line("After allowing for luck", rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}"),
         ]
     kept = rf"\left(1 - \frac{{{allowed}}}{{{statistic}}}\right)^2"
     before = fixed(candidate.score + candidate.allowance, digits)
     return [
         *lines,
-        Line("Less what luck could give", rf"{before} \times {kept} = {bold(candidate.score, digits)}"),
+        Line("After allowing for luck", rf"{before} \times {kept} = {bold(candidate.score, digits)}"),
     ]
 
 

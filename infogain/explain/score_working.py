@@ -78,7 +78,7 @@ def list_working(listing: Listing) -> list[Line]:
     lines = [_quotient("Share on the list", top.weight, whole.weight)]
     if has_shares(listing.judged):
         held = "total" if listing.judged.is_numeric else "events"
-        lines.append(_quotient(f"Share of the {held} that it holds", top.total, whole.total))
+        lines.append(_quotient(f"The list’s share of the {held}", top.total, whole.total))
         if listing.held and 0 < listing.share < 1:
             lines.append(_interval_line(listing))
     if top.rows:

@@ -124,7 +124,7 @@ def weight_sum(
 ) -> Line:
     """A total weight, as the sum of its rows'. `names` need cover only the first few."""
     if names:
-        label += ": " + " + ".join(names[:_MAX_TERMS]) + (" + …" if len(weights) > _MAX_TERMS else "")
+        label += ": " + ", ".join(names[:_MAX_TERMS]) + (", …" if len(weights) > _MAX_TERMS else "")
     terms = series(fixed(weight, digits) for weight in weights) or "0"
     return Line(label, f"{terms} = {fixed(weights.sum(), digits)}")
 

@@ -38,6 +38,13 @@ class Outline:
         high, low = (int(largest_first[pick(apart[largest_first])]) for pick in (np.argmax, np.argmin))
         return (high, low) if self.levels[high] > self.levels[low] else None
 
+    def passes_over_a_group(self) -> bool:
+        """Whether a small group lies beyond the two of the contrast."""
+        if not (groups := self.contrast()):
+            return False
+        (high, low), named = self.levels[list(groups)], self.levels[: len(self.conditions)]
+        return bool(np.any((named > high) | (named < low)))
+
 
 def levels_of(table: np.ndarray, sample: Sample, estimate: int) -> np.ndarray:
     """`estimate` is the index of a class, or 0 for the mean."""

@@ -69,3 +69,12 @@ def test_a_waterfall_ends_at_the_rows_score(kind):
 def test_a_model_with_no_term_is_drawn_as_its_baseline():
     model = ig.gradient_boost(data_of(frame_of("number", 0)), rounds=0)
     assert list(effects_overview(model, 0).data[-1].x) == [model.baseline[0]] * 2
+
+
+def test_the_rows_under_a_curve_of_whole_numbers_are_each_numbers_own():
+    counts = [300, 500, 400, 250, 150, 120, 100, 80]
+    x = np.repeat(np.arange(8), counts)
+    model = ig.gradient_boost(data_of(pd.DataFrame({"x": x, "y": 3.5 * x})), rounds=200)
+    strip = effect_chart(model, model.terms[0], 0).data[-1]
+    assert list(strip.x) == list(range(8))
+    assert np.allclose(strip.y / strip.y.sum(), np.divide(counts, sum(counts)))

@@ -63,3 +63,9 @@ def test_noise_gets_a_sentence():
     frame = messy_frame(1, 200).assign(y=np.random.default_rng(0).choice(["a", "b"], 200))
     visitor = Visitor("boosting").upload(frame.to_csv(index=False)).go("boosting")
     assert visitor.headline.startswith("Gradient boosting stays at its baseline")
+
+
+def test_the_effects_tab_says_when_it_is_ahead_of_the_round():
+    link, said = {"sample": "credit", "booster": "gradient"}, "the finished model’s effects"
+    assert said in Visitor("boosting", **link, gradient_round=3).text
+    assert said not in Visitor("boosting", **link).text

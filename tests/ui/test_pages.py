@@ -113,7 +113,7 @@ def test_boosting_shows_the_known_rounds():
     assert sorted(set(visitor.tables[-1]["Weight after"].round(9))) == [1 / 20, 1 / 8]
     visitor.click("Next").set("candidate", "Temperature")
     assert list(visitor.tables[0]["Weighted gain"].round(6)) == [0.207403, 0.138526, 0.101024, 0.008015]
-    assert_shows(visitor, "P(Temperature is Mild): D4 + D8 + D10 + D11 + D12 + D14", "= 0.45$", "= 0.61111")
+    assert_shows(visitor, "P(Temperature is Mild): D4, D8, D10, D11, D12, D14", "= 0.45$", "= 0.61111")
     rounds = visitor.go("boosting", boosting_tab="all").tables[-1]
     assert list(rounds["Alpha"].round(6)) == [0.458145, 0.423649, 0.565308, 0.287482, 0.566075]
 

@@ -181,3 +181,11 @@ def test_the_report_follows_the_chosen_measure():
     assert drivers.leader(study).startswith("By gain ratio, checking_status")
     places = [page.index(sentence) for sentence in [*drivers.top_drivers(study), drivers.leader(study)]]
     assert places == sorted(places)
+
+
+def test_a_small_group_that_the_sentence_passes_over_is_owned_up_to():
+    said, rare = "too few rows to go by", pd.DataFrame({"contract": ["daily"] * 3, "y": "yes"})
+    for frame, is_said in (churn(), False), (pd.concat([churn(), rare]), True):
+        visitor = Visitor("ranking").upload(frame.to_csv(index=False))
+        assert "43% are “yes”" in visitor.text
+        assert (said in visitor.text) == is_said

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.explain.growth import step_story
 from infogain.export.rules import rules_table
 from infogain.models.model import Cells
 from tests.tables import credit
@@ -58,9 +59,9 @@ def test_a_rare_event_is_shown_by_its_rate_and_lift():
 def test_a_cautious_step_shows_its_allowance():
     visitor = uploaded(loans(), step=1)
     table = visitor.tables[0].set_index("Attribute")
-    assert table.loc["noise", "Less what luck could give"] == 0 < table.loc["noise", "Gain"]
+    assert table.loc["noise", "After allowing for luck"] == 0 < table.loc["noise", "Gain"]
     assert "Allowed for luck among 5 values" in visitor.text
-    assert "Less what luck could give" not in visitor.set("cautious", False).tables[0]
+    assert "After allowing for luck" not in visitor.set("cautious", False).tables[0]
 
 
 def test_noise_gets_no_tree():
@@ -151,3 +152,23 @@ def test_the_headline_names_a_held_out_average_that_has_drifted():
     frame.loc[frame.index[900::3], "status"] = "bad"
     visitor = uploaded(frame, target="status", hold_by="latest", hold_column="month", use='{"month":false}')
     assert f"their {(frame['status'][900:] == 'bad').mean():.0%}" in visitor.headline
+
+
+def test_a_step_gives_two_rates_in_the_order_of_its_branches():
+    x = np.arange(400) % 2
+    for first, second in (0, 1), (1, 0):
+        is_bad = np.arange(400) // 2 < np.where(x == first, 80, 10)
+        frame = pd.DataFrame({"x": x, "y": np.where(is_bad, "bad", "good")})
+        tree = ig.grow_tree(ig.Dataset.from_frame(frame, "y"))
+        rates = {first: "40%", second: "5.0%"}
+        assert f"into {rates[0]} and {rates[1]} " in step_story(tree.steps[0], tree, 0)
+
+
+@pytest.mark.parametrize(
+    ("moves", "is_kept"), [([2], True), ([3, 2], True), ([10, 8], False), ([1, 2], False)]
+)
+def test_a_guess_belongs_to_its_own_question(moves, is_kept):
+    visitor = Visitor("tree", sample="tennis", present=1, step=1, beat="guess").on_stage("pick", "Wind")
+    for place in moves:
+        visitor.on_stage("go", place)
+    assert ("your guess" in visitor.sent_to("stage")[0]["html"]) == is_kept

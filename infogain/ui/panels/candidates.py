@@ -15,7 +15,7 @@ from infogain.ui.options import Choice
 from infogain.wording import listed, shortened
 
 _MAX_SUMS = 6
-_AFTER_LUCK = "Less what luck could give"
+_AFTER_LUCK = "After allowing for luck"
 
 
 def _remark(candidate: Candidate, step: Step) -> str:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -17,7 +16,7 @@ from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells
 from infogain.ui import controls, foresight, text, widgets
-from infogain.ui.chart import as_json, chart
+from infogain.ui.chart import Figure, as_json, chart
 from infogain.ui.options import Choice, Number
 from infogain.ui.panels.example import example
 from infogain.ui.panels.scores import leak_warning
@@ -46,7 +45,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     _round_in_view(_Round(study, model, number, event))
     text.caption(footnote)
     panels = {
-        "Effects": lambda: effects_panel(model, event),
+        "Effects": lambda: _final_effects_panel(model, event, number < last),
         "This round": lambda: _round_panel(model, number, event, study),
         "All rounds": lambda: _all_rounds_panel(model, number, study),
         "One row": lambda: _row_panel(model, event, study),
@@ -87,7 +86,7 @@ class _Round(NamedTuple):
             self.model.terms[0] if self.is_finished else self.model.require_history().stump(self.number)
         ).name
 
-    def figures(self, term: str) -> tuple[go.Figure, go.Figure]:
+    def figures(self, term: str) -> tuple[Figure, Figure]:
         """The rows' residuals or the terms' strengths, and the effects of `term`."""
         study, model, number, event = self
         if study.is_tiny:
@@ -118,6 +117,12 @@ def _round_in_view(now: _Round) -> None:
             chart(overview, "strengths", about, term.set, foreseen=overviews)
     with right:
         chart(effect, "effect", "The effects of one term", foreseen=curves)
+
+
+def _final_effects_panel(model: AdditiveModel, event: int, is_earlier_round: bool) -> None:
+    if is_earlier_round:
+        text.caption("These are the finished model’s effects. The chart above follows the round.")
+    effects_panel(model, event)
 
 
 def effects_panel(model: AdditiveModel, event: int) -> None:

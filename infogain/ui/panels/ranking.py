@@ -105,6 +105,8 @@ def _why(name: str, study: Study, filters: Filters) -> str:
         found := drivers.contrast(study, name, filters, named=True)
     ):
         said.insert(0, f"{found[0].upper()}{found[1:]}.")
+        if study.outline(name, filters).passes_over_a_group():
+            said.insert(1, "A smaller group lies further out, but it has too few rows to go by.")
     if not (grouping.by_value or grouping.cuts):
         said.append("No threshold gains enough to pay for describing it, so the column is left uncut.")
     if len(grouping.table) > (shown := len(study.outline(name, filters).labels)):
