@@ -18,6 +18,11 @@ MAX_BARS = 24
 _MAX_GROUPS = 200
 
 
+def _count_and_share(count: float, total: float) -> str:
+    """Probabilities are their own shares."""
+    return f"{count:,.10g}" + ("" if count < 1 and np.isclose(total, 1) else f" ({count / total:.0%})")
+
+
 def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) -> go.Figure:
     shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
     bars = [
@@ -27,7 +32,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
             orientation="h",
             x=[counts[k]],
             y=[place],
-            text=[f"{counts[k]:,.10g} ({counts[k] / counts.sum():.0%})"],
+            text=[_count_and_share(counts[k], counts.sum())],
             textposition="outside",
             hoverinfo="skip",
         )

@@ -51,9 +51,11 @@ function mount(parent) {
     const Plotly = await plotly(chart.data.script);
     await document.fonts.ready;
     const { figure, enlarge } = chart.data;
-    const wanted = `${host.clientWidth} ${enlarge && host.clientHeight} ${figure}`;
-    if (host.clientWidth && wanted !== chart.drawn) {
-      chart.drawn = wanted;
+    const room = `${host.clientWidth} ${enlarge && host.clientHeight}`;
+    if (host.clientWidth && (room !== chart.room || figure !== chart.drawn)) {
+      // On a first drawing or a resize, labels would fly in from the corner.
+      host.classList.toggle("glides", room === chart.room);
+      Object.assign(chart, { room, drawn: figure });
       const { data, layout } = JSON.parse(figure);
       const { scale, ...size } = fitted(layout, host, enlarge);
       plot.style.transform = enlarge ? `translateY(${(host.clientHeight - scale * size.height) / 2}px) scale(${scale})` : "";
