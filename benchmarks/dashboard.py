@@ -1,9 +1,10 @@
 """The dashboard as a browser sees it: waits on Adult."""
 
+import statistics
 import time
 from collections.abc import Callable
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks.measure import header, row
 from scripts.browsing import chromium, go_to, serving, settle, visit
@@ -39,12 +40,16 @@ def _first_answer(page: Page, title: str) -> float:
     return _wait(page, option.click, ANSWERS[title])
 
 
+def _cold_link(browser: Browser) -> float:
+    with serving() as server, browser.new_page() as page:
+        return _wait(page, lambda: page.goto(f"{server.url}/tree?sample=adult"), ANSWERS["Tree"])
+
+
 def dashboard() -> None:
     header("In the dashboard, on Adult", "Measured")
     with chromium() as browser:
         for title in ANSWERS:
             with serving() as server, visit(browser, server.url) as page:
                 row(f"{title}: first answer, nothing cached", f"{_first_answer(page, title):.1f} s")
-        with serving() as server, browser.new_page() as page:
-            cold = _wait(page, lambda: page.goto(f"{server.url}/tree?sample=adult"), ANSWERS["Tree"])
-            row("A link to the tree: cold server, empty browser cache", f"{cold:.1f} s")
+        cold = statistics.median(_cold_link(browser) for _ in range(5))
+        row("A link to the tree: cold server, empty browser cache, median of 5", f"{cold:.1f} s")
