@@ -17,6 +17,12 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)$", text_of(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if ">>>" in text_of(page)], ids=lambda page: page.name
 )
@@ -29,7 +35,7 @@ def test_examples_print_what_they_say(page, monkeypatch):
 def test_links_between_pages_lead_somewhere(page):
     for path, section in re.findall(r"\]\(([^)#:]+)(?:#([^)]+))?\)", text_of(page)):
         assert (page.parent / path).is_file(), path
-        assert not section or f"# {section.replace('-', ' ')}\n" in text_of(page.parent / path).lower()
+        assert not section or section in anchors_of(page.parent / path)
 
 
 def test_every_export_is_documented():

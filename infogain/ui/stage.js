@@ -52,6 +52,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const stage = (parentElement.stage ??= mount(parentElement));
   stage.act = (action) => setTriggerValue("act", action);
   stage.counter.take({ ...data, first: 0, go: (to) => stage.act(["go", to]) });
+  // Told, since the side is empty for a moment when a formula gives way to a table.
+  stage.panel.classList.toggle("takes-room", data.takesRoom);
   if (stage.html !== data.html) {
     const focused = document.activeElement?.dataset.pick;
     stage.panel.innerHTML = stage.html = data.html;

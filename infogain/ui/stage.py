@@ -93,7 +93,12 @@ def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
         else:
             _leave()
 
-    given = {"html": side_html(slide, picked), "place": place, "last": len(deck.cues) - 1}
+    given = {
+        "html": side_html(slide, picked),
+        "takesRoom": bool(slide.rows or slide.scores or slide.lines),
+        "place": place,
+        "last": len(deck.cues) - 1,
+    }
     st.components.v2.component("stage", js=_SCRIPT, isolate_styles=False)(
         key="stage_side", data=given, on_act_change=act
     )

@@ -36,7 +36,7 @@ FAULTS = """async () => {
 
 def expect_place(page, place):
     expect(page.locator(".st-key-footer")).to_contain_text(f"{place} of ")
-    page.wait_for_function("!document.querySelector('.chart[aria-busy], [data-stale=true]')")
+    settle(page)
 
 
 def test_the_whole_lesson_plays_by_keys(visit):
@@ -59,6 +59,20 @@ def test_the_whole_lesson_plays_by_keys(visit):
     expect(page.get_by_text("Round 1 asks about Outlook")).to_be_visible()
     assert "/boosting" in page.url
     assert "lesson" not in page.url
+
+
+def test_the_picture_keeps_its_width_when_a_formula_gives_way_to_a_table(visit):
+    page = visit("/tree?sample=tennis&lesson=tree-1", 1280, 720)
+    page.evaluate("""() => {
+        const chart = document.querySelector('.chart');
+        window.widths = new Set();
+        new MutationObserver(() => widths.add(chart.clientWidth))
+            .observe(document.body, { childList: true, subtree: true, attributes: true });
+    }""")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".st-key-side table")).to_be_visible()
+    settle(page)
+    assert page.evaluate("widths.size") == 1
 
 
 def test_the_room_guesses_on_an_upload(visit):
