@@ -19,11 +19,11 @@ ANSWERS = {
 }
 _FINISHED = """text => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain]')?.textContent.includes(text)
-    && document.querySelector('.chart:not([aria-busy])')"""
+    && document.querySelector('.chart:not([aria-busy])') && location.search.includes('sample=adult')"""
 
 
 def _wait(page: Page, action: Callable[[], object], text: str) -> float:
-    """Seconds from an action until the script has finished, `text` shows and a chart is there."""
+    """Seconds from an action until the script has finished on Adult, `text` shows and a chart is there."""
     start = time.perf_counter()
     action()
     page.wait_for_function(_FINISHED, arg=text, polling=10, timeout=120_000)

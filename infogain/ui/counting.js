@@ -4,8 +4,9 @@ const PATIENCE_MS = 3000;
 
 function counter(listening) {
   let [now, wanted, askedAt] = [null, null, 0];
+  const isWaiting = () => wanted !== null && Date.now() < askedAt + PATIENCE_MS;
   const move = (by) => {
-    const from = Date.now() < askedAt + PATIENCE_MS ? (wanted ?? now.place) : now.place;
+    const from = isWaiting() ? wanted : now.place;
     const to = Math.min(Math.max(from + by, now.first), now.last);
     if (to === from) return false;
     [wanted, askedAt] = [to, Date.now()];
@@ -24,5 +25,5 @@ function counter(listening) {
     now = told;
     if (wanted === now.place) wanted = null;
   };
-  return { move, take };
+  return { move, take, isWaiting };
 }

@@ -1,5 +1,6 @@
 const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 const INPUTS = "input, textarea, select, [contenteditable], [data-testid=stPopoverBody]";
+const SMALLEST = 0.4;
 
 // Type takes the largest size at which nothing is cut off, since no one size suits every table's labels.
 function fit(box) {
@@ -7,10 +8,12 @@ function fit(box) {
     box.style.setProperty("--fit", share);
     return box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth + 1;
   };
-  let [low, high] = [0.4, box.matches(".st-key-side") ? 1.15 : 1];
+  let high = box.matches(".st-key-side") ? 1.15 : 1;
   if (fits(high)) return;
-  while (high - low > 0.03) [low, high] = fits((low + high) / 2) ? [(low + high) / 2, high] : [low, (low + high) / 2];
-  fits(low);
+  // Each try lays the formulas out again. Shrinking by the overflow is enough, and more than enough if lines then unwrap.
+  let low = Math.max(SMALLEST, 0.98 * high * Math.min(box.clientHeight / box.scrollHeight, box.clientWidth / box.scrollWidth));
+  while (high - low > 0.06) [low, high] = fits((low + high) / 2) ? [(low + high) / 2, high] : [low, (low + high) / 2];
+  while (!fits(low) && low > SMALLEST) low -= 0.04;
 }
 
 function mount(parent) {
@@ -36,14 +39,15 @@ function mount(parent) {
     // After a click with the mouse, space should step, and not press that button again.
     if (event.detail && event.target.closest(".st-key-stage")) event.target.closest("button")?.blur();
   });
-  const fitAll = () => {
+  stage.fit = () => {
     cancelAnimationFrame(stage.frame);
     stage.frame = requestAnimationFrame(() => boxes.forEach(fit));
   };
-  const changes = new MutationObserver(fitAll);
+  // A slide arrives in pieces, and is fitted when this component's piece is in.
+  const changes = new MutationObserver(() => stage.counter.isWaiting() || stage.fit());
   boxes.forEach((box) => changes.observe(box, { childList: true, subtree: true, characterData: true }));
-  listen("resize", fitAll);
-  document.fonts.addEventListener("loadingdone", fitAll, { signal: listening.signal });
+  listen("resize", stage.fit);
+  document.fonts.addEventListener("loadingdone", stage.fit, { signal: listening.signal });
   stage.remove = () => [listening.abort(), changes.disconnect()];
   return stage;
 }
@@ -59,5 +63,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     stage.panel.innerHTML = stage.html = data.html;
     [...stage.panel.querySelectorAll("[data-pick]")].find((button) => button.dataset.pick === focused)?.focus();
   }
+  stage.fit();
   return stage.remove;
 }
