@@ -42,6 +42,7 @@ def _first_answer(page: Page, title: str) -> float:
 
 def _cold_link(browser: Browser) -> float:
     with serving() as server, browser.new_page() as page:
+        page.wait_for_timeout(2000)  # Chromium spends over a second on a new window of its own.
         return _wait(page, lambda: page.goto(f"{server.url}/tree?sample=adult"), ANSWERS["Tree"])
 
 
