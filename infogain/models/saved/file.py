@@ -70,17 +70,20 @@ def _text(raw: bytes, errors: str = "strict") -> str:
     return raw.decode(json.detect_encoding(raw), errors)
 
 
+def _opens_an_object(raw: bytes) -> bool:
+    return _text(raw[:400], "ignore").lstrip().startswith("{")
+
+
 def looks_saved(raw: bytes) -> bool:
     """Whether it starts as one of our files does, even after an editor has sorted its keys."""
-    start = _text(raw[:_SNIFFED_BYTES], "ignore").lstrip()
-    return start.startswith("{") and '"infogain"' in start
+    return _opens_an_object(raw) and '"infogain"' in _text(raw[:_SNIFFED_BYTES], "ignore")
 
 
 def _file(raw: bytes) -> records.File:
     records.require(len(raw) <= _MAX_BYTES, f"it passes the limit of {MAX_MB} MB")
     if not raw.strip():
         raise InputError("The saved file is empty.")
-    if not _text(raw[:400], "ignore").lstrip().startswith("{"):
+    if not _opens_an_object(raw):
         raise InputError(_NOT_OURS)
     text = _text(raw)
     head = decoded(text, records.Head)
