@@ -1,5 +1,5 @@
 """The dashboard's entry point: `streamlit run streamlit_app.py`."""
 
-from infogain.ui import shell
+from infogain.ui.shell import router
 
-shell.run()
+router.run()

@@ -3,18 +3,20 @@
 import streamlit as st
 
 from infogain.explain import findings
-from infogain.ui import controls, current, moved, shell, text, widgets
 from infogain.ui.panels.boosting import adaboost_page
 from infogain.ui.panels.gradient import gradient_page
+from infogain.ui.shell import old_links, router
+from infogain.ui.state import current
+from infogain.ui.widgets import controls, layout, text
 
-shell.enter()
-moved.to_decide("boosting")
+router.enter()
+old_links.to_decide("boosting")
 study = current.study()
 if nothing_to_predict := findings.one_class(study.data):
     text.info(nothing_to_predict)
     st.stop()
 
-answer, toolbar = st.container(), widgets.toolbar()
+answer, toolbar = st.container(), layout.toolbar()
 if not study.data.schema.is_numeric:
     with toolbar:
         controls.booster_control(study.booster)

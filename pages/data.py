@@ -5,12 +5,14 @@ import streamlit as st
 from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
 from infogain.export.snippets import data_snippet
-from infogain.ui import current, session, shell, text, widgets
 from infogain.ui.panels import data as panels
 from infogain.ui.panels.rows import rows_panel
+from infogain.ui.shell import router
+from infogain.ui.state import current, session
+from infogain.ui.widgets import layout, text
 from infogain.wording import counted
 
-shell.enter()
+router.enter()
 loaded, study = current.loaded(), None
 sample = SAMPLES.get(session.visit().table)
 frame, notes = loaded.table.frame, loaded.table.notes
@@ -45,8 +47,8 @@ tabs = {
     "Rows": lambda: rows_panel(loaded),
     "Columns": lambda: panels.columns_panel(loaded, study),
     "Python": lambda: (
-        widgets.python(data_snippet(study)) if study else text.say("There is nothing to set up yet.")
+        layout.python(data_snippet(study)) if study else text.say("There is nothing to set up yet.")
     ),
 }
 with details:
-    widgets.tabs("data_tab", tabs)
+    layout.tabs("data_tab", tabs)

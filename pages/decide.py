@@ -4,14 +4,16 @@ import streamlit as st
 
 from infogain.charts.gains import gains_curve
 from infogain.explain import cautions, decision, findings
-from infogain.ui import current, saved, shell, text, widgets
-from infogain.ui.chart import chart
 from infogain.ui.panels import compare, profit, scores, segments
 from infogain.ui.panels import decide as panels
 from infogain.ui.panels.saved import saved_page
+from infogain.ui.shell import router
+from infogain.ui.state import current, saved_models
+from infogain.ui.widgets import layout, text
+from infogain.ui.widgets.chart import chart
 
-shell.enter()
-if opened := saved.in_use():
+router.enter()
+if opened := saved_models.in_use():
     saved_page(opened)
     st.stop()
 study = current.study()
@@ -20,7 +22,7 @@ if nothing_to_predict := findings.one_class(study.data):
     st.stop()
 
 answer = st.container()
-with (toolbar := widgets.toolbar()):
+with (toolbar := layout.toolbar()):
     panels.model_control(study)
 
 listing = study.listing()
@@ -43,7 +45,7 @@ with st.container():
     panels.notes(listing, study)
 later = st.container()
 
-widgets.tabs(
+layout.tabs(
     "decide_tab",
     {
         "Counts": lambda: panels.counts_panel(listing, study),

@@ -1,9 +1,9 @@
 """Four calculators, from the entropy of one distribution to the gain of one column."""
 
-from infogain.ui import shell
 from infogain.ui.panels import entropy as tools
+from infogain.ui.shell import router
 
-shell.enter()
+router.enter()
 
 TOOLS = {
     "distribution": tools.distribution_tool,

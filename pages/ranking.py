@@ -7,18 +7,20 @@ import streamlit as st
 from infogain.explain import drivers
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import ranking_snippet
-from infogain.ui import controls, current, shell, text, widgets
-from infogain.ui.options import Choice, Number
 from infogain.ui.panels import ranking as panels
 from infogain.ui.panels.segment import segment_picker
+from infogain.ui.shell import router
+from infogain.ui.state import current
+from infogain.ui.widgets import controls, layout, text
+from infogain.ui.widgets.view import Choice, Number
 from infogain.wording import counted, listed, quoted
 
 BARS = 15
 
-shell.enter()
+router.enter()
 study = current.study()
 answer = st.container()
-with (toolbar := widgets.toolbar()):
+with (toolbar := layout.toolbar()):
     panels.measure_picker(study)
     if any(column.kind != "category" for column in study.data.schema.fields):
         controls.NUMERIC.segments()
@@ -55,13 +57,13 @@ if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(
     text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")
 
 warnings = len(drivers.suspects(ranking))
-widgets.tabs(
+layout.tabs(
     "ranking_tab",
     {
         "Why": lambda: panels.why_panel(attribute, study, filters, in_chart),
         f"Warnings ({warnings})" if warnings else "Warnings": lambda: panels.warnings_panel(study, filters),
         "Pairs": lambda: panels.pairs_panel(study, filters),
         "Table": lambda: panels.table_panel(study, filters),
-        "Python": lambda: widgets.python(ranking_snippet(study, filters)),
+        "Python": lambda: layout.python(ranking_snippet(study, filters)),
     },
 )

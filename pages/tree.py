@@ -5,20 +5,22 @@ import streamlit as st
 from infogain.explain import growth
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import tree_snippet
-from infogain.ui import controls, current, moved, shell, text, widgets
 from infogain.ui.panels import scores, steering
 from infogain.ui.panels import tree as panels
+from infogain.ui.shell import old_links, router
+from infogain.ui.state import current
+from infogain.ui.widgets import controls, layout, text
 
-shell.enter()
-moved.to_decide("tree")
+router.enter()
+old_links.to_decide("tree")
 study = current.study()
 answer = st.container()
-with (toolbar := widgets.toolbar()):
+with (toolbar := layout.toolbar()):
     controls.tree_controls(study)
 
 tree = study.tree()
 with toolbar:
-    step = widgets.player(panels.step_option(tree))
+    step = layout.player(panels.step_option(tree))
 with answer:
     text.headline(growth.answer(study))
 
@@ -30,13 +32,13 @@ with answer:  # The warning waits for the ranking, which the picture need not do
     scores.leak_warning(tree, study)
     steering.undo_bar(study)
 
-widgets.tabs(
+layout.tabs(
     panels.TAB.key,
     {
         "Step": lambda: panels.step_panel(tree, step, study),
         "Node": lambda: steering.node_panel(tree, study),
         "Scores": lambda: panels.tree_scores_panel(tree, step, study),
         "Rules": lambda: panels.rules_panel(tree, study),
-        "Python": lambda: widgets.python(tree_snippet(study)),
+        "Python": lambda: layout.python(tree_snippet(study)),
     },
 )

@@ -51,7 +51,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
 
 def amount_spread(data: Dataset) -> go.Figure:
     """A numeric target's histogram. The far ends share the outer bars, so that a long tail hides nothing."""
-    some = data.at_hand()
+    some = data.to_memory()
     low, high = np.quantile(some.y, [0.005, 0.995], method="nearest")
     edges = np.linspace(low, high, MAX_BARS + 1)
     rows = np.bincount(np.searchsorted(edges[1:-1], some.y), some.repeats, MAX_BARS)

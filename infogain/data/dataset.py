@@ -38,7 +38,7 @@ class ReadTable(Protocol):
     def notations(self) -> Mapping[str, Notation]: ...
 
 
-class Parting(NamedTuple):
+class FoldBy(NamedTuple):
     """Rows may be parted only by time, or only into whole groups."""
 
     by: Literal["latest", "group"]
@@ -54,7 +54,7 @@ class Dataset:
     of all the rows, and `totals` that of their weights. A sample knows how many rows it was `drawn_from`.
 
     Rows that stay in an engine are a subclass, which holds none. It has its own form of each function that
-    is marked `singledispatch`; any other reader of single rows takes those `at_hand`.
+    is marked `singledispatch`; any other reader of single rows takes those `to_memory`.
     """
 
     schema: Schema
@@ -68,7 +68,7 @@ class Dataset:
     weighted_by: str | None = None
     rows_without_target: int = 0
     rows_without_weight: int = 0
-    parting: Parting | None = None
+    fold_by: FoldBy | None = None
     drawn_from: int = 0
     in_engine: ClassVar[bool] = False
 
@@ -113,9 +113,13 @@ class Dataset:
         rows = f"{self.n_rows:,} of {self.drawn_from:,}" if self.drawn_from else f"{self.n_rows:,}"
         return f"Dataset({rows} rows, {len(self.attributes)} attributes, target={self.target!r})"
 
-    def at_hand(self, keep_rare: bool = False) -> "Dataset":
+    def to_memory(self, keep_rare: bool = False) -> "Dataset":
         """These rows; or a sample, where they stay in an engine. `keep_rare` asks for one fit to boost on."""
         return self
+
+    def at_hand(self, keep_rare: bool = False) -> "Dataset":
+        """The same as `to_memory`, under the name that was first released."""
+        return self.to_memory(keep_rare)
 
     @property
     def target(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.columns import encode
-from infogain.data.dataset import Dataset, Parting, require_dataset
+from infogain.data.dataset import Dataset, FoldBy, require_dataset
 from infogain.data.kinds import kind_of
 from infogain.data.schema import require_columns
 from infogain.errors import InputError
@@ -21,15 +21,15 @@ _MAX_WRITTEN_OUT = 5_000_000  # Counted rows are dealt one by one up to here, an
 _AMOUNT_STRATA = 10
 
 
-def parted_by(data: Dataset, latest: str | None = None, group: str | None = None) -> Dataset:
+def folded_by(data: Dataset, latest: str | None = None, group: str | None = None) -> Dataset:
     """The same rows, whose every hold-out and fold goes by time or keeps groups whole."""
     if latest is not None and group is not None:
         raise InputError("Hold out the latest rows or whole groups, not both.")
     if latest is None and group is None:
         return data
-    parting = Parting("group", str(group)) if latest is None else Parting("latest", str(latest))
-    require_columns(pd.DataFrame(columns=data.schema.columns), [parting.column])
-    return replace(data, parting=parting)
+    fold_by = FoldBy("group", str(group)) if latest is None else FoldBy("latest", str(latest))
+    require_columns(pd.DataFrame(columns=data.schema.columns), [fold_by.column])
+    return replace(data, fold_by=fold_by)
 
 
 def hold_out(
@@ -49,13 +49,13 @@ def hold_out(
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share!r}.")
     if not (seed is None or isinstance(seed, np.random.RandomState) or _is_seed(seed)):
         raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
-    return held_apart(parted_by(data, latest, group), float(share), seed)
+    return held_apart(folded_by(data, latest, group), float(share), seed)
 
 
 @singledispatch
 def held_apart(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
-    if data.parting:
-        blocks, (edge,) = _blocks(data, data.parting, seed, np.array([1 - share]))
+    if data.fold_by:
+        blocks, (edge,) = _blocks(data, data.fold_by, seed, np.array([1 - share]))
         return _parted(data, blocks >= edge)
     if data.repeats is not None and data.n_rows > _MAX_WRITTEN_OUT:
         return _parted(data, np.random.default_rng(seed).binomial(data.repeats, share))
@@ -65,13 +65,13 @@ def held_apart(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset
 @singledispatch
 def folds(data: Dataset, count: int = FOLDS) -> Iterator[tuple[Dataset, Dataset]]:
     """The training and test rows of each fold. By time, each tests on rows later than it trains on."""
-    if data.parting and data.parting.by == "latest":
-        blocks, edges = _blocks(data, data.parting, SEED, 0.5 + np.arange(count) / (2 * count))
+    if data.fold_by and data.fold_by.by == "latest":
+        blocks, edges = _blocks(data, data.fold_by, SEED, 0.5 + np.arange(count) / (2 * count))
         spans = zip(edges, [*edges[1:], np.inf], strict=True)
         masks = ((blocks < first, (blocks >= first) & (blocks < last)) for first, last in spans)
         return ((data.take(np.flatnonzero(train)), data.take(np.flatnonzero(test))) for train, test in masks)
-    if data.parting:
-        blocks, edges = _blocks(data, data.parting, SEED, np.arange(1, count) / count)
+    if data.fold_by:
+        blocks, edges = _blocks(data, data.fold_by, SEED, np.arange(1, count) / count)
         fold = np.searchsorted(edges, blocks, side="right")
         return (_parted(data, fold == number) for number in range(len(edges) + 1))
     if data.repeats is not None and data.n_rows > _MAX_WRITTEN_OUT:
@@ -149,25 +149,25 @@ def _dealt(strata: np.ndarray, count: int) -> np.ndarray:
     return fold
 
 
-def _blocks(data: Dataset, parting: Parting, seed: int, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _blocks(data: Dataset, fold_by: FoldBy, seed: int, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's place in time or among the shuffled groups, and the places that cut off about `shares`.
 
     A row with no date comes first, so it always trains. A row with no group is a group of its own.
     """
-    values = data.source[parting.column].take(data.positions)
-    if parting.by == "latest":
-        column = encode(parting.column, values, "date" if kind_of(values) == "category" else None)
+    values = data.source[fold_by.column].take(data.positions)
+    if fold_by.by == "latest":
+        column = encode(fold_by.column, values, "date" if kind_of(values) == "category" else None)
         blocks = np.where(column.codes < column.size, column.codes, column.codes.min())
     else:
-        column = encode(parting.column, values, "category")
+        column = encode(fold_by.column, values, "category")
         blocks, blank = column.codes.astype(np.intp), column.codes == column.size
         if blank.any():
             blocks[blank] += np.unique(data.row_hashes()[blank], return_inverse=True)[1]
         blocks = np.random.default_rng(seed).permutation(blocks.max() + 1)[blocks]
     if column.size < 2:
-        needs = "later ones" if parting.by == "latest" else "whole groups"
+        needs = "later ones" if fold_by.by == "latest" else "whole groups"
         has = "only one value" if column.size else "no value"
-        raise InputError(f"{quoted(parting.column)} has {has} in these rows, so no {needs} can be held out.")
+        raise InputError(f"{quoted(fold_by.column)} has {has} in these rows, so no {needs} can be held out.")
     before = np.bincount(blocks, data.repeats).cumsum()[:-1] / data.n_rows
     return blocks, np.unique([np.abs(before - share).argmin() + 1 for share in shares])
 

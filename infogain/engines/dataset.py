@@ -27,7 +27,7 @@ _ROUNDING = 1e-9  # A variance below this share of the mean square may be nothin
 
 def _no_rows(data: "EngineDataset") -> NoReturn:
     raise InputError(
-        f"That needs single rows, and these stay in {data.rows.engine.title}. Use the sample from at_hand()."
+        f"That needs single rows, and these stay in {data.rows.engine.title}. to_memory() gives a sample."
     )
 
 
@@ -52,7 +52,7 @@ class EngineDataset(Dataset):
     y: np.ndarray = field(default=_derived(_no_rows), init=False)
     source: pd.DataFrame = field(default=_derived(_no_rows), init=False)
     positions: np.ndarray = field(default=_derived(_no_rows), init=False)
-    columns: tuple[Column, ...] = field(default=_derived(lambda data: data.at_hand().columns), init=False)
+    columns: tuple[Column, ...] = field(default=_derived(lambda data: data.to_memory().columns), init=False)
     weights: np.ndarray | None = field(default=_derived(_kind_of_weights), init=False)
     counts: np.ndarray = field(default=_derived(lambda data: data.sums.counts[0]), init=False)
     totals: np.ndarray = field(default=_derived(lambda data: data.sums.totals[0]), init=False)
@@ -148,14 +148,14 @@ class EngineDataset(Dataset):
             self.rows.known[EVERY_ROW] = sums
         return sums
 
-    def at_hand(self, keep_rare: bool = False) -> Dataset:
+    def to_memory(self, keep_rare: bool = False) -> Dataset:
         """A plain random sample. With `keep_rare` a larger one, in which each class has an equal share as
         far as its rows go, and whose weights give the classes their true totals again.
         """
         key = "sample", keep_rare, self.attributes
         if key not in self.rows.known:
             self.rows.known[key] = self._weighed_sample() if keep_rare else self._plain_sample()
-        return replace(self.rows.known[key], parting=self.parting)
+        return replace(self.rows.known[key], fold_by=self.fold_by)
 
     def _drawn(self, chance: str) -> pd.DataFrame:
         instead = {self.schema.count: self.rows.count} if self.schema.count else {}
@@ -235,7 +235,7 @@ def _quotas(rows: np.ndarray, size: int) -> np.ndarray:
 def _unused_columns(
     data: EngineDataset, names: Sequence[str], in_parts: Collection[str], *_: Any
 ) -> list[Column]:
-    frame = data.at_hand().source
+    frame = data.to_memory().source
     return [_column(plan.field, frame) for plan, _ in surveyed(data.rows, names, in_parts, frame)]
 
 

@@ -54,12 +54,12 @@ def _sides(data: EngineDataset, shares: list[float], seed: int, part: Parter) ->
     """The training and test rows for each of some exclusive `shares`."""
     rows, engine = data.rows, data.rows.engine
     salt = seed + (rows.depth << 40)  # Rows that one lot has chosen need another.
-    if data.parting is None:
+    if data.fold_by is None:
         if rows.count:
             return list(_by_draws(rows, shares, salt))
         return [_either(rows, test) for test in _lots(rows, "r", shares, salt)]
-    column = rows.table.column(data.parting.column)
-    if data.parting.by == "latest":
+    column = rows.table.column(data.fold_by.column)
+    if data.fold_by.by == "latest":
         return list(_by_time(data, column, part))
     if (values := _by_value(data, column, Key(column.sql))) is None:
         tests = _lots(rows, engine.row_hash([column.sql]), shares, salt)
@@ -107,7 +107,7 @@ def _by_time(data: EngineDataset, column: EngineColumn, part: Parter) -> Iterato
     if values is None and column.kind == "category":
         raise InputError(f"{quoted(column.name)} is text in {rows.engine.title}. Make it a date in a query.")
     if values is None:
-        cells = cells_as(data.at_hand().source[column.name], column.kind)
+        cells = cells_as(data.to_memory().source[column.name], column.kind)
         grid = Grid.over(cells, column.kind, column.stored == "integer")
         values = _by_value(data, replace(column, stored="number"), Key(terms.cell(field), grid))
     assert values is not None
@@ -134,13 +134,13 @@ def _by_value(data: EngineDataset, column: EngineColumn, key: Key) -> pd.DataFra
 
 def _small(data: EngineDataset, values: pd.DataFrame) -> Dataset:
     """A line for each value, so that the rules which part rows in memory can choose among the values."""
-    assert data.parting
-    name = data.parting.column
+    assert data.fold_by
+    name = data.fold_by.column
     if values[_VALUE].isna().all():
         raise InputError(f"{quoted(name)} has no value in these rows, so it cannot part them.")
     frame = pd.DataFrame({name: values[_VALUE], f"{name} rows": values["rows"], f"{name} class": 0})
     small = Dataset.from_frame(frame, f"{name} class", [], count=f"{name} rows")
-    return replace(small, parting=data.parting)
+    return replace(small, fold_by=data.fold_by)
 
 
 def _values(small: Dataset) -> pd.Series:

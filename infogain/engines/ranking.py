@@ -15,7 +15,7 @@ def _sample_of(data: EngineDataset) -> Sample:
         outcomes = np.flatnonzero(data.totals)
         weights = data.totals[outcomes]
     else:
-        some = data.at_hand()
+        some = data.to_memory()
         outcomes, places = np.unique(some.y, return_inverse=True)
         weights = np.bincount(places, some.weights).astype(float)
         if len(outcomes) == 1 and data.varies:  # The sample has missed the few rows that differ.
@@ -40,7 +40,7 @@ def _tally_of(data: EngineDataset, index: int) -> Tally:
 @find_duplicates.register
 def _find_duplicates(data: EngineDataset, indices: list[int]) -> dict[int, int]:
     """Those of a sample, once the engine has seen that they hold in every row."""
-    some = data.at_hand()
+    some = data.to_memory()
     if data.n_rows < 20 or not some.drawn_from:
         return find_duplicates(some, indices)
     suspects = find_duplicates(some, indices)

@@ -195,7 +195,7 @@ def _tables_by_stage(
 def _accuracy_by_stage(data: EngineDataset, model: Model, balanced: bool) -> np.ndarray:
     """A boosted model's rounds are followed on a sample."""
     if not isinstance(model, Tree):
-        return accuracy_by_stage(data.at_hand(keep_rare=True), model, balanced)
+        return accuracy_by_stage(data.to_memory(keep_rare=True), model, balanced)
     worth = 1 / np.where(data.totals > 0, data.totals, 1) if balanced else np.ones(len(data.totals))
     tables = dict(tables_by_stage(data, model, range(len(model.steps) + 1)))
     nodes, said = np.arange(len(model.nodes)), model.node_classes

@@ -26,11 +26,11 @@ _LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05
 def to_try_on(data: Dataset) -> Dataset:
     """The rows for trials that fit many models: all, or of a very long table a stratified sample."""
     if data.in_engine:
-        return data.at_hand(keep_rare=True)
+        return data.to_memory(keep_rare=True)
     if len(data) <= 1.25 * MOST_TRIED:
         return data
-    _, sample = hold_out(replace(data, parting=None), MOST_TRIED / len(data))
-    return replace(sample, parting=data.parting)
+    _, sample = hold_out(replace(data, fold_by=None), MOST_TRIED / len(data))
+    return replace(sample, fold_by=data.fold_by)
 
 
 def cross_validate(
@@ -141,7 +141,7 @@ def _mae_error(scores: Scores) -> float:
 def drift(
     data: Dataset, date: str, share: float, fit: Fit, event: Any, progress: Progress | None = None
 ) -> Drift:
-    plain = replace(data, parting=None)
+    plain = replace(data, fold_by=None)
     random, later = (
         evaluate(fit(train, part_of_progress(progress, done, 2)), test, event=event)
         for done, (train, test) in enumerate([hold_out(plain, share), hold_out(plain, share, latest=date)])

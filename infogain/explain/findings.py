@@ -17,7 +17,7 @@ def one_class(data: Dataset) -> str:
     if data.varies:
         return ""
     if data.schema.is_numeric:
-        only = f"one value, {number_text(data.at_hand().y[0])}"
+        only = f"one value, {number_text(data.to_memory().y[0])}"
     else:
         only = f"one class, {quoted(data.classes[int(data.class_counts.argmax())])}"
     return f"The target {quoted(data.target)} has only {only}, so there is nothing to predict."

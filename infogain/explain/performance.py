@@ -69,8 +69,8 @@ def held_out(study: Study, fitted: Dataset | None = None) -> str:
 
 
 def _held(held: Dataset) -> str:
-    if held.parting is None:
+    if held.fold_by is None:
         return f"The other {held.n_rows:,} are"
-    if held.parting.by == "latest":
-        return f"The latest {held.n_rows:,} by {quoted(held.parting.column)} are"
-    return f"The other {held.n_rows:,}, in whole groups by {quoted(held.parting.column)}, are"
+    if held.fold_by.by == "latest":
+        return f"The latest {held.n_rows:,} by {quoted(held.fold_by.column)} are"
+    return f"The other {held.n_rows:,}, in whole groups by {quoted(held.fold_by.column)}, are"

@@ -50,10 +50,10 @@ def how_compared(study: Study) -> str:
     if (tried := study.fold_rows().n_rows) < train.n_rows:
         rows = f"a sample of {tried:,} of {rows}"
     said = f"Mean and standard deviation over the same {count} folds of {rows}"
-    if train.parting and train.parting.by == "latest":
+    if train.fold_by and train.fold_by.by == "latest":
         said += ", each later than the rows that its models were fitted on"
-    elif train.parting:
-        said += f", in whole groups by {quoted(train.parting.column)}"
+    elif train.fold_by:
+        said += f", in whole groups by {quoted(train.fold_by.column)}"
     return f"{said}. The held-out rows have no say in the choice." if held else f"{said}."
 
 

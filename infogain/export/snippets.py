@@ -111,7 +111,7 @@ def ranking_snippet(study: Study, filters: tuple[Filter, ...]) -> str:
 
 def _fit_lines(study: Study, kind: str, name: str) -> list[str]:
     """From the file to `name`, the model of that `kind`, and its `result` on the rows that judge it."""
-    how = f"{study.held_share!r}{_arguments(dict(study.parting))}"
+    how = f"{study.held_share!r}{_arguments(dict(study.fold_by))}"
     lines = _data_lines(study)
     lines.append(f"train, test = ig.hold_out(data, {how})" if study.parts()[1] else "train = test = data")
     settings = study.tree_settings if kind == "tree" else study.fitter(kind)[0]

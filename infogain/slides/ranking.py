@@ -26,7 +26,7 @@ def ranking_deck(study: Study) -> Deck:
     target, is_numeric = shortened(data.target, 50), data.schema.is_numeric
 
     def question() -> Slide:
-        rows = data.at_hand()
+        rows = data.to_memory()
         picture = (
             amount_spread(data) if is_numeric else class_balance(data.class_names, data.totals, tall=True)
         )

@@ -32,7 +32,7 @@ def _start(tree: Tree, study: Study) -> Slide:
 
 
 def _guess(tree: Tree, number: int, study: Study) -> Slide:
-    step, data = tree.steps[number - 1], tree.data.at_hand()
+    step, data = tree.steps[number - 1], tree.data.to_memory()
     names = sorted((score.name for score in scores_of(step)), key=data.index_of)
     rows = some_rows(study.problem, data, np.arange(len(data))[step.node.rows(data)], names, step.node.n_rows)
     sentence = f"Step {number}: which attribute best splits {growth.node_rows(step.node)}?"

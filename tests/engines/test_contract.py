@@ -78,7 +78,7 @@ def test_the_latest_rows_and_whole_groups_are_those_held_out_in_memory(usual, pa
     there, here = ig.Dataset.from_table(table, "y", []), ig.Dataset.from_frame(frame, "y", [])
     for ours, theirs in zip(ig.hold_out(there, **parting), ig.hold_out(here, **parting), strict=True):
         assert ours.counts.tolist() == theirs.counts.tolist()
-        assert ours.parting == theirs.parting
+        assert ours.fold_by == theirs.fold_by
 
 
 def test_boosting_is_judged_in_the_engine_as_in_memory(usual):

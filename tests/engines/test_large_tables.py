@@ -132,7 +132,7 @@ def test_counted_rows_are_dealt_as_single_ones_would_be(duck):
     train, test = ig.hold_out(data)
     assert (train.counts + test.counts).tolist() == data.counts.tolist()
     assert test.n_rows / data.n_rows == pytest.approx(0.25, abs=0.01)
-    held = test.at_hand(keep_rare=True).repeats
+    held = test.to_memory(keep_rare=True).repeats
     assert held[held > 10].std() == pytest.approx((400 * 0.25 * 0.75) ** 0.5, rel=0.2)
     assert sum(part.n_rows for _, part in folds(train)) == train.n_rows
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import infogain as ig
-from infogain.data.folds import folds, parted_by
+from infogain.data.folds import folded_by, folds
 from infogain.evaluation.stages import best_size
 from tests.engines.agreement import (
     assert_same_data,
@@ -50,7 +50,7 @@ def test_any_settings_give_the_tree_that_grows_in_memory(duck, seed):
 @pytest.mark.parametrize("parting", [{"latest": "stamp"}, {"latest": "calls"}, {"group": "calls"}])
 def test_folds_by_time_and_group_are_those_in_memory(duck, parting):
     frame = table_of(1)
-    there, here = (parted_by(data, **parting) for data in both(connected(duck, frame), frame, count="n"))
+    there, here = (folded_by(data, **parting) for data in both(connected(duck, frame), frame, count="n"))
     for ours, theirs in zip(folds(there), folds(here), strict=True):
         assert [part.counts.tolist() for part in ours] == [part.counts.tolist() for part in theirs]
 

@@ -14,7 +14,7 @@ from infogain.slides.boosting import boosting_deck
 from infogain.slides.deck import Rows, Slide, place_of
 from infogain.slides.ranking import ranking_deck
 from infogain.slides.tree import tree_deck
-from infogain.ui.stage_side import side_html
+from infogain.ui.presenter.side import side_html
 
 CACHE = Cache()
 STOPS = lesson.stops(CACHE)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from infogain.cli import FILE_VARIABLE
-from infogain.ui import uploads
+from infogain.ui.shell import uploads
 from tests.reading.files import workbook
 from tests.ui.visitor import Visitor
 

@@ -12,7 +12,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
 from infogain.reading import Table
-from infogain.ui import arrivals, memory
+from infogain.ui.state import memory, upload_buffer
 from tests.ui.test_keeping import PETS, WALKS, own_tables
 from tests.ui.visitor import PAGES, Visitor
 
@@ -88,7 +88,7 @@ def test_files_may_not_crowd_out_the_work_on_one_that_came_before(server):
 
 def test_an_upload_is_let_go_as_soon_as_it_outgrows_the_room(server):
     server.budget = memory.SERVER + memory.MARGIN + 5 * MB
-    fitting, outgrown = arrivals.Arrival(), arrivals.Arrival()
+    fitting, outgrown = upload_buffer.Arrival(), upload_buffer.Arrival()
     fitting.write(bytes(3 * MB))
     for _ in range(4):
         outgrown.write(bytes(MB))

@@ -12,8 +12,8 @@ from streamlit import config
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
-from infogain.ui import memory
-from infogain.ui.text import literal
+from infogain.ui.state import memory
+from infogain.ui.widgets.text import literal
 from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, name_of
 

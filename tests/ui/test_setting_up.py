@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from infogain.cli import FILE_VARIABLE
-from infogain.ui import memory
+from infogain.ui.state import memory
 from tests.reading.test_refusals import PICTURE
 from tests.tables import ROOT, sample_frame
 from tests.ui.visitor import PAGES, Visitor, name_of

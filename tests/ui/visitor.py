@@ -6,7 +6,7 @@ from unittest.mock import patch
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.testing.v1 import AppTest
 
-from infogain.ui.text import literal
+from infogain.ui.widgets.text import literal
 from tests.tables import ROOT
 
 PAGES = ["data", "entropy", "ranking", "tree", "boosting", "decide"]

@@ -97,7 +97,7 @@ class DecidingJobs(ScoringJobs):
     def some_predictions(self) -> tuple[np.ndarray, np.ndarray]:
         """The predicted and the actual amounts of evenly spaced rows among those judged."""
         model, (train, held) = self.model(), self.parts()
-        judged = (held or train).at_hand()
+        judged = (held or train).to_memory()
 
         def predicted(_: Progress | None) -> tuple[np.ndarray, np.ndarray]:
             some = judged.take(np.unique(np.linspace(0, len(judged) - 1, _MOST_DRAWN).astype(int)))
@@ -145,9 +145,9 @@ class DecidingJobs(ScoringJobs):
     @property
     def time_column(self) -> str | None:
         """The date by which rows are held out, or else the fullest one by which they could be."""
-        parting = self.parts()[0].parting
-        if parting and parting.by == "latest":
-            return parting.column
+        fold_by = self.parts()[0].fold_by
+        if fold_by and fold_by.by == "latest":
+            return fold_by.column
         dates = [
             column
             for name, column in self.problem.loaded.profiles.items()
@@ -159,7 +159,7 @@ class DecidingJobs(ScoringJobs):
         return min(dates, key=lambda column: column.missing).name if dates else None
 
     def is_held_out_by(self, date: str) -> bool:
-        return self.parting.get("latest") == date and self.parts()[1] is not None
+        return self.fold_by.get("latest") == date and self.parts()[1] is not None
 
     def raw_dates(self) -> list[str]:
         """The dates that the model asks about as they are, though parts of them come round again."""

@@ -9,7 +9,7 @@ from infogain.analysis.problem import load, set_up
 from infogain.analysis.record import Analysis
 from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
-from infogain.data.folds import hold_out, parted_by
+from infogain.data.folds import folded_by, hold_out
 from infogain.progress import Progress, checked, pulsing
 from infogain.ranking.tallies import ENOUGH_ROWS
 
@@ -77,14 +77,14 @@ class Groundwork:
         return self.data.n_rows < ENOUGH_ROWS
 
     @property
-    def parting(self) -> dict[str, str]:
+    def fold_by(self) -> dict[str, str]:
         """The keyword of `hold_out` that parts the rows by time or by group, if there is one."""
         chosen = self.analysis.hold_out
         return {chosen.by: chosen.column} if chosen.by != "random" and chosen.column else {}
 
     def parts(self) -> tuple[Dataset, Dataset | None]:
         """The training rows, and the held-out rows where there are any. Both fold as the hold-out does."""
-        data = parted_by(self.data, **self.parting)
+        data = folded_by(self.data, **self.fold_by)
         if not self.held_share or self.is_tiny or (data.classes and data.class_counts.max() < 2):
             return data, None
         return self.remember("Holding out", self.analysis.hold_out, lambda _: hold_out(data, self.held_share))

@@ -109,5 +109,5 @@ class RankingJobs(Groundwork):
             r.attribute for r in ranking.itertuples() if not {"identifier", "constant"} & set(r.warnings)
         ]
         return self.remember(
-            "Pairing", (self.numeric, filters), lambda p: pair_gains(data.at_hand(), names, p)
+            "Pairing", (self.numeric, filters), lambda p: pair_gains(data.to_memory(), names, p)
         )

@@ -73,7 +73,7 @@ def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None
     require_dataset(data)
     if data.schema.is_numeric:
         raise InputError(f"AdaBoost needs classes, and {quoted(data.target)} is a number. Cut it into bands.")
-    data = data.at_hand(keep_rare=True)
+    data = data.to_memory(keep_rare=True)
     learner_settings = TreeSettings(settings.criterion, settings.branches, settings.depth)
     validation = None
     if settings.early_stopping:

@@ -52,7 +52,7 @@ def gradient_boost_with(
     data: Dataset, settings: GradientSettings, progress: Progress | None = None
 ) -> AdditiveModel:
     require_dataset(data)
-    data = data.at_hand(keep_rare=True)
+    data = data.to_memory(keep_rare=True)
     scale = Amounts().around(data.y, data.weights) if data.schema.is_numeric else Amounts()
     plan = _planned(data, scale, settings, progress)
     run, rate, total = Run(data, scale), float(settings.learning_rate), sum(count for _, count in plan.stages)

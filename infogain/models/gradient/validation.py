@@ -111,7 +111,7 @@ class Trials:
 
 def _folds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
     """Rows of a single group or date can only be parted at random. Rows too few for that have no folds."""
-    for rows in data, replace(data, parting=None):
+    for rows in data, replace(data, fold_by=None):
         try:
             return folds(hold_out(rows, MOST_ROWS / len(rows))[1] if len(rows) > 1.5 * MOST_ROWS else rows)
         except InputError:

@@ -17,7 +17,7 @@ _BANDS = 10
 def spreads_of(model: Model) -> tuple[Spread, ...]:
     """Empty for a model without its history. Rows that stay in an engine are sampled."""
     try:
-        data = model.data.at_hand()
+        data = model.data.to_memory()
     except InputError:
         return ()
     columns = [(data.columns[index].field, data.columns[index].cells) for index in model.used]

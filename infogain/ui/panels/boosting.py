@@ -13,11 +13,11 @@ from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.ui import controls, fields, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.options import Choice, Number
 from infogain.ui.panels import round as one_round
 from infogain.ui.panels.scores import leak_warning
+from infogain.ui.widgets import controls, fields, layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.view import Choice, Number
 from infogain.wording import counted
 
 
@@ -35,18 +35,18 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         return
     stage = Number("round", "Round", 1, 1, len(model.rounds))
     with toolbar:
-        number = widgets.player(stage)
+        number = layout.player(stage)
     one_round.story_and_weights(model, number, study)
     fitted = performance.held_out(study, model.data)
     text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
-    widgets.tabs(
+    layout.tabs(
         "boosting_tab",
         {
             "This round": lambda: one_round.round_panel(model, number, study),
             "All rounds": lambda: _all_rounds_panel(model, stage, study),
             "Hard rows": lambda: _hard_rows_panel(model, study),
             "Regions": lambda: _regions_panel(model, number, study),
-            "Python": lambda: widgets.python(boosting_snippet(study)),
+            "Python": lambda: layout.python(boosting_snippet(study)),
         },
     )
 
@@ -86,8 +86,8 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
         "which is why held-out error can keep falling."
     )
     table = rounds_table(model, curves, study.boost_settings.criterion)
-    widgets.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
-    widgets.download("Download rounds", lambda: table, "rounds.csv")
+    layout.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
+    layout.download("Download rounds", lambda: table, "rounds.csv")
 
 
 def _hard_rows_panel(model: Ensemble, study: Study) -> None:
@@ -112,7 +112,7 @@ def _hard_rows_panel(model: Ensemble, study: Study) -> None:
         "Rounds missed": found.times_missed[rows],
     }
     table = with_columns(model.data.frame(rows), added, first=True)
-    widgets.table(table, {table.columns[1]: "%.2f"})
+    layout.table(table, {table.columns[1]: "%.2f"})
 
 
 def _regions_panel(model: Ensemble, number: int, study: Study) -> None:
@@ -121,7 +121,7 @@ def _regions_panel(model: Ensemble, number: int, study: Study) -> None:
         text.info("Regions need two number columns. The Penguins sample has good ones.")
         return
     useful = [name for name in model.importance().index if name in numbers] + numbers
-    with widgets.toolbar():
+    with layout.toolbar():
         across = Choice("across", "Across", useful[0], numbers).select(width=260)
         others = [name for name in numbers if name != across]
         up = Choice("up", "Up", next(name for name in useful if name != across), others).select(width=260)

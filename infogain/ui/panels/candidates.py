@@ -10,8 +10,8 @@ from infogain.explain import working
 from infogain.explain.growth_working import candidate_working, score_title
 from infogain.models.trees.history import Step
 from infogain.splits import Candidate, narrowed
-from infogain.ui import text, widgets
-from infogain.ui.options import Choice
+from infogain.ui.widgets import layout, text
+from infogain.ui.widgets.view import Choice
 from infogain.wording import listed, shortened
 
 _MAX_SUMS = 6
@@ -41,7 +41,7 @@ def _branch_table(candidate: Candidate, schema: Schema, weighted: bool) -> None:
         rows = {f"Rows: {names[k]}": candidate.counts[:, k] for k in present}
         figures = {f"Weight: {names[k]}": candidate.weights[:, k] for k in present if weighted}
     table = pd.DataFrame({"Branch": candidate.split.labels(12), **rows, **figures})
-    widgets.table(table, dict.fromkeys(figures, "%,.8g" if schema.is_numeric else "%.6f"), width="content")
+    layout.table(table, dict.fromkeys(figures, "%,.8g" if schema.is_numeric else "%.6f"), width="content")
 
 
 def _weight_sums(
@@ -79,7 +79,7 @@ def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS)
     top = float(table[deciding].max()) or 1.0
     number = "%,.0f" if top > 10**4 else "scientific" if top < 10.0 ** (2 - digits) else f"%.{digits}f"
     bar = st.column_config.ProgressColumn(format=number, min_value=0, max_value=top, color="primary")
-    widgets.table(table, {title: number, deciding: bar})
+    layout.table(table, {title: number, deciding: bar})
     if tied := [candidate.attribute for candidate in step.candidates if candidate.tied]:
         text.caption(f"{listed(tied)} tie. The earlier column wins a tie.")
 

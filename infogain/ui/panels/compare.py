@@ -11,11 +11,11 @@ from infogain.evaluation.comparison import lead, recommend
 from infogain.explain import verdict
 from infogain.explain.score_working import gap_line
 from infogain.export.scores import comparison_table
-from infogain.ui import fields, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.options import Choice
 from infogain.ui.panels.decide import MODEL
 from infogain.ui.panels.scores import METRIC_HELP
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.view import Choice
 
 _FORMATS = {title: st.column_config.TextColumn(help=words) for title, words in METRIC_HELP.items()}
 
@@ -27,7 +27,7 @@ def compare_panel(listing: Listing, study: Study) -> None:
         text.heading(verdict.verdict(study))
         if chosen not in (BASELINE, study.model_kind):
             fields.button(f"use {chosen}", f"Use {verdict.MODEL_NAMES[chosen]}", lambda: MODEL.set(chosen))
-    widgets.table(comparison_table(comparison), _FORMATS)
+    layout.table(comparison_table(comparison), _FORMATS)
     text.caption(verdict.how_compared(study))
     left, right = st.columns(2, gap="large")
     with left:

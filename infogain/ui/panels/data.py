@@ -13,8 +13,10 @@ from infogain.data.kinds import KINDS
 from infogain.explain import drivers, growth
 from infogain.explain.findings import one_class
 from infogain.slides.lesson import CHAPTERS
-from infogain.ui import current, history, question, session, shell, text
-from infogain.ui.chart import chart
+from infogain.ui.shell import question, router
+from infogain.ui.state import address, current, session
+from infogain.ui.widgets import text
+from infogain.ui.widgets.chart import chart
 from infogain.wording import counted, listed, quoted, shortened
 
 _REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
@@ -22,11 +24,11 @@ _REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
 
 def _link(page: str, label: str, **query: str) -> None:
     st.page_link(
-        shell.page(page),
+        router.page(page),
         label=label,
         icon=":material/arrow_forward:",
         icon_position="right",
-        query_params=history.link_to_now() | query,
+        query_params=address.link_to_now() | query,
     )
 
 
@@ -81,7 +83,7 @@ def lesson_links() -> None:
         st.markdown("**Lesson**", width="content")
         for number, (name, chapter) in enumerate(CHAPTERS.items(), 1):
             link, icon = {"sample": chapter.link["sample"], "lesson": name}, f":material/counter_{number}:"
-            st.page_link(shell.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
+            st.page_link(router.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
 
 
 def _apply_column_edits(key: str, names: list[str], turn: int) -> None:

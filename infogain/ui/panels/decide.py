@@ -15,14 +15,16 @@ from infogain.explain.engines import cut_short
 from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
-from infogain.ui import current, fields, question, session, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.decimals import decimal
-from infogain.ui.options import Choice
 from infogain.ui.panels import use
 from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
-from infogain.ui.setting import Setting
+from infogain.ui.shell import question
+from infogain.ui.state import current, session
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.decimals import decimal
+from infogain.ui.widgets.setting import Setting
+from infogain.ui.widgets.view import Choice
 from infogain.wording import quoted
 
 MODEL = Setting(
@@ -80,7 +82,7 @@ def depth_control(listing: Listing) -> None:
 
 
 def call_list_button(study: Study) -> None:
-    widgets.download_rows("Download call list", partial(lists.call_list, study), "call-list.csv", study)
+    layout.download_rows("Download call list", partial(lists.call_list, study), "call-list.csv", study)
 
 
 def notes(listing: Listing, study: Study) -> None:
@@ -154,4 +156,4 @@ def use_panel(listing: Listing, study: Study) -> None:
     elif way == "save":
         save_panel(study)
     else:
-        widgets.python(decision_snippet(study))
+        layout.python(decision_snippet(study))

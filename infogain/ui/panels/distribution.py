@@ -12,8 +12,9 @@ from infogain.data.encoding import encode_weights
 from infogain.errors import InputError
 from infogain.information import distributions, measures
 from infogain.information.distributions import Distribution
-from infogain.ui import current, fields, session
-from infogain.ui.options import Choice, Text
+from infogain.ui.state import current, session
+from infogain.ui.widgets import fields
+from infogain.ui.widgets.view import Choice, Text
 from infogain.wording import counted, label_text, quoted, shortened
 
 # Each has a title, its counts, and names for them.

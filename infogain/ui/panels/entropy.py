@@ -15,11 +15,12 @@ from infogain.explain import drivers, entropy_working, working
 from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
-from infogain.ui import current, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.editor import editor
-from infogain.ui.options import Choice, Number, Text
 from infogain.ui.panels.distribution import about_target, distribution_input, example_picker
+from infogain.ui.state import current
+from infogain.ui.widgets import layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.editor import editor
+from infogain.ui.widgets.view import Choice, Number, Text
 from infogain.wording import counted, quoted, shortened
 
 TOOL = Choice(
@@ -45,14 +46,14 @@ _SPLITS = {
 def _details(lines: list[working.Line], counts: np.ndarray) -> None:
     panels = {
         "Working": lambda: text.working(lines),
-        "Python": lambda: widgets.python(entropy_snippet(counts)),
+        "Python": lambda: layout.python(entropy_snippet(counts)),
     }
-    widgets.tabs("entropy_tab", panels)
+    layout.tabs("entropy_tab", panels)
 
 
 def distribution_tool() -> None:
     answer = st.container()
-    with widgets.toolbar():
+    with layout.toolbar():
         found, subject, note = distribution_input()
         nats = _UNIT.segments() == "nats"
     counts, base = found.counts, math.e if nats else 2
@@ -99,7 +100,7 @@ def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
 
 def coding_tool() -> None:
     answer = st.container()
-    with widgets.toolbar():
+    with layout.toolbar():
         given = distribution_input()
     found = given.distribution.present()
     if given.note:
@@ -114,9 +115,7 @@ def coding_tool() -> None:
         )
     left, right = st.columns([2, 3], gap="large")
     with left:
-        widgets.table(
-            pd.DataFrame({"Symbol": found.names, "Share": found.shares, **codes}), {"Share": "%.3f"}
-        )
+        layout.table(pd.DataFrame({"Symbol": found.names, "Share": found.shares, **codes}), {"Share": "%.3f"})
     with right:
         chart(charts.block_coding(blocks, entropy), "blocks", "Bits per symbol as blocks grow")
     by_block = pd.DataFrame(
@@ -125,13 +124,13 @@ def coding_tool() -> None:
     lines = entropy_working.code_working(
         found.counts, [len(word) for word in codes["Huffman"]], coding.fixed_length(symbols)
     )
-    widgets.tabs(
+    layout.tabs(
         "entropy_tab",
         {
             "Working": lambda: text.working(lines),
             "Message": lambda: _encoded_message(found, codes),
-            "Blocks": lambda: widgets.table(by_block, dict.fromkeys(codes, "%.5f")),
-            "Python": lambda: widgets.python(entropy_snippet(found.counts)),
+            "Blocks": lambda: layout.table(by_block, dict.fromkeys(codes, "%.5f")),
+            "Python": lambda: layout.python(entropy_snippet(found.counts)),
         },
     )
 
@@ -157,7 +156,7 @@ def split_input(
 
 
 def split_tool() -> None:
-    answer, toolbar = st.container(), widgets.toolbar()
+    answer, toolbar = st.container(), layout.toolbar()
     left, right = st.columns([2, 3], gap="large")
     table, children, header, criterion = split_input(toolbar, left)
     with answer:
@@ -168,14 +167,14 @@ def split_tool() -> None:
             "saved",
             "Each child's impurity and size",
         )
-    widgets.tabs(
+    layout.tabs(
         "entropy_tab",
         {
             "Working": lambda: text.working(working.split_working(table, children, criterion)),
             "Classes": lambda: chart(
                 class_shares(table, children, header), "shares", "Class shares by child"
             ),
-            "Python": lambda: widgets.python(entropy_snippet(table, criterion)),
+            "Python": lambda: layout.python(entropy_snippet(table, criterion)),
         },
     )
 

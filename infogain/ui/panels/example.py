@@ -14,8 +14,9 @@ from infogain.data.fields import Field
 from infogain.data.kinds import cells_as, value_text
 from infogain.data.notation import Notation
 from infogain.models.model import Cells, Model
-from infogain.ui import fields, session, text, widgets
-from infogain.ui.options import Number
+from infogain.ui.state import session
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.view import Number
 from infogain.wording import MISSING, amount_text, label_text, quoted
 
 _MAX_OPTIONS = 500
@@ -54,7 +55,7 @@ def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series
 
 
 def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
-    data = study.data.at_hand()
+    data = study.data.to_memory()
     option, numbers = Number("row", "Start from row", 1, 1, len(data)), study.problem.row_numbers(data)
     row = option.get() - 1  # A link counts the rows in use, and the field those of the file.
 
@@ -65,7 +66,7 @@ def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
 
     about = "Its number in the file. Rows with no target are skipped. Then change any value, or type one."
     first, now, last = numbers[[0, row, -1]].tolist()
-    with widgets.toolbar():
+    with layout.toolbar():
         fields.number(option.key, option.label, first, last, now, go_to, help=about, width=160)
         values = data.source.iloc[[data.positions[row]]].reset_index(drop=True)
         outcome = values[data.target].iloc[0]

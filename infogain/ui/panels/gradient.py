@@ -15,11 +15,11 @@ from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells
-from infogain.ui import controls, foresight, text, widgets
-from infogain.ui.chart import Figure, as_json, chart
-from infogain.ui.options import Choice, Number
 from infogain.ui.panels.example import example
 from infogain.ui.panels.scores import leak_warning
+from infogain.ui.widgets import controls, layout, preview, text
+from infogain.ui.widgets.chart import Figure, as_json, chart
+from infogain.ui.widgets.view import Choice, Number
 from infogain.wording import counted
 
 _CHARTS_AT_ONCE = 8
@@ -41,7 +41,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
     with toolbar:
         event = _event(study)
-        number = widgets.player(stage)
+        number = layout.player(stage)
     _round_in_view(_Round(study, model, number, event))
     text.caption(footnote)
     panels = {
@@ -49,9 +49,9 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         "This round": lambda: _round_panel(model, number, event, study),
         "All rounds": lambda: _all_rounds_panel(model, number, study),
         "One row": lambda: _row_panel(model, event, study),
-        "Python": lambda: widgets.python(gradient_snippet(study)),
+        "Python": lambda: layout.python(gradient_snippet(study)),
     }
-    widgets.tabs("boosting_tab", {"This round": panels["This round"]} | panels if study.is_tiny else panels)
+    layout.tabs("boosting_tab", {"This round": panels["This round"]} | panels if study.is_tiny else panels)
 
 
 def _event(study: Study) -> int:
@@ -100,8 +100,8 @@ class _Round(NamedTuple):
 
 def _round_in_view(now: _Round) -> None:
     term = Choice("term", "Effect of", now.usual_term(), [term.name for term in now.model.terms])
-    coming = {} if now.is_last else {foresight.NEXT: now._replace(number=now.number + 1)}
-    foresight.say(now.story(), {move: then.story() for move, then in coming.items()})
+    coming = {} if now.is_last else {preview.NEXT: now._replace(number=now.number + 1)}
+    preview.say(now.story(), {move: then.story() for move, then in coming.items()})
     figures = {move: then.figures(then.usual_term()) for move, then in coming.items()}
     overviews, curves = (
         {move: {"figure": as_json(both[side])} for move, both in figures.items()} for side in (0, 1)
@@ -130,11 +130,11 @@ def effects_panel(model: AdditiveModel, event: int) -> None:
     text.say(effects.how_to_read(model, event))
     starts = range(0, len(model.terms), _CHARTS_AT_ONCE)
     pages = {str(at): f"{at + 1} to {min(at + _CHARTS_AT_ONCE, len(model.terms))}" for at in starts}
-    with widgets.toolbar():
+    with layout.toolbar():
         first = Choice("terms_from", "Strongest first", "0", pages)
         start = int(first.select(width=160) if len(pages) > 1 else 0)
         label = None if model.schema.is_numeric else model.schema.classes[event]
-        widgets.download("Download effects", lambda: model.effects(event=label), "effects.csv")
+        layout.download("Download effects", lambda: model.effects(event=label), "effects.csv")
     with st.grid(2, min_column_width=330):
         for place, term in enumerate(model.terms[start : start + _CHARTS_AT_ONCE]):
             with st.container():
@@ -156,7 +156,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     rivals = rivals_table(model, number, replay)
     top = float(rivals["Times luck"].max()) or 1.0
     bar = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=top, color="primary")
-    widgets.table(rivals, {"Times luck": bar, "Gain": "%.6f", "Luck gives": "%.3f"})
+    layout.table(rivals, {"Times luck": bar, "Gain": "%.6f", "Luck gives": "%.3f"})
     text.caption(gradient.rivals_story(model, study.is_tiny))
 
     st.markdown("##### 3 · The stump’s steps")
@@ -169,8 +169,8 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     largest = "" if study.is_tiny else f" These {counted(len(rows), 'training row')} are the farthest off."
     text.say(f"Each row adds its branch’s step to its score.{largest}")
     table = residuals_table(model, replay, event, rows)
-    widgets.table(table, dict.fromkeys(table.columns[:2], "%.6f"))
-    widgets.download(
+    layout.table(table, dict.fromkeys(table.columns[:2], "%.6f"))
+    layout.download(
         "Download this round’s residuals",
         lambda: residuals_table(model, replay, event, everyone),
         f"residuals-{number}.csv",
@@ -186,8 +186,8 @@ def _all_rounds_panel(model: AdditiveModel, number: int, study: Study) -> None:
             "They chose the number of rounds and the pairs; the held-out rows chose nothing."
         )
     table = rounds_table(model, losses)
-    widgets.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
-    widgets.download("Download rounds", lambda: table, "rounds.csv")
+    layout.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
+    layout.download("Download rounds", lambda: table, "rounds.csv")
 
 
 def _row_panel(model: AdditiveModel, event: int, study: Study) -> None:

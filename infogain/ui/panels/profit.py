@@ -12,11 +12,12 @@ from infogain.errors import InputError
 from infogain.evaluation.profit import Stakes
 from infogain.explain import decision
 from infogain.explain.score_working import break_even_line, margin_line, profit_line
-from infogain.ui import current, fields, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.decimals import decimal
 from infogain.ui.panels.decide import stop_at
-from infogain.ui.setting import Setting
+from infogain.ui.state import current
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.decimals import decimal
+from infogain.ui.widgets.setting import Setting
 from infogain.wording import quoted
 
 _VALUE, _COST = Setting("value", "Value of a catch"), Setting("cost", "Cost of an action")
@@ -42,7 +43,7 @@ def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
 
 def profit_panel(listing: Listing, study: Study) -> None:
     stakes = study.stakes()
-    with (toolbar := widgets.toolbar()):
+    with (toolbar := layout.toolbar()):
         _stakes_controls(stakes, listing)
     if not study.has_stakes:
         text.caption("These are examples. Give your own.")

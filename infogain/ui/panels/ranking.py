@@ -19,10 +19,11 @@ from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.ranking.rows import threshold_gains
-from infogain.ui import current, fields, foresight, text, widgets
-from infogain.ui.chart import as_json, chart
-from infogain.ui.options import Choice, Text
-from infogain.ui.setting import Setting
+from infogain.ui.state import current
+from infogain.ui.widgets import fields, layout, preview, text
+from infogain.ui.widgets.chart import as_json, chart
+from infogain.ui.widgets.setting import Setting
+from infogain.ui.widgets.view import Choice, Text
 from infogain.wording import counted, listed, quoted
 
 _CLASSES_HELP = (
@@ -58,7 +59,7 @@ def bars_chart(attribute: Choice, study: Study, filters: Filters, shown: list[st
         "The attributes as bars, best first. The Table tab lists them.",
         partial(_explain, attribute),
         marked=attribute.get(),
-        foreseen={foresight.click_on(_BARS, name): {"marked": name} for name in shown},
+        foreseen={preview.click_on(_BARS, name): {"marked": name} for name in shown},
     )
 
 
@@ -80,9 +81,9 @@ def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFr
 
 def _working(name: str, study: Study, filters: Filters) -> None:
     grouping, data = study.grouping(name, filters), study.segment(filters)
-    widgets.table(*_formats(groups_table(study, name, filters)))
+    layout.table(*_formats(groups_table(study, name, filters)))
     if not grouping.by_value:
-        index, data = data.index_of(name), data.at_hand()
+        index, data = data.index_of(name), data.to_memory()
         curve = study.remember("Scanning", (name, filters), lambda _: threshold_gains(data, index))
         if len(curve[0]):
             figure = threshold_curve(data, data.columns[index], grouping.cuts, *curve)
@@ -117,12 +118,12 @@ def _why(name: str, study: Study, filters: Filters) -> str:
 def why_panel(attribute: Choice, study: Study, filters: Filters, in_chart: list[str]) -> None:
     usually = "shown" if study.is_tiny else "hidden"
     working = Choice("working", "Show the working", usually, ("shown", "hidden"))
-    with widgets.toolbar():
+    with layout.toolbar():
         name, is_shown = attribute.select(width=320), working.get() == "shown"
         fields.toggle(
             working.key, working.label, is_shown, lambda on: working.set("shown" if on else "hidden")
         )
-    moves = {foresight.click_on(_BARS, other): other for other in in_chart}
+    moves = {preview.click_on(_BARS, other): other for other in in_chart}
     sentences, figures = study.remember(
         "Outlining the attributes",
         (study.analysis, filters, *in_chart),
@@ -131,7 +132,7 @@ def why_panel(attribute: Choice, study: Study, filters: Filters, in_chart: list[
             {move: {"figure": as_json(why_chart(study, other, filters))} for move, other in moves.items()},
         ),
     )
-    foresight.say(_why(name, study, filters), sentences)
+    preview.say(_why(name, study, filters), sentences)
     # A chart of another height would lie over the working until the server had made room for it.
     about, foreseen = "How the target differs between the groups", None if is_shown else figures
     chart(why_chart(study, name, filters), "shares", about, foreseen=foreseen)
@@ -213,7 +214,7 @@ def pairs_panel(study: Study, filters: Filters) -> None:
         f"bands, and categories keep their {pairs.TOP_LEVELS} commonest values. "
         f"Of {counted(len(study.segment(filters).attributes), 'attribute')}, the "
         f"leading {found.screened} were paired and {len(found.attributes)} are shown. "
-        f"{sampled(study.segment(filters).at_hand(), 'Pairs are')}".strip()
+        f"{sampled(study.segment(filters).to_memory(), 'Pairs are')}".strip()
     )
     if clearest := list(filter(None, (found.extreme(1), found.extreme(-1)))):
         text.working(ranking_working.pair_line(found, pair) for pair in clearest)
@@ -232,10 +233,8 @@ def table_panel(study: Study, filters: Filters) -> None:
     shown, formats = _formats(table.drop(columns="Segment", errors="ignore"), shares)
     formats["Attribute"] = st.column_config.TextColumn(pinned=True)
     formats["Warnings"] = st.column_config.TextColumn(width=150 if table["Warnings"].any() else 80)
-    widgets.table(shown, formats)
+    layout.table(shown, formats)
     text.caption(
         f"{whole} The p-value is how often the luckiest of so many useless columns would do as well."
     )
-    widgets.download(
-        "Download ranking", lambda: table, "ranking-of-segment.csv" if filters else "ranking.csv"
-    )
+    layout.download("Download ranking", lambda: table, "ranking-of-segment.csv" if filters else "ranking.csv")

@@ -12,9 +12,9 @@ from infogain.explain.working import BOOST_DIGITS
 from infogain.export.tables import weights_table
 from infogain.models.boosting.diagnostics import heaviest
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.ui import foresight, text, widgets
-from infogain.ui.chart import as_json, chart
 from infogain.ui.panels.candidates import candidates_panel
+from infogain.ui.widgets import layout, preview, text
+from infogain.ui.widgets.chart import as_json, chart
 from infogain.wording import listed
 
 _HEAVIEST = 15
@@ -22,9 +22,9 @@ _NAMED = 10
 
 
 def story_and_weights(model: Ensemble, number: int, study: Study) -> None:
-    coming = {foresight.NEXT: number + 1} if number < len(model.rounds) else {}
+    coming = {preview.NEXT: number + 1} if number < len(model.rounds) else {}
     stories = {move: adaboost.round_story(model, then) for move, then in coming.items()}
-    foresight.say(adaboost.round_story(model, number), stories)
+    preview.say(adaboost.round_story(model, number), stories)
     chart(
         round_weights(model, number, study.problem),
         "weights",
@@ -88,7 +88,7 @@ def round_panel(model: Ensemble, number: int, study: Study) -> None:
         f"The chart at the top of the page draws them.{'' if small else ' These rows are the heaviest.'}"
     )
     table = weights_table(model, number, rows)
-    widgets.table(table, dict.fromkeys(table.columns[[0, 2]], "%.6f"))
-    widgets.download(
+    layout.table(table, dict.fromkeys(table.columns[[0, 2]], "%.6f"))
+    layout.download(
         "Download this round’s weights", lambda: weights_table(model, number), f"weights-{number}.csv"
     )

@@ -9,8 +9,10 @@ from infogain.analysis.problem import Loaded
 from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.sources import Source
 from infogain.errors import InputError
-from infogain.ui import current, fields, session, text, uploads, widgets
-from infogain.ui.editor import editor, watch_pastes
+from infogain.ui.shell import uploads
+from infogain.ui.state import current, session
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.editor import editor, watch_pastes
 from infogain.wording import unused_name
 
 
@@ -38,9 +40,9 @@ def _names_field(content: Rows) -> None:
                 session.edit_table(rows, analysis)
 
     about = "Rename, reorder, add or remove columns here, with commas between."
-    with widgets.toolbar():
+    with layout.toolbar():
         fields.text("names", "Column names", line, rename, help=about)
-        widgets.download("Download table", lambda: current.loaded().table.frame, "table.csv")
+        layout.download("Download table", lambda: current.loaded().table.frame, "table.csv")
     if reason:
         text.error(reason)
 
@@ -50,7 +52,7 @@ def rows_panel(loaded: Loaded) -> None:
         frame, title = loaded.table.frame, unused_name("Row", loaded.table.frame.columns)
         shown = pd.concat([pd.Series(loaded.table.row_numbers, frame.index, name=title), frame], axis=1)
         about = "Its place among the rows shown." if loaded.source.engine else "Its row in the file."
-        widgets.table(shown, {title: st.column_config.NumberColumn(width=70, help=about, pinned=True)})
+        layout.table(shown, {title: st.column_config.NumberColumn(width=70, help=about, pinned=True)})
         if len(shown) < loaded.n_rows:
             text.caption(
                 f"A random sample of {len(shown):,} of the {loaded.n_rows:,} rows. The Columns tab’s "

@@ -25,13 +25,14 @@ from infogain.export.predictions import predictions_csv, texts_by_name
 from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
-from infogain.ui import fields, saved, session, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.downloads import download_file
-from infogain.ui.options import Choice
 from infogain.ui.panels import use
 from infogain.ui.panels.gradient import effects_panel
 from infogain.ui.panels.tree import show_rules
+from infogain.ui.state import saved_models, session
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.downloads import download_file
+from infogain.ui.widgets.view import Choice
 
 Panels = dict[str, Callable[[], None]]
 
@@ -120,7 +121,7 @@ def _score_button(opened: Saved, source: Source, reading: Reading, is_own: bool)
 def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> None:
     def refit() -> None:
         try:
-            saved.refit(opened, key, reading)
+            saved_models.refit(opened, key, reading)
         except InputError as problem:
             st.toast(text.literal(str(problem)))
 
@@ -160,12 +161,12 @@ def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: Delt
 
 def saved_page(opened: Saved) -> None:
     """What Decide shows in place of a study."""
-    answer, key = st.container(), saved.beside()
-    titles: dict[Any, str] = saved.tables()
-    with (toolbar := widgets.toolbar()):
+    answer, key = st.container(), saved_models.beside()
+    titles: dict[Any, str] = saved_models.tables()
+    with (toolbar := layout.toolbar()):
         if titles:
             fields.select(
-                "beside", "Use it on", {None: "No table"} | titles, key, saved.put_beside, width=280
+                "beside", "Use it on", {None: "No table"} | titles, key, saved_models.put_beside, width=280
             )
     if key is None:
         with answer:
@@ -175,4 +176,4 @@ def saved_page(opened: Saved) -> None:
     uses = opened.model, None, opened.cutoff, opened.event_index
     panels["Model"] = partial(_model_panel, opened)
     panels |= {"One row": partial(use.row_panel, *uses), "SQL": partial(use.sql_panel, *uses)}
-    widgets.tabs("saved_tab", panels)
+    layout.tabs("saved_tab", panels)

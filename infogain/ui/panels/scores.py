@@ -10,8 +10,9 @@ from infogain.explain import performance
 from infogain.explain.score_working import score_working
 from infogain.export.scores import scores_table
 from infogain.models.model import Model
-from infogain.ui import current, fields, text, widgets
-from infogain.ui.chart import chart
+from infogain.ui.state import current
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.chart import chart
 
 METRIC_HELP = {
     "Accuracy": "The share of rows predicted right.",
@@ -37,7 +38,7 @@ def leak_warning(model: Model, study: Study) -> None:
 
 
 def score_summary(models: dict[str, Model], study: Study) -> None:
-    widgets.table(scores_table({name: study.scores(model) for name, model in models.items()}), _FORMATS)
+    layout.table(scores_table({name: study.scores(model) for name, model in models.items()}), _FORMATS)
 
 
 def _by_class(scores: Scores, study: Study) -> None:
@@ -47,7 +48,7 @@ def _by_class(scores: Scores, study: Study) -> None:
     )
     chart(confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones")
     by_class = {unit: scores.confusion.sum(axis=1), "Recall": scores.recall, "Precision": scores.precision}
-    widgets.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
+    layout.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
 
 
 def scores_panel(models: dict[str, Model], study: Study) -> None:

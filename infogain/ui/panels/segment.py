@@ -9,8 +9,8 @@ from infogain.analysis.study import Study
 from infogain.data.columns import Column
 from infogain.data.kinds import LARGEST
 from infogain.data.segments import Filter
-from infogain.ui import fields, text
-from infogain.ui.setting import Setting
+from infogain.ui.widgets import fields, text
+from infogain.ui.widgets.setting import Setting
 from infogain.wording import label_text
 
 _SEGMENT = Setting("segment", "Segment", clears=("page",))

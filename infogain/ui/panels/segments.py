@@ -11,9 +11,9 @@ from infogain.explain import decision
 from infogain.explain.engines import cut_short
 from infogain.explain.score_working import segment_working
 from infogain.export import lists
-from infogain.ui import text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.options import Choice
+from infogain.ui.widgets import layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.view import Choice
 from infogain.wording import shortened
 
 _MAX_OFFERED = 500
@@ -27,7 +27,7 @@ def segments_panel(listing: Listing, study: Study) -> None:
     chart(segment_rates(found, listing), "segments", "Each segment on training and held-out rows")
     table = study.remember("Listing the segments", found, lambda _: lists.segments_table(study))
     if len(table) > _MAX_WRITTEN_OUT:
-        widgets.table(table)
+        layout.table(table)
     else:
         with st.container(key="segment_rules"):
             text.table(table)
@@ -36,10 +36,10 @@ def segments_panel(listing: Listing, study: Study) -> None:
 
     offered = zip(found.numbers[:_MAX_OFFERED], found.rules, strict=False)
     titles = {str(number): f"{number}: {shortened(rule.text(4), 90)}" for number, rule in offered}
-    with widgets.toolbar():
+    with layout.toolbar():
         chosen = Choice("rule", "Segment", next(iter(titles)), titles).select()
         rows = partial(lists.segment_rows, study, int(chosen))
-        widgets.download_rows("Download its rows", rows, f"segment-{chosen}.csv", study)
+        layout.download_rows("Download its rows", rows, f"segment-{chosen}.csv", study)
     place = list(titles).index(chosen)
     text.say(found.rules[place].text(_LEVELS_NAMED))
     if note := cut_short(int(found.rows[place]), study.data):

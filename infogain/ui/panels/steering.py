@@ -15,9 +15,10 @@ from infogain.explain.rounding import amount
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.steering import Edit, steer
 from infogain.models.trees.tree import Tree
-from infogain.ui import current, fields, text, widgets
-from infogain.ui.options import Choice, Text
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, rows_table
+from infogain.ui.state import current
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.view import Choice, Text
 from infogain.wording import counted, shortened
 
 _MAX_LISTED = 1200
@@ -68,7 +69,7 @@ def _threshold(field: Field, typed: str) -> float | str | None:
 
 def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
     schema, step = tree.schema, tree.step_at.get(node.id)
-    with widgets.toolbar():
+    with layout.toolbar():
         if schema.attributes:
             default = step.attribute if step else schema.attributes[0]
             name = Choice("force", "Split it on", default, schema.attributes, clears=("threshold",)).select(
@@ -88,7 +89,7 @@ def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
 
 def node_panel(tree: Tree, study: Study) -> None:
     node = node_of(NODE, tree)
-    with widgets.toolbar():
+    with layout.toolbar():
         _node_picker(tree, node)
         if node.parent and node.id in tree.step_at:
             fields.button("zoom_in", "Zoom in", partial(ZOOM.set, path_text(node)), icon=":material/zoom_in:")
@@ -107,4 +108,4 @@ def node_panel(tree: Tree, study: Study) -> None:
     label = "Its impurity, on weights" if tree.is_weighted else "Its impurity"
     text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
     rows_table(tree, rows)
-    widgets.download_rows("Download these rows", lambda: tree.data.at_hand().frame(rows), "node.csv", study)
+    layout.download_rows("Download these rows", lambda: tree.data.to_memory().frame(rows), "node.csv", study)

@@ -17,11 +17,12 @@ from infogain.export.rules import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.ui import current, fields, foresight, text, widgets
-from infogain.ui.chart import Figure, as_json, chart
-from infogain.ui.options import Choice, Number, Text, forget
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
+from infogain.ui.state import current
+from infogain.ui.widgets import fields, layout, preview, text
+from infogain.ui.widgets.chart import Figure, as_json, chart
+from infogain.ui.widgets.view import Choice, Number, Text, forget
 from infogain.wording import counted, listed
 
 TAB = Text("tree_tab", "Tab", "step")
@@ -73,13 +74,13 @@ def _selected(node: Node) -> str:
 
 def _story(tree: Tree, step: int, study: Study, inspectable: dict[str, Node]) -> None:
     """What the picture has in focus."""
-    after = {foresight.click_on(_DRAWING, address): _selected(node) for address, node in inspectable.items()}
+    after = {preview.click_on(_DRAWING, address): _selected(node) for address, node in inspectable.items()}
     if step < len(tree.steps):
-        after[foresight.NEXT] = growth.step_caption(tree, step + 1, study.interest)
+        after[preview.NEXT] = growth.step_caption(tree, step + 1, study.interest)
     if TAB.get() == "node":
-        foresight.say(_selected(node_of(NODE, tree)), after)
+        preview.say(_selected(node_of(NODE, tree)), after)
     else:
-        foresight.say(growth.step_caption(tree, step, study.interest), after)
+        preview.say(growth.step_caption(tree, step, study.interest), after)
 
 
 def _mark(focus: Node | None) -> str:
@@ -125,9 +126,9 @@ def picture(tree: Tree, step: int, study: Study) -> None:
     def drawing(after: int) -> Figure:
         return draw_tree(tree, after, layout, interest=study.interest)
 
-    foreseen = {foresight.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
+    foreseen = {preview.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
     if len(drawn) == len(tree.nodes) and step < len(tree.steps):
-        foreseen[foresight.NEXT] = {
+        foreseen[preview.NEXT] = {
             "figure": as_json(drawing(step + 1)),
             "marked": _mark(_stepped(tree, step + 1)),
         }
@@ -144,7 +145,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
 
 def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
     """Say which rows reach a node, and return those of them that are at hand."""
-    data = tree.data.at_hand()
+    data = tree.data.to_memory()
     rows = np.arange(len(data))[node.rows(data)]
     names = (
         f" They are {listed(study.problem.row_names(data, rows), _MAX_NAMED_ROWS)}."
@@ -161,10 +162,10 @@ def rows_table(tree: Tree, rows: np.ndarray) -> None:
     if not (shown := st.expander("The rows at this node", key="node_rows", on_change="rerun")).open:
         return
     with shown:
-        widgets.table(tree.data.at_hand().frame(rows[:_MAX_SHOWN_ROWS]))
+        layout.table(tree.data.to_memory().frame(rows[:_MAX_SHOWN_ROWS]))
         if len(rows) > _MAX_SHOWN_ROWS:
             text.caption(f"The first {_MAX_SHOWN_ROWS} of {len(rows):,} rows.")
-        if note := sampled(tree.data.at_hand(), "These are"):
+        if note := sampled(tree.data.to_memory(), "These are"):
             text.caption(note)
 
 
@@ -244,5 +245,5 @@ def show_rules(tree: Tree, rules: pd.DataFrame, interest: int | None) -> None:
     lines = min(rules["If"].str.len().max() // 62 + 1, 4)
     row_height = int(14 + 21 * lines)
     shown = rules.assign(**{name: 100 * rules[name] for name in shares})
-    widgets.table(shown, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
-    widgets.download("Download rules", lambda: rules, "rules.csv")
+    layout.table(shown, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
+    layout.download("Download rules", lambda: rules, "rules.csv")

@@ -32,12 +32,14 @@ from infogain.models.model import Cells, Model
 from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
 from infogain.reading import Table
-from infogain.ui import arrivals, fields, memory, reading_options, session, text, widgets
-from infogain.ui.chart import chart
-from infogain.ui.downloads import download_file
-from infogain.ui.options import Choice, Text
 from infogain.ui.panels.example import example
 from infogain.ui.panels.gradient import row_waterfall
+from infogain.ui.shell import reading_options
+from infogain.ui.state import memory, session, upload_buffer
+from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.downloads import download_file
+from infogain.ui.widgets.view import Choice, Text
 from infogain.wording import counted, listed, quoted, shortened
 
 _MAX_SHOWN_SQL = 40_000
@@ -100,7 +102,7 @@ def row_panel(
 
 
 def _scores(model: Model, study: Study, event: int) -> np.ndarray:
-    return model.estimates(Cells.of(study.data.at_hand()))[:, event].copy()
+    return model.estimates(Cells.of(study.data.to_memory()))[:, event].copy()
 
 
 def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
@@ -131,7 +133,7 @@ def _votes(model: Ensemble, cells: Cells) -> None:
 def _take_file(key: str) -> None:
     if file := st.session_state[key]:
         space = session.workspace()
-        space.to_score, space.read_to_score = arrivals.source_of(file), Reading()
+        space.to_score, space.read_to_score = upload_buffer.source_of(file), Reading()
         st.session_state["to score"] = next(session.visit().serials)
 
 
@@ -143,7 +145,7 @@ def _choose_reading(option: str, value: Any) -> None:
 def table_to_score(model: Model, source: Source, chosen: Reading, first: Reading | None = None) -> Table:
     content, key = source.content, (source.digest, tuple(model.notations.items()), model.used, chosen, first)
     assert isinstance(content, bytes)
-    arrivals.hold(source)
+    upload_buffer.hold(source)
     cache = session.visit().cache_for(source)
     table = cache.get("to score", key, lambda: read_like(model, content, chosen, first, session.max_mb()))
     memory.admit(source, *table.frame.shape)
@@ -192,7 +194,7 @@ def scored_panel(
         text.error(f"{quoted(source.file)} was not scored. {problem.of_a_file()}")
         session.workspace().to_score = None  # Its bytes are let go.
         return
-    with widgets.toolbar():
+    with layout.toolbar():
         if scored:
             _downloads(scored, PurePath(source.file.removesuffix(".gz")).stem)
         if table and len(table.sheets) > 1:
@@ -256,7 +258,7 @@ def _notes(scored: Scored, model: Model) -> None:
 def _preview(scored: Scored, model: Model) -> None:
     shares = scored.added.columns[1 : 1 + len(model.schema.classes)]
     formats = dict.fromkeys(shares, "percent")
-    widgets.table(pd.concat([scored.added, scored.table.frame], axis=1), formats)
+    layout.table(pd.concat([scored.added, scored.table.frame], axis=1), formats)
 
 
 def sql_panel(
@@ -264,7 +266,7 @@ def sql_panel(
 ) -> None:
     gives = {"prediction": "Prediction only", "scores": "Scores too"}
     wanted = Choice("sql_gives", "It adds", "prediction" if study and study.is_tiny else "scores", gives)
-    with widgets.toolbar():
+    with layout.toolbar():
         dialect, table = _DIALECT.select(width=150), _SQL_TABLE.field(width=170)
         raw = _STORED.select(width=170) == "raw"
         quoting = _QUOTING.select(width=200) if dialect in ("postgres", "snowflake") else "exact"
@@ -292,7 +294,7 @@ def sql_panel(
 def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: dict[str, Any]) -> None:
     def run(_: object) -> SqlCheck:
         texts = predictions.own_texts(study.problem.loaded) if raw else None
-        return check_sql(model, study.data.at_hand().source, dialect, texts, **options)
+        return check_sql(model, study.data.to_memory().source, dialect, texts, **options)
 
     if raw and study.data.in_engine:
         text.caption("The table’s own text is not at hand, so this form was not checked.")
@@ -304,4 +306,4 @@ def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: 
         return
     check = replace(check, is_sample=study.data.in_engine)
     (text.say if check.agreeing == check.rows else text.warning)(check.sentence)
-    text.caption(f"{check.caveat(dialect)} {sampled(study.data.at_hand(), 'The check is')}".strip())
+    text.caption(f"{check.caveat(dialect)} {sampled(study.data.to_memory(), 'The check is')}".strip())

@@ -1,0 +1,1 @@
+"""Presenter mode: one slide on the whole screen."""

@@ -1,0 +1,38 @@
+"""What the shell shows of a table that stays in an engine."""
+
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from infogain.cli import launcher
+from infogain.errors import InputError
+from infogain.ui.state import current, session
+from infogain.ui.state.session import Attempt
+from infogain.ui.widgets import fields
+
+
+def _open_again() -> None:
+    """The choices stay, and every result is worked out anew."""
+    visit, space = session.visit(), session.workspace()
+    try:
+        source = launcher.CONNECTED[-1].again()
+    except InputError as problem:
+        visit.attempt = Attempt(space.source, space.analysis, error=str(problem))
+        return
+    visit.cache.forget()
+    launcher.CONNECTED[-1] = space.source = source
+
+
+def count_first() -> None:
+    """The sidebar needs the table's first sums, and could show no progress while it waited for them."""
+    if engine := session.workspace().source.engine:
+        with st.spinner(f"Counting the table in {engine}…", show_time=True), suppress(InputError):
+            current.unwatched_study()
+
+
+def connection() -> None:
+    if engine := session.workspace().source.engine:
+        about = f"Its rows stay in {engine}, which counts them. Read it as it is now, and keep your choices."
+        looks: dict[str, Any] = {"icon": ":material/refresh:", "type": "tertiary", "help": about}
+        fields.button("open again", "Open it again", _open_again, **looks)

@@ -1,0 +1,73 @@
+"""Notice an upload that is an open table's columns without its target, and offer to score it there."""
+
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from infogain.analysis.problem import Loaded, load
+from infogain.analysis.record import Reading
+from infogain.errors import InputError
+from infogain.ui.state import saved_models, session
+from infogain.ui.state.session import Workspace
+from infogain.ui.widgets import fields, text
+from infogain.wording import quoted
+
+_TAKEN_UP = "a file was sent to be scored"
+
+
+def _loaded(space: Workspace) -> Loaded:
+    cache = session.visit().cache_for(space.source)
+    return load(space.source, space.analysis.reading, cache, session.max_mb())
+
+
+def recognise(before: str) -> None:
+    """The file in use has just been opened while the table `before` was."""
+    space = session.workspace()
+    if (
+        saved_models.is_saved(space.source)
+        or not isinstance(space.source.content, bytes)
+        or space.source.engine
+    ):
+        return
+    columns = _loaded(space).profiles.keys()
+    for key in dict.fromkeys([before, *reversed(session.own_tables())]):
+        other = session.workspace(key)
+        if other is space or other.source.engine or saved_models.is_saved(other.source):
+            continue
+        with suppress(InputError):
+            loaded = _loaded(other)
+            if loaded.profiles.keys() - columns == {target := loaded.target_column(other.analysis.target)}:
+                space.follows = key, target
+                return
+
+
+def _score(key: str) -> None:
+    space = session.workspace()
+    session.use_table(key)
+    model_space = session.workspace()
+    model_space.to_score, model_space.read_to_score = space.source, Reading()
+    model_space.view |= {"decide_tab": "use", "use_on": "file"}
+    st.session_state[_TAKEN_UP] = True
+
+
+def was_taken_up() -> bool:
+    """True once, after a file has been sent to be scored."""
+    return st.session_state.pop(_TAKEN_UP, False)
+
+
+def offer() -> None:
+    space, spaces = session.workspace(), session.visit().workspaces
+    with st.container():
+        if space.follows is None or space.follows[0] not in spaces:
+            return
+        key, target = space.follows
+        title = quoted(spaces[key].title.removeprefix("File: "))
+        text.warning(
+            f"This looks like a file to score: it has the columns of {title}, but not {quoted(target)}. "
+            "The page below is about another target."
+        )
+        with st.container(horizontal=True):
+            label = text.literal(f"Score it with {title}")
+            fields.button(f"score with {key}", label, partial(_score, key), type="primary")
+            fields.button("by itself", "Analyse it by itself", partial(setattr, space, "follows", None))

@@ -1,0 +1,190 @@
+"""The sidebar's controls for the question asked: the target, how rows count, and which are held out."""
+
+from functools import partial
+
+import streamlit as st
+
+from infogain.analysis.links import SPELLINGS
+from infogain.analysis.problem import Loaded, takes_as_number
+from infogain.analysis.roles import dates_with_parts
+from infogain.analysis.study import Study
+from infogain.errors import InputError
+from infogain.ui.state import current, session
+from infogain.ui.widgets import fields, text
+from infogain.ui.widgets.setting import Setting
+from infogain.wording import quoted
+
+_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost")
+_TARGET = Setting(
+    "target", "Target", clears=("cut", "event", "target_as", *_OF_THE_OUTCOME), help="The column to predict."
+)
+_TAKEN_AS = Setting("target_as", "Take it as", clears=("event", *_OF_THE_OUTCOME))
+_BANDS = Setting(
+    "bands", "Equal bands", clears=("cut", "event"), help="Two bands part the rows at the median."
+)
+_CUT = Setting("cut", "Or cut at", clears=("event",), help="A value of your own, written as in the file.")
+_EVENT = Setting("event", "Class of interest", help="Rates, lifts and scores speak of this class.")
+
+_PERCENT = Setting("holdout", "Rows held out (%)", help="Kept from every model, to score it fairly.")
+HOLD_BY = Setting(
+    "hold_by",
+    "Which rows",
+    {"random": "At random", "latest": "The latest", "group": "Whole groups"},
+    clears=("hold_column",),
+    help="The latest, if the model is for future rows. Whole groups, if one customer has many rows.",
+)
+HOLD_COLUMN = Setting("hold_column", "Column")
+_WEIGHT = Setting("weight", "Weight or count column")
+_COUNTS = Setting(
+    "counts_rows",
+    "It counts rows",
+    help="On: a row stands for that many alike. Off: it says how much a row matters, as in a survey.",
+)
+DATE_PARTS = Setting(
+    "date_parts",
+    "Dates to use by hour, weekday and month",
+    help="The parts take the date’s place. A part is used only if its cycle repeats in the table.",
+)
+
+
+def is_guess(target: str) -> bool:
+    return target not in (session.analysis().target.column, session.workspace().defaults.target.column)
+
+
+def _question() -> tuple[str | None, str, bool]:
+    chosen, target = session.analysis(), current.target()
+    return chosen.reading.sheet, target, takes_as_number(current.loaded().profiles[target], chosen.target)
+
+
+def _ask_another(setting: Setting, value: str) -> None:
+    """Change the target, or how it is taken. One that was asked about before comes back as it was left."""
+    left = session.workspace().other_targets
+    left[_question()] = left[_question()[:2]] = session.analysis()
+    setting.set(value)
+    if earlier := left.get(_question()[:2] if setting is _TARGET else _question()):
+        for path in (SPELLINGS[key][0] for key in (*setting.clears, "bands")):
+            session.propose(session.analysis().changed(path, earlier.at(path)))
+
+
+def _target_controls(loaded: Loaded, target: str) -> None:
+    choose, take_as = partial(_ask_another, _TARGET), partial(_ask_another, _TAKEN_AS)
+    fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, choose, help=_TARGET.help)
+    if is_guess(target):
+        text.caption("This is a guess. Change it if it is wrong.")
+    profile = loaded.profiles[target]
+    is_number = takes_as_number(profile, session.analysis().target)
+    if profile.kind == "number" and profile.distinct > 2:
+        titles = {"number": "A number", "classes": "Bands" if profile.continuous else "Classes"}
+        shown = "number" if is_number else "classes"
+        fields.segments(_TAKEN_AS.key, _TAKEN_AS.label, titles, shown, take_as, label_visibility="collapsed")
+    if profile.continuous and not is_number:
+        with st.container(horizontal=True, wrap=False):
+            _BANDS.number()
+            _CUT.text(placeholder="a value")
+
+
+def _event_control() -> None:
+    try:
+        study = current.unwatched_study()
+    except InputError:  # The page says what is wrong.
+        return
+    names = list(study.data.class_names)
+    if len(names) > 2:
+        _optional_control(_EVENT, _EVENT.label, names, "None in particular", keeps_absent=False)
+    elif len(names) == 2:
+        fields.select(_EVENT.key, _EVENT.label, names, names[study.event_index], _EVENT.set, help=_EVENT.help)
+
+
+def _optional_control(
+    setting: Setting, label: str, names: list[str], none: str, keeps_absent: bool = True
+) -> None:
+    """A choice that is not among the `names` stays in view, so that it can be taken back."""
+    chosen = setting.get() if keeps_absent or setting.get() in names else None
+    offered = list(dict.fromkeys([*names, chosen])) if chosen else names
+    choices = {"": none} | {name: name if name != none else f"{name} " for name in offered}
+    fields.select(
+        setting.key, label, choices, chosen or "", lambda name: setting.set(name or None), help=setting.help
+    )
+
+
+def hold_out_by(way: str, column: str | None) -> None:
+    HOLD_BY.set(way)
+    HOLD_COLUMN.set(column)
+
+
+def _cyclic_dates(loaded: Loaded, target: str) -> list[str]:
+    dates = session.cache().get("date parts", loaded.key, partial(dates_with_parts, loaded.table.frame))
+    return [name for name in dates if name != target]
+
+
+def _row_controls(loaded: Loaded, target: str) -> None:
+    others = [profile for name, profile in loaded.profiles.items() if name != target]
+    dates = [profile.name for profile in others if profile.kind == "date"]
+    numbers = [profile.name for profile in others if profile.kind == "number"]
+    _PERCENT.number(step=5)
+
+    def choose_way(way: str) -> None:
+        hold_out_by(way, dates[0] if way == "latest" and dates else None)
+
+    fields.segments(HOLD_BY.key, HOLD_BY.label, HOLD_BY.titles, HOLD_BY.get(), choose_way, help=HOLD_BY.help)
+    if HOLD_BY.get() != "random":
+        by_time = HOLD_BY.get() == "latest"
+        names = dates + numbers if by_time else [profile.name for profile in others]
+        _optional_control(HOLD_COLUMN, "Ordered by" if by_time else "Grouped by", names, "Choose a column")
+        if not HOLD_COLUMN.get():
+            text.caption("Until a column is chosen, rows are held out at random.")
+    _optional_control(_WEIGHT, _WEIGHT.label, numbers, "None: every row counts once")
+    if _WEIGHT.get():
+        _COUNTS.toggle()
+    if cyclic := _cyclic_dates(loaded, target):
+        chosen = [name for name in DATE_PARTS.get() if name in cyclic]
+        fields.multiselect(
+            DATE_PARTS.key,
+            DATE_PARTS.label,
+            cyclic,
+            chosen,
+            lambda names: DATE_PARTS.set(tuple(names)),
+            help=DATE_PARTS.help,
+            placeholder="None: dates stay whole",
+        )
+
+
+def _in_force() -> str:
+    """What the closed popover hides that changes every answer."""
+    chosen, said = session.analysis(), []
+    if chosen.hold_out.by != "random" and chosen.hold_out.column and chosen.hold_out.percent:
+        which = "the latest by" if chosen.hold_out.by == "latest" else "whole groups of"
+        said.append(f"Holding out {which} {quoted(chosen.hold_out.column)}.")
+    if chosen.weights.column:
+        verb = "Counted" if chosen.weights.counts_rows else "Weighted"
+        said.append(f"{verb} by {quoted(chosen.weights.column)}.")
+    return " ".join(said)
+
+
+def date_suggestions(study: Study) -> None:
+    """Offer what a date is good for, until it is taken up."""
+    if study.is_tiny or (date := study.time_column) is None:
+        return
+    offers = {}
+    if not study.fold_by and study.held_share:
+        offers["Hold out the latest rows"] = partial(hold_out_by, "latest", date)
+    is_whole = date not in DATE_PARTS.get() and date not in study.problem.unused
+    if is_whole and date in _cyclic_dates(study.problem.loaded, study.data.target):
+        offers["Use its hour, weekday or month"] = partial(DATE_PARTS.set, (*DATE_PARTS.get(), date))
+    if offers:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            said = f"{quoted(date)} is a date. If the model is for rows yet to come:"
+            st.markdown(text.literal(said), width="content")
+            for label, act in offers.items():
+                fields.button(f"{label} {date}", label, act)
+
+
+def question_controls() -> None:
+    loaded, target = current.loaded(), current.target()
+    with st.container():  # So that the popover keeps its place, and stays open, as these come and go.
+        _target_controls(loaded, target)
+        _event_control()
+    with st.popover("Hold-out and weights", icon=":material/call_split:", width="stretch"):
+        _row_controls(loaded, target)
+    if said := _in_force():
+        text.caption(said)

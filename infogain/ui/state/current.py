@@ -1,0 +1,79 @@
+"""The table, problem and study that the visitor's analysis describes."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from infogain.analysis.problem import Loaded, load
+from infogain.analysis.record import HandEdits
+from infogain.analysis.study import Study
+from infogain.export.predictions import decimal_of, separator_of
+from infogain.progress import Progress
+from infogain.ui.state import session
+from infogain.ui.widgets.setting import Setting
+
+TYPES, USE = Setting("types", "Types"), Setting("use", "In use")
+_BY_HAND = Setting("changes", "Changes by hand", clears=("step",))
+
+_QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
+
+
+def leave_out(names: list[str]) -> None:
+    for name in names:
+        USE.put(name, False)
+
+
+def change_by_hand(edits: HandEdits) -> None:
+    _BY_HAND.set(edits)
+
+
+def loaded() -> Loaded:
+    return load(session.workspace().source, session.analysis().reading, session.cache(), session.max_mb())
+
+
+def csv_marks() -> tuple[str, str]:
+    """The separator and the decimal mark of the upload behind the table in use."""
+    space = session.own_tables().get(session.workspace().original or session.visit().table)
+    if space is None:
+        return ",", "."
+    cache = session.visit().cache_for(space.source)
+    table = load(space.source, space.analysis.reading, cache, session.max_mb()).table
+    return separator_of(table), decimal_of(table)
+
+
+def decimal_mark() -> str:
+    marks = [notation.decimal for notation in loaded().table.notations.values()]
+    return "," if marks.count(",") > marks.count(".") else "."
+
+
+def target() -> str:
+    return loaded().target_column(session.analysis().target)
+
+
+def unwatched_study() -> Study:
+    """For use where no progress bar can be shown."""
+    return Study(session.workspace().source, session.analysis(), session.cache(), max_mb=session.max_mb())
+
+
+def study() -> Study:
+    """Its long jobs show progress. Each update lets Streamlit abandon the job if a setting has changed."""
+    slot = st.container(key="progress").empty()
+
+    @contextmanager
+    def watch(job: str) -> Iterator[Progress]:
+        due, shown = time.monotonic() + _QUIET_SECONDS, False
+
+        def progress(share: float) -> None:
+            nonlocal due, shown
+            if time.monotonic() > due:
+                slot.progress(min(share, 1.0), f"{job}…")
+                due, shown = time.monotonic() + _REFRESH_SECONDS, True
+
+        yield progress
+        if shown:
+            slot.empty()
+
+    source = session.workspace().source
+    return Study(source, session.analysis(), session.cache(), max_mb=session.max_mb(), watch=watch)

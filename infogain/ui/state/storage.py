@@ -1,0 +1,137 @@
+"""A visitor's own tables are stored in their browser, and come back from there. The other half is storage.js.
+
+A new visit is told the choices of every stored table, and asks for a file's bytes only when it is opened.
+"""
+
+import re
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+import streamlit as st
+
+from infogain.analysis.samples import SAMPLES
+from infogain.analysis.saved.choices import analysis_of, choices_of
+from infogain.analysis.saved.stored import StoredTable, stored_from_json, stored_json
+from infogain.analysis.sources import Source
+from infogain.errors import InputError
+from infogain.ui.browser import script
+from infogain.ui.state import session
+from infogain.ui.state.session import Workspace
+
+_SCRIPT = script("storage")
+_KEY = re.compile(r"[0-9a-z]{1,16}")
+
+
+class _Found(msgspec.Struct):
+    key: str
+    record: str
+    has_file: bool
+
+
+class _Message(msgspec.Struct):
+    visit: str
+    found: list[_Found] | None
+    troubles: dict[str, Literal["full", "blocked", "absent"]]
+
+
+def to_keep() -> dict[str, Workspace]:
+    """The open tables that are the visitor's own work."""
+    typed = session.visit().workspaces.get(session.TYPED)
+    is_typed = typed and typed.source.content != session.BLANK_CELLS
+    return session.own_tables() | ({session.TYPED: typed} if typed and is_typed else {})
+
+
+def _stored(space: Workspace) -> StoredTable:
+    content = space.source.content
+    is_file = isinstance(content, bytes)
+    return StoredTable(
+        format=1,
+        title=space.title,
+        file=space.source.file,
+        defaults=choices_of(space.defaults),
+        choices=choices_of(space.analysis),
+        digest=space.source.digest,
+        size=len(content) if is_file else 0,
+        cells=None if isinstance(content, bytes) else content,
+        original=space.original,
+        other_sheets={str(sheet): choices_of(chosen) for sheet, chosen in space.other_sheets.items()},
+        view=space.view,
+    )
+
+
+def reopen(key: str, source: Source) -> Workspace:
+    """Open a stored table on its `source`, with all that was chosen for it."""
+    visit = session.visit()
+    table = visit.browser.closed.pop(key)
+    visit.browser.fileless.discard(key)
+    visit.workspaces[key] = Workspace(
+        table.title,
+        source,
+        analysis_of(table.defaults),
+        analysis_of(table.choices),
+        dict(table.view),
+        {sheet: analysis_of(chosen) for sheet, chosen in table.other_sheets.items()},
+        table.original,
+    )
+    return visit.workspaces[key]
+
+
+def _take_in(found: _Found) -> None:
+    visit, key, table = session.visit(), found.key, None
+    with suppress(InputError):
+        table = stored_from_json(found.record)
+    if not table or key in SAMPLES or not _KEY.fullmatch(key) or (key == session.TYPED and not table.cells):
+        visit.browser.unreadable.append(key)
+        return
+    space = to_keep().get(key)
+    if space and (space.analysis != space.defaults or space.source.digest != table.digest):
+        return
+    title = space.title if space else session.TYPED_TITLE if key == session.TYPED else None
+    visit.browser.closed[key] = msgspec.structs.replace(table, title=title or session.free_title(table.title))
+    if space or table.cells:  # The launcher's file is open already, and cells need no fetching.
+        reopen(key, space.source if space else Source(table.file, table.cells or []))
+    elif not found.has_file:
+        visit.browser.fileless.add(key)
+
+
+def _listen() -> None:
+    browser = session.visit().browser
+    try:
+        message = msgspec.convert(st.session_state["storage"]["said"], _Message)
+    except msgspec.ValidationError:
+        return
+    if message.visit != browser.visit_name:
+        return
+    if message.found is not None and not browser.has_answered:
+        browser.has_answered = True
+        for found in message.found:
+            _take_in(found)
+    browser.troubles = dict(message.troubles)
+    browser.fileless |= browser.closed.keys() & message.troubles.keys()
+
+
+def _order(key: str, space: Workspace) -> dict[str, object]:
+    """The browser knows a file that it was handed by its name and size."""
+    table = _stored(space)
+    is_upload = table.cells is None and key != session.visit().launched
+    return {"record": stored_json(table), "name": table.file if is_upload else None, "size": table.size}
+
+
+def keep_in_browser(awaited: str | None = None, uploader: str = "") -> None:
+    """Have the open tables stored, and the file of the `awaited` one handed to the `uploader` of that key."""
+    browser = session.visit().browser
+    wanted = browser.closed.get(awaited or "")
+    st.components.v2.component("storage", js=_SCRIPT)(
+        key="storage",
+        data={
+            "visit": browser.visit_name,
+            "hasAnswered": browser.has_answered,
+            "isWaiting": awaited is not None,
+            "wanted": {"key": awaited, "name": wanted.file, "uploader": uploader} if wanted else None,
+            "tables": {key: _order(key, space) for key, space in to_keep().items()},
+            "forgotten": browser.forgotten,
+            "troubles": browser.troubles,
+        },
+        on_said_change=_listen,
+    )

@@ -1,0 +1,45 @@
+"""Give back the memory of visitors who have left."""
+
+import threading
+import time
+from functools import cache
+
+import streamlit as st
+
+from infogain.analysis.cache import Cache
+from infogain.ui.browser import internals
+from infogain.ui.state import memory
+
+_WORTH_TIDYING = 30 * 10**6
+
+_visits: dict[str, tuple[Cache, float]] = {}  # By session, its results and when it was last connected.
+
+
+def watch_over(results: Cache) -> None:
+    """End this session, and drop its `results`, soon after its tab is closed."""
+    _visits[internals.session_id()] = results, time.monotonic()
+    _start_sweeping()
+
+
+@cache
+def _start_sweeping() -> None:
+    patience = st.get_option("server.disconnectedSessionTTL")
+    threading.Thread(target=_sweep, args=(patience,), name="infogain memory", daemon=True).start()
+
+
+def _sweep(patience: float) -> None:
+    """A session is ended well before Streamlit's `patience` runs out, which puts it out of reach."""
+    tidied_at, has_ended = memory.in_use(), False
+    while True:
+        time.sleep(max(patience / 24, 0.2))
+        if has_ended or memory.in_use() > tidied_at + _WORTH_TIDYING:
+            memory.tidy()
+            tidied_at, has_ended = memory.in_use(), False
+        for session, (results, seen) in list(_visits.items()):
+            if internals.is_connected(session):
+                _visits[session] = results, time.monotonic()
+            elif time.monotonic() > seen + patience / 2:
+                internals.end_session(session)
+                results.forget()
+                del _visits[session]
+                has_ended = True

@@ -1,0 +1,1 @@
+"""Controls, text and charts that look and behave alike on every page."""

@@ -1,0 +1,51 @@
+"""Downloads that cannot be stale.
+
+A text box commits on blur, so Streamlit's own download button would hand out a file from before the value
+that was just typed. Here a click only asks for the file. The run that answers the click has seen every
+earlier input; it makes the file, and has the browser press a hidden download button.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from infogain.errors import InputError
+from infogain.progress import checkpoint
+from infogain.ui.state import session
+from infogain.ui.state.memory import ShortOfMemoryError
+from infogain.ui.widgets import fields, text
+
+_SLOT = "download slot"
+_PRESS = """<script>(function press(tries) {
+    const button = document.querySelector(".st-key-KEY button");
+    if (button) button.click(); else if (tries) setTimeout(press, 50, tries - 1);
+})(600)</script>"""
+
+
+def make_slot() -> None:
+    """A place that is always there, so that no chart moves when a file is handed over."""
+    st.session_state[_SLOT] = st.container(key="handover").empty()
+
+
+def download_file(label: str, make: Callable[[], bytes | str], file: str, mime: str, **looks: Any) -> None:
+    """`make` is called only after a click. The label must be unique on the page."""
+    visit = session.visit()
+
+    def ask() -> None:
+        visit.wanted_file, visit.playing = label, None
+
+    fields.button(f"download {label}", label, ask, **{"icon": ":material/download:", **looks})
+    if visit.wanted_file != label:
+        return
+    with st.session_state[_SLOT].container():
+        try:
+            with st.spinner("Preparing the file…"):
+                content = make()
+            checkpoint(2 * len(content))  # The server copies it as it sends it.
+            key = f"file-{next(visit.serials)}"
+            st.download_button(label, content, file, mime, key=key, on_click="ignore")
+            st.html(_PRESS.replace("KEY", key), unsafe_allow_javascript=True)
+        except (InputError, ShortOfMemoryError) as problem:
+            text.error(problem)
+    visit.wanted_file = None
