@@ -1,9 +1,36 @@
+"""What all the tests share. Those marked `slow` run in `make test-all`, and not in `make test`."""
+
+import os
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 from infogain.cli.launcher import BUDGET_VARIABLE
+
+BROWSER_TESTS = Path(__file__).parent / "ui" / "browser"
+# `installed` builds the wheel.
+SLOW_FIXTURES = {"browser", "installed", "mysql", "postgres", "spark"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow each test that needs a browser, a database server or the wheel."""
+    for item in items:
+        # A test that picks its server by a parameter names it only in its group.
+        groups = [mark.args[0] for mark in item.iter_markers("xdist_group")]
+        if BROWSER_TESTS in item.path.parents or SLOW_FIXTURES & {*item.fixturenames, *groups}:
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has installed everything, so a test that skips there fails."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI. {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)
