@@ -5,7 +5,8 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 NO_HISTORY = "This model has no training rows behind it. Fit it again to see its steps, rows and weights."
 _ROWS_IN_NOTEBOOK = 20
+# Drawing and saving are built on the models, so they are named here and imported when first called.
+_DRAW, _SAVE = "infogain.charts.models:model_chart", "infogain.models.saved.file:save"
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Cells:
 class Model(ABC):
     """`used` holds the indices of the attributes that it asks about, `totals` its training rows' vector."""
 
+    kind: ClassVar[str]  # Its key in `kinds.MODEL_KINDS`.
     schema: Schema
     used: tuple[int, ...]
     totals: np.ndarray
@@ -81,6 +85,10 @@ class Model(ABC):
         }
         return {name: notation for name, notation in implied.items() if notation} | self.schema.notations
 
+    def known_settings(self) -> dict[str, Any]:
+        """The settings of its fit that can be told from the model alone, by name."""
+        return {}
+
     def class_indices(self, cells: Cells) -> np.ndarray:
         return majority(self.estimates(cells))
 
@@ -110,9 +118,8 @@ class Model(ABC):
 
     def plot(self, *, event: Any = None) -> Any:
         """The dashboard's picture of the model, as a Plotly figure. `event` is the class of interest."""
-        from infogain.charts.models import model_chart  # Plotly is loaded only for those who draw.
-
-        return model_chart(self, None if event is None else self.schema.event_index(event, self.totals))
+        index = None if event is None else self.schema.event_index(event, self.totals)
+        return resolve_name(_DRAW)(self, index)
 
     def _summary(self) -> pd.DataFrame:
         return self.importance().to_frame()
@@ -126,9 +133,7 @@ class Model(ABC):
 
     def save(self, path: FileName) -> None:
         """Write the model as JSON that `load` opens. The file holds labels and thresholds, and no rows."""
-        from infogain.models.saved.file import save  # It imports every kind of model, and so this module.
-
-        save(self, path)
+        resolve_name(_SAVE)(self, path)
 
     def to_sql(
         self,

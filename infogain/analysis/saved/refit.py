@@ -12,9 +12,8 @@ from infogain.analysis.saved.file import Saved
 from infogain.analysis.sources import Source
 from infogain.data.date_parts import PARTS
 from infogain.errors import InputError
-from infogain.models.boosting.ensemble import Ensemble
+from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import Model
-from infogain.models.trees.tree import Tree
 from infogain.reading import Table, read_table
 from infogain.wording import listed, quoted
 
@@ -68,17 +67,8 @@ def _implied(model: Model) -> Analysis:
         target=Target(schema.target, taken_as="number" if schema.is_numeric else "classes"),
         weights=Weights(schema.weight or schema.count, schema.count is not None),
     )
-    if isinstance(model, Tree):
-        fitted = replace(analysis, tree=model.settings)
-    elif isinstance(model, Ensemble):
-        fitted = analysis = analysis.changed("decision.model", "boosting")
-        for round_ in model.rounds[:1]:
-            own = round_.learner.settings
-            shape = {"depth": own.max_depth or 1, "criterion": own.criterion, "branches": own.branches}
-            boosting = replace(analysis.boosting, rounds=len(model.rounds), **shape)  # type: ignore[arg-type]
-            fitted = replace(analysis, boosting=boosting)
-    else:
-        fitted = analysis.changed("decision.model", "gradient")
+    analysis, field = analysis.changed("decision.model", model.kind), MODEL_KINDS[model.kind].settings_field
+    fitted = analysis.changed(field, replace(analysis.at(field), **model.known_settings()))
     with suppress(InputError):
         return analysis_of(choices_of(fitted))
     return analysis

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -46,6 +46,8 @@ class Vote:
 class Ensemble(Model):
     """`start` holds each class's share of the weight before the first round. It never changes."""
 
+    kind = "boosting"
+
     def __init__(
         self,
         schema: Schema,
@@ -77,6 +79,13 @@ class Ensemble(Model):
         schema = self.schema.only(self.used)
         rounds = tuple(replace(r, learner=r.learner.without_history(schema)) for r in self.rounds)
         return Ensemble(schema, rounds, self.totals, self.start, self.ending, self.stop_reason)
+
+    def known_settings(self) -> dict[str, Any]:
+        if not self.rounds:
+            return {}
+        tree = self.rounds[0].learner.settings
+        shape = {"depth": tree.max_depth or 1, "criterion": tree.criterion, "branches": tree.branches}
+        return {"rounds": len(self.rounds), **shape}
 
     def weights(self, t: int) -> np.ndarray:
         """The row weights after `t` rounds, in the order of `data`. They sum to 1."""

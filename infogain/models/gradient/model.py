@@ -29,6 +29,8 @@ class AdditiveModel(Model):
     otherwise one for each class.
     """
 
+    kind = "gradient"
+
     def __init__(
         self,
         schema: Schema,

@@ -1,22 +1,21 @@
 """The whole saved file: its head, its limits, and the way to and from a model."""
 
 import json
+from functools import reduce
+from operator import or_
 from typing import Any, BinaryIO, NamedTuple
 
-from infogain.data.schema import Schema
+from msgspec import Raw
+
 from infogain.errors import InputError
 from infogain.files import FileName, path_of, replacing
-from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.gradient.model import AdditiveModel
+from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import Model
 from infogain.models.saved import records
-from infogain.models.saved.additive import additive_of, additive_record
 from infogain.models.saved.records import FORMAT, Damage
 from infogain.models.saved.spreads import require_spreads, spreads_of
 from infogain.models.saved.tables import Places, schema_of, table_record
 from infogain.models.saved.text import NEWER, decoded, readable
-from infogain.models.saved.trees import adaboost_of, adaboost_record, tree_of, tree_record
-from infogain.models.trees.tree import Tree
 
 MAX_MB = 50
 CONTENTS = "A saved model. It holds no rows. It does hold column names, labels, thresholds and counts."
@@ -24,6 +23,19 @@ CONTENTS = "A saved model. It holds no rows. It does hold column names, labels, 
 _MAX_BYTES = MAX_MB * 10**6
 _SNIFFED_BYTES = 200_000
 _NOT_OURS = "This is not a file that infogain saved."
+_READERS = {kind.saved.record: kind.saved.read for kind in MODEL_KINDS.values()}
+_AnyModelRecord: Any = reduce(or_, _READERS)
+
+
+class FileRecord(records.Record, frozen=True):
+    """The whole file. Its `model` is the record of any kind in `MODEL_KINDS`."""
+
+    infogain: str
+    format: int
+    table: records.Table
+    model: _AnyModelRecord
+    spreads: tuple[records.Spread, ...] = ()
+    analysis: Raw = records.NO_ANALYSIS
 
 
 class Contents(NamedTuple):
@@ -38,31 +50,15 @@ def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
     """What is written is opened once first, so that no file is saved that could not be loaded."""
     table = table_record(model.schema.only(model.used))
     try:
+        record = MODEL_KINDS[model.kind].saved.write(model)
         choices: Any = analysis or records.NO_ANALYSIS
-        raw = readable(records.File(CONTENTS, FORMAT, table, _record(model), spreads_of(model), choices))
+        raw = readable(FileRecord(CONTENTS, FORMAT, table, record, spreads_of(model), choices))
         _rebuilt(_file(raw))
     except UnicodeError:
         raise InputError("The model cannot be saved, since a name or label is not valid Unicode.") from None
     except Damage as damage:
         raise InputError(f"The model cannot be saved, since {damage}.") from None
     return raw
-
-
-def _record(model: Model) -> records.AnyModel:
-    if isinstance(model, Tree):
-        return tree_record(model)
-    if isinstance(model, Ensemble):
-        return adaboost_record(model)
-    assert isinstance(model, AdditiveModel)
-    return additive_record(model)
-
-
-def _model(record: records.AnyModel, schema: Schema) -> Model:
-    if isinstance(record, records.Tree):
-        return tree_of(record, schema, Places(schema))
-    if isinstance(record, records.AdaBoost):
-        return adaboost_of(record, schema, Places(schema))
-    return additive_of(record, schema, Places(schema))
 
 
 def _text(raw: bytes, errors: str = "strict") -> str:
@@ -79,7 +75,7 @@ def looks_saved(raw: bytes) -> bool:
     return _opens_an_object(raw) and '"infogain"' in _text(raw[:_SNIFFED_BYTES], "ignore")
 
 
-def _file(raw: bytes) -> records.File:
+def _file(raw: bytes) -> FileRecord:
     records.require(len(raw) <= _MAX_BYTES, f"it passes the limit of {MAX_MB} MB")
     if not raw.strip():
         raise InputError("The saved file is empty.")
@@ -92,13 +88,14 @@ def _file(raw: bytes) -> records.File:
     records.require(head.format >= 1, "it names no format")
     if head.format > FORMAT:
         raise InputError(f"The saved file has format {head.format}, and this release reads {FORMAT}. {NEWER}")
-    return decoded(text, records.File)
+    return decoded(text, FileRecord)
 
 
-def _rebuilt(file: records.File) -> Contents:
+def _rebuilt(file: FileRecord) -> Contents:
     schema = schema_of(file.table)
     require_spreads(file.spreads, schema)
-    return Contents(_model(file.model, schema), file.spreads, bytes(file.analysis))
+    model = _READERS[type(file.model)](file.model, schema, Places(schema))
+    return Contents(model, file.spreads, bytes(file.analysis))
 
 
 def contents_of(raw: bytes) -> Contents:

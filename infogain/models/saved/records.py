@@ -193,9 +193,6 @@ class Additive(Record, frozen=True, tag_field="kind", tag="additive"):
     terms: tuple[Term, ...]
 
 
-AnyModel = Tree | AdaBoost | Additive
-
-
 class Spread(Record, frozen=True):
     """The training rows of a column by label, or between `edges`; and last the blanks."""
 
@@ -209,12 +206,3 @@ class Head(Struct):
 
     infogain: str = ""
     format: Count = 0
-
-
-class File(Record, frozen=True):
-    infogain: str
-    format: int
-    table: Table
-    model: AnyModel
-    spreads: tuple[Spread, ...] = ()
-    analysis: Raw = NO_ANALYSIS

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -39,6 +39,8 @@ class Rule(NamedTuple):
 class Tree(Model):
     """Nodes are numbered in the order in which the steps made them. It never changes."""
 
+    kind = "tree"
+
     def __init__(
         self,
         schema: Schema,
@@ -71,6 +73,9 @@ class Tree(Model):
         """An ensemble gives its own `schema`, which its learners then share."""
         steps = tuple(replace(step, history=None) for step in self.steps)
         return Tree(schema or self.schema.only(self.used), self.settings, self.nodes, steps, self.stops)
+
+    def known_settings(self) -> dict[str, Any]:
+        return asdict(self.settings)
 
     @property
     def n_leaves(self) -> int:

@@ -1,0 +1,102 @@
+"""The table of the kinds of model. A new kind is one entry in `MODEL_KINDS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from infogain.data.dataset import Dataset
+from infogain.data.schema import Schema
+from infogain.models.boosting.adaboost import boost, boost_with
+from infogain.models.gradient.fitting import gradient_boost, gradient_boost_with
+from infogain.models.model import Model
+from infogain.models.saved import additive, records, trees
+from infogain.models.saved.tables import Places
+from infogain.models.trees.growth import grow_tree, grow_with
+from infogain.models.trees.settings import TreeSettings
+from infogain.progress import Progress
+
+BASELINE = "baseline"
+
+
+class SavedForm(NamedTuple):
+    """The type of a model's record in a saved file, and the functions that write and read that record."""
+
+    record: type[records.Record]
+    write: Callable[[Any], Any]
+    read: Callable[[Any, Schema, Places], Model]
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    """What the rest of the program needs to know about one kind of model.
+
+    Attributes
+    ----------
+    title
+        Its name on a page.
+    settings_field
+        The field of the `Analysis` record that holds its settings.
+    function
+        The exported function that fits it, which a Python snippet calls.
+    algorithm
+        The same fit, from a Dataset, a settings record and a progress callback.
+    saved
+        Its form in a saved file.
+    chart
+        The function that draws it, as "module:name". It is imported only when a model is drawn.
+    suits_amounts
+        Whether the target may be a number.
+    restrict
+        Gives the settings that it really uses from those chosen: a stump is a tree held to one level.
+    """
+
+    title: str
+    settings_field: str
+    function: Callable[..., Model]
+    algorithm: Callable[[Dataset, Any, Progress | None], Model]
+    saved: SavedForm
+    chart: str
+    suits_amounts: bool = True
+    restrict: Callable[[Any], Any] = lambda settings: settings
+
+    def fit(self, train: Dataset, settings: Any, progress: Progress | None = None) -> Model:
+        """A model of this kind, fitted on the rows `train`."""
+        return self.algorithm(train, self.restrict(settings), progress)
+
+    def suits(self, schema: Schema) -> bool:
+        """Whether it can predict the target of `schema`."""
+        return self.suits_amounts or not schema.is_numeric
+
+
+_TREE = ModelKind(
+    title="Tree",
+    settings_field="tree",
+    function=grow_tree,
+    algorithm=grow_with,
+    saved=SavedForm(records.Tree, trees.tree_record, trees.tree_of),
+    chart="infogain.charts.models:tree_chart",
+)
+
+# The simplest first. Links and saved files hold these keys, and a fitted model's `kind` is one of them.
+MODEL_KINDS: dict[str, ModelKind] = {
+    BASELINE: replace(_TREE, title="No model", restrict=lambda _: TreeSettings(max_depth=0)),
+    "stump": replace(_TREE, title="One split", restrict=lambda settings: replace(settings, max_depth=1)),
+    "tree": _TREE,
+    "gradient": ModelKind(
+        title="Gradient boosting",
+        settings_field="gradient",
+        function=gradient_boost,
+        algorithm=gradient_boost_with,
+        saved=SavedForm(records.Additive, additive.additive_record, additive.additive_of),
+        chart="infogain.charts.models:additive_chart",
+    ),
+    "boosting": ModelKind(
+        title="AdaBoost",
+        settings_field="boosting",
+        function=boost,
+        algorithm=boost_with,
+        saved=SavedForm(records.AdaBoost, trees.adaboost_record, trees.adaboost_of),
+        chart="infogain.charts.models:adaboost_chart",
+        suits_amounts=False,
+    ),
+}
