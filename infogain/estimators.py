@@ -1,8 +1,8 @@
 """The models as scikit-learn estimators, which take frames with text, dates and blanks as they are."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Hashable
-from typing import Any, Self
+from collections.abc import Callable, Hashable
+from inspect import Parameter, Signature
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,11 @@ from infogain.data.dataset import Dataset
 from infogain.data.frames import as_pandas
 from infogain.data.schema import with_text_names
 from infogain.errors import InputError
-from infogain.information.measures import Criterion
-from infogain.models.boosting.adaboost import boost
-from infogain.models.gradient.fitting import GradientSettings, gradient_boost
-from infogain.models.model import Model
-from infogain.models.trees.growth import grow_tree
-from infogain.models.trees.settings import Branches
+from infogain.models.boosting.settings import BoostSettings
+from infogain.models.gradient.settings import GradientSettings
+from infogain.models.kinds import MODEL_KINDS
+from infogain.models.trees.settings import TreeSettings
+from infogain.options import Option, bound_arguments, documented, options_of
 from infogain.wording import unused_name
 
 __all__ = [
@@ -33,13 +32,35 @@ __all__ = [
 ]
 
 
-class _Estimator(BaseEstimator, ABC):
-    """Once fitted, `model_` is the infogain model, which holds no rows: it plots, saves and writes SQL."""
+Estimator = TypeVar("Estimator")
 
-    date_parts: bool
+_DATE_PARTS = Option(
+    "Whether each date column is used by its parts, such as hour, weekday and month.",
+    path="date_parts",
+    annotation=bool,
+    default=False,
+)
+_ATTRIBUTES = """\
+model_ : Model
+    The fitted infogain model. It holds no rows, and it plots, saves and writes SQL.
+feature_importances_ : ndarray of shape (n_features_in_,)
+    Each column's share of the model's work.
+n_features_in_ : int
+    The number of columns seen in `fit`.
+feature_names_in_ : ndarray of shape (n_features_in_,)
+    Their names, if all are text."""
+_CLASSES = """
+classes_ : ndarray of shape (n_classes,)
+    The labels, in sorted order."""
 
-    @abstractmethod
-    def _fitted(self, data: Dataset, **settings: Any) -> Model: ...
+
+class _Estimator(BaseEstimator):
+    """What the estimators share. `_fits` gives each its kind of model and its parameters."""
+
+    _kind: ClassVar[str]
+
+    def __init__(self, **parameters: Any) -> None:
+        """Tells type checkers that an estimator takes keywords. `_fits` supplies the real one."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -59,7 +80,22 @@ class _Estimator(BaseEstimator, ABC):
         return with_text_names(pd.DataFrame(rows).set_axis(names, axis=1))
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Weights that are all whole count repeated rows. Others say how much each row matters."""
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : frame or array of shape (n_rows, n_columns)
+            The attributes. Text, dates and blanks need no encoding.
+        y : array of shape (n_rows,)
+            The target, without blanks.
+        sample_weight : array of shape (n_rows,), default=None
+            Weights that are all whole count repeated rows. Others say how much each row matters.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
         frame, settings = self._frame(X, reset=True), self.get_params()
         features, target = list(frame.columns), unused_name(str(getattr(y, "name", "") or "y"), frame.columns)
         frame[target] = self._target(y, frame)
@@ -69,7 +105,7 @@ class _Estimator(BaseEstimator, ABC):
             frame[name], roles["weight" if (weights % 1).any() else "count"] = weights, name
         roles["target_type"] = "number" if is_regressor(self) else "category"
         data = Dataset.from_frame(frame, target, features, **roles)
-        self.model_ = self._fitted(data, **settings).without_history()
+        self.model_ = MODEL_KINDS[self._kind].function(data, **settings).without_history()
         if not is_regressor(self):
             self.classes_ = np.unique(frame[target].to_numpy()[data.positions])
         return self
@@ -115,110 +151,163 @@ def _weights(given: Any, rows: int) -> np.ndarray:
 
 class _Classifier(ClassifierMixin, _Estimator):
     def predict(self, X: Any) -> np.ndarray:
+        """The class predicted for each row of `X`."""
         rows = self._rows(X)
         return self.classes_[self.model_.class_indices(self.model_.cells_of(rows))]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """A column for each of `classes_`."""
+        """The probabilities for each row of `X`, with a column for each of `classes_`."""
         rows = self._rows(X)
         return self.model_.estimates(self.model_.cells_of(rows))
 
 
 class _Regressor(RegressorMixin, _Estimator):
     def predict(self, X: Any) -> np.ndarray:
+        """The amount predicted for each row of `X`."""
         rows = self._rows(X)
         return self.model_.predict(rows)
 
 
+def _fits(kind: str, settings: type) -> Callable[[type[Estimator]], type[Estimator]]:
+    """Give an estimator the options of a kind of model as its parameters, and document them."""
+
+    def decorate(estimator: Any) -> Any:
+        has_classes = issubclass(estimator, ClassifierMixin)
+        options = [option for option in options_of(settings) if has_classes or not option.needs_classes]
+        options.append(_DATE_PARTS)
+
+        def __init__(*args: Any, **kwargs: Any) -> None:
+            arguments = bound_arguments(__init__, *args, **kwargs)
+            self = arguments.pop("self")
+            for name, value in arguments.items():
+                setattr(self, name, value)
+
+        # scikit-learn finds an estimator's parameters in this signature.
+        keywords = (
+            Parameter(o.name, Parameter.KEYWORD_ONLY, default=o.default, annotation=o.annotation)
+            for o in options
+        )
+        signature = Signature([Parameter("self", Parameter.POSITIONAL_OR_KEYWORD), *keywords])
+        __init__.__signature__ = signature  # type: ignore[attr-defined]
+        __init__.__qualname__ = f"{estimator.__name__}.__init__"
+        estimator.__init__, estimator._kind = __init__, kind
+        attributes = _ATTRIBUTES + (_CLASSES if has_classes else "")
+        estimator.__doc__ = documented(estimator.__doc__, options).replace("{attributes}", attributes)
+        return estimator
+
+    return decorate
+
+
+@_fits("tree", TreeSettings)
 class TreeClassifier(_Classifier):
-    """`infogain.grow_tree` on classes, with its arguments and defaults."""
+    """A decision tree that predicts classes: `infogain.grow_tree` as an estimator.
 
-    def __init__(
-        self,
-        *,
-        criterion: Criterion = "entropy",
-        branches: Branches = "multiway",
-        max_depth: int | None = None,
-        max_leaves: int | None = None,
-        min_leaf_rows: int = 1,
-        min_gain: float = 0.0,
-        balanced: bool = False,
-        cautious: bool = False,
-        date_parts: bool = False,
-    ) -> None:
-        self.criterion, self.branches = criterion, branches
-        self.max_depth, self.max_leaves = max_depth, max_leaves
-        self.min_leaf_rows, self.min_gain = min_leaf_rows, min_gain
-        self.balanced, self.cautious, self.date_parts = balanced, cautious, date_parts
+    Parameters
+    ----------
+    {options}
 
-    def _fitted(self, data: Dataset, **settings: Any) -> Model:
-        return grow_tree(data, **settings)
+    Attributes
+    ----------
+    {attributes}
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> from infogain.estimators import TreeClassifier
+    >>> frame = ig.read_table("data/penguins.csv").frame
+    >>> X, y = frame.drop(columns="species"), frame["species"]
+    >>> round(TreeClassifier(max_leaves=3).fit(X, y).score(X, y), 2)
+    0.95
+    """
 
 
+@_fits("tree", TreeSettings)
 class TreeRegressor(_Regressor):
-    """`infogain.grow_tree` on a number, with its arguments and defaults."""
+    """A decision tree that predicts a number: `infogain.grow_tree` as an estimator.
 
-    def __init__(
-        self,
-        *,
-        branches: Branches = "multiway",
-        max_depth: int | None = None,
-        max_leaves: int | None = None,
-        min_leaf_rows: int = 1,
-        min_gain: float = 0.0,
-        cautious: bool = False,
-        date_parts: bool = False,
-    ) -> None:
-        self.branches, self.max_depth, self.max_leaves = branches, max_depth, max_leaves
-        self.min_leaf_rows, self.min_gain = min_leaf_rows, min_gain
-        self.cautious, self.date_parts = cautious, date_parts
+    Parameters
+    ----------
+    {options}
 
-    def _fitted(self, data: Dataset, **settings: Any) -> Model:
-        return grow_tree(data, **settings)
+    Attributes
+    ----------
+    {attributes}
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> from infogain.estimators import TreeRegressor
+    >>> frame = ig.read_table("data/penguins.csv").frame.dropna(subset="body_mass_g")
+    >>> X, y = frame.drop(columns="body_mass_g"), frame["body_mass_g"]
+    >>> round(TreeRegressor(max_leaves=6).fit(X, y).score(X, y), 2)
+    0.8
+    """
 
 
+@_fits("boosting", BoostSettings)
 class AdaBoostClassifier(_Classifier):
-    """`infogain.boost`, with its arguments and defaults."""
+    """AdaBoost on small trees: `infogain.boost` as an estimator.
 
-    def __init__(
-        self,
-        *,
-        rounds: int = 50,
-        depth: int = 1,
-        criterion: Criterion = "entropy",
-        branches: Branches = "multiway",
-        learning_rate: float = 1.0,
-        balanced: bool = False,
-        early_stopping: bool = False,
-        date_parts: bool = False,
-    ) -> None:
-        self.rounds, self.depth, self.criterion, self.branches = rounds, depth, criterion, branches
-        self.learning_rate, self.balanced = learning_rate, balanced
-        self.early_stopping, self.date_parts = early_stopping, date_parts
+    Parameters
+    ----------
+    {options}
 
-    def _fitted(self, data: Dataset, **settings: Any) -> Model:
-        return boost(data, **settings)
+    Attributes
+    ----------
+    {attributes}
 
-
-class _GradientBoosting(_Estimator):
-    def __init__(
-        self,
-        *,
-        pairs: int = GradientSettings.pairs,
-        learning_rate: float = GradientSettings.learning_rate,
-        rounds: int | None = None,
-        date_parts: bool = False,
-    ) -> None:
-        self.pairs, self.learning_rate = pairs, learning_rate
-        self.rounds, self.date_parts = rounds, date_parts
-
-    def _fitted(self, data: Dataset, **settings: Any) -> Model:
-        return gradient_boost(data, **settings)
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> from infogain.estimators import AdaBoostClassifier
+    >>> frame = ig.read_table("data/penguins.csv").frame
+    >>> X, y = frame.drop(columns="species"), frame["species"]
+    >>> round(AdaBoostClassifier(rounds=10).fit(X, y).score(X, y), 2)
+    0.99
+    """
 
 
-class GradientBoostingClassifier(_Classifier, _GradientBoosting):
-    """`infogain.gradient_boost` on classes, with its arguments and defaults."""
+@_fits("gradient", GradientSettings)
+class GradientBoostingClassifier(_Classifier):
+    """Additive gradient boosting that predicts classes: `infogain.gradient_boost` as an estimator.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    {attributes}
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> from infogain.estimators import GradientBoostingClassifier
+    >>> frame = ig.read_table("data/penguins.csv").frame
+    >>> X, y = frame.drop(columns="species"), frame["species"]
+    >>> round(GradientBoostingClassifier(rounds=20).fit(X, y).score(X, y), 2)
+    0.97
+    """
 
 
-class GradientBoostingRegressor(_Regressor, _GradientBoosting):
-    """`infogain.gradient_boost` on a number, with its arguments and defaults."""
+@_fits("gradient", GradientSettings)
+class GradientBoostingRegressor(_Regressor):
+    """Additive gradient boosting that predicts a number: `infogain.gradient_boost` as an estimator.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    {attributes}
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> from infogain.estimators import GradientBoostingRegressor
+    >>> frame = ig.read_table("data/penguins.csv").frame.dropna(subset="body_mass_g")
+    >>> X, y = frame.drop(columns="body_mass_g"), frame["body_mass_g"]
+    >>> round(GradientBoostingRegressor(rounds=50).fit(X, y).score(X, y), 2)
+    0.85
+    """

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 from statistics import mode
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.problem import Loaded, load
-from infogain.analysis.record import Analysis, Reading
+from infogain.analysis.record import OPTIONS, Analysis, Reading
 from infogain.analysis.sources import Source
 from infogain.data.kinds import cells_as, kind_of, value_text
 from infogain.errors import InputError
@@ -24,8 +24,6 @@ from infogain.wording import label_text, listed, quoted
 MAX_ROWS, MAX_COLUMNS = 400, 40
 # A row of names, then rows of cells.
 Rows = list[list[str]]
-# The choices whose value is the name of one column.
-_NAMING = ("target.column", "weights.column", "hold_out.column")
 
 
 def _texts(series: pd.Series) -> list[str]:
@@ -47,7 +45,10 @@ class Editable(NamedTuple):
 
 
 def editable(loaded: Loaded, cache: Cache) -> Editable | None:
-    """None for a table too large. What a wrong type blanked is kept."""
+    """The table's cells as text to edit, or None if it is too large.
+
+    A cell that is blank only because it does not fit its column's type keeps its text.
+    """
     frame, content = loaded.table.frame, loaded.source.content
     if isinstance(content, list):
         return Editable(content, loaded.reading)
@@ -71,6 +72,7 @@ def _as_written(loaded: Loaded, content: bytes) -> Editable | None:
 
 
 def _plainly(loaded: Loaded, cache: Cache) -> Editable:
+    """The cells in our own notation, for a file whose text cannot be used as it stands."""
     frame, as_labels = loaded.table.frame, tuple((name, "category") for name, _ in loaded.reading.types)
     labels = load(loaded.source, replace(loaded.reading, types=as_labels), cache).table.frame
     columns = [_texts(max(frame[name], labels[name], key=pd.Series.count)) for name in frame]
@@ -79,6 +81,7 @@ def _plainly(loaded: Loaded, cache: Cache) -> Editable:
 
 
 def names_line(names: list[str]) -> str:
+    """The names on one line, with commas between, as `with_names` reads them."""
     return ", ".join(_quoted_if_needed(name) for name in names)
 
 
@@ -101,7 +104,7 @@ def _names_in(line: str) -> list[str]:
 
 
 def _renames(content: Rows, names: list[str]) -> dict[str, str]:
-    """A new name renames the column whose place it takes. Where that is not plain, nothing is guessed."""
+    """Each old name's new one: a new name renames the column whose place it takes. Doubt is an error."""
     old, *rows = content
     renames: dict[str, str] = {}
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, names, False).get_opcodes():
@@ -132,15 +135,19 @@ def with_names(content: Rows, analysis: Analysis, line: str) -> tuple[Rows, Anal
     return [names, *cells], analysis
 
 
+def _with_renamed(value: Any, renames: Mapping[str, str]) -> Any:
+    """An option's value under the new names: one column, several, or pairs of a column and a value."""
+    if not isinstance(value, tuple):
+        return renames.get(value)
+    if all(isinstance(item, str) for item in value):
+        return tuple(renames[name] for name in value if name in renames)
+    return tuple((renames[name], own) for name, own in value if name in renames)
+
+
 def _renamed(analysis: Analysis, renames: Mapping[str, str]) -> Analysis:
-    """`renames` has every column that stays. Choices about any other are dropped."""
-    dates = tuple(renames[name] for name in analysis.date_parts if name in renames)
-    analysis = analysis.changed("date_parts", dates)
-    for path in "reading.types", "use", "ranking.segment":
-        kept = tuple((renames[name], value) for name, value in analysis.at(path) if name in renames)
-        analysis = analysis.changed(path, kept)
-    for path in _NAMING:
-        analysis = analysis.changed(path, renames.get(analysis.at(path)))
+    """The analysis under the columns' new names. Choices about a column that `renames` lacks are dropped."""
+    for path in (option.path for option in OPTIONS if option.names_columns):
+        analysis = analysis.changed(path, _with_renamed(analysis.at(path), renames))
     changes = tuple(
         replace(c, attribute=renames.get(c.attribute, c.attribute))
         if isinstance(c, Edit) and c.attribute

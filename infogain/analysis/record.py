@@ -1,21 +1,27 @@
 """Every choice made about a table, as one frozen record of plain values.
 
-To add a choice, give it a field here and a line in `links.SPELLINGS`. A field's default is what a link that
-does not mention it means, so it never changes; `FOR_UPLOADS` is where a better default goes.
+Each field is declared with `option`, and saved files list them in the order that they have here. A default
+is what a link that does not mention the option means, so it never changes: put a better one in `FOR_UPLOADS`.
 """
+# ruff: noqa: RUF009 - `option` is a dataclass field.
 
-from dataclasses import asdict, dataclass, replace
-from functools import reduce
+import sys
+from dataclasses import KW_ONLY, asdict, dataclass, replace
+from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
-from infogain.models.boosting.adaboost import BoostSettings
-from infogain.models.gradient.fitting import GradientSettings
+from infogain.data.kinds import Kind
+from infogain.models.boosting.settings import BoostSettings
+from infogain.models.gradient.settings import GradientSettings
+from infogain.models.kinds import BASELINE, MODEL_KINDS
+from infogain.models.saved.records import Count
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.steering import Edit
+from infogain.options import option, options_of
 from infogain.ranking.grouping import Numeric
 
 Value = TypeVar("Value")
-# Something for each of some columns. Unlike a dict, it can be hashed.
+# Pairs of a column's name and a value. Unlike a dict, they can be hashed.
 ByColumn = tuple[tuple[str, Value], ...]
 # A change by hand: an edit at a node, or the number of steps to which the automatic tree is pruned.
 Change = Edit | int
@@ -23,72 +29,175 @@ Change = Edit | int
 _TREE = TreeSettings(branches="binary", max_leaves=12)
 _GRADIENT = GradientSettings()
 _BOOSTING = BoostSettings(rounds=100, branches="binary")
+_ANY_NUMBER = (-sys.float_info.max, sys.float_info.max)
+_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The arguments of `read_table`. What is None is worked out from the file."""
+    """The arguments of `read_table`. What is None is worked out from the file.
 
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header_row: int | None = None
-    day_first: bool | None = None
-    types: ByColumn[str] = ()
+    Only the types have a link name, since a link opens only samples, whose files need no other help.
+    """
+
+    sheet: str | None = option(None, "The sheet of a workbook.")
+    encoding: str | None = option(None, "The encoding of a text file.")
+    separator: str | None = option(None, "What stands between cells.")
+    decimal: str | None = option(None, "The decimal mark.", saved_type=Literal[".", ","] | None)
+    header_row: int | None = option(None, "The row that holds the names.", saved_type=Count | None)
+    day_first: bool | None = option(None, "Whether a date gives its day before its month.")
+    types: ByColumn[str] = option(
+        (),
+        "Types chosen by hand.",
+        link="types",
+        saved_type=dict[str, Kind],
+        names_columns=True,
+        label="Types",
+    )
 
     def arguments(self) -> dict[str, Any]:
+        """The choices that were made, as keywords for `read_table`."""
         given = asdict(self) | {"types": dict(self.types) or None}
         return {name: value for name, value in given.items() if value is not None}
 
 
 @dataclass(frozen=True)
 class Target:
-    """With no `column`, one is guessed, and with no `event` the class of interest is.
+    """What is predicted."""
 
-    `taken_as` "auto" is a number where the column is continuous. A continuous column taken as classes is
-    parted at `cut`, or else into equal `bands`.
-    """
-
-    column: str | None = None
-    bands: int = 2
-    cut: str = ""
-    taken_as: Literal["classes", "number", "auto"] = "classes"
-    event: str | None = None
+    column: str | None = option(
+        None,
+        "The column to predict. None guesses one.",
+        link="target",
+        names_columns=True,
+        label="Target",
+        help="The column to predict.",
+        clears=("cut", "event", "target_as", *_OF_THE_OUTCOME),
+    )
+    _: KW_ONLY
+    taken_as: Literal["classes", "number", "auto"] = option(
+        "classes",
+        'Whether it is classes or an amount. "auto" is an amount where the column is continuous.',
+        link="target_as",
+        label="Take it as",
+        clears=("event", *_OF_THE_OUTCOME),
+    )
+    bands: int = option(
+        2,
+        "Into how many equal bands a continuous column is parted, when it is taken as classes.",
+        link="bands",
+        between=(2, 10),
+        label="Equal bands",
+        help="Two bands part the rows at the median.",
+        clears=("cut", "event"),
+    )
+    cut: str = option(
+        "",
+        "The value at which it is parted instead, as typed.",
+        link="cut",
+        label="Or cut at",
+        help="A value of your own, written as in the file.",
+        clears=("event",),
+    )
+    event: str | None = option(
+        None,
+        "The class of interest. None guesses one.",
+        link="event",
+        label="Class of interest",
+        help="Rates, lifts and scores speak of this class.",
+    )
 
 
 @dataclass(frozen=True)
 class Weights:
-    """With `counts_rows`, a row stands for as many as its `column` says."""
+    """How much each row counts."""
 
-    column: str | None = None
-    counts_rows: bool = False
+    column: str | None = option(
+        None, "The column of weights.", link="weight", names_columns=True, label="Weight or count column"
+    )
+    counts_rows: bool = option(
+        False,
+        "Whether a row stands for as many rows as its weight says.",
+        link="counts_rows",
+        saved="weight_counts_rows",
+        label="It counts rows",
+        help="On: a row stands for that many alike. Off: it says how much a row matters, as in a survey.",
+    )
 
 
 @dataclass(frozen=True)
 class HoldOut:
-    """`column` orders the rows by time, or names their groups."""
+    """Which rows are kept from the models, to score them."""
 
-    percent: int = 25
-    by: Literal["random", "latest", "group"] = "random"
-    column: str | None = None
+    percent: int = option(
+        25,
+        "The share of the rows that is held out.",
+        link="holdout",
+        between=(0, 50),
+        saved="hold_out_percent",
+        label="Rows held out (%)",
+        help="Kept from every model, to score it fairly.",
+    )
+    by: Literal["random", "latest", "group"] = option(
+        "random",
+        "How those rows are chosen.",
+        link="hold_by",
+        saved="hold_out_by",
+        choices={"random": "At random", "latest": "The latest", "group": "Whole groups"},
+        label="Which rows",
+        help="The latest, if the model is for future rows. Whole groups, if one customer has many rows.",
+        clears=("hold_column",),
+    )
+    column: str | None = option(
+        None,
+        "The column that orders the rows by time, or names their groups.",
+        link="hold_column",
+        saved="hold_out_column",
+        names_columns=True,
+        label="Column",
+    )
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """`segment` has, for a category, the values kept; for any other column, the lowest and the highest."""
+    """How the attributes are ranked, and on which rows."""
 
-    measure: str = "adjusted_gain"
-    numeric: Numeric = "intervals"
-    segment: ByColumn[tuple[str, ...]] = ()
+    measure: str = option(
+        "adjusted_gain",
+        "The measure that orders them.",
+        link="measure",
+        saved="ranking_measure",
+        choices=("adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"),
+        label="Order by",
+        clears=("page",),
+    )
+    numeric: Numeric = option(
+        "intervals",
+        "How a number is cut into groups.",
+        link="numeric",
+        saved="ranking_numbers",
+        choices={"intervals": "Into intervals", "threshold": "At one threshold"},
+        label="Cut numbers",
+        help="Intervals can find U shapes, and match Weka. "
+        "The best single threshold matches the tree’s root.",
+    )
+    segment: ByColumn[tuple[str, ...]] = option(
+        (),
+        "The rows to rank on: for a category the values kept, and for any other column its two bounds.",
+        link="segment",
+        saved_type=dict[str, tuple[str, ...]],
+        names_columns=True,
+        label="Segment",
+        clears=("page",),
+    )
 
 
 @dataclass(frozen=True)
 class HandEdits:
-    """`made_on` is the signature of the automatic tree on which the `changes` were made.
+    """The changes made by hand to a tree. `made_on` is the signature of the tree before any of them.
 
-    `places` say where each was made, in terms that outlast that tree: an edit's node in words, and for
-    pruning a signature. Without them, changes apply to that one tree alone.
+    `places` say where each change was made, so that it can be found again in another tree: for an edit its
+    node in words, and for pruning a signature. Without places, the changes apply to that one tree alone.
     """
 
     made_on: str = ""
@@ -98,46 +207,113 @@ class HandEdits:
 
 @dataclass(frozen=True)
 class Decision:
-    """The `model` that orders the rows, and where the list stops: `by` a `percent`, `rows` or a `cutoff`.
+    """Which rows to act on: a model orders them, and the list stops somewhere."""
 
-    A catch brings in `value`, and an action takes `cost`.
-    """
-
-    model: str = "tree"
-    by: Literal["share", "rows", "cutoff"] = "share"
-    percent: int = 20
-    rows: int = 100
-    cutoff: float | None = None
-    value: float | None = None
-    cost: float | None = None
+    model: str = option(
+        "tree",
+        "The kind of model that orders the rows.",
+        link="model",
+        choices={key: kind.title for key, kind in MODEL_KINDS.items() if key != BASELINE},
+        label="Model",
+        help="The Tree and Boosting pages set each one up. Compare helps to choose.",
+    )
+    by: Literal["share", "rows", "cutoff"] = option(
+        "share",
+        "Which of `percent`, `rows` and `cutoff` ends the list.",
+        link="list_by",
+        choices={"share": "Share", "rows": "Rows", "cutoff": "Cut-off"},
+        label="How far down the list",
+    )
+    percent: int = option(
+        20,
+        "The share listed.",
+        link="top",
+        between=(1, 100),
+        saved="list_percent",
+        label="Top share by score",
+    )
+    rows: int = option(
+        100,
+        "The number of rows listed.",
+        link="top_rows",
+        between=(1, 10**15),
+        saved="list_rows",
+        label="Rows of the whole table",
+    )
+    cutoff: float | None = option(
+        None, "The lowest score listed.", link="cutoff", between=_ANY_NUMBER, label="Lowest score to act on"
+    )
+    value: float | None = option(
+        None,
+        "What a row that is rightly acted on brings in.",
+        link="value",
+        between=_ANY_NUMBER,
+        saved="value_of_catch",
+        label="Value of a catch",
+    )
+    cost: float | None = option(
+        None,
+        "What it costs to act on a row.",
+        link="cost",
+        between=_ANY_NUMBER,
+        saved="cost_of_action",
+        label="Cost of an action",
+    )
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`use` overrules, column by column, what would be set aside. `date_parts` names date columns.
-
-    `booster` is the kind of boosting on show. "auto" is AdaBoost for a lesson's table, and else gradient.
-    """
+    """All the choices. With a table, they decide every result."""
 
     reading: Reading = Reading()
-    use: ByColumn[bool] = ()
+    use: ByColumn[bool] = option(
+        (),
+        "Columns put in or left out by hand.",
+        link="use",
+        saved_type=dict[str, bool],
+        names_columns=True,
+        label="In use",
+    )
     target: Target = Target()
     weights: Weights = Weights()
-    date_parts: tuple[str, ...] = ()
+    date_parts: tuple[str, ...] = option(
+        (),
+        "The date columns that are used by their parts.",
+        link="date_parts",
+        names_columns=True,
+        label="Dates to use by hour, weekday and month",
+        help="The parts take the date’s place. A part is used only if its cycle repeats in the table.",
+    )
     hold_out: HoldOut = HoldOut()
     ranking: Ranking = Ranking()
     tree: TreeSettings = _TREE
-    by_hand: HandEdits = HandEdits()
+    by_hand: HandEdits = option(
+        HandEdits(),
+        "Changes to the tree.",
+        link="changes",
+        saved="by_hand",
+        label="Changes by hand",
+        clears=("step",),
+    )
     boosting: BoostSettings = _BOOSTING
     gradient: GradientSettings = _GRADIENT
-    booster: Literal["adaboost", "gradient", "auto"] = "adaboost"
+    booster: Literal["adaboost", "gradient", "auto"] = option(
+        "adaboost",
+        'The kind of boosting on show. "auto" is AdaBoost for a lesson’s table, and else gradient.',
+        link="booster",
+        label="Method",
+        help="AdaBoost reweighs the rows it misses. "
+        "Gradient boosting fits residuals, and usually does better.",
+        clears=("boosting_tab",),
+    )
     decision: Decision = Decision()
 
     def at(self, path: str) -> Any:
         """The choice at a path such as "tree.max_leaves"."""
-        return reduce(getattr, path.split("."), self)
+        return attrgetter(path)(self)
 
     def changed(self, path: str, value: object) -> "Analysis":
+        """A copy in which the choice at `path` is `value`."""
         return _changed(self, path, value)
 
 
@@ -146,4 +322,5 @@ def _changed(record: Any, path: str, value: object) -> Any:
     return replace(record, **{name: _changed(getattr(record, name), rest, value) if rest else value})
 
 
+OPTIONS = options_of(Analysis)
 FOR_UPLOADS = Analysis(target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True), booster="auto")

@@ -1,18 +1,21 @@
 """How each kind of value is written in a link. Text that is no such value raises one of `UNREADABLE`."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args, get_origin
+
+import msgspec
 
 from infogain.analysis.record import ByColumn, Change, HandEdits
 from infogain.models.trees.steering import Edit
+from infogain.options import Option
 
 UNREADABLE = (LookupError, ValueError, TypeError, OverflowError, RecursionError)
 
 
 class Spelling:
-    """Any text, as it is."""
+    """How a value is read from a link's text, and written as such text. This base takes any text as it is."""
 
     def parse(self, text: str) -> Any:
         return text
@@ -29,7 +32,7 @@ class Name(Spelling):
 
 
 class Names(Spelling):
-    """A JSON list."""
+    """Several names, as a JSON list."""
 
     def parse(self, text: str) -> tuple[str, ...]:
         if not isinstance(names := json.loads(text), list):
@@ -42,6 +45,8 @@ class Names(Spelling):
 
 @dataclass(frozen=True)
 class OneOf(Spelling):
+    """One of some fixed words."""
+
     choices: Collection[str]
 
     def parse(self, text: str) -> str:
@@ -67,6 +72,8 @@ class Between(Spelling):
 
 
 class Flag(Spelling):
+    """True as 1, and False as 0."""
+
     def parse(self, text: str) -> bool:
         return {"1": True, "0": False}[text]
 
@@ -76,22 +83,29 @@ class Flag(Spelling):
 
 @dataclass(frozen=True)
 class PerColumn(Spelling):
-    """A JSON object, of which only the entries that pass `valid` count."""
+    """A JSON object with a value for each column. Values that are not of `value_type` are dropped."""
 
-    valid: Callable[[Any], bool]
+    value_type: Any
+
+    def _is_valid(self, value: object) -> bool:
+        try:
+            msgspec.convert(value, self.value_type)
+        except (msgspec.ValidationError, UnicodeError):
+            return False
+        return True
 
     def parse(self, text: str) -> ByColumn[Any]:
         return tuple(
             (name, tuple(value) if isinstance(value, list) else value)
             for name, value in dict(json.loads(text)).items()
-            if isinstance(name, str) and self.valid(value)
+            if isinstance(name, str) and self._is_valid(value)
         )
 
     def write(self, value: ByColumn[Any]) -> str:
         return json.dumps(dict(value), ensure_ascii=False, separators=(",", ":"))
 
 
-class Changes(Spelling):
+class HandEditsSpelling(Spelling):
     """A JSON list: the signature, then each change, and last any places under "at"."""
 
     def parse(self, text: str) -> HandEdits:
@@ -110,6 +124,23 @@ class Changes(Spelling):
         if value.places:
             entries.append({"at": value.places})
         return json.dumps([value.made_on, *entries], separators=(",", ":"))
+
+
+def spelling_of(option: Option) -> Spelling:
+    """How a link writes an option, which follows from its type."""
+    kind = option.value_type
+    if choices := option.choices or option.literals:
+        return OneOf(tuple(choices))
+    if option.between:
+        low, high = option.between
+        return Between(kind(low), kind(high), option.is_optional)
+    if get_origin(option.saved_type) is dict:
+        return PerColumn(get_args(option.saved_type)[1])
+    if kind is str:
+        return Name() if option.is_optional else Spelling()
+    if kind in (int, float):
+        raise TypeError(f"The option {option.path} needs `between`, the bounds of its control.")
+    return {bool: Flag(), tuple[str, ...]: Names(), HandEdits: HandEditsSpelling()}[kind]
 
 
 def _change(entry: int | list) -> Change:

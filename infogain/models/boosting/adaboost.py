@@ -1,54 +1,31 @@
-"""Run AdaBoost on a Dataset: its settings, early stopping, progress and history."""
+"""Run AdaBoost on a Dataset: early stopping, progress and history."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from numbers import Real
 
 import numpy as np
 
 from infogain.data.dataset import Dataset, require_dataset
 from infogain.data.folds import hold_out
-from infogain.errors import InputError, require_switch, require_whole
-from infogain.information.measures import Criterion
+from infogain.errors import InputError
 from infogain.models.boosting.ensemble import Ending, Ensemble, Vote
 from infogain.models.boosting.history import WeightHistory
 from infogain.models.boosting.rounds import Round, adaboost, misses_of
+from infogain.models.boosting.settings import BoostSettings
 from infogain.models.model import Cells
 from infogain.models.trees.growth import grow
 from infogain.models.trees.history import Training
-from infogain.models.trees.settings import Branches, TreeSettings
+from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.tree import Tree
+from infogain.options import takes_options
 from infogain.progress import Progress
 from infogain.splits import Scratch
 from infogain.wording import counted, quoted
 
 VALIDATION_SHARE = 0.2
 PATIENCE = 30
-MAX_LEARNING_RATE = 10
 _CLEAR_LEAD = 0.05
-
-
-@dataclass(frozen=True)
-class BoostSettings:
-    rounds: int = 50
-    depth: int = 1
-    criterion: Criterion = "entropy"
-    branches: Branches = "multiway"
-    learning_rate: float = 1.0
-    balanced: bool = False
-    early_stopping: bool = False
-
-    def __post_init__(self) -> None:
-        require_whole("rounds", self.rounds, 1)
-        require_whole("depth", self.depth, 1)
-        require_switch("balanced", self.balanced)
-        require_switch("early_stopping", self.early_stopping)
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate <= MAX_LEARNING_RATE):
-            raise InputError(
-                f"learning_rate must be above 0 and at most {MAX_LEARNING_RATE}, not {self.learning_rate!r}."
-            )
 
 
 class _Validation:
@@ -70,6 +47,7 @@ class _Validation:
 
 
 def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None = None) -> Ensemble:
+    """`boost`, from a record of settings and with a progress callback."""
     require_dataset(data)
     if data.schema.is_numeric:
         raise InputError(f"AdaBoost needs classes, and {quoted(data.target)} is a number. Cut it into bands.")
@@ -152,20 +130,33 @@ def _reason(ending: Ending, kept: int, tried: int, settings: BoostSettings) -> s
     return f"Stopped at the limit of {counted(kept, 'round')}."
 
 
-def boost(
-    data: Dataset,
-    rounds: int = 50,
-    depth: int = 1,
-    criterion: Criterion = "entropy",
-    branches: Branches = "multiway",
-    learning_rate: float = 1.0,
-    balanced: bool = False,
-    early_stopping: bool = False,
-) -> Ensemble:
-    """Run AdaBoost (SAMME above two classes) on trees of the given depth.
+@takes_options(BoostSettings, positional=7)
+def boost(data: Dataset, settings: BoostSettings) -> Ensemble:
+    """Fit AdaBoost: a vote of small trees, each fitted with more weight on the rows that the last one missed.
 
-    `balanced` starts each class on the same total weight. `early_stopping` sets a fifth of the rows aside
-    and keeps the rounds up to the one that did best on them.
+    With more than two classes it is SAMME. It ends early at a learner that is perfect, or no better than
+    chance.
+
+    Parameters
+    ----------
+    data : Dataset
+        The training rows. Their target must be classes.
+    {options}
+
+    Returns
+    -------
+    Ensemble
+        The model. Each of its `rounds` has a `learner`, an `error` and an `alpha`, and `stop_reason` says
+        why there are no more.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> table = ig.read_table("data/play_tennis.csv")
+    >>> data = ig.Dataset.from_table(table, "PlayTennis", ["Outlook", "Temperature", "Humidity", "Wind"])
+    >>> model = ig.boost(data, rounds=5)
+    >>> first = model.rounds[0]
+    >>> first.attribute, round(first.error, 3), round(first.alpha, 3)
+    ('Outlook', 0.286, 0.458)
     """
-    settings = BoostSettings(rounds, depth, criterion, branches, learning_rate, balanced, early_stopping)
     return boost_with(data, settings)

@@ -1,22 +1,22 @@
 """Run gradient boosting on a Dataset: first single attributes, then the pairs that help."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from infogain.data.dataset import Dataset, require_dataset
-from infogain.errors import InputError, require_whole
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.bins import axes_of
 from infogain.models.gradient.history import History, places_by_term
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
 from infogain.models.gradient.rounds import LESSON_ROWS, Round, Run, boosting
+from infogain.models.gradient.settings import GradientSettings
 from infogain.models.gradient.stumps import Grid
 from infogain.models.gradient.validation import MAX_ROUNDS, Indices, Trials
+from infogain.options import takes_options
 from infogain.progress import Progress, part_of_progress
 from infogain.wording import counted
 
@@ -24,24 +24,11 @@ from infogain.wording import counted
 BINS, PAIR_BINS = (256, 1024), (24, 16)
 
 
-@dataclass(frozen=True)
-class GradientSettings:
-    pairs: int = 20
-    learning_rate: float = 0.2
-    rounds: int | None = None
-
-    def __post_init__(self) -> None:
-        require_whole("pairs", self.pairs, 0)
-        if self.rounds is not None:
-            require_whole("rounds", self.rounds, 0)
-            if self.rounds > 10 * MAX_ROUNDS:
-                raise InputError(f"rounds must be at most {10 * MAX_ROUNDS:,}.")
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate <= 1):
-            raise InputError(f"learning_rate must be above 0 and at most 1, not {self.learning_rate!r}.")
-
-
 class _Plan(NamedTuple):
-    """The grids that compete in each stage and its rounds; and the validation loss after 0, 1, 2 … of all."""
+    """What the final fit will do: for each stage, the grids that compete and the number of rounds.
+
+    `validation` is the trials' loss after 0, 1, 2 … rounds, and `reason` says why the rounds end.
+    """
 
     stages: list[tuple[list[Grid], int]]
     validation: np.ndarray
@@ -51,6 +38,7 @@ class _Plan(NamedTuple):
 def gradient_boost_with(
     data: Dataset, settings: GradientSettings, progress: Progress | None = None
 ) -> AdditiveModel:
+    """`gradient_boost`, from a record of settings and with a progress callback."""
     require_dataset(data)
     data = data.to_memory(keep_rare=True)
     scale = Amounts().around(data.y, data.weights) if data.schema.is_numeric else Amounts()
@@ -103,7 +91,7 @@ def _planned(data: Dataset, scale: Amounts, settings: GradientSettings, progress
 
 
 def _singles(data: Dataset) -> list[Grid]:
-    """A number with few enough values competes twice: cut in two, and with a branch for each value."""
+    """The grids of single attributes. A number with few values gets two: cut in two, and value by value."""
     axes, freedom = axes_of(data, *BINS), data.objective.freedom(data.totals)
     if data.n_rows >= LESSON_ROWS:
         axes += [replace(a, by_value=True) for a in axes if a.is_ordered and 3 < a.values < BINS[0]]
@@ -129,11 +117,27 @@ def _reason(counts: list[int]) -> str:
     )
 
 
-def gradient_boost(
-    data: Dataset, *, pairs: int = 20, learning_rate: float = 0.2, rounds: int | None = None
-) -> AdditiveModel:
-    """Boost stumps into a baseline, a table for each attribute, and tables for at most so many `pairs`.
+@takes_options(GradientSettings)
+def gradient_boost(data: Dataset, settings: GradientSettings) -> AdditiveModel:
+    """Fit gradient boosting on stumps, summed into a baseline and a table for each attribute or pair.
 
-    It finds the number of rounds by validation. Given `rounds`, it runs that many, on single attributes.
+    Parameters
+    ----------
+    data : Dataset
+        The training rows. Their target may be classes or a number.
+    {options}
+
+    Returns
+    -------
+    AdditiveModel
+        The model. `effects` lists its tables, and `contributions` breaks each row's score down.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> data = ig.Dataset.from_table(ig.read_table("data/german_credit.csv"), "class")
+    >>> model = ig.gradient_boost(data, rounds=20)
+    >>> model.importance().index[0]
+    'checking_status'
     """
-    return gradient_boost_with(data, GradientSettings(pairs, learning_rate, rounds))
+    return gradient_boost_with(data, settings)

@@ -4,9 +4,12 @@ A later release may add a field, whose default must mean what its absence means 
 written, so a file that uses nothing new still opens in older releases, and one that does is refused there.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, defstruct
+
+from infogain.models.trees.settings import TreeSettings
+from infogain.options import options_of
 
 FORMAT = 1
 MAX_PARTS = 200_000
@@ -133,15 +136,13 @@ class Split(Record, frozen=True):
     forced: bool = False
 
 
-class Growth(Record, frozen=True):
-    criterion: Literal["entropy", "gain_ratio", "gini", "error"] = "entropy"
-    branches: Literal["multiway", "binary"] = "multiway"
-    max_depth: int | None = None
-    max_leaves: int | None = None
-    min_leaf_rows: int = 1
-    min_gain: float = 0.0
-    balanced: bool = False
-    cautious: bool = False
+# The settings that a tree was grown with: a field for each of its options.
+Growth: Any = defstruct(
+    "Growth",
+    [(option.name, option.annotation, option.default) for option in options_of(TreeSettings)],
+    bases=(Record,),
+    module=__name__,
+)
 
 
 class Tree(Record, frozen=True, tag_field="kind", tag="tree"):

@@ -17,6 +17,7 @@ from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.tree import Tree
+from infogain.options import options_of
 from infogain.splits import Candidate, Split
 from infogain.wording import quoted
 
@@ -35,18 +36,11 @@ STOPS = {
     "pruned": Stop.PRUNED,
     "waiting": Stop.WAITING,
 }
-_GROWTH_TYPES: dict[str, type] = {
-    **dict.fromkeys(["max_depth", "max_leaves", "min_leaf_rows"], int),
-    **dict.fromkeys(["balanced", "cautious"], bool),
-    "min_gain": float,
-}
 _STOP_NAMES = {stop: name for name, stop in STOPS.items()}
 
 
 def tree_record(tree: Tree) -> records.Tree:
-    growth = copied(tree.settings, records.Growth)
-    for name, kind in _GROWTH_TYPES.items():  # A caller may have given NumPy's numbers, or 1 for True.
-        growth[name] = None if growth[name] is None and kind is int else kind(growth[name] or 0)
+    growth = {o.name: o.plain(getattr(tree.settings, o.name)) for o in options_of(TreeSettings)}
     nodes = tuple(_node_record(node, tree.stops.get(node.id)) for node in tree.nodes)
     return records.Tree(records.Growth(**growth), tuple(map(_split_record, tree.steps)), nodes)
 

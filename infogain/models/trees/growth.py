@@ -7,15 +7,16 @@ import numpy as np
 
 from infogain.data.dataset import ALL, Dataset, Rows, require_dataset
 from infogain.information import measures
-from infogain.information.measures import TIE, Criterion
+from infogain.information.measures import TIE
 from infogain.models.trees.history import Step, Training, training_of
 from infogain.models.trees.nodes import Node, Stop
-from infogain.models.trees.settings import Branches, TreeSettings
+from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.tree import Tree
+from infogain.options import takes_options
 from infogain.progress import Progress
 from infogain.splits import Candidate, Scratch
 
-# A cautious node's estimate is that of its own rows, together with so many that are like its parent.
+# A cautious node's estimate is shrunk towards its parent's, as if it held this many more average rows.
 CLASS_SHRINKAGE_ROWS, AMOUNT_SHRINKAGE_ROWS = 20, 8
 
 
@@ -164,28 +165,34 @@ def grow(
 
 
 def grow_with(data: Dataset, settings: TreeSettings, progress: Progress | None = None) -> Tree:
+    """`grow_tree`, from a record of settings and with a progress callback."""
     require_dataset(data)
     training = training_of(data, settings)
     return grow(training, training.row_weights(), progress)
 
 
-def grow_tree(
-    data: Dataset,
-    criterion: Criterion = "entropy",
-    branches: Branches = "multiway",
-    max_depth: int | None = None,
-    max_leaves: int | None = None,
-    min_leaf_rows: int = 1,
-    min_gain: float = 0.0,
-    balanced: bool = False,
-    *,
-    cautious: bool = False,
-) -> Tree:
-    """Grow a tree, always splitting the leaf whose best split removes the most weighted impurity.
+@takes_options(TreeSettings, positional=7)
+def grow_tree(data: Dataset, settings: TreeSettings) -> Tree:
+    """Grow a decision tree, always splitting the leaf whose best split removes the most impurity.
 
-    Every branch keeps at least `min_leaf_rows` rows. `balanced` gives each class the same total weight. A
-    numeric target's impurity is its variance. A `cautious` tree allows for what each column could gain by
-    luck, keeps its leaves from being tiny, and shrinks their estimates towards their parents'.
+    Parameters
+    ----------
+    data : Dataset
+        The training rows. Their target may be classes or a number.
+    {options}
+
+    Returns
+    -------
+    Tree
+        The model. Its `steps` are the splits in the order made, each with the candidates that it beat.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> table = ig.read_table("data/play_tennis.csv")
+    >>> data = ig.Dataset.from_table(table, "PlayTennis", ["Outlook", "Temperature", "Humidity", "Wind"])
+    >>> tree = ig.grow_tree(data, max_depth=2)
+    >>> tree.steps[0].attribute, tree.n_leaves
+    ('Outlook', 5)
     """
-    limits = max_depth, max_leaves, min_leaf_rows, min_gain
-    return grow_with(data, TreeSettings(criterion, branches, *limits, balanced, cautious))
+    return grow_with(data, settings)

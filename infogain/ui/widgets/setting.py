@@ -1,52 +1,62 @@
-"""One choice of the analysis, as a control that proposes a new record."""
+"""The control for one option of the analysis. Using it proposes a new Analysis record."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from infogain.analysis.links import SPELLINGS
+from infogain.analysis.links import LINKED, SPELLINGS
 from infogain.ui.state import session
 from infogain.ui.widgets import fields
 from infogain.ui.widgets.decimals import decimal
 from infogain.ui.widgets.view import forget
 
-# In another tree, the same place would be a node that the user never chose.
+# A change to these parts of the record grows another tree, in which the chosen node would be another node.
 _SHAPING_THE_TREE = {"reading", "use", "target", "weights", "date_parts", "hold_out", "tree"}
 _PLACES_IN_THE_TREE = ("node", "zoom", "force", "threshold")
 _PLACES_IN_A_TALK = ("step", "round", "gradient_round", "beat", "guess")
 
 
-@dataclass(frozen=True)
 class Setting:
-    """`key` is its name in `links.SPELLINGS`, which gives its place in the record and its range.
+    """The option whose link name is `key`. Any other argument overrules what its declaration says."""
 
-    A change puts the settings and options named in `clears` back to their defaults.
-    """
-
-    key: str
-    label: str
-    titles: Mapping[Any, str] | Collection[str] = ()
-    _: KW_ONLY
-    help: str | None = None
-    clears: tuple[str, ...] = ()
+    def __init__(
+        self,
+        key: str,
+        label: str = "",
+        titles: Mapping[Any, str] | Collection[str] = (),
+        *,
+        help: str | None = None,
+        clears: tuple[str, ...] = (),
+    ) -> None:
+        self.key, self.option = key, LINKED[key]
+        self.label, self.titles = (
+            label or self.option.label,
+            titles or self.option.choices or self.option.literals,
+        )
+        self.help, self.clears = help or self.option.help, clears or self.option.clears
 
     def get(self) -> Any:
-        return session.analysis().at(SPELLINGS[self.key][0])
+        return session.analysis().at(self.option.path)
 
     def set(self, value: Any) -> None:
+        """Change the option, and put what it `clears` back to the table's defaults."""
         analysis, defaults = session.analysis(), session.workspace().defaults
-        for path in (SPELLINGS[key][0] for key in self.clears if key in SPELLINGS):
+        for path in (LINKED[key].path for key in self.clears if key in LINKED):
             analysis = analysis.changed(path, defaults.at(path))
         forget(*self.clears)
-        if SPELLINGS[self.key][0].partition(".")[0] in _SHAPING_THE_TREE:
+        if self.option.path.partition(".")[0] in _SHAPING_THE_TREE:
             forget(*_PLACES_IN_THE_TREE)
         if self.key in ("target", "target_as"):
             forget(*_PLACES_IN_A_TALK)
-        session.propose(analysis.changed(SPELLINGS[self.key][0], value))
+        session.propose(analysis.changed(self.option.path, value))
 
     def put(self, column: str, value: Any) -> None:
-        """For a setting that is made column by column."""
+        """Change one column's value, in an option that has a value for each."""
         self.set(tuple({**dict(self.get()), column: value}.items()))
+
+    def show(self) -> None:
+        """Draw the control that suits the option's type."""
+        by_type: dict[type, Any] = {bool: self.toggle, int: self.number, float: self.decimal}
+        by_type.get(self.option.value_type, self.select if self.titles else self.text)()
 
     def select(self, **looks: Any) -> Any:
         fields.select(self.key, self.label, self.titles, self.get(), self.set, help=self.help, **looks)
@@ -58,9 +68,8 @@ class Setting:
 
     def number(self, **looks: Any) -> Any:
         span: Any = SPELLINGS[self.key][1]
-        fields.number(
-            self.key, self.label, span.low, span.high, self.get(), self.set, help=self.help, **looks
-        )
+        looks = {"help": self.help, "unset": self.option.unset, **looks}
+        fields.number(self.key, self.label, span.low, span.high, self.get(), self.set, **looks)
         return self.get()
 
     def decimal(self) -> None:

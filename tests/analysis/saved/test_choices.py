@@ -36,7 +36,7 @@ def paths_of(record, above=""):
 
 
 def test_the_file_holds_every_choice():
-    """A new field of the record needs a line in `Choices`, in infogain/analysis/saved/choices.py."""
+    """Two options with one saved name would fail here."""
     assert sorted(paths_of(Analysis())) == sorted(PATHS.values())
     assert [field.name for field in dataclasses.fields(HandEdits)] == ["made_on", "changes", "places"]
     assert [field.name for field in dataclasses.fields(ig.Edit)] == [
