@@ -19,8 +19,8 @@ if nothing_to_predict := findings.one_class(study.data):
 answer, toolbar = st.container(), layout.toolbar()
 if not study.data.schema.is_numeric:
     with toolbar:
-        controls.booster_control(study.booster)
-if study.booster == "gradient":
+        controls.booster_control(study.models.booster)
+if study.models.booster == "gradient":
     gradient_page(study, answer, toolbar)
 else:
     adaboost_page(study, answer, toolbar)

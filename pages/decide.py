@@ -25,7 +25,7 @@ answer = st.container()
 with (toolbar := layout.toolbar()):
     panels.model_control(study)
 
-listing = study.listing()
+listing = study.decision.listing()
 with toolbar:
     panels.depth_control(listing)
     panels.call_list_button(study)

@@ -26,17 +26,17 @@ with (toolbar := layout.toolbar()):
         controls.NUMERIC.segments()
     segment_picker(study)
 
-filters = study.filters
-data, ranking = study.segment(filters), study.ranking(filters)
+result = study.ranking.in_segment().result()
+data, ranking = result.data, result.table
 if ranking.empty:
     text.info("No attribute is left to rank. Put one back, or widen the segment.")
-    panels.warnings_panel(study, filters)
+    panels.warnings_panel(study)
     st.stop()
 with answer:
-    text.headline(drivers.leader(study, filters))
-    notes = [drivers.few_rows(study, filters), drivers.extreme_rows(study, filters), coarsened(data)]
-    if filters:
-        text.say(f"Within the {counted(data.n_rows, 'row')} where {drivers.segment_words(study, filters)}.")
+    text.headline(drivers.leader(result))
+    notes = [drivers.few_rows(result), drivers.extreme_rows(result, study.problem), coarsened(data)]
+    if result.conditions:
+        text.say(f"Within the {counted(data.n_rows, 'row')} where {drivers.segment_words(result)}.")
     if any(notes):
         text.caption(" ".join(notes))
 
@@ -46,12 +46,12 @@ if len(ranking) > BARS:
         pages = math.ceil(len(ranking) / BARS)
         page = Number("page", f"Page (1 to {pages})", 1, 1, pages).field(width=130)
 
-names, top = list(ranking["attribute"]), drivers.leading(study, filters)
+names, top = list(ranking["attribute"]), result.leader
 attribute = Choice("attribute", "Attribute", top.attribute if top else names[0], names)
 
 skipped = (page - 1) * BARS
 in_chart = names[skipped : skipped + BARS]
-panels.bars_chart(attribute, study, filters, in_chart, skipped)
+panels.bars_chart(attribute, result, in_chart, skipped)
 
 if aside := [f"{quoted(name)} ({title})" for name, title, _ in panels.set_aside(study)]:
     text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")
@@ -60,10 +60,10 @@ warnings = len(drivers.suspects(ranking))
 layout.tabs(
     "ranking_tab",
     {
-        "Why": lambda: panels.why_panel(attribute, study, filters, in_chart),
-        f"Warnings ({warnings})" if warnings else "Warnings": lambda: panels.warnings_panel(study, filters),
-        "Pairs": lambda: panels.pairs_panel(study, filters),
-        "Table": lambda: panels.table_panel(study, filters),
-        "Python": lambda: layout.python(ranking_snippet(study, filters)),
+        "Why": lambda: panels.why_panel(attribute, result, study, in_chart),
+        f"Warnings ({warnings})" if warnings else "Warnings": lambda: panels.warnings_panel(study),
+        "Pairs": lambda: panels.pairs_panel(study.ranking.in_segment()),
+        "Table": lambda: panels.table_panel(result),
+        "Python": lambda: layout.python(ranking_snippet(study)),
     },
 )

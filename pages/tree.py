@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from infogain.explain import growth
+from infogain.explain import findings, growth
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import tree_snippet
 from infogain.ui.panels import scores, steering
@@ -18,11 +18,11 @@ answer = st.container()
 with (toolbar := layout.toolbar()):
     controls.tree_controls(study)
 
-tree = study.tree()
+tree = study.trees.current()
 with toolbar:
     step = layout.player(panels.step_option(tree))
 with answer:
-    text.headline(growth.answer(study))
+    text.headline(findings.one_class(study.data) or growth.answer(study.models.result(tree)))
 
 with st.container():
     panels.picture(tree, step, study)

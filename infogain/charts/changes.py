@@ -14,7 +14,7 @@ _MOST_GROUPS = 11
 
 
 def then_and_now(comparison: Comparison) -> go.Figure:
-    """Past a limit, the labels that moved least share a bar."""
+    """Bars of a column's shares in training and now. Of many labels, those that moved least share a bar."""
     table = np.array([shares(comparison.before), shares(comparison.now)])
     held = np.flatnonzero(table.any(axis=0))
     shown = np.sort(held[np.argsort(-np.abs(table[1] - table[0])[held], kind="stable")][:_MOST_GROUPS])

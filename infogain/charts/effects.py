@@ -30,7 +30,7 @@ _OTHER_STROKES = [(MUTED, "dot"), (ALERT, "dash")]
 def effect_chart(
     model: AdditiveModel, term: Term, event: int, others: Mapping[str, Term] | None = None
 ) -> go.Figure:
-    """`others` are the same term at other rounds, to be drawn behind it."""
+    """One term's effects as a curve, bars or a heat map. `others` are earlier rounds, drawn behind it."""
     effects, title = model.towards(event, term.effects), effect_title(model.schema, event)
     if len(term.groups) == 2:
         return _heat_map(term, effects, title)
@@ -77,7 +77,7 @@ def _bars(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], tit
 
 
 def _rows_axis(labels: Sequence[str], width: int, title: str, room_for: int) -> Trace:
-    """A few bars do not swell to fill the chart."""
+    """An axis of labels with room for at least `room_for`, so that a few bars stay thin."""
     rows = style.label_axis(labels, width, title, range=[max(len(labels), room_for) - 0.5, -0.5])
     rows["title"]["standoff"] = 18
     return rows
@@ -165,7 +165,7 @@ def _ticks(field: Field, low: float, high: float) -> dict[float, str]:
 
 
 def _heat_axis(groups: Groups, most: int) -> Trace:
-    """Ranges are marked at their bounds, and labels at their cells."""
+    """A heat map's axis, which marks ranges at their bounds and labels at their cells."""
     name = text(groups[0].attribute, 28)
     if groups[0].kind == "category" or len(groups) <= 3:
         return style.label_axis([_short(group, 16) for group in groups], 16, name)
@@ -179,7 +179,7 @@ def _heat_axis(groups: Groups, most: int) -> Trace:
 
 
 def _heat_map(term: Term, effects: np.ndarray, title: str) -> go.Figure:
-    """Labels go down the side, where they have room. A cell with no training rows is left empty."""
+    """A pair's effects as a heat map. Labels go down the side, and a cell with no rows is left empty."""
     tips, (down, across), seen = _tips(term, effects), term.groups, np.where(term.rows > 0, effects, np.nan)
     if across[0].kind == "category" and (down[0].kind != "category" or len(across) > len(down)):
         tips, seen, down, across = tips.T, seen.T, across, down
@@ -208,7 +208,7 @@ def _heat_map(term: Term, effects: np.ndarray, title: str) -> go.Figure:
 
 
 def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figure:
-    """A click gives a term's name. `longest` keeps the axis still while the rounds go by."""
+    """A bar for each term's strength, which a click names. `longest` fixes the axis across rounds."""
     top = [term for term in terms[:_MOST_TERMS] if term.strength]
     if shown not in [term.name for term in top]:
         top[_MOST_TERMS - 1 :] = [term for term in terms if term.name == shown]
@@ -233,7 +233,7 @@ def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figur
 
 
 def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Figure:
-    """From the baseline, by each push in turn, to the row's score."""
+    """One row's score as a waterfall: the baseline, and then each push in turn."""
     start, sizes = float(model.towards(event, model.baseline)), np.array([push.size for push in pushes])
     reached = start + np.append(0, sizes.cumsum())
     labels, last = ["Baseline", *(push.label for push in pushes), "This row"], len(pushes) + 1

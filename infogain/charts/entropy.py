@@ -19,11 +19,12 @@ _MAX_GROUPS = 200
 
 
 def _count_and_share(count: float, total: float) -> str:
-    """Probabilities are their own shares."""
+    """A count with its share, or a probability alone."""
     return f"{count:,.10g}" + ("" if count < 1 and np.isclose(total, 1) else f" ({count / total:.0%})")
 
 
 def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) -> go.Figure:
+    """A bar for each class's count."""
     shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
     bars = [
         style.class_bar(
@@ -110,6 +111,7 @@ def entropy_parts(names: Sequence[str], counts: np.ndarray, nats: bool) -> go.Fi
 
 
 def impurity_curves(first_class: str, share: float, nats: bool) -> go.Figure:
+    """Entropy, Gini and error against the first class's share, with `share` marked."""
     shares = np.append(np.linspace(0, 1, 201), share)
     traces = []
     curves: tuple[tuple[measures.Criterion, str, str, str], ...] = (
@@ -135,6 +137,7 @@ def impurity_curves(first_class: str, share: float, nats: bool) -> go.Figure:
 
 
 def block_coding(codes: Sequence[BlockCode], floor: float) -> go.Figure:
+    """Bits per symbol as blocks grow, above the entropy as their `floor`."""
     lengths = [code.length for code in codes]
     dots = {"mode": "lines+markers", "hovertemplate": "%{y:.5f} bits per symbol<extra></extra>"}
     traces = [

@@ -47,7 +47,7 @@ def _point(x: float, y: float, name: str, colour: str = ALERT, symbol: str = "di
 
 
 def _curve(ranked: Ranked, shares: np.ndarray, values: np.ndarray, words: list[str]) -> Trace:
-    """Where a list can stop at only a few places, dots show them."""
+    """A line along the list, with a dot at each place where it can stop if there are few."""
     hover = style.hover(
         f"Top {percent(share)}: {text(said)}" for share, said in zip(shares, words, strict=True)
     )
@@ -58,11 +58,12 @@ def _curve(ranked: Ranked, shares: np.ndarray, values: np.ndarray, words: list[s
 
 
 def gains_curve(listing: Listing, height: int = 330) -> go.Figure:
+    """The gains curve of a call list, with its cut-off marked."""
     return gains_of(listing.judged, listing, height)
 
 
 def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) -> go.Figure:
-    """Where amounts can be negative, shares of their total mean nothing, so it draws the top rows' mean."""
+    """How much the top rows by score hold. Where amounts can be negative, it draws their mean."""
     ranked, stops = scores.ranked, [listing.share] if listing else []
     shares, outcome = _shares(ranked, *stops), listing.model.schema.outcome if listing else None
     if has_shares(scores):
@@ -96,6 +97,7 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
 
 
 def profit_curve(listing: Listing, best: Listing, stakes: Stakes) -> go.Figure:
+    """Profit by how far down the list one goes, with the chosen and the best cut-off."""
     ranked = listing.judged.ranked
     shares = _shares(ranked, listing.share, best.share)
     profits = stakes.profit(ranked.top(shares))
@@ -115,7 +117,7 @@ def _whiskers(sums: Sums, colour: str) -> Trace:
 
 
 def calibration(by_model: Mapping[str, Ranked], listing: Listing) -> go.Figure:
-    """Each model's bands of rows: what it said of them, against what happened."""
+    """For each model, the mean score of each band of rows against what happened to them."""
     scores, schema, traces, ends = listing.judged, listing.model.schema, [], []
     for place, (name, ranked) in enumerate(by_model.items()):
         count = int(np.clip(ranked.whole.rows // _ROWS_IN_A_BAND, 2, 10))
@@ -142,7 +144,7 @@ def calibration(by_model: Mapping[str, Ranked], listing: Listing) -> go.Figure:
 
 
 def predicted_against_actual(listing: Listing, predicted: np.ndarray, actual: np.ndarray) -> go.Figure:
-    """The means of bands of all the judged rows, over some of those rows."""
+    """Some rows as points, under a line through the means of bands of all the judged rows."""
     dots = {
         "type": "scatter",
         "mode": "markers",

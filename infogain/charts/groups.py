@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import Filters
+from infogain.analysis.results import RankingResult
 from infogain.charts import style
 from infogain.charts.ranking import on_axis
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
@@ -25,18 +24,18 @@ _HISTOGRAM_BINS = 30
 _Z = 1.96
 
 
-def why_chart(study: Study, attribute: str, filters: Filters = (), most: int = MAX_GROUPS) -> go.Figure:
+def why_chart(result: RankingResult, attribute: str, most: int = MAX_GROUPS) -> go.Figure:
     """Each group's mean, its rate of the class of interest, or its share of every class."""
-    outline, schema = study.outline(attribute, filters, most), study.data.schema
-    if study.interest is None:
+    outline, schema = result.outline(attribute, most), result.data.schema
+    if result.interest is None:
         return class_shares(outline.sums.table, outline.labels, schema.class_names, outline.sums.rows)
-    return _means(outline, schema) if schema.is_numeric else _rates(outline, schema, study.interest)
+    return _means(outline, schema) if schema.is_numeric else _rates(outline, schema, result.interest)
 
 
 def _by_group(
     traces: list[style.Trace], labels: Sequence[str], rows: np.ndarray, across: style.Trace, margin: int = 24
 ) -> go.Figure:
-    """The groups down the side, each over its size."""
+    """A figure with a row for each group, whose label also gives its size."""
     side = style.rows_axis(labels, 26)
     side["ticktext"] = [
         f'{label}<br><span style="font-size:12px">{count:,.10g} row{"" if count == 1 else "s"}</span>'
@@ -72,7 +71,7 @@ def _overall(outline: Outline, level: str) -> style.Trace:
 
 
 def _means(outline: Outline, schema: Schema) -> go.Figure:
-    """Dots, since the means may lie far from zero, or on both sides of it."""
+    """Each group's mean as a dot with its interval. Bars would mislead, as means may lie far from zero."""
     means, rows = outline.levels, outline.effective_rows
     variances = outline.sample.objective.impurity(outline.sums.table)
     reach = _Z * np.sqrt(np.where(rows >= 2, variances / np.maximum(rows - 1, 1), 0))

@@ -18,6 +18,8 @@ _AMOUNT, _GREY = 1, 7  # Places in the palette of classes.
 
 
 class Looks(ABC):
+    """How a tree's nodes are drawn and labelled."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
 
@@ -46,6 +48,8 @@ class Looks(ABC):
 
 
 class ByClass(Looks):
+    """Nodes that show the share of each class."""
+
     def bars(self, shown: list[Placed]) -> list[Trace]:
         shares = np.array([placed.node.shares for placed in shown])
         lefts, rows = np.array([(placed.x - BAR / 2, placed.row) for placed in shown]).T
@@ -83,7 +87,7 @@ class ByClass(Looks):
 
 
 class ByLevel(Looks):
-    """A bar is as long as its node's level. It starts from zero, unless all would then look alike."""
+    """Nodes that show a rate or a mean as a bar. Bars start at zero, unless all would then look alike."""
 
     def __init__(self, tree: Tree, interest: int) -> None:
         super().__init__(tree)

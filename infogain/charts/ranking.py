@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import Filters
+from infogain.analysis.results import RankingResult
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
 from infogain.data.columns import Column
@@ -24,36 +23,36 @@ def _figure_text(value: float, is_share: bool) -> str:
     return f"{value:.4f}" if 0 < value < 0.01 else f"{max(value, 0):.3f}"
 
 
-def _bar_label(row: Any, study: Study) -> str:
-    is_share = study.data.schema.is_numeric or study.measure == "share"
-    label, whole = (_figure_text(getattr(row, name), is_share) for name in (study.measure, "gain"))
-    if study.measure == "adjusted_gain" and study.is_tiny and label != whole:
+def _bar_label(row: Any, result: RankingResult) -> str:
+    is_share = result.data.schema.is_numeric or result.measure == "share"
+    label, whole = (_figure_text(getattr(row, name), is_share) for name in (result.measure, "gain"))
+    if result.measure == "adjusted_gain" and result.is_tiny and label != whole:
         label += f" of {whole}"
     return f"{label}  ⚠ {_SHORT_FLAGS[row.warnings[0]]}" if row.warnings else label
 
 
-def _tip(row: Any, study: Study, filters: Filters) -> str:
-    digits, noun = (".2%", "variance explained") if study.data.schema.is_numeric else (".5f", "gain")
+def _tip(row: Any, result: RankingResult) -> str:
+    digits, noun = (".2%", "variance explained") if result.data.schema.is_numeric else (".5f", "gain")
     lines = [f"<b>{text(row.attribute)}</b>", f"{noun} {row.gain:{digits}}, by chance {row.chance:{digits}}"]
     if drivers.has_contrast(row.warnings):
-        lines += map(text, textwrap.wrap(drivers.contrast(study, row.attribute, filters), 44))
+        lines += map(text, textwrap.wrap(drivers.contrast(result, row.attribute), 44))
     return "<br>".join([*lines, *(f"⚠ {FLAG_TITLES[flag]}" for flag in row.warnings)])
 
 
-def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 0) -> go.Figure:
-    """A bar for each of `n` attributes. Its chance part is drawn in the measure's own proportion."""
-    ranking, measure = drivers.shown_ranking(study, filters).iloc[skip : skip + n], study.measure
+def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figure:
+    """A bar for each of `n` attributes, with the part that chance would give shaded."""
+    ranking, measure = drivers.shown_ranking(result).iloc[skip : skip + n], result.measure
     rows, names, is_numeric = (
         list(ranking.itertuples()),
         list(ranking["attribute"]),
-        study.data.schema.is_numeric,
+        result.data.schema.is_numeric,
     )
     gain, chance = ranking["gain"].to_numpy(), ranking["chance"].to_numpy()
     whole = gain if measure == "adjusted_gain" else ranking[measure].to_numpy()
     luck = whole * np.divide(np.minimum(chance, gain), gain, out=np.zeros(len(gain)), where=gain > 0)
     is_suspect = [bool(set(row.warnings) - {"chance"}) for row in rows]
-    widest, labels = whole.max(initial=0) or 1, [_bar_label(row, study) for row in rows]
-    tips = hover(_tip(row, study, filters) for row in rows)
+    widest, labels = whole.max(initial=0) or 1, [_bar_label(row, result) for row in rows]
+    tips = hover(_tip(row, result) for row in rows)
 
     def bars(name: str, lengths: np.ndarray, marker: style.Trace, **trace: Any) -> style.Trace:
         given = {"x": lengths, "y": np.arange(len(rows)), "customdata": names, "name": name, "marker": marker}
@@ -68,7 +67,7 @@ def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 
         bars("", widest - whole, {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, showlegend=False)
     )
     words, margin = style.end_labels(whole, labels, widest)
-    title = drivers.measure_titles(study)[measure]
+    title = drivers.measure_titles(result.data.schema)[measure]
     in_bits = not is_numeric and measure in ("adjusted_gain", "gain")
     return figure(
         [*traces, words],
@@ -80,7 +79,7 @@ def ranking_chart(study: Study, n: int = 15, filters: Filters = (), skip: int = 
 
 
 def pair_map(pairs: Pairs) -> go.Figure:
-    """The lower triangle. A number stands in each cell that luck is unlikely to explain."""
+    """A heat map of what each pair adds. A cell has its figure where luck is unlikely to explain it."""
     names, size, is_numeric = pairs.attributes, len(pairs.attributes), pairs.sample.is_numeric
     alone, together, extra = (gains / pairs.unit for gains in (pairs.alone, pairs.together, pairs.extra))
     digits = ".1%" if is_numeric else ".3f"

@@ -19,7 +19,7 @@ _LOOKS = [
 
 
 def round_effect(model: AdditiveModel, number: int, event: int, name: str = "") -> go.Figure:
-    """The term of this `name`, or the one that round `number` changes, as it stands after that round."""
+    """The term called `name`, or else the one that round `number` changes, as it stands after that round."""
     history = model.require_history()
     changed = history.stump(number).name
     final = next(term for term in model.terms if term.name == (name or changed))
@@ -32,6 +32,7 @@ def round_effect(model: AdditiveModel, number: int, event: int, name: str = "") 
 
 
 def residual_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray) -> go.Figure:
+    """Each named row's residual before and after a round."""
     pairs = zip(names, before, after, strict=True)
     tips = hover(f"{text(name)}<br>{effect_text(old)} → {effect_text(new)}" for name, old, new in pairs)
     bars = [
@@ -49,7 +50,7 @@ def residual_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray) -
 
 
 def residual_histogram(before: np.ndarray, after: np.ndarray | None, repeats: np.ndarray | None) -> go.Figure:
-    """The farthest rows share the outer bars."""
+    """A histogram of the residuals before and after a round. The outer bars take the farthest rows."""
     low, high = np.quantile(before, [0.002, 0.998])
     edges = np.histogram_bin_edges([low, high], 30)
     bar = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "hovertemplate": "%{y:,} rows<extra></extra>"}

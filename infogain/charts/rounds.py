@@ -85,7 +85,7 @@ def margin_curves(margins: Mapping[int, np.ndarray]) -> go.Figure:
 
 
 def vote_steps(model: Ensemble, voted: np.ndarray, winner: int) -> go.Figure:
-    """One row's vote. An alpha counts up where its learner says `winner`, and down for the closest rival."""
+    """One row's vote as a running sum of alphas: up for `winner`, and down for its closest rival."""
     alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.schema.class_names
     totals = np.bincount(voted, alphas, len(names))
     totals[winner] = -1

@@ -18,7 +18,7 @@ _STROKES = {"Training": (MUTED, "dash"), "Held out": (ACCENT, "solid")}
 
 
 def stage_curves(curves: Mapping[str, np.ndarray], stage: str, title: str, current: int | None) -> go.Figure:
-    """Each curve has a value after 0, 1, 2 … stages."""
+    """A line for each curve, which has a value after 0, 1, 2 … steps or rounds."""
     last = len(next(iter(curves.values()))) - 1
     stages = np.unique(np.linspace(0, last, _MAX_POINTS).round().astype(int))
     traces = [
@@ -45,7 +45,7 @@ def stage_curves(curves: Mapping[str, np.ndarray], stage: str, title: str, curre
 
 
 def confusion_map(confusion: np.ndarray, names: Sequence[str]) -> go.Figure:
-    """Shaded by each true class's shares, so that a rare class shows as plainly as a common one."""
+    """The confusion matrix, shaded by shares of each true class so that a rare one shows plainly."""
     shown = np.sort(np.argsort(-confusion.sum(axis=1), kind="stable")[:_MAX_CLASSES])
     counts, labels = confusion[np.ix_(shown, shown)], [names[k] for k in shown]
     shares = np.nan_to_num(ratio(counts, confusion[shown].sum(axis=1, keepdims=True)))

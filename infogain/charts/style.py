@@ -52,7 +52,7 @@ def fill(colour: str | list[str], pattern: str | list[str] = "") -> Trace:
 
 
 def class_fill(index: int) -> Trace:
-    """A pattern as well as a colour, so that nothing is told by colour alone."""
+    """A class's colour and pattern, so that nothing is told by colour alone."""
     return fill(class_colour(index), _PATTERNS[index % len(_PATTERNS)])
 
 
@@ -66,7 +66,7 @@ def class_bar(index: int, names: Sequence[str], **trace: Any) -> Trace:
 
 
 def hover(lines: Iterable[str]) -> Trace:
-    """`lines` are escaped already."""
+    """The trace settings that show `lines` as tooltips. They must be escaped already."""
     return {"hovertext": list(lines), "hoverinfo": "text"}
 
 
@@ -83,7 +83,7 @@ def rule(axis: str, at: float, colour: str = MUTED, dash: str = "dot") -> Trace:
 
 
 def end_labels(ends: Any, labels: Sequence[str], high: float, low: float = 0) -> tuple[Trace, int]:
-    """Escaped words after each row's bar, and the right margin in which they fit on the narrowest screen."""
+    """A trace of escaped labels after the bars' `ends`, and the right margin that they need."""
     spare = [_NARROWEST_PLOT * (high - end) / (high - low) for end in ends]
     margin = max(
         (14 + _LETTER * len(label) - free for label, free in zip(labels, spare, strict=True)), default=0
@@ -106,7 +106,7 @@ def axis(title: str = "", **settings: Any) -> Trace:
 
 
 def label_axis(labels: Sequence[str], width: int = 32, title: str = "", **settings: Any) -> Trace:
-    """Labels at 0, 1, 2 … so that two which look alike, or look like dates, keep their own places."""
+    """An axis with labels at 0, 1, 2 …, so that ones that look alike or like dates keep their places."""
     ticks = {"tickvals": list(range(len(labels))), "ticktext": [text(label, width) for label in labels]}
     return axis(title, showgrid=False, **ticks, **settings)
 

@@ -46,7 +46,7 @@ def _caption(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:
 
 
 def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str = "solid") -> Trace:
-    """Down or up from the parent, round a corner, and across to the child."""
+    """The line from a parent to its child, with one rounded corner."""
     bend = 0.4 if placed.row > parent.row else -0.4
     path = (
         f"M{parent.x},{parent.row + bend} L{parent.x},{placed.row - bend} "
@@ -56,8 +56,8 @@ def _edge(placed: Placed, parent: Placed, colour: str, width: float, dash: str =
     return {"type": "path", "path": path, "line": stroke, "layer": "below"}
 
 
-def _with_understudies(tree: Tree, shown: list[Placed]) -> list[Placed]:
-    """Bars in the order of their nodes. One yet to come copies its parent's, so that it glides from there."""
+def _bars_for_gliding(tree: Tree, shown: list[Placed]) -> list[Placed]:
+    """A bar for every node. One not yet grown copies its parent's, so that it glides out from there."""
     standing = {placed.node.id: placed for placed in shown}
     for node in tree.nodes[:_GLIDING_NODES]:
         standing.setdefault(node.id, standing.get(node.parent.id, shown[0]) if node.parent else shown[0])
@@ -73,7 +73,7 @@ def close_layout(tree: Tree, focus: Node, interest: int | None) -> Layout:
 
 
 def layout_for(tree: Tree, top: Node | None, focus: Node | None, interest: int | None = None) -> Layout:
-    """Where `focus` lies too deep under `top` to be drawn, the picture starts further down."""
+    """The layout of the tree under `top`. It starts further down if `focus` would not be reached."""
     top = top or tree.nodes[0]
     characters = looks_of(tree, interest).leaf_characters(top)
     layout = lay_out(tree, top, focus, max(characters, 12 if tree.n_leaves > 6 else 0))
@@ -140,7 +140,7 @@ def draw_tree(
     }
     row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
     return figure(
-        [*looks.bars(_with_understudies(tree, shown)), targets],
+        [*looks.bars(_bars_for_gliding(tree, shown)), targets],
         50 + row_height * (layout.rows + 0.4),
         barmode="overlay",
         showlegend=True,

@@ -22,7 +22,7 @@ _LINE, _SHORT_LINE = 28, 11  # The most characters on a line of a label, and the
 
 @dataclass
 class Placed:
-    """`x` is the middle of the node's bar, in pixels. `label` holds the lines on the edge into it."""
+    """A node's place. `x` is the middle of its bar in pixels, and `label` the lines on the edge into it."""
 
     node: Node
     parent: "Placed | None"
@@ -38,7 +38,7 @@ class Placed:
 
 @dataclass(frozen=True)
 class Layout:
-    """`nodes` start with the top one, and each comes before its children."""
+    """The placed nodes, each before its children."""
 
     nodes: list[Placed]
     rows: int
@@ -94,7 +94,7 @@ def _arranged(
 
 
 def _edge_text(node: Node, room: int) -> str:
-    """Names as many of a subset's values as fit."""
+    """The words on the edge into a node, with as many of a subset's values as fit."""
     if node.via is None:
         return ""
     condition = node.via.condition(node.branch)
@@ -121,7 +121,7 @@ def _wrapped(node: Node, width: int) -> tuple[str, ...]:
 def lay_out(
     tree: Tree, top: Node, focus: Node | None, leaf_characters: int, width: int = MAX_WIDTH
 ) -> Layout:
-    """As many levels as fit `width`. `leaf_characters` is the length of the text beside a leaf."""
+    """A layout of as many levels as fit `width`. `leaf_characters` is the length of a leaf's text."""
     for levels in range(MAX_LEVELS, 2, -1):
         layout = _spaced(
             _arranged(top, None, _opened(tree, top, focus, levels), 0), leaf_characters, width - _SPARE

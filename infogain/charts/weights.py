@@ -20,7 +20,7 @@ _MISSED = {"name": "After: missed, so heavier", "marker": style.fill(ALERT, "x")
 
 
 def round_weights(model: Ensemble, number: int, problem: Problem, is_done: bool = True) -> go.Figure:
-    """The weights before and after a round. Until it `is_done`, nothing tells which rows it misses."""
+    """The weights before and after a round. Unless it `is_done`, the misses are not shown."""
     before, data = model.weights(number - 1), model.data
     after, misses = (model.weights(number), model.rounds[number - 1].misses()) if is_done else (before, None)
     if len(data) > MAX_ROW_BARS:
@@ -29,7 +29,7 @@ def round_weights(model: Ensemble, number: int, problem: Problem, is_done: bool 
 
 
 def _keys(misses: np.ndarray | None) -> list[style.Trace]:
-    """The legend, apart from the bars, which must keep their places in a trace if they are to glide."""
+    """Empty traces for the legend, so that each bar keeps its place in one trace and can glide."""
     looks = [] if misses is None else [_BEFORE, _RIGHT, _MISSED]
     return [{"type": "bar", "x": [None], "y": [None], **look} for look in looks]
 
@@ -108,7 +108,7 @@ def weight_map(found: Hardness, names: Sequence[str]) -> go.Figure:
 
 
 def region_map(found: Regions, data: Dataset, names: Sequence[str]) -> go.Figure:
-    """`names` are those of the points drawn."""
+    """The class predicted over two columns, under the rows as points called `names`."""
     (across, up), count = data.columns, len(data.classes)
     background = {
         "type": "heatmap",

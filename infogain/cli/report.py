@@ -51,10 +51,8 @@ def run(given: Namespace) -> None:
         if given.event is not None:
             schema = study.data.schema
             event = schema.class_names[schema.event_index(given.event, study.data.totals)]
-            study = Study(
-                source, analysis.changed("target.event", event), cache, max_mb=MAX_MB, watch=progress_bar
-            )
+            study = study.changed("target.event", event)
         file.write(report(study, given.title or given.file.name).encode())
-    for note in (*study.problem.loaded.table.notes, *study.steered().passed_over):
+    for note in (*study.problem.loaded.table.notes, *study.trees.steered().passed_over):
         say(note, "note")
     say(f"Wrote the report on {quoted(study.data.target)} to {given.output}.")

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from infogain.analysis.study import Study
+from infogain.analysis.problem import Problem
 from infogain.data.conditions import Condition
 from infogain.explain import working
+from infogain.explain.working import BOOST_DIGITS
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
@@ -13,23 +14,34 @@ _NAMED = 10
 
 
 def round_story(model: Ensemble, number: int) -> str:
+    """One round in a sentence: what it asks about, what it misses, and its alpha."""
     round_ = model.rounds[number - 1]
     asks = f"asks about {shortened(round_.attribute, 50)}" if round_.attribute else "asks nothing"
-    missed, repeats = round_.misses(), model.data.repeats
-    misses = counted(int(missed.sum() if repeats is None else repeats[missed].sum()), "row")
     scores = f"weighted error {round_.error:.3f}, alpha {round_.alpha:.3f}"
-    return f"Round {number} {asks} and misses {misses}: {scores}."
+    return f"Round {number} {asks} and misses {missed_rows(model, number)}: {scores}."
 
 
-def round_working(study: Study, number: int) -> list[working.Line]:
-    """From the missed rows' weights to the update. Empty for a learner that misses nothing."""
-    model = study.ensemble()
-    round_, data = model.rounds[number - 1], model.data
-    if not len(missed := np.flatnonzero(round_.misses())):
+def missed_rows(model: Ensemble, number: int) -> str:
+    """How many rows a round's learner gets wrong, such as "4 rows"."""
+    missed, repeats = model.rounds[number - 1].misses(), model.data.repeats
+    return counted(int(missed.sum() if repeats is None else repeats[missed].sum()), "row")
+
+
+def update_working(
+    model: Ensemble, number: int, rate: float, digits: int = BOOST_DIGITS
+) -> list[working.Line]:
+    """A round's alpha, its Z and its update of the weights, at the learning `rate`."""
+    classes = int(np.count_nonzero(model.data.class_counts))
+    return working.round_working(model.rounds[number - 1], classes, rate, digits)
+
+
+def round_working(model: Ensemble, number: int, rate: float, problem: Problem) -> list[working.Line]:
+    """A round's formulas, from the missed rows' weights to the update. Empty if it misses no row."""
+    if not len(missed := np.flatnonzero(model.rounds[number - 1].misses())):
         return []
-    names, classes = study.problem.row_names(data, missed[:_NAMED]), int(np.count_nonzero(data.class_counts))
+    names = problem.row_names(model.data, missed[:_NAMED])
     error = working.weight_sum("Error", names, model.weights(number - 1)[missed])
-    return [error, *working.round_working(round_, classes, study.boost_settings.learning_rate)]
+    return [error, *update_working(model, number, rate)]
 
 
 def learner_story(learner: Tree) -> str:

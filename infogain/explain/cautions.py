@@ -1,18 +1,16 @@
 """Reasons not to lean on a decision, in plain sentences."""
 
-from contextlib import suppress
-
 import numpy as np
+import pandas as pd
 
 from infogain.analysis.listing import Listing
-from infogain.analysis.study import Study
-from infogain.analysis.study.scoring import BASELINE
-from infogain.errors import InputError
+from infogain.analysis.results import DecisionChecks, TrainTest
 from infogain.evaluation.comparison import Drift, lead, recommend
 from infogain.evaluation.sums import Z_95
 from infogain.explain import decision, drivers, performance
 from infogain.explain.rounding import amount
 from infogain.explain.verdict import MODEL_NAMES, capital
+from infogain.models.kinds import BASELINE
 from infogain.reading.notes import fact_of
 from infogain.wording import quoted
 
@@ -23,6 +21,7 @@ _NOT_A_CAUSE = (
 
 
 def of_scores(listing: Listing) -> list[str]:
+    """Warnings that the held-out rows do not back the model, or have too few events to tell."""
     scores = listing.judged
     said: list[str] = []
     if not listing.held or decision.cannot_judge(listing) or len(scores.ranked.scores) == 1:
@@ -39,15 +38,15 @@ def of_scores(listing: Listing) -> list[str]:
     return said
 
 
-def later_rows(found: Drift, study: Study) -> str:
-    """For later rows that score clearly worse."""
+def later_rows(found: Drift, rows: TrainTest) -> str:
+    """The warning that the latest rows score clearly worse than random ones."""
     if found.later.is_numeric:
-        later, random = (amount(s.mae, study.data.schema.outcome) for s in (found.later, found.random))
+        later, random = (amount(s.mae, rows.train.schema.outcome) for s in (found.later, found.random))
         scores = f"off by {later} on average, against {random}"
     else:
         scores = f"AUC {found.later.ranked.auc:.2f}, against {found.random.ranked.auc:.2f}"
     said = f"The latest rows by {quoted(found.date)} score clearly worse than random ones: {scores}."
-    if study.is_held_out_by(found.date):
+    if rows.holds_out_latest(found.date):
         return f"{said} The answer is measured on the latest."
     return f"{said} Expect less of rows yet to come."
 
@@ -56,40 +55,39 @@ def raw_date(name: str) -> str:
     return f"The model asks about {quoted(name)} itself, and rows yet to come lie beyond every date it saw."
 
 
-def _better_model(study: Study) -> str:
-    with suppress(InputError):  # The comparison says why there is none.
-        table = study.comparison()
-        metric, means, _, chosen = recommend(table)
-        if chosen == BASELINE and not np.isnan(means[chosen]):
-            return "In cross-validation, no model clearly beats guessing."
-        if lead(table, metric, chosen, study.model_kind).is_clear:
-            figures = f"{metric} {means[chosen]:.3f} against {means[study.model_kind]:.3f}"
-            return f"{capital(MODEL_NAMES[chosen])} does clearly better than this model: {figures}."
+def _better_model(table: pd.DataFrame | None, kind: str) -> str:
+    if table is None:
+        return ""
+    metric, means, _, chosen = recommend(table)
+    if chosen == BASELINE and not np.isnan(means[chosen]):
+        return "In cross-validation, no model clearly beats guessing."
+    if lead(table, metric, chosen, kind).is_clear:
+        figures = f"{metric} {means[chosen]:.3f} against {means[kind]:.3f}"
+        return f"{capital(MODEL_NAMES[chosen])} does clearly better than this model: {figures}."
     return ""
 
 
-def grave(study: Study) -> list[str]:
-    """What may overturn the answer."""
-    leaks, found = performance.leaks_used(study.model(), study), study.drift()
-    said = [performance.leak(leaks)] if leaks else []
-    if found and found.is_clear:
-        said.append(later_rows(found, study))
+def grave(checks: DecisionChecks) -> list[str]:
+    """The cautions that may overturn the answer."""
+    said = [performance.leak(checks.leaks)] if checks.leaks else []
+    if checks.drift and checks.drift.is_clear:
+        said.append(later_rows(checks.drift, checks.rows))
     return said
 
 
-def lesser(study: Study) -> list[str]:
-    """The other cautions, the weightiest first."""
-    listing, loaded = study.listing(), study.problem.loaded
+def lesser(checks: DecisionChecks) -> list[str]:
+    """The cautions that are not `grave`, the most serious first."""
+    listing, loaded = checks.listing, checks.problem.loaded
     said = [
-        "" if listing.held else performance.held_out(study),
+        "" if listing.held else performance.held_out(checks.rows),
         *of_scores(listing),
         *(fact_of(doubt.sentence) for doubt in loaded.table.doubts),
-        decision.failing_segments(study.segments()),
-        _better_model(study),
-        *map(raw_date, study.raw_dates()),
-        *drivers.cautions(study),
+        decision.failing_segments(checks.segments),
+        _better_model(checks.comparison, checks.kind),
+        *map(raw_date, checks.raw_dates),
+        *drivers.cautions(checks.ranking, checks.problem),
     ]
-    unused = study.problem.unused
+    unused = checks.problem.unused
     said += [
         f"{quoted(name)} is left out. {unused[name]}" for name in loaded.source.objections if name in unused
     ]

@@ -34,7 +34,7 @@ def _described(model: Model) -> str:
 
 
 def about(saved: Saved) -> str:
-    """A saved model, where there is no table beside it."""
+    """The headline for a saved model that has no table to score."""
     target, columns = quoted(saved.model.schema.target), counted(len(saved.needed), "column")
     said = f"{_described(saved.model)} that predicts {target} from {columns}."
     if judged := saved.judged:
@@ -43,6 +43,7 @@ def about(saved: Saved) -> str:
 
 
 def use(saved: Saved) -> str:
+    """Which rows the saved cut-off puts on the list."""
     schema = saved.model.schema
     if saved.cutoff is None:
         return "The model was saved with no cut-off."
@@ -71,7 +72,7 @@ def own_table(file: str) -> str:
 
 
 def left_out(kept: Shareable) -> str:
-    """What a saved file will not hold; empty if that is nothing."""
+    """Which choices a saved file will leave out, for privacy. Empty if there are none."""
     parts = [f"the segment on {_names(kept.segments)}"] if kept.segments else []
     if kept.edits:
         parts.append(f"{counted(kept.edits, 'change')} by hand to the tree")
@@ -81,6 +82,7 @@ def left_out(kept: Shareable) -> str:
 
 
 def answer(saved: Saved, found: Changes, file: str) -> str:
+    """The headline for a saved model on a later table."""
     if found.lacking:
         return f"{quoted(file)} lacks {_names(found.lacking)}, which the saved model needs."
     columns = [c for c in found.shifted if c.field is not saved.model.schema.outcome]
@@ -107,7 +109,7 @@ def shift(comparison: Comparison, event: int | None = None) -> str:
 
 
 def details(saved: Saved, found: Changes) -> list[str]:
-    """The target's own shift comes first, since it bears on every probability."""
+    """A sentence for each shift, new label and missing or added column, the target's shift first."""
     outcome = saved.model.schema.outcome
     event = None if saved.model.schema.is_numeric else saved.event_index
     said = [shift(c, event) for c in found.shifted if c.field is outcome]

@@ -6,7 +6,7 @@ import numpy as np
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.record import Decision
-from infogain.analysis.study import Study
+from infogain.data.dataset import Dataset
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import FAILS, Segments
@@ -24,21 +24,22 @@ _NOTICED_GAP = 0.03
 
 
 def judged_rows(listing: Listing, count: float | np.ndarray) -> str:
+    """A count with the kind of rows that judge the list, such as "250 held-out rows"."""
     return counted(round(float(count)), "held-out row" if listing.held else "training row")
 
 
 def outcome(scores: Scores) -> str:
-    """Completes "the rows where"."""
+    """The event as a clause, such as: churn is “Yes”."""
     return f"{shortened(scores.target, 40)} is {quoted(scores.event)}"
 
 
 def has_shares(scores: Scores) -> bool:
-    """Whether a part of the total means anything."""
+    """Whether shares of the total make sense. They do not if it is zero, or if amounts can be negative."""
     return bool(scores.ranked.whole.total > 0) and not (scores.is_numeric and scores.of_amounts.negative)
 
 
 def spread(scores: Scores) -> float:
-    """The size of the differences that matter in an amount."""
+    """A typical difference between amounts, which decides how finely they are rounded."""
     return scores.baseline_mae if scores.is_numeric else 0.0
 
 
@@ -48,7 +49,7 @@ def round_step(span: float, least: float = 0) -> float:
 
 
 def cannot_judge(listing: Listing) -> str:
-    """Empty where the rows can judge the list."""
+    """Why the rows cannot judge the list, such as that none has the event. Empty where they can."""
     scores, whole = listing.judged, listing.whole
     rows = judged_rows(listing, whole.rows)
     if scores.is_numeric:
@@ -62,10 +63,10 @@ def cannot_judge(listing: Listing) -> str:
     return f"{alike} of the {rows}, so they cannot check the list. Hold out more rows, or in another way."
 
 
-def question(study: Study) -> str:
-    scores, rows = study.listing().judged, counted(study.data.n_rows, "row")
-    average = study.data.objective.estimates(study.data.totals)[study.event_index]
-    overall = level(average, study.data.schema, spread(scores))
+def question(listing: Listing, data: Dataset, event_index: int) -> str:
+    """The question that the list answers, with the table's overall rate or mean."""
+    scores, rows = listing.judged, counted(data.n_rows, "row")
+    overall = level(data.objective.estimates(data.totals)[event_index], data.schema, spread(scores))
     if scores.is_numeric:
         return f"Over {rows}, the mean {shortened(scores.target, 40)} is {overall}. Which rows have most?"
     return f"In {overall} of {rows}, {outcome(scores)}. Which rows are likeliest, and what sets them apart?"
@@ -80,6 +81,7 @@ def _differs_from_table(listing: Listing) -> bool:
 
 
 def answer(listing: Listing) -> str:
+    """The headline: what the top of the list holds."""
     scores, top, whole, schema = listing.judged, listing.top, listing.whole, listing.model.schema
     if len(scores.ranked.scores) == 1:
         rows = "held-out row" if listing.held else "row"
@@ -114,7 +116,7 @@ def basis(listing: Listing) -> str:
 
 
 def ties(listing: Listing, decision: Decision) -> str:
-    """Empty unless the list stops somewhere other than was asked."""
+    """Why the list stops somewhere other than was asked. Empty if it does not."""
     if decision.by == "share" and abs(100 * listing.share - decision.percent) >= 0.5:
         asked, found = f"{decision.percent:g}%", percent(listing.share)
     elif decision.by == "rows" and listing.n_listed != min(decision.rows, listing.n_rows):
@@ -125,6 +127,7 @@ def ties(listing: Listing, decision: Decision) -> str:
 
 
 def call_list(listing: Listing) -> str:
+    """How many rows of the whole table are on the list, and from what score."""
     said = (
         f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
         f"those that score {exact(listing.cutoff)} or more."
@@ -148,7 +151,7 @@ def tenths(listing: Listing) -> str:
 
 
 def confusion(listing: Listing) -> list[str]:
-    """The four counts at the cut-off. A number has none."""
+    """The rows acted on and left, rightly and wrongly, in two sentences. Empty for an amount."""
     if listing.judged.is_numeric:
         return []
     top, rest, event = listing.top, listing.whole - listing.top, quoted(listing.judged.event)
@@ -162,7 +165,7 @@ def confusion(listing: Listing) -> list[str]:
 
 
 def error(listing: Listing) -> str:
-    """For a numeric target."""
+    """How far off a predicted amount is on average."""
     scores, field = listing.judged, listing.model.schema.outcome
     guess = amount(scores.of_amounts.guess, field, scores.baseline_mae)
     return (
@@ -172,7 +175,7 @@ def error(listing: Listing) -> str:
 
 
 def _beaten(best: Listing, stakes: Stakes) -> str:
-    """The best cut-off is chosen on other rows than those that judge it, so it can lose to no list at all."""
+    """A sentence where acting on everyone or on no one beats the best cut-off, which other rows chose."""
     earned = float(stakes.profit(best.top))
     if (more := float(stakes.profit(best.whole)) - earned) > 0:
         rival = f"acting on everyone earns {amount(more)} more than"
@@ -199,6 +202,7 @@ def profit(listing: Listing, stakes: Stakes) -> str:
 
 
 def worth(listing: Listing, best: Listing, stakes: Stakes) -> str:
+    """What the list earns at the user's stakes, beside what the best cut-off earns."""
     each = "unit" if listing.judged.is_numeric else "catch"
     value, cost = exact(stakes.value), exact(stakes.cost)
     earned, most = (amount(float(stakes.profit(part.top))) for part in (listing, best))
@@ -230,7 +234,7 @@ def how_chosen(best: Listing) -> str:
 
 
 def against_break_even(best: Listing, stakes: Stakes) -> str:
-    """Empty where the two are one."""
+    """Why the best cut-off differs from the break-even score. Empty if they are equal."""
     if best.cutoff == np.inf or math.isclose(best.cutoff, stakes.break_even):
         return ""
     return (
@@ -240,8 +244,9 @@ def against_break_even(best: Listing, stakes: Stakes) -> str:
     )
 
 
-def best_segment(study: Study) -> str:
-    found, schema, scores = study.segments(), study.data.schema, study.listing().judged
+def best_segment(found: Segments, listing: Listing) -> str:
+    """The leading segment's rate or mean, beside the average."""
+    schema, scores = listing.model.schema, listing.judged
     if len(found.rules) == 1:
         return "The tree makes no split, so all the rows are one segment."
     sums, rows = found.training, "training row"

@@ -1,4 +1,4 @@
-"""The ranking as plain sentences, for the pages and the report alike. All follow `study.measure`."""
+"""The ranking as plain sentences, for the pages and the report alike. All follow its chosen measure."""
 
 import math
 from collections.abc import Collection
@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import Filters
+from infogain.analysis.problem import Problem
+from infogain.analysis.results import RankingResult
 from infogain.data.conditions import Condition, conjunction
 from infogain.data.kinds import DAY
+from infogain.data.schema import Schema
 from infogain.explain import findings
 from infogain.explain.rounding import UNKNOWN, amount, percent
 from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES, Flag
-from infogain.ranking.order import trusted
 from infogain.ranking.outlines import Outline
 from infogain.ranking.pairs import Pairs
 from infogain.ranking.significance import FALSE_ALARMS
@@ -43,26 +43,26 @@ class Flagged(NamedTuple):
         return FLAG_TITLES[self.flag]
 
 
-def measure_titles(study: Study) -> dict[str, str]:
-    """The measures that suit the target."""
-    return _AMOUNT_MEASURES if study.data.schema.is_numeric else _CLASS_MEASURES
+def measure_titles(schema: Schema) -> dict[str, str]:
+    """The titles of the measures that suit the target."""
+    return _AMOUNT_MEASURES if schema.is_numeric else _CLASS_MEASURES
 
 
-def shown_ranking(study: Study, filters: Filters = ()) -> pd.DataFrame:
+def shown_ranking(result: RankingResult) -> pd.DataFrame:
     """The ranking, with a numeric target's gains as shares of its variance: squared units mean little."""
-    ranking, data = study.ranking(filters), study.segment(filters)
+    ranking, data = result.table, result.data
     if not data.schema.is_numeric:
         return ranking
     variance = float(data.objective.impurity(data.totals)) or 1
     return ranking.assign(**{name: ranking[name] / variance for name in ("gain", "chance", "adjusted_gain")})
 
 
-def segment_words(study: Study, filters: Filters) -> str:
-    return conjunction(study.conditions(filters), 12)
+def segment_words(result: RankingResult) -> str:
+    return conjunction(result.conditions, 12)
 
 
 def _bits(row: Any, measure: str, entropy: float) -> str:
-    """A place in the ranking, led by the figure that earned it."""
+    """An attribute's score in words, starting with the measure that orders the ranking."""
     whole = f"{row.gain:.3f} of its {entropy:.3f} bits"
     if measure == "adjusted_gain":
         if row.adjusted_gain <= 0:
@@ -85,7 +85,7 @@ def _where(outline: Outline, group: int, subject: str) -> str:
 
 
 def _span(condition: Condition) -> str:
-    """A range with two ends, as one would say it: over several days, without the times. Otherwise empty."""
+    """A range as "between a and b", without the times where it spans days. Empty if it cannot be said so."""
     field, ends = condition.field, [condition.low, condition.high]
     if field.whole or condition.blank or not -math.inf < ends[0] < ends[1] < math.inf:
         return ""
@@ -103,66 +103,49 @@ def lift_text(lift: float) -> str:
 
 
 def has_contrast(flags: Collection[Flag]) -> bool:
-    """Groups that only luck or row names set apart are not worth a sentence."""
+    """Whether an attribute's groups are worth comparing. Those of noise or an identifier are not."""
     return "chance" not in flags and "identifier" not in flags
 
 
-def contrast(study: Study, attribute: str, filters: Filters = (), *, named: bool = False) -> str:
+def contrast(result: RankingResult, attribute: str, *, named: bool = False) -> str:
     """A clause on two of the attribute's groups, in rates or means. Empty where it has no two that differ."""
-    outline = study.outline(attribute, filters)
-    if study.interest is None or not (groups := outline.contrast()):
+    outline = result.outline(attribute)
+    if result.interest is None or not (groups := outline.contrast()):
         return ""
     high, low = (float(outline.levels[group]) for group in groups)
     above = _where(outline, groups[0], attribute if named and len(attribute) <= _SAID_TWICE else "it")
     below = _where(outline, groups[1], "it")
     if outline.sample.is_numeric:
-        first, second = (amount(mean, study.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
+        first, second = (amount(mean, result.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
         return f"the mean is {first} {above}, against {second} {below}"
     first, second = percent(high), percent(low)
     if first == second:
         first, second = f"{high:.3%}", f"{low:.3%}"
     lift = lift_text(float(measures.lift(high, outline.overall)))
-    event = quoted(study.event)
+    event = quoted(result.data.classes[result.interest])
     return f"{first} are {event} {above} ({lift} times the average), against {second} {below}"
 
 
-def finding(study: Study, row: Any, filters: Filters = (), *, named: bool = False) -> str:
-    """What a row of the ranking comes to: in rates or means for an analyst, and otherwise in its measure."""
-    data = study.segment(filters)
-    if clause := contrast(study, row.attribute, filters, named=named):
+def finding(result: RankingResult, row: Any, *, named: bool = False) -> str:
+    """An attribute's result as a clause: in rates or means where there are any, and else in its measure."""
+    data = result.data
+    if clause := contrast(result, row.attribute, named=named):
         return clause
     if data.schema.is_numeric:
         return f"{percent(row.share)} of its variance"
-    return _bits(row, study.measure, measures.entropy(data.totals))
+    return _bits(row, result.measure, measures.entropy(data.totals))
 
 
-def _drivers(study: Study, filters: Filters) -> pd.DataFrame:
-    best = trusted(study.ranking(filters))
-    return best[best[study.measure] > 0]
-
-
-def leading(study: Study, filters: Filters = ()) -> Any:
-    """The first row of the ranking that can be trusted; failing that, a possible leak; or else None."""
-
-    def first(_: object) -> Any:
-        ranking = study.ranking(filters)
-        leaks = ranking.loc[["leak" in flags for flags in ranking["warnings"]]]
-        choices = _drivers(study, filters), leaks, trusted(ranking)
-        return next((row for rows in choices for row in rows.iloc[:1].itertuples()), None)
-
-    return study.remember("Leading", (study.numeric, study.measure, filters), first)
-
-
-def leader(study: Study, filters: Filters = ()) -> str:
-    """The ranking's answer, in one sentence."""
-    data, ranking, measure = study.segment(filters), study.ranking(filters), study.measure
+def leader(result: RankingResult) -> str:
+    """The ranking's headline."""
+    data, ranking, measure = result.data, result.table, result.measure
     if not data.varies:
         return findings.one_class(data)
-    if (top := leading(study, filters)) is None:
-        return _nothing(study, filters)
-    target, found = shortened(data.target, 60), finding(study, top, filters, named=True)
+    if (top := result.leader) is None:
+        return _no_leader(result)
+    target, found = shortened(data.target, 60), finding(result, top, named=True)
     leads_in_bits = top.gain >= ranking["gain"].max() - measures.TIE and top.adjusted_gain > 0
-    is_lesson = data.n_rows < ENOUGH_ROWS and study.interest is None
+    is_lesson = data.n_rows < ENOUGH_ROWS and result.interest is None
     if is_lesson and measure == "adjusted_gain" and leads_in_bits:  # The textbook's figure says it all.
         found = _bits(top, "gain", measures.entropy(data.totals))
     openings = []
@@ -175,26 +158,26 @@ def leader(study: Study, filters: Filters = ()) -> str:
     return f"{opening[:1].upper()}{opening[1:]}{name} tells you most about {target}{doubt}: {found}."
 
 
-def _nothing(study: Study, filters: Filters) -> str:
-    target, pairs = shortened(study.data.target, 60), study.pairs(filters)
-    if pair := pairs.extreme(1):
-        both = listed([shortened(pairs.attributes[place], 40) for place in pair])
+def _no_leader(result: RankingResult) -> str:
+    target = shortened(result.data.target, 60)
+    if result.pair:
+        both = listed([shortened(name, 40) for name in result.pair])
         return f"Nothing here beats chance on its own, but together {both} tell you about {target}."
     return (
         f"Nothing here beats chance: on its own, no attribute tells you more about {target} than luck would."
     )
 
 
-def top_drivers(study: Study, n: int = 3, filters: Filters = ()) -> list[str]:
+def top_drivers(result: RankingResult, n: int = 3) -> list[str]:
     """A sentence for each of the first `n` attributes that can be trusted, in the ranking's order."""
-    rows = _drivers(study, filters).iloc[:n].itertuples()
-    return [f"{shortened(row.attribute, 40)}: {_brief(study, row, filters)}." for row in rows]
+    rows = result.drivers.iloc[:n].itertuples()
+    return [f"{shortened(row.attribute, 40)}: {_brief(result, row)}." for row in rows]
 
 
-def _brief(study: Study, row: Any, filters: Filters) -> str:
-    if study.interest is not None or study.measure not in ("adjusted_gain", "gain"):
-        return finding(study, row, filters)
-    if study.measure == "gain":
+def _brief(result: RankingResult, row: Any) -> str:
+    if result.interest is not None or result.measure not in ("adjusted_gain", "gain"):
+        return finding(result, row)
+    if result.measure == "gain":
         return f"{row.gain:.3f} bits"
     return f"{row.adjusted_gain:.3f} bits beyond chance, of {row.gain:.3f}"
 
@@ -215,13 +198,13 @@ def suspects(ranking: pd.DataFrame) -> list[Flagged]:
     return [flagged for flagged in warnings(ranking) if flagged.flag != "chance"]
 
 
-def extreme_rows(study: Study, filters: Filters = ()) -> str:
-    """Empty unless a few rows hold much of a numeric target's variance."""
-    if not (found := study.extremes(filters)):
+def extreme_rows(result: RankingResult, problem: Problem) -> str:
+    """A warning that a few rows hold much of a numeric target's variance. Empty if none do."""
+    if not (found := result.extremes):
         return ""
-    data, is_one = study.segment(filters), found.rows == 1
+    data, is_one = result.data, found.rows == 1
     farthest = amount(found.farthest, data.schema.outcome)
-    number = study.problem.loaded.table.row_numbers[found.positions[0]]
+    number = problem.loaded.table.row_numbers[found.positions[0]]
     return (
         f"{counted(found.rows, 'extreme row')} of {data.n_rows:,} hold{'s' if is_one else ''} "
         f"{percent(found.share)} of the variance of {quoted(data.target)}, and so can sway the answer. "
@@ -230,18 +213,18 @@ def extreme_rows(study: Study, filters: Filters = ()) -> str:
     )
 
 
-def few_rows(study: Study, filters: Filters = ()) -> str:
-    """Empty unless the table is too small to flag luck, and its leader is within luck's reach."""
-    data, top = study.segment(filters), leading(study, filters)
+def few_rows(result: RankingResult) -> str:
+    """A warning that luck could explain the leader of a tiny table. Empty for any other."""
+    data, top = result.data, result.leader
     if data.n_rows >= ENOUGH_ROWS or top is None or top.p_value <= FALSE_ALARMS:
         return ""
     return f"With only {counted(data.n_rows, 'row')}, luck alone could give this ranking."
 
 
-def cautions(study: Study) -> list[str]:
+def cautions(result: RankingResult, problem: Problem) -> list[str]:
     """What to know before trusting the ranking."""
-    flagged = [f"{quoted(f.attribute)}: {f.title}. {f.reason}" for f in suspects(study.ranking())]
-    return list(filter(None, [*flagged, extreme_rows(study), few_rows(study)]))
+    flagged = [f"{quoted(f.attribute)}: {f.title}. {f.reason}" for f in suspects(result.table)]
+    return list(filter(None, [*flagged, extreme_rows(result, problem), few_rows(result)]))
 
 
 def gain_text(gain: float, sample: Sample) -> str:
@@ -250,6 +233,7 @@ def gain_text(gain: float, sample: Sample) -> str:
 
 
 def pairing(pairs: Pairs) -> str:
+    """The pair that tells most together, and the pair that overlaps most."""
     said, sample = [], pairs.sample
     if pair := pairs.extreme(1):
         together, apart = (

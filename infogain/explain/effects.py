@@ -31,13 +31,13 @@ def effect_title(schema: Schema, event: int) -> str:
 
 
 def effect_text(effect: float, scale: float = 0.0) -> str:
-    """With its sign, and no finer than about a hundredth of `scale`."""
+    """An effect with its sign, rounded to about a hundredth of `scale`."""
     size = round(abs(effect), max(2 - int(np.floor(np.log10(scale))), 0)) if scale else abs(effect)
     return f"{'−' if effect < 0 else '+'}{amount_text(size, scale)}" if size else "0"
 
 
 def score_text(schema: Schema, score: float, scale: float) -> str:
-    """An amount; or a score, with the chance that it stands for where it alone decides that."""
+    """A score as text. With two classes, the chance that it stands for follows in brackets."""
     if schema.is_numeric:
         return amount(score, schema.outcome, scale)
     written = f"{score:.2f}".replace("-", "−")
@@ -46,6 +46,7 @@ def score_text(schema: Schema, score: float, scale: float) -> str:
 
 
 def how_to_read(model: AdditiveModel, event: int) -> str:
+    """How a row's effects add up to its prediction."""
     schema, start = model.schema, float(model.towards(event, model.baseline))
     begins = f"A row starts at {score_text(schema, start, 0)} and adds one effect from each table"
     if schema.is_numeric:
@@ -55,7 +56,7 @@ def how_to_read(model: AdditiveModel, event: int) -> str:
 
 
 def term_story(model: AdditiveModel, term: Term, event: int) -> str:
-    """Its lowest and its highest effect, among the groups that have rows."""
+    """A term's lowest and highest effect, among the groups that have rows."""
     effects, rows, cells = model.towards(event, term.effects).ravel(), term.rows.ravel(), term.conditions()
     seen = np.flatnonzero(rows)
     high, low = (

@@ -7,7 +7,7 @@ MOST_LISTED = 100_000
 
 
 def sampled(some: Dataset, subject: str) -> str:
-    """Empty unless `some` are a sample."""
+    """A sentence that `subject` comes from a sample. Empty if `some` are all the rows."""
     return (
         f"{subject} from a sample of {len(some):,} of the {some.drawn_from:,} rows."
         if some.drawn_from
@@ -16,7 +16,7 @@ def sampled(some: Dataset, subject: str) -> str:
 
 
 def coarsened(data: Dataset) -> str:
-    """Empty where every attribute is counted value by value."""
+    """Which attributes an engine counts in bins or pools. Empty if it counts every value."""
     said = []
     for is_category, how in (False, "cut only at the edges of fine bins"), (True, "rare labels are pooled"):
         names = [quoted(f.name) for f in data.coarse if (f.kind == "category") == is_category]
@@ -26,7 +26,7 @@ def coarsened(data: Dataset) -> str:
 
 
 def cut_short(rows: int, data: Dataset) -> str:
-    """Empty where a download holds all of so many `rows`."""
+    """A note that a download of so many `rows` is cut short. Empty if it is whole."""
     if not data.in_engine or rows <= MOST_LISTED:
         return ""
     return f"The download has the first {MOST_LISTED:,}. For them all, run the SQL on the Use tab."

@@ -13,7 +13,7 @@ SCORE_NAMES = {
 
 
 def one_class(data: Dataset) -> str:
-    """Empty where there is something to predict."""
+    """Why there is nothing to predict, if the target never varies. Otherwise empty."""
     if data.varies:
         return ""
     if data.schema.is_numeric:

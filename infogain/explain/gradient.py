@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from infogain.analysis.study import Study
+from infogain.analysis.results import ModelResult
 from infogain.data.conditions import conjunction
-from infogain.explain import growth
+from infogain.explain import performance
 from infogain.explain.effects import effect_text
 from infogain.explain.rounding import level
 from infogain.explain.working import BOOST_DIGITS, Line, bold, fixed, series
@@ -16,12 +16,12 @@ from infogain.wording import counted, listed, quoted, shortened
 _MOST_BRANCHES = 6
 
 
-def answer(study: Study) -> str:
-    model = study.additive()
-    if not model.terms:
-        target = quoted(model.schema.target)
+def answer(result: ModelResult[AdditiveModel]) -> str:
+    """The headline for a gradient-boosted model."""
+    if not result.model.terms:
+        target = quoted(result.model.schema.target)
         return f"Gradient boosting stays at its baseline: nothing here clearly tells {target}."
-    return growth.worth("Gradient boosting", model, study)
+    return performance.worth("Gradient boosting", result)
 
 
 def summary(model: AdditiveModel) -> str:
@@ -34,6 +34,7 @@ def summary(model: AdditiveModel) -> str:
 
 
 def round_story(model: AdditiveModel, number: int, event: int) -> str:
+    """One round in a sentence: what it asks about, and its largest steps up and down."""
     stump = model.require_history().stump(number)
     steps, cells = model.towards(event, stump.effects).ravel(), stump.conditions()
     up, down = (
@@ -44,12 +45,13 @@ def round_story(model: AdditiveModel, number: int, event: int) -> str:
 
 
 def residuals(model: AdditiveModel, replay: Replay, event: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each training row's, before and after the round."""
+    """Each training row's residual before the round, and after it."""
     before, after = (model.towards(event, replay.wanted - said) for said in (replay.before, replay.after))
     return before, after
 
 
 def residuals_story(model: AdditiveModel, number: int, event: int) -> str:
+    """What a residual is, in terms of this target."""
     schema = model.schema
     if schema.is_numeric:
         meaning = f"A row’s residual is its {quoted(schema.target)} less the amount predicted so far."
@@ -61,6 +63,7 @@ def residuals_story(model: AdditiveModel, number: int, event: int) -> str:
 
 
 def step_story(model: AdditiveModel) -> str:
+    """How a branch's step is worked out, in words."""
     curvature = "counts its rows" if model.schema.is_numeric else "sums p(1 − p) over their chances p"
     weighted = "" if model.data.weights is None else " Both sums are weighted."
     return (
@@ -70,7 +73,7 @@ def step_story(model: AdditiveModel) -> str:
 
 
 def step_rule(model: AdditiveModel) -> list[Line]:
-    """`step_story`, as formulas."""
+    """How a branch's step is worked out, in formulas."""
     rate, damping = model.require_history().rate, loss_of(model.schema).damping
     return [
         Line("A branch sums its residuals", r"G = \sum (y - p)"),
@@ -114,6 +117,7 @@ def round_working(
 
 
 def rivals_story(model: AdditiveModel, is_lesson: bool) -> str:
+    """How a round chooses among the attributes."""
     gain = "Gains are in units of the residuals’ variance. " if model.schema.is_numeric else ""
     if len(model.baseline) > 1:
         gain = "Gains are summed over the classes. "

@@ -4,33 +4,29 @@
 None they speak of the class that a node says, as a textbook does.
 """
 
-import math
-
 import numpy as np
 
-from infogain.analysis.study import Study
+from infogain.analysis.results import ModelResult
 from infogain.data.conditions import conjunction
 from infogain.data.schema import Schema
 from infogain.explain import performance
 from infogain.explain.drivers import lift_text
-from infogain.explain.findings import SCORE_NAMES, one_class
+from infogain.explain.findings import SCORE_NAMES
 from infogain.explain.rounding import amount, level, percent
 from infogain.information import measures
-from infogain.models.model import Model
 from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
 
-_TOP = 0.2
-
 
 def place(node: Node, limit: int = 4) -> str:
+    """Where a node is: "at the root", or "where" and its conditions."""
     return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
 
 
 def node_rows(node: Node) -> str:
-    """A long way down is named by its last branch alone."""
+    """A node's rows in words, such as "the 5 rows where…". A deep node is named by its last branch."""
     where = place(node, 2)
     if len(where) > 70 and node.via:
         where = f"on the branch {quoted(node.via.condition(node.branch).text(2))}"
@@ -76,6 +72,7 @@ def score_text(score: float, schema: Schema) -> str:
 
 
 def step_story(step: Step, tree: Tree, interest: int | None = None) -> str:
+    """One step in a sentence: the attribute, the rows that it splits, and its gain."""
     winner, into = step.winner, ""
     if interest is not None:
         levels = Levels(tree, interest)
@@ -107,6 +104,7 @@ def contents(node: Node, tree: Tree) -> str:
 
 
 def class_choice(node: Node, tree: Tree) -> str:
+    """The class that a node predicts, and the rows behind it."""
     label, share = quoted(tree.schema.classes[node.majority]), node.shares[node.majority]
     rows = f"{node.counts[node.majority]:,} of {counted(node.n_rows, 'row')}"
     if tree.is_weighted:
@@ -119,7 +117,7 @@ def class_choice(node: Node, tree: Tree) -> str:
 
 
 def verdict(node: Node, tree: Tree, interest: int | None = None) -> str:
-    """What a row that stops at the node is told."""
+    """What a node predicts for a row that stops there."""
     if interest is None:
         return class_choice(node, tree)
     levels = Levels(tree, interest)
@@ -133,36 +131,17 @@ def leaf_story(node: Node, tree: Tree, interest: int | None = None) -> str:
     return f"It is a leaf because {tree.stops[node.id].value}. {verdict(node, tree, interest)}"
 
 
-def answer(study: Study) -> str:
-    """What the study's tree is worth, on the held-out rows if there are any."""
-    if nothing_to_predict := one_class(study.data):
-        return nothing_to_predict
-    tree, schema = study.tree(), study.data.schema
+def answer(result: ModelResult[Tree]) -> str:
+    """The headline for a tree."""
+    tree = result.model
     if set(tree.stops.values()) == {Stop.CHANCE} and not tree.steps:
-        target = quoted(schema.target)
+        target = quoted(tree.schema.target)
         return f"No split beats chance, so the tree has 1 leaf: nothing here helps to predict {target}."
-    return worth(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", tree, study)
+    return performance.worth(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", result)
 
 
-def worth(subject: str, model: Model, study: Study) -> str:
-    """In lift where there is an event to find, and else in accuracy or in the mean error."""
-    if study.interest is None or model.schema.is_numeric:
-        return performance.performance(subject, model, study)
-    scores = study.scores(model)
-    rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
-    average, event = float(scores.ranked.whole.mean), quoted(study.event)
-    if not average:
-        return f"{subject} cannot be judged: none of the {rows} is {event}."
-    lift = scores.captured(_TOP) / _TOP
-    found = f"{subject}: its top fifth of {rows} is {percent(lift * average)} {event}"
-    # The picture shows the training rows' average, from which later rows may have drifted.
-    trained = float(model.schema.objective().estimates(model.totals)[study.event_index])
-    usual = "the average" if math.isclose(average, trained, rel_tol=0.1) else f"their {percent(average)}"
-    return f"{found}, {lift:.1f} times {usual}." if lift >= 1.05 else f"{found}, no more than {usual}."
-
-
-def footnote(study: Study) -> str:
-    """Which rows the picture counts and, where the answer speaks in rates, the plain accuracy."""
-    if study.interest is None or study.data.schema.is_numeric:
-        return performance.held_out(study)
-    return f"{performance.held_out(study)} {performance.performance('It', study.tree(), study)}"
+def footnote(result: ModelResult) -> str:
+    """Which rows the picture counts and, where the headline speaks in rates, the plain accuracy."""
+    if result.interest is None or result.scores.is_numeric:
+        return performance.held_out(result.rows)
+    return f"{performance.held_out(result.rows)} {performance.performance('It', result)}"

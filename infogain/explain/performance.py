@@ -1,17 +1,41 @@
 """How well a model does, in plain sentences."""
 
-from infogain.analysis.study import Study
+import math
+
+from infogain.analysis.results import ModelResult, TrainTest
 from infogain.data.dataset import Dataset
 from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import amount, percent
-from infogain.models.model import Model
+from infogain.models.boosting.ensemble import Ensemble
 from infogain.ranking.tallies import ENOUGH_ROWS
 from infogain.wording import counted, listed, quoted
 
+_TOP = 0.2
 
-def performance(subject: str, model: Model, study: Study) -> str:
-    scores = study.scores(model)
-    rows = counted(scores.n_rows, "held-out row" if study.parts()[1] else "training row")
+
+def _judged_rows(result: ModelResult) -> str:
+    return counted(result.scores.n_rows, "held-out row" if result.rows.held else "training row")
+
+
+def worth(subject: str, result: ModelResult) -> str:
+    """What a model is worth: in lift where there is an event to find, and else as `performance` says it."""
+    model, scores, rows = result.model, result.scores, _judged_rows(result)
+    if result.interest is None or scores.is_numeric:
+        return performance(subject, result)
+    average, event = float(scores.ranked.whole.mean), quoted(scores.event)
+    if not average:
+        return f"{subject} cannot be judged: none of the {rows} is {event}."
+    lift = scores.captured(_TOP) / _TOP
+    found = f"{subject}: its top fifth of {rows} is {percent(lift * average)} {event}"
+    # The picture shows the training rows' average, from which later rows may have drifted.
+    trained = float(model.schema.objective().estimates(model.totals)[result.interest])
+    usual = "the average" if math.isclose(average, trained, rel_tol=0.1) else f"their {percent(average)}"
+    return f"{found}, {lift:.1f} times {usual}." if lift >= 1.05 else f"{found}, no more than {usual}."
+
+
+def performance(subject: str, result: ModelResult) -> str:
+    """A model's accuracy or mean error, against that of always saying the same."""
+    model, scores, rows = result.model, result.scores, _judged_rows(result)
     if scores.is_numeric:
         error, baseline = (amount(size, model.schema.outcome) for size in (scores.mae, scores.baseline_mae))
         return (
@@ -34,16 +58,12 @@ def _rare_class(scores: Scores) -> str:
     return f" It finds {found:,.0f} of the {rows:,.0f} rare {name} rows ({percent(found / rows)})."
 
 
-def boosting_performance(study: Study) -> str:
-    model = study.ensemble()
+def boosting_performance(result: ModelResult[Ensemble]) -> str:
+    """The headline for AdaBoost."""
+    model = result.model
     if not model.rounds:
         return "Boosting cannot start: its first learner does no better than chance."
-    return performance(f"After {counted(len(model.rounds), 'round')}, boosting", model, study)
-
-
-def leaks_used(model: Model, study: Study) -> list[str]:
-    used = {model.schema.attributes[index] for index in model.used}
-    return [r.attribute for r in study.ranking().itertuples() if "leak" in r.warnings and r.attribute in used]
+    return performance(f"After {counted(len(model.rounds), 'round')}, boosting", result)
 
 
 def leak(names: list[str]) -> str:
@@ -51,9 +71,12 @@ def leak(names: list[str]) -> str:
     return f"This score may be too good: the model relies on {named}, which may leak the target."
 
 
-def held_out(study: Study, fitted: Dataset | None = None) -> str:
-    """`fitted` are the rows that a model was fitted on, where it may have left some training rows out."""
-    train, held = study.parts()
+def held_out(parts: TrainTest, fitted: Dataset | None = None) -> str:
+    """Which rows a model was fitted on, and which are held out.
+
+    `fitted` are the rows that it really used, where it left some training rows out.
+    """
+    train, held = parts
     rows = counted(train.n_rows, "row")
     if fitted and fitted.drawn_from:
         rows = f"a weighted sample of {len(fitted):,} of {rows}"
@@ -63,7 +86,7 @@ def held_out(study: Study, fitted: Dataset | None = None) -> str:
         )
     if held:
         return f"Fitted on {rows}. {_held(held)} held out for scoring."
-    why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if study.is_tiny else "as set"
+    why = f"a table of under {ENOUGH_ROWS} rows cannot spare any" if train.n_rows < ENOUGH_ROWS else "as set"
     flatter = f"No rows are held out ({why}), so the scores flatter the model."
     return f"Fitted on {rows}. {flatter}" if fitted and fitted.n_rows < train.n_rows else flatter
 

@@ -37,9 +37,9 @@ def _rank(score: float, among: np.ndarray | None) -> str:
 def answer(
     model: Model, cells: Cells, event: int, cutoff: float | None, among: np.ndarray | None, of_interest: bool
 ) -> tuple[str, str]:
-    """A heading, and the row's standing `among` a table's scores.
+    """A heading for one row's prediction, and a sentence on where it ranks `among` a table's scores.
 
-    For a class `of_interest` the likeliest class is left unsaid, since the decision does not follow it.
+    With a class `of_interest` the heading gives that class's chance, which is what the decision follows.
     """
     schema, score = model.schema, float(model.estimates(cells)[0, event])
     average = level(schema.objective().estimates(model.totals)[event], schema)
@@ -55,6 +55,7 @@ def answer(
 
 
 def why(model: Model, cells: Cells, event: int) -> str:
+    """The reasons for one row's score: its rule in a tree, or else its largest effects."""
     reasons = model.reasons(cells, event)[0]
     if not isinstance(model, Tree):
         score = (

@@ -10,6 +10,7 @@ from infogain.wording import listed
 
 
 def ranking_working(grouping: Grouping) -> list[Line]:
+    """The formulas from an attribute's groups to each of its measures."""
     table, gain, sample = grouping.table, grouping.gain, grouping.sample
     lines = [
         *split_working(table, grouping.labels(), "variance" if sample.is_numeric else "gain_ratio"),
@@ -32,7 +33,7 @@ def ranking_working(grouping: Grouping) -> list[Line]:
 
 
 def pair_line(pairs: Pairs, pair: tuple[int, int]) -> Line:
-    """The extra is never below minus the weaker column's gain."""
+    """What a pair tells together, less what each tells alone. An overlap is capped at the weaker gain."""
     together, extra = pairs.together[pair] / pairs.unit, pairs.extra[pair] / pairs.unit
     alone = pairs.alone[list(pair)] / pairs.unit
     difference = together - alone.sum()

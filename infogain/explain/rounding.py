@@ -11,12 +11,12 @@ _CENTS_SUFFICE = 0.1  # A smaller amount of money, or a smaller difference, need
 
 
 def percent(share: float) -> str:
-    """Sums of weights miss 0 and 1 by a rounding error, which must not read as "<0.1%"."""
+    """A share as a percentage. Rounding error in a sum of weights does not turn 0% into "<0.1%"."""
     return UNKNOWN if math.isnan(share) else rate_text(round(share, 12) + 0.0)
 
 
 def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
-    """With the field's currency or unit. Differences as small as `scale` stay visible."""
+    """An amount with the field's currency or unit, in enough digits to show a difference of `scale`."""
     if math.isnan(value):
         return UNKNOWN
     notation = field.notation if field else None
@@ -36,7 +36,7 @@ def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
 
 
 def exact(value: float) -> str:
-    """A cut-off or a stake, which must not be rounded."""
+    """A number with all of its digits, as a cut-off or a stake needs."""
     return f"{value + 0.0:,}".removesuffix(".0").replace("-", "−")
 
 

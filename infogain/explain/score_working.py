@@ -107,7 +107,7 @@ def break_even_line(stakes: Stakes) -> Line:
 
 
 def segment_working(training: Sums, overall: Sums, held: Sums | None) -> list[Line]:
-    """For one segment. `overall` are all the training rows."""
+    """The formulas for one segment's rate or mean and its interval. `overall` are all the training rows."""
     noun, lines = "rate" if training.is_rate else "mean", []
     if training.rows:
         lines.append(_quotient(f"Training {noun}", training.total, training.weight))

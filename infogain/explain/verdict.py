@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from infogain.analysis.study import Study
-from infogain.analysis.study.scoring import BASELINE
+from infogain.analysis.results import ComparisonResult
 from infogain.evaluation.comparison import lead, recommend
 from infogain.explain.rounding import percent
+from infogain.models.kinds import BASELINE
 from infogain.wording import quoted
 
 _FEW_FOUND = 0.05
@@ -22,8 +22,9 @@ def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def verdict(study: Study) -> str:
-    table = study.comparison()
+def verdict(result: ComparisonResult) -> str:
+    """Which model to use, and how it compares with its closest rival."""
+    table = result.table
     metric, means, best, chosen = recommend(table)
     if means.isna().all():
         return "The rows are too few, or too alike, to compare the models."
@@ -34,7 +35,7 @@ def verdict(study: Study) -> str:
     if chosen == BASELINE:
         rival = str(means.drop(BASELINE).idxmax())
         return f"No model clearly beats guessing: {MODEL_NAMES[rival]} has {against(rival, chosen)}."
-    name, missed = capital(MODEL_NAMES[chosen]), _finds_few(chosen, study)
+    name, missed = capital(MODEL_NAMES[chosen]), _finds_few(chosen, result)
     if chosen != best:
         lead_of_best = f"{MODEL_NAMES[best]} is not clearly better, with {against(best, chosen)}"
         return f"{name} is enough: {lead_of_best}.{missed}"
@@ -44,10 +45,11 @@ def verdict(study: Study) -> str:
     return f"{name} {claim}: it {beats} {MODEL_NAMES[simpler]}, with {against(chosen, simpler)}.{missed}"
 
 
-def how_compared(study: Study) -> str:
-    (train, held), count = study.parts(), len(study.fold_scores(BASELINE))
+def how_compared(result: ComparisonResult) -> str:
+    """The rows and the folds on which the models were compared."""
+    (train, held), count = result.rows, len(result.folds[BASELINE])
     rows = "the training rows" if held else "all the rows"
-    if (tried := study.fold_rows().n_rows) < train.n_rows:
+    if (tried := result.n_rows) < train.n_rows:
         rows = f"a sample of {tried:,} of {rows}"
     said = f"Mean and standard deviation over the same {count} folds of {rows}"
     if train.fold_by and train.fold_by.by == "latest":
@@ -57,20 +59,18 @@ def how_compared(study: Study) -> str:
     return f"{said}. The held-out rows have no say in the choice." if held else f"{said}."
 
 
-def _finds_few(kind: str, study: Study) -> str:
-    """Empty unless the model, left to name each row's class, gets next to no event right."""
-    if study.data.schema.is_numeric:
+def _finds_few(kind: str, result: ComparisonResult) -> str:
+    """A warning that the model's likeliest class is hardly ever the event. Empty otherwise."""
+    if result.rows.train.schema.is_numeric:
         return ""
-    tried = {"": study.fold_scores(kind)}
-    if study.parts()[1]:
-        tried["held-out "] = (study.scores(study.model(kind)),)
+    tried = {"": result.folds[kind]}
+    if result.recommended:
+        tried["held-out "] = (result.recommended,)
     for which, parts in tried.items():
-        events = np.sum([scores.confusion[study.event_index] for scores in parts], axis=0)
-        if (found := events[study.event_index]) < _FEW_FOUND * events.sum():
+        events = np.sum([scores.confusion[result.event_index] for scores in parts], axis=0)
+        if (found := events[result.event_index]) < _FEW_FOUND * events.sum():
             rows = sum(round(float(scores.ranked.whole.event_rows)) for scores in parts)
             share = f"only {percent(found / events.sum())}" if found else "none"
-            return (
-                f" But its own predictions find {share} of the {rows:,} {which}{quoted(study.event)} rows, "
-                "so use its scores with a cut-off."
-            )
+            of = f"of the {rows:,} {which}{quoted(parts[0].event)} rows"
+            return f" But its own predictions find {share} {of}, so use its scores with a cut-off."
     return ""

@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 
 def fixed(value: float, digits: int = DIGITS) -> str:
-    """Without trailing zeros. A value too small or large to show so takes a power of ten."""
+    """A number in LaTeX, without trailing zeros. A very small or large one takes a power of ten."""
     if value and not min(10.0 ** (1 - digits), 1e-3) <= abs(value) < 1e15:
         mantissa, exponent = f"{value:.3e}".split("e")
         return rf"{{{mantissa.rstrip('0').rstrip('.')}\cdot 10^{{{int(exponent)}}}}}"
@@ -36,6 +36,7 @@ def fixed(value: float, digits: int = DIGITS) -> str:
 
 
 def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
+    """A share in LaTeX: as a fraction, or as a decimal where the whole is 1."""
     if math.isclose(whole, 1, rel_tol=1e-9):
         simple = Fraction(float(part)).limit_denominator(30)
         if math.isclose(simple, part) and 10**digits % simple.denominator:  # 1/3, not 0.33333
@@ -45,6 +46,7 @@ def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
 
 
 def series(terms: Iterable[str], sign: str = "+", most: int = _MAX_TERMS) -> str:
+    """Terms joined by `sign`, with dots in place of those past `most`."""
     shown = list(islice(terms, most + 1))
     if len(shown) > most:
         shown[-1] = r"\cdots"
@@ -67,7 +69,7 @@ def impurity_formula(counts: np.ndarray, criterion: Measure, digits: int = DIGIT
 
 
 def variance_formula(vector: np.ndarray, digits: int = DIGITS) -> str:
-    """The squared distances of a group's rows from their mean, over how many they are."""
+    """A group's variance: its rows' squared distances from their mean, over their number."""
     squares, variance = float(Amounts().mass(vector)), float(Amounts().impurity(vector))
     quotient = rf"\frac{{{fixed(squares, digits)}}}{{{fixed(vector[0], digits)}}}"
     return rf"\text{{Var}} = {quotient} = {fixed(variance, digits)}"
@@ -80,7 +82,7 @@ def split_working(
     digits: int = DIGITS,
     most_groups: int = _MAX_TERMS,
 ) -> list[Line]:
-    """From the parent's impurity to the gain. `table` has a row of counts, weights or sums per branch."""
+    """The formulas from the parent's impurity to the gain. `table` has a row of sums for each branch."""
     objective = Amounts() if criterion == "variance" else Classes(table.shape[1], criterion)
     sizes, children = objective.sizes(table), objective.impurity(table)
     parent, gain = float(objective.impurity(table.sum(axis=0))), objective.gain(table)
@@ -112,7 +114,7 @@ def bold(value: float, digits: int = DIGITS) -> str:
 
 
 def difference(whole: float, part: float, digits: int = DIGITS, exact: float | None = None) -> str:
-    """With ≈ where the figures as rounded do not quite give the result."""
+    """A subtraction in LaTeX, with ≈ where the rounded figures do not quite give the result."""
     result = whole - part if exact is None else exact
     is_exact = fixed(round(whole, digits) - round(part, digits), digits) == fixed(result, digits)
     sign = "=" if is_exact else r"\approx"
@@ -136,7 +138,7 @@ def share_of_weight(label: str, part: float, whole: float) -> Line:
 def round_working(
     round_: Round, classes: int, learning_rate: float, digits: int = BOOST_DIGITS
 ) -> list[Line]:
-    """Alpha, Z and the update, for a learner that misses something."""
+    """The formulas for an AdaBoost round's alpha, Z and update. Its learner must miss some row."""
     error, rest, alpha, z = (
         fixed(value, digits) for value in (round_.error, 1 - round_.error, round_.alpha, round_.z)
     )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from infogain.analysis.listing import Lines, Listing
 from infogain.analysis.study import Study
+from infogain.evaluation.segments import Segments
 from infogain.explain.decision import has_shares, spread
 from infogain.explain.drivers import lift_text
 from infogain.explain.engines import MOST_LISTED
@@ -23,7 +24,7 @@ _LEVELS_NAMED = 8  # The rule is repeated on every line of a download.
 
 
 def _parts(lines: Lines, chosen: np.ndarray) -> dict[str, object]:
-    """Which of the chosen lines were held out. A line with a count may be so in part."""
+    """The column that says whether each chosen line was held out, or for counted lines how many rows were."""
     if lines.data.schema.count:
         return {"held_out_rows": lines.held[chosen]}
     unjudged = "no outcome or weight" if lines.data.rows_without_weight else NO_OUTCOME
@@ -41,7 +42,8 @@ def _own_rows(study: Study, chosen: np.ndarray, added: dict[str, object]) -> pd.
 def _first_in_engine(study: Study, **test: Any) -> tuple[pd.DataFrame, np.ndarray]:
     from infogain.engines.listing import first_rows  # Slow to import.
 
-    data, model = cast("EngineDataset", study.data), study.tree() if "rule" in test else study.model()
+    data = cast("EngineDataset", study.data)
+    model = study.trees.current() if "rule" in test else study.decision.model()
     return first_rows(data, model, study.event_index, MOST_LISTED, **test)
 
 
@@ -52,27 +54,27 @@ def _ranks(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
 def call_list(study: Study) -> pd.DataFrame:
     """Every row of the table that reaches the cut-off, highest score first. Rows that tie share a rank."""
     if study.data.in_engine:
-        frame, scores = _first_in_engine(study, cutoff=study.listing().cutoff)
+        frame, scores = _first_in_engine(study, cutoff=study.decision.listing().cutoff)
         count = study.data.schema.count
         rows = frame[count].to_numpy(np.int64) if count else np.ones(len(frame), dtype=np.int64)
         return with_columns(frame, {"rank": _ranks(scores, rows), "score": scores})
-    lines, line_scores = study.lines(), study.line_scores()
-    chosen = np.flatnonzero((line_scores >= study.listing().cutoff) & (lines.rows > 0))
+    lines, line_scores = study.decision.lines(), study.decision.line_scores()
+    chosen = np.flatnonzero((line_scores >= study.decision.listing().cutoff) & (lines.rows > 0))
     chosen = chosen[np.argsort(-line_scores[chosen], kind="stable")]
     scores = line_scores[chosen]
     added: dict[str, object] = {"rank": _ranks(scores, lines.rows[chosen]), "score": scores}
-    if study.model_kind == "tree":
-        added["segment"] = study.line_segments()[chosen]
+    if study.decision.kind == "tree":
+        added["segment"] = study.decision.line_segments()[chosen]
     return _own_rows(study, chosen, added | _parts(lines, chosen))
 
 
 def segment_rows(study: Study, number: int) -> pd.DataFrame:
-    rule = study.tree().all_rules()[number - 1]
+    rule = study.trees.current().all_rules()[number - 1]
     if study.data.in_engine:
         added = {"segment": number, "rule": rule.text(_LEVELS_NAMED)}
         return with_columns(_first_in_engine(study, rule=number)[0], added)
-    lines = study.lines()
-    chosen = np.flatnonzero((study.line_segments() == number) & (lines.rows > 0))
+    lines = study.decision.lines()
+    chosen = np.flatnonzero((study.decision.line_segments() == number) & (lines.rows > 0))
     return _own_rows(
         study, chosen, {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(lines, chosen)}
     )
@@ -113,10 +115,10 @@ def tenths_table(listing: Listing) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def segments_table(study: Study, levels: int | None = 4) -> pd.DataFrame:
-    """`levels` caps those named in a rule."""
-    found, schema = study.segments(), study.data.schema
-    noun, scale = "mean" if schema.is_numeric else "rate", spread(study.listing().judged)
+def segments_table(found: Segments, listing: Listing, levels: int | None = 4) -> pd.DataFrame:
+    """The segments and their checks. A rule names at most `levels` labels of a category."""
+    schema = listing.model.schema
+    noun, scale = "mean" if schema.is_numeric else "rate", spread(listing.judged)
 
     def levels_of(values: np.ndarray) -> list[str]:
         return [level(value, schema, scale) for value in values]
@@ -127,7 +129,7 @@ def segments_table(study: Study, levels: int | None = 4) -> pd.DataFrame:
         "Rows": found.rows,
         f"Training {noun}": levels_of(found.training.mean),
     }
-    if has_shares(study.listing().training):
+    if has_shares(listing.training):
         lifts = lift(found.training.mean, found.training.whole().mean)
         table["Lift"] = [lift_text(times) for times in lifts]
     if found.held:

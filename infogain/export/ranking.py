@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import Filters
+from infogain.analysis.results import RankingResult
 from infogain.explain import drivers
 from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES
@@ -16,43 +15,43 @@ from infogain.ranking.outlines import levels_of
 _MAX_CLASSES = 12
 
 
-def ranking_table(study: Study, filters: Filters = ()) -> pd.DataFrame:
-    """In the order of the chosen measure, which is the first figure. A segment's table names the segment."""
-    ranking, titles = drivers.shown_ranking(study, filters), drivers.measure_titles(study)
-    first = {"attribute": "Attribute", study.measure: titles[study.measure]}
-    rest = {name: title for name, title in titles.items() if name != study.measure}
+def ranking_table(result: RankingResult) -> pd.DataFrame:
+    """A row for each attribute, with the chosen measure first. A segment's table names the segment."""
+    ranking, titles = drivers.shown_ranking(result), drivers.measure_titles(result.data.schema)
+    first = {"attribute": "Attribute", result.measure: titles[result.measure]}
+    rest = {name: title for name, title in titles.items() if name != result.measure}
     rest |= {"chance": "Chance", "p_value": "p-value", "groups": "Groups"}
     columns: dict[str, Any] = {title: ranking[name] for name, title in first.items()}
     columns["Warnings"] = [", ".join(FLAG_TITLES[flag] for flag in flags) for flags in ranking["warnings"]]
-    if study.interest is not None:
-        columns |= _contrasts(study, ranking, filters)
+    if result.interest is not None:
+        columns |= _contrasts(result, ranking)
     columns |= {title: ranking[name] for name, title in rest.items()}
-    if filters:
-        columns["Segment"] = drivers.segment_words(study, filters)
+    if result.conditions:
+        columns["Segment"] = drivers.segment_words(result)
     return pd.DataFrame(columns)
 
 
-def _contrasts(study: Study, ranking: pd.DataFrame, filters: Filters) -> dict[str, Any]:
-    """The groups that the sentences name."""
+def _contrasts(result: RankingResult, ranking: pd.DataFrame) -> dict[str, Any]:
+    """Columns for each attribute's highest and lowest group, as the sentences name them."""
     rows = []
     for name, flags in zip(ranking["attribute"], ranking["warnings"], strict=True):
         row = "", math.nan, math.nan, "", math.nan
         if drivers.has_contrast(flags):
-            outline = study.outline(name, filters)
+            outline = result.outline(name)
             if groups := outline.contrast():
                 (high, low), labels, levels = groups, outline.labels, outline.levels
                 lift = float(measures.lift(levels[high], outline.overall))
                 row = labels[high], levels[high], lift, labels[low], levels[low]
         rows.append(row)
-    level = "mean" if study.data.schema.is_numeric else "rate"
+    level = "mean" if result.data.schema.is_numeric else "rate"
     titles = "High group", f"High {level}", "Lift", "Low group", f"Low {level}"
     return {title: [row[place] for row in rows] for place, title in enumerate(titles)}
 
 
-def groups_table(study: Study, attribute: str, filters: Filters = ()) -> pd.DataFrame:
-    """Every group, in the order of the chart."""
-    grouping = study.grouping(attribute, filters)
-    sample, table, names = grouping.sample, grouping.table, study.data.class_names
+def groups_table(result: RankingResult, attribute: str) -> pd.DataFrame:
+    """A row for each of an attribute's groups, in the order of the chart."""
+    grouping = result.groupings[attribute]
+    sample, table, names = grouping.sample, grouping.table, result.data.class_names
     columns: dict[str, Any] = {"Group": grouping.labels(), "Rows": grouping.sums.rows}
     if grouping.sums.squares is not None:
         columns["Weight"] = sample.objective.sizes(table)
@@ -60,7 +59,7 @@ def groups_table(study: Study, attribute: str, filters: Filters = ()) -> pd.Data
         titles = {0: ("Mean", "Lift")}
     else:
         commonest = np.argsort(-sample.total, kind="stable")[: min(len(sample.outcomes), _MAX_CLASSES)]
-        shown = sorted(commonest.tolist()) if study.interest is None else [study.interest]
+        shown = sorted(commonest.tolist()) if result.interest is None else [result.interest]
         titles = {k: (f"Rate: {names[k]}", f"Lift: {names[k]}") for k in shown}
     for estimate, (level, lift) in titles.items():
         columns[level] = levels_of(table, sample, estimate)
@@ -68,5 +67,5 @@ def groups_table(study: Study, attribute: str, filters: Filters = ()) -> pd.Data
     frame = pd.DataFrame(columns)
     if grouping.field.kind != "category" or grouping.field.part:
         return frame
-    order = np.argsort(-levels_of(table, sample, study.event_index), kind="stable")
+    order = np.argsort(-levels_of(table, sample, result.event_index), kind="stable")
     return frame.take(order).reset_index(drop=True)

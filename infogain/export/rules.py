@@ -12,7 +12,7 @@ FOR_NEW_ROWS = "no training row had such a value here"
 
 
 def rules_table(tree: Tree, held: Dataset | None = None, interest: int | None = None) -> pd.DataFrame:
-    """Every row meets exactly one rule: a leaf's, or one for blanks and values that a split never met.
+    """A row for each rule: every leaf's, and those for blanks and values that a split never met.
 
     With `interest`, a rule has that class's rate, or the mean. Without, it has the class that it says, and
     its accuracy. Lift is that figure over the same one among all the training rows.

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import UNKNOWN
 from infogain.explain.verdict import capital
+from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import amount_text
 
 
@@ -42,4 +42,4 @@ def comparison_table(comparison: pd.DataFrame) -> pd.DataFrame:
         capital(metric): [cell(metric, *pair) for pair in zip(means[metric], spreads[metric], strict=True)]
         for metric in means
     }
-    return pd.DataFrame({"Model": means.index.map(MODEL_TITLES), **cells})
+    return pd.DataFrame({"Model": [MODEL_KINDS[kind].title for kind in means.index], **cells})

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from infogain.analysis.study import Study
+from infogain.analysis.study.ranking import RankingJobs
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
-from infogain.data.segments import Filter
 from infogain.explain.decision import has_shares
+from infogain.models.kinds import MODEL_KINDS
 from infogain.models.trees.steering import Edit
 from infogain.wording import label_text, number_text
 
 _IMPORT = "import infogain as ig\n"
-_FITS = {"boosting": "boost", "gradient": "gradient_boost"}
 _PARTS = {"hour": ".dt.hour", "weekday": ".dt.day_name()", "day": ".dt.day", "month": ".dt.month_name()"}
 
 
@@ -46,17 +46,17 @@ def _test(condition: Condition) -> str:
     return " & ".join(f"({column} {sign} {_bound(field, at)})" for sign, at in bounds if math.isfinite(at))
 
 
-def _segment_lines(study: Study, filters: tuple[Filter, ...]) -> list[str]:
-    if not filters:
+def _segment_lines(study: Study, ranking: RankingJobs) -> list[str]:
+    if not ranking.filters:
         return []
     if study.data.in_engine:
-        given = ((f.attribute, *(f.labels or (f.low, f.high))) for f in filters)
+        given = ((f.attribute, *(f.labels or (f.low, f.high))) for f in ranking.filters)
         return [f"data = data.where({', '.join(map(repr, values))})" for values in given]
-    fixed = [name for name in study.data.attributes if name not in study.segment(filters).attributes]
+    fixed = [name for name in study.data.attributes if name not in ranking.rows().attributes]
     kept = f".keep(name for name in data.attributes if name not in {fixed!r})" if fixed else ""
     return [
         "rows = data.frame()",
-        f"inside = {' & '.join(map(_test, study.conditions(filters)))}",
+        f"inside = {' & '.join(map(_test, ranking.conditions()))}",
         f"data = data.take(inside.to_numpy(bool, na_value=False)){kept}",
     ]
 
@@ -84,7 +84,7 @@ def data_snippet(study: Study) -> str:
 
 
 def entropy_snippet(counts: np.ndarray, criterion: str = "entropy") -> str:
-    """For a list of counts, or a table with a row per branch."""
+    """The snippet for a list of counts, or for a table with a row for each branch."""
     written = repr(
         (counts.astype(int) if (counts % 1 == 0).all() and counts.max() < 1e15 else counts).tolist()
     )
@@ -98,25 +98,28 @@ def entropy_snippet(counts: np.ndarray, criterion: str = "entropy") -> str:
     return f"{_IMPORT}\ncounts = {written}\nprint({', '.join(f'ig.{call}(counts)' for call in calls)})"
 
 
-def ranking_snippet(study: Study, filters: tuple[Filter, ...]) -> str:
-    lines = [*_data_lines(study), *_segment_lines(study, filters)]
-    if any(condition.kind in ("time", "duration") for condition in study.conditions(filters)):
+def ranking_snippet(study: Study) -> str:
+    ranking = study.ranking.in_segment()
+    lines = [*_data_lines(study), *_segment_lines(study, ranking)]
+    if any(condition.kind in ("time", "duration") for condition in ranking.conditions()):
         lines.insert(0, "import pandas as pd")
-    lines.append(f"ranking = ig.rank(data, numeric={study.numeric!r})")
-    if study.measure != "adjusted_gain":
-        order = f"{study.measure!r}, ascending=False, kind='stable', ignore_index=True"
+    lines.append(f"ranking = ig.rank(data, numeric={study.analysis.ranking.numeric!r})")
+    if ranking.measure != "adjusted_gain":
+        order = f"{ranking.measure!r}, ascending=False, kind='stable', ignore_index=True"
         lines.append(f"ranking = ranking.sort_values({order})")
     return "\n".join([*lines, "print(ranking)"])
 
 
 def _fit_lines(study: Study, kind: str, name: str) -> list[str]:
-    """From the file to `name`, the model of that `kind`, and its `result` on the rows that judge it."""
-    how = f"{study.held_share!r}{_arguments(dict(study.fold_by))}"
+    """The lines that read the file, fit a model of this `kind` as `name`, and score it as `result`."""
+    how = f"{study.analysis.hold_out.percent / 100!r}{_arguments(dict(study.fold_by))}"
     lines = _data_lines(study)
-    lines.append(f"train, test = ig.hold_out(data, {how})" if study.parts()[1] else "train = test = data")
-    settings = study.tree_settings if kind == "tree" else study.fitter(kind)[0]
-    lines.append(f"{name} = ig.{_FITS.get(kind, 'grow_tree')}(train{_changed(settings)})")
-    for change in study.changes if kind == "tree" else ():
+    lines.append(
+        f"train, test = ig.hold_out(data, {how})" if study.train_test().held else "train = test = data"
+    )
+    function, settings = MODEL_KINDS[kind].function.__name__, study.models.settings(kind)
+    lines.append(f"{name} = ig.{function}(train{_changed(settings)})")
+    for change in study.trees.changes() if kind == "tree" else ():
         if isinstance(change, Edit):
             given = ", ".join(repr(value) for value in asdict(change).values() if value is not None)
             lines.append(f"{name} = ig.steer({name}, ig.Edit({given}))")
@@ -126,7 +129,7 @@ def _fit_lines(study: Study, kind: str, name: str) -> list[str]:
 
 
 def _event(study: Study, lead: str = "") -> str:
-    """A class that is a date or the like has no literal, and is found by its text."""
+    """The `event` argument, after `lead`. A class with no Python literal, such as a date, goes as text."""
     if study.data.schema.is_numeric:
         return ""
     is_plain = type(study.event) in (str, int, bool)
@@ -134,7 +137,7 @@ def _event(study: Study, lead: str = "") -> str:
 
 
 def _model_snippet(study: Study, kind: str, name: str, *more: str) -> str:
-    """It prints the scores that the page speaks of."""
+    """A snippet that fits a model, and prints the scores that its page gives."""
     shown = "result.accuracy"
     if study.data.schema.is_numeric:
         shown = "result.r2, result.mae"
@@ -145,8 +148,7 @@ def _model_snippet(study: Study, kind: str, name: str, *more: str) -> str:
 
 def _has_both(study: Study) -> bool:
     """Whether the rows that judge a model hold the event, and something else."""
-    train, held = study.parts()
-    totals = (held or train).totals
+    totals = study.train_test().judged.totals
     return bool(0 < totals[study.event_index] < totals.sum())
 
 
@@ -164,11 +166,11 @@ def gradient_snippet(study: Study) -> str:
 
 def decision_snippet(study: Study) -> str:
     """The model in use, what its list holds, the table's rows that are on it, and the same rule as SQL."""
-    listing, event = study.listing(), _event(study, ", ")
+    listing, event = study.decision.listing(), _event(study, ", ")
     scores = "model.predict(frame)"
     if not listing.judged.is_numeric:
         scores = f"model.predict_proba(frame).iloc[:, {study.event_index}]"
-    lines = _fit_lines(study, study.model_kind, "model")
+    lines = _fit_lines(study, study.decision.kind, "model")
     if listing.share and has_shares(listing.judged):
         lines.append(f"print(result.captured({listing.share!r}))")
     cutoff = float(listing.cutoff)

@@ -12,7 +12,7 @@ from infogain.errors import InputError
 from infogain.explain import adaboost, gradient, performance
 from infogain.explain.findings import SCORE_NAMES
 from infogain.explain.growth import score_text
-from infogain.explain.working import fixed, round_working, weight_sum
+from infogain.explain.working import fixed, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.history import Replay
 from infogain.models.gradient.model import AdditiveModel
@@ -38,7 +38,7 @@ def _learner(model: Ensemble, number: int, study: Study) -> Slide:
 
 
 def _rows_to_guess(misses: np.ndarray) -> np.ndarray:
-    """All of a small table. Of a large one, some of each kind, in the table's order."""
+    """The rows to offer for a guess: all of a small table, or else some missed and some not."""
     if len(misses) <= MAX_ROWS:
         return np.arange(len(misses))
     missed = np.flatnonzero(misses)[: _ROWS_TO_GUESS * 2 // 5]
@@ -70,26 +70,32 @@ def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -
     missed = np.flatnonzero(misses := round_.misses())
     if not len(missed):
         return Slide(f"Round {number} misses no row, so its learner decides alone.", picture)
-    which = counted(int(misses.sum() if data.repeats is None else data.repeats @ misses), "row")
+    which = adaboost.missed_rows(model, number)
     if len(missed) <= _NAMED and len(data) <= MAX_ROW_BARS:
         which = listed(study.problem.row_names(data, missed), _NAMED)
-    classes, rate = int(np.count_nonzero(data.class_counts)), study.boost_settings.learning_rate
     error = weight_sum("Error: the misses’ weight", None, model.weights(number - 1)[missed], DIGITS + 1)
     if len(missed) > _NAMED:
         error = error._replace(latex=rf"\sum w = {fixed(round_.error, DIGITS + 1)}")
     sentence = f"Round {number} misses {which}, which grow heavier.{_verdict(misses, picked)}"
-    return Slide(sentence, picture, [error, *round_working(round_, classes, rate, DIGITS)])
+    return Slide(
+        sentence,
+        picture,
+        [error, *adaboost.update_working(model, number, study.analysis.boosting.learning_rate, DIGITS)],
+    )
 
 
 def adaboost_deck(study: Study) -> Deck:
-    model = study.ensemble()
+    model = study.models.adaboost()
     if not model.rounds:
         raise InputError(model.stop_reason)
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["round"]), cue["beat"]
         if beat == "end":
-            return Slide(performance.boosting_performance(study), round_weights(model, number, study.problem))
+            return Slide(
+                performance.boosting_performance(study.models.result(model)),
+                round_weights(model, number, study.problem),
+            )
         if beat == "learner":
             return _learner(model, number, study)
         return _guess(model, number, study) if beat == "guess" else _update(model, number, picked, study)
@@ -108,14 +114,14 @@ def _rivals(model: AdditiveModel, replay: Replay) -> list[Score]:
 
 
 def gradient_deck(study: Study) -> Deck:
-    model, event = study.additive(), study.event_index
+    model, event = study.models.gradient(), study.event_index
     history = model.require_history()
     if not history.rounds:
-        raise InputError(gradient.answer(study))
+        raise InputError(gradient.answer(study.models.result(model)))
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number = int(cue["gradient_round"])
-        stump, replay = history.stump(number), study.replay(number)
+        stump, replay = history.stump(number), study.models.gradient_round(number)
         if not cue["beat"]:
             before = {"Before this round": history.term(stump.indices, number - 1)}
             picture = effect_chart(model, history.term(stump.indices, number), event, before)
@@ -133,4 +139,4 @@ def gradient_deck(study: Study) -> Deck:
 
 
 def boosting_deck(study: Study) -> Deck:
-    return gradient_deck(study) if study.booster == "gradient" else adaboost_deck(study)
+    return gradient_deck(study) if study.models.booster == "gradient" else adaboost_deck(study)

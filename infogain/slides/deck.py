@@ -28,55 +28,62 @@ class Score(NamedTuple):
     remark: str = ""
 
 
-class Rows(NamedTuple):
-    """Cells as text. A row with a key can be picked."""
+class SlideRows(NamedTuple):
+    """A table for a slide, with its cells as text. The audience can pick a row that has a key."""
 
     cells: pd.DataFrame
     note: str = ""
     keys: Sequence[str] = ()
 
 
+Rows = SlideRows
+
+
 @dataclass(frozen=True)
 class Slide:
-    """The room may pick one of `choices`, or any of the rows that have keys."""
+    """One screen. The audience may pick one of `choices`, or any of the rows that have keys."""
 
     sentence: str
     figure: go.Figure | None = None
     lines: Sequence[Line] = ()
-    rows: Rows | None = None
+    rows: SlideRows | None = None
     scores: Sequence[Score] = ()
     choices: Sequence[str] = field(default=(), kw_only=True)
 
 
 class Deck(NamedTuple):
-    """`slide` is given one of the `cues`, and what the room has picked."""
+    """The link parameters of each slide, and a function that makes one from them and the audience's picks."""
 
     cues: Sequence[Cue]
     slide: Callable[[Cue, Sequence[str]], Slide]
 
 
 def place_of(cues: Sequence[Cue], view: Mapping[str, str]) -> int:
-    """The slide that a link's parameters name, or else the first."""
+    """The index of the slide that a link's parameters name, or else 0."""
     named = (at for at, cue in enumerate(cues) if all(view.get(k, "") == v for k, v in cue.items()))
     return next(named, 0)
 
 
 def only(slide: Slide) -> Deck:
+    """A deck of one slide."""
     return Deck([{}], lambda cue, picked: slide)
 
 
 def beats(slides: Mapping[str, Callable[[], Slide]]) -> Deck:
+    """A deck of these slides in order. A link names one by its key, as `beat`."""
     return Deck([{"beat": name} for name in slides], lambda cue, picked: slides[cue["beat"]]())
 
 
-def some_rows(problem: Problem, data: Dataset, rows: np.ndarray, attributes: Sequence[str], of: int) -> Rows:
+def some_rows(
+    problem: Problem, data: Dataset, rows: np.ndarray, attributes: Sequence[str], of: int
+) -> SlideRows:
     """The first of `rows`, which stand for `of` in all, with `attributes` and the target."""
     shown = rows if len(rows) <= MAX_ROWS else rows[:_EXCERPT]
     sources = dict.fromkeys(data.schema.fields[data.index_of(name)].source for name in attributes)
     frame = data.frame(shown)[[*sources, *filter(None, [data.weighted_by]), data.target]]
     cells = frame.astype(object).map(lambda value: "" if pd.isna(value) else _cell_text(value))
     cells.insert(0, "", problem.row_names(data, shown), allow_duplicates=True)
-    return Rows(
+    return SlideRows(
         cells, f"{len(shown)} of {counted(of, 'row')}" if len(shown) < of and data.repeats is None else ""
     )
 

@@ -12,17 +12,17 @@ from infogain.explain.working import Line, fixed, fraction, impurity_formula, sp
 from infogain.information import coding, measures
 from infogain.information.distributions import Distribution
 from infogain.information.measures import Criterion
-from infogain.slides.deck import DIGITS, MAX_CHOICES, Deck, Rows, Slide, beats
+from infogain.slides.deck import DIGITS, MAX_CHOICES, Deck, Slide, SlideRows, beats
 from infogain.wording import amount_text, counted, listed, quoted, shortened
 
 
 def _named(label: str) -> str:
-    """In quotes, unless it reads as a word after a number."""
+    """A class's name, in quotes unless it is plain words."""
     return shortened(label, 30) if label.replace(" ", "").isalpha() else quoted(shortened(label, 30))
 
 
 def _mix(names: Sequence[str], counts: np.ndarray) -> str:
-    """Such as "16 men and 14 women", or with probabilities "50% A and 50% B"."""
+    """A distribution in words, such as "16 men and 14 women" or "50% A and 50% B"."""
     are_shares = counts.max() < 1
     amounts = (
         f"{count / counts.sum():.1%}".replace(".0", "") if are_shares else amount_text(count)
@@ -69,7 +69,7 @@ def coding_deck(given: Distribution) -> Deck:
 
     def with_codes(sentence: str, columns: int, line: Line) -> Slide:
         balance = charts.class_balance(found.names, found.counts, tall=True)
-        return Slide(sentence, balance, [line], Rows(table.iloc[:MAX_CHOICES, :columns], note))
+        return Slide(sentence, balance, [line], SlideRows(table.iloc[:MAX_CHOICES, :columns], note))
 
     def floor() -> Slide:
         entropy = measures.entropy(found.counts)
@@ -90,7 +90,7 @@ def coding_deck(given: Distribution) -> Deck:
 
 
 def _largest(table: np.ndarray, groups: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-    """At most a slideful of groups, the smallest pooled."""
+    """The table and its labels, with the smallest groups pooled so that they fit a slide."""
     if len(table) <= MAX_CHOICES:
         return table, list(groups)
     kept, rest = np.split(np.argsort(-table.sum(axis=1), kind="stable"), [MAX_CHOICES - 1])
@@ -105,7 +105,7 @@ def split_deck(
     by: str = "",
     criterion: Criterion = "entropy",
 ) -> Deck:
-    """`table` has a row of class counts for each of the `groups`, which are the values of the column `by`."""
+    """The slides of one split. `table` has a row of class counts for each value of the column `by`."""
     lines, whole = split_working(table, groups, criterion, DIGITS), table.sum(axis=0)
     noun, name = "Gini" if criterion == "gini" else "entropy", shortened(by, 40)
 

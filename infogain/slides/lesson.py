@@ -19,7 +19,7 @@ _PEOPLE = ("men", "women")
 
 
 class Chapter(NamedTuple):
-    """`page` and `link` show the same thing off the stage."""
+    """One part of the lesson. `page` and `link` show the same thing outside presenter mode."""
 
     title: str
     page: str
@@ -32,7 +32,7 @@ def _study(sample: str, cache: Cache) -> Study:
 
 
 def _gladiator(cache: Cache) -> Deck:
-    major = _study("gladiator", cache).grouping("Major")
+    major = _study("gladiator", cache).ranking.result().groupings["Major"]
     return split_deck(major.table, major.labels(), ("who dislike Gladiator", "who like it"), "Major")
 
 
@@ -68,23 +68,25 @@ CHAPTERS = {
 }
 
 
-class Stop(NamedTuple):
+class LessonSlide(NamedTuple):
     chapter: Chapter
     deck: Deck
     cue: Cue
 
 
-def stops(cache: Cache) -> dict[str, Stop]:
-    """By the names that links use. A chapter's first stop has the chapter's own name."""
+def stops(cache: Cache) -> dict[str, LessonSlide]:
+    """Every slide of the lesson, by its name in a link. A chapter's first has the chapter's name."""
     found = {}
     for name, chapter in CHAPTERS.items():
         deck = chapter.deck(cache)
         for place, cue in enumerate(deck.cues):
-            found["-".join([name, *filter(None, cue.values())]) if place else name] = Stop(chapter, deck, cue)
+            found["-".join([name, *filter(None, cue.values())]) if place else name] = LessonSlide(
+                chapter, deck, cue
+            )
     return found
 
 
-def lesson_deck(named: Mapping[str, Stop]) -> Deck:
+def lesson_deck(named: Mapping[str, LessonSlide]) -> Deck:
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         stop = named[cue["lesson"]]
         return stop.deck.slide(stop.cue, picked)

@@ -17,8 +17,8 @@ from infogain.wording import shortened
 
 
 def ranking_deck(study: Study) -> Deck:
-    filters = study.filters
-    data, ranking = study.segment(filters), drivers.shown_ranking(study, filters).iloc[:MAX_CHOICES]
+    result = study.ranking.in_segment().result()
+    data, ranking = result.data, drivers.shown_ranking(result).iloc[:MAX_CHOICES]
     if ranking.empty:
         raise InputError("No attribute is left to rank.")
     # In the table's own order, which tells nothing of the result.
@@ -34,25 +34,23 @@ def ranking_deck(study: Study) -> Deck:
         return Slide(f"Which attribute tells most about {target}?", picture, rows=shown, choices=names)
 
     def working(name: str) -> Slide:
-        grouping = study.grouping(name, filters)
+        grouping = result.groupings[name]
         if is_numeric:
             found = f"explains {percent(grouping.gain / (grouping.sample.impurity or 1))} of the variance of"
         else:
             found = f"gains {grouping.gain:.3f} bits about"
         lines = brief_working(grouping.table, grouping.labels(), "variance" if is_numeric else "entropy")
-        return Slide(
-            f"{shortened(name, 50)} {found} {target}.", why_chart(study, name, filters, MAX_CHOICES), lines
-        )
+        return Slide(f"{shortened(name, 50)} {found} {target}.", why_chart(result, name, MAX_CHOICES), lines)
 
     def order(picked: Sequence[str]) -> Slide:
         scores = [
             Score(name, value, f"{value:.{DIGITS}f}", "your guess" if name in picked else "")
-            for name, value in zip(ranking["attribute"], ranking[study.measure], strict=True)
+            for name, value in zip(ranking["attribute"], ranking[result.measure], strict=True)
         ]
         shown = [score for score in scores if score is scores[0] or score.remark]
         lines = cost_of_guess(shown[0], shown[-1])
-        picture = ranking_chart(study, MAX_CHOICES, filters)
-        return Slide(drivers.leader(study, filters), picture, lines, scores=shown if picked else ())
+        picture = ranking_chart(result, MAX_CHOICES)
+        return Slide(drivers.leader(result), picture, lines, scores=shown if picked else ())
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         if cue["beat"] == "working":

@@ -18,7 +18,7 @@ def brief_working(table: np.ndarray, labels: Sequence[str], measure: Measure) ->
 
 
 def scores_of(step: Step, picked: Sequence[str] = ()) -> list[Score]:
-    """The split that was made comes first."""
+    """The scores of a step's leading candidates, starting with the split that was made."""
     others = [candidate for candidate in step.candidates if candidate.attribute != step.attribute]
     schema, scores = step.training.data.schema, []
     for candidate in [step.winner, *others][:MAX_CHOICES]:

@@ -19,7 +19,7 @@ from infogain.wording import counted, listed, shortened
 
 
 def _picture(tree: Tree, done: int, focus: Node, study: Study) -> go.Figure:
-    """Laid out for the steps done so far, since the final layout would tell how the tree goes on."""
+    """The tree so far. It has its own layout, since the final one would give away what comes next."""
     layout = close_layout(tree.after(done), focus, study.interest)
     return draw_tree(tree, done, layout, focus, interest=study.interest)
 
@@ -67,12 +67,12 @@ def _split(tree: Tree, number: int, study: Study) -> Slide:
 
 
 def tree_deck(study: Study) -> Deck:
-    tree = study.tree()
+    tree = study.trees.current()
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["step"]), cue["beat"]
         if beat == "end":
-            return Slide(growth.answer(study), draw_tree(tree, interest=study.interest))
+            return Slide(growth.answer(study.models.result(tree)), draw_tree(tree, interest=study.interest))
         if beat == "guess":
             return _guess(tree, number, study)
         if beat == "reveal":

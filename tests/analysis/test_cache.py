@@ -67,14 +67,14 @@ def test_what_results_share_counts_once_and_until_the_last_of_them_goes():
 
 
 def test_the_size_of_a_model_is_near_what_it_allocated():
-    study = Study(sample_source("credit"), SAMPLES["credit"].analysis, Cache())
-    study.automatic_tree()
-    before = study.cache.size
+    study = Study(sample_source("credit"), SAMPLES["credit"].analysis, cache := Cache())
+    study.trees.automatic()
+    before = cache.size
     tracemalloc.start()
-    study.ensemble()
+    study.models.adaboost()
     allocated = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert 0.5 < (study.cache.size - before) / allocated < 2
+    assert 0.5 < (cache.size - before) / allocated < 2
     small, blocks = held_bytes(frame := study.problem.loaded.table.frame)
     assert 0.8 < (small + sum(blocks.values())) / frame.memory_usage(deep=True).sum() < 1.5
 

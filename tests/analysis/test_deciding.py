@@ -41,8 +41,12 @@ def rare_event(rows=4000):
 )
 def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
     study = study_on(with_blank_outcomes(1), decision=Decision(model, **depth))
-    listing, called, frame = study.listing(), lists.call_list(study), study.problem.loaded.table.frame
-    scores = study.model().predict_proba(frame)[study.event]
+    listing, called, frame = (
+        study.decision.listing(),
+        lists.call_list(study),
+        study.problem.loaded.table.frame,
+    )
+    scores = study.decision.model().predict_proba(frame)[study.event]
     assert sorted(called.index) == list(scores.index[scores >= listing.cutoff])
     assert called["score"].tolist() == sorted(scores[called.index], reverse=True)
     assert called["rank"].tolist() == called["score"].rank(method="min", ascending=False).tolist()
@@ -52,7 +56,7 @@ def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
     assert by_part["No outcome"] > 0
 
     caught = (called["y"][called["part"] == "held out"] == study.event).sum()
-    events = (study.parts()[1].y == study.event_index).sum()
+    events = (study.train_test().held.y == study.event_index).sum()
     assert f"hold {caught / events:.0%} of the rows where y is" in decision.answer(listing)
     assert f": {caught} rightly" in decision.confusion(listing)[0]
     assert rf"\frac{{{caught}}}{{{events}}}" in list_working(listing)[1].latex
@@ -62,9 +66,9 @@ def test_a_list_stops_at_the_nearest_place_that_keeps_ties_together_and_says_so(
     frame = pd.DataFrame({"x": list("aaabbbcccc"), "y": list("111100" + "0000")})
     for rows, expected in (1, 3), (4, 3), (5, 6), (9, 10), (99, 10):
         study = study_on(frame, decision=Decision(by="rows", rows=rows))
-        assert study.listing().n_listed == expected
+        assert study.decision.listing().n_listed == expected
     study = study_on(frame, decision=Decision(percent=50))
-    assert decision.ties(study.listing(), study.analysis.decision).endswith("nearest to 50% is 60%.")
+    assert decision.ties(study.decision.listing(), study.analysis.decision).endswith("nearest to 50% is 60%.")
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -75,35 +79,40 @@ def test_a_count_column_decides_as_its_rows_written_out(seed, target):
     stakes = Decision(value=3.0, cost=1.0)
     counted = study_on(frame.assign(n=counts), target, weights=Weights("n", True), decision=stakes)
     written = study_on(frame.loc[frame.index.repeat(counts)], target, decision=stakes)
-    assert decision.answer(counted.listing()) == decision.answer(written.listing())
-    assert decision.basis(counted.listing()) == decision.basis(written.listing())
-    assert counted.best_cutoff() == pytest.approx(written.best_cutoff())
-    assert lists.call_list(counted)["n"].sum() == len(lists.call_list(written)) == counted.listing().n_listed
-    pd.testing.assert_frame_equal(lists.segments_table(counted), lists.segments_table(written))
+    ours, theirs = counted.decision.listing(), written.decision.listing()
+    assert decision.answer(ours) == decision.answer(theirs)
+    assert decision.basis(ours) == decision.basis(theirs)
+    assert counted.decision.best_cutoff() == pytest.approx(written.decision.best_cutoff())
+    assert lists.call_list(counted)["n"].sum() == len(lists.call_list(written)) == ours.n_listed
+    pd.testing.assert_frame_equal(
+        lists.segments_table(counted.decision.segments(), ours),
+        lists.segments_table(written.decision.segments(), theirs),
+    )
 
 
 def test_the_segments_downloads_part_the_table():
     study = study_on(with_blank_outcomes(2))
-    table = lists.segments_table(study)
+    table = lists.segments_table(study.decision.segments(), study.decision.listing())
     parts = [lists.segment_rows(study, number) for number in table["Segment"]]
     assert [len(part) for part in parts] == table["Rows"].tolist()
     assert sorted(pd.concat(parts).index) == list(range(500))
     rates = [(part["y"][part["part"] == "held out"] == study.event).mean() for part in parts]
-    assert study.segments().held.mean == pytest.approx(rates, nan_ok=True)
+    assert study.decision.segments().held.mean == pytest.approx(rates, nan_ok=True)
 
 
 def test_held_out_outcomes_choose_neither_the_cutoff_nor_the_model():
     frame = rare_event(1200).assign(day=np.arange(1200))
     flipped = frame.assign(y=frame["y"].where(frame["day"] < 900, frame["y"][::-1].to_numpy()))
     choices = {"hold_out": HoldOut(25, "latest", "day"), "decision": Decision(value=10.0, cost=1.0)}
-    first, second = (study_on(rows, **choices) for rows in (frame, flipped))
+    studies = [study_on(rows, **choices) for rows in (frame, flipped)]
+    first, second = (study.decision for study in studies)
     assert first.listing().captured != second.listing().captured
     assert (first.listing().cutoff, first.best_cutoff()) == (second.listing().cutoff, second.best_cutoff())
-    pd.testing.assert_frame_equal(first.comparison(), second.comparison())
+    pd.testing.assert_frame_equal(*(study.models.fold_table() for study in studies))
 
 
 def test_no_verdict_says_worth_it_of_a_model_that_finds_nothing():
-    said = verdict(study_on(rare_event()))
+    said = verdict(study_on(rare_event()).models.comparison())
     assert "worth it" not in said
     assert "find none of the" in said
 
@@ -111,37 +120,39 @@ def test_no_verdict_says_worth_it_of_a_model_that_finds_nothing():
 def test_noise_is_called_noise():
     frame = rare_event(800).assign(y=np.random.default_rng(1).choice(["yes", "no"], 800))
     cautious, eager = (study_on(frame, tree=replace(FOR_UPLOADS.tree, cautious=c)) for c in (True, False))
-    assert "cannot say which to act on" in decision.answer(cautious.listing())
-    assert "does not clearly beat chance" in cautions.of_scores(eager.listing())[0]
-    assert verdict(eager).startswith("No model clearly beats guessing")
+    assert "cannot say which to act on" in decision.answer(cautious.decision.listing())
+    assert "does not clearly beat chance" in cautions.of_scores(eager.decision.listing())[0]
+    assert verdict(eager.models.comparison()).startswith("No model clearly beats guessing")
 
 
 def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative():
     x = np.arange(400) % 4
     prices = pd.DataFrame({"x": x, "y": [f"${1000 * k + n / 100:,.2f}" for n, k in enumerate(x)]})
-    paid = study_on(prices, tree=TreeSettings(max_leaves=4, branches="binary"), hold_out=HoldOut(0)).listing()
+    paid = study_on(
+        prices, tree=TreeSettings(max_leaves=4, branches="binary"), hold_out=HoldOut(0)
+    ).decision.listing()
     assert decision.answer(paid) == "The top 25% by score hold 50% of the total y, 2.0 times the average."
     assert "off by $1 on average, against $1,000 for always saying the mean, $1,502" in decision.error(paid)
     owed = study_on(pd.DataFrame({"x": x, "y": 100 * x - 250 + np.arange(400) / 1e4}), hold_out=HoldOut(0))
-    assert decision.answer(owed.listing()).endswith("have a mean y of 50, against −100 overall.")
+    assert decision.answer(owed.decision.listing()).endswith("have a mean y of 50, against −100 overall.")
 
 
 def test_a_very_long_table_is_compared_on_a_sample_that_keeps_its_order_in_time(monkeypatch):
     monkeypatch.setattr(comparison, "MOST_TRIED", 500)
     study = study_on(rare_event().assign(day=np.arange(4000)), hold_out=HoldOut(25, "latest", "day"))
-    assert study.fold_rows().positions.max() < 3000
-    assert "a sample of 500 of the training rows, each later than" in how_compared(study)
+    assert study.models.fold_rows().positions.max() < 3000
+    assert "a sample of 500 of the training rows, each later than" in how_compared(study.models.comparison())
 
 
 def test_held_out_rows_that_are_all_alike_judge_nothing():
     frame = pd.DataFrame(
         {"x": np.arange(100) % 7, "day": np.arange(100), "y": np.arange(100).clip(max=60) / 2}
     )
-    listing = study_on(frame, hold_out=HoldOut(25, "latest", "day")).listing()
+    listing = study_on(frame, hold_out=HoldOut(25, "latest", "day")).decision.listing()
     assert decision.cannot_judge(listing).startswith("y is the same in all of the 25 held-out rows")
 
 
 def test_two_groups_leave_one_to_train_on_and_no_folds():
     study = study_on(rare_event(400).assign(shop=np.arange(400) % 2), hold_out=HoldOut(25, "group", "shop"))
     with pytest.raises(InputError, match=r"training rows cannot be parted again.*“shop” has only one value"):
-        study.best_cutoff()
+        study.decision.best_cutoff()

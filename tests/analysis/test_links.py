@@ -51,7 +51,7 @@ def test_changes_by_hand_apply_only_to_the_tree_that_they_were_made_on():
     def leaves(**link):
         link = {"changes": '["12644834",["leaf",[1],null,null]]', **link}
         analysis = read_link(link, SAMPLES["tennis"].analysis)
-        return Study(sample_source("tennis"), analysis, Cache()).tree().n_leaves
+        return Study(sample_source("tennis"), analysis, Cache()).trees.current().n_leaves
 
     assert leaves() == leaves(rounds="9", target="PlayTennis") == 4
     assert leaves(criterion="gini") == 5

@@ -24,8 +24,8 @@ def test_a_loaded_model_draws_as_the_fitted_one(kind):
 
 def test_a_tree_is_drawn_as_on_its_page():
     study, lesson = study_on(customers()), ig.grow_tree(tennis())
-    assert study.tree().plot() == draw_tree(study.tree(), interest=study.interest)
-    assert study.tree().plot(event="no") == draw_tree(study.tree(), interest=0)
+    assert study.trees.current().plot() == draw_tree(study.trees.current(), interest=study.interest)
+    assert study.trees.current().plot(event="no") == draw_tree(study.trees.current(), interest=0)
     assert lesson.plot() == draw_tree(lesson)
     with pytest.raises(ig.InputError, match="“No” or “Yes”"):
         lesson.plot(event="maybe")
@@ -33,9 +33,10 @@ def test_a_tree_is_drawn_as_on_its_page():
 
 def test_an_evaluation_draws_the_gains_curve_of_decide():
     study = study_on(customers())
-    result = ig.evaluate(study.tree(), study.parts()[1])
+    result = ig.evaluate(study.trees.current(), study.train_test().held)
     ours, theirs = (
-        {trace.name: trace for trace in f.data} for f in (result.plot(), gains_curve(study.listing()))
+        {trace.name: trace for trace in f.data}
+        for f in (result.plot(), gains_curve(study.decision.listing()))
     )
     assert set(theirs) - set(ours) == {"Your list"}
     assert ours["By score"].y == pytest.approx(theirs["By score"].y)

@@ -20,8 +20,12 @@ def cells(frame):
 
 def test_every_download_keeps_awkward_labels_as_text():
     study = study_of(Source("odd.csv", awkward_frame().to_csv(index=False).encode()), "=1+1")
-    model = study.ensemble()
-    tables = [ranking_table(study), rules_table(study.tree()), rounds_table(model, {}, "entropy")]
+    model = study.models.adaboost()
+    tables = [
+        ranking_table(study.ranking.result()),
+        rules_table(study.trees.current()),
+        rounds_table(model, {}, "entropy"),
+    ]
     for table in [*tables, weights_table(model, 1)]:
         written = [cell for row in cells(table) for cell in row]
         assert not any(cell.startswith("=") for cell in written)

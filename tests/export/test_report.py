@@ -31,11 +31,11 @@ def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
     study = sample_study("bank", decision=Decision(value=80.0, cost=10.0))
     first, appendix = map(unescape, parts(study))
     assert re.findall("<h2>(.*?)</h2>", first) == ["Top drivers", "Best segments", "Cautions"]
-    top = study.listing().top
+    top = study.decision.listing().top
     earned = f"earns {80 * top.event_rows - 10 * top.rows:,.0f} on the 1,130 held-out rows"
     told = [
-        decision.answer(study.listing()),
-        *drivers.top_drivers(study, 3),
+        decision.answer(study.decision.listing()),
+        *drivers.top_drivers(study.ranking.result(), 3),
         earned,
         "“duration” is left out",
     ]
@@ -48,7 +48,7 @@ def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
 def test_a_number_is_reported_in_its_units_and_example_stakes_are_not():
     study = study_of(sample_source("penguins"), Target("body_mass_g", taken_as="auto"))
     first, appendix = parts(study)
-    assert decision.error(study.listing()) in first
+    assert decision.error(study.decision.listing()) in first
     assert "Predicted against actual" in appendix
     assert not re.search("earns|AdaBoost|nan", first + appendix)
 
@@ -58,9 +58,9 @@ def test_the_drivers_follow_the_chosen_measure_and_the_segment(measure):
     study = sample_study("credit", ranking=Ranking(measure, segment=(("housing", ("own",)),)))
     first, appendix = parts(study)
     whole, segment = appendix.split("<h2>Drivers</h2>")[1].split("<h2>")[0].split("<h3>Where housing is own")
-    for html, filters in (whole, ()), (segment, study.filters):
-        assert re.findall(r"<tr>\s*<td>(.*?)</td>", html) == list(study.ranking(filters)["attribute"])
-    assert re.findall(r"<li>(\w+): ", first)[:2] == list(study.ranking()["attribute"][:2])
+    for html, ranking in (whole, study.ranking), (segment, study.ranking.in_segment()):
+        assert re.findall(r"<tr>\s*<td>(.*?)</td>", html) == list(ranking.table()["attribute"])
+    assert re.findall(r"<li>(\w+): ", first)[:2] == list(study.ranking.table()["attribute"][:2])
 
 
 def test_the_chosen_sheet_is_reported_and_named(tmp_path):

@@ -7,7 +7,6 @@ import pytest
 import infogain as ig
 from infogain.analysis.record import Decision, HandEdits, HoldOut, Reading, Target, Weights
 from infogain.analysis.sources import Source, sample_source
-from infogain.data.segments import Filter
 from infogain.export import snippets
 from infogain.models.gradient.fitting import GradientSettings
 from infogain.models.trees.settings import TreeSettings
@@ -25,15 +24,15 @@ def test_snippets_reproduce_a_steered_tree_and_boosting(monkeypatch, capsys):
     source, target = sample_source("credit"), Target("age", bands=3)
     choices = {"use": (("job", False),), "tree": TreeSettings("gini", "binary", max_leaves=9, balanced=True)}
     changes = (ig.Edit("leaf", (0,)), 5, ig.Edit("split", (1,), "duration", 20.0))
-    by_hand = HandEdits(study_of(source, target, **choices).steered().record.made_on, changes)
+    by_hand = HandEdits(study_of(source, target, **choices).trees.steered().record.made_on, changes)
     study = study_of(source, target, by_hand=by_hand, **choices)
-    assert study.changes == changes
+    assert study.trees.changes() == changes
     for snippet, model in (
-        (snippets.tree_snippet, study.tree()),
-        (snippets.boosting_snippet, study.ensemble()),
+        (snippets.tree_snippet, study.trees.current()),
+        (snippets.boosting_snippet, study.models.adaboost()),
     ):
         names = run(snippet(study))
-        assert float(capsys.readouterr().out.split()[0]) == study.scores(model).accuracy
+        assert float(capsys.readouterr().out.split()[0]) == study.models.scores(model).accuracy
         assert (names.get("tree") or names["model"]).to_sql("t") == model.to_sql("t")
 
 
@@ -43,13 +42,11 @@ def test_snippets_reproduce_a_segments_ranking_and_the_calculators(tmp_path, mon
     study = study_of(
         Source("it's.csv", (tmp_path / "it's.csv").read_bytes()), "y", reading=Reading(separator=";")
     )
-    filters = (
-        Filter("group", ("g1", "g2", "(missing)")),
-        Filter("when", (), "2024-01-05"),
-        Filter("steps", (), "", "4"),
-    )
+    segment = ("group", ("g1", "g2", "(missing)")), ("when", ("2024-01-05", "")), ("steps", ("", "4"))
+    study = study.changed("ranking.segment", segment)
+    assert len(study.ranking.in_segment().filters) == 3
     pd.testing.assert_frame_equal(
-        run(snippets.ranking_snippet(study, filters))["ranking"], study.ranking(filters)
+        run(snippets.ranking_snippet(study))["ranking"], study.ranking.in_segment().table()
     )
     assert run(snippets.data_snippet(study))["data"].fingerprint == study.data.fingerprint
     capsys.readouterr()
@@ -83,11 +80,14 @@ def test_every_choice_reaches_the_snippets(case, tmp_path, monkeypatch, capsys):
     target, choices = CHOICES[case]
     source = Source("a.csv", (tmp_path / "a.csv").read_bytes())
     study = study_of(source, target, gradient=GradientSettings(0, 0.3, 6), **choices)
-    made = [(snippets.tree_snippet, study.tree()), (snippets.gradient_snippet, study.additive())]
+    made = [
+        (snippets.tree_snippet, study.trees.current()),
+        (snippets.gradient_snippet, study.models.gradient()),
+    ]
     if not study.data.schema.is_numeric:
-        made.append((snippets.boosting_snippet, study.ensemble()))
+        made.append((snippets.boosting_snippet, study.models.adaboost()))
     for snippet, model in made:
-        names, scores = run(snippet(study)), study.scores(model)
+        names, scores = run(snippet(study)), study.models.scores(model)
         assert (names.get("tree") or names["model"]).to_sql("t", scores=True) == model.to_sql(
             "t", scores=True
         )
@@ -95,7 +95,7 @@ def test_every_choice_reaches_the_snippets(case, tmp_path, monkeypatch, capsys):
             scores.r2 if scores.is_numeric else scores.accuracy
         )
         pd.testing.assert_frame_equal(names["result"].gains, scores.gains)
-    names, listing = run(snippets.decision_snippet(study)), study.listing()
+    names, listing = run(snippets.decision_snippet(study)), study.decision.listing()
     listed = names["call_list"]
     assert (listed["w"].sum() if case == "counts" else len(listed)) == listing.n_listed
     if printed := capsys.readouterr().out:

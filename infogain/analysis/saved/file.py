@@ -39,7 +39,7 @@ class Bands(Record, frozen=True):
 
 
 class Work(Record, frozen=True):
-    """`event` is a place among the classes. `table_digest` tells the table that was used from any other."""
+    """The dashboard's part of a saved file. `event` indexes the classes; `table_digest` names the table."""
 
     choices: Choices
     event: Count
@@ -79,7 +79,7 @@ class Saved:
 
 
 def judged_by(scores: Scores, held_out: bool) -> Judged | None:
-    """None where the rows hold only one class."""
+    """The AUC or R² to save with a model. None where the rows hold only one class."""
     with suppress(InputError):
         measure: Literal["auc", "r2"] = "r2" if scores.is_numeric else "auc"
         if math.isfinite(value := float(getattr(scores, measure))):
@@ -88,8 +88,8 @@ def judged_by(scores: Scores, held_out: bool) -> Judged | None:
 
 
 def saved_bytes(study: Study) -> bytes:
-    """The model in use, with the study's choices."""
-    problem, listing = study.problem, study.listing()
+    """The saved file of the model in use, with the study's choices."""
+    problem, listing = study.problem, study.decision.listing()
     notation = problem.loaded.table.notations.get(study.data.target)
     work = Work(
         choices_of(shareable(study).analysis),

@@ -10,7 +10,7 @@ from infogain.models.trees.steering import Edit, steer
 
 
 class Shareable(NamedTuple):
-    """`segments` names the columns whose filters were left out, and `edits` counts the changes by hand."""
+    """The choices to save. `segments` names the filters left out, and `edits` counts the changes left out."""
 
     analysis: Analysis
     segments: tuple[str, ...]
@@ -18,8 +18,8 @@ class Shareable(NamedTuple):
 
 
 def shareable(study: Study) -> Shareable:
-    """The target is named, so that no later table is guessed at."""
-    analysis, model, data = study.analysis, study.model(), study.data
+    """The study's choices without the values of unused columns, and with the target named."""
+    analysis, model, data = study.analysis, study.decision.model(), study.data
     used = {model.schema.fields[index].name for index in model.used}
     # An event or a cut may be left over from another target.
     event = analysis.target.event if analysis.target.event in data.class_names else None
@@ -37,8 +37,8 @@ def shareable(study: Study) -> Shareable:
 
 
 def _edits(study: Study, used: set[str]) -> HandEdits:
-    """Those in force whose place and threshold speak of `used` attributes alone."""
-    steered, tree = study.steered(), study.automatic_tree()
+    """The changes by hand whose place and threshold speak of `used` attributes alone."""
+    steered, tree = study.trees.steered(), study.trees.automatic()
     signature, changes, places = steered.record.made_on, list[Change](), list[str]()
     for change in steered.applied:
         if not isinstance(change, Edit):

@@ -1,8 +1,36 @@
-"""Everything that follows from one table and one analysis, each part worked out on first demand."""
+"""Everything that follows from one table and one analysis, each result worked out when first asked for."""
 
-from infogain.analysis.study.deciding import DecidingJobs
+from infogain.analysis.study.dates import DateJobs
+from infogain.analysis.study.decision import DecisionJobs
+from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.ranking import RankingJobs
+from infogain.analysis.study.setup import Setup
+from infogain.analysis.study.trees import TreeJobs
 
 
-class Study(RankingJobs, DecidingJobs):
-    """`Study(source, analysis, cache)` reads the table and sets the problem up, or raises an InputError."""
+class Study(Setup):
+    """A table set up for analysis, and the parts that answer questions about it.
+
+    The parts hold no state, since results live in the cache. Each is made anew when asked for: a part kept
+    here would form a reference cycle, and hold the table in memory until a full garbage collection.
+    """
+
+    @property
+    def ranking(self) -> RankingJobs:
+        return RankingJobs(self)
+
+    @property
+    def trees(self) -> TreeJobs:
+        return TreeJobs(self)
+
+    @property
+    def models(self) -> ModelJobs:
+        return ModelJobs(self)
+
+    @property
+    def decision(self) -> DecisionJobs:
+        return DecisionJobs(self)
+
+    @property
+    def dates(self) -> DateJobs:
+        return DateJobs(self)

@@ -1,113 +1,112 @@
 """A study's ranking of the attributes, on all the rows or within a segment."""
 
-import copy
-from typing import Self
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from infogain.analysis.problem import set_up
-from infogain.analysis.study.groundwork import Groundwork
+from infogain.analysis.results import RankingResult
+from infogain.analysis.study.setup import Setup
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
 from infogain.data.segments import Filter, segment, unused_columns
-from infogain.ranking.extremes import Extremes, extreme_rows
-from infogain.ranking.grouping import Grouping, Numeric
+from infogain.models.model import Model
+from infogain.ranking.extremes import extreme_rows
 from infogain.ranking.order import Ranked, ordered_by, ranked
-from infogain.ranking.outlines import MAX_GROUPS, Outline, outline
 from infogain.ranking.pairs import Pairs, pair_gains
 
-Filters = tuple[Filter, ...]
 
+@dataclass(frozen=True)
+class RankingJobs:
+    """Ranks the rows that pass `filters`: by default, all of them."""
 
-class RankingJobs(Groundwork):
-    @property
-    def numeric(self) -> Numeric:
-        return self.analysis.ranking.numeric
+    setup: Setup
+    filters: tuple[Filter, ...] = ()
+
+    def in_segment(self) -> "RankingJobs":
+        """The same, within the segment that the analysis has chosen."""
+        chosen = ((self.column(name), values) for name, values in self.setup.analysis.ranking.segment)
+        filters = (Filter.of(column.field, values) for column, values in chosen if column)
+        return replace(self, filters=tuple(filter(None, filters)))
 
     @property
     def measure(self) -> str:
         """The column of the ranking that orders it. A numeric target has only its variance to go by."""
-        chosen = self.analysis.ranking.measure
-        if self.data.schema.is_numeric:
+        chosen = self.setup.analysis.ranking.measure
+        if self.setup.data.schema.is_numeric:
             return "share" if chosen in ("gain", "share") else "adjusted_gain"
         return chosen
 
-    def in_classes(self) -> Self:
-        """This study, with a numeric target cut into bands."""
-        if not self.data.schema.is_numeric:
-            return self
-        other = copy.copy(self)
-        other.analysis = self.analysis.changed("target.taken_as", "classes")
-        other.problem = set_up(self.problem.loaded, other.analysis, self.cache)
-        return other
-
     def column(self, name: str) -> Column | None:
-        """Any column of the table or part of a date, in use or not, on the rows of `data`."""
-        data, notations = self.data, self.problem.loaded.table.notations
+        """Any column of the table or part of a date, whether or not it is in use."""
+        setup, data = self.setup, self.setup.data
         if name in data.attributes:
             return data.columns[data.index_of(name)]
-        every = data.schema.columns
-        dates = [] if name in every else [d for d in self.analysis.date_parts if d in every]
+        every, notations = data.schema.columns, setup.problem.loaded.table.notations
+        dates = [] if name in every else [d for d in setup.analysis.date_parts if d in every]
 
         def encoded(_: object) -> Column | None:
             columns = unused_columns(data, [name] if name in every else dates, dates, notations)
             return next((column for column in columns if column.name == name), None)
 
-        return self.remember("Encoding", name, encoded)
+        return setup.cached("Encoding", name, encoded)
 
-    @property
-    def filters(self) -> Filters:
-        """The chosen segment. It holds whether or not its columns are in use."""
-        chosen = ((self.column(name), values) for name, values in self.analysis.ranking.segment)
-        return tuple(filter(None, (Filter.of(column.field, values) for column, values in chosen if column)))
+    def _filtered_columns(self) -> list[Column]:
+        return [column for chosen in self.filters if (column := self.column(chosen.attribute))]
 
-    def _filtered_on(self, filters: Filters) -> list[Column]:
-        return [column for chosen in filters if (column := self.column(chosen.attribute))]
+    def conditions(self) -> tuple[Condition, ...]:
+        """The filters as conditions on their columns."""
 
-    def conditions(self, filters: Filters) -> tuple[Condition, ...]:
         def read(_: object) -> tuple[Condition, ...]:
-            pairs = zip(filters, self._filtered_on(filters), strict=True)
+            pairs = zip(self.filters, self._filtered_columns(), strict=True)
             return tuple(chosen.condition(column.field) for chosen, column in pairs)
 
-        return self.remember("Reading the segment", filters, read) if filters else ()
+        return self.setup.cached("Reading the segment", self.filters, read) if self.filters else ()
 
-    def segment(self, filters: Filters) -> Dataset:
-        if not filters:
-            return self.data
-        data, conditions = self.data, self.conditions(filters)
-        unused = [column for column in self._filtered_on(filters) if column.name not in data.attributes]
-        return self.remember("Filtering", filters, lambda _: segment(data, conditions, unused))
+    def rows(self) -> Dataset:
+        """The rows that are ranked."""
+        if not self.filters:
+            return self.setup.data
+        data, conditions = self.setup.data, self.conditions()
+        unused = [column for column in self._filtered_columns() if column.name not in data.attributes]
+        return self.setup.cached("Filtering", self.filters, lambda _: segment(data, conditions, unused))
 
-    def _ranked(self, filters: Filters) -> Ranked:
-        data, key = self.segment(filters), (self.numeric, filters)
-        return self.remember("Ranking", key, lambda progress: ranked(data, self.numeric, progress))
+    @property
+    def _key(self) -> tuple[object, ...]:
+        return self.setup.analysis.ranking.numeric, self.filters
 
-    def ranking(self, filters: Filters = ()) -> pd.DataFrame:
-        """In the order of `measure`."""
-        ranking, key = self._ranked(filters).frame, (self.numeric, filters, self.measure)
-        return self.remember("Ordering", key, lambda _: ordered_by(ranking, self.measure))
+    def _ranked(self) -> Ranked:
+        data, numeric = self.rows(), self.setup.analysis.ranking.numeric
+        return self.setup.cached("Ranking", self._key, lambda progress: ranked(data, numeric, progress))
 
-    def grouping(self, attribute: str, filters: Filters = ()) -> Grouping:
-        return self._ranked(filters).groupings[attribute]
+    def table(self) -> pd.DataFrame:
+        """What `rank` gives, in the order of `measure`."""
+        frame, measure = self._ranked().frame, self.measure
+        return self.setup.cached("Ordering", (self._key, measure), lambda _: ordered_by(frame, measure))
 
-    def outline(self, attribute: str, filters: Filters = (), most: int = MAX_GROUPS) -> Outline:
-        """The attribute's groups as charts and sentences give them."""
-        grouping, event = self.grouping(attribute, filters), self.event_index
-        key = attribute, self.numeric, filters, event, most
-        return self.remember("Outlining", key, lambda _: outline(grouping, event, most))
+    def result(self) -> RankingResult:
+        """The ranking with all that its sentences and charts need."""
+        setup, data, table = self.setup, self.rows(), self.table()
+        about = self.measure, setup.event_index, setup.interest, setup.is_tiny
 
-    def extremes(self, filters: Filters = ()) -> Extremes | None:
-        data = self.segment(filters)
-        return self.remember(
-            "Finding extremes", filters, lambda _: None if data.in_engine else extreme_rows(data)
-        )
+        def gathered(_: object) -> RankingResult:
+            extremes = None if data.in_engine else extreme_rows(data)
+            result = RankingResult(data, self.conditions(), table, self._ranked().groupings, *about, extremes)
+            if result.leader is None and data.varies and (best := (pairs := self.pairs()).extreme(1)):
+                return replace(result, pair=tuple(pairs.attributes[place] for place in best))
+            return result
 
-    def pairs(self, filters: Filters = ()) -> Pairs:
-        data, ranking = self.segment(filters), self._ranked(filters).frame
-        names = [
-            r.attribute for r in ranking.itertuples() if not {"identifier", "constant"} & set(r.warnings)
+        return setup.cached("Summing up the ranking", (self._key, about), gathered)
+
+    def pairs(self) -> Pairs:
+        """What pairs of the leading attributes tell together."""
+        data, rows = self.rows(), self._ranked().frame.itertuples()
+        names = [row.attribute for row in rows if not {"identifier", "constant"} & set(row.warnings)]
+        return self.setup.cached("Pairing", self._key, lambda p: pair_gains(data.to_memory(), names, p))
+
+    def leaks_in(self, model: Model) -> list[str]:
+        """The attributes that `model` uses and that may leak the target."""
+        used = {model.schema.attributes[index] for index in model.used}
+        return [
+            r.attribute for r in self.table().itertuples() if "leak" in r.warnings and r.attribute in used
         ]
-        return self.remember(
-            "Pairing", (self.numeric, filters), lambda p: pair_gains(data.to_memory(), names, p)
-        )

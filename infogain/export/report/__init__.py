@@ -7,7 +7,7 @@ from infogain.export.report.first_page import first_page
 
 
 def report(study: Study, title: str) -> str:
-    """`title` names the table."""
+    """The report as HTML. `title` names the table."""
     table = study.problem.loaded.table
     if len(table.sheets) > 1:
         title += f", {table.sheet}"

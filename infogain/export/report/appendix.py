@@ -5,9 +5,9 @@ from dataclasses import asdict
 from functools import partial
 
 from infogain import __version__
+from infogain.analysis.results import RankingResult
 from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import Filters
-from infogain.analysis.study.scoring import MODEL_TITLES
+from infogain.analysis.study.checks import decision_checks
 from infogain.charts import gains
 from infogain.charts.effects import effect_chart
 from infogain.charts.ranking import ranking_chart
@@ -19,9 +19,10 @@ from infogain.explain.engines import coarsened
 from infogain.explain.rounding import level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
-from infogain.export.report.first_page import parted_cautions
+from infogain.export.report.first_page import split_cautions
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.scores import comparison_table, scores_table
+from infogain.models.kinds import MODEL_KINDS
 from infogain.reading.notes import fact_of
 from infogain.wording import amount_text, counted, quoted
 
@@ -30,12 +31,12 @@ _LEVELS_NAMED = 1000
 
 
 def _list(study: Study) -> list[str]:
-    listing = study.listing()
+    listing = study.decision.listing()
     parts = [tag("p", decision.call_list(listing)), bullets(decision.confusion(listing))]
     parts += [table(lists.counts_table(listing)), tag("p", decision.tenths(listing))]
     parts.append(table(lists.tenths_table(listing)))
     if listing.judged.is_numeric:
-        figure = gains.predicted_against_actual(listing, *study.some_predictions())
+        figure = gains.predicted_against_actual(listing, *study.decision.some_predictions())
         parts += [
             tag("h3", "Predicted against actual"),
             chart(figure, "Predicted amounts against actual ones"),
@@ -44,10 +45,10 @@ def _list(study: Study) -> list[str]:
 
 
 def _profit(study: Study) -> list[str]:
-    if not study.has_stakes:
+    if not study.decision.has_stakes:
         return []
-    listing, stakes = study.listing(), study.stakes()
-    best = listing.at(study.best_cutoff())
+    listing, stakes = study.decision.listing(), study.decision.stakes()
+    best = listing.at(study.decision.best_cutoff())
     return [
         tag("p", f"{decision.best_cutoff(best)} {decision.profit(best, stakes)}", "lead"),
         chart(gains.profit_curve(listing, best, stakes), "Profit by how far down the list you go"),
@@ -55,61 +56,69 @@ def _profit(study: Study) -> list[str]:
     ]
 
 
-def _ranking(study: Study, filters: Filters) -> list[str]:
-    if study.ranking(filters).empty:
+def _ranking(result: RankingResult) -> list[str]:
+    if result.table.empty:
         return []
-    schema, title = study.data.schema, drivers.measure_titles(study)[study.measure]
-    ranking = ranking_table(study, filters).drop(columns="Segment", errors="ignore")
-    others = set(drivers.measure_titles(study).values()) - {title}
+    schema = result.data.schema
+    title = drivers.measure_titles(schema)[result.measure]
+    ranking = ranking_table(result).drop(columns="Segment", errors="ignore")
+    others = set(drivers.measure_titles(schema).values()) - {title}
     levels = [name for name in ranking if name.endswith((" rate", " mean"))]
     formats: dict[str, object] = dict.fromkeys(levels, partial(level, schema=schema))
     formats["Lift"] = drivers.lift_text
-    if schema.is_numeric or study.measure == "share":
+    if schema.is_numeric or result.measure == "share":
         formats[title] = percent
-    if study.interest is not None:  # Rates take the room of the other measures.
+    if result.interest is not None:  # Rates take the room of the other measures.
         ranking = ranking.drop(columns=[*others, "Chance", "p-value", "Groups"])
     return [
-        tag("p", drivers.leader(study, filters), "lead"),
-        chart(ranking_chart(study, _CHARTED_ATTRIBUTES, filters), "The leading attributes"),
+        tag("p", drivers.leader(result), "lead"),
+        chart(ranking_chart(result, _CHARTED_ATTRIBUTES), "The leading attributes"),
         table(ranking, formats),
     ]
 
 
 def _drivers(study: Study) -> list[str]:
-    parts = _ranking(study, ())
-    if filters := study.filters:
-        parts += [tag("h3", f"Where {drivers.segment_words(study, filters)}"), *_ranking(study, filters)]
+    parts = _ranking(study.ranking.result())
+    if (within := study.ranking.in_segment().result()).conditions:
+        parts += [tag("h3", f"Where {drivers.segment_words(within)}"), *_ranking(within)]
     return parts
 
 
 def _segments(study: Study) -> list[str]:
-    parts = [tag("p", decision.best_segment(study), "lead")]
-    if len(study.segments().rules) > 1:
+    found, listing = study.decision.segments(), study.decision.listing()
+    parts = [tag("p", decision.best_segment(found, listing), "lead")]
+    if len(found.rules) > 1:
         parts += [
-            chart(draw_tree(study.tree(), interest=study.interest), "The tree, whose rules follow"),
-            table(lists.segments_table(study, _LEVELS_NAMED)),
-            tag("p", decision.CHECKS if study.parts()[1] else "", "note"),
+            chart(draw_tree(study.trees.current(), interest=study.interest), "The tree, whose rules follow"),
+            table(lists.segments_table(found, listing, _LEVELS_NAMED)),
+            tag("p", decision.CHECKS if study.train_test().held else "", "note"),
         ]
     return parts
 
 
 def _comparison(study: Study) -> list[str]:
-    said = {MODEL_TITLES[kind]: study.out_of_fold(kind) for kind in study.usable_kinds}
+    result = study.models.comparison()
+    said = {MODEL_KINDS[kind].title: study.models.out_of_fold(kind) for kind in study.models.kinds}
     return [
-        tag("p", verdict.verdict(study), "lead"),
-        table(comparison_table(study.comparison())),
-        tag("p", verdict.how_compared(study), "note"),
+        tag("p", verdict.verdict(result), "lead"),
+        table(comparison_table(result.table)),
+        tag("p", verdict.how_compared(result), "note"),
         tag("h3", "Calibration"),
-        chart(gains.calibration(said, study.listing()), "What each model said, and what happened"),
+        chart(gains.calibration(said, study.decision.listing()), "What each model said, and what happened"),
     ]
 
 
 def _models(study: Study) -> list[str]:
-    scores = {MODEL_TITLES[kind]: study.scores(study.model(kind)) for kind in study.usable_kinds}
-    model, title = study.model(), MODEL_TITLES[study.model_kind]
-    parts = [tag("p", performance.held_out(study)), table(scores_table(scores), {"Mean error": amount_text})]
+    scores = {
+        MODEL_KINDS[kind].title: study.models.scores(study.models.fitted(kind)) for kind in study.models.kinds
+    }
+    model, title = study.decision.model(), MODEL_KINDS[study.decision.kind].title
+    parts = [
+        tag("p", performance.held_out(study.train_test())),
+        table(scores_table(scores), {"Mean error": amount_text}),
+    ]
     parts.append(tag("h3", f"{title}, which orders the list"))
-    parts.append(tag("p", performance.performance("It", model, study)))
+    parts.append(tag("p", performance.performance("It", study.models.result(model))))
     if not model.schema.is_numeric:
         parts.append(
             chart(confusion_map(scores[title].confusion, study.data.class_names), "The confusion matrix")
@@ -120,8 +129,8 @@ def _models(study: Study) -> list[str]:
 
 
 def _gradient(study: Study) -> list[str]:
-    model, event = study.additive(), study.event_index
-    parts = [tag("p", gradient.answer(study), "lead")]
+    model, event = study.models.gradient(), study.event_index
+    parts = [tag("p", gradient.answer(study.models.result(model)), "lead")]
     if model.terms:
         parts.append(tag("p", f"{gradient.summary(model)} {effects.how_to_read(model, event)}"))
     stories = [effects.term_story(model, term, event) for term in model.terms[:_CHARTED_ATTRIBUTES]]
@@ -131,12 +140,12 @@ def _gradient(study: Study) -> list[str]:
 
 
 def _adaboost(study: Study) -> list[str]:
-    if "boosting" not in study.model_kinds:
+    if "boosting" not in study.models.kinds:
         return []
-    model = study.ensemble()
-    parts = [tag("p", f"{performance.boosting_performance(study)} {model.stop_reason}")]
+    model = study.models.adaboost()
+    parts = [tag("p", f"{performance.boosting_performance(study.models.result(model))} {model.stop_reason}")]
     if model.rounds:
-        errors = {part: 1 - curve for part, curve in study.curves(model, False).items()}
+        errors = {part: 1 - curve for part, curve in study.models.accuracy_curves(model, False).items()}
         parts.append(chart(stage_curves(errors, "Rounds", "Error", None), "The ensemble's error by round"))
     return parts
 
@@ -159,12 +168,12 @@ def _data(study: Study) -> list[str]:
 
 def _settings(study: Study) -> list[str]:
     chosen: dict[str, Mapping[str, object]] = {
-        "Ranking": {"measure": study.measure, "numeric": study.numeric}
+        "Ranking": {"measure": study.ranking.measure, "numeric": study.analysis.ranking.numeric}
     }
-    chosen["Tree"] = asdict(study.tree_settings) | {"changes by hand": len(study.changes)}
-    chosen["Gradient boosting"] = asdict(study.gradient_settings)
-    if "boosting" in study.model_kinds:
-        chosen["AdaBoost"] = asdict(study.boost_settings)
+    for kind in study.models.kinds:
+        if kind != "stump":  # It has the tree's settings.
+            chosen[MODEL_KINDS[kind].title] = asdict(study.models.settings(kind))
+    chosen["Tree"] = {**chosen["Tree"], "changes by hand": len(study.trees.changes())}
     lines = [f"{part}: {', '.join(f'{k}={v}' for k, v in own.items())}" for part, own in chosen.items()]
     made_with = tag("p", f"Made with infogain {__version__}.", "note")
     code = snippets.decision_snippet(study) if study.data.varies else snippets.data_snippet(study)
@@ -173,7 +182,7 @@ def _settings(study: Study) -> list[str]:
 
 Section = Callable[[Study], list[str]]
 _OF_A_PREDICTION: dict[str, Section] = {
-    "More cautions": lambda study: [bullets(parted_cautions(study)[1])],
+    "More cautions": lambda study: [bullets(split_cautions(decision_checks(study))[1])],
     "The list": _list,
     "Profit": _profit,
     "Drivers": _drivers,
@@ -187,7 +196,7 @@ _OF_ANY_TABLE: dict[str, Section] = {"Data": _data, "Settings": _settings}
 
 
 def appendix(study: Study) -> list[str]:
-    """A section that these rows cannot give says why, and the others stand."""
+    """The appendix as pieces of HTML. A section that these rows cannot give says why."""
     parts = [tag("h1", "Appendix")]
     for title, section in (_OF_A_PREDICTION | _OF_ANY_TABLE if study.data.varies else _OF_ANY_TABLE).items():
         try:

@@ -3,9 +3,12 @@
 from itertools import accumulate
 
 from infogain.analysis.listing import Listing
+from infogain.analysis.results import DecisionChecks
 from infogain.analysis.study import Study
+from infogain.analysis.study.checks import decision_checks
 from infogain.charts.gains import gains_curve
 from infogain.errors import InputError
+from infogain.evaluation.segments import Segments
 from infogain.explain import cautions, decision, drivers, findings
 from infogain.explain.verdict import MODEL_NAMES
 from infogain.export import lists
@@ -18,25 +21,26 @@ _LINE_WIDTH, _CAUTION_LINES = 100, 8
 
 
 def _worth(listing: Listing, study: Study) -> str:
-    """Only the user's own stakes are fit to print."""
-    if not study.has_stakes:
+    """What the list earns. Empty unless the user gave the stakes, since an example would mislead."""
+    if not study.decision.has_stakes:
         return ""
-    stakes = study.stakes()
+    stakes = study.decision.stakes()
     try:
-        best = listing.at(study.best_cutoff())
+        best = listing.at(study.decision.best_cutoff())
     except InputError as problem:
         return str(problem)
     return decision.worth(listing, best, stakes)
 
 
-def _answer(listing: Listing, study: Study) -> list[str]:
+def _answer(checks: DecisionChecks, study: Study) -> list[str]:
+    listing = checks.listing
     if unjudged := decision.cannot_judge(listing):
         return [tag("p", unjudged, "lead")]
     score = "predicted amount" if listing.judged.is_numeric else "probability"
-    said = [f"A row’s score is its {score}, by {MODEL_NAMES[study.model_kind]}.", decision.basis(listing)]
+    said = [f"A row’s score is its {score}, by {MODEL_NAMES[checks.kind]}.", decision.basis(listing)]
     return [
         tag("p", decision.answer(listing), "lead"),
-        *(tag("p", caution, "grave") for caution in cautions.grave(study)),
+        *(tag("p", caution, "grave") for caution in cautions.grave(checks)),
         tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
         tag("p", _worth(listing, study)),
         chart(gains_curve(listing, 250), "How much the top rows by score hold"),
@@ -44,20 +48,19 @@ def _answer(listing: Listing, study: Study) -> list[str]:
     ]
 
 
-def _segments(study: Study) -> list[str]:
-    found = study.segments()
+def _segments(found: Segments, listing: Listing) -> list[str]:
     above = int((found.training.mean > found.training.whole().mean).sum())
     if len(found.rules) == 1 or not above:
         return [tag("p", "The tree finds no segment that stands above the average.")]
-    best = lists.segments_table(study, 3).iloc[: min(above, _SEGMENTS)]
+    best = lists.segments_table(found, listing, 3).iloc[: min(above, _SEGMENTS)]
     best = best.assign(Rule=[shortened(rule, _RULE_WIDTH) for rule in best["Rule"]])
     return [table(best)]
 
 
-def parted_cautions(study: Study) -> tuple[list[str], list[str]]:
-    """Those that the first page has room for, and the rest."""
-    lesser = cautions.lesser(study)
-    room = _CAUTION_LINES - sum(map(_lines, cautions.grave(study)))
+def split_cautions(checks: DecisionChecks) -> tuple[list[str], list[str]]:
+    """The lesser cautions that the first page has room for, and the rest."""
+    lesser = cautions.lesser(checks)
+    room = _CAUTION_LINES - sum(map(_lines, cautions.grave(checks)))
     shown = sum(used <= room for used in accumulate(map(_lines, lesser)))
     return lesser[:shown], lesser[shown:]
 
@@ -66,8 +69,8 @@ def _lines(sentence: str) -> int:
     return len(sentence) // _LINE_WIDTH + 1
 
 
-def _cautions(study: Study) -> list[str]:
-    shown, rest = parted_cautions(study)
+def _cautions(checks: DecisionChecks) -> list[str]:
+    shown, rest = split_cautions(checks)
     if rest:
         shown.append(f"The appendix has {counted(len(rest), 'more caution')}.")
     return [bullets(shown)]
@@ -76,14 +79,14 @@ def _cautions(study: Study) -> list[str]:
 def first_page(study: Study) -> list[str]:
     if nothing_to_predict := findings.one_class(study.data):
         return [tag("p", nothing_to_predict, "lead")]
-    listing = study.listing()
+    checks = decision_checks(study)
     return [
-        tag("p", decision.question(study)),
-        *_answer(listing, study),
+        tag("p", decision.question(checks.listing, study.data, study.event_index)),
+        *_answer(checks, study),
         tag("h2", "Top drivers"),
-        bullets(drivers.top_drivers(study, _DRIVERS)) or tag("p", drivers.leader(study)),
+        bullets(drivers.top_drivers(checks.ranking, _DRIVERS)) or tag("p", drivers.leader(checks.ranking)),
         tag("h2", "Best segments"),
-        *_segments(study),
+        *_segments(checks.segments, checks.listing),
         tag("h2", "Cautions"),
-        *_cautions(study),
+        *_cautions(checks),
     ]

@@ -27,7 +27,7 @@ def bullets(items: Sequence[str]) -> str:
 
 
 def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None) -> str:
-    """`formats` give a column a function that writes its numbers."""
+    """A frame as an HTML table. `formats` give a column a function that writes its numbers."""
     wholes = dict.fromkeys(frame.select_dtypes("integer"), "{:,}".format)
     shown = frame.iloc[:_MAX_TABLE_ROWS].to_html(
         index=False,
@@ -42,7 +42,7 @@ def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None) -> str:
 
 
 def chart(figure: go.Figure, description: str) -> str:
-    """A figure that needs more than the column takes the margins on screen, and shrinks on paper."""
+    """A figure as HTML. One wider than the column takes the margins on screen, and shrinks on paper."""
     figure.update_layout(template="plotly_white")
     drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
     width = (figure.layout.meta or {}).get("min_width", 0)

@@ -24,20 +24,20 @@ from infogain.wording import counted
 def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
     with toolbar:
         controls.boost_controls()
-    model = study.ensemble()
+    model = study.models.adaboost()
     needs_depth = model.ending in ("chance", "stuck")
     with answer:
-        text.headline(performance.boosting_performance(study))
+        text.headline(performance.boosting_performance(study.models.result(model)))
         leak_warning(model, study)
         if needs_depth:
-            _offer_depth(model.stop_reason, study.boost_settings.depth + 1)
+            _offer_depth(model.stop_reason, study.analysis.boosting.depth + 1)
     if not model.rounds:
         return
     stage = Number("round", "Round", 1, 1, len(model.rounds))
     with toolbar:
         number = layout.player(stage)
     one_round.story_and_weights(model, number, study)
-    fitted = performance.held_out(study, model.data)
+    fitted = performance.held_out(study.train_test(), model.data)
     text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
     layout.tabs(
         "boosting_tab",
@@ -58,12 +58,12 @@ def _offer_depth(reason: str, depth: int) -> None:
 
 
 def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
-    now, balanced = stage.get(), study.boost_settings.balanced
+    now, balanced = stage.get(), study.analysis.boosting.balanced
     text.caption("Click a bar to go to its round.")
     chart(
         alpha_and_error(model, now), "rounds_chart", "Alpha and error by round", lambda n: stage.set(int(n))
     )
-    curves = study.curves(model, balanced)
+    curves = study.models.accuracy_curves(model, balanced)
     errors = {part: 1 - curve for part, curve in curves.items()}
     if len(model.data.classes) == 2:
         logs = np.cumsum([0, *np.log([max(round_.z, 1e-300) for round_ in model.rounds])])
@@ -79,19 +79,19 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
         text.heading("Margins", "A row’s share of the votes for its own class, less its best rival’s.")
         last = len(model.rounds)
         shown = sorted({max(last // 20, 1), max(last // 4, 1), last})
-        margins = study.remember("Margins", model, lambda _: diagnostics.margins(model, shown))
+        margins = study.cached("Margins", model, lambda _: diagnostics.margins(model, shown))
         chart(margin_curves(margins), "margins", "The distribution of margins after more and more rounds")
     text.caption(
         "Later rounds push the smallest margins up even once every training row is right, "
         "which is why held-out error can keep falling."
     )
-    table = rounds_table(model, curves, study.boost_settings.criterion)
+    table = rounds_table(model, curves, study.analysis.boosting.criterion)
     layout.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
     layout.download("Download rounds", lambda: table, "rounds.csv")
 
 
 def _hard_rows_panel(model: Ensemble, study: Study) -> None:
-    found = study.remember("Replaying the weights", model, lambda _: diagnostics.hardness(model))
+    found = study.cached("Replaying the weights", model, lambda _: diagnostics.hardness(model))
     which = (
         f"The {len(found.rows)} hardest rows’" if len(found.rows) < len(model.data) else "Every fitted row’s"
     )
@@ -125,7 +125,7 @@ def _regions_panel(model: Ensemble, number: int, study: Study) -> None:
         across = Choice("across", "Across", useful[0], numbers).select(width=260)
         others = [name for name in numbers if name != across]
         up = Choice("up", "Up", next(name for name in useful if name != across), others).select(width=260)
-    flat = study.ensemble((across, up))
+    flat = study.models.adaboost((across, up))
     done = min(number, len(flat.rounds))
     if (found := diagnostics.regions(flat, done)) is None:
         text.info("No row has a value in both of these columns.")

@@ -4,13 +4,13 @@ import streamlit as st
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
-from infogain.analysis.study.scoring import BASELINE, MODEL_TITLES
 from infogain.charts.gains import calibration
 from infogain.charts.scores import fold_scores
 from infogain.evaluation.comparison import lead, recommend
 from infogain.explain import verdict
 from infogain.explain.score_working import gap_line
 from infogain.export.scores import comparison_table
+from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.ui.panels.decide import MODEL
 from infogain.ui.panels.scores import METRIC_HELP
 from infogain.ui.widgets import fields, layout, text
@@ -21,27 +21,30 @@ _FORMATS = {title: st.column_config.TextColumn(help=words) for title, words in M
 
 
 def compare_panel(listing: Listing, study: Study) -> None:
-    comparison = study.comparison()
+    result = study.models.comparison()
+    comparison = result.table
     judged_by, _, best, chosen = recommend(comparison)
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.heading(verdict.verdict(study))
-        if chosen not in (BASELINE, study.model_kind):
+        text.heading(verdict.verdict(result))
+        if chosen not in (BASELINE, study.decision.kind):
             fields.button(f"use {chosen}", f"Use {verdict.MODEL_NAMES[chosen]}", lambda: MODEL.set(chosen))
     layout.table(comparison_table(comparison), _FORMATS)
-    text.caption(verdict.how_compared(study))
+    text.caption(verdict.how_compared(result))
     left, right = st.columns(2, gap="large")
     with left:
         metrics = {metric: verdict.capital(metric) for metric in comparison.columns[2:]}
         metric = Choice("metric", "Metric", judged_by, metrics).segments(label_visibility="collapsed")
-        figure = fold_scores(comparison.replace({"model": MODEL_TITLES}), metric)
+        figure = fold_scores(
+            comparison.replace({"model": {key: kind.title for key, kind in MODEL_KINDS.items()}}), metric
+        )
         chart(figure, "folds", "Each model's score on each fold")
     with right:
         text.heading("Calibration", "Rows in bands by score. On the dotted line, a score means what it says.")
-        models = {MODEL_TITLES[kind]: study.out_of_fold(kind) for kind in study.usable_kinds}
+        models = {MODEL_KINDS[kind].title: study.models.out_of_fold(kind) for kind in study.models.kinds}
         chart(calibration(models, listing), "calibration", "What each model said, and what happened")
     text.heading(
         f"The lead of {verdict.MODEL_NAMES[best]} in {judged_by}, fold by fold",
         "A lead is clear where its mean passes the margin on the right, which luck would pass 1 time in 20.",
     )
-    gaps = ((kind, lead(comparison, judged_by, best, kind)) for kind in study.model_kinds if kind != best)
+    gaps = ((kind, lead(comparison, judged_by, best, kind)) for kind in result.folds if kind != best)
     text.working(gap_line(f"Over {verdict.MODEL_NAMES[k]}", gap) for k, gap in gaps if len(gap.by_fold) > 1)

@@ -36,7 +36,7 @@ def findings(study: Study) -> None:
     if nothing_to_predict := one_class(study.data):
         text.info(f"{nothing_to_predict} Choose another in the sidebar.")
         return
-    text.headline(drivers.leader(study))
+    text.headline(drivers.leader(study.ranking.result()))
     frame, sample = study.problem.loaded.table.frame, SAMPLES.get(session.visit().table)
     about = f"{counted(study.problem.loaded.n_rows, 'row')}, {counted(frame.shape[1], 'column')}."
     if unused := listed([quoted(name) for name in study.problem.unused]):
@@ -49,7 +49,7 @@ def findings(study: Study) -> None:
 
 
 def _cards(study: Study) -> None:
-    data, ranking = study.data, study.ranking()
+    data, ranking = study.data, study.ranking.result()
     left, middle, right = st.columns([3, 5, 3])
     with left, st.card(text.literal(f"Target: {shortened(data.target, 30)}"), height="stretch"):
         if data.schema.is_numeric:
@@ -61,17 +61,18 @@ def _cards(study: Study) -> None:
             text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
         _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")
     with middle, st.card("Top drivers", height="stretch"):
-        if best := drivers.top_drivers(study):
+        if best := drivers.top_drivers(ranking):
             text.bullets(best)
         else:
             text.say("No attribute stands out on its own.")
         _link("ranking", "See the ranking")
-    with right, st.card("A small tree" if study.tree().n_leaves <= 20 else "The tree", height="stretch"):
-        text.say(growth.answer(study))
+    tree = study.trees.current()
+    with right, st.card("A small tree" if tree.n_leaves <= 20 else "The tree", height="stretch"):
+        text.say(growth.answer(study.models.result(tree)))
         with st.container(horizontal=True):
             _link("tree", "See the tree")
             _link(*(("boosting", "Try boosting") if study.is_tiny else ("decide", "Act on it")))
-    if flagged := drivers.suspects(ranking):
+    if flagged := drivers.suspects(ranking.table):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             named = listed([f"{quoted(f.attribute)} ({f.title})" for f in flagged])
             text.warning(f"Check {named} before you trust the scores.")

@@ -8,13 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
-from infogain.analysis.study.scoring import MODEL_TITLES
 from infogain.charts.gains import predicted_against_actual
 from infogain.explain import cautions, decision
 from infogain.explain.engines import cut_short
 from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
+from infogain.models.kinds import MODEL_KINDS
 from infogain.ui.panels import use
 from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
@@ -49,8 +49,8 @@ _USE_ON = Choice(
 
 
 def model_control(study: Study) -> None:
-    titles = {kind: MODEL_TITLES[kind] for kind in study.usable_kinds}
-    fields.select(MODEL.key, MODEL.label, titles, study.model_kind, MODEL.set, help=MODEL.help, width=190)
+    titles = {kind: MODEL_KINDS[kind].title for kind in study.models.kinds}
+    fields.select(MODEL.key, MODEL.label, titles, study.decision.kind, MODEL.set, help=MODEL.help, width=190)
 
 
 def stop_at(cutoff: float) -> None:
@@ -61,8 +61,8 @@ def stop_at(cutoff: float) -> None:
 def depth_control(listing: Listing) -> None:
     share, n_listed, cutoff = listing.share, listing.n_listed, listing.cutoff
 
-    def spell_as(way: str) -> None:
-        """The list stays where it is."""
+    def switch_to(way: str) -> None:
+        """Switch between a share, rows and a cut-off, and keep the list where it is."""
         if way == "share":
             _PERCENT.set(max(round(100 * share), 1))
         elif way == "rows":
@@ -71,7 +71,7 @@ def depth_control(listing: Listing) -> None:
             _CUTOFF.set(cutoff)
         _BY.set(way)
 
-    fields.segments(_BY.key, _BY.label, _BY.titles, _BY.get(), spell_as)
+    fields.segments(_BY.key, _BY.label, _BY.titles, _BY.get(), switch_to)
     if _BY.get() == "share":
         fields.slider(_PERCENT.key, _PERCENT.label, 1, 100, _PERCENT.get(), _PERCENT.set, format="%d%%")
     elif _BY.get() == "rows":
@@ -98,10 +98,10 @@ def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act
 
 
 def time_check(study: Study, warnings: DeltaGenerator) -> None:
-    """Where the table has a date, offer to hold out by it; with a warning if that changes the answer."""
-    if (found := study.drift()) is None:
+    """Offer to hold out the latest rows, if there is a date. It is a warning if they score worse."""
+    if (found := study.dates.drift()) is None:
         return
-    date, percent = found.date, round(100 * study.drift_share)
+    date, percent = found.date, study.dates.latest_percent
 
     def hold_out_latest() -> None:
         question.hold_out_by("latest", date)
@@ -110,16 +110,16 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
     def use_parts() -> None:
         question.DATE_PARTS.set(tuple(dict.fromkeys([*question.DATE_PARTS.get(), *dates])))
 
-    if study.is_held_out_by(found.date):
+    if study.train_test().holds_out_latest(date):
         if found.is_clear:
-            text.caption(cautions.later_rows(found, study))
-        if dates := study.raw_dates():
+            text.caption(cautions.later_rows(found, study.train_test()))
+        if dates := study.dates.used_whole():
             said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
             with warnings:
                 _offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
     elif found.is_clear:
         with warnings:
-            said = cautions.later_rows(found, study)
+            said = cautions.later_rows(found, study.train_test())
             _offer(text.warning, said, "Hold out the latest", found.date, hold_out_latest)
     else:
         said = f"If the list is for rows yet to come, check it on the latest by {quoted(found.date)}."
@@ -129,7 +129,7 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
 def _list_panel(listing: Listing, study: Study) -> None:
     if listing.judged.is_numeric:
         text.say(decision.error(listing))
-        figure = predicted_against_actual(listing, *study.some_predictions())
+        figure = predicted_against_actual(listing, *study.decision.some_predictions())
         chart(figure, "predicted", "Predicted amounts against actual ones")
     else:
         text.bullets(decision.confusion(listing))
@@ -145,7 +145,7 @@ def counts_panel(listing: Listing, study: Study) -> None:
         text.caption(decision.tenths(listing))
         text.table(lists.tenths_table(listing))
     else:
-        scores_panel({MODEL_TITLES[study.model_kind]: listing.model}, study)
+        scores_panel({MODEL_KINDS[study.decision.kind].title: listing.model}, study)
 
 
 def use_panel(listing: Listing, study: Study) -> None:

@@ -55,14 +55,14 @@ class Given(NamedTuple):
 
 
 def example_picker(example: Choice, is_edited: bool) -> None:
-    """An example that was edited is left, so it shows no more, and choosing it again brings it back."""
+    """A picker that shows "Your own" once its example is edited, so that it can be chosen again."""
     titles = dict(example.choices) | ({_OWN: "Your own"} if is_edited else {})  # type: ignore[arg-type]
     shown = _OWN if is_edited else example.get()
     fields.select(example.key, example.label, titles, shown, example.set, width=250)
 
 
 def about_target(study: Study) -> str:
-    """What stands between the target's column and its class counts."""
+    """Notes on how the target's column became class counts: its bands, blanks and weights."""
     data, cuts, said = study.data, study.problem.cuts, []
     if cuts:
         said.append(f"Entropy needs classes, so {quoted(data.target)} is cut into {len(cuts) + 1} bands.")

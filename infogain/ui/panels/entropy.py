@@ -11,7 +11,7 @@ from infogain.analysis.study import Study
 from infogain.charts import entropy as charts
 from infogain.charts.groups import class_shares
 from infogain.errors import InputError
-from infogain.explain import drivers, entropy_working, working
+from infogain.explain import entropy_working, working
 from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
@@ -181,9 +181,10 @@ def split_tool() -> None:
 
 def column_input() -> tuple[Study, str]:
     study = current.study().in_classes()
-    if not (names := list(study.ranking()["attribute"])):
+    ranking = study.ranking.result()
+    if not (names := list(ranking.table["attribute"])):
         raise InputError("No attribute is in use. Tick one under Columns on the Data page.")
-    first = top.attribute if (top := drivers.leading(study)) else names[0]
+    first = ranking.leader.attribute if ranking.leader else names[0]
     about = "The target, Y, is chosen in the sidebar."
     return study, Choice("given", "Knowing the column X", first, names, help=about).select(width=320)
 
@@ -192,7 +193,7 @@ def columns_tool() -> None:
     answer = st.container()
     study, given = column_input()
     data = study.data
-    grouping = study.grouping(given)
+    grouping = study.ranking.result().groupings[given]
     table, labels = grouping.table, grouping.labels()
     with answer:
         text.headline(

@@ -39,7 +39,7 @@ def _as_written(value: pd.Series, field: Field) -> str:
 
 
 def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series:
-    """The column's one value: what was `entered`, or else that of the row that the form started from."""
+    """Draw a column's input, and give its value: what was `entered`, or else that of the starting row."""
     source = field.source
     name, label, enter = f"example {source}", text.literal(source), partial(setitem, entered, source)
     if field.kind != "category" or field.part:
@@ -60,7 +60,7 @@ def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
     row = option.get() - 1  # A link counts the rows in use, and the field those of the file.
 
     def go_to(number: int) -> None:
-        """Past any rows that are not in use, the way that the user was going."""
+        """Go to that row of the file, or on to the next one in use."""
         is_up = number > numbers[row]
         option.set(int(np.searchsorted(numbers, number, "left" if is_up else "right")) + int(is_up))
 

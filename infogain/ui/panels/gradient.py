@@ -27,14 +27,14 @@ _LARGEST = 15
 
 
 def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
-    """A lesson opens at its first round, and any other table at the finished model."""
+    """Draw gradient boosting. A lesson opens at its first round, and any other table at the last."""
     with toolbar:
         controls.gradient_controls()
-    model = study.additive()
+    model = study.models.gradient()
     with answer:
-        text.headline(gradient.answer(study))
+        text.headline(gradient.answer(study.models.result(model)))
         leak_warning(model, study)
-    footnote = f"{model.stop_reason} {performance.held_out(study, model.data)}"
+    footnote = f"{model.stop_reason} {performance.held_out(study.train_test(), model.data)}"
     if not (last := len(model.require_history().rounds)):
         text.caption(footnote)
         return
@@ -55,7 +55,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
 
 
 def _event(study: Study) -> int:
-    """Each of many classes has effects of its own."""
+    """The class whose effects are shown. With over two classes, a picker chooses it."""
     names = study.data.class_names
     if len(names) < 3:
         return study.event_index
@@ -91,7 +91,9 @@ class _Round(NamedTuple):
         study, model, number, event = self
         if study.is_tiny:
             rows = study.problem.row_names(model.data, np.arange(len(model.data)))
-            overview = residual_bars(rows, *gradient.residuals(model, study.replay(number), event))
+            overview = residual_bars(
+                rows, *gradient.residuals(model, study.models.gradient_round(number), event)
+            )
         else:
             terms = model.terms if self.is_finished else model.require_history().tables(number)[1]
             overview = strength_bars(terms, term, model.terms[0].strength)
@@ -126,7 +128,7 @@ def _final_effects_panel(model: AdditiveModel, event: int, is_earlier_round: boo
 
 
 def effects_panel(model: AdditiveModel, event: int) -> None:
-    """It needs no training rows."""
+    """Draw a chart for each term. A saved model has all that this needs."""
     text.say(effects.how_to_read(model, event))
     starts = range(0, len(model.terms), _CHARTS_AT_ONCE)
     pages = {str(at): f"{at + 1} to {min(at + _CHARTS_AT_ONCE, len(model.terms))}" for at in starts}
@@ -144,7 +146,7 @@ def effects_panel(model: AdditiveModel, event: int) -> None:
 
 
 def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) -> None:
-    replay, data = study.replay(number), model.data
+    replay, data = study.models.gradient_round(number), model.data
     before, after = gradient.residuals(model, replay, event)
     st.markdown("##### 1 · The residuals going in")
     text.say(gradient.residuals_story(model, number, event))
@@ -178,7 +180,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
 
 
 def _all_rounds_panel(model: AdditiveModel, number: int, study: Study) -> None:
-    losses = study.remember("Replaying the rounds", model, lambda _: model.require_history().losses())
+    losses = study.cached("Replaying the rounds", model, lambda _: model.require_history().losses())
     chart(loss_curves(model, losses, number), "losses", "The loss after each round")
     if "Validation" in losses:
         text.caption(

@@ -24,7 +24,7 @@ _VALUE, _COST = Setting("value", "Value of a catch"), Setting("cost", "Cost of a
 
 
 def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
-    """Giving either keeps the other as it is shown, so that an example never moves by itself."""
+    """Draw the value and the cost. Entering one also fixes the other, so that it cannot move by itself."""
 
     def give(value: float, cost: float) -> None:
         _VALUE.set(value)
@@ -42,13 +42,13 @@ def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
 
 
 def profit_panel(listing: Listing, study: Study) -> None:
-    stakes = study.stakes()
+    stakes = study.decision.stakes()
     with (toolbar := layout.toolbar()):
         _stakes_controls(stakes, listing)
-    if not study.has_stakes:
+    if not study.decision.has_stakes:
         text.caption("These are examples. Give your own.")
     try:
-        best = listing.at(study.best_cutoff())
+        best = listing.at(study.decision.best_cutoff())
     except InputError as problem:
         text.error(problem)
         return

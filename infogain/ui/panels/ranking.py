@@ -8,8 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from infogain.analysis.problem import COUNTS, LEFT_OUT, WEIGHTS
+from infogain.analysis.results import RankingResult
 from infogain.analysis.study import Study
-from infogain.analysis.study.ranking import Filters
+from infogain.analysis.study.ranking import RankingJobs
 from infogain.charts.groups import threshold_curve, why_chart
 from infogain.charts.ranking import pair_map, ranking_chart
 from infogain.explain import drivers, ranking_working
@@ -47,14 +48,19 @@ class _Row(NamedTuple):
 
 def measure_picker(study: Study) -> None:
     about = _AMOUNTS_HELP if study.data.schema.is_numeric else _CLASSES_HELP
-    setting, titles = Setting("measure", "Order by", clears=("page",)), drivers.measure_titles(study)
+    setting, titles = (
+        Setting("measure", "Order by", clears=("page",)),
+        drivers.measure_titles(study.data.schema),
+    )
     width = 300 if study.data.schema.is_numeric else 210
-    fields.select(setting.key, setting.label, titles, study.measure, setting.set, help=about, width=width)
+    fields.select(
+        setting.key, setting.label, titles, study.ranking.measure, setting.set, help=about, width=width
+    )
 
 
-def bars_chart(attribute: Choice, study: Study, filters: Filters, shown: list[str], skipped: int) -> None:
+def bars_chart(attribute: Choice, result: RankingResult, shown: list[str], skipped: int) -> None:
     chart(
-        ranking_chart(study, len(shown), filters, skipped),
+        ranking_chart(result, len(shown), skipped),
         _BARS,
         "The attributes as bars, best first. The Table tab lists them.",
         partial(_explain, attribute),
@@ -79,12 +85,12 @@ def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFr
     return table, formats
 
 
-def _working(name: str, study: Study, filters: Filters) -> None:
-    grouping, data = study.grouping(name, filters), study.segment(filters)
-    layout.table(*_formats(groups_table(study, name, filters)))
+def _working(name: str, result: RankingResult, study: Study) -> None:
+    grouping, data = result.groupings[name], result.data
+    layout.table(*_formats(groups_table(result, name)))
     if not grouping.by_value:
         index, data = data.index_of(name), data.to_memory()
-        curve = study.remember("Scanning", (name, filters), lambda _: threshold_gains(data, index))
+        curve = study.cached("Scanning", (name, result), lambda _: threshold_gains(data, index))
         if len(curve[0]):
             figure = threshold_curve(data, data.columns[index], grouping.cuts, *curve)
             chart(figure, "thresholds", "The gain at every threshold, over the column’s histogram")
@@ -98,24 +104,22 @@ def _explain(attribute: Choice, name: str) -> None:
     Text("ranking_tab", "Tab", "").set("why")
 
 
-def _why(name: str, study: Study, filters: Filters) -> str:
-    ranking, grouping = study.ranking(filters), study.grouping(name, filters)
+def _why(name: str, result: RankingResult) -> str:
+    ranking, grouping = result.table, result.groupings[name]
     row = ranking.iloc[list(ranking["attribute"]).index(name)]
     said = list(row["reasons"])
-    if drivers.has_contrast(row["warnings"]) and (
-        found := drivers.contrast(study, name, filters, named=True)
-    ):
+    if drivers.has_contrast(row["warnings"]) and (found := drivers.contrast(result, name, named=True)):
         said.insert(0, f"{found[0].upper()}{found[1:]}.")
-        if study.outline(name, filters).passes_over_a_group():
+        if result.outline(name).passes_over_a_group():
             said.insert(1, "A smaller group lies further out, but it has too few rows to go by.")
     if not (grouping.by_value or grouping.cuts):
         said.append("No threshold gains enough to pay for describing it, so the column is left uncut.")
-    if len(grouping.table) > (shown := len(study.outline(name, filters).labels)):
+    if len(grouping.table) > (shown := len(result.outline(name).labels)):
         said.append(f"Its {len(grouping.table):,} groups are drawn as {shown}; the working has them all.")
     return " ".join(said) or "Each bar is one of its groups. The purer they are, the more it gains."
 
 
-def why_panel(attribute: Choice, study: Study, filters: Filters, in_chart: list[str]) -> None:
+def why_panel(attribute: Choice, result: RankingResult, study: Study, in_chart: list[str]) -> None:
     usually = "shown" if study.is_tiny else "hidden"
     working = Choice("working", "Show the working", usually, ("shown", "hidden"))
     with layout.toolbar():
@@ -124,20 +128,20 @@ def why_panel(attribute: Choice, study: Study, filters: Filters, in_chart: list[
             working.key, working.label, is_shown, lambda on: working.set("shown" if on else "hidden")
         )
     moves = {preview.click_on(_BARS, other): other for other in in_chart}
-    sentences, figures = study.remember(
+    sentences, figures = study.cached(
         "Outlining the attributes",
-        (study.analysis, filters, *in_chart),
+        (result, *in_chart),
         lambda _: (
-            {move: _why(other, study, filters) for move, other in moves.items()},
-            {move: {"figure": as_json(why_chart(study, other, filters))} for move, other in moves.items()},
+            {move: _why(other, result) for move, other in moves.items()},
+            {move: {"figure": as_json(why_chart(result, other))} for move, other in moves.items()},
         ),
     )
-    preview.say(_why(name, study, filters), sentences)
+    preview.say(_why(name, result), sentences)
     # A chart of another height would lie over the working until the server had made room for it.
     about, foreseen = "How the target differs between the groups", None if is_shown else figures
-    chart(why_chart(study, name, filters), "shares", about, foreseen=foreseen)
+    chart(why_chart(result, name), "shares", about, foreseen=foreseen)
     if is_shown:
-        _working(name, study, filters)
+        _working(name, result, study)
 
 
 def _column_rows(rows: list[_Row], study: Study, use: bool) -> None:
@@ -169,12 +173,12 @@ def set_aside(study: Study) -> list[_Row]:
     ]
 
 
-def _weak_columns(study: Study, filters: Filters) -> None:
-    """No advice to drop them: each half of an XOR looks like this."""
-    weak = [f.attribute for f in drivers.warnings(study.ranking(filters)) if f.flag == "chance"]
+def _weak_columns(ranking: RankingJobs) -> None:
+    """List the columns that tell nothing alone. There is no Leave out, as each half of an XOR is one."""
+    weak = [f.attribute for f in drivers.warnings(ranking.table()) if f.flag == "chance"]
     if not weak:
         return
-    partners = study.pairs(filters).partners
+    partners = ranking.pairs().partners
     for name in [name for name in weak if name in partners][:_MAX_WARNINGS]:
         kept = f"Alone it tells no more than chance, but with {quoted(partners[name])} it does."
         st.markdown(f"**{text.literal(f'Keep {quoted(name)}.')}** {text.literal(kept)}")
@@ -183,10 +187,11 @@ def _weak_columns(study: Study, filters: Filters) -> None:
         st.markdown(f"**No better than chance, alone:** {text.literal(said)}")
 
 
-def warnings_panel(study: Study, filters: Filters) -> None:
-    suspects = drivers.suspects(study.ranking(filters))
+def warnings_panel(study: Study) -> None:
+    ranking = study.ranking.in_segment()
+    suspects = drivers.suspects(ranking.table())
     # What is constant or repeated in a segment need not be so in the table, and Leave out acts on the table.
-    everywhere = {f[:2] for f in drivers.suspects(study.ranking())}
+    everywhere = {f[:2] for f in drivers.suspects(study.ranking.table())}
     local = [f for f in suspects if f.flag != "leak" and f[:2] not in everywhere]
     rows = [_Row(f.attribute, f.title, f.reason) for f in suspects if f not in local]
     if not suspects:
@@ -196,13 +201,13 @@ def warnings_panel(study: Study, filters: Filters) -> None:
         fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
     if local:
         text.say(f"Only within this segment: {listed([f'{quoted(f[0])} ({f.title})' for f in local], 30)}.")
-    _weak_columns(study, filters)
+    _weak_columns(ranking)
     left_out = [_Row(name, "left out") for name, why in study.problem.unused.items() if why == LEFT_OUT]
     _column_rows(set_aside(study) + left_out, study, use=True)
 
 
-def pairs_panel(study: Study, filters: Filters) -> None:
-    found = study.pairs(filters)
+def pairs_panel(ranking: RankingJobs) -> None:
+    found, data = ranking.pairs(), ranking.rows()
     if len(found.attributes) < 2:
         text.info("Pairs need at least two attributes that vary.")
         return
@@ -212,18 +217,18 @@ def pairs_panel(study: Study, filters: Filters) -> None:
         f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
         f"A figure marks what luck is unlikely to explain. Numbers are cut into {pairs.NUMBER_BANDS} equal "
         f"bands, and categories keep their {pairs.TOP_LEVELS} commonest values. "
-        f"Of {counted(len(study.segment(filters).attributes), 'attribute')}, the "
+        f"Of {counted(len(data.attributes), 'attribute')}, the "
         f"leading {found.screened} were paired and {len(found.attributes)} are shown. "
-        f"{sampled(study.segment(filters).to_memory(), 'Pairs are')}".strip()
+        f"{sampled(data.to_memory(), 'Pairs are')}".strip()
     )
     if clearest := list(filter(None, (found.extreme(1), found.extreme(-1)))):
         text.working(ranking_working.pair_line(found, pair) for pair in clearest)
 
 
-def table_panel(study: Study, filters: Filters) -> None:
-    table, data = ranking_table(study, filters), study.segment(filters)
+def table_panel(result: RankingResult) -> None:
+    table, data = ranking_table(result), result.data
     if data.schema.is_numeric:
-        shares = [*drivers.measure_titles(study).values(), "Chance"]
+        shares = [*drivers.measure_titles(data.schema).values(), "Chance"]
         mean, variance = data.objective.estimates(data.totals)[0], data.objective.impurity(data.totals)
         deviation = float(variance) ** 0.5
         figures = (amount(value, data.schema.outcome, 10 * deviation) for value in (mean, deviation))
@@ -237,4 +242,5 @@ def table_panel(study: Study, filters: Filters) -> None:
     text.caption(
         f"{whole} The p-value is how often the luckiest of so many useless columns would do as well."
     )
-    layout.download("Download ranking", lambda: table, "ranking-of-segment.csv" if filters else "ranking.csv")
+    file = "ranking-of-segment.csv" if result.conditions else "ranking.csv"
+    layout.download("Download ranking", lambda: table, file)

@@ -50,8 +50,8 @@ def _weights_going_in(model: Ensemble, number: int, study: Study) -> None:
 
 
 def _arithmetic(model: Ensemble, number: int, study: Study) -> None:
-    round_, rate = model.rounds[number - 1], study.boost_settings.learning_rate
-    if not (lines := adaboost.round_working(study, number)):
+    round_, rate = model.rounds[number - 1], study.analysis.boosting.learning_rate
+    if not (lines := adaboost.round_working(model, number, rate, study.problem)):
         text.say(
             "With no error, alpha would be infinite. It is set to outvote all the earlier learners together."
         )

@@ -17,13 +17,13 @@ from infogain.wording import unused_name
 
 
 def _now() -> tuple[Rows, Analysis]:
-    """The cells, and the analysis for them. A guess at the target must not wander as they change."""
+    """The table's cells and their analysis, with the target fixed so that an edit cannot change the guess."""
     rows, reading = editing.editable(current.loaded(), session.cache()) or ([], Reading())
     return rows, session.analysis().changed("reading", reading).changed("target.column", current.target())
 
 
 def _names_field(content: Rows) -> None:
-    """A line that is refused stays in the field, above the reason."""
+    """Draw the field of column names. A line that is refused stays in it, above the reason."""
     space = session.workspace()
     source, line, reason = st.session_state.get("refused names", (None, "", ""))
     if source is not space.source:

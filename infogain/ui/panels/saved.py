@@ -132,8 +132,8 @@ def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> No
 
 def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: DeltaGenerator) -> Panels:
     space = session.workspace(key)
-    source, layout = space.source, replace(space.analysis.reading, types=())
-    reading, is_own = overlaid(layout, session.workspace().read_to_score), opened.was_made_on(source.digest)
+    source, untyped = space.source, replace(space.analysis.reading, types=())
+    reading, is_own = overlaid(untyped, session.workspace().read_to_score), opened.was_made_on(source.digest)
     scoring = partial(use.scored_panel, opened.model, source, reading, opened.cutoff, opened.event_index)
     panels: Panels = {} if source.engine else {"Predictions": scoring}
     try:
@@ -160,7 +160,7 @@ def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: Delt
 
 
 def saved_page(opened: Saved) -> None:
-    """What Decide shows in place of a study."""
+    """Draw the Decide page for a saved model."""
     answer, key = st.container(), saved_models.beside()
     titles: dict[Any, str] = saved_models.tables()
     with (toolbar := layout.toolbar()):

@@ -31,14 +31,14 @@ _FORMATS = {
 
 
 def leak_warning(model: Model, study: Study) -> None:
-    if leaks := performance.leaks_used(model, study):
+    if leaks := study.ranking.leaks_in(model):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             text.warning(performance.leak(leaks))
             fields.button(f"leave out {leaks}", "Leave out", lambda: current.leave_out(leaks), width=110)
 
 
 def score_summary(models: dict[str, Model], study: Study) -> None:
-    layout.table(scores_table({name: study.scores(model) for name, model in models.items()}), _FORMATS)
+    layout.table(scores_table({name: study.models.scores(model) for name, model in models.items()}), _FORMATS)
 
 
 def _by_class(scores: Scores, study: Study) -> None:
@@ -52,10 +52,10 @@ def _by_class(scores: Scores, study: Study) -> None:
 
 
 def scores_panel(models: dict[str, Model], study: Study) -> None:
-    """The first of `models` is shown in detail."""
+    """Draw a table of the models' scores, and the first one's in detail."""
     model = next(iter(models.values()))
-    scores = study.scores(model)
-    text.caption(performance.held_out(study))
+    scores = study.models.scores(model)
+    text.caption(performance.held_out(study.train_test()))
     score_summary(models, study)
     text.working(score_working(scores))
     left, right = st.columns(2, gap="large")

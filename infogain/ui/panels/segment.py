@@ -35,7 +35,7 @@ def _label_field(column: Column, key: str) -> None:
 
 
 def _example(column: Column, cell: float) -> str:
-    """As the field reads it back: 1.234 would be over a thousand where the comma is the decimal mark."""
+    """A cell as a placeholder, with the file's decimal mark so that it would be read back the same."""
     written, notation = column.field.text(cell), column.field.notation
     has_comma = notation and notation.decimal == "," and column.kind == "number"
     return written.replace(".", ",") if has_comma else written
@@ -56,7 +56,7 @@ def _range_fields(column: Column, key: str) -> None:
 
 def segment_picker(study: Study) -> None:
     data, stored = study.data, dict(_SEGMENT.get())
-    columns = [column for name in stored if (column := study.column(name))]
+    columns = [column for name in stored if (column := study.ranking.column(name))]
     chosen, others = (
         [c.name for c in columns],
         [name for name in study.problem.loaded.profiles if name != data.target],

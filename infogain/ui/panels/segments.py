@@ -22,10 +22,10 @@ _MAX_WRITTEN_OUT = 30
 
 
 def segments_panel(listing: Listing, study: Study) -> None:
-    found = study.segments()
-    text.heading(f"{decision.best_segment(study)} {decision.failing_segments(found)}")
+    found = study.decision.segments()
+    text.heading(f"{decision.best_segment(found, listing)} {decision.failing_segments(found)}")
     chart(segment_rates(found, listing), "segments", "Each segment on training and held-out rows")
-    table = study.remember("Listing the segments", found, lambda _: lists.segments_table(study))
+    table = study.cached("Listing the segments", found, lambda _: lists.segments_table(found, listing))
     if len(table) > _MAX_WRITTEN_OUT:
         layout.table(table)
     else:

@@ -25,18 +25,18 @@ _MAX_LISTED = 1200
 
 
 def undo_bar(study: Study) -> None:
-    steered = study.steered()
+    steered = study.trees.steered()
     if not steered.record.changes:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        automatic = study.automatic_tree()
-        scores, size = study.scores(automatic), counted(automatic.n_leaves, "leaf", "leaves")
+        automatic = study.trees.automatic()
+        scores, size = study.models.scores(automatic), counted(automatic.n_leaves, "leaf", "leaves")
         if scores.is_numeric:
             does = f"is off by {amount(scores.mae, automatic.schema.outcome)}"
         elif study.interest is None or math.isnan(scores.mean_auc):
             does = f"gets {scores.accuracy:.1%}"
         else:
-            own = study.scores(steered.tree).ranked.auc
+            own = study.models.scores(steered.tree).ranked.auc
             does = f"an AUC of {scores.ranked.auc:.3f}, against {own:.3f} for yours"
         undo = partial(current.change_by_hand, steered.undone())
         fields.button("undo", "Undo", undo, icon=":material/undo:")
@@ -60,7 +60,7 @@ def _node_picker(tree: Tree, node: Node) -> None:
 
 
 def _threshold(field: Field, typed: str) -> float | str | None:
-    """In a form that no longer depends on how the file writes its values."""
+    """A typed threshold in a form that does not depend on how the file writes its values."""
     if not typed:
         return None
     cell = field.cell(typed)
@@ -96,7 +96,7 @@ def node_panel(tree: Tree, study: Study) -> None:
     try:
         if edit := _wanted_edit(tree, node):
             steer(tree, edit)  # An edit that cannot be made is refused before it is stored.
-            current.change_by_hand(study.steered().then(edit))
+            current.change_by_hand(study.trees.steered().then(edit))
             st.rerun()
     except InputError as problem:
         text.error(problem)

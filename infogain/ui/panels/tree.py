@@ -35,7 +35,7 @@ _MAX_NAMED_ROWS, _MAX_SHOWN_ROWS = 20, 200
 
 class _Step(Number):
     def set(self, value: Any) -> None:
-        """A step takes the focus back from a node that was selected or zoomed into."""
+        """Go to a step, and leave any node that was selected or zoomed into."""
         super().set(value)
         if TAB.get() == "node":
             forget(TAB.key)
@@ -73,7 +73,7 @@ def _selected(node: Node) -> str:
 
 
 def _story(tree: Tree, step: int, study: Study, inspectable: dict[str, Node]) -> None:
-    """What the picture has in focus."""
+    """Draw the sentence about the step or the selected node."""
     after = {preview.click_on(_DRAWING, address): _selected(node) for address, node in inspectable.items()}
     if step < len(tree.steps):
         after[preview.NEXT] = growth.step_caption(tree, step + 1, study.interest)
@@ -88,20 +88,21 @@ def _mark(focus: Node | None) -> str:
 
 
 def _stepped(tree: Tree, step: int) -> Node | None:
-    """A big tree opens whole, not at its last and least step."""
+    """The node that a step splits. None at the last step of a big tree, which then shows whole."""
     is_followed = 0 < step < len(tree.steps) or 0 < step < MAX_LEAVES
     return tree.steps[step - 1].node if is_followed else None
 
 
 def picture(tree: Tree, step: int, study: Study) -> None:
-    """The node in focus is the one inspected, or else the one that the step splits."""
+    """Draw the tree, with the focus on the selected node or else on the one that the step splits."""
     focus, top = node_of(NODE, tree) if TAB.get() == "node" else _stepped(tree, step), node_of(ZOOM, tree)
     # A tree that fits whole is laid out alike whatever is in focus.
     given = tree, top, None, study.interest
-    layout, note = study.remember("Laying out", given, lambda _: layout_for(*given)), growth.footnote(study)
-    if len(layout.nodes) < len(tree.nodes):
-        layout = layout_for(tree, top, focus, study.interest)
-    drawn = layout.nodes
+    placed = study.cached("Laying out", given, lambda _: layout_for(*given))
+    note = growth.footnote(study.models.result(tree))
+    if len(placed.nodes) < len(tree.nodes):
+        placed = layout_for(tree, top, focus, study.interest)
+    drawn = placed.nodes
     folded = {path_text(p.node) for p in drawn if not p.children and p.node.id in tree.step_at}
     inspectable = {path_text(p.node): p.node for p in drawn if path_text(p.node) not in folded}
     _story(tree, step, study, inspectable)
@@ -124,7 +125,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
             return
 
     def drawing(after: int) -> Figure:
-        return draw_tree(tree, after, layout, interest=study.interest)
+        return draw_tree(tree, after, placed, interest=study.interest)
 
     foreseen = {preview.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
     if len(drawn) == len(tree.nodes) and step < len(tree.steps):
@@ -144,7 +145,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
 
 
 def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
-    """Say which rows reach a node, and return those of them that are at hand."""
+    """Say which rows reach a node, and give the indices of those that are in memory."""
     data = tree.data.to_memory()
     rows = np.arange(len(data))[node.rows(data)]
     names = (
@@ -158,7 +159,7 @@ def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
 
 
 def rows_table(tree: Tree, rows: np.ndarray) -> None:
-    """Folded at first, since a grid takes longer to draw than all the rest of a step."""
+    """Draw a node's rows in an expander. It starts closed, as a grid is slower than the rest of a step."""
     if not (shown := st.expander("The rows at this node", key="node_rows", on_change="rerun")).open:
         return
     with shown:
@@ -191,37 +192,39 @@ def step_panel(tree: Tree, number: int, study: Study) -> None:
 
 
 def trees_compared(study: Study) -> dict[str, Model]:
-    if study.changes:
-        return {"Your tree": study.tree(), "Automatic tree": study.automatic_tree()}
-    return {"This tree": study.tree()}
+    if study.trees.changes():
+        return {"Your tree": study.trees.current(), "Automatic tree": study.trees.automatic()}
+    return {"This tree": study.trees.current()}
 
 
 def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
-    balanced = study.tree_settings.balanced
+    balanced = study.trees.settings.balanced
     title = "Balanced accuracy" if balanced else "Accuracy"
     if study.interest is not None:
         title = "Variance explained" if tree.schema.is_numeric else "AUC"
     text.heading(
         f"{title} by step", "A training score that rises while the held-out one falls is overfitting."
     )
-    curves = study.curves(tree, balanced) if study.interest is None else study.skill_curves(tree)
+    curves = (
+        study.models.accuracy_curves(tree, balanced) if study.interest is None else study.trees.skill_curves()
+    )
     chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
     with st.container(horizontal=True, vertical_alignment="center"):
         about = (
             "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
         )
         if st.button("Prune to the best size", help=about, icon=":material/content_cut:"):
-            current.change_by_hand(study.steered().then(study.best_size()))
+            current.change_by_hand(study.trees.steered().then(study.trees.best_size()))
             st.rerun()
-        if study.changes and isinstance(study.changes[-1], int):
-            whole = len(study.automatic_tree().steps)
+        if study.trees.changes() and isinstance(study.trees.changes()[-1], int):
+            whole = len(study.trees.automatic().steps)
             text.caption(f"Cross-validation keeps {len(tree.steps):,} of the {counted(whole, 'step')}.")
     scores_panel(trees_compared(study), study)
 
 
 def rules_panel(tree: Tree, study: Study) -> None:
-    held, interest = study.parts()[1], study.interest
-    rules = study.remember("Listing the rules", (tree, interest), lambda _: rules_table(tree, held, interest))
+    held, interest = study.train_test().held, study.interest
+    rules = study.cached("Listing the rules", (tree, interest), lambda _: rules_table(tree, held, interest))
     show_rules(tree, rules, interest)
 
 

@@ -86,7 +86,7 @@ def row_panel(
             text.error(problem)
         return
     if study:
-        among = study.remember("Ranking the rows", (model, index), lambda _: _scores(model, study, index))
+        among = study.cached("Ranking the rows", (model, index), lambda _: _scores(model, study, index))
     with answer:
         of_interest = study.interest is not None if study else cutoff is not None
         heading, standing = prediction.answer(model, cells, index, cutoff, among, of_interest)
@@ -243,7 +243,7 @@ def _needed(model: Model) -> list[str]:
 
 
 def _notes(scored: Scored, model: Model) -> None:
-    """Those on the columns that the model asks about come first."""
+    """List the notes on reading the file, starting with those on columns that the model uses."""
     needed = _needed(model)
     notes = sorted(scored.notes, key=lambda note: not any(name in note for name in needed))
     if scored.surprises.unusable:
@@ -300,7 +300,7 @@ def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: 
         text.caption("The table’s own text is not at hand, so this form was not checked.")
         return
     try:
-        check = study.remember("Running the SQL", (model, dialect == "sqlite", raw, *options.values()), run)
+        check = study.cached("Running the SQL", (model, dialect == "sqlite", raw, *options.values()), run)
     except InputError as problem:
         text.warning(f"The query was not checked. {problem}")
         return

@@ -18,7 +18,7 @@ from infogain.ui.state import current
 
 
 def _entropy() -> Deck:
-    """A calculator keeps its inputs on stage, so that the room's own numbers can be tried."""
+    """The deck of the chosen calculator, with its inputs so that the audience's numbers can be tried."""
     with st.popover("Change the numbers"):
         tool = tools.TOOL.segments()
         if tool == "split":
@@ -26,7 +26,7 @@ def _entropy() -> Deck:
             return split_deck(table, children, classes, criterion=criterion)
         if tool == "columns":
             study, name = tools.column_input()
-            grouping = study.grouping(name)
+            grouping = study.ranking.result().groupings[name]
             return split_deck(grouping.table, grouping.labels(), study.data.class_names, name)
         found, subject, _ = distribution_input()
     return (

@@ -98,7 +98,7 @@ def _event_control() -> None:
 def _optional_control(
     setting: Setting, label: str, names: list[str], none: str, keeps_absent: bool = True
 ) -> None:
-    """A choice that is not among the `names` stays in view, so that it can be taken back."""
+    """Draw a picker that may be left at `none`. A choice not among `names` stays listed, to be undone."""
     chosen = setting.get() if keeps_absent or setting.get() in names else None
     offered = list(dict.fromkeys([*names, chosen])) if chosen else names
     choices = {"": none} | {name: name if name != none else f"{name} " for name in offered}
@@ -150,7 +150,7 @@ def _row_controls(loaded: Loaded, target: str) -> None:
 
 
 def _in_force() -> str:
-    """What the closed popover hides that changes every answer."""
+    """A caption for the hold-out and weights, which change every answer but hide in a popover."""
     chosen, said = session.analysis(), []
     if chosen.hold_out.by != "random" and chosen.hold_out.column and chosen.hold_out.percent:
         which = "the latest by" if chosen.hold_out.by == "latest" else "whole groups of"
@@ -162,11 +162,11 @@ def _in_force() -> str:
 
 
 def date_suggestions(study: Study) -> None:
-    """Offer what a date is good for, until it is taken up."""
-    if study.is_tiny or (date := study.time_column) is None:
+    """Offer to hold out by a date and to use its parts, until that is done."""
+    if study.is_tiny or (date := study.dates.column) is None:
         return
     offers = {}
-    if not study.fold_by and study.held_share:
+    if not study.fold_by and study.analysis.hold_out.percent:
         offers["Hold out the latest rows"] = partial(hold_out_by, "latest", date)
     is_whole = date not in DATE_PARTS.get() and date not in study.problem.unused
     if is_whole and date in _cyclic_dates(study.problem.loaded, study.data.target):

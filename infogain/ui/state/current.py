@@ -53,12 +53,15 @@ def target() -> str:
 
 
 def unwatched_study() -> Study:
-    """For use where no progress bar can be shown."""
+    """The study of the table in use, for places where no progress bar can be shown."""
     return Study(session.workspace().source, session.analysis(), session.cache(), max_mb=session.max_mb())
 
 
 def study() -> Study:
-    """Its long jobs show progress. Each update lets Streamlit abandon the job if a setting has changed."""
+    """The study of the table in use, whose long jobs show a progress bar.
+
+    Each update of the bar also lets Streamlit abandon the job, if a setting has changed meanwhile.
+    """
     slot = st.container(key="progress").empty()
 
     @contextmanager

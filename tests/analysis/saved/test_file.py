@@ -24,7 +24,7 @@ MARCH = customers()
 def steered(study, *changes):
     for change in changes:
         study = study_on(
-            study.problem.loaded.source.content, study.analysis, by_hand=study.steered().then(change)
+            study.problem.loaded.source.content, study.analysis, by_hand=study.trees.steered().then(change)
         )
     return study
 
@@ -39,14 +39,14 @@ def test_it_holds_the_model_in_use_and_its_cut_off(model):
     study = study_on(
         MARCH, decision__model=model, decision__percent=35, target__event="no", boosting__rounds=5
     )
-    assert study.model_kind == model
+    assert study.decision.kind == model
     raw = saved_bytes(study)
     saved = open_saved(raw)
     for opened in (saved.model, ig.load(io.BytesIO(raw))):
-        assert_same(study.model(), opened, study.data.source)
-    assert (saved.cutoff, saved.event) == (study.listing().cutoff, "no")
+        assert_same(study.decision.model(), opened, study.data.source)
+    assert (saved.cutoff, saved.event) == (study.decision.listing().cutoff, "no")
     assert saved.analysis == study.analysis.changed("target.column", "churn")
-    assert (saved.judged.value, saved.judged.rows) == (study.listing().held.auc, 300)
+    assert (saved.judged.value, saved.judged.rows) == (study.decision.listing().held.auc, 300)
 
 
 def test_with_its_own_table_work_goes_on_where_it_stopped():
@@ -56,8 +56,8 @@ def test_with_its_own_table_work_goes_on_where_it_stopped():
     study = steered(start, ig.Edit("split", (), "spend", "4.000,5"), ig.Edit("leaf", (1, 0)), 3)
     again = refitted(open_saved(saved_bytes(study)), MARCH)
     assert again.analysis == study.analysis.changed("target.column", "churn")
-    assert len(again.changes) == 3
-    assert_same(study.tree(), again.tree(), study.data.source)
+    assert len(again.trees.changes()) == 3
+    assert_same(study.trees.current(), again.trees.current(), study.data.source)
 
 
 def test_nothing_of_an_unused_column_is_in_it_but_its_name_and_role():
@@ -78,14 +78,14 @@ def test_nothing_of_an_unused_column_is_in_it_but_its_name_and_role():
     )
     assert "PLANTED" in repr(study.analysis.by_hand)
     assert study.problem.loaded.table.notations["salary"].currencies == ("CHF",)
-    for raw in (saved_bytes(study), file_bytes(study.tree())):
+    for raw in (saved_bytes(study), file_bytes(study.trees.current())):
         assert [
             s for s in ("PLANTED", "777", "CHF", "hunter2", "K0-", "green") if s.encode() in _texts(raw)
         ] == []
         assert all(f'"{name}"'.encode() in raw for name in frame)
     assert shareable(study)[1:] == (("illness", "salary"), 2)
     again = refitted(open_saved(saved_bytes(study)), frame)
-    assert again.tree().rules().equals(study.tree().rules())
+    assert again.trees.current().rules().equals(study.trees.current().rules())
 
 
 def _texts(raw):
@@ -119,7 +119,9 @@ def test_a_refit_carries_hand_edits_and_survives_a_renamed_sheet():
 
     first = study_on(workbook(MARCH[:300], "March"), reading=Reading(sheet="March"))
     saved = open_saved(saved_bytes(steered(first, ig.Edit("split", (), "colour"))))
-    assert refitted(saved, workbook(customers(1, 300), "April")).tree().steps[0].attribute == "colour"
+    assert (
+        refitted(saved, workbook(customers(1, 300), "April")).trees.current().steps[0].attribute == "colour"
+    )
 
 
 def test_a_model_from_python_is_refitted_with_what_it_shows_of_its_choices():
@@ -131,7 +133,7 @@ def test_a_model_from_python_is_refitted_with_what_it_shows_of_its_choices():
     study = refitted(open_saved(file_bytes(tree)), customers(1).assign(n=1))
     assert study.data.schema.is_numeric
     assert (study.data.attributes, study.data.schema.count) == (data.attributes, "n")
-    assert study.tree().settings == tree.settings
+    assert study.trees.current().settings == tree.settings
 
 
 def test_a_table_without_the_target_cannot_be_refitted():

@@ -62,9 +62,13 @@ def test_all_of_its_model_is_read(name):
 def test_its_hand_edits_find_their_nodes_in_its_table():
     source, cache = Source("first.csv", (KEPT / "first.csv").read_bytes()), Cache()
     study = Study(source, carried_over(kept("tree"), source, cache), cache)
-    assert (len(study.changes), study.steered().passed_over) == (4, ())
-    assert study.tree().rules().equals(kept("tree").model.rules())
-    assert (study.listing().cutoff, study.event, len(study.filters)) == (0.4, "yes", 1)
+    assert (len(study.trees.changes()), study.trees.steered().passed_over) == (4, ())
+    assert study.trees.current().rules().equals(kept("tree").model.rules())
+    assert (study.decision.listing().cutoff, study.event, len(study.ranking.in_segment().filters)) == (
+        0.4,
+        "yes",
+        1,
+    )
 
 
 def test_choices_keep_their_names_and_their_defaults():

@@ -1,0 +1,121 @@
+"""The plain results that a study hands to `explain` and `charts`. None of them can start a job."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import pandas as pd
+
+from infogain.analysis.listing import Listing
+from infogain.analysis.problem import Problem
+from infogain.data.conditions import Condition
+from infogain.data.dataset import Dataset
+from infogain.evaluation.comparison import Drift
+from infogain.evaluation.scores import Scores
+from infogain.evaluation.segments import Segments
+from infogain.models.model import Model
+from infogain.ranking.extremes import Extremes
+from infogain.ranking.grouping import Grouping
+from infogain.ranking.order import trusted
+from infogain.ranking.outlines import MAX_GROUPS, Outline, outline
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+
+class TrainTest(NamedTuple):
+    """The training rows, and the held-out rows where there are any."""
+
+    train: Dataset
+    held: Dataset | None
+
+    @property
+    def judged(self) -> Dataset:
+        """The rows that models are scored on: the held-out ones, or else the training ones."""
+        return self.held or self.train
+
+    def holds_out_latest(self, date: str) -> bool:
+        return self.held is not None and self.held.fold_by == ("latest", date)
+
+
+@dataclass(frozen=True, eq=False)
+class RankingResult:
+    """The attributes of `data` in the order of `measure`, with the groups behind each.
+
+    `conditions` describe the segment that `data` is, if it is one. `event_index` and `interest` are the
+    study's. `pair` names two attributes that tell something together, where none does alone.
+    """
+
+    data: Dataset
+    conditions: tuple[Condition, ...]
+    table: pd.DataFrame
+    groupings: Mapping[str, Grouping]
+    measure: str
+    event_index: int
+    interest: int | None
+    is_tiny: bool
+    extremes: Extremes | None
+    pair: tuple[str, ...] = ()
+    _outlines: dict[tuple[str, int], Outline] = field(default_factory=dict, init=False, repr=False)
+
+    def outline(self, attribute: str, most: int = MAX_GROUPS) -> Outline:
+        """The attribute's groups, merged into at most `most` for a chart or a sentence."""
+        if (attribute, most) not in self._outlines:
+            self._outlines[attribute, most] = outline(self.groupings[attribute], self.event_index, most)
+        return self._outlines[attribute, most]
+
+    @cached_property
+    def drivers(self) -> pd.DataFrame:
+        """The rows of `table` that carry no warning and score above zero."""
+        best = trusted(self.table)
+        return best[best[self.measure] > 0]
+
+    @cached_property
+    def leader(self) -> Any:
+        """The first driver's row. Failing that, a possible leak's or any unflagged row; or else None."""
+        leaks = self.table.loc[["leak" in flags for flags in self.table["warnings"]]]
+        choices = self.drivers, leaks, trusted(self.table)
+        return next((row for rows in choices for row in rows.iloc[:1].itertuples()), None)
+
+
+class ModelResult(NamedTuple, Generic[AnyModel]):
+    """A model, and its scores on the rows that judge it. `interest` is the study's."""
+
+    model: AnyModel
+    scores: Scores
+    rows: TrainTest
+    interest: int | None
+
+
+class ComparisonResult(NamedTuple):
+    """Every kind of model, cross-validated on the same `n_rows` of the training rows.
+
+    `table` has a row for each kind and fold. `recommended` holds the held-out scores of the kind that the
+    table recommends, where rows are held out and the target has classes.
+    """
+
+    table: pd.DataFrame
+    folds: Mapping[str, tuple[Scores, ...]]
+    n_rows: int
+    rows: TrainTest
+    event_index: int
+    recommended: Scores | None
+
+
+class DecisionChecks(NamedTuple):
+    """All that bears on whether to trust a call list, whose model is of the given `kind`.
+
+    `comparison` is None where the rows are too few to cross-validate. `raw_dates` are dates that the model
+    asks about whole, though parts of them repeat.
+    """
+
+    problem: Problem
+    rows: TrainTest
+    kind: str
+    listing: Listing
+    leaks: list[str]
+    drift: Drift | None
+    raw_dates: list[str]
+    segments: Segments
+    comparison: pd.DataFrame | None
+    ranking: RankingResult

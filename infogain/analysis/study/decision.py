@@ -1,0 +1,135 @@
+"""A study's decision: the model in use, whom to act on, and what that earns."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from infogain.analysis.listing import Lines, Listing
+from infogain.analysis.study.models import ModelJobs
+from infogain.analysis.study.setup import Setup
+from infogain.analysis.study.trees import TreeJobs
+from infogain.evaluation.gains import Ranked
+from infogain.evaluation.profit import Stakes
+from infogain.evaluation.scores import evaluate
+from infogain.evaluation.segments import Segments, segments, sums_by_rule
+from infogain.models.model import Cells, Model
+
+if TYPE_CHECKING:
+    from infogain.engines.dataset import EngineDataset
+
+_EXAMPLE_VALUE = 100.0
+_MOST_DRAWN = 1200
+
+
+@dataclass(frozen=True)
+class DecisionJobs:
+    setup: Setup
+
+    @property
+    def kind(self) -> str:
+        """The kind of model in use: the one chosen, unless it does not suit the target."""
+        chosen = self.setup.analysis.decision.model
+        return chosen if chosen in ModelJobs(self.setup).kinds else "tree"
+
+    def model(self) -> Model:
+        """The model that orders the list."""
+        return ModelJobs(self.setup).fitted(self.kind)
+
+    def lines(self) -> Lines:
+        """How each line of the table divides between training, held-out and other rows."""
+        setup = self.setup
+        return setup.cached(
+            "Counting", setup.analysis.hold_out, lambda _: Lines.of(setup.data, *setup.train_test())
+        )
+
+    def line_scores(self) -> np.ndarray:
+        model, event = self.model(), self.setup.event_index
+        return self.lines().each(model, lambda cells: model.estimates(cells)[:, event])
+
+    def line_segments(self) -> np.ndarray:
+        """The number of the tree's rule that each line meets."""
+        tree = TreeJobs(self.setup).current()
+        return self.lines().each(tree, lambda cells: tree.rule_numbers()[tree.apply(cells)])
+
+    def _everyone(self) -> Ranked:
+        if not self.setup.data.in_engine:
+            return self.lines().counted_by(self.line_scores())
+        from infogain.engines import listing  # Slow to import.
+
+        data = cast("EngineDataset", self.setup.data)
+        return listing.counted_by_score(data, self.model(), self.setup.event_index)
+
+    def _others_by_rule(self) -> np.ndarray:
+        """How many rows without an outcome meet each of the tree's rules."""
+        setup, tree = self.setup, TreeJobs(self.setup).current()
+        if not setup.data.in_engine:
+            return np.bincount(self.line_segments(), self.lines().others, len(tree.all_rules()) + 1)[1:]
+        from infogain.engines import listing
+
+        judged = sum(sums_by_rule(part, tree, setup.event_index).rows for part in setup.train_test() if part)
+        return listing.counted_by_rule(cast("EngineDataset", setup.data), tree) - judged
+
+    def listing(self) -> Listing:
+        """The call list, down to where the analysis says. The scores behind it are worked out once."""
+        setup, model, (train, held) = self.setup, self.model(), self.setup.train_test()
+
+        def scored(_: object) -> Listing:
+            everyone, judged = self._everyone(), ModelJobs(setup).scores(model)
+            if held is None:
+                return Listing(model, judged, None, everyone)
+            return Listing(model, evaluate(model, train, event=setup.event), judged, everyone)
+
+        listing, chosen = (
+            setup.cached("Scoring every row", (model, setup.event), scored),
+            setup.analysis.decision,
+        )
+        if chosen.by == "rows":
+            return listing.to_rows(chosen.rows)
+        if chosen.by == "cutoff" and chosen.cutoff is not None:
+            return listing.at(chosen.cutoff)
+        return listing.to_share(chosen.percent / 100)
+
+    def some_predictions(self) -> tuple[np.ndarray, np.ndarray]:
+        """The predicted and the actual amounts of evenly spaced rows among those judged."""
+        model, judged = self.model(), self.setup.train_test().judged.to_memory()
+
+        def predicted(_: object) -> tuple[np.ndarray, np.ndarray]:
+            some = judged.take(np.unique(np.linspace(0, len(judged) - 1, _MOST_DRAWN).astype(int)))
+            return model.estimates(Cells.of(some))[:, 0], some.y
+
+        return self.setup.cached("Predicting", model, predicted)
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether the user has given both a value and a cost."""
+        chosen = self.setup.analysis.decision
+        return None not in (chosen.value, chosen.cost)
+
+    def stakes(self) -> Stakes:
+        """The user's value and cost, or else an example in which acting on every row earns about nothing."""
+        chosen, train = self.setup.analysis.decision, self.setup.train_test().train
+        average = train.objective.estimates(train.totals)[self.setup.event_index]
+        if train.schema.is_numeric:
+            value, cost = 1.0, abs(average)
+        else:
+            value, cost = _EXAMPLE_VALUE, min(_EXAMPLE_VALUE * average, 90)
+        return Stakes(
+            value if chosen.value is None else chosen.value,
+            (float(f"{cost:.2g}") or 1.0) if chosen.cost is None else chosen.cost,
+        )
+
+    def best_cutoff(self) -> float:
+        """The cut-off that earns most in cross-validation on the training rows."""
+        stakes = self.stakes()
+        stakes.check(is_rate=not self.setup.data.schema.is_numeric)
+        return stakes.best_cutoff(ModelJobs(self.setup).out_of_fold(self.kind))
+
+    def segments(self) -> Segments:
+        """The tree's rules, best first, each checked on the held-out rows."""
+        setup, tree, event = self.setup, TreeJobs(self.setup).current(), self.setup.event_index
+        return setup.cached(
+            "Checking the rules",
+            (tree, event),
+            lambda _: segments(tree, setup.train_test().held, event, self._others_by_rule()),
+        )
