@@ -15,9 +15,10 @@ _ROOT = "at the root"
 
 
 class Steered(NamedTuple):
-    """`applied` holds the changes that fit, as they lie in this tree, and `passed_over` words the others.
+    """A tree with the changes by hand replayed on it.
 
-    `record` is the one replayed, with every place filled in.
+    `applied` holds the changes that fit, with their paths in this tree, and `passed_over` says why each of
+    the others does not. `record` holds them all, with every place filled in.
     """
 
     tree: Tree
@@ -26,23 +27,28 @@ class Steered(NamedTuple):
     record: HandEdits
 
     def then(self, change: Change) -> HandEdits:
+        """The record with one more change."""
         node = self.tree.node_at(change.path) if isinstance(change, Edit) else None
         place = place_of(node) if node else self.record.made_on
         return HandEdits(self.record.made_on, (*self.record.changes, change), (*self.record.places, place))
 
     def undone(self) -> HandEdits:
+        """The record without its last change."""
         earlier = self.record.changes[:-1]
         return HandEdits(self.record.made_on, earlier, self.record.places[:-1]) if earlier else HandEdits()
 
 
 def place_of(node: Node) -> str:
-    """Two nodes with the same place hold the same kind of rows, in whatever order their trees ask."""
+    """A node's conditions in words, sorted so that they are the same in whatever order a tree asks them."""
     conditions = sorted(node.conditions(), key=lambda condition: condition.attribute)
     return f"where {conjunction(conditions, _NAMED_LEVELS)}" if conditions else _ROOT
 
 
 def replay(automatic: Tree, signature: str, edits: HandEdits) -> Steered:
-    """An edit applies wherever its node still is. The best size to prune to holds for one tree alone."""
+    """Make the changes on the `automatic` tree, passing over those that do not fit.
+
+    An edit applies wherever its node still is. Pruning applies only to the tree for which its size was found.
+    """
     tree, applied, passed_over, places = automatic, [], [], []
     for change, place in zip(edits.changes, edits.places or [""] * len(edits.changes), strict=True):
         if not place and edits.made_on == signature:
@@ -61,6 +67,7 @@ def replay(automatic: Tree, signature: str, edits: HandEdits) -> Steered:
 
 
 def _fitted(change: Change, place: str, tree: Tree, signature: str) -> Change:
+    """The change as it applies to this tree, or an InputError that says why it does not."""
     if not isinstance(change, Edit):
         if place != signature:
             raise InputError("That size was found under other settings.")

@@ -13,7 +13,10 @@ APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app" / "pages").is_dir() else _PAC
 
 @dataclass(frozen=True)
 class Sample:
-    """`analysis` is what a link that names only the sample means, so it never changes."""
+    """A table that comes with the dashboard. `objections` say why a column should not be used.
+
+    `analysis` is what a link that names only the sample means, so it never changes.
+    """
 
     title: str
     file: str

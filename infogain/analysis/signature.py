@@ -14,7 +14,11 @@ _SPELLED_OUT |= {"criterion", "branches", "depth", "leaves", "leaf_rows", "min_g
 
 
 def signature(problem: Problem, analysis: Analysis) -> str:
-    """Any further choice about the target, the hold-out or the tree counts where it is off its default."""
+    """Eight hex digits that stand for the table and every choice that shapes its tree.
+
+    An option that is not spelled out counts only where it is off its default, so that adding one leaves old
+    signatures as they were.
+    """
     table = problem.loaded.source.digest, *sorted(analysis.reading.types)
     setting = table, problem.data.target, problem.cuts, tuple(problem.unused)
     tree = ", ".join(f"{name}={getattr(analysis.tree, name)!a}" for name in _TREE)

@@ -73,7 +73,7 @@ _TREE = ModelKind(
     settings_field="tree",
     function=grow_tree,
     algorithm=grow_with,
-    saved=SavedForm(records.Tree, trees.tree_record, trees.tree_of),
+    saved=SavedForm(records.TreeRecord, trees.tree_record, trees.tree_of),
     chart="infogain.charts.models:tree_chart",
 )
 
@@ -87,7 +87,7 @@ MODEL_KINDS: dict[str, ModelKind] = {
         settings_field="gradient",
         function=gradient_boost,
         algorithm=gradient_boost_with,
-        saved=SavedForm(records.Additive, additive.additive_record, additive.additive_of),
+        saved=SavedForm(records.AdditiveRecord, additive.additive_record, additive.additive_of),
         chart="infogain.charts.models:additive_chart",
     ),
     "boosting": ModelKind(
@@ -95,7 +95,7 @@ MODEL_KINDS: dict[str, ModelKind] = {
         settings_field="boosting",
         function=boost,
         algorithm=boost_with,
-        saved=SavedForm(records.AdaBoost, trees.adaboost_record, trees.adaboost_of),
+        saved=SavedForm(records.AdaBoostRecord, trees.adaboost_record, trees.adaboost_of),
         chart="infogain.charts.models:adaboost_chart",
         suits_amounts=False,
     ),

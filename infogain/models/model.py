@@ -30,19 +30,29 @@ _DRAW, _SAVE = "infogain.charts.models:model_chart", "infogain.models.saved.file
 
 @dataclass(frozen=True)
 class Cells:
-    """Rows to be routed: an array of cells for each attribute, by its index in the schema."""
+    """Rows for a model to score: an array of encoded values for each attribute, by the attribute's index."""
 
     n_rows: int
     columns: Mapping[int, np.ndarray]
 
     @classmethod
     def of(cls, data: Dataset) -> "Cells":
-        """For the Dataset that a model was fitted on, or another part of the one that it was taken from."""
+        """The cells of a Dataset that is encoded as the model's training rows were."""
         return cls(len(data), {index: column.cells for index, column in enumerate(data.columns)})
 
 
 class Model(ABC):
-    """`used` holds the indices of the attributes that it asks about, `totals` its training rows' vector."""
+    """A fitted model of any kind, which predicts, explains, draws and saves itself, and writes SQL.
+
+    Attributes
+    ----------
+    schema : Schema
+        The target and the attributes that it was fitted on.
+    used : tuple of int
+        The indices of the attributes that it asks about.
+    totals : ndarray
+        The training rows' weight in each class; for an amount, their weight, sum and sum of squares.
+    """
 
     kind: ClassVar[str]  # Its key in `kinds.MODEL_KINDS`.
     schema: Schema
@@ -56,7 +66,21 @@ class Model(ABC):
 
     @abstractmethod
     def without_history(self) -> Self:
-        """The model alone. It predicts and writes SQL as before, and holds no rows."""
+        """A copy that holds no training rows.
+
+        Returns
+        -------
+        Model
+            It predicts and writes SQL as this one does, and is small enough to pickle.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> tree.without_history().n_leaves
+        3
+        """
 
     @abstractmethod
     def estimates(self, cells: Cells) -> np.ndarray:
@@ -79,7 +103,7 @@ class Model(ABC):
 
     @property
     def notations(self) -> dict[str, Notation]:
-        """How a new file is to be read. A column that came from no file still has its type."""
+        """How each column was written in the training file, so that a new file can be read alike."""
         implied = {
             field.source: field.implied_notation for field in map(self.schema.fields.__getitem__, self.used)
         }
@@ -90,34 +114,107 @@ class Model(ABC):
         return {}
 
     def class_indices(self, cells: Cells) -> np.ndarray:
+        """The index of the class predicted for each row."""
         return majority(self.estimates(cells))
 
     def cells_of(self, frame: pd.DataFrame) -> Cells:
+        """The columns of `frame` that the model uses, encoded as its training rows were."""
         named, fields = with_text_names(frame), {index: self.schema.fields[index] for index in self.used}
         require_columns(named, [field.source for field in fields.values()])
         return Cells(len(named), {index: f.cells_of(named[f.source]) for index, f in fields.items()})
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """A label or an amount for each row. Columns are matched by name, and unused ones may be absent."""
+        """Predict a class or an amount for each row.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            The rows. Columns are matched by name, and those that the model never uses may be absent.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The target's own labels, or amounts.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> tree.predict(data.frame().head(2)).tolist()
+        ['Adelie', 'Adelie']
+        """
         cells = self.cells_of(frame)
         if self.schema.is_numeric:
             return self.estimates(cells)[:, 0]
         return pd.Series(self.schema.classes).to_numpy()[self.class_indices(cells)]
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """A column of probabilities for each class, in sorted order, on the index of `frame`."""
+        """Estimate each class's probability for each row. The target must be classes.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            The rows. Columns are matched by name, and those that the model never uses may be absent.
+
+        Returns
+        -------
+        DataFrame
+            A column for each class, in sorted order, on the index of `frame`.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> list(tree.predict_proba(data.frame()).columns)
+        ['Adelie', 'Chinstrap', 'Gentoo']
+        """
         if self.schema.is_numeric:
             raise InputError(f"{quoted(self.schema.target)} is a number, so it has no classes. Use predict.")
         rows = with_text_names(frame)
         return pd.DataFrame(self.estimates(self.cells_of(rows)), rows.index, list(self.schema.classes))
 
     def importance(self) -> pd.Series:
-        """Each used attribute's share of the model's work, largest first."""
+        """Tell how much of the model's work each attribute does.
+
+        Returns
+        -------
+        Series
+            A share for each attribute that the model uses, largest first.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> tree.importance().index[0]
+        'flipper_length_mm'
+        """
         credit = pd.Series(self.credit(), self.schema.attributes, name="importance").iloc[list(self.used)]
         return (credit / (credit.sum() or 1)).sort_values(ascending=False, kind="stable")
 
     def plot(self, *, event: Any = None) -> Any:
-        """The dashboard's picture of the model, as a Plotly figure. `event` is the class of interest."""
+        """Draw the model as the dashboard does.
+
+        Parameters
+        ----------
+        event : label, default=None
+            The class of interest, whose rates or effects are shown.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            A tree's diagram, AdaBoost's rounds, or gradient boosting's effects.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> type(tree.plot()).__name__
+        'Figure'
+        """
         index = None if event is None else self.schema.event_index(event, self.totals)
         return resolve_name(_DRAW)(self, index)
 
@@ -132,7 +229,20 @@ class Model(ABC):
         )
 
     def save(self, path: FileName) -> None:
-        """Write the model as JSON that `load` opens. The file holds labels and thresholds, and no rows."""
+        """Write the model as a JSON file that `load` opens. It holds labels and thresholds, and no rows.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write. A file that is there is replaced only once the new one is whole.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> tree.save("penguins.json")  # doctest: +SKIP
+        """
         resolve_name(_SAVE)(self, path)
 
     def to_sql(
@@ -147,16 +257,45 @@ class Model(ABC):
         raw: bool = False,
         warn: bool = True,
     ) -> str:
-        """A SELECT that adds the column `prediction` to `table`.
+        """Write the model as an SQL query that adds the column `prediction` to a table.
 
-        `scores` adds each class's probability, and a tree's rule number. A `cutoff` adds `decision`, which
-        is 1 where the probability of `event`, or the amount, reaches it. `quoting="folded"` is for a table
-        that was created without quotes. `raw` is for one that holds a file's text as it was imported.
-        It will `warn` of a query that is too long for its database.
+        Parameters
+        ----------
+        table : str
+            The name of the table that holds the rows.
+        dialect : str, default='sqlite'
+            The database that will run it, such as 'postgres' or 'duckdb'.
+        scores : bool, default=False
+            Whether to add each class's probability, and a tree's rule number.
+        event : label, default=None
+            The class of interest. None takes an obvious yes, or else the rarest class.
+        cutoff : float, default=None
+            Adds the column `decision`, which is 1 where the probability of `event`, or the amount, reaches
+            it.
+        quoting : {'exact', 'folded'}, default='exact'
+            Use 'folded' for a table that was created without quotes around its names.
+        raw : bool, default=False
+            Whether the table holds a file's text as it was imported, which the query must then parse.
+        warn : bool, default=True
+            Whether to warn of a query that is too long for its database.
+
+        Returns
+        -------
+        str
+            One SELECT statement.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> "CASE" in tree.to_sql("penguins", "postgres")
+        True
         """
         from infogain.models import sql  # sqlglot is slow to import, and most runs never need it.
 
-        is_plain = scores is False and raw is False and cutoff is None  # Its text stays as it was released.
+        # A query with none of these must keep the very text that earlier releases wrote.
+        is_plain = scores is False and raw is False and cutoff is None
         index, syntax = (
             self.schema.event_index(event, self.totals),
             sql.Syntax(dialect, quoting, not is_plain),

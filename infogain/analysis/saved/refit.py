@@ -23,9 +23,10 @@ _AS_SAVED = Reading()
 def carried_over(
     saved: Saved, source: Source, cache: Cache, max_mb: float = 500, chosen: Reading = _AS_SAVED
 ) -> Analysis:
-    """Whatever would be guessed otherwise on this table than on the first is fixed as it was there.
+    """The Analysis that fits a saved file's model again on the table in `source`.
 
-    `chosen` overrules the saved way of reading.
+    Whatever would be guessed otherwise on this table than on the first is fixed as it was there. `chosen`
+    overrules the saved way of reading.
     """
     if saved.analysis and saved.was_made_on(source.digest):
         return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
@@ -60,7 +61,7 @@ def carried_over(
 
 
 def _implied(model: Model) -> Analysis:
-    """What a model alone shows of its choices. Settings beyond the controls' range are not kept."""
+    """The choices that can be told from a model alone. Settings beyond the controls' range are dropped."""
     schema = model.schema
     analysis = replace(
         FOR_UPLOADS,
@@ -75,6 +76,7 @@ def _implied(model: Model) -> Analysis:
 
 
 def overlaid(reading: Reading, chosen: Reading) -> Reading:
+    """`reading`, overruled by whatever is set in `chosen`."""
     return replace(reading, **{name: getattr(chosen, name) for name in chosen.arguments()})
 
 
@@ -98,7 +100,7 @@ def found_in(
 
 
 def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
-    """With the first file's types, and its decimal mark and day order wherever this one leaves them open."""
+    """A reading with the first file's types, and its decimal mark and day order where this one is unclear."""
     reading, schema, guessed = loaded.reading, saved.model.schema, loaded.table.notations
     written = saved.model.notations | (
         {schema.target: saved.target_notation} if saved.target_notation else {}

@@ -11,9 +11,11 @@ from infogain.models.saved.text import decoded
 
 
 class StoredTable(Record, frozen=True):
-    """A typed or edited table has its `cells`. A file's bytes are stored apart, and known by their `digest`.
+    """A table as a browser stores it, with the choices made about it.
 
-    `choices` were made since `defaults`, and `other_sheets` holds those for each sheet that was left.
+    A typed or edited table has its `cells`. A file's bytes are stored apart, and known by their `digest`.
+    `defaults` are the choices that it opened with, and `other_sheets` holds those of each sheet that was
+    left.
     """
 
     format: Literal[1]

@@ -14,7 +14,10 @@ REGION_CELLS, REGION_POINTS = 56, 1200
 
 @dataclass(frozen=True, eq=False)
 class Hardness:
-    """Each row's `mean_weight` and `times_missed`; and `weights` of the hardest `rows` after `rounds`."""
+    """How hard each row was to get right: its `mean_weight`, and its `times_missed`.
+
+    `weights` follows the hardest `rows` through some of the `rounds`.
+    """
 
     mean_weight: np.ndarray
     times_missed: np.ndarray
@@ -32,7 +35,7 @@ def heaviest(weights: np.ndarray, count: int) -> np.ndarray:
 
 
 def hardness(model: Ensemble) -> Hardness:
-    """Two replays of the weights: one to find the hardest rows, and one to follow them."""
+    """Find the rows that boosting weighed most, and follow their weights through the rounds."""
     weights = model.weights(0)
     total, missed = weights.copy(), np.zeros(len(weights), dtype=int)
     for round_ in model.rounds:
@@ -59,7 +62,7 @@ def margins(model: Ensemble, rounds: list[int]) -> dict[int, np.ndarray]:
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """`classes` (y, x) are predicted on a grid. `rows` are the points to draw, with their `weights`."""
+    """A map of the `classes` predicted on a grid (y, x), and `rows` to draw on it with their `weights`."""
 
     x: np.ndarray
     y: np.ndarray
@@ -69,7 +72,7 @@ class Regions:
 
 
 def regions(model: Ensemble, rounds: int) -> Regions | None:
-    """For a model on two number columns, after `rounds` rounds. None where no row has both."""
+    """The map of a model on two number columns after `rounds` rounds, or None if no row has both."""
     across, up = (column.cells for column in model.data.columns)
     rows = np.flatnonzero(~np.isnan(across) & ~np.isnan(up))
     if not len(rows):

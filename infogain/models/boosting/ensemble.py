@@ -38,13 +38,24 @@ class Vote:
         self.sums[round_.learner.class_indices(self.cells), np.arange(self.cells.n_rows)] += round_.alpha
 
     def winners(self) -> np.ndarray:
+        """The index of the leading class for each row."""
         if len(self.sums) == 2:  # Several times faster than argmax down the short axis.
             return (self.sums[1] - TIE_BREAK > self.sums[0]).view(np.uint8)
         return (self.sums - TIE_BREAK * np.arange(len(self.sums))[:, None]).argmax(axis=0)
 
 
 class Ensemble(Model):
-    """`start` holds each class's share of the weight before the first round. It never changes."""
+    """An AdaBoost model, as `boost` gives it: a weighted vote of small trees. It never changes.
+
+    Attributes
+    ----------
+    rounds : tuple of Round
+        Each round's `learner`, its weighted `error`, and `alpha`, the size of its vote.
+    stop_reason : str
+        Why there are no more rounds.
+    start : ndarray
+        Each class's share of the weight before the first round.
+    """
 
     kind = "boosting"
 
@@ -88,7 +99,26 @@ class Ensemble(Model):
         return {"rounds": len(self.rounds), **shape}
 
     def weights(self, t: int) -> np.ndarray:
-        """The row weights after `t` rounds, in the order of `data`. They sum to 1."""
+        """The training rows' weights after some rounds.
+
+        Parameters
+        ----------
+        t : int
+            The number of rounds, from 0 to all of them.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            Weights that sum to 1, in the order of `data.frame()`.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> weights = ig.boost(data, rounds=2).weights(2)
+        >>> len(weights), round(float(weights.sum()), 9)
+        (344, 1.0)
+        """
         if not (isinstance(t, Integral) and 0 <= t <= len(self.rounds)):
             raise InputError(f"Weights exist after 0 to {len(self.rounds)} rounds, not after {t!r}.")
         return self._history().after(t)
@@ -101,7 +131,7 @@ class Ensemble(Model):
         return real / np.where(self.start > 0, self.start, 1) if is_balanced else np.ones(len(real))
 
     def staged_votes(self, cells: Cells) -> Iterator[Vote]:
-        """After each round, in one Vote that is reused."""
+        """The vote after each round. The same Vote is updated and given each time."""
         vote = Vote(len(self.schema.classes), cells)
         for round_ in self.rounds:
             vote.add(round_)
@@ -138,7 +168,7 @@ class Ensemble(Model):
         return credit
 
     def reasons(self, cells: Cells, event: int) -> np.ndarray:
-        """By how much each attribute moved the votes for the event."""
+        """For each row, the attributes that moved its votes for the event most."""
         pushes = {index: np.zeros(cells.n_rows) for index in self.used}
         for round_ in self.rounds:
             learner, at = round_.learner, round_.learner.apply(cells)
@@ -147,7 +177,7 @@ class Ensemble(Model):
         return strongest(self.schema, cells, (((i,), p) for i, p in pushes.items()))
 
     def _sql(self, writer: "SqlWriter") -> str:
-        """Each sum is the votes plus the correction, which the choice of a class takes off again."""
+        """Sum the votes and the correction, and take the correction off again to choose the class."""
         classes = np.arange(len(self.schema.classes))
         if self.rounds:
             baselines = np.log(np.maximum(self.correction, _LEAST_SHARE)) / 2

@@ -21,6 +21,7 @@ class WeightHistory:
             self._checkpoints.append(weights_after)
 
     def after(self, rounds: int) -> np.ndarray:
+        """The row weights after this many rounds."""
         done, weights = rounds - rounds % self.stride, self._checkpoints[rounds // self.stride]
         if done <= (latest := self._latest)[0] <= rounds:
             done, weights = latest

@@ -14,7 +14,10 @@ _LIGHTEST = 1e-150  # A weight that reached zero could never grow again.
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """`error` is the weight that the learner misses, and `z` the weights' sum before they are normalised."""
+    """One round of AdaBoost: a `learner`, the weight that it misses (`error`), and its vote (`alpha`).
+
+    `z` is the sum of the updated weights before they are normalised.
+    """
 
     learner: Tree
     error: float
@@ -56,6 +59,7 @@ def misses_of(learner: Tree) -> np.ndarray:
 
 
 def alpha_of(error: float, classes: int, learning_rate: float = 1.0) -> float:
+    """The vote of a learner with this weighted error."""
     return learning_rate * (math.log((1 - error) / error) + math.log(classes - 1)) / 2
 
 
@@ -65,10 +69,10 @@ def normaliser(error: float, alpha: float) -> float:
 
 
 def reweighted(weights: np.ndarray, misses: np.ndarray, alpha: float) -> np.ndarray:
-    """Misses times exp(alpha) and hits times exp(−alpha), normalised. Dividing first avoids overflow."""
+    """The next weights: misses times exp(alpha) and hits times exp(−alpha), scaled to sum to 1."""
     if not misses.any():
         return weights
-    hit = np.exp(-2 * alpha)
+    hit = np.exp(-2 * alpha)  # Both factors are divided by exp(alpha), which could overflow.
     updated = misses * (1 - hit)
     updated += hit
     updated *= weights

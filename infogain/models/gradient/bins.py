@@ -47,6 +47,7 @@ class Axis:
         return self.values + self.has_blanks
 
     def bins(self, data: Dataset) -> np.ndarray:
+        """The bin of each row."""
         return self.bin_of.take(data.columns[self.index].codes)
 
     def first_bins(self, cuts: Sequence[int]) -> list[int]:
@@ -57,7 +58,7 @@ class Axis:
         return [*firsts, self.values] if self.has_blanks else firsts
 
     def conditions(self, cuts: Sequence[int]) -> tuple[Condition, ...]:
-        """For the ranges that end after the bins `cuts`, or for each of a category's bins; then a blank."""
+        """A condition for each range that the `cuts` make, or for each bin of a category; then for blanks."""
         if self.is_ordered:
             edges = [
                 threshold_between(low, high, self.field.kind) for low, high in self.gaps[list(cuts)].tolist()
@@ -75,13 +76,13 @@ class Axis:
 
 
 def axes_of(data: Dataset, ranges: int, labels: int) -> list[Axis]:
-    """Of the attributes that fall into more than one bin."""
+    """The binned attributes, leaving out those whose rows all fall into one bin."""
     axes = (_axis_of(data, index, ranges, labels) for index in range(len(data.columns)))
     return [axis for axis in axes if axis.size > 1]
 
 
 def _axis_of(data: Dataset, index: int, ranges: int, labels: int) -> Axis:
-    """At most so many `ranges` of about equal rows, or the commonest `labels`."""
+    """One attribute in at most `ranges` bins of about equal rows, or in its `labels` commonest labels."""
     column = data.columns[index]
     rows = np.bincount(column.codes, data.repeats, column.size + 1)
     if column.kind == "category":

@@ -12,7 +12,7 @@ from infogain.models.gradient.bins import axes_of
 from infogain.models.gradient.history import History, places_by_term
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
-from infogain.models.gradient.rounds import LESSON_ROWS, Round, Run, boosting
+from infogain.models.gradient.rounds import LESSON_ROWS, GradientRound, Run, boosting
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.gradient.stumps import Grid
 from infogain.models.gradient.validation import MAX_ROUNDS, Indices, Trials
@@ -44,7 +44,7 @@ def gradient_boost_with(
     scale = Amounts().around(data.y, data.weights) if data.schema.is_numeric else Amounts()
     plan = _planned(data, scale, settings, progress)
     run, rate, total = Run(data, scale), float(settings.learning_rate), sum(count for _, count in plan.stages)
-    rounds: list[Round] = []
+    rounds: list[GradientRound] = []
     progress = part_of_progress(progress, 2, 3) if settings.rounds is None else progress
     for grids, count in plan.stages:
         for round_ in islice(boosting(run, grids, rate), count):

@@ -9,7 +9,7 @@ import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
-from infogain.models.gradient.rounds import Contest, Round, Run
+from infogain.models.gradient.rounds import Contest, GradientRound, Run
 from infogain.models.gradient.stumps import Grid
 from infogain.models.gradient.terms import Term
 from infogain.models.model import Cells
@@ -38,7 +38,8 @@ class Replay(NamedTuple):
     rivals: list[Rival]
 
 
-def places_by_term(rounds: Sequence[Round]) -> dict[tuple[int, ...], list[int]]:
+def places_by_term(rounds: Sequence[GradientRound]) -> dict[tuple[int, ...], list[int]]:
+    """For each attribute or pair, the numbers of the rounds that went to it, counted from 0."""
     places: dict[tuple[int, ...], list[int]] = {}
     for number, round_ in enumerate(rounds):
         places.setdefault(round_.stump.grid.indices, []).append(number)
@@ -47,17 +48,18 @@ def places_by_term(rounds: Sequence[Round]) -> dict[tuple[int, ...], list[int]]:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Inside the fit an amount is counted on `scale`, as `start` and the rounds' steps still are.
+    """The training rows and the rounds of a fit, from which any stage of it can be worked out.
 
-    `stages` has the grids that competed in so many rounds. `validation` is the trial runs' mean loss on
-    their own left-out rows after 0, 1, 2 … rounds; it is empty where the number of rounds was given.
+    Inside the fit an amount is counted on `scale`, as `start` and the rounds' steps still are. `stages` has
+    each stage's competing grids and its number of rounds. `validation` is the trial runs' mean loss on their
+    own left-out rows after 0, 1, 2 … rounds; it is empty where the number of rounds was given.
     """
 
     data: Dataset
     scale: Amounts
     rate: float
     start: np.ndarray
-    rounds: tuple[Round, ...]
+    rounds: tuple[GradientRound, ...]
     stages: tuple[tuple[list[Grid], int], ...]
     validation: np.ndarray
     places: Mapping[tuple[int, ...], list[int]]
@@ -93,7 +95,7 @@ class History:
         return self._summed([self.rounds[number - 1]], 1)[0]
 
     def staged_scores(self, cells: Cells) -> Iterator[np.ndarray]:
-        """After 0, 1, 2 … rounds, in one array that is reused."""
+        """The rows' scores after 0, 1, 2 … rounds, in one array that is reused."""
         checkpoint_for(4, len(self.start) * cells.n_rows)
         scores = self.first_scores[:, None].repeat(cells.n_rows, axis=1)
         yield scores
@@ -102,7 +104,7 @@ class History:
             yield scores
 
     def losses(self) -> dict[str, np.ndarray]:
-        """After 0, 1, 2 … rounds: log loss in nats, or the root of the mean squared error."""
+        """The loss curves, after 0, 1, 2 … rounds: log loss in nats, or the root mean squared error."""
         run = Run(self.data, self.scale)
         training = [run.total_loss()]
         for round_ in self.rounds:
@@ -113,6 +115,7 @@ class History:
         return {k: self.scale.unit * np.sqrt(v) if is_numeric else v for k, v in curves.items() if len(v)}
 
     def replay(self, number: int) -> Replay:
+        """Work round `number`, counted from 1, out again with all that it compared."""
         run, round_, stump = Run(self.data, self.scale), self.rounds[number - 1], self.stump(number)
         by_grid: dict[Grid, np.ndarray] = {}
         for earlier, steps in self.rounds[: number - 1]:
@@ -138,7 +141,7 @@ class History:
         sums = np.array([self.scale.unit * sums[0], sums[1]])
         return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals)
 
-    def _summed(self, rounds: Sequence[Round], taken: int) -> tuple[Term, np.ndarray]:
+    def _summed(self, rounds: Sequence[GradientRound], taken: int) -> tuple[Term, np.ndarray]:
         """The first `taken` rounds as a term, and its groups' weights. Bins never parted are one group."""
         grid = rounds[0].stump.grid
         size, cells = math.prod(grid.shape), grid.cells(self.data)

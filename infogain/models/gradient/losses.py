@@ -34,6 +34,7 @@ class Loss(ABC):
         return predicted * (1 - predicted)
 
     def held_back(self, steps: np.ndarray) -> np.ndarray:
+        """The steps, cut to a length that cannot overshoot."""
         return np.maximum(np.minimum(steps, LONGEST_STEP), -LONGEST_STEP)
 
     def noise(self, mean_loss: float) -> float:

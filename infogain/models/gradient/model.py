@@ -23,10 +23,21 @@ if TYPE_CHECKING:
 
 
 class AdditiveModel(Model):
-    """A row's scores are `baseline` plus its effect in each of `terms`, which come strongest first.
+    """A gradient-boosted model, as `gradient_boost` gives it: a baseline, plus an effect from each table.
 
-    There is one score for a number (the amount) or for two classes (the log-odds of the later), and
+    A row has one score for a number (the amount) or for two classes (the log-odds of the later), and
     otherwise one for each class.
+
+    Attributes
+    ----------
+    baseline : ndarray
+        The scores of the average row.
+    terms : tuple of Term
+        The tables of effects, strongest first.
+    pairs : list of tuple
+        The attributes of each table that crosses two.
+    stop_reason : str
+        How many rounds were run, and why no more.
     """
 
     kind = "gradient"
@@ -65,7 +76,7 @@ class AdditiveModel(Model):
         return AdditiveModel(schema, self.baseline, self.terms, self.totals, self.stop_reason)
 
     def scores(self, cells: Cells) -> np.ndarray:
-        """With the shape (scores, rows)."""
+        """Each row's scores, with the shape (scores, rows)."""
         checkpoint_for(3, len(self.baseline) * cells.n_rows)
         scores = self.baseline[:, None].repeat(cells.n_rows, axis=1)
         for term in self.terms:
@@ -97,7 +108,27 @@ class AdditiveModel(Model):
         return self.schema.event_index(event, self.totals)
 
     def effects(self, *, event: Any = None) -> pd.DataFrame:
-        """A line for each group of each term: what it adds to the score, and its training rows."""
+        """List the model's tables, strongest first.
+
+        Parameters
+        ----------
+        event : label, default=None
+            The class that the scores speak for. None takes the later of two classes, or the rarest of more.
+
+        Returns
+        -------
+        DataFrame
+            A line for each `group` of each `attribute` or pair, with its `effect` on the score and its
+            training `rows`.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/german_credit.csv"), "class")
+        >>> model = ig.gradient_boost(data, rounds=20)
+        >>> model.effects(event="bad").loc[0, "attribute"]
+        'checking_status'
+        """
         index = self._event_index(event)
         lines = [
             (term.name, " × ".join(condition.label() for condition in cell), effect, rows)
@@ -110,7 +141,28 @@ class AdditiveModel(Model):
         return frame.astype({"effect": float, "rows": int})
 
     def contributions(self, frame: pd.DataFrame, *, event: Any = None) -> pd.DataFrame:
-        """A column for each term, and "baseline". A row sums to its score, which is that of `event`."""
+        """Break each row's score down into the baseline and an effect from each table.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            The rows. Columns are matched by name, and those that the model never uses may be absent.
+        event : label, default=None
+            The class that the scores speak for. None takes the later of two classes, or the rarest of more.
+
+        Returns
+        -------
+        DataFrame
+            The column `baseline`, and one for each table. A row sums to its score.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/german_credit.csv"), "class")
+        >>> model = ig.gradient_boost(data, rounds=20)
+        >>> list(model.contributions(data.frame()).columns[:2])
+        ['baseline', 'checking_status']
+        """
         frame = with_text_names(frame)
         index, cells = self._event_index(event), self.cells_of(frame)
         columns = {"baseline": np.full(cells.n_rows, self.towards(index, self.baseline))}
@@ -120,7 +172,7 @@ class AdditiveModel(Model):
         return pd.DataFrame(columns, frame.index)
 
     def reasons(self, cells: Cells, event: int) -> np.ndarray:
-        """With many classes, a term counts by how far it moves the event ahead of the others."""
+        """For each row, the terms that move the event furthest ahead of the other classes, or behind."""
 
         def push(term: Term) -> np.ndarray:
             added = term.of(cells)

@@ -15,7 +15,11 @@ _CHUNK = 4096
 
 
 def coarse_axes(data: Dataset, first: Sequence[int]) -> list[Axis]:
-    """The wider the table, the fewer bins. Of a wide one, the attributes `first`, then the earliest."""
+    """The attributes in a few bins each, for a quick look at every pair.
+
+    The wider the table, the fewer the bins. Of a very wide one, the attributes `first` are kept, and then the
+    earliest.
+    """
     bins = int(np.clip(_ALL_BINS // len(data.columns), 2, _FINEST))
     rank = {index: place for place, index in enumerate(first)}
     axes = sorted(axes_of(data, bins, bins + 1), key=lambda axis: rank.get(axis.index, len(rank)))
@@ -23,7 +27,7 @@ def coarse_axes(data: Dataset, first: Sequence[int]) -> list[Axis]:
 
 
 def promising_pairs(run: Run, axes: Sequence[Axis], most: int) -> list[tuple[int, ...]]:
-    """By how many standard deviations the gain of their crossed bins passes what luck would give."""
+    """The `most` pairs whose crossed bins gain furthest beyond luck, in standard deviations."""
     starts = np.cumsum([0, *(axis.size for axis in axes)])
     slopes, damping = run.slopes(), run.loss.damping
     slopes = slopes[:, np.argsort(-slopes[1].sum(axis=1), kind="stable")[:_MOST_SCORES]]

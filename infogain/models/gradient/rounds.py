@@ -20,8 +20,8 @@ _MOST_CUTS = 4096
 _GUMBEL = np.random.default_rng(0).gumbel(size=2 * _MOST_CUTS)
 
 
-class Round(NamedTuple):
-    """`steps`, of shape (scores, *branches), is what the round adds to the scores of each branch's rows."""
+class GradientRound(NamedTuple):
+    """One round: a stump, and the `steps` (scores, *branches) that it adds to each branch's rows."""
 
     stump: Stump
     steps: np.ndarray
@@ -58,7 +58,7 @@ class Run:
             slopes *= self.weights
         return slopes
 
-    def add(self, round_: Round) -> None:
+    def add(self, round_: GradientRound) -> None:
         self.scores += round_.stump.spread(round_.steps).take(self.cells(round_.stump.grid), axis=1)
 
     def total_loss(self) -> float:
@@ -67,14 +67,14 @@ class Run:
         return float(losses.sum() if self.weights is None else losses @ self.weights)
 
 
-def boosting(run: Run, grids: Sequence[Grid], rate: float) -> Iterator[Round]:
+def boosting(run: Run, grids: Sequence[Grid], rate: float) -> Iterator[GradientRound]:
     """Add one stump a round to the scores of `run`, without end."""
     contest = Contest(run, grids)
     while True:
         stump = contest.winner(run.slopes())
         residuals, curvatures = stump.sums
         steps = rate * residuals / (curvatures + run.loss.damping)
-        round_ = Round(stump, run.loss.held_back(steps))
+        round_ = GradientRound(stump, run.loss.held_back(steps))
         run.add(round_)
         yield round_
 

@@ -30,7 +30,7 @@ class Grid:
 
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
-        """`freedom` is the degrees of freedom that each further branch adds."""
+        """The grid of these axes. `freedom` is the degrees of freedom that each further branch adds."""
         branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
@@ -49,8 +49,9 @@ class Grid:
 
 
 class Stump(NamedTuple):
-    """An axis that is cut ends its first branch at its bin in `cuts`. Any other has a branch for each bin.
+    """One question about a grid's attributes, with the sums of residuals in its branches.
 
+    An axis that is cut ends its first branch at its bin in `cuts`. Any other has a branch for each bin.
     `sums` holds G and H with the shape (2, scores, *branches). `gain` is that of the grid's best cuts.
     """
 
@@ -65,12 +66,12 @@ class Stump(NamedTuple):
         return range(cut, min(cut + 1, axis.values - 1)) if axis.is_cut else range(axis.values - 1)
 
     def clear_gain(self, damping: float) -> float:
-        """What noise seldom gives these branches. One that damping holds back counts only in part."""
+        """A gain that noise seldom reaches with this many branches. A small branch counts only in part."""
         branches = float((self.sums[1] / (self.sums[1] + damping)).sum())
         return allowed_for_levels(math.ceil(branches), 1, ROUGH_SHARE)
 
     def spread(self, by_branch: np.ndarray) -> np.ndarray:
-        """Values of shape (scores, *branches) as (scores, cells of the grid)."""
+        """Give each cell of the grid its branch's value: from (scores, *branches) to (scores, cells)."""
         for place, (axis, cut) in enumerate(zip(self.grid.axes, self.cuts, strict=True), 1):
             if axis.is_cut:
                 widths = (cut + 1, axis.values - cut - 1, 1)
@@ -79,7 +80,7 @@ class Stump(NamedTuple):
 
 
 def first_best(gains: np.ndarray) -> int:
-    """The order in which rows were summed must not decide between equal gains."""
+    """The place of the first gain that is the largest but for rounding, which must not break a tie."""
     best = gains[gains.argmax()]
     return int((gains >= best - _ROUNDING * abs(best)).argmax())
 

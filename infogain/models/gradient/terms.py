@@ -19,10 +19,11 @@ Groups = tuple[Condition, ...]
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """The attributes `indices`, each in `groups`. `rows` counts the training rows in each cell of the table.
+    """A table of effects for the attributes `indices`, each parted into `groups`.
 
-    `effects` has the shape (scores, *groups). An ordered attribute's groups are ranges that rise and cover
-    every value, and then perhaps its blanks. A value in no group has the effect 0, which is the average.
+    `effects` has the shape (scores, *groups), and `rows` counts the training rows in each cell. An ordered
+    attribute's groups are ranges that rise and cover every value, and then perhaps its blanks. A value in no
+    group has the effect 0, which is the average.
     """
 
     indices: tuple[int, ...]
@@ -48,13 +49,13 @@ class Term:
         return tuple(_places(g, cells.columns[i]) for i, g in zip(self.indices, self.groups, strict=True))
 
     def of(self, cells: Cells) -> np.ndarray:
-        """What it adds, with the shape (scores, rows)."""
+        """What it adds to each row's scores, with the shape (scores, rows)."""
         with_unseen = np.pad(self.effects, [(0, 0), *[(0, 1)] * len(self.groups)])
         first, *second = self.places(cells)
         return with_unseen[:, first, second[0]] if second else with_unseen.take(first, axis=1)
 
     def conditions(self) -> list[tuple[Condition, ...]]:
-        """Of each cell, in the order of the flattened table."""
+        """The conditions of each cell, in the order of the flattened table."""
         return list(product(*self.groups))
 
     def rules(self, score: int) -> "Rules":
@@ -70,7 +71,7 @@ def _places(groups: Groups, cells: np.ndarray) -> np.ndarray:
 
 
 def _rules(groups: Sequence[Groups], effects: np.ndarray) -> "Rules":
-    """The first rule that holds wins, so a range need not repeat its lower bound."""
+    """The table as ordered rules. The first that holds wins, so a range needs only its upper bound."""
     first, *others = groups
     rules = []
     for group, effect in zip(first, effects, strict=True):

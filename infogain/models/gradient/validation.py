@@ -12,7 +12,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.folds import folds, hold_out
 from infogain.errors import InputError
 from infogain.information.objectives import Amounts
-from infogain.models.gradient.rounds import Round, Run, boosting
+from infogain.models.gradient.rounds import GradientRound, Run, boosting
 from infogain.models.gradient.stumps import Grid
 from infogain.progress import Progress
 
@@ -45,13 +45,15 @@ class Stage(NamedTuple):
         return sorted((term for term in saved if saved[term] > TERM_PRICE), key=lambda t: -saved[t])[:most]
 
     def saved(self, terms: Collection[Indices]) -> np.ndarray:
-        """After each of the rounds spent on `terms`, up to as many as a trial spent on average."""
+        """The loss saved after each round spent on `terms`, for as many as a trial spent on average."""
         spent = [[saving for term, saving in trial if term in terms] for trial in self.savings]
         by_round = [sum(savings) for savings in zip_longest(*spent, fillvalue=0.0)]
         return np.cumsum(by_round)[: round(sum(map(len, spent)) / len(spent))]
 
 
 class Trials:
+    """Boosting runs on a few folds, each scored on the rows that it leaves out."""
+
     def __init__(self, data: Dataset, scale: Amounts) -> None:
         self.runs: list[Run] = []
         self.held: list[Run] = []
@@ -102,15 +104,15 @@ class Trials:
         negligible = max(NEGLIGIBLE_SHARE * self.first_loss, NEGLIGIBLE_NATS / self._nats(least[-1]))
         return len(least) > MAX_ROUNDS or least[-window] - least[-1] <= negligible
 
-    def _undo(self, done: Sequence[Sequence[Round]]) -> None:
+    def _undo(self, done: Sequence[Sequence[GradientRound]]) -> None:
         for rounds in done:
             for run, held, round_ in zip(self.runs, self.held, rounds, strict=True):
                 for rows in run, held:
-                    rows.add(Round(round_.stump, -round_.steps))
+                    rows.add(GradientRound(round_.stump, -round_.steps))
 
 
 def _folds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
-    """Rows of a single group or date can only be parted at random. Rows too few for that have no folds."""
+    """Folds of the rows: at random if their groups or dates allow none, and none if they are too few."""
     for rows in data, replace(data, fold_by=None):
         try:
             return folds(hold_out(rows, MOST_ROWS / len(rows))[1] if len(rows) > 1.5 * MOST_ROWS else rows)

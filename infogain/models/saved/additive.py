@@ -16,9 +16,9 @@ from infogain.models.saved.tables import Places, require_edges, vectors_of
 from infogain.wording import quoted
 
 
-def additive_record(model: AdditiveModel) -> records.Additive:
+def additive_record(model: AdditiveModel) -> records.AdditiveRecord:
     terms = tuple(
-        records.Term(
+        records.TermRecord(
             tuple(map(_axis_record, term.groups)),
             tuple(tuple(table.ravel().tolist()) for table in term.effects),
             tuple(term.rows.ravel().tolist()),
@@ -26,23 +26,23 @@ def additive_record(model: AdditiveModel) -> records.Additive:
         for term in model.terms
     )
     totals, baseline = tuple(model.totals.tolist()), tuple(model.baseline.tolist())
-    return records.Additive(totals, model.stop_reason, baseline, terms)
+    return records.AdditiveRecord(totals, model.stop_reason, baseline, terms)
 
 
-def _axis_record(groups: Groups) -> records.Axis:
+def _axis_record(groups: Groups) -> records.AxisRecord:
     field, blank = groups[0].field, next((place for place, group in enumerate(groups) if group.blank), None)
     unseen = next((place for place, group in enumerate(groups) if UNSEEN in group.codes), None)
     if field.kind == "category":
         labels = tuple(tuple(int(code) for code in group.codes if code != UNSEEN) for group in groups)
-        axis = records.Axis(field.name, labels, blank=blank, unseen=unseen)
+        axis = records.AxisRecord(field.name, labels, blank=blank, unseen=unseen)
     else:
         edges = tuple(float(group.high) for group in groups if math.isfinite(group.high))
-        axis = records.Axis(field.name, edges=edges, blank=blank)
+        axis = records.AxisRecord(field.name, edges=edges, blank=blank)
     require(_groups(axis, field) == groups, f"the format cannot hold the groups of {quoted(field.name)}")
     return axis
 
 
-def additive_of(record: records.Additive, schema: Schema, places: Places) -> AdditiveModel:
+def additive_of(record: records.AdditiveRecord, schema: Schema, places: Places) -> AdditiveModel:
     scores = 1 if len(schema.classes) in (0, 2) else len(schema.classes)
     require(len(record.baseline) == scores, "its baseline does not fit its target")
     records.require_size(sum(len(term.rows) for term in record.terms), "groups")
@@ -51,7 +51,7 @@ def additive_of(record: records.Additive, schema: Schema, places: Places) -> Add
     return AdditiveModel(schema, np.array(record.baseline), terms, totals, record.stop_reason)
 
 
-def _term(record: records.Term, schema: Schema, places: Places, scores: int) -> Term:
+def _term(record: records.TermRecord, schema: Schema, places: Places, scores: int) -> Term:
     indices = tuple(places[axis.attribute] for axis in record.axes)
     require(len(set(indices)) == len(indices) in (1, 2), "a term needs one attribute or two")
     about = f"the effects of {quoted(' × '.join(axis.attribute for axis in record.axes))}"
@@ -64,13 +64,13 @@ def _term(record: records.Term, schema: Schema, places: Places, scores: int) -> 
     return Term(indices, groups, effects, np.array(record.rows).reshape(shape))
 
 
-def _size(axis: records.Axis, field: Field) -> int:
+def _size(axis: records.AxisRecord, field: Field) -> int:
     if field.kind == "category":
         return len(axis.labels)
     return len(axis.edges) + 1 + (axis.blank is not None)
 
 
-def _groups(axis: records.Axis, field: Field) -> Groups:
+def _groups(axis: records.AxisRecord, field: Field) -> Groups:
     unfit = f"the groups of {quoted(field.name)} do not part its rows"
     if field.kind != "category":
         require_edges(axis.edges, field)

@@ -32,14 +32,14 @@ class FileRecord(records.Record, frozen=True):
 
     infogain: str
     format: int
-    table: records.Table
+    table: records.TableRecord
     model: _AnyModelRecord
     spreads: tuple[records.Spread, ...] = ()
     analysis: Raw = records.NO_ANALYSIS
 
 
 class Contents(NamedTuple):
-    """`analysis` is the JSON of the choices that led to the model; empty where the file has none."""
+    """What a saved file holds. `analysis` is the JSON of the choices behind the model, or empty."""
 
     model: Model
     spreads: tuple[records.Spread, ...]
@@ -47,7 +47,7 @@ class Contents(NamedTuple):
 
 
 def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
-    """What is written is opened once first, so that no file is saved that could not be loaded."""
+    """The saved file of a model. It is read back once, so that nothing is saved that could not be loaded."""
     table = table_record(model.schema.only(model.used))
     try:
         record = MODEL_KINDS[model.kind].saved.write(model)
@@ -62,7 +62,7 @@ def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
 
 
 def _text(raw: bytes, errors: str = "strict") -> str:
-    """An editor may have added a byte-order mark, or saved it as UTF-16."""
+    """The file as text. An editor may have added a byte-order mark, or saved it as UTF-16."""
     return raw.decode(json.detect_encoding(raw), errors)
 
 
@@ -82,7 +82,7 @@ def _file(raw: bytes) -> FileRecord:
     if not _opens_an_object(raw):
         raise InputError(_NOT_OURS)
     text = _text(raw)
-    head = decoded(text, records.Head)
+    head = decoded(text, records.HeadRecord)
     if not head.infogain:
         raise InputError(_NOT_OURS)
     records.require(head.format >= 1, "it names no format")
@@ -99,6 +99,7 @@ def _rebuilt(file: FileRecord) -> Contents:
 
 
 def contents_of(raw: bytes) -> Contents:
+    """What the bytes of a saved file hold. Any other bytes are an InputError."""
     try:
         return _rebuilt(_file(raw))
     except UnicodeError:
@@ -108,7 +109,7 @@ def contents_of(raw: bytes) -> Contents:
 
 
 def read_bytes(source: FileName | BinaryIO) -> bytes:
-    """No more than is needed to tell that a file passes the limit."""
+    """A file's bytes, up to one past the size limit: enough to tell that it is too large."""
     try:
         if hasattr(source, "read"):
             raw = source.read(_MAX_BYTES + 1)
@@ -126,8 +127,27 @@ def save(model: Model, path: FileName) -> None:
 
 
 def load(source: FileName | BinaryIO) -> Model:
-    """Open a model that `model.save` or the dashboard wrote, from a path or an open file.
+    """Open a model that `model.save` or the dashboard wrote.
 
-    It predicts, explains and writes SQL as the saved one did. It has no training rows.
+    Parameters
+    ----------
+    source : str, path or binary file
+        The saved file.
+
+    Returns
+    -------
+    Model
+        It predicts, explains and writes SQL as the saved one did. It has no training rows.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+    >>> tree = ig.grow_tree(data, max_leaves=3)
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     tree.save(f"{folder}/tree.json")
+    ...     ig.load(f"{folder}/tree.json").n_leaves
+    3
     """
     return contents_of(read_bytes(source)).model

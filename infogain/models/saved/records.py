@@ -39,7 +39,7 @@ def require_size(count: int, parts: str) -> None:
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
-    pass
+    """The base of all that is saved: unknown fields are refused, and defaults are not written."""
 
 
 class TypedLabel(Record, frozen=True):
@@ -87,7 +87,7 @@ End = int | float | TypedLabel
 Label = str | bool | End | tuple[End, End, Literal["left", "right", "both", "neither"]]
 
 
-class Column(Record, frozen=True):
+class ColumnRecord(Record, frozen=True):
     name: str
     kind: Kind
     labels: tuple[Label, ...] = ()
@@ -99,17 +99,17 @@ class Column(Record, frozen=True):
     pooled: bool = False
 
 
-class Table(Record, frozen=True):
+class TableRecord(Record, frozen=True):
     columns: tuple[str, ...]
-    target: Column
-    attributes: tuple[Column, ...]
+    target: ColumnRecord
+    attributes: tuple[ColumnRecord, ...]
     centre: Amount = 0.0
     weight: str | None = None
     count: str | None = None
 
 
-class Node(Record, frozen=True):
-    """`totals` default to `counts`, and `weights` to `totals`."""
+class NodeRecord(Record, frozen=True):
+    """A node's sums and prediction. `totals` default to `counts`, and `weights` to `totals`."""
 
     counts: Vector
     estimate: tuple[Amount, ...]
@@ -119,7 +119,7 @@ class Node(Record, frozen=True):
     stop: str | None = None
 
 
-class Branch(Record, frozen=True):
+class BranchRecord(Record, frozen=True):
     node: Count
     labels: tuple[Count, ...] = ()
     above: Bound = "-inf"
@@ -127,46 +127,46 @@ class Branch(Record, frozen=True):
     blank: bool = False
 
 
-class Split(Record, frozen=True):
+class SplitRecord(Record, frozen=True):
     node: Count
     attribute: str
     gain: Amount
-    branches: tuple[Branch, ...]
+    branches: tuple[BranchRecord, ...]
     by_hand: bool = False
     forced: bool = False
 
 
 # The settings that a tree was grown with: a field for each of its options.
-Growth: Any = defstruct(
-    "Growth",
+GrowthRecord: Any = defstruct(
+    "GrowthRecord",
     [(option.name, option.annotation, option.default) for option in options_of(TreeSettings)],
     bases=(Record,),
     module=__name__,
 )
 
 
-class Tree(Record, frozen=True, tag_field="kind", tag="tree"):
-    growth: Growth
-    splits: tuple[Split, ...]
-    nodes: tuple[Node, ...]
+class TreeRecord(Record, frozen=True, tag_field="kind", tag="tree"):
+    growth: GrowthRecord
+    splits: tuple[SplitRecord, ...]
+    nodes: tuple[NodeRecord, ...]
 
 
-class Round(Record, frozen=True):
+class RoundRecord(Record, frozen=True):
     alpha: Annotated[float, Meta(ge=0, le=1e100)]
     error: Share
     z: float
-    learner: Tree
+    learner: TreeRecord
 
 
-class AdaBoost(Record, frozen=True, tag_field="kind", tag="adaboost"):
+class AdaBoostRecord(Record, frozen=True, tag_field="kind", tag="adaboost"):
     totals: Vector
     start: Vector
     ending: Literal["rounds", "perfect", "chance", "validation", "stuck"]
     stop_reason: str
-    rounds: tuple[Round, ...]
+    rounds: tuple[RoundRecord, ...]
 
 
-class Axis(Record, frozen=True):
+class AxisRecord(Record, frozen=True):
     """An attribute's groups: sets of `labels`, or the ranges between `edges`.
 
     `blank` is the group that takes blanks, and `unseen` the one that takes labels which the column lacks.
@@ -179,19 +179,19 @@ class Axis(Record, frozen=True):
     unseen: Count | None = None
 
 
-class Term(Record, frozen=True):
-    """`effects` has a table for each score. In a table, as in `rows`, the last axis runs fastest."""
+class TermRecord(Record, frozen=True):
+    """`effects` has a flat table for each score. There, as in `rows`, the last axis runs fastest."""
 
-    axes: tuple[Axis, ...]
+    axes: tuple[AxisRecord, ...]
     effects: tuple[tuple[Effect, ...], ...]
     rows: tuple[Count, ...]
 
 
-class Additive(Record, frozen=True, tag_field="kind", tag="additive"):
+class AdditiveRecord(Record, frozen=True, tag_field="kind", tag="additive"):
     totals: Vector
     stop_reason: str
     baseline: tuple[Effect, ...]
-    terms: tuple[Term, ...]
+    terms: tuple[TermRecord, ...]
 
 
 class Spread(Record, frozen=True):
@@ -202,7 +202,7 @@ class Spread(Record, frozen=True):
     edges: tuple[float, ...] = ()
 
 
-class Head(Struct):
+class HeadRecord(Struct):
     """What every format begins with."""
 
     infogain: str = ""

@@ -15,7 +15,7 @@ _BANDS = 10
 
 
 def spreads_of(model: Model) -> tuple[Spread, ...]:
-    """Empty for a model without its history. Rows that stay in an engine are sampled."""
+    """The spread of the target and of each column used; none without a history. An engine is sampled."""
     try:
         data = model.data.to_memory()
     except InputError:

@@ -26,9 +26,9 @@ def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
     return {name: getattr(source, name) for name in record.__struct_fields__}
 
 
-def table_record(schema: Schema) -> records.Table:
+def table_record(schema: Schema) -> records.TableRecord:
     attributes = tuple(map(_column_record, schema.fields))
-    return records.Table(
+    return records.TableRecord(
         schema.columns, _column_record(schema.outcome), attributes, schema.centre, schema.weight, schema.count
     )
 
@@ -41,9 +41,9 @@ def notation_of(record: records.Notation | None) -> Notation | None:
     return Notation(**copied(record, records.Notation)) if record else None
 
 
-def _column_record(field: Field) -> records.Column:
+def _column_record(field: Field) -> records.ColumnRecord:
     labels, notation = tuple(map(label_record, field.levels)), notation_record(field.notation)
-    return records.Column(
+    return records.ColumnRecord(
         field.name,
         field.kind,
         labels,
@@ -56,7 +56,7 @@ def _column_record(field: Field) -> records.Column:
     )
 
 
-def schema_of(table: records.Table) -> Schema:
+def schema_of(table: records.TableRecord) -> Schema:
     outcome, fields = _field(table.target), tuple(map(_field, table.attributes))
     require(_are_distinct(field.name for field in (outcome, *fields)), "two columns have the same name")
     require(outcome.kind in ("category", "number") and not outcome.part, "its target is of no usable kind")
@@ -65,7 +65,7 @@ def schema_of(table: records.Table) -> Schema:
     return Schema(outcome, fields, table.columns, table.centre, table.weight, table.count)
 
 
-def _field(column: records.Column) -> Field:
+def _field(column: records.ColumnRecord) -> Field:
     name, levels = quoted(column.name), tuple(map(label_of, column.labels))
     require(_are_distinct(map(label_text, levels)), f"{name} has a label twice")
     require(column.kind == "category" or not levels, f"{name} is no category, yet has labels")

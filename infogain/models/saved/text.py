@@ -19,7 +19,7 @@ _UNKNOWN = re.compile(r"(?:Object contains unknown field|Invalid (?:enum )?value
 
 
 def readable(record: Struct) -> bytes:
-    """A line for each node, label list or small object. Floats keep every digit that they need."""
+    """A record as JSON with a line for each node, label list or small object. Floats keep every digit."""
     return f"{_laid_out(_plain(record), '')}\n".encode()
 
 
@@ -32,7 +32,7 @@ def _defaults(kind: type[Struct]) -> dict[str, object]:
 
 
 def _plain(value: Any) -> Any:
-    """Without what equals its default. msgspec would leave out only the very same object."""
+    """A record as dicts and lists, without its defaults. msgspec drops only the very same object."""
     if isinstance(value, Struct):
         config = value.__struct_config__
         plain = {config.tag_field: config.tag} if config.tag else {}
@@ -65,7 +65,7 @@ def _holds_objects(value: Any) -> bool:
 
 
 def decoded(text: bytes | str, kind: type[Decoded], place: str = "$") -> Decoded:
-    """`place` is where the text stands in its file."""
+    """JSON as a record of type `kind`, or an InputError. `place` is where the text stands in its file."""
     try:
         return msgspec.json.decode(text, type=kind)
     except RecursionError:

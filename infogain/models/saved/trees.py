@@ -39,15 +39,15 @@ STOPS = {
 _STOP_NAMES = {stop: name for name, stop in STOPS.items()}
 
 
-def tree_record(tree: Tree) -> records.Tree:
+def tree_record(tree: Tree) -> records.TreeRecord:
     growth = {o.name: o.plain(getattr(tree.settings, o.name)) for o in options_of(TreeSettings)}
     nodes = tuple(_node_record(node, tree.stops.get(node.id)) for node in tree.nodes)
-    return records.Tree(records.Growth(**growth), tuple(map(_split_record, tree.steps)), nodes)
+    return records.TreeRecord(records.GrowthRecord(**growth), tuple(map(_split_record, tree.steps)), nodes)
 
 
-def _node_record(node: Node, stop: Stop | None) -> records.Node:
+def _node_record(node: Node, stop: Stop | None) -> records.NodeRecord:
     counts, totals, weights = (tuple(sums.tolist()) for sums in (node.counts, node.totals, node.weights))
-    return records.Node(
+    return records.NodeRecord(
         counts,
         tuple(node.estimate.tolist()),
         node.majority,
@@ -63,28 +63,30 @@ def _bound_record(bound: float) -> records.Bound:
     return "inf" if bound > 0 else "-inf"
 
 
-def _split_record(step: Step) -> records.Split:
+def _split_record(step: Step) -> records.SplitRecord:
     branches = tuple(
-        records.Branch(
+        records.BranchRecord(
             id_, tuple(map(int, c.codes)), _bound_record(c.low), _bound_record(c.high), bool(c.blank)
         )
         for id_, c in zip(step.children, step.split.conditions, strict=True)
     )
     is_whole = _conditions(branches, step.split.field) == step.split.conditions
     require(is_whole, f"the format cannot hold a split on {quoted(step.attribute)}")
-    return records.Split(step.node.id, step.attribute, float(step.gain), branches, step.by_hand, step.forced)
+    return records.SplitRecord(
+        step.node.id, step.attribute, float(step.gain), branches, step.by_hand, step.forced
+    )
 
 
-def adaboost_record(model: Ensemble) -> records.AdaBoost:
+def adaboost_record(model: Ensemble) -> records.AdaBoostRecord:
     rounds = tuple(
-        records.Round(float(r.alpha), float(r.error), float(r.z), tree_record(r.learner))
+        records.RoundRecord(float(r.alpha), float(r.error), float(r.z), tree_record(r.learner))
         for r in model.rounds
     )
     totals, start = tuple(model.totals.tolist()), tuple(model.start.tolist())
-    return records.AdaBoost(totals, start, model.ending, model.stop_reason, rounds)
+    return records.AdaBoostRecord(totals, start, model.ending, model.stop_reason, rounds)
 
 
-def adaboost_of(record: records.AdaBoost, schema: Schema, places: Places) -> Ensemble:
+def adaboost_of(record: records.AdaBoostRecord, schema: Schema, places: Places) -> Ensemble:
     require(not schema.is_numeric, "AdaBoost needs classes, and its target is a number")
     records.require_size(sum(len(round_.learner.nodes) for round_ in record.rounds), "nodes")
     totals, start = (vectors_of([sums], schema)[0] for sums in (record.totals, record.start))
@@ -92,10 +94,10 @@ def adaboost_of(record: records.AdaBoost, schema: Schema, places: Places) -> Ens
     return Ensemble(schema, rounds, totals, start, record.ending, record.stop_reason)
 
 
-def tree_of(record: records.Tree, schema: Schema, places: Places) -> Tree:
+def tree_of(record: records.TreeRecord, schema: Schema, places: Places) -> Tree:
     records.require_size(len(record.nodes), "nodes")
     _require_shape(record)
-    settings, saved = TreeSettings(**copied(record.growth, records.Growth)), record.nodes
+    settings, saved = TreeSettings(**copied(record.growth, records.GrowthRecord)), record.nodes
     counts = vectors_of([node.counts for node in saved], schema)
     totals = vectors_of([node.totals or node.counts for node in saved], schema)
     weights = vectors_of([node.weights or node.totals or node.counts for node in saved], schema).astype(float)
@@ -123,8 +125,8 @@ def tree_of(record: records.Tree, schema: Schema, places: Places) -> Tree:
     return Tree(schema, settings, tuple(nodes), tuple(steps), stops)
 
 
-def _require_shape(record: records.Tree) -> None:
-    """Nodes are numbered as the splits make them, which rules out cycles, and nodes shared or astray."""
+def _require_shape(record: records.TreeRecord) -> None:
+    """Require nodes numbered as the splits make them, which rules out cycles and shared or stray nodes."""
     made, inner = 1, set()
     for split in record.splits:
         require(split.node < made, f"node {split.node} is split before any branch leads to it")
@@ -145,7 +147,7 @@ def _require_shape(record: records.Tree) -> None:
             require(node.stop in STOPS, f"node {id_} has neither a split nor a known reason to stop")
 
 
-def _estimates(nodes: tuple[records.Node, ...], schema: Schema) -> np.ndarray:
+def _estimates(nodes: tuple[records.NodeRecord, ...], schema: Schema) -> np.ndarray:
     width = len(schema.classes) or 1
     require(all(len(n.estimate) == width and n.says < width for n in nodes), "a node does not fit its target")
     estimates = np.array([node.estimate for node in nodes])
@@ -154,7 +156,7 @@ def _estimates(nodes: tuple[records.Node, ...], schema: Schema) -> np.ndarray:
     return estimates
 
 
-def _conditions(branches: tuple[records.Branch, ...], field: Field) -> tuple[Condition, ...]:
+def _conditions(branches: tuple[records.BranchRecord, ...], field: Field) -> tuple[Condition, ...]:
     conditions = tuple(Condition(field, b.blank, b.labels, float(b.above), float(b.up_to)) for b in branches)
     codes, about = [code for c in conditions for code in c.codes], f"a split on {quoted(field.name)}"
     require(all(code < len(field.levels) for code in codes), f"{about} names a label that it lacks")

@@ -56,6 +56,7 @@ class Grower:
         return (self.settings.max_leaves or np.inf) - self.n_leaves + 1
 
     def offer(self, node: Node, rows: Rows, max_branches: float = np.inf) -> None:
+        """Queue the best split of a leaf, or note why it stays a leaf."""
         if stop := self._stop_without_search(node) or self._stop_at_one_value(node, rows):
             self.stops[node.id] = stop
             return
@@ -96,6 +97,7 @@ class Grower:
         forced: bool = False,
         by_hand: bool = False,
     ) -> Step:
+        """Split `node` as `winner` says, and record the step."""
         ids = range(len(self.nodes), len(self.nodes) + winner.split.n_branches)
         sizes = self.objective.sizes(winner.counts)
         estimates, leanings = self._predictions(node, winner, sizes)
@@ -118,6 +120,7 @@ class Grower:
             self.offer(child, rows_of(child.branch))
 
     def finish(self, progress: Progress | None = None) -> Tree:
+        """Make every split that is still waiting, and give the tree."""
         while self.split_next():
             if progress:
                 progress(self.n_leaves / (self.settings.max_leaves or self.n_leaves + 4 * len(self._queue)))
@@ -127,7 +130,7 @@ class Grower:
     def _predictions(
         self, parent: Node, winner: Candidate, rows: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Estimates describe the real rows. The class that a node says follows the weights of the fit."""
+        """Each branch's estimate, which describes the real rows, and the weights that choose its class."""
         estimates, leaning = self.objective.estimates(winner.totals), winner.weights
         if self.settings.cautious:
             borrowed = AMOUNT_SHRINKAGE_ROWS if winner.criterion == "variance" else CLASS_SHRINKAGE_ROWS
@@ -159,6 +162,7 @@ def grow(
     progress: Progress | None = None,
     scratch: Scratch | None = None,
 ) -> Tree:
+    """Grow a tree on the training rows under the given row weights."""
     grower = Grower(training, weights, scratch)
     grower.offer(grower.nodes[0], ALL)
     return grower.finish(progress)

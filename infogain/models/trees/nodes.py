@@ -32,9 +32,11 @@ class Stop(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """It hangs on `branch` of its parent's split `via`. Its vectors are those of a Candidate's branch.
+    """One node of a tree. It hangs on branch number `branch` of its parent's split `via`.
 
-    `estimate` holds the class probabilities, or the amount, that it predicts, and `majority` the class.
+    Its rows are summed three ways: `counts` by rows alone, `totals` by the table's weights, and `weights` by
+    those that the fit saw. `estimate` holds the class probabilities or the amount that it predicts, and
+    `majority` the index of the class.
     """
 
     id: int
@@ -51,11 +53,11 @@ class Node:
 
     @property
     def shares(self) -> np.ndarray:
-        """Of the classes, by the weights that the fit saw."""
+        """Each class's share of the weights that the fit saw."""
         return measures.shares(self.weights)
 
     def lineage(self) -> list["Node"]:
-        """From the root down to this node."""
+        """The nodes from the root down to this one."""
         nodes = [self]
         while (parent := nodes[-1].parent) is not None:
             nodes.append(parent)
@@ -67,6 +69,7 @@ class Node:
         return tuple(node.branch for node in self.lineage()[1:])
 
     def conditions(self) -> tuple[Condition, ...]:
+        """What a row must meet to reach this node."""
         return merged(node.via.condition(node.branch) for node in self.lineage() if node.via)
 
     def rows(self, data: Dataset) -> Rows:

@@ -21,9 +21,24 @@ from infogain.wording import quoted
 
 @dataclass(frozen=True)
 class Edit:
-    """Make the node at `path` a leaf, or split it: on `attribute` and at `threshold` where they are given.
+    """A change to make by hand at one node of a tree, with `steer`.
 
-    A threshold is a value of the column, such as 30 or "2024-01-31".
+    Parameters
+    ----------
+    action : {'leaf', 'split'}
+        Whether to make the node a leaf, or to split it.
+    path : tuple of int
+        The branches taken from the root to the node, counted from 0. The root is `()`.
+    attribute : str, default=None
+        The attribute to split on. None takes the best.
+    threshold : value, default=None
+        Where to cut that attribute, such as 30 or "2024-01-31". None takes the best.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> ig.Edit("split", path=(0,), attribute="age", threshold=30)
+    Edit(action='split', path=(0,), attribute='age', threshold=30)
     """
 
     action: Literal["leaf", "split"]
@@ -42,7 +57,30 @@ class Edit:
 
 
 def steer(tree: Tree, edit: Edit) -> Tree:
-    """The edited split ignores the tree's limits; what grows below it keeps to them."""
+    """Change a tree by hand at one node, and regrow what lies below it.
+
+    The edited split ignores the tree's limits. What grows below it keeps to them.
+
+    Parameters
+    ----------
+    tree : Tree
+        A tree that still has its training rows. It is left as it is.
+    edit : Edit
+        The change to make.
+
+    Returns
+    -------
+    Tree
+        The changed tree.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+    >>> tree = ig.grow_tree(data, max_leaves=3)
+    >>> ig.steer(tree, ig.Edit("split", (), "island")).steps[0].attribute
+    'island'
+    """
     if not (isinstance(tree, Tree) and isinstance(edit, Edit)):
         raise InputError(
             f"Expected a tree and an Edit, not a {type(tree).__name__} and a {type(edit).__name__}."
@@ -80,6 +118,7 @@ def steer(tree: Tree, edit: Edit) -> Tree:
 
 
 def _chosen(search: Search, schema: Schema, edit: Edit) -> tuple[Candidate, int]:
+    """The split that an edit asks for, and the number of candidates that were compared to find it."""
     if edit.attribute is None:
         winner, calculations = search.best()
         if winner is None:
@@ -98,6 +137,7 @@ def _chosen(search: Search, schema: Schema, edit: Edit) -> tuple[Candidate, int]
 
 
 def _at_threshold(search: Search, index: int, field: Field, threshold: float) -> Candidate:
+    """The split at a given threshold, with any blanks on the side where they gain more."""
     if (extent := search.extent(index)) is None:
         raise InputError(f"{quoted(field.name)} is missing in all of this node's rows.")
     least, greatest, has_blanks = extent

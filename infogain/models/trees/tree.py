@@ -27,7 +27,7 @@ _LEVELS_IN_A_REASON = 8
 
 
 class Rule(NamedTuple):
-    """The rows that stop at `node`: all of a leaf's, or those with a value that an inner node never saw."""
+    """The conditions of the rows that stop at `node`: a leaf, or a split that never saw their value."""
 
     node: Node
     conditions: tuple[Condition, ...]
@@ -37,7 +37,19 @@ class Rule(NamedTuple):
 
 
 class Tree(Model):
-    """Nodes are numbered in the order in which the steps made them. It never changes."""
+    """A decision tree, as `grow_tree` gives it. It never changes: pruning and steering give a new one.
+
+    Attributes
+    ----------
+    steps : tuple of Step
+        The splits in the order made, each with its `attribute`, `gain` and `candidates`.
+    nodes : tuple of Node
+        The nodes, numbered in the order in which the steps made them.
+    n_leaves, depth : int
+        Its size.
+    settings : TreeSettings
+        The options that it was grown with.
+    """
 
     kind = "tree"
 
@@ -70,7 +82,7 @@ class Tree(Model):
         return self.training.data
 
     def without_history(self, schema: Schema | None = None) -> "Tree":
-        """An ensemble gives its own `schema`, which its learners then share."""
+        """A copy that holds no training rows. An ensemble gives a `schema` for its learners to share."""
         steps = tuple(replace(step, history=None) for step in self.steps)
         return Tree(schema or self.schema.only(self.used), self.settings, self.nodes, steps, self.stops)
 
@@ -95,7 +107,7 @@ class Tree(Model):
         return self.nodes[step.children.start : step.children.stop] if step else ()
 
     def walk(self, top: Node | None = None) -> Iterator[Node]:
-        """Depth first, each node before its children."""
+        """The nodes from `top` down, depth first, each before its children."""
         stack = [top or self.nodes[0]]
         while stack:
             node = stack.pop()
@@ -106,6 +118,7 @@ class Tree(Model):
         return [node for node in self.walk() if node.id not in self.step_at]
 
     def node_at(self, path: Path) -> Node | None:
+        """The node that these branches lead to from the root, or None."""
         node = self.nodes[0]
         for branch in path:
             children = self.children(node)
@@ -115,7 +128,28 @@ class Tree(Model):
         return node
 
     def after(self, steps: int, reason: Stop = Stop.WAITING) -> "Tree":
-        """The tree as it stood after its first `steps` steps."""
+        """The tree as it stood after its first steps.
+
+        Parameters
+        ----------
+        steps : int
+            How many splits to keep.
+        reason : Stop, default=Stop.WAITING
+            What the nodes that lose their splits give as their reason for being leaves.
+
+        Returns
+        -------
+        Tree
+            The smaller tree.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> tree.after(1).n_leaves
+        2
+        """
         require_whole("steps", steps, 0)
         if steps >= len(self.steps):
             return self
@@ -127,7 +161,26 @@ class Tree(Model):
         return Tree(self.schema, self.settings, nodes, self.steps[:steps], stops, self.history)
 
     def pruned(self, steps: int) -> "Tree":
-        """The tree cut to its best `steps` steps. What was done by hand stays, with the steps above it."""
+        """The tree cut back to its best steps.
+
+        Parameters
+        ----------
+        steps : int
+            How many splits to keep. Changes by hand always stay, with the splits above them.
+
+        Returns
+        -------
+        Tree
+            The smaller tree.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> tree.pruned(1).n_leaves
+        2
+        """
         require_whole("steps", steps, 0)
         by_hand = [step.node for step in self.steps if step.by_hand]
         by_hand += [n.parent for n in self.nodes if self.stops.get(n.id) is Stop.BY_HAND and n.parent]
@@ -152,6 +205,7 @@ class Tree(Model):
         return self._only(kept)
 
     def _only(self, split_ids: set[int]) -> "Tree":
+        """The tree with only the splits of these nodes, numbered afresh."""
         copies, steps = {0: self.nodes[0]}, []
         for step in (step for step in self.steps if step.node.id in split_ids):
             parent, ids = copies[step.node.id], range(len(copies), len(copies) + len(step.children))
@@ -203,7 +257,7 @@ class Tree(Model):
         return np.bincount(indices, removed, len(self.schema.fields))
 
     def all_rules(self) -> list[Rule]:
-        """Every row meets exactly one. The leaves come first, and a rule's number is its place from 1."""
+        """Rules of which every row meets exactly one. The leaves' come first, and all are numbered from 1."""
         rules = [Rule(leaf, leaf.conditions()) for leaf in self.leaves()]
         for node in self.walk():
             if step := self.step_at.get(node.id):
@@ -220,10 +274,30 @@ class Tree(Model):
         return numbers
 
     def rules(self, event: Any = None, *, unseen: bool = False) -> pd.DataFrame:
-        """Each leaf's rule with its training rows, its rate of `event` (or its mean) and its lift, by number.
+        """List the tree as rules, one for each leaf.
 
-        `unseen` adds the rules for blanks and labels that a split never met. No training row meets those,
-        and they carry the rate of the node at which such rows stop.
+        Parameters
+        ----------
+        event : label, default=None
+            The class of interest. None takes an obvious yes, or else the rarest class.
+        unseen : bool, default=False
+            Whether to add the rules for blanks and labels that a split never met. No training row meets
+            those, and they carry the rate of the node at which such rows stop.
+
+        Returns
+        -------
+        DataFrame
+            By number, each `rule` with its training `rows`, its `rate` of the event (for an amount, its
+            `mean`) and its `lift`.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+        >>> tree = ig.grow_tree(data, max_leaves=3)
+        >>> rules = tree.rules(event="Gentoo")
+        >>> list(rules.columns), int(rules["rows"].sum())
+        (['rule', 'rows', 'rate', 'lift'], 344)
         """
         require_switch("unseen", unseen)
         column, objective = self.schema.event_index(event, self.totals), self.schema.objective()
@@ -259,7 +333,7 @@ class Tree(Model):
         return texts[self.rule_numbers()[self.apply(cells)]]
 
     def pushes(self, values: np.ndarray) -> dict[int, np.ndarray]:
-        """Each node's value less the training mean, shared among the attributes asked on the way there."""
+        """For each attribute, how far its splits move each node's value from the training mean."""
         sizes = self.schema.objective().sizes(np.array([node.totals for node in self.nodes]))
         means = values.astype(float)
         for step in reversed(self.steps):
@@ -283,4 +357,5 @@ class Tree(Model):
         return writer.numbered([*(rule for rule in rules if rule[1]), last], answers)
 
     def prediction_at(self, node: Node) -> Any:
+        """The label or amount that a node predicts."""
         return float(node.estimate[0]) if self.schema.is_numeric else self.schema.classes[node.majority]
