@@ -1,6 +1,7 @@
-"""Compare a result with the one recorded from commit fec5b4c."""
+"""Compare a result with the one that a release gave."""
 
 import hashlib
+import inspect
 import json
 import os
 from functools import cache
@@ -42,6 +43,13 @@ def moments(values):
     """Three sums that stand in for a long list of floats, and notice a change of order."""
     flat = np.asarray(values, dtype=float).ravel()
     return [flat.sum(), flat @ flat, flat @ np.cos(np.arange(len(flat)))]
+
+
+def parameters(function):
+    return {
+        name: [p.kind.name.lower(), "required" if p.default is p.empty else repr(p.default)]
+        for name, p in inspect.signature(function).parameters.items()
+    }
 
 
 def plain(value):

@@ -1,6 +1,7 @@
 """Open a link, and read the page as a visitor does: no widget keys, no session state."""
 
 import base64
+import html
 import json
 import re
 from dataclasses import dataclass, field
@@ -10,8 +11,6 @@ from urllib.parse import parse_qsl
 import numpy as np
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.element_tree import Block, Widget
-
-from tests.ui.visitor import data_of
 
 from .pins import ROOT
 
@@ -59,9 +58,11 @@ def read(app):
             continue
         component = element.proto.component_name if element.type == "bidi_component" else None
         if component == "sentence":
-            screen.lines.append(data_of(element.proto)["words"])
+            screen.lines.append(_data_of(element.proto)["words"])
+        elif component == "stage":
+            screen.lines.append(html.unescape(re.sub("<.*?>", " ", _data_of(element.proto)["html"])))
         elif component == "chart":
-            figure = json.loads(data_of(element.proto)["figure"])
+            figure = json.loads(_data_of(element.proto)["figure"])
             screen.charts += [trace.get("type", "scatter") for trace in figure["data"]]
             screen.lines += _chart_lines(figure)
         elif element.type == "code":
@@ -81,6 +82,23 @@ def read(app):
 @cache
 def visit(link):
     return read(open_app(link))
+
+
+def assert_shows(link, pin):
+    """`pin` lists what the link shows, and what it would not all show without its last parameter.
+
+    Or it is a dict, with that list as `shows` and the link that differs as `unlike`.
+    """
+    if isinstance(pin, list):
+        pin = {"shows": pin, "unlike": link.rpartition("&")[0] or link.partition("?")[0]}
+    screen, other = visit(link), visit(pin["unlike"])
+    assert not screen.errors
+    assert [wanted for wanted in pin["shows"] if not screen.shows(wanted)] == []
+    assert not all(map(other.shows, pin["shows"])), f"{pin['unlike']} shows the same"
+
+
+def _data_of(component):
+    return json.loads(component.json or component.mixed.json)
 
 
 def _shown_value(widget):

@@ -4,7 +4,6 @@ Left free, since the release had them wrong: the probabilities of balanced model
 with few values, the `chance` warning, and the wording of reasons.
 """
 
-import inspect
 import io
 import pickle
 import sqlite3
@@ -19,7 +18,7 @@ import pytest
 
 import infogain as ig
 
-from .pins import ROOT, SAMPLES, check, dataset, digest, moments, recorded, table
+from .pins import ROOT, SAMPLES, check, dataset, digest, moments, parameters, recorded, table
 
 MEASURES = ["conditional_entropy", "information_gain", "gain_ratio"]
 FUNCTIONS = ["entropy", "gini", "read_table", "hold_out", "bands", "rank", "grow_tree", "steer", "boost"]
@@ -104,13 +103,6 @@ def callables():
     found |= {"Dataset.from_frame": ig.Dataset.from_frame, "Dataset.frame": dataset("tennis").frame}
     found |= {f"tree.{name}": getattr(credit_tree(), name) for name in [*METHODS, "after"]}
     return found | {f"model.{name}": getattr(credit_model(), name) for name in [*METHODS, "weights"]}
-
-
-def parameters(function):
-    return {
-        name: [p.kind.name.lower(), "required" if p.default is p.empty else repr(p.default)]
-        for name, p in inspect.signature(function).parameters.items()
-    }
 
 
 def test_every_name_is_still_exported():

@@ -1,16 +1,11 @@
 """The `infogain` command as commit fec5b4c released it."""
 
-import os
-import pkgutil
 import socket
 import subprocess
 import sys
 import time
-import tomllib
 import urllib.request
 from contextlib import suppress
-from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -20,31 +15,6 @@ from .pins import ROOT
 from .screen import open_app, read
 
 MODULE = [sys.executable, "-m", "infogain.cli"]
-
-
-@pytest.fixture
-def launch():
-    """Runs the installed command up to where Streamlit would listen, and returns the script and options."""
-    entry = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]["infogain"]
-
-    def run(*arguments):
-        try:
-            with mock.patch("sys.argv", ["infogain", *map(str, arguments)]):
-                pkgutil.resolve_name(entry)()
-        except SystemExit as ended:
-            if ended.code:
-                raise
-        script, *_, options = server.call_args.args
-        return Path(script), {name: value for name, value in options.items() if value is not None}
-
-    with (
-        mock.patch.dict(os.environ),
-        mock.patch("streamlit.config._main_script_path"),
-        mock.patch("streamlit.web.bootstrap.load_config_options"),
-        mock.patch("streamlit.web.cli.check_credentials"),
-        mock.patch("streamlit.web.bootstrap.run") as server,
-    ):
-        yield run
 
 
 def test_the_defaults_keep_it_local_and_quiet(launch):

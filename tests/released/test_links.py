@@ -10,24 +10,14 @@ import json
 import pytest
 
 from .pins import RECORDED, check
-from .screen import visit
+from .screen import assert_shows, visit
 
 LINKS = json.loads((RECORDED / "links.json").read_text("utf-8"))
 
 
-def without_last_parameter(link):
-    return link.rpartition("&")[0] or link.partition("?")[0]
-
-
 @pytest.mark.parametrize("link", LINKS)
 def test_a_link_shows_what_it_did(link):
-    pin = LINKS[link]
-    if isinstance(pin, list):
-        pin = {"shows": pin, "unlike": without_last_parameter(link)}
-    screen, other = visit(link), visit(pin["unlike"])
-    assert not screen.errors
-    assert [wanted for wanted in pin["shows"] if not screen.shows(wanted)] == []
-    assert not all(map(other.shows, pin["shows"])), f"{pin['unlike']} shows the same"
+    assert_shows(link, LINKS[link])
 
 
 @pytest.mark.parametrize("measure", ["adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"])
