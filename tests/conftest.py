@@ -1,11 +1,13 @@
 """What all the tests share. Those marked `slow` run in `make test-all`, and not in `make test`."""
 
+import gc
 import os
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.testing.v1 import local_script_runner
 
 from infogain.cli.launcher import BUDGET_VARIABLE
 
@@ -24,6 +26,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+def pytest_collection_finish():
+    """Spares the garbage collector from going through every imported library again and again."""
+    gc.freeze()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI has installed everything, so a test that skips there fails."""
@@ -37,6 +44,19 @@ def pytest_runtest_makereport():
 def _no_search_for_components():
     """Each AppTest would otherwise read the metadata of every installed package."""
     with patch.object(BidiComponentManager, "discover_and_register_components"):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_polling_for_a_page():
+    """AppTest would otherwise interrupt a running page every millisecond, to ask whether it has ended."""
+    poll = local_script_runner.require_widgets_deltas
+
+    def wait(runner, timeout):
+        runner._script_thread.join(timeout)
+        poll(runner, 1)
+
+    with patch.object(local_script_runner, "require_widgets_deltas", wait):
         yield
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import infogain as ig
 from infogain.analysis.cache import Cache
@@ -14,6 +15,12 @@ from infogain.models.gradient.fitting import GradientSettings
 
 ROOT = Path(__file__).parent.parent
 AWKWARD = [">50K", "<b>", "$5-$9", "O'Brien", "1. x", "__init__", "=1+1"]
+
+
+def slow_except(cases, *quick):
+    """The cases of a long sweep, each marked as slow unless it is one of the `quick`."""
+    assert set(quick) <= set(cases)
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]
 
 
 def sample_frame(name):

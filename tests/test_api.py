@@ -6,6 +6,7 @@ import inspect
 import io
 import math
 import re
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -110,14 +111,45 @@ ODD_COLUMNS = {
 }
 
 
+NESTED = dict.fromkeys(["lists", "dicts"], "holds lists or other nested values")
+UNUSABLE = NESTED | {"huge integer": "too large to work with"}
+NO_NUMBERS = UNUSABLE | dict.fromkeys(
+    ["lists", "dicts", "complex", "mixed", "bytes", "intervals", "zones", "far dates"], "takes numbers"
+)
+ALL_DISTINCT = [
+    "huge integer",
+    "complex",
+    "mixed",
+    "periods",
+    "intervals",
+    "zones",
+    "far dates",
+    "infinite",
+    "nullable",
+]
+# For each role, the columns that it refuses, and why. It takes all the others.
+REFUSALS = {
+    "attribute": UNUSABLE,
+    "target": NESTED | dict.fromkeys(ALL_DISTINCT, "No class has two rows") | {"empty": "No row has a value"},
+    "amount": NO_NUMBERS | {"empty": "No row has a value"},
+    "weight": NO_NUMBERS | {"infinite": "cannot be negative", "empty": "zero or blank in every row"},
+    "latest": UNUSABLE
+    | dict.fromkeys(["complex", "mixed", "bytes", "periods", "intervals"], "takes dates")
+    | {"empty": "no later ones can be held out"},
+    "group": UNUSABLE | {"empty": "no whole groups can be held out"},
+    "new rows": NO_NUMBERS,
+}
+
+
 @pytest.mark.parametrize("name", ODD_COLUMNS)
-@pytest.mark.parametrize("role", ["attribute", "target", "amount", "weight", "latest", "group", "new rows"])
-def test_any_column_works_or_is_refused_in_every_role(name, role):
+@pytest.mark.parametrize("role", REFUSALS)
+def test_an_odd_column_works_or_gets_its_own_refusal_in_every_role(name, role):
     plain = pd.DataFrame({"x": [1.0, 2, 3, 4], "z": [1, 1, 2, 2], "y": list("aabb")})
     frame = plain.assign(x=ODD_COLUMNS[name])
     roles = {"target": {"target": "x"}, "amount": {"target": "x", "target_type": "number"}}
     roles["weight"] = {"target": "y", "weight": "x"}
-    try:
+    cause = REFUSALS[role].get(name)
+    with pytest.raises(ig.InputError, match=rf"{cause}.*\.$") if cause else nullcontext():
         data = ig.Dataset.from_frame(
             plain if role == "new rows" else frame, **roles.get(role, {"target": "y"})
         )
@@ -127,14 +159,14 @@ def test_any_column_works_or_is_refused_in_every_role(name, role):
         assert len(ig.rank(data)) == len(data.attributes)
         train, test = ig.hold_out(data, **({role: "x"} if role in ("latest", "group") else {}))
         assert len(train) + len(test) == len(data)
-    except ig.InputError as refusal:
-        assert str(refusal).endswith(".")  # noqa: PT017
 
 
 def test_the_source_leaves_warning_filters_and_frozen_records_alone():
     for path in (ROOT / "infogain").rglob("*.py"):
         source = path.read_text(encoding="utf-8")
         assert not re.search(r"catch_warnings|simplefilter|filterwarnings|object\.__setattr__", source), path
+        if "cached_property" not in source:
+            continue
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.ClassDef) and "frozen=True" in " ".join(
                 map(ast.unparse, node.decorator_list)

@@ -4,14 +4,69 @@ import pytest
 
 from infogain.analysis.samples import SAMPLES
 from infogain.slides.lesson import CHAPTERS
-from tests.ui.visitor import PAGES, Visitor
+from tests.tables import slow_except
+from tests.ui.visitor import PAGES, Visitor, few_rounds
+
+# For each sample: its leading driver, its entropy, and what its tree, its boosting and its list say.
+ANSWERS = {
+    "tennis": (
+        "Outlook tells you most",
+        "0.940",
+        "5 leaves gets 100.0%",
+        "gets 85.7%",
+        "64% by score hold 100%",
+    ),
+    "gladiator": (
+        "Major tells you most",
+        "1.000",
+        "3 leaves gets 75.0%",
+        "gets 75.0%",
+        "25% by score hold 50%",
+    ),
+    "parity": (
+        "Nothing here beats chance",
+        "1.000",
+        "8 leaves gets 100.0%",
+        "cannot start",
+        "50% by score hold 100%",
+    ),
+    "penguins": (
+        "flipper_length_mm tells you most",
+        "1.514",
+        "5 leaves gets 94.2%",
+        "gets 97.7%",
+        "20% by score hold 94%",
+    ),
+    "credit": (
+        "checking_status tells you most",
+        "0.881",
+        "is 59% “bad”",
+        "gets 70.8%",
+        "22% by score hold 43%",
+    ),
+    "adult": ("relationship tells you most", "0.796", "is 70% “>50K”", "gets 84.3%", "16% by score hold 51%"),
+    "bank": ("poutcome tells you most", "0.516", "is 28% “yes”", "is 30% “yes”", "19% by score hold 47%"),
+    "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", "18% by score hold 50%"),
+}
+
+
+def answer_of(sample, page, tool):
+    leader, entropy, tree, boosting, listed = ANSWERS[sample]
+    by_tool = {
+        "distribution": f"an entropy of {entropy} bits",
+        "coding": f"the entropy, {entropy}",
+        "split": "gains 0.381 bits",
+        "columns": f"falls from {entropy} to",
+    }
+    by_page = {"data": leader, "ranking": leader, "tree": tree, "boosting": boosting, "decide": listed}
+    return by_tool[tool] if page == "entropy" else by_page[page]
 
 
 @pytest.mark.parametrize("page", PAGES)
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", slow_except(SAMPLES, "tennis"))
 def test_every_view_of_every_sample(sample, page):
-    for view in Visitor(page, sample=sample, rounds=8).views(page):
-        assert view.headline.endswith(".")
+    for view in Visitor(page, sample=sample, rounds=8, **few_rounds(page)).views(page):
+        assert answer_of(sample, page, view.link.get("tool")) in view.headline
         assert not view.errors
         assert "nan" not in view.text.replace("-", " ").split()
 
@@ -125,6 +180,7 @@ def test_boosting_offers_a_way_out_of_parity():
     assert "100.0%" in visitor.headline
 
 
+@pytest.mark.slow
 def test_the_verdict_on_german_credit():
     visitor = Visitor("boosting", sample="credit", boosting_tab="verdict")
     assert_shows(visitor, "Gradient boosting is", "Over the tree")

@@ -4,6 +4,7 @@ import base64
 import random
 import re
 import tomllib
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,8 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
 from infogain.ui.state import memory
 from infogain.ui.widgets.text import literal
-from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame
-from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, name_of
+from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame, slow_except
+from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, few_rounds, links_to_views, name_of
 
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key not in ("adult", "diamonds")]
 # While Play runs, the address waits for its end. The stage has tests of its own.
@@ -48,14 +49,16 @@ def act(visitor, page, dice):
     visitor.run()
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, monkeypatch):
+@pytest.mark.parametrize(
+    ("seed", "pages"), [(6, 2), *(pytest.param(seed, 10, marks=pytest.mark.slow) for seed in range(6))]
+)
+def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, pages, monkeypatch):
     dice, visitor = random.Random(seed), Visitor()
-    for _ in range(10):
+    for _ in range(pages):
         page = dice.choice(PAGES)
         if dice.random() < 0.4:
             visitor.set("table", dice.choice(SMALL_SAMPLES))
-        visitor.go(page, rounds=6, **{f"{page}_tab": dice.choice(TABS[page])})
+        visitor.go(page, rounds=6, **few_rounds(page), **{f"{page}_tab": dice.choice(TABS[page])})
         for _ in range(4):
             act(visitor, page, dice)
         # A new visitor on a cold server sees the same, but for what was typed into a form.
@@ -85,7 +88,7 @@ def outside_code(markdown):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_awkward_labels_never_reach_markdown_or_a_chart_unescaped(page):
-    visitor = Visitor(page).upload(awkward_frame().to_csv(index=False)).go(page, rounds=4)
+    visitor = Visitor(page).upload(awkward_frame().to_csv(index=False)).go(page, rounds=4, **few_rounds(page))
     seen = ""
     for view in visitor.views(page):
         assert not view.errors
@@ -98,6 +101,7 @@ def test_awkward_labels_never_reach_markdown_or_a_chart_unescaped(page):
     assert "=1+1" in seen
 
 
+@cache
 def odd_tables():
     random_ = np.random.default_rng(0)
     wide = pd.DataFrame(random_.integers(0, 3, (60, 500))).add_prefix("c")
@@ -124,13 +128,22 @@ def odd_tables():
     }
 
 
-@pytest.mark.parametrize("name", odd_tables())
+# The tabs of Decide that an odd table cannot fill, and why. Every other view is free of errors.
+REFUSED = {
+    "two rows": dict.fromkeys(["profit", "compare"], "Cross-validation needs a class with at least two rows"),
+    "a class of one row": dict.fromkeys(TABS["decide"], "“d” in none of the 20 held-out rows"),
+}
+
+
+@pytest.mark.parametrize("name", slow_except(odd_tables(), "two rows"))
 def test_odd_tables_give_every_view(name):
     visitor = Visitor().upload(odd_tables()[name].to_csv(index=False))
     visitor.go("data", rounds=3, branches="multiway", leaves="")
     for page in PAGES:
-        for view in visitor.views(page):
-            assert not view.errors or re.search("Cross-validation needs|cannot check the list", view.errors)
+        causes = REFUSED.get(name, {}) if page == "decide" else {}
+        for link in links_to_views(page):
+            view, cause = visitor.go(page, **link, **few_rounds(page)), causes.get(link.get("decide_tab"))
+            assert cause in view.errors if cause else not view.errors
             assert all(figure["layout"]["height"] < 1100 for figure in view.figures)
 
 
@@ -145,6 +158,7 @@ def points(trace):
     return max(size(trace.get(axis, [])) for axis in ("x", "y", "z", "ids"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
     sizes = [

@@ -22,6 +22,16 @@ TOOLS = ["distribution", "coding", "split", "columns"]
 INPUTS = ["selectbox", "multiselect", "number_input", "slider", "text_input", "toggle", "button_group"]
 
 
+def links_to_views(page):
+    tools = [{"tool": tool} for tool in TOOLS] if page == "entropy" else []
+    return tools + [{f"{page}_tab": tab} for tab in TABS[page]]
+
+
+def few_rounds(page):
+    """Parameters for a sweep. Decide's comparison would otherwise seek the best rounds in every fold."""
+    return {"gradient_rounds": 10} if page == "decide" else {}
+
+
 def name_of(widget):
     return (widget.key or "").rsplit("--", 1)[0]
 
@@ -47,8 +57,7 @@ class Visitor:
 
     def views(self, page):
         """Open each of a page's tabs or tools in turn."""
-        links = [{"tool": tool} for tool in TOOLS] if page == "entropy" else []
-        for link in links + [{f"{page}_tab": tab} for tab in TABS[page]]:
+        for link in links_to_views(page):
             yield self.go(page, **link)
 
     def upload(self, content, name="mine.csv", key="upload"):
