@@ -2,21 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.problem import profiles_of, table_for
 from infogain.analysis.record import Reading
-from infogain.analysis.roles import Profile, profile
+from infogain.analysis.roles import Profile
 from infogain.analysis.sources import Source
 from infogain.data.fields import Field
 from infogain.engines.attributes import estimated_distinct
 from infogain.engines.connecting import connect, is_address
-from infogain.engines.table import EngineTable
+from infogain.engines.encoding import EngineTable
 from infogain.errors import InputError
 from infogain.progress import Progress
 from infogain.ranking.identifiers import why_identifier
@@ -28,13 +26,13 @@ _KEPT = 2  # Ways of reading it. Each of a CSV file's takes a copy on disk.
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sampled(Table):
-    """`frame` is a sample of the `whole`."""
+    """A Table whose `frame` is a sample of `whole`, a table in an engine."""
 
     whole: EngineTable
 
 
 class Connected(Source):
-    """`where` may hold a password, so only `file` and `opening` are ever shown."""
+    """A source in an engine. `where` may hold a password, so only `file` and `opening` are ever shown."""
 
     def __init__(self, where: str, progress: Progress | None = None, **choices: Any) -> None:
         self._where, self._choices = (
@@ -46,12 +44,12 @@ class Connected(Source):
         self.engine = table.engine.title
         self.read(Reading())  # So that no page waits for the sample.
         super().__init__(table.label if is_address(where) else os.path.basename(where.rstrip("/")), b"")
-        census = table.n_rows, [(column.name, column.census) for column in table.columns.values()]
+        stats = table.n_rows, [(column.name, column.stats) for column in table.columns.values()]
         some = pd.util.hash_pandas_object(table.sample).to_numpy().tobytes()
-        self.digest = hashlib.sha256(ascii(census).encode() + some).hexdigest()
+        self.digest = hashlib.sha256(ascii(stats).encode() + some).hexdigest()
 
     def again(self) -> "Connected":
-        """The table as it is now."""
+        """A new connection, which sees the table as it is now."""
         return Connected(self._where, **self._choices)
 
     def opening(self, reading: Reading) -> tuple[str, str, dict[str, Any]]:
@@ -67,7 +65,7 @@ class Connected(Source):
         return Sampled(table.sample, table.notes, notations=table.notations, row_numbers=numbers, whole=table)
 
     def _read_as(self, reading: Reading) -> EngineTable:
-        """A type that the engine cannot give a column leaves it as it was, with a note."""
+        """The table with the chosen types. A type that the engine cannot give a column adds a note."""
         table = self._tables[Reading()]
         if table.notations:
             choices = self._choices | reading.arguments()
@@ -79,23 +77,23 @@ class Connected(Source):
                 table = replace(table, notes=(*table.notes, str(problem)))
         return table
 
+    def n_rows(self, table: Table) -> int:
+        return cast(Sampled, table).whole.n_rows
 
-@table_for.register
-def _table_for(table: Sampled, target: str, cuts: tuple[str, ...]) -> EngineTable:
-    return table.whole.banded(target, cuts) if cuts else table.whole
+    def profiles(self, table: Table) -> dict[str, Profile]:
+        return {name: _of_whole(own, cast(Sampled, table)) for name, own in super().profiles(table).items()}
 
-
-@profiles_of.register
-def _profiles_of(table: Sampled) -> Mapping[str, Profile]:
-    return {name: _of_whole(profile(name, table.frame[name]), table) for name in table.frame}
+    def with_bands(self, table: Table, target: str, cuts: tuple[str, ...]) -> EngineTable:
+        whole = cast(Sampled, table).whole
+        return whole.banded(target, cuts) if cuts else whole
 
 
 def _of_whole(sketch: Profile, table: Sampled) -> Profile:
-    """A sample can take a rare flag for a constant, and a column of many shops for the rows' names."""
+    """Correct a sample's profile by the whole table: a sample can mistake a rare flag for a constant."""
     column, rows, values = table.whole.columns[sketch.name], table.whole.n_rows, table.frame[sketch.name]
     if len(values) == rows:
         return sketch
-    known, least, greatest = column.census
+    known, least, greatest = column.stats
     distinct = max(estimated_distinct(values, known), min(known, 1))
     objection, names_rows = sketch.objection, sketch.names_rows
     if objection in _CONSTANT and table.whole.varies(column.name):

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from infogain.data.dataset import Dataset
-from infogain.data.encoding import encode_weights
 from infogain.evaluation.gains import Ranked
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.sums import Sums
@@ -36,7 +35,7 @@ class Listing:
 
     @property
     def top(self) -> Sums:
-        """Of the judged rows, as are `whole`, `share` and `captured`."""
+        """The sums of the judged rows that are on the list."""
         return self.judged.ranked.above(self.cutoff)
 
     @property
@@ -68,7 +67,7 @@ class Listing:
         return self._down_to(self.everyone, rows / self.n_rows)
 
     def _down_to(self, ranked: Ranked, share: float) -> Self:
-        """It is never empty, and keeps rows of one score together."""
+        """The list nearest to `share` of the ranked rows. It is never empty, and keeps ties together."""
         count = 1 + int(np.abs(ranked.depths[1:] - share).round(12).argmin())
         if count == len(ranked.scores):
             return self.at(self.everyone.cutoff_after(len(self.everyone.scores)))
@@ -96,9 +95,7 @@ class Lines:
                 return np.zeros(size, dtype=np.int64)
             return np.bincount(part.positions, part.repeats, size).astype(np.int64)
 
-        count = data.schema.count
-        rows = encode_weights(data.source[count], are_counts=True) if count else np.ones(size, dtype=np.int64)
-        return cls(data, rows, rows_in(train), rows_in(held))
+        return cls(data, data.memory.rows_per_line(), rows_in(train), rows_in(held))
 
     @property
     def others(self) -> np.ndarray:
@@ -114,7 +111,7 @@ class Lines:
         return values
 
     def counted_by(self, scores: np.ndarray) -> Ranked:
-        """`scores` has one for each line."""
+        """All the table's rows counted by score, given a score for each line."""
         counts = self.rows[self.rows > 0]
         unknown = np.zeros(len(counts), dtype=float if self.data.schema.is_numeric else bool)
         return Ranked.of(scores[self.rows > 0], unknown, counts)

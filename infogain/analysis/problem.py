@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,10 @@ import pandas as pd
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.record import Analysis, Reading, Target
-from infogain.analysis.roles import Profile, guess_target, profile
+from infogain.analysis.roles import Profile, guess_target
 from infogain.analysis.sources import Source
-from infogain.data.banding import bands, quantile_cuts
-from infogain.data.dataset import Dataset, ReadTable
+from infogain.data.banding import quantile_cuts
+from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
 from infogain.data.kinds import value_text
 from infogain.errors import InputError
@@ -36,8 +35,8 @@ class Loaded:
 
     @property
     def n_rows(self) -> int:
-        """Of the whole table, where `table` holds a sample."""
-        return self.table.whole.n_rows if hasattr(self.table, "whole") else len(self.table.frame)
+        """The number of rows in the whole table, even where `table` holds a sample."""
+        return self.source.n_rows(self.table)
 
     @property
     def key(self) -> Hashable:
@@ -50,34 +49,21 @@ class Loaded:
         return guess_target(list(self.profiles.values()))
 
 
-@singledispatch
-def profiles_of(table: Table) -> Mapping[str, Profile]:
-    return {name: profile(name, table.frame[name]) for name in table.frame}
-
-
-@singledispatch
-def table_for(table: Table, target: str, cuts: tuple[str, ...]) -> ReadTable:
-    """What the Dataset is made from: the table, with its target in bands if there are `cuts`."""
-    frame = table.frame.copy(deep=False)
-    if cuts:
-        frame[target] = bands(frame[target], cuts)
-    return replace(table, frame=frame)
-
-
 def load(source: Source, reading: Reading, cache: Cache, max_mb: float = 500) -> Loaded:
     def read() -> Loaded:
         table = source.read(reading, max_mb)
-        return Loaded(source, reading, table, profiles_of(table))
+        return Loaded(source, reading, table, source.profiles(table))
 
     return cache.get("table", (source.file, source.digest, reading), read)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`cuts` band a continuous target. `unused` says, for each column that is not an attribute, why.
+    """A table encoded for one target.
 
-    `key` holds all that `data` depends on, and `options` the keywords that it was made with. `row_label` is
-    the identifier that names rows in charts.
+    `cuts` band a continuous target. `unused` says why each other column is not an attribute. `key` holds all
+    that `data` depends on, `options` the keywords that it was made with, and `row_label` the identifier that
+    names rows in charts.
     """
 
     key: Hashable
@@ -89,12 +75,12 @@ class Problem:
     row_label: str | None
 
     def row_numbers(self, data: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """In the file, or in the sample of a table that stays in an engine."""
+        """The rows' numbers in the file, or in the sample of a table that stays in an engine."""
         positions = data.positions[rows]
         return positions + 1 if self.loaded.source.engine else self.loaded.table.row_numbers[positions]
 
     def row_names(self, data: Dataset, rows: np.ndarray) -> list[str]:
-        """By the identifier, or else by the number of the row in the file."""
+        """A name for each row: its identifier, or else its number."""
         positions, numbers = data.positions[rows].tolist(), self.row_numbers(data, rows).tolist()
         is_sampled = bool(self.loaded.source.engine)
         labels = data.source[self.row_label].take(positions) if self.row_label else [None] * len(positions)
@@ -131,7 +117,7 @@ def _cuts(loaded: Loaded, name: str, target: Target) -> tuple[str, ...]:
 
 
 def _unused(others: list[Profile], analysis: Analysis, known: Mapping[str, str]) -> dict[str, str]:
-    """`known` holds objections that cannot be seen in the values."""
+    """Why each unused column is left out. `known` has reasons that the values cannot show."""
     # With nothing else to go on, even a poor column is worth showing.
     objections = {c.name: c.objection for c in others} if not all(c.objection for c in others) else {}
     objections |= known
@@ -168,7 +154,9 @@ def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
     def encoded() -> Problem:
         cuts = _cuts(loaded, target, analysis.target)
         features = [column.name for column in others if column.name not in unused]
-        data = Dataset.from_table(table_for(loaded.table, target, cuts), target, features, **options)
+        data = Dataset.from_table(
+            loaded.source.with_bands(loaded.table, target, cuts), target, features, **options
+        )
         row_label = next((column.name for column in others if column.names_rows), None)
         return Problem(key, loaded, cuts, unused, options, data, row_label)
 

@@ -25,7 +25,7 @@ _UNNAMED = re.compile(r"Column 1|Unnamed: 0|__index_level_0__")
 
 @dataclass(frozen=True)
 class Profile:
-    """`bars` sketch the distribution. `objection` says why the column is set aside, where it is."""
+    """A summary of a column. `bars` sketch its distribution, and `objection` says why it is set aside."""
 
     name: str
     kind: Kind

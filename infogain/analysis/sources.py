@@ -2,11 +2,15 @@
 
 import hashlib
 import io
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from infogain.analysis.record import ByColumn, Reading
+from infogain.analysis.roles import Profile, profile
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
+from infogain.data.backend import ReadTable
+from infogain.data.banding import bands
 from infogain.reading import Table, read_table, typed_table
 
 # Gzip, a workbook and Parquet, and about how much larger such a table is as text.
@@ -14,7 +18,7 @@ _PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1"), 8
 
 
 class Source:
-    """`content` is a file's bytes, or rows of text under a row of names.
+    """A table before it is read. `content` is a file's bytes, or rows of text under a row of names.
 
     `objections` say why some columns should be set aside, where their values cannot show it.
     """
@@ -29,7 +33,7 @@ class Source:
 
     @property
     def bulk(self) -> int:
-        """Roughly its bytes as plain text, from which the cost of working on it is foreseen."""
+        """Its approximate size as plain text, in bytes, for estimating the cost of working on it."""
         if not isinstance(self.content, bytes):
             return 0
         return len(self.content) * (_PACKING if self.content.startswith(_PACKED) else 1)
@@ -45,6 +49,21 @@ class Source:
         return typed_table(
             names, rows, dict(reading.types), decimal=reading.decimal, day_first=reading.day_first
         )
+
+    def n_rows(self, table: Table) -> int:
+        """The number of rows in the whole table, given what `read` returned."""
+        return len(table.frame)
+
+    def profiles(self, table: Table) -> dict[str, Profile]:
+        """A summary of each column of the whole table."""
+        return {name: profile(name, table.frame[name]) for name in table.frame}
+
+    def with_bands(self, table: Table, target: str, cuts: tuple[str, ...]) -> ReadTable:
+        """What the Dataset is made from: the table, with its target in bands if there are `cuts`."""
+        frame = table.frame.copy(deep=False)
+        if cuts:
+            frame[target] = bands(frame[target], cuts)
+        return replace(table, frame=frame)
 
 
 @cache

@@ -10,15 +10,15 @@ import pyarrow.parquet as pq
 
 from infogain.analysis.saved.file import Saved
 from infogain.engines.duck import Files
+from infogain.engines.encoding import EngineTable
 from infogain.engines.scoring import score_column, scored
-from infogain.engines.table import EngineTable
 from infogain.models.trees.tree import Tree
 from infogain.progress import Progress
 from infogain.wording import label_text, unused_name
 
 
 def _batches(saved: Saved, table: EngineTable) -> Iterator[tuple[pa.Table, pa.Table]]:
-    """Some of the file's own rows, and what the model makes of them."""
+    """Batches of the file's rows, each with the model's outputs for them."""
     assert isinstance(table.engine, Files)
     model, names = saved.model, list(table.names)
     own = [f"s.{table.engine.syntax.identifier(name)} AS o{place}" for place, name in enumerate(names)]
@@ -50,7 +50,7 @@ def _added(saved: Saved, said: pa.Table) -> dict[str, pa.ChunkedArray]:
 
 
 def write(saved: Saved, table: EngineTable, file: BinaryIO, progress: Progress) -> int:
-    """Gives the number of rows that reach the cut-off."""
+    """Write the scored rows as Parquet, and give the number that reach the cut-off."""
     writer, done, acted_on = None, 0, 0
     try:
         for rows, said in _batches(saved, table):

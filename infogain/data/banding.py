@@ -24,7 +24,26 @@ def quantile_cuts(series: pd.Series, count: int) -> list[str]:
 
 
 def bands(series: pd.Series, cuts: Sequence[float | str]) -> pd.Series:
-    """A column of ordered values as labels such as "≤ 5" and "> 5". Dates are cut at ISO text."""
+    """Cut a column of numbers or dates into labelled bands, such as "≤ 5" and "> 5".
+
+    Parameters
+    ----------
+    series : Series or list
+        The values to cut. Blanks stay blank.
+    cuts : list of float or str
+        The upper edge of each band but the last. Give dates as ISO text.
+
+    Returns
+    -------
+    Series
+        An ordered categorical with the band of each value.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> ig.bands([2, 5, 9], [5]).tolist()
+    ['≤ 5', '≤ 5', '> 5']
+    """
     series = as_pandas(series)
     if isinstance(series, list | tuple | range | pd.Index) or np.ndim(series) == 1:
         series = pd.Series(series)

@@ -18,9 +18,10 @@ _EXACT = 2.0**53  # From here on, a float cannot hold every whole number.
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
-    """`codes` rank each row's value among the `size` distinct ones, and `size` itself codes a blank.
+    """One encoded column.
 
-    `cells` are what a condition tests: see Field.
+    `codes` rank each row's value among the `size` distinct ones, and `size` itself codes a blank.
+    `cells` are the values in the form that conditions test, which `Field` describes.
     """
 
     field: Field
@@ -54,7 +55,7 @@ class Column:
 def encode(
     name: str, series: pd.Series, kind: Kind | None = None, notation: Notation | None = None
 ) -> Column:
-    """`notation` is passed over where the column has been changed into another kind since it was read."""
+    """Encode a column. `notation` is ignored if the column's kind has changed since it was read."""
     checkpoint()
     own = kind_of(series)
     field = Field(name, kind or own, notation=notation if notation and notation.kind == own else None)
@@ -76,7 +77,7 @@ def encode_part(name: str, date: Column, part: Part) -> Column:
 
 
 def column_of(field: Field, series: pd.Series) -> Column:
-    """Some values, encoded by a field that was made from others."""
+    """Encode values with an existing field, so that they share its codes."""
     cells = field.cells_of(series)
     if field.kind == "category":
         return Column(field, len(field.levels), cells, cells, len(field.levels) in cells)
@@ -100,7 +101,7 @@ def _encode_ordered(field: Field, cells: np.ndarray) -> Column:
 
 
 def _with_every_digit(rounded: Column, series: pd.Series) -> Column:
-    """Integers that floats have merged are counted from the smallest, or failing that become labels."""
+    """Keep long integers distinct: count them from the smallest or, failing that, take them as labels."""
     distinct = series.nunique()
     if rounded.size == distinct:
         return rounded

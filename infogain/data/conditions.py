@@ -15,7 +15,7 @@ NEW_VALUE = "(a new value)"
 
 
 class Dialect(Protocol):
-    """What a condition leaves to the database's own spelling."""
+    """The pieces of SQL from which `Condition.sql`, the one writer of conditions, builds its test."""
 
     def column(self, field: Field) -> str: ...
 
@@ -40,7 +40,7 @@ class Condition:
 
     @classmethod
     def among(cls, field: Field, codes: Sequence[int]) -> "Condition":
-        """`codes` rise, and may end in the code of a blank."""
+        """The condition that a category has one of these rising `codes`. The last may be the blank's."""
         blank = bool(codes) and codes[-1] == len(field.levels)
         return cls(field, blank, tuple(codes[:-1] if blank else codes))
 
@@ -171,7 +171,7 @@ def route(conditions: Sequence[Condition], cells: np.ndarray) -> np.ndarray:
 
 
 def otherwise(conditions: Sequence[Condition]) -> Condition:
-    """What the branches of a split leave over: blanks and labels that its rows never had."""
+    """The condition for rows that take no branch of a split: blanks and labels that it never saw."""
     field, blank = conditions[0].field, not any(condition.blank for condition in conditions)
     if field.kind != "category":
         return Condition(field, blank, low=math.inf)
@@ -181,7 +181,7 @@ def otherwise(conditions: Sequence[Condition]) -> Condition:
 
 
 def conjunction(conditions: Sequence[Condition], limit: int | None = None) -> str:
-    """Joined by "and", with brackets round any that offers alternatives."""
+    """The conditions in words, joined by "and", with brackets round any that offers alternatives."""
 
     def has_alternatives(condition: Condition) -> bool:
         return len(condition.codes) > 1 or (condition.blank and not condition.only_blank)

@@ -1,76 +1,68 @@
 """A table and its target, encoded once."""
 
-import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import singledispatch
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol, get_args
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from infogain.data import encoding
+from infogain.data.backend import Backend, ReadTable, RemoteTable
 from infogain.data.columns import Column
-from infogain.data.encoding import TargetType
+from infogain.data.conditions import Condition, conjunction
+from infogain.data.encoding import ColumnChoices, TargetType
 from infogain.data.fields import Field
-from infogain.data.notation import Notation
-from infogain.data.schema import Schema, require_columns, with_text_names
-from infogain.errors import InputError, require_choice, require_switch
+from infogain.data.filters import Filter
+from infogain.data.memory import MemoryBackend, encode_frame
+from infogain.data.rows import ALL, Rows, narrowed
+from infogain.data.sampling import FoldBy
+from infogain.data.schema import Schema
+from infogain.errors import InputError
 from infogain.information.objectives import Objective
-from infogain.progress import checkpoint, checkpoint_for
-from infogain.wording import quoted
+from infogain.progress import checkpoint_for
+from infogain.wording import label_text, quoted
 
-Rows = np.ndarray | slice
-ALL = slice(None)  # Indexing with it copies nothing.
-_HASHED_ROWS, _HASHED_CELLS = 50_000, 2_000_000
-
-
-def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
-    """Those of `rows` at which the mask `chosen` is true."""
-    places = np.flatnonzero(chosen)
-    return places if isinstance(rows, slice) else rows.take(places)
-
-
-class ReadTable(Protocol):
-    """What `read_table` or `connect` gives."""
-
-    @property
-    def notations(self) -> Mapping[str, Notation]: ...
-
-
-class FoldBy(NamedTuple):
-    """Rows may be parted only by time, or only into whole groups."""
-
-    by: Literal["latest", "group"]
-    column: str
+__all__ = ["ALL", "Dataset", "Rows", "narrowed", "require_dataset"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """The rows that have a target. It never changes; build one with `from_frame` or `from_table`.
+    """The rows of a table that have a target, encoded for ranking and for models.
 
-    `y` holds amounts, or indexes `classes`. `positions` are the rows' places in `source`. `weights` come
-    from the column `weighted_by`, and are integers where each row stands for so many. `counts` is the vector
-    of all the rows, and `totals` that of their weights. A sample knows how many rows it was `drawn_from`.
+    Build one with `from_frame` or `from_table`. It never changes. If its rows stay in an engine, whatever
+    reads single rows (`y`, `frame`, `take` and so on) needs `to_memory()` first.
 
-    Rows that stay in an engine are a subclass, which holds none. It has its own form of each function that
-    is marked `singledispatch`; any other reader of single rows takes those `to_memory`.
+    Parameters
+    ----------
+    backend : Backend
+        What keeps and counts the rows: memory or an engine.
+    fold_by : FoldBy, optional
+        The date or group column that hold-outs and folds respect. `hold_out` sets it.
+
+    Attributes
+    ----------
+    target, attributes : str, tuple of str
+        The names of the column to predict and of those to predict it from.
+    classes, class_counts : tuple, ndarray
+        The target's classes and the number of rows of each. Both are empty for an amount.
+    n_rows, rows_without_target : int
+        How many rows it holds, and how many were left out for a blank target.
+    fingerprint : str
+        A digest of the rows, the target and the attributes.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> data = ig.Dataset.from_table(ig.read_table("data/play_tennis.csv"), "PlayTennis")
+    >>> data.classes, data.class_counts.tolist()
+    (('No', 'Yes'), [5, 9])
+    >>> data.where("Outlook", "Sunny").n_rows
+    5
     """
 
-    schema: Schema
-    y: np.ndarray
-    columns: tuple[Column, ...]
-    source: pd.DataFrame
-    positions: np.ndarray
-    counts: np.ndarray
-    totals: np.ndarray
-    weights: np.ndarray | None = None
-    weighted_by: str | None = None
-    rows_without_target: int = 0
-    rows_without_weight: int = 0
+    backend: Backend
     fold_by: FoldBy | None = None
-    drawn_from: int = 0
-    in_engine: ClassVar[bool] = False
 
     @classmethod
     def from_frame(
@@ -84,12 +76,39 @@ class Dataset:
         count: str | None = None,
         date_parts: bool | Iterable[str] = False,
     ) -> "Dataset":
-        """Encode `features` (by default every other column) to predict `target`.
+        """Make a Dataset from a frame.
 
-        The column `weight` says how much each row matters, or `count` how many rows it stands for.
-        `date_parts` puts a date's hour, weekday and so on in its place: for every date, or for those named.
+        Parameters
+        ----------
+        frame : DataFrame
+            The rows, from pandas, polars or Arrow.
+        target : str
+            The column to predict. Rows in which it is blank are left out.
+        features : iterable of str, optional
+            The columns to predict it from. By default, all the others.
+        target_type : {"category", "number"}, default "category"
+            Whether the target's values are classes or amounts.
+        weight : str, optional
+            A column that says how much each row matters.
+        count : str, optional
+            A column that says how many rows each stands for. It cannot be given with `weight`.
+        date_parts : bool or iterable of str, default False
+            Replace all dates, or those named, by their repeating parts: hour, weekday, day and month.
+
+        Returns
+        -------
+        Dataset
+            The rows that have a target, encoded.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> frame = ig.read_table("data/play_tennis.csv").frame
+        >>> ig.Dataset.from_frame(frame, "PlayTennis", ["Outlook", "Wind"])
+        Dataset(14 rows, 2 attributes, target='PlayTennis')
         """
-        return _encoded(frame, {}, target, features, target_type, weight, count, date_parts)
+        choices = ColumnChoices(target, features, target_type, weight, count, date_parts)
+        return cls(encode_frame(frame, {}, choices))
 
     @classmethod
     def from_table(
@@ -103,23 +122,71 @@ class Dataset:
         count: str | None = None,
         date_parts: bool | Iterable[str] = False,
     ) -> "Dataset":
-        """As `from_frame`, and remembers how the file was written, so that models read others alike."""
-        return encoded_table(table, target, features, target_type, weight, count, date_parts)
+        """Make a Dataset from a table. Its models read other files in the way that this one was written.
+
+        Parameters
+        ----------
+        table : Table or EngineTable
+            What `read_table` or `connect` gives. The rows of the latter stay in their engine.
+        target : str
+            The column to predict. Rows in which it is blank are left out.
+        features : iterable of str, optional
+            The columns to predict it from. By default, all the others.
+        target_type : {"category", "number"}, default "category"
+            Whether the target's values are classes or amounts.
+        weight : str, optional
+            A column that says how much each row matters.
+        count : str, optional
+            A column that says how many rows each stands for. It cannot be given with `weight`.
+        date_parts : bool or iterable of str, default False
+            Replace all dates, or those named, by their repeating parts: hour, weekday, day and month.
+
+        Returns
+        -------
+        Dataset
+            The rows that have a target, encoded.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "body_mass_g", target_type="number")
+        Dataset(342 rows, 7 attributes, target='body_mass_g')
+        """
+        choices = ColumnChoices(target, features, target_type, weight, count, date_parts)
+        if isinstance(table, RemoteTable):
+            return cls(table.to_backend(choices))
+        if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
+            given = type(table).__name__
+            raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")
+        return cls(encode_frame(table.frame, table.notations, choices))
 
     def __len__(self) -> int:
-        return len(self.y)
+        return self.n_rows if self.engine else len(self.y)
 
     def __repr__(self) -> str:
         rows = f"{self.n_rows:,} of {self.drawn_from:,}" if self.drawn_from else f"{self.n_rows:,}"
         return f"Dataset({rows} rows, {len(self.attributes)} attributes, target={self.target!r})"
 
-    def to_memory(self, keep_rare: bool = False) -> "Dataset":
-        """These rows; or a sample, where they stay in an engine. `keep_rare` asks for one fit to boost on."""
-        return self
+    @property
+    def engine(self) -> str:
+        """The engine in which the rows stay, such as "DuckDB"; empty for rows in memory."""
+        return self.backend.engine
 
-    def at_hand(self, keep_rare: bool = False) -> "Dataset":
-        """The same as `to_memory`, under the name that was first released."""
-        return self.to_memory(keep_rare)
+    @property
+    def in_engine(self) -> bool:
+        return bool(self.engine)
+
+    @property
+    def schema(self) -> Schema:
+        return self.backend.schema
+
+    @property
+    def counts(self) -> np.ndarray:
+        return self.backend.counts
+
+    @property
+    def totals(self) -> np.ndarray:
+        return self.backend.totals
 
     @property
     def target(self) -> str:
@@ -146,69 +213,124 @@ class Dataset:
         return self.schema.objective()
 
     @property
-    def repeats(self) -> np.ndarray | None:
-        """How many rows each stands for, where a count column says so."""
-        return self.weights if self.weights is not None and self.weights.dtype.kind == "i" else None
-
-    @property
     def n_rows(self) -> int:
         """Unlike `len`, this counts every row that a count column stands for."""
         return int(self.objective.sizes(self.counts))
 
     @property
+    def weighted_by(self) -> str | None:
+        return self.schema.weighted_by
+
+    @property
+    def rows_without_target(self) -> int:
+        return self.backend.rows_left_out[0]
+
+    @property
+    def rows_without_weight(self) -> int:
+        return self.backend.rows_left_out[1]
+
+    @property
     def coarse(self) -> tuple[Field, ...]:
-        """The attributes whose many values an engine has binned or pooled."""
-        return ()
+        return self.backend.coarse
 
     @property
     def varies(self) -> bool:
-        """Whether there is anything to predict."""
-        return bool(self.y.min() < self.y.max())
+        return self.backend.varies()
 
     @property
     def fingerprint(self) -> str:
-        """A digest of every row, the target and the attributes in use."""
-        digest = hashlib.sha256(self.row_hashes().tobytes())
-        digest.update(repr((self.target, [(column.name, column.kind) for column in self.columns])).encode())
-        if self.weights is not None:
-            digest.update(self.weights.tobytes())
-        if self.schema.is_numeric:
-            digest.update(b"number")
-        return digest.hexdigest()
+        return self.backend.fingerprint()
 
-    def row_hashes(self) -> np.ndarray:
-        """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
-        cells = self.source.drop(columns=self.weighted_by or [])
-        try:
-            return _hashes(cells, self.positions)
-        except (TypeError, ValueError, OverflowError, NotImplementedError):  # Lists, in a column not in use.
-            return _hashes(cells.astype(object).map(ascii), self.positions)
+    @property
+    def drawn_from(self) -> int:
+        """The number of rows from which this sample was drawn; 0 if it is no sample."""
+        return 0 if self.engine else self.memory.drawn_from
 
     def effective_rows(self, rows: Rows = ALL) -> float:
-        """The size of a plain sample that tells as much as these rows do under their weights (Kish's)."""
-        if self.weights is None:
-            return len(self.y[rows])
-        if self.repeats is not None:
-            return float(self.repeats[rows].sum())
-        relative = self.weights[rows] / self.weights[rows].max()
-        return float(relative.sum() ** 2 / (relative @ relative))
+        """Kish's effective sample size, of all the rows or of some."""
+        return self.backend.effective_rows() if rows is ALL else self.memory.effective_rows(rows)
 
     def index_of(self, attribute: str) -> int:
         return self.schema.index_of(attribute)
 
+    def keep(self, attributes: Iterable[str]) -> "Dataset":
+        """The same rows with only these attributes."""
+        return replace(self, backend=self.backend.keep(attributes))
+
+    def where(self, column: str, *values: object) -> "Dataset":
+        """The rows with one of some labels, or from a lowest to a highest value ("" for no bound)."""
+        unused, every = [], self.schema.columns
+        if column not in self.attributes:
+            dates = [] if column in every else [name for name in every if str(column).startswith(f"{name} ")]
+            unused = self.backend.unused_columns([column] if column in every else dates, dates, {})
+        fields = (*self.schema.fields, *(other.field for other in unused))
+        if (field := next((field for field in fields if field.name == column), None)) is None:
+            raise InputError(f"The table has no column named {quoted(column)}.")
+        condition = Filter.of(field, [label_text(value) for value in values]).condition(field)
+        return self.segment((condition,), unused)
+
+    def segment(self, conditions: Sequence[Condition], unused: Sequence[Column] = ()) -> "Dataset":
+        """The rows that meet the conditions, without the attributes that these hold to one label.
+
+        `unused` has the columns that a condition tests, and that are not among the attributes.
+        """
+        fixed = {c.attribute for c in conditions if c.kind == "category" and len(c.codes) + c.blank == 1}
+        found = self.backend.where(conditions, unused)
+        if found is None:
+            is_sayable = not any(c.only_blank and not c.blank for c in conditions)
+            where = f"where {conjunction(conditions, 5)}" if is_sayable else "that meets those conditions"
+            raise InputError(f"There is no row {where}. Change the conditions under Segment.")
+        return replace(self, backend=found.keep(name for name in self.attributes if name not in fixed))
+
+    def to_memory(self, keep_rare: bool = False) -> "Dataset":
+        """These rows; or a sample, where they stay in an engine. `keep_rare` asks for one fit to boost on."""
+        sample = self.backend.sample(keep_rare)
+        return self if sample is self.backend else replace(self, backend=sample)
+
+    def at_hand(self, keep_rare: bool = False) -> "Dataset":
+        """The same as `to_memory`, under the name that was first released."""
+        return self.to_memory(keep_rare)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The encoded attributes. As with `weights` and `repeats`, an engine gives those of a sample."""
+        return self.backend.sample().columns
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        return self.backend.sample().weights
+
+    @property
+    def repeats(self) -> np.ndarray | None:
+        return self.backend.sample().repeats
+
+    @cached_property
+    def memory(self) -> MemoryBackend:
+        """The single rows, which everything below this reads."""
+        if not isinstance(self.backend, MemoryBackend):
+            raise InputError(
+                f"That needs single rows, and these stay in {self.engine}. to_memory() gives a sample."
+            )
+        return self.backend
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.memory.y
+
+    @property
+    def source(self) -> pd.DataFrame:
+        return self.memory.source
+
+    @property
+    def positions(self) -> np.ndarray:
+        return self.memory.positions
+
+    def row_hashes(self) -> np.ndarray:
+        return self.memory.row_hashes()
+
     def take(self, rows: np.ndarray, repeats: np.ndarray | None = None) -> "Dataset":
         """Some of the rows, with new `repeats` if given. Codes stay, so models carry over between parts."""
-        y, columns = self.y[rows], tuple(column.take(rows) for column in self.columns)
-        weights = self.weights[rows] if repeats is None and self.weights is not None else repeats
-        sums = sums_of_rows(self.objective, y, weights)
-        return replace(self, y=y, columns=columns, positions=self.positions[rows], weights=weights, **sums)
-
-    def keep(self, attributes: Iterable[str]) -> "Dataset":
-        return self.with_columns(self.columns[self.index_of(name)] for name in attributes)
-
-    def with_columns(self, columns: Iterable[Column]) -> "Dataset":
-        kept = tuple(columns)
-        return replace(self, columns=kept, schema=replace(self.schema, fields=tuple(c.field for c in kept)))
+        return replace(self, backend=self.memory.take(rows, repeats))
 
     def frame(self, rows: Rows = ALL) -> pd.DataFrame:
         """The rows as they stand in the source table. A count column counts this Dataset's share of each."""
@@ -229,125 +351,13 @@ class Dataset:
         )
 
     def tally(self, groups: np.ndarray, size: int, rows: Rows = ALL) -> np.ndarray:
-        """The table of `size` groups under the rows' own weights. Each of `rows` has one of `groups`."""
-        weights = None if self.weights is None else self.weights[rows]
-        return self.objective.tally(self.y[rows], weights, groups, size)
+        """The target's weighted sums in each of `size` groups. `groups` has one for each of `rows`."""
+        return self.memory.tally(groups, size, rows)
 
     def tally_rows(self, groups: np.ndarray, size: int, rows: Rows = ALL) -> np.ndarray:
-        """The same table in rows, where weights would give something else."""
+        """The same as `tally`, counting rows and ignoring their weights."""
         repeats = None if self.repeats is None else self.repeats[rows]
         return self.objective.tally(self.y[rows], repeats, groups, size)
-
-
-def _hashes(cells: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
-    """By stretches, since hashing makes an object of each text. Mixed objects hash by their whole column."""
-    if any(
-        isinstance(kind, pd.CategoricalDtype) or pd.api.types.is_object_dtype(kind) for kind in cells.dtypes
-    ):
-        return pd.util.hash_pandas_object(cells, index=False).to_numpy()[rows]
-    hashes, size = np.empty(len(rows), np.uint64), min(_HASHED_ROWS, _HASHED_CELLS // cells.shape[1] + 1)
-    for start in range(0, len(rows), size):
-        checkpoint()
-        stretch = slice(start, start + size)
-        hashes[stretch] = pd.util.hash_pandas_object(cells.take(rows[stretch]), index=False)
-    return hashes
-
-
-def sums_of_rows(objective: Objective, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
-    totals = objective.total(y, weights)
-    are_rows = weights is None or weights.dtype.kind == "i"
-    return {"counts": totals if are_rows else objective.total(y, None), "totals": totals}
-
-
-class Roles(NamedTuple):
-    """The columns that a Dataset is made of. The dates `in_parts` are among its `attributes`."""
-
-    target: str
-    attributes: list[str]
-    in_parts: set[str]
-    weighted_by: str | None
-
-
-def roles_in(
-    source: pd.DataFrame,
-    target: str,
-    features: Iterable[str] | None,
-    target_type: TargetType,
-    weight: str | None,
-    count: str | None,
-    date_parts: bool | Iterable[str],
-) -> Roles:
-    target = str(target)
-    require_choice("target_type", target_type, get_args(TargetType))
-    if weight is not None and count is not None:
-        raise InputError("Give a weight column or a count column, not both.")
-    weighted_by = next((str(name) for name in (weight, count) if name is not None), None)
-    roles = [target] if weighted_by is None else [target, weighted_by]
-    names = (
-        [n for n in source if n not in roles] if features is None else encoding.names_of(features, "features")
-    )
-    if not isinstance(date_parts, Iterable):
-        require_switch("date_parts", date_parts)
-        date_parts = names if date_parts else []
-    in_parts = encoding.names_of(date_parts, "date_parts")
-    require_columns(source, [*roles, *names, *in_parts])
-    if target in (*names, weighted_by):
-        raise InputError(f"The target {quoted(target)} cannot also be an attribute or a weight.")
-    return Roles(target, names, set(in_parts), weighted_by)
-
-
-@singledispatch
-def encoded_table(table: Any, *choices: Any) -> Dataset:
-    if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
-        given = type(table).__name__
-        raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")
-    return _encoded(table.frame, table.notations, *choices)
-
-
-def _encoded(
-    frame: pd.DataFrame,
-    notations: Mapping[str, Notation],
-    target: str,
-    features: Iterable[str] | None,
-    target_type: TargetType,
-    weight: str | None,
-    count: str | None,
-    date_parts: bool | Iterable[str],
-) -> Dataset:
-    source = with_text_names(frame)
-    target, names, in_parts, weighted_by = roles_in(
-        source, target, features, target_type, weight, count, date_parts
-    )
-    has_target = kept = encoding.has_target(source[target], target_type)
-    if not kept.any():
-        raise InputError(f"No row has a value for the target {quoted(target)}.")
-    weights = None
-    if weighted_by is not None:
-        weights = encoding.encode_weights(source[weighted_by], are_counts=count is not None)
-        kept = has_target & (weights > 0)
-        weights = weights[kept]
-        if not kept.any():
-            raise InputError(f"{quoted(weighted_by)} is zero or blank in every row that has a target.")
-    positions = np.flatnonzero(kept)
-    rows = source if kept.all() else source.take(positions)
-
-    outcome, y = encoding.encode_target(rows[target], target_type, notations.get(target))
-    columns = tuple(encoding.encode_attributes(rows, names, notations, in_parts))
-    centre = float(np.median(y)) if target_type == "number" else 0.0
-    fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
-    schema = Schema(outcome, fields, tuple(source.columns), centre, **{weighing: weighted_by})
-    return Dataset(
-        schema,
-        y,
-        columns,
-        source,
-        positions,
-        **sums_of_rows(schema.objective(), y, weights),
-        weights=weights,
-        weighted_by=weighted_by,
-        rows_without_target=int((~has_target).sum()),
-        rows_without_weight=int((has_target & ~kept).sum()),
-    )
 
 
 def require_dataset(data: object) -> None:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,8 @@ from infogain.data.date_parts import PARTS, repeating_parts
 from infogain.data.fields import Field
 from infogain.data.kinds import LARGEST, cells_as, kind_of
 from infogain.data.notation import Notation
-from infogain.errors import InputError
+from infogain.data.schema import require_columns
+from infogain.errors import InputError, require_choice, require_switch
 from infogain.wording import number_text, quoted, unused_name
 
 TargetType = Literal["category", "number"]
@@ -21,6 +22,45 @@ MAX_CLASSES = 100
 _MANY_DECIMALS = 10
 _MAX_AMOUNT = 1e100  # Beyond it, sums of squares can overflow.
 _MAX_COUNT = 2**53
+
+
+class Roles(NamedTuple):
+    """The columns that a Dataset is made of. The dates `in_parts` are among its `attributes`."""
+
+    target: str
+    attributes: list[str]
+    in_parts: set[str]
+    weighted_by: str | None
+
+
+class ColumnChoices(NamedTuple):
+    """The arguments of `Dataset.from_frame`, as they were given."""
+
+    target: str
+    features: Iterable[str] | None
+    target_type: TargetType
+    weight: str | None
+    count_column: str | None
+    date_parts: bool | Iterable[str]
+
+    def roles_in(self, source: pd.DataFrame) -> Roles:
+        """Check the choices against a table's column names, and fill in the defaults."""
+        target, features, target_type, weight, count, date_parts = self
+        target = str(target)
+        require_choice("target_type", target_type, get_args(TargetType))
+        if weight is not None and count is not None:
+            raise InputError("Give a weight column or a count column, not both.")
+        weighted_by = next((str(name) for name in (weight, count) if name is not None), None)
+        roles = [target] if weighted_by is None else [target, weighted_by]
+        names = [n for n in source if n not in roles] if features is None else names_of(features, "features")
+        if not isinstance(date_parts, Iterable):
+            require_switch("date_parts", date_parts)
+            date_parts = names if date_parts else []
+        in_parts = names_of(date_parts, "date_parts")
+        require_columns(source, [*roles, *names, *in_parts])
+        if target in (*names, weighted_by):
+            raise InputError(f"The target {quoted(target)} cannot also be an attribute or a weight.")
+        return Roles(target, names, set(in_parts), weighted_by)
 
 
 def names_of(given: object, argument: str) -> list[str]:
@@ -62,7 +102,7 @@ def encode_target(
 
 
 def encode_weights(series: pd.Series, are_counts: bool) -> np.ndarray:
-    """Floats for weights and integers for counts. A blank gives 0, so that its row is left out."""
+    """The column as floats for weights, or integers for counts. A blank gives 0, which drops its row."""
     noun = "count" if are_counts else "weight"
     about = f"The {noun} column {quoted(series.name)}"
     try:
@@ -81,7 +121,7 @@ def encode_weights(series: pd.Series, are_counts: bool) -> np.ndarray:
 def encode_attributes(
     frame: pd.DataFrame, names: Iterable[str], notations: Mapping[str, Notation], in_parts: Collection[str]
 ) -> Iterator[Column]:
-    """A date named in `in_parts` gives those of its parts that repeat, in its place."""
+    """Encode the named columns. A date in `in_parts` is replaced by its repeating parts."""
     for name in names:
         column = encode(name, frame[name], notation=notations.get(name))
         if column.kind == "date" and name in in_parts:

@@ -24,9 +24,10 @@ _TRUTHS = {"true": Decimal(1), "false": Decimal(0)}
 
 @dataclass(frozen=True)
 class Field:
-    """A category's cells are places among its `levels`: one past the last for a blank, or UNSEEN.
+    """A column's name, kind and labels, without its rows. It turns values into cells, which conditions test.
 
-    Other cells are floats, with NaN for a blank. Integers too long for a float are counted from `origin`.
+    A category's cells are places among its `levels`: one past the last for a blank, or UNSEEN. Other cells
+    are floats, with NaN for a blank. Integers too long for a float are counted from `origin`.
     A `part` of a date is worked out from the column `date`. `notation` is how the file wrote the column.
     The last level of a `pooled` category stands for every label that is not among the others.
     """
@@ -48,7 +49,7 @@ class Field:
 
     @property
     def implied_notation(self) -> Notation | None:
-        """What the field alone says of how to read it. Labels that are not text are matched by value."""
+        """How to read the column when no notation was recorded; None for labels that are not text."""
         if self.part or self.kind != "category":
             return Notation("date" if self.part else self.kind)
         if not all(isinstance(level, str) for level in self.levels):
@@ -88,7 +89,7 @@ class Field:
         return counted_from(self.origin, series) if self.origin else cells_as(series, self.kind)
 
     def codes_of(self, labels: Sequence[Any]) -> list[int]:
-        """A label matches by its text. Failing that, one that another reader has typed matches by value."""
+        """The code of each label, matched by its text or else by its value (1.0 for 1); UNSEEN if neither."""
         by_text = {label_text(level): code for code, level in enumerate(self.levels)}
         codes = [by_text.get(label_text(label), UNSEEN) for label in labels]
         if UNSEEN not in codes:
@@ -125,7 +126,7 @@ def factorized(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
 
 
 def counted_from(origin: int, series: pd.Series) -> np.ndarray:
-    """Subtracts exactly, before a float can round the last digits away."""
+    """The values less `origin`, subtracted exactly before a float can round the last digits away."""
     cells = cells_as(series, "number").copy()
     known = ~np.isnan(cells)
     exact = (Decimal(value if isinstance(value, float) else str(value)) for value in series[known].tolist())

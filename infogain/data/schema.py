@@ -21,9 +21,9 @@ _YES = re.compile(r"yes|y|true|t|1|ja|oui|s[ií]|sim|positive|\+", re.IGNORECASE
 
 @dataclass(frozen=True)
 class Schema:
-    """`columns` names all of the table's columns. Sums of a numeric target are counted from `centre`.
+    """The target and attributes of a table whose column names are `columns`.
 
-    `weight` or `count` names the column that weighed the rows.
+    Sums of a numeric target are counted from `centre`. `weight` or `count` names the column of weights.
     """
 
     outcome: Field
@@ -52,6 +52,10 @@ class Schema:
     @property
     def attributes(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
+
+    @property
+    def weighted_by(self) -> str | None:
+        return self.count if self.weight is None else self.weight
 
     @property
     def notations(self) -> dict[str, Notation]:
@@ -86,7 +90,7 @@ class Schema:
         return index
 
     def only(self, used: Collection[int]) -> "Schema":
-        """With nothing but the name and kind of the attributes that are not `used`."""
+        """A copy in which the attributes that are not `used` keep only their name and kind."""
         kept = set(used)
         fields = (f if index in kept else Field(f.name, f.kind) for index, f in enumerate(self.fields))
         return replace(self, fields=tuple(fields))

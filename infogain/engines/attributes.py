@@ -12,11 +12,12 @@ from infogain.data.columns import encode, encode_part
 from infogain.data.date_parts import PARTS, repeating_parts
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import LARGEST, cells_as
-from infogain.engines.counting import Groups, Key, Selection, Summed, grouped
-from infogain.engines.engine import Changed
-from infogain.engines.grid import Grid
-from infogain.engines.table import EngineColumn, EngineTable
-from infogain.engines.terms import Terms
+from infogain.data.sums import GroupSums
+from infogain.engines.counting import KeyResult, Selection, SqlKey, grouped
+from infogain.engines.engine import TableChanged
+from infogain.engines.grid import BinEdges
+from infogain.engines.table import EngineColumn, SqlTable
+from infogain.engines.terms import EngineDialect
 from infogain.wording import unused_name
 
 EXACT_VALUES = 1000
@@ -24,42 +25,42 @@ POOLED = "(other values)"
 
 
 @dataclass(frozen=True, eq=False)
-class Attribute:
-    """`distinct` estimates the number of values of a column that is binned or pooled; else it is 0."""
+class AttributePlan:
+    """How to group an attribute in SQL. If binned or pooled, `distinct` estimates its values; else 0."""
 
     field: Field
     column: EngineColumn
-    key: Key
+    key: SqlKey
     distinct: int = 0
 
     def cells(self, values: pa.ChunkedArray) -> np.ndarray:
-        """What the key's values stand for."""
+        """The cells for the key's values, as the engine returned them."""
         if self.field.part or self.key.grid:
             cells = values.cast(pa.float64()).to_numpy()
             if grid := self.key.grid:  # The last bin has no edge but the greatest value.
-                greatest = min(float(self.column.census.greatest), LARGEST)
+                greatest = min(float(self.column.stats.greatest), LARGEST)
                 return np.where(cells == grid.top, max(greatest, grid.top), cells)
             levels = len(self.field.levels)
             return np.nan_to_num(cells, nan=levels).astype(np.int32) if levels else cells
         cells = replace(self.field, notation=None).cells_of(self.column.series(values))
         if self.field.kind == "category" and (cells == UNSEEN).any():
-            raise Changed
+            raise TableChanged
         return cells
 
 
 def estimated_distinct(sample: pd.Series, rows: int) -> int:
-    """In `rows` filled rows. The more of a sample's values occur once, against twice, the more it missed."""
+    """Estimate how many distinct values `rows` filled rows have, from those a sample has once and twice."""
     times = sample.value_counts().to_numpy()
     share, once, twice = times.sum() / max(rows, 1), int((times == 1).sum()), int((times == 2).sum())
     missed = once**2 / (2 * twice + once * share / (1 - share)) if once and share < 1 else 0
     return min(round(np.count_nonzero(times) + missed), rows)
 
 
-def surveyed(
+def plan_attributes(
     rows: Selection, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
-) -> list[tuple[Attribute, Summed]]:
-    """The attributes that some columns give, each with the sums of all the rows by its groups."""
-    terms, fields = Terms(rows.table), list(_fields(rows.table, names, in_parts, sample))
+) -> list[tuple[AttributePlan, GroupSums]]:
+    """A plan for each attribute that the named columns give, with the sums of all the rows by its groups."""
+    terms, fields = EngineDialect(rows.table), list(_fields(rows.table, names, in_parts, sample))
     plans = [_by_value(terms, field) for field in fields]
     for place, plan in enumerate(plans):
         if not plan.field.part and sample[plan.field.name].nunique() > EXACT_VALUES:
@@ -75,7 +76,7 @@ def surveyed(
 
 
 def _fields(
-    table: EngineTable, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
+    table: SqlTable, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
 ) -> Iterator[Field]:
     for name in names:
         kind, notation = table.column(name).kind, table.notations.get(name)
@@ -87,31 +88,33 @@ def _fields(
             yield encode_part(unused_name(f"{name} {PARTS[part].title}", table.columns), date, part).field
 
 
-def _typed(groups: Groups) -> pa.ChunkedArray:
+def _typed(groups: KeyResult) -> pa.ChunkedArray:
     return groups.values.cast(pa.int8()) if pa.types.is_null(groups.values.type) else groups.values
 
 
-def _by_value(terms: Terms, field: Field) -> Attribute:
+def _by_value(terms: EngineDialect, field: Field) -> AttributePlan:
     column = terms.table.column(field.source)
-    return Attribute(field, column, Key(terms.cell(field) if field.part else column.sql))
+    return AttributePlan(field, column, SqlKey(terms.cell(field) if field.part else column.sql))
 
 
-def _coarse(terms: Terms, plan: Attribute, sample: pd.Series) -> Attribute:
+def _coarse(terms: EngineDialect, plan: AttributePlan, sample: pd.Series) -> AttributePlan:
     field, column = plan.field, plan.column
     if field.kind != "category":
         cells = cells_as(sample, field.kind)
         is_whole = field.kind == "number" and not (cells % 1 > 0).any()
-        key = Key(terms.cell(field), Grid.over(cells, field.kind, is_whole))
+        key = SqlKey(terms.cell(field), BinEdges.over(cells, field.kind, is_whole))
         return replace(plan, field=replace(field, whole=is_whole), key=key, distinct=EXACT_VALUES + 1)
     times = sample.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     common = sorted(times.index[times > 1][: EXACT_VALUES - 1])
     rest = unused_name(POOLED, common)
     kept = f"WHEN {terms.one_of(column, common)} THEN {column.sql} " if common else ""
-    key = Key(f"CASE {kept}WHEN {column.sql} IS NOT NULL THEN {terms.engine.syntax.string(rest)} END")
-    return Attribute(replace(field, levels=(*common, rest), pooled=True), column, key, EXACT_VALUES + 1)
+    key = SqlKey(f"CASE {kept}WHEN {column.sql} IS NOT NULL THEN {terms.engine.syntax.string(rest)} END")
+    return AttributePlan(replace(field, levels=(*common, rest), pooled=True), column, key, EXACT_VALUES + 1)
 
 
-def _finished(plan: Attribute, groups: Groups, sample: pd.DataFrame) -> tuple[Attribute, Summed]:
+def _finished(
+    plan: AttributePlan, groups: KeyResult, sample: pd.DataFrame
+) -> tuple[AttributePlan, GroupSums]:
     field = plan.field
     if not (field.part or plan.distinct):
         learned = encode(field.name, plan.column.series(groups.values), plan.column.kind).field

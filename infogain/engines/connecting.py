@@ -1,4 +1,4 @@
-"""`connect`. The engines and the query builder are slow to import, so each is imported when first needed."""
+"""`connect` opens a table in an engine. The drivers are slow to import, so each is imported when needed."""
 
 import os
 import re
@@ -9,15 +9,15 @@ from infogain.errors import InputError
 from infogain.progress import Progress, require_progress
 
 if TYPE_CHECKING:
+    from infogain.engines.encoding import EngineTable
     from infogain.engines.engine import Engine
-    from infogain.engines.table import EngineTable
 
 _POSTGRES_URL = re.compile(r"postgres(ql)?://")
 _ANY_URL = re.compile(r"[\w+.-]{2,}:/|.*\bpassword\s*=", re.DOTALL)
 
 
 def is_address(source: object) -> bool:
-    """Whether it is meant for a server, and so may hold a password."""
+    """Whether `source` looks like a server's address, which may hold a password."""
     return isinstance(source, str) and bool(_ANY_URL.match(source.strip()))
 
 
@@ -30,14 +30,37 @@ def connect(
     progress: Progress | None = None,
     **reading: Any,
 ) -> "EngineTable":
-    """A table that stays where it is, for `Dataset.from_table`.
+    """Open a table that stays in DuckDB, PostgreSQL or Spark, for `Dataset.from_table`.
 
-    `source` is a Parquet or CSV file, a glob or a folder of them. Or it is a PostgreSQL URL, a DuckDB
-    connection or a SparkSession, with the name of a `table` or view, or a `query`. `types` can take numbers
-    as a "category". CSV files take the other options of `read_table` too.
+    Parameters
+    ----------
+    source : str, path, DuckDB connection or SparkSession
+        A Parquet or CSV file, a glob or a folder of them, a PostgreSQL URL, or an open connection.
+    table : str, optional
+        The name of a table or view. Any source but files needs this or `query`.
+    query : str, optional
+        One SELECT statement that gives the rows.
+    types : dict, optional
+        Types by column name. `{"zip": "category"}` takes a column of numbers as labels.
+    progress : callable, optional
+        Called with the share done, from 0 to 1, while CSV files are read.
+    **reading
+        For CSV files, the options of `read_table`, such as `separator`.
+
+    Returns
+    -------
+    EngineTable
+        It has `n_rows`, `notes`, a `sample` frame, and `banded(column, cuts)`.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> table = ig.connect("data/bank.csv")
+    >>> ig.Dataset.from_table(table, "y")
+    Dataset(4,521 rows, 16 attributes, target='y')
     """
-    from infogain.engines import files, forms, relations  # noqa: F401
-    from infogain.engines.table import EngineTable
+    from infogain.engines import files, relations
+    from infogain.engines.encoding import EngineTable
 
     require_progress(progress)
     if not (types is None or isinstance(types, Mapping)):

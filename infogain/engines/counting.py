@@ -1,6 +1,6 @@
 """Sum some rows by the values of many columns, and by node, in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -8,10 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.engines.engine import Changed, Engine
-from infogain.engines.grid import Grid
-from infogain.engines.table import EngineTable
+from infogain.data.sums import GroupSums, combinations
+from infogain.engines.engine import Engine, TableChanged
+from infogain.engines.grid import BinEdges
+from infogain.engines.table import SqlTable
 from infogain.information.objectives import Amounts, Objective
+
+Decoder = Callable[[pa.ChunkedArray], np.ndarray]
 
 _MOST_SETS = 30  # In a query. Spark numbers the grouped columns in 64 bits, and the result is as wide.
 
@@ -20,11 +23,11 @@ _MOST_SETS = 30  # In a query. Spark numbers the grouped columns in 64 bits, and
 class Selection:
     """Some of a table's rows, as a query whose column `y` is an amount or the index of a class.
 
-    `count` and `weight` are expressions, where the rows have them. `depth` counts the partings behind it.
-    `known` keeps what has been worked out about these very rows.
+    `count` and `weight` are expressions, where the rows have them. `depth` counts the hold-outs that led to
+    these rows. `known` caches results for them.
     """
 
-    table: EngineTable
+    table: SqlTable
     sql: str
     objective: Objective
     count: str = ""
@@ -48,74 +51,15 @@ class Selection:
         return ["1", self.weight, f"{self.weight} * {self.weight}"] if self.weight else [self.count or "1"]
 
 
-class Key(NamedTuple):
+class SqlKey(NamedTuple):
     """What to group by. With a `grid`, that is the upper edge of the value's bin."""
 
     sql: str
-    grid: Grid | None = None
+    grid: BinEdges | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Summed:
-    """Groups with rising `cells`, a blank's last. `moments` has a vector by group and by factor."""
-
-    objective: Objective
-    cells: np.ndarray
-    moments: np.ndarray
-
-    @property
-    def counts(self) -> np.ndarray:
-        return (
-            self.moments[:, 0] if isinstance(self.objective, Amounts) else self.moments[:, 0].astype(np.int64)
-        )
-
-    @property
-    def is_weighted(self) -> bool:
-        return self.moments.shape[1] > 1
-
-    @property
-    def totals(self) -> np.ndarray:
-        return self.moments[:, 1] if self.is_weighted else self.counts
-
-    @property
-    def rows(self) -> np.ndarray:
-        return self.objective.sizes(self.counts).astype(np.int64)
-
-    @property
-    def squares(self) -> np.ndarray | None:
-        return self.objective.sizes(self.moments[:, 2]) if self.is_weighted else None
-
-    @property
-    def effective_rows(self) -> float:
-        if self.squares is None:
-            return float(self.rows.sum())
-        return float(self.objective.sizes(self.totals).sum() ** 2 / self.squares.sum())
-
-    def joined(self, groups: np.ndarray, size: int) -> "Summed":
-        moments = np.zeros((size, *self.moments.shape[1:]))
-        np.add.at(moments, groups, self.moments)
-        return Summed(self.objective, np.arange(size), moments)
-
-    def whole(self) -> "Summed":
-        return self.joined(np.zeros(len(self.cells), dtype=int), 1)
-
-    def less(self, parts: Sequence["Summed"]) -> "Summed":
-        """What is left of these rows without some of them."""
-        moments = self.moments.copy()
-        for part in parts:
-            places = np.minimum(self.cells.searchsorted(part.cells), len(self.cells) - 1)
-            if not np.array_equal(self.cells[places], part.cells, equal_nan=True):
-                raise Changed
-            moments[places] -= part.moments
-        rows = moments[:, 0, :1] if isinstance(self.objective, Amounts) else moments[:, 0]
-        if (rows < 0).any():
-            raise Changed
-        moments *= (rows > 0)[:, None]  # Rounding would leave a trace of the weights of rows that are gone.
-        return Summed(self.objective, self.cells[rows.any(axis=1)], moments[rows.any(axis=1)])
-
-
-class Groups(NamedTuple):
-    """What came back for one key: a line for each value, part and class that occur together."""
+class KeyResult(NamedTuple):
+    """A query's result for one key: a line for each value, part and class that occur together."""
 
     objective: Objective
     values: pa.ChunkedArray
@@ -124,8 +68,8 @@ class Groups(NamedTuple):
     sums: np.ndarray
     extras: np.ndarray
 
-    def summed(self, cells: np.ndarray, part: int = 0) -> Summed:
-        """`cells` stand for the `values`."""
+    def summed(self, cells: np.ndarray, part: int = 0) -> GroupSums:
+        """The sums of one part, by `cells`, which has a cell for each of the `values`."""
         own = self.parts == part
         distinct, places = np.unique(cells[own], return_inverse=True)
         moments = np.zeros((len(distinct), self.sums.shape[1], self.objective.width))
@@ -133,19 +77,20 @@ class Groups(NamedTuple):
             np.add.at(moments, places, self.sums[own])
         else:
             np.add.at(moments.transpose(0, 2, 1), (places, self.classes[own]), self.sums[own, :, 0])
-        return Summed(self.objective, distinct, moments)
+        return GroupSums(self.objective, distinct, moments)
 
 
 def grouped(
     rows: Selection,
-    keys: Sequence[Key],
+    keys: Sequence[SqlKey],
     parts: Sequence[str] = (),
     extras: Sequence[str] = (),
     most: int | None = None,
-) -> list[Groups]:
-    """`parts` are tests that no row meets twice. `extras` are further values to be summed as they are.
+) -> list[KeyResult]:
+    """The sums by each key separately, in one pass for up to 30 keys.
 
-    Of a key with more than `most` values, only so many come back.
+    `parts` are exclusive tests whose rows are summed apart. `extras` are further values to sum. Of a key
+    with more than `most` values, only so many come back.
     """
     if parts:
         whens = " ".join(f"WHEN {test} THEN {place}" for place, test in enumerate(parts))
@@ -158,13 +103,29 @@ def grouped(
     return found
 
 
-def in_all(rows: Selection) -> Summed:
-    (groups,) = grouped(rows, [Key("0")])
+def crossed(rows: Selection, keys: Sequence[SqlKey], decoders: Sequence[Decoder]) -> GroupSums:
+    """The sums by all the keys at once. Each of `decoders` turns one key's values into cells."""
+    result = rows.engine.fetch(_query(rows, keys, False, (), None, together=True))
+    cells, places = combinations([decode(result[f"k{at}"]) for at, decode in enumerate(decoders)])
+    return replace(_groups(rows, result, 0, 0).summed(places), cells=cells)
+
+
+def as_floats(values: pa.ChunkedArray) -> np.ndarray:
+    return values.cast(pa.float64()).to_numpy()
+
+
+def total_sums(rows: Selection) -> GroupSums:
+    (groups,) = grouped(rows, [SqlKey("0")])
     return groups.summed(np.zeros(len(groups.parts))).whole()
 
 
 def _query(
-    rows: Selection, keys: Sequence[Key], has_parts: bool, extras: Sequence[str], most: int | None
+    rows: Selection,
+    keys: Sequence[SqlKey],
+    has_parts: bool,
+    extras: Sequence[str],
+    most: int | None,
+    together: bool = False,
 ) -> str:
     engine, objective = rows.engine, rows.objective
     # One integer for the part and the class keeps the hash tables narrow.
@@ -178,11 +139,12 @@ def _query(
     sums = [f"SUM(a{at})" if addend != "1" else "COUNT(*)" for at, addend in enumerate(addends)]
     names = [f"k{place}" for place in range(len(keys))]
     which = " ".join(f"WHEN GROUPING({name}) = 0 THEN {place}" for place, name in enumerate(names))
+    sets = [", ".join(names)] if together else names
     query = (
         f"SELECT CASE {which} END AS which, g, {', '.join(names)}, "
         f"{', '.join(f'{engine.as_real(total)} AS t{at}' for at, total in enumerate(sums))} "
         f"FROM ({_keyed(rows, dict(zip(names, keys, strict=True)), carried)}) AS s "
-        f"GROUP BY GROUPING SETS ({', '.join(f'({name}, g)' for name in names)})"
+        f"GROUP BY GROUPING SETS ({', '.join(f'({listed}, g)' for listed in sets)})"
     )
     if most is None:
         return query
@@ -190,8 +152,8 @@ def _query(
     return f"SELECT * FROM (SELECT *, {place} AS place FROM ({query}) AS s) AS s WHERE place <= {most}"
 
 
-def _keyed(rows: Selection, keys: dict[str, Key], carried: dict[str, str]) -> str:
-    """In layers, so that what a bin needs several times is worked out once."""
+def _keyed(rows: Selection, keys: dict[str, SqlKey], carried: dict[str, str]) -> str:
+    """The query that gives each row its keys. It nests, so that what a bin needs often is computed once."""
     engine, grids = rows.engine, {name: key.grid for name, key in keys.items() if key.grid}
     layers = [carried | {name: key.sql for name, key in keys.items()}]
     if grids:
@@ -208,10 +170,10 @@ def _keyed(rows: Selection, keys: dict[str, Key], carried: dict[str, str]) -> st
     return query
 
 
-def _groups(rows: Selection, result: pa.Table, place: int, extras: int) -> Groups:
+def _groups(rows: Selection, result: pa.Table, place: int, extras: int) -> KeyResult:
     lines = result.filter(pc.equal(result["which"].cast(pa.int64()), place))
     if lines["g"].null_count:  # A class that was not there before.
-        raise Changed
+        raise TableChanged
     is_numeric, factors = isinstance(rows.objective, Amounts), len(rows.factors)
     width = 3 if is_numeric else 1
     parts, classes = np.divmod(
@@ -219,4 +181,6 @@ def _groups(rows: Selection, result: pa.Table, place: int, extras: int) -> Group
     )
     totals = [lines[f"t{at}"].cast(pa.float64()).to_numpy() for at in range(factors * width + extras)]
     sums, more = np.split(np.column_stack(totals), [factors * width], axis=1)
-    return Groups(rows.objective, lines[f"k{place}"], parts, classes, sums.reshape(-1, factors, width), more)
+    return KeyResult(
+        rows.objective, lines[f"k{place}"], parts, classes, sums.reshape(-1, factors, width), more
+    )

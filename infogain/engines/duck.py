@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from infogain.engines.engine import Changed, Conversion, Engine, Statement
+from infogain.engines.engine import Conversion, Engine, Statement, TableChanged
 from infogain.progress import pulse
 
 _MICROSECONDS = "CASE WHEN ISFINITE($) THEN CAST(EPOCH_US($) AS DOUBLE) END"
@@ -26,7 +26,7 @@ _CONVERSIONS: dict[str, Conversion] = {
 }
 _BATCH_ROWS = 250_000
 # A connection runs one query at a time, and several tables may share it.
-_TURN = threading.Lock()
+_QUERY_LOCK = threading.Lock()
 
 
 class Duck(Engine):
@@ -48,7 +48,7 @@ class Duck(Engine):
         return f"HASH(HASH({integer}, {salt}))"  # The inner one only joins the two hashes, bit by bit.
 
     def among_texts(self, operand: str, texts: Sequence[str]) -> str:
-        """Inside a CASE, IN tries its texts one by one, where a cast looks them up."""
+        """SQL for whether `operand` is one of `texts`. Inside a CASE, a cast to ENUM is faster than IN."""
         if len(texts) < 3:
             return super().among_texts(operand, texts)
         labels = ", ".join(map(self.syntax.string, dict.fromkeys(texts)))
@@ -56,7 +56,7 @@ class Duck(Engine):
 
     @contextmanager
     def _statement(self) -> Iterator[Statement]:
-        while not _TURN.acquire(timeout=0.1):
+        while not _QUERY_LOCK.acquire(timeout=0.1):
             pulse()
         try:
             with self._read_only():
@@ -64,11 +64,11 @@ class Duck(Engine):
         except (duckdb.Error, OSError) as error:  # Arrow passes an error that comes late on as an OSError.
             raise self.refusal(error) from None
         finally:
-            _TURN.release()
+            _QUERY_LOCK.release()
 
     @contextmanager
     def _read_only(self) -> Iterator[None]:
-        """A transaction that the user has open is joined, since beginning another would abort it."""
+        """Run in a read-only transaction, or in the one that the user has open, which another would abort."""
         first, second = (self.connection.sql("SELECT TXID_CURRENT()").fetchall() for _ in range(2))
         if first == second:
             yield
@@ -81,7 +81,7 @@ class Duck(Engine):
 
 
 class Files(Duck):
-    """`folder` takes whatever is too big for memory, and goes when this does."""
+    """An embedded DuckDB over files. `folder` is a temporary one, for whatever is too big for memory."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="infogain-")
@@ -96,7 +96,7 @@ class Files(Duck):
         super().__init__(duckdb.connect(config=dict(settings)).execute("SET enable_progress_bar = false"))
 
     def batches(self, query: str) -> Iterator[pa.RecordBatch]:
-        """In the order of the files, and a little at a time."""
+        """A query's result in batches, in the order of the files."""
         with self._statement():
             yield from self.connection.sql(query).to_arrow_reader(_BATCH_ROWS)
 
@@ -106,7 +106,7 @@ class Files(Duck):
     @contextmanager
     def _read_only(self) -> Iterator[None]:
         if self._current_stamps() != self._stamps:
-            raise Changed
+            raise TableChanged
         yield
         if self._current_stamps() != self._stamps:
-            raise Changed
+            raise TableChanged

@@ -1,41 +1,42 @@
-"""Make a Dataset of an EngineTable: check its target and weights, and learn its fields from their sums."""
+"""Make a Dataset of an SqlTable: check its target and weights, and learn its fields from their sums."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from infogain.data import encoding
-from infogain.data.dataset import Roles, encoded_table, roles_in
-from infogain.data.encoding import MAX_CLASSES, TargetType
+from infogain.data.backend import Backend
+from infogain.data.encoding import MAX_CLASSES, ColumnChoices, Roles, TargetType
 from infogain.data.fields import Field
 from infogain.data.kinds import LARGEST, cells_as
 from infogain.data.schema import Schema
-from infogain.engines.attributes import surveyed
-from infogain.engines.counting import Selection, in_all
-from infogain.engines.dataset import EVERY_ROW, EngineDataset
-from infogain.engines.engine import Changed
-from infogain.engines.table import EngineColumn, EngineTable
-from infogain.engines.terms import Terms
+from infogain.engines.attributes import plan_attributes
+from infogain.engines.backend import SqlBackend
+from infogain.engines.counting import Selection, total_sums
+from infogain.engines.engine import TableChanged
+from infogain.engines.rows import EVERY_ROW
+from infogain.engines.table import EngineColumn, SqlTable
+from infogain.engines.terms import EngineDialect
 from infogain.errors import InputError
 from infogain.wording import quoted
 
 
-@encoded_table.register
-def encoded(
-    table: EngineTable,
-    target: str,
-    features: Iterable[str] | None,
-    target_type: TargetType,
-    weight: str | None,
-    count: str | None,
-    date_parts: bool | Iterable[str],
-) -> EngineDataset:
-    every = pd.DataFrame(columns=list(table.names))
+class EngineTable(SqlTable):
+    """What `connect` gives: a table in an engine, from which a Dataset can be made."""
+
+    def to_backend(self, choices: ColumnChoices) -> Backend:
+        return _encoded(self, choices)
+
+
+def _encoded(table: SqlTable, choices: ColumnChoices) -> SqlBackend:
+    every, (target, features, target_type, weight, count, _) = (
+        pd.DataFrame(columns=list(table.names)),
+        choices,
+    )
     if features is None and table.unusable:
         features = [name for name in table.columns if name not in map(str, (target, weight, count))]
-    roles = roles_in(every, target, features, target_type, weight, count, date_parts)
+    roles = choices._replace(features=features).roles_in(every)
     engine, column = table.engine, table.column(roles.target)
     has_target, weighing = _has_target(table, column, target_type), _weighing(table, roles, count is not None)
     kept = f"{has_target} AND {weighing} > 0" if weighing else has_target
@@ -49,7 +50,7 @@ def encoded(
 
     is_all = lines == table.n_rows
     rows = table.rows if is_all else f"SELECT * FROM ({table.rows}) AS s WHERE {kept}"
-    sample = table.sample if is_all else table.drawn(rows, engine.real(table.affordable() / lines))
+    sample = table.sample if is_all else table.drawn(rows, engine.real(table.sample_size() / lines))
     outcome, y = (_amounts if target_type == "number" else _classes)(table, column, rows)
     centre = float(np.median(cells_as(sample[column.name], "number"))) if target_type == "number" else 0.0
     kind = "weight" if count is None else "count"
@@ -57,46 +58,47 @@ def encoded(
     selection = Selection(table, f"SELECT *, {y} AS y FROM ({rows}) AS s", schema.objective())
     selection = replace(selection, weight=weighing) if count is None else replace(selection, count=weighing)
 
-    found = surveyed(selection, roles.attributes, roles.in_parts, sample)
+    found = plan_attributes(selection, roles.attributes, roles.in_parts, sample)
     selection.known.update({"frame": sample, EVERY_ROW: {plan.field.name: sums for plan, sums in found}})
-    data = EngineDataset(
+    whole = found[0][1].whole() if found else total_sums(selection)
+    data = SqlBackend(
         schema=replace(schema, fields=tuple(plan.field for plan, _ in found)),
         rows=selection,
-        sums=found[0][1].whole() if found else in_all(selection),
+        sums=whole,
+        counts=whole.counts[0],
+        totals=whole.totals[0],
         plans={plan.field.name: plan for plan, _ in found},
-        weighted_by=roles.weighted_by,
-        rows_without_target=table.n_rows - with_target,
-        rows_without_weight=with_target - lines,
+        rows_left_out=(table.n_rows - with_target, with_target - lines),
     )
     if count is None and data.n_rows != lines:
-        raise Changed
+        raise TableChanged
     for _, sums in found:
         data.require_rows(sums, data.counts)
     return data
 
 
-def _has_target(table: EngineTable, column: EngineColumn, target_type: TargetType) -> str:
+def _has_target(table: SqlTable, column: EngineColumn, target_type: TargetType) -> str:
     if target_type == "category":
         return f"{column.sql} IS NOT NULL"
     _require_numbers(table, column, "A numeric target")
     return f"ABS({table.engine.as_real(column.sql)}) < {table.engine.real(LARGEST)}"
 
 
-def _require_numbers(table: EngineTable, column: EngineColumn, role: str) -> None:
+def _require_numbers(table: SqlTable, column: EngineColumn, role: str) -> None:
     if column.kind != "number" and column.stored != "boolean":
         raise InputError(
             f"{role} must be a number, and {quoted(column.name)} is a {column.kind} in {table.engine.title}."
         )
 
 
-def _weighing(table: EngineTable, roles: Roles, are_counts: bool) -> str:
+def _weighing(table: SqlTable, roles: Roles, are_counts: bool) -> str:
     """The weights as an expression, once the values that could be wrong have passed the usual checks."""
     if roles.weighted_by is None:
         return ""
     column = table.column(roles.weighted_by)
     _require_numbers(table, column, "A count" if are_counts else "A weight")
     value = table.engine.as_real(column.sql)
-    suspects = [column.census.least, column.census.greatest]
+    suspects = [column.stats.least, column.stats.greatest]
     encoding.encode_weights(pd.Series(suspects, name=column.name, dtype=float), are_counts=False)
     if are_counts:
         asked = [f"MAX(CASE WHEN {value} <> FLOOR({value}) THEN {value} END)", f"SUM({value})"]
@@ -106,13 +108,13 @@ def _weighing(table: EngineTable, roles: Roles, are_counts: bool) -> str:
     return value
 
 
-def _amounts(table: EngineTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
+def _amounts(table: SqlTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
     value = table.engine.as_real(column.sql)
     largest = pd.Series(table.engine.one_row([f"MAX(ABS({value}))"], rows), name=column.name)
     return encoding.encode_target(largest, "number", table.notations.get(column.name))[0], value
 
 
-def _classes(table: EngineTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
+def _classes(table: SqlTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
     query = f"SELECT DISTINCT {column.sql} AS y FROM ({rows}) AS s LIMIT {MAX_CLASSES + 1}"
     values = column.series(table.engine.fetch(query)[0])
     if len(values) > MAX_CLASSES:
@@ -123,7 +125,7 @@ def _classes(table: EngineTable, column: EngineColumn, rows: str) -> tuple[Field
         )
     outcome, terms = (
         encoding.encode_target(values, "category", table.notations.get(column.name))[0],
-        Terms(table),
+        EngineDialect(table),
     )
     whens = (f"WHEN {terms.one_of(column, [label])} THEN {k}" for k, label in enumerate(outcome.levels))
     return outcome, f"CASE {' '.join(whens)} END"

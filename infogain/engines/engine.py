@@ -1,4 +1,4 @@
-"""What the queries need of an engine: a few spellings, and a way to run one and to stop it."""
+"""What the queries need of an engine: a few pieces of its SQL, and a way to run a query and to stop it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -20,10 +20,10 @@ Stored = Literal["text", "boolean", "integer", "number", "date", "time", "durati
 Conversion = tuple[Stored, str]
 
 _PULSE_SECONDS = 0.1
-_LOTS = 2**30
+_UNIFORM_STEPS = 2**30
 
 
-class Changed(InputError):
+class TableChanged(InputError):
     def __init__(self) -> None:
         super().__init__(
             "The table changed while it was being counted, so its sums no longer agree. "
@@ -32,7 +32,7 @@ class Changed(InputError):
 
 
 class Statement(NamedTuple):
-    """`stop` is called from another thread than `run`."""
+    """A way to run a query, and a way to stop it from another thread."""
 
     run: Callable[[str], pa.Table]
     stop: Callable[[], object]
@@ -51,7 +51,7 @@ class Engine(ABC):
 
     @abstractmethod
     def conversion(self, type_name: str) -> Conversion | None:
-        """None for a type whose values cannot be compared, such as a list."""
+        """How to bring a type into a common form; None if its values cannot be compared, as a list's."""
 
     @abstractmethod
     def row_hash(self, values: Sequence[str]) -> str:
@@ -62,11 +62,11 @@ class Engine(ABC):
 
     @abstractmethod
     def _statement(self) -> AbstractContextManager[Statement]:
-        """Read only. The driver's errors leave it as InputErrors."""
+        """A read-only statement. The driver's errors are raised as InputErrors."""
 
-    def lot(self, integer: str, salt: int) -> str:
-        """A number from 0 up to 1 that looks random, and is the same in every pass."""
-        return f"(({self._mixed(integer, salt)} & {_LOTS - 1}) / {self.real(_LOTS)})"
+    def uniform(self, integer: str, salt: int) -> str:
+        """SQL for a pseudo-random number from 0 up to 1, which depends only on `integer` and `salt`."""
+        return f"(({self._mixed(integer, salt)} & {_UNIFORM_STEPS - 1}) / {self.real(_UNIFORM_STEPS)})"
 
     def real(self, value: float) -> str:
         return self.syntax.double(self.syntax.amount(value))
@@ -78,7 +78,7 @@ class Engine(ABC):
         return one_of(operand, [self.syntax.string(text) for text in texts])
 
     def fetch(self, query: str) -> pa.Table:
-        """The query runs beside this thread, which stops it if the job is abandoned or interrupted."""
+        """Run a query in another thread, and stop it if the job is abandoned or interrupted."""
         pulse()
         with self._statement() as statement, ThreadPoolExecutor(1) as pool:
             result = pool.submit(statement.run, query)
@@ -96,6 +96,6 @@ class Engine(ABC):
         return [column[0].as_py() for column in self.fetch(f"SELECT {named} FROM ({rows}) AS s").columns]
 
     def refusal(self, error: BaseException | str, opening: str = "could not read the table") -> InputError:
-        """Later lines of a driver's message only repeat the query."""
+        """An InputError with the first line of a driver's message. Later lines only repeat the query."""
         said = shortened(str(error).strip().partition("\n")[0], 300).rstrip(".")
         return InputError(f"{self.title} {opening}: {said}.")

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from infogain.data.notation import Notation
 from infogain.data.notation.record import NOUNS
 from infogain.engines.duck import Files
-from infogain.engines.table import EngineTable
+from infogain.engines.encoding import EngineTable
 from infogain.errors import InputError
 from infogain.progress import Progress, part_of_progress
 from infogain.reading import Table, read_chunks
@@ -66,7 +66,7 @@ def _is_parquet(path: Path) -> bool:
 
 
 def _table(engine: Files, paths: Sequence[Path], label: str) -> EngineTable:
-    """Matching columns by name gives each the widest of its types, and not just the first file's."""
+    """The files as one table. Columns are matched by name, so each gets the widest of its types."""
     names = ", ".join(engine.syntax.string(glob.escape(str(path))) for path in paths)
     relation = f"READ_PARQUET([{names}], union_by_name = true)"
     is_hidden = {name.lower() for name, _ in engine.types(relation)} & {"file_index", "file_row_number"}

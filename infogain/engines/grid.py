@@ -23,7 +23,7 @@ _CROWDED, _MOST_HALVINGS = 0.015, 3
 
 
 @dataclass(frozen=True)
-class Grid:
+class BinEdges:
     """A value is rounded up to a multiple of its stretch's step. `steps` count in units of 1 / `scale`.
 
     `edges` end the stretches. Whatever is below `bottom` counts as that, and beyond the last edge as `top`.
@@ -36,7 +36,7 @@ class Grid:
     top: float
 
     @classmethod
-    def over(cls, cells: np.ndarray, kind: Kind, whole: bool) -> "Grid":
+    def over(cls, cells: np.ndarray, kind: Kind, whole: bool) -> "BinEdges":
         known = np.clip(cells[~np.isnan(cells)], -_LARGEST, _LARGEST)
         known = known if len(known) else np.zeros(1)
         marks = _marks(np.sort(known))
@@ -75,7 +75,7 @@ class Grid:
         return f"FLOOR(({value} * {engine.real(self.scale)} + {step} / 2) / {step})"
 
     def edge(self, engine: Engine, value: str, step: str, nearest: str) -> str:
-        """By a comparison, as a split will test it. Rounding up by arithmetic could miss by a last digit."""
+        """SQL for the upper edge of a value's bin. It compares as a split does, to avoid rounding."""
         unit = f"{step} / {engine.real(self.scale)}"
         return f"({nearest} + CAST({value} > {nearest} * {unit} AS INTEGER)) * {unit}"
 

@@ -33,7 +33,7 @@ _SETTINGS = "SET LOCAL standard_conforming_strings = on; SET LOCAL enable_sort =
 
 
 class Postgres(Engine):
-    """`label` names the database. It never holds the password, and nor does any message."""
+    """A PostgreSQL database. Neither its `label` nor any message holds the password."""
 
     fence = " OFFSET 0"
 
@@ -96,7 +96,7 @@ class Postgres(Engine):
 
 
 def _options(url: str) -> dict[str, Any]:
-    """Where a password has broken a URL apart, any piece of it may be the password, so none is repeated."""
+    """The connection's options. A malformed URL is never quoted, since any piece may be the password."""
     try:
         options: dict[str, Any] = conninfo_to_dict(url)
     except psycopg.Error:

@@ -20,7 +20,7 @@ def relation(engine: Engine, table: object, query: object) -> str:
 
 
 def _only_reading(engine: Engine, query: str) -> str:
-    """As it was written, up to any closing semicolon."""
+    """The query without any closing semicolon, once it is known to be one SELECT."""
     dialect = engine.syntax.name
     try:
         statements = [s for s in sqlglot.parse(query, dialect) if s and not isinstance(s, exp.Semicolon)]

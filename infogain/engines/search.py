@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.columns import Column
-from infogain.data.dataset import Dataset, sums_of_rows
+from infogain.data.dataset import Dataset
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import LARGEST
-from infogain.engines.counting import Key, Summed, grouped
-from infogain.engines.dataset import EngineDataset
+from infogain.data.memory import MemoryBackend
+from infogain.data.rows import sums_of_rows
+from infogain.data.sums import GroupSums
+from infogain.engines.counting import SqlKey, grouped
+from infogain.engines.rows import SqlRows
 from infogain.information.objectives import Amounts
 from infogain.models.trees.settings import TreeSettings
 from infogain.splits import Candidate, Scope, Split, column_split
@@ -23,11 +26,11 @@ _LEAST_WEIGHT = 1e-300
 
 @dataclass(frozen=True, eq=False)
 class SummedSearch:
-    """The node's rows meet `test`. The fit scales their vectors by `balance`. `won` is told the winner."""
+    """The `Search` of the rows that meet `test`. `balance` scales the classes; `won` gets the winner."""
 
-    data: EngineDataset
+    data: SqlRows
     test: str
-    sums: Mapping[str, Summed]
+    sums: Mapping[str, GroupSums]
     settings: TreeSettings
     balance: np.ndarray | float
     min_rows: int
@@ -42,7 +45,7 @@ class SummedSearch:
         return found[0] if found else None, len(found)
 
     def candidates(self) -> tuple[Candidate, ...]:
-        found = [c for index in range(len(self.data.attributes)) if (c := self.column(index))]
+        found = [c for index in range(len(self.data.schema.attributes)) if (c := self.column(index))]
         return in_order(self._scope(0), found) if found else ()
 
     def column(self, index: int) -> Candidate | None:
@@ -66,23 +69,23 @@ class SummedSearch:
         return min(max(least, -LARGEST), LARGEST), max(min(greatest, LARGEST), -LARGEST), bool(blanks)
 
     def assess(self, split: Split) -> Candidate:
-        """Counted afresh, since a threshold that was typed may lie inside a bin."""
+        """Score a split by a new query, since a threshold that was typed may lie inside a bin."""
         side = f"CASE WHEN {split.conditions[0].sql(self.data.terms)} THEN 0 ELSE 1 END"
-        (groups,) = grouped(self.data.rows.where(self.test), [Key(side)])
+        (groups,) = grouped(self.data.rows.where(self.test), [SqlKey(side)])
         sides = groups.summed(groups.values.to_numpy())
         self.data.require_rows(sides, self._at(split.index)[1].counts.sum(axis=0))
         return self._candidate(split, sides)
 
-    def _at(self, index: int) -> tuple[Field, Summed]:
+    def _at(self, index: int) -> tuple[Field, GroupSums]:
         field = self.data.schema.fields[index]
         return field, self.sums[field.name]
 
-    def _candidate(self, split: Split, branches: Summed) -> Candidate:
+    def _candidate(self, split: Split, branches: GroupSums) -> Candidate:
         objective, luck = self.data.schema.objective(self.settings.criterion), None
         if self.settings.cautious:
             field, sums = self._at(split.index)
             table = sums.totals if field.kind == "category" else branches.totals
-            rivals = len(self.data.attributes) if self.is_root else 1
+            rivals = len(self.data.schema.attributes) if self.is_root else 1
             luck = luck_in(objective, split, table, max(len(sums.cells), 2), sums.effective_rows, rivals)
         weights = branches.totals * self.balance
         return candidate_of(objective, split, branches.counts, weights, branches.totals, luck)
@@ -98,9 +101,17 @@ class SummedSearch:
             column = Column(field, known, groups.astype(np.int32), cells, known < len(sums.cells))
         schema = replace(self.data.schema, fields=(field,))
         totals = sums_of_rows(sums.objective, y, repeats)
-        rows = Dataset(schema, y, (column,), _NO_SOURCE, groups, **totals, weights=repeats)
+        rows = MemoryBackend(
+            schema=schema,
+            y=y,
+            columns=(column,),
+            source=_NO_SOURCE,
+            positions=groups,
+            weights=repeats,
+            **totals,
+        )
         return Scope(
-            rows,
+            Dataset(rows),
             weights=weights,
             criterion=self.settings.criterion,
             multiway=self.settings.branches == "multiway",
@@ -112,7 +123,7 @@ class SummedSearch:
 _NO_SOURCE = pd.DataFrame()
 
 
-def _as_rows(sums: Summed, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _as_rows(sums: GroupSums, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Rows with the same vectors: each one's group, target, repeats and weight.
 
     A group has one for each of its classes. For amounts it has two, a standard deviation from its mean.

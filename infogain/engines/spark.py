@@ -35,7 +35,7 @@ class Spark(Engine):
         self.session = session
 
     def types(self, relation: str) -> list[tuple[str, str]]:
-        with self._worded():
+        with self._as_input_errors():
             return self.session.sql(f"SELECT * FROM {relation} AS s").dtypes
 
     def conversion(self, type_name: str) -> Conversion | None:
@@ -49,8 +49,8 @@ class Spark(Engine):
         return f"XXHASH64({integer}, {salt})"
 
     @contextmanager
-    def _worded(self) -> Iterator[None]:
-        """A session's errors have no common base: some are Py4J's, some gRPC's and some a socket's."""
+    def _as_input_errors(self) -> Iterator[None]:
+        """Raise any error as an InputError. Spark's have no common base: Py4J's, gRPC's or a socket's."""
         try:
             yield
         except InputError:
@@ -68,7 +68,7 @@ class Spark(Engine):
             add, stop = self.session.sparkContext.addJobTag, self.session.sparkContext.cancelJobsWithTag
 
         def run(query: str) -> pa.Table:
-            with self._worded():
+            with self._as_input_errors():
                 add(tag)  # A tag belongs to a thread, and this one ends with the query.
                 return self.session.sql(query).toArrow()
 

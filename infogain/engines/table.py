@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,13 @@ SAMPLE_ROWS = 50_000
 _SAMPLE_CELLS = 4_000_000
 _SAMPLE_SALT = -1
 _MOST_COLUMNS = 500  # A query names each thrice, and PostgreSQL takes 1,664 expressions.
-_FEW_TWINS = 0.001
+_FEW_DUPLICATES = 0.001
 _KINDS: dict[Stored, Kind] = {"text": "category", "boolean": "category", "integer": "number"}
 _CLOCKS = {"date": pa.timestamp("us"), "time": pa.time64("us"), "duration": pa.duration("us")}
 
 
-class Census(NamedTuple):
-    """Of a whole column: the rows that have a value, and the least and the greatest as stored.
+class ColumnStats(NamedTuple):
+    """How many rows of a column have a value, and the least and the greatest as stored.
 
     Text has 0 for both, since comparing it would cost more than all the rest.
     """
@@ -39,12 +39,12 @@ class Census(NamedTuple):
 
 @dataclass(frozen=True)
 class EngineColumn:
-    """`sql` gives its values from the table's `rows`. Bands have their labels in an `order`."""
+    """A column of a table in an engine. `sql` gives its values, and `order` the labels of any bands."""
 
     name: str
     stored: Stored
     sql: str
-    census: Census
+    stats: ColumnStats
     order: tuple[str, ...] = ()
 
     @property
@@ -70,8 +70,8 @@ class EngineColumn:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EngineTable:
-    """`rows` is the query that every other starts from. Its column `r` tells one row from another.
+class SqlTable:
+    """A table in an engine. `rows` is the query that all others start from, with a row's key in column `r`.
 
     It selects `values` from the `relation`, whose columns have these `names`. `notes` say what was left out
     or converted.
@@ -91,8 +91,8 @@ class EngineTable:
     _drawn: list[pd.DataFrame] = field(default_factory=list, init=False)
 
     @classmethod
-    def of(cls, engine: Engine, relation: str, label: str, position: str = "") -> "EngineTable":
-        """`position` is a row's place in its file. Without one, a row is known by a hash of its values."""
+    def of(cls, engine: Engine, relation: str, label: str, position: str = "") -> Self:
+        """Inspect a relation. `position` is SQL for a row's place in its file; else a hash is used."""
         types = engine.types(relation)
         require_distinct([name for name, _ in types])
         conversions = {name: found for name, type_ in types if (found := engine.conversion(type_))}
@@ -117,12 +117,12 @@ class EngineTable:
         n_rows, *answers = engine.one_row(["COUNT(*)", *asked], rows)
         if not n_rows:
             raise InputError("The table has no rows.")
-        if not position and engine.one_row(["COUNT(DISTINCT r)"], rows)[0] < (1 - _FEW_TWINS) * n_rows:
+        if not position and engine.one_row(["COUNT(DISTINCT r)"], rows)[0] < (1 - _FEW_DUPLICATES) * n_rows:
             # Rows that are alike would share every lot, and be held out all together or not at all.
             twin = engine.row_hash(["s.r", "ROW_NUMBER() OVER (PARTITION BY s.r ORDER BY s.r)"])
             rows = f"SELECT {', '.join(names)}, {twin} AS r FROM ({rows}) AS s"
         columns = {
-            name: EngineColumn(name, stored, names[place], Census(*answers[3 * place : 3 * place + 3]))
+            name: EngineColumn(name, stored, names[place], ColumnStats(*answers[3 * place : 3 * place + 3]))
             for place, (name, (stored, _)) in enumerate(conversions.items())
         }
         every, notes = tuple(name for name, _ in types), tuple(map(_left_out, unusable.items()))
@@ -142,34 +142,38 @@ class EngineTable:
     def sample(self) -> pd.DataFrame:
         """A seeded random sample of the rows; all of a small table."""
         if not self._drawn:
-            self._drawn.append(self.drawn(self.rows, self.engine.real(self.affordable() / self.n_rows)))
+            self._drawn.append(self.drawn(self.rows, self.engine.real(self.sample_size() / self.n_rows)))
         return self._drawn[0]
 
     def varies(self, name: str) -> bool:
-        """A blank counts as a value."""
+        """Whether the column has more than one value, counting a blank as one."""
         column = self.column(name)
-        known, least, greatest = column.census
+        known, least, greatest = column.stats
         if known == self.n_rows and column.stored == "text":
             least, greatest = self.engine.one_row([f"MIN({column.sql})", f"MAX({column.sql})"], self.rows)
         return 0 < known < self.n_rows or least != greatest
 
-    def affordable(self, times: int = 1) -> int:
+    def sample_size(self, times: int = 1) -> int:
         """How many rows a sample may have."""
         return times * min(SAMPLE_ROWS, _SAMPLE_CELLS // len(self.columns))
 
     def drawn(self, rows: str, chance: str, instead: Mapping[str, str] | None = None) -> pd.DataFrame:
-        """Each of `rows` by its `chance`. Some columns may have other expressions `instead` of their own."""
+        """A sample in which each of `rows` has this `chance`. `instead` replaces some columns' SQL."""
         columns = self.columns.values()
         asked = ", ".join(f"{(instead or {}).get(c.name, c.sql)} AS v{at}" for at, c in enumerate(columns))
-        lot = self.engine.lot("r", _SAMPLE_SALT)
+        lot = self.engine.uniform("r", _SAMPLE_SALT)
         found = self.engine.fetch(f"SELECT {asked}, r FROM ({rows}) AS s WHERE {lot} < {chance}").sort_by("r")
-        return pd.DataFrame({c.name: c.series(found[at]) for at, c in enumerate(columns)})
+        return self.frame_of(found)
 
-    def _with(self, column: EngineColumn) -> "EngineTable":
+    def frame_of(self, found: pa.Table) -> pd.DataFrame:
+        """A query's result that begins with the table's columns, as a frame."""
+        return pd.DataFrame({c.name: c.series(found[at]) for at, c in enumerate(self.columns.values())})
+
+    def _with(self, column: EngineColumn) -> Self:
         notations = {name: notation for name, notation in self.notations.items() if name != column.name}
         return replace(self, columns={**self.columns, column.name: column}, notations=notations)
 
-    def with_types(self, types: Mapping[str, str]) -> "EngineTable":
+    def with_types(self, types: Mapping[str, str]) -> Self:
         table = self
         for name, kind in types.items():
             column = self.column(name)
@@ -188,7 +192,7 @@ class EngineTable:
             table = table._with(replace(column, stored="text", sql=text))
         return table
 
-    def banded(self, name: str, cuts: Sequence[float | str]) -> "EngineTable":
+    def banded(self, name: str, cuts: Sequence[float | str]) -> Self:
         """With the column cut into labelled bands, as `bands` cuts one in memory."""
         column, engine = self.column(name), self.engine
         labels = tuple(bands(self.sample[name], cuts).cat.categories)

@@ -1,4 +1,4 @@
-"""Fields and conditions as SQL over an EngineTable's rows."""
+"""Fields and conditions as SQL over an SqlTable's rows."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ import pandas as pd
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.data.kinds import DAY, LARGEST, cells_as
-from infogain.engines.table import EngineColumn, EngineTable
+from infogain.engines.table import EngineColumn, SqlTable
 from infogain.errors import InputError
 from infogain.models.sql.columns import one_of
 from infogain.wording import label_text, quoted
@@ -16,10 +16,10 @@ from infogain.wording import label_text, quoted
 _TRUTHS = {"false": "0", "0": "0", "true": "1", "1": "1"}
 
 
-class Terms:
+class EngineDialect:
     """The Dialect in which a Condition writes itself."""
 
-    def __init__(self, table: EngineTable) -> None:
+    def __init__(self, table: SqlTable) -> None:
         self.table, self.engine = table, table.engine
 
     def column(self, field: Field) -> str:
@@ -51,7 +51,7 @@ class Terms:
         return self.one_of(self.table.column(field.source), [field.levels[code] for code in codes])
 
     def one_of(self, column: EngineColumn, labels: Sequence[Any]) -> str:
-        """A model from elsewhere may hold as text what this table holds as numbers or booleans."""
+        """SQL for whether the column is one of `labels`, which may be text even if it holds numbers."""
         if column.stored == "text":
             return self.engine.among_texts(column.sql, [label_text(label) for label in labels])
         if column.stored == "boolean":

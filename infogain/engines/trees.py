@@ -12,12 +12,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from infogain.data.conditions import merged
-from infogain.data.dataset import ALL, Rows
-from infogain.engines.counting import Summed
-from infogain.engines.dataset import EngineDataset
+from infogain.data.dataset import ALL, Dataset, Rows
+from infogain.data.sums import GroupSums
+from infogain.engines.engine import TableChanged
+from infogain.engines.rows import SqlRows
 from infogain.engines.search import SummedSearch
 from infogain.errors import InputError
-from infogain.models.trees.history import Search, Training, training_of
+from infogain.information.objectives import Amounts
+from infogain.models.trees.history import Search, Training
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.settings import TreeSettings
 from infogain.splits import Candidate, Scratch, Split
@@ -25,7 +27,7 @@ from infogain.splits import Candidate, Scratch, Split
 MOST_LEAVES = 1000
 _NODES_PER_PASS = 64
 _NODES_KEPT = 1000
-_WELL_FED = (
+_LEAST_REMAINDER = (
     1e-4  # A difference of floats is trusted where it is at least this much of what it was taken from.
 )
 
@@ -39,9 +41,8 @@ class _Family(NamedTuple):
 
 
 class EngineTraining(Training):
-    data: EngineDataset
-
-    def __init__(self, data: EngineDataset, settings: TreeSettings) -> None:
+    def __init__(self, data: Dataset, backend: SqlRows, settings: TreeSettings) -> None:
+        self.backend = backend
         is_balanced = settings.balanced and not data.schema.is_numeric
         # Growth only hands the weights back, so here they are one for each class.
         balance = 1 / (np.where(data.totals > 0, data.totals, 1) * np.count_nonzero(data.totals))
@@ -55,7 +56,7 @@ class EngineTraining(Training):
             )
 
     def _most_leaves(self) -> float:
-        settings, data = self.settings, self.data
+        settings, data = self.settings, self.backend
         most = min(settings.max_leaves or math.inf, data.n_rows // self.min_rows)
         if most <= MOST_LEAVES:
             return most
@@ -67,17 +68,17 @@ class EngineTraining(Training):
         return min(most, math.prod(groups.values()), widest**depth)
 
     def fitted(self, weights: np.ndarray | None) -> np.ndarray:
-        return self.data.totals * (1.0 if weights is None else weights)
+        return self.backend.totals * (1.0 if weights is None else weights)
 
     def rows_at(self, node: Node) -> Rows:
-        """A node's own conditions say which rows it has."""
+        """Always ALL: in an engine, a node's own conditions select its rows."""
         return ALL
 
     def dealt(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
         return lambda branch: ALL
 
     def has_one_amount(self, node: Node, rows: Rows) -> bool:
-        return node.n_rows == 1 or self.data.has_one_amount(self._test(node), node.counts)
+        return node.n_rows == 1 or self.backend.has_one_amount(self._test(node), node.counts)
 
     def search(
         self,
@@ -91,9 +92,9 @@ class EngineTraining(Training):
         waiting = {} if scratch is None else self._waiting.setdefault(scratch, {})
         sums = self._sums(node, waiting)
         for summed in sums.values():
-            self.data.require_rows(summed, node.counts)
+            self.backend.require_rows(summed, node.counts)
         return SummedSearch(
-            self.data,
+            self.backend,
             self._test(node),
             sums,
             self.settings,
@@ -105,13 +106,13 @@ class EngineTraining(Training):
         )
 
     def _test(self, node: Node) -> str:
-        return self.data.terms.all_of(node.conditions())
+        return self.backend.terms.all_of(node.conditions())
 
-    def _sums(self, node: Node, waiting: dict[Node, Candidate]) -> dict[str, Summed]:
+    def _sums(self, node: Node, waiting: dict[Node, Candidate]) -> dict[str, GroupSums]:
         if node.parent is None or node.via is None:
-            return self.data.by_attribute()
+            return self.backend.by_attribute()
         winner = waiting.pop(node.parent, None)
-        if (sums := self.data.recalled(self._test(node))) is not None:
+        if (sums := self.backend.cached_sums(self._test(node))) is not None:
             return sums
         families = [
             self._family(node.parent, node.via, winner if winner and winner.split is node.via else None)
@@ -125,31 +126,31 @@ class EngineTraining(Training):
 
     def _likely(self, waiting: dict[Node, Candidate]) -> list[Node]:
         """The leaves whose children may yet be searched, from the likeliest."""
-        deepest, sizes = self.settings.max_depth, self.data.objective.sizes
+        deepest, sizes = self.settings.max_depth, self.backend.objective.sizes
         open_ = [n for n, c in waiting.items() if not c.barred and (deepest is None or n.depth + 1 < deepest)]
         room = (self.settings.max_leaves or MOST_LEAVES) - max((n.id for n in waiting), default=0) // 2 - 2
         return sorted(open_, key=lambda n: -waiting[n].gain * sizes(n.weights))[: max(room, 0)]
 
     def _family(self, parent: Node, split: Split, winner: Candidate | None) -> _Family:
         test, above = self._test(parent), parent.conditions()
-        children = [self.data.terms.all_of(merged([*above, condition])) for condition in split.conditions]
+        children = [self.backend.terms.all_of(merged([*above, condition])) for condition in split.conditions]
         if winner is None:
             return _Family(test, children)
-        objective = self.data.objective
+        objective = self.backend.objective
         largest = int(objective.sizes(winner.counts).argmax())
-        if self.data.schema.is_numeric:
+        if self.backend.schema.is_numeric:
             share = min(objective.mass(t[largest]) / t[:, 2].sum() for t in (winner.counts, winner.totals))
-        elif self.data.rows.weight:
+        elif self.backend.rows.weight:
             present = winner.counts[largest] > 0
             share = (winner.totals[largest][present] / parent.totals[present]).min()
         else:
             share = 1
-        return _Family(test, children, children[largest] if share >= _WELL_FED else "")
+        return _Family(test, children, children[largest] if share >= _LEAST_REMAINDER else "")
 
-    def _count(self, families: list[_Family]) -> dict[str, dict[str, Summed]]:
-        data = self.data
-        parents = {f.parent: sums for f in families if f.left_over and (sums := data.recalled(f.parent))}
-        found = {test: sums for f in families for test in f.children if (sums := data.recalled(test))}
+    def _count(self, families: list[_Family]) -> dict[str, dict[str, GroupSums]]:
+        data = self.backend
+        parents = {f.parent: sums for f in families if f.left_over and (sums := data.cached_sums(f.parent))}
+        found = {test: sums for f in families for test in f.children if (sums := data.cached_sums(test))}
         spared = {*found, *(f.left_over for f in families if f.parent in parents)}
         tests = [test for family in families for test in family.children if test not in spared]
         for first in range(0, len(tests), _NODES_PER_PASS):
@@ -159,7 +160,7 @@ class EngineTraining(Training):
             if left_over not in found and parent in parents:
                 others = [found[test] for test in children if test != left_over]
                 found[left_over] = {
-                    n: parents[parent][n].less([o[n] for o in others]) for n in data.attributes
+                    n: _subtracted(parents[parent][n], [o[n] for o in others]) for n in data.schema.attributes
                 }
         nodes = [key for key, kept in list(data.rows.known.items()) if isinstance(kept, dict)]
         for oldest in nodes[1 : max(len(nodes) - _NODES_KEPT, 1)]:
@@ -168,4 +169,16 @@ class EngineTraining(Training):
         return found
 
 
-training_of.register(EngineDataset, EngineTraining)
+def _subtracted(whole: GroupSums, parts: list[GroupSums]) -> GroupSums:
+    """The sums of `whole` without the rows of `parts`."""
+    moments = whole.moments.copy()
+    for part in parts:
+        places = np.minimum(whole.cells.searchsorted(part.cells), len(whole.cells) - 1)
+        if not np.array_equal(whole.cells[places], part.cells, equal_nan=True):
+            raise TableChanged
+        moments[places] -= part.moments
+    rows = moments[:, 0, :1] if isinstance(whole.objective, Amounts) else moments[:, 0]
+    if (rows < 0).any():
+        raise TableChanged
+    moments *= (rows > 0)[:, None]  # Rounding would leave a trace of the weights of rows that are gone.
+    return GroupSums(whole.objective, whole.cells[rows.any(axis=1)], moments[rows.any(axis=1)])

@@ -25,10 +25,9 @@ _LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05
 
 def to_try_on(data: Dataset) -> Dataset:
     """The rows for trials that fit many models: all, or of a very long table a stratified sample."""
-    if data.in_engine:
-        return data.to_memory(keep_rare=True)
-    if len(data) <= 1.25 * MOST_TRIED:
-        return data
+    in_memory = data.to_memory(keep_rare=True)
+    if in_memory is not data or len(data) <= 1.25 * MOST_TRIED:
+        return in_memory
     _, sample = hold_out(replace(data, fold_by=None), MOST_TRIED / len(data))
     return replace(sample, fold_by=data.fold_by)
 
@@ -76,7 +75,10 @@ class Gap(NamedTuple):
 
 
 def lead(table: pd.DataFrame, metric: str, model: str, rival: str) -> Gap:
-    """Folds share training rows, so the variance of the mean takes Nadeau and Bengio's correction."""
+    """How far `model` is ahead of `rival` on each fold, and the margin that makes the lead clear.
+
+    Folds share training rows, so the variance of the mean takes Nadeau and Bengio's correction.
+    """
     from scipy.special import stdtrit  # Slow to import.
 
     by_fold = table.pivot(index="fold", columns="model", values=metric)
@@ -88,7 +90,7 @@ def lead(table: pd.DataFrame, metric: str, model: str, rival: str) -> Gap:
 
 
 class Verdict(NamedTuple):
-    """`chosen` is the simplest model that `best` does not clearly beat. `means` are of `metric`."""
+    """A recommendation: `chosen` is the simplest model that `best` does not clearly beat on `metric`."""
 
     metric: str
     means: pd.Series
@@ -97,7 +99,7 @@ class Verdict(NamedTuple):
 
 
 def recommend(table: pd.DataFrame) -> Verdict:
-    """Judged on R² or on AUC, which a rare class cannot fool; on accuracy where the folds have no AUC."""
+    """Choose a model from a `fold_table`: by R² or AUC, or by accuracy where the folds have no AUC."""
     metric = "R²" if "R²" in table else "AUC"
     if metric == "AUC" and table.groupby("model")[metric].count().min() < 2:
         metric = "accuracy"
@@ -141,6 +143,7 @@ def _mae_error(scores: Scores) -> float:
 def drift(
     data: Dataset, date: str, share: float, fit: Fit, event: Any, progress: Progress | None = None
 ) -> Drift:
+    """Score one kind of model on a random hold-out and on the latest rows."""
     plain = replace(data, fold_by=None)
     random, later = (
         evaluate(fit(train, part_of_progress(progress, done, 2)), test, event=event)

@@ -26,7 +26,7 @@ def _between(shares: np.ndarray, depths: np.ndarray, running: Sums) -> Sums:
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
-    """`scores` fall strictly, and `sums` has a group for each."""
+    """Scored rows, summed by distinct score. `scores` fall strictly, and `sums` has a group for each."""
 
     scores: np.ndarray
     sums: Sums
@@ -39,13 +39,13 @@ class Ranked:
 
     @classmethod
     def of_groups(cls, scores: np.ndarray, sums: Sums) -> Self:
-        """From groups in any order, of which several may have one score."""
+        """Rank groups that come in any order, merging those with equal scores."""
         distinct, places = descending(scores)
         return cls(distinct, sums.regrouped(places, len(distinct)))
 
     @classmethod
     def pooled(cls, parts: Sequence["Ranked"]) -> Self:
-        """Of parts of one Dataset."""
+        """Merge the rankings of several parts of one Dataset."""
         sums = replace(parts[0].sums, table=np.hstack([part.sums.table for part in parts]))
         return cls.of_groups(np.concatenate([part.scores for part in parts]), sums)
 

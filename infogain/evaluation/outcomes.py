@@ -1,4 +1,4 @@
-"""Bring any rows that hold the target into a model's own terms."""
+"""Encode rows that hold the target in the way that a model's training rows were."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +18,7 @@ from infogain.wording import listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """`y` holds amounts, or indexes `classes`: the model's, and after them any that it never saw."""
+    """Rows to score a model on. `y` holds amounts or indexes `classes`: the model's, then any new ones."""
 
     cells: Cells
     y: np.ndarray
@@ -47,7 +47,7 @@ def require_target(schema: Schema, rows: Dataset) -> None:
 
 
 def unknown_classes(schema: Schema, labels: list[Any], are_all: bool) -> str:
-    """One name for the classes that the model never saw. One row and column serve them all."""
+    """One name for all the classes that the model never saw. It is an error if it knows none."""
     if are_all:
         known, found = (listed([quoted(label) for label in side], 4) for side in (schema.classes, labels))
         raise InputError(f"The model knows {quoted(schema.target)} as {known}, but these rows hold {found}.")
@@ -55,7 +55,7 @@ def unknown_classes(schema: Schema, labels: list[Any], are_all: bool) -> str:
 
 
 def _weights(schema: Schema, frame: pd.DataFrame) -> np.ndarray | None:
-    """From the column that weighed the training rows, where the frame has it."""
+    """The rows' weights, if the frame has the column that weighted the training rows."""
     name = schema.weight or schema.count
     return encode_weights(frame[name], are_counts=bool(schema.count)) if name in frame.columns else None
 

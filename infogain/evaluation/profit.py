@@ -45,13 +45,13 @@ class Stakes:
         return self.value * listed.total - self.cost * listed.weight
 
     def margin(self, listed: Sums, whole: Sums) -> float:
-        """How far `profit` strays, 19 times in 20, on as many other rows."""
+        """The 95% margin of error of `profit`."""
         mean = float(self.profit(listed) / whole.weight)
         on_list = listed.scatter(self.value, self.value * listed.origin - self.cost - mean)
         return Z_95 * math.sqrt(on_list + (whole - listed).scatter(0.0, mean))
 
     def best_cutoff(self, ranked: Ranked) -> float:
-        """That of the shortest list that earns most on these rows. Report it on others."""
+        """The cut-off of the shortest list that earns most. Its profit on these same rows is optimistic."""
         profits = self.profit(ranked.sums.running())
         rounding = 1e-12 * np.abs(profits).max()
         return ranked.cutoff_after(int(np.argmax(profits >= profits.max() - rounding)))

@@ -1,17 +1,18 @@
 """Score a model on rows whose outcome is known."""
 
 from dataclasses import dataclass
-from functools import singledispatch
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from infogain.data.backend import Pushdown, RemoteTable
 from infogain.data.dataset import Dataset
+from infogain.data.encoding import ColumnChoices, TargetType
 from infogain.errors import InputError
 from infogain.evaluation.gains import Ranked
-from infogain.evaluation.outcomes import Outcomes, outcomes
+from infogain.evaluation.outcomes import Outcomes, outcomes, require_target
 from infogain.evaluation.sums import ratio
 from infogain.information.measures import lift, shares
 from infogain.information.objectives import Classes
@@ -23,9 +24,10 @@ LEAST_PROBABILITY = float(np.finfo(float).eps)
 
 
 class ClassSums(NamedTuple):
-    """`confusion` has a row for each true class. The losses are sums of −ln p, in the model and its baseline.
+    """The sums behind the scores of a model of classes.
 
-    The baseline gives every row the training rows' shares, and so says the class `majority`.
+    `confusion` has a row for each true class. The losses are sums of −ln p, for the model and for a
+    baseline that gives every row the training rows' shares, and so predicts the class `majority`.
     """
 
     classes: tuple[Any, ...]
@@ -112,7 +114,7 @@ class Scores:
 
     @property
     def auc(self) -> float:
-        """Of the event against the rest. With several classes and no event named, the mean of each one's."""
+        """The AUC of the event against the rest. With several classes and no event named, `mean_auc`."""
         if np.isnan(self._auc):
             which = "None" if self.ranked.whole.total == 0 else "Every one"
             raise InputError(f"{which} of these rows is {quoted(self.event)}, so they have no AUC.")
@@ -124,7 +126,7 @@ class Scores:
 
     @property
     def mean_auc(self) -> float:
-        """Over the classes that these rows have; NaN where they have only one."""
+        """The mean AUC of the classes that these rows have; NaN where they have only one."""
         known = self.of_classes.aucs[~np.isnan(self.of_classes.aucs)]
         return float(known.mean()) if known.size else np.nan
 
@@ -221,20 +223,45 @@ class Scores:
         return gains_of(self)
 
 
-def evaluate(model: Model, data: Dataset | pd.DataFrame, *, event: Any = None) -> Scores:
-    """Score a model on a Dataset, or on a frame that holds the target.
+def evaluate(model: Model, data: Dataset | pd.DataFrame | RemoteTable, *, event: Any = None) -> Scores:
+    """Score a model on rows whose outcome is known.
 
-    `event` is the class of interest: by default an obvious yes, or else the rarest in the training rows.
+    Parameters
+    ----------
+    model : Model
+        What `grow_tree`, `boost`, `gradient_boost` or `load` gives.
+    data : Dataset, DataFrame or EngineTable
+        Rows that hold the target. Those in which it is blank are left out.
+    event : optional
+        The class of interest: by default an obvious yes, or else the rarest in the training rows.
+
+    Returns
+    -------
+    Scores
+        For classes it has `auc`, `log_loss`, `accuracy` and `confusion`; for an amount, `r2`, `mae` and
+        `rmse`. Both have `gains` and `captured(share)`.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> data = ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "species")
+    >>> train, test = ig.hold_out(data)
+    >>> ig.evaluate(ig.grow_tree(train, max_depth=3), test).accuracy > 0.9
+    True
     """
     if not isinstance(model, Model):
         raise InputError(f"Expected a model, such as grow_tree gives, not a {type(model).__name__}.")
-    is_named = event is not None or len(model.schema.classes) == 2
-    return scores_on(data, model, model.schema.event_index(event, model.totals), is_named)
-
-
-@singledispatch
-def scores_on(data: Dataset | pd.DataFrame, model: Model, index: int, is_named: bool) -> Scores:
-    schema, rows = model.schema, outcomes(model, data)
+    schema = model.schema
+    index, is_named = schema.event_index(event, model.totals), event is not None or len(schema.classes) == 2
+    if isinstance(data, RemoteTable):
+        weight, count = (name if name in data.columns else None for name in (schema.weight, schema.count))
+        kind: TargetType = "number" if schema.is_numeric else "category"
+        data = Dataset(data.to_backend(ColumnChoices(schema.target, [], kind, weight, count, False)))
+    if isinstance(data, Dataset) and isinstance(data.backend, Pushdown):
+        require_target(schema, data)
+        ranked, sums = data.backend.score_sums(model, index)
+        return Scores(schema.target, ranked, sums, index, is_named, data.rows_without_target)
+    rows = outcomes(model, data)
     estimates = model.estimates(rows.cells)
     ranked = Ranked.of(
         estimates[:, index], rows.y if schema.is_numeric else rows.y == index, rows.weights, schema.centre

@@ -1,13 +1,12 @@
 """A tree's rules as segments, each checked on rows that the tree never saw."""
 
 from dataclasses import dataclass
-from functools import singledispatch
 
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.evaluation.outputs import Output
 from infogain.evaluation.sums import Sums
-from infogain.models.model import Cells
 from infogain.models.trees.tree import Rule, Tree
 
 HOLDS, FAILS, UNCLEAR = "Holds", "Does not hold", "Unclear"
@@ -27,8 +26,10 @@ class Segments:
     held: Sums | None
 
     def verdicts(self) -> list[str]:
-        """A segment fails when its held-out rate is clearly not the training one, and under half as far from
-        the average. It holds when the whole interval lies on its own side of the average.
+        """Whether each segment holds, fails or is unclear on the held-out rows.
+
+        It fails when its held-out rate is clearly not the training one, and under half as far from the
+        average. It holds when the whole interval lies on its own side of the average.
         """
         if self.held is None:
             return [UNCLEAR] * len(self.rules)
@@ -41,15 +42,15 @@ class Segments:
         return np.select([fails, holds], [FAILS, HOLDS], UNCLEAR).tolist()
 
 
-@singledispatch
 def sums_by_rule(data: Dataset, tree: Tree, event: int) -> Sums:
-    y, number_at = data.y if data.schema.is_numeric else data.y == event, tree.rule_numbers()
-    places = number_at[tree.apply(Cells.of(data))] - 1
-    return Sums.of(places, int(number_at.max()), y, data.weights, data.schema.centre)
+    """The rows and outcomes that meet each of the tree's rules, in the order of their numbers."""
+    sums, numbers = data.backend.sums_by([Output(tree)]), tree.rule_numbers()
+    sums = sums.joined(numbers[sums.cells[:, 0].astype(int)] - 1, int(numbers.max()))
+    return Sums.of_groups(sums, np.arange(len(data.classes)) == event)
 
 
 def segments(tree: Tree, held: Dataset | None, event: int, other_rows: np.ndarray | int = 0) -> Segments:
-    """`other_rows` counts, rule by rule, the rows without an outcome, which need a segment too."""
+    """A tree's rules with their sums. `other_rows` counts, by rule, the rows without an outcome."""
     rules, training = tree.all_rules(), sums_by_rule(tree.data, tree, event)
     tested = sums_by_rule(held, tree, event) if held else None
     rows = (training.rows + (tested.rows if tested else 0) + other_rows).round().astype(np.int64)

@@ -1,7 +1,6 @@
 """How a model does after each of its steps or rounds, and the size at which a tree does best."""
 
 from collections.abc import Collection, Iterator
-from functools import singledispatch
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.folds import FOLDS, folds
 from infogain.errors import InputError
 from infogain.evaluation.gains import Ranked
+from infogain.evaluation.outputs import sums_by_node
 from infogain.evaluation.sums import Sums
 from infogain.models.model import Cells, Model
 from infogain.models.trees.growth import grow_with
@@ -21,12 +21,15 @@ _MOST_GIVEN_UP = 0.01  # Of AUC or R². Folds with few events have errors so wid
 
 
 def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:
-    """Accuracy after 0, 1, 2 … steps or rounds."""
-    return accuracy_by_stage(data, model, balanced)
-
-
-@singledispatch
-def accuracy_by_stage(data: Dataset, model: Model, balanced: bool) -> np.ndarray:
+    """Accuracy after 0, 1, 2 … steps or rounds. In an engine, rounds are followed on a sample."""
+    if isinstance(model, Tree):
+        worth = 1 / np.where(data.totals > 0, data.totals, 1) if balanced else np.ones(len(data.totals))
+        nodes, said = np.arange(len(model.nodes)), model.node_classes
+        tables = tables_by_stage(data, model, range(len(model.steps) + 1))
+        return np.array([table[nodes, said] @ worth[said] for _, table in tables])[::-1] / (
+            data.totals @ worth
+        )
+    data = data.to_memory(keep_rare=True)
     weights = data.start_weights(balanced) if balanced or data.weights is not None else None
     stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
     return np.array(
@@ -35,7 +38,7 @@ def accuracy_by_stage(data: Dataset, model: Model, balanced: bool) -> np.ndarray
 
 
 def sizes_to_try(steps: int) -> np.ndarray:
-    """Every small number of steps, and then ever wider apart."""
+    """The tree sizes to compare: every small number of steps, and larger ones ever wider apart."""
     larger = np.geomspace(_EVERY_SIZE_UP_TO, max(steps, _EVERY_SIZE_UP_TO), _LARGER_SIZES).round()
     return np.unique(np.minimum(np.append(np.arange(_EVERY_SIZE_UP_TO), larger), steps)).astype(int)
 
@@ -52,16 +55,20 @@ def staged_skill(tree: Tree, data: Dataset, sizes: np.ndarray) -> np.ndarray:
     return np.array([skill[done] for done in wanted])
 
 
-@singledispatch
 def tables_by_stage(data: Dataset, tree: Tree, wanted: Collection[int]) -> Iterator[tuple[int, np.ndarray]]:
-    """Each `wanted` number of steps, with the vector of the rows that then stop at each node."""
-    for done, at in enumerate(tree.descend(Cells.of(data))):
+    """Each `wanted` number of steps, from the most down, with the sums of the rows then at each node."""
+    table = sums_by_node(data, tree).totals.copy()
+    for done in range(len(tree.steps), -1, -1):
         if done in wanted:
-            yield done, data.tally(at, len(tree.nodes))
+            yield done, table.copy()
+        if done:  # Undoing a step gives its children's rows back to their parent.
+            step = tree.steps[done - 1]
+            table[step.node.id] += table[step.children].sum(axis=0)
+            table[step.children] = 0
 
 
 def _skill(tree: Tree, table: np.ndarray) -> float:
-    """`table` holds the vector of the rows that stop at each node."""
+    """The mean AUC or the R², from the sums of the rows that stop at each node."""
     objective = tree.schema.objective()
     reached = objective.sizes(table) > 0
     table, said = table[reached], tree.node_estimates[reached]

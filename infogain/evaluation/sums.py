@@ -5,6 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from infogain.data.sums import GroupSums
+from infogain.information.objectives import Amounts
+
 Z_95 = 1.959964
 
 
@@ -24,7 +27,7 @@ class Sums:
     def of(
         cls, groups: np.ndarray, size: int, y: np.ndarray, weights: np.ndarray | None, origin: float = 0.0
     ) -> Self:
-        """`y` marks the events, or holds amounts. Whole-number `weights` are counts, as in a Dataset."""
+        """Sum rows by group. `y` marks the events or holds amounts, and integer `weights` are counts."""
         distance = y - origin
 
         def moments(factor: np.ndarray | float, count: int) -> list[np.ndarray]:
@@ -36,6 +39,18 @@ class Sums:
         else:
             parts = [*moments(1.0, 2), *moments(weights, 2), *moments(weights**2, 3)]
         return cls(np.array(parts), y.dtype == bool, origin)
+
+    @classmethod
+    def of_groups(cls, groups: GroupSums, is_event: np.ndarray) -> Self:
+        """From a backend's sums. `is_event` marks the classes that count as the event."""
+        moments, objective = groups.moments, groups.objective
+        if not groups.is_weighted:
+            moments = moments.repeat(3, axis=1)
+        if not isinstance(objective, Amounts):
+            events = moments[..., is_event].sum(axis=-1)
+            moments = np.stack([moments.sum(axis=-1), events, events], axis=-1)
+        table = np.vstack([moments[:, 0, :2].T, moments[:, 1, :2].T, moments[:, 2].T])
+        return cls(table, False, objective.origin) if isinstance(objective, Amounts) else cls(table)
 
     def __getitem__(self, groups: int | slice | np.ndarray) -> Self:
         return replace(self, table=self.table[:, groups])
@@ -59,7 +74,7 @@ class Sums:
 
     @property
     def event_rows(self) -> np.ndarray:
-        """Whatever they weigh."""
+        """The number of rows that are events, ignoring weights."""
         return self.table[1]
 
     @property
@@ -102,11 +117,12 @@ class Sums:
 
 
 def ratio(part: np.ndarray | float, whole: np.ndarray | float) -> np.ndarray:
-    """NaN where `whole` is not above zero."""
+    """`part` / `whole`, or NaN where `whole` is not above zero."""
     return np.divide(part, np.where(np.greater(whole, 0), whole, np.nan))
 
 
 def wilson(rate: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval for a rate."""
     rate, pull = np.clip(rate, 0, 1), ratio(Z_95**2, rows)
     centre = (rate + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from infogain.data.sums import GroupTable
 from infogain.information.measures import xlog2x
 from infogain.information.objectives import Amounts, Objective
-from infogain.ranking.tallies import Sample, Sums
+from infogain.ranking.tallies import Sample
 
 _GRID = 1024
 _SIGMAS = 10  # The terms beyond this many standard deviations vanish in float64.
@@ -23,7 +24,7 @@ def statistic_per_gain(objective: Objective, total: np.ndarray, rows: float) -> 
     return rows / variance if variance else 0.0
 
 
-def expected_gain(sums: Sums, sample: Sample) -> float:
+def expected_gain(sums: GroupTable, sample: Sample) -> float:
     """The mean gain of these groups over all shuffles of the target."""
     rows = sample.effective_rows
     if len(sums.rows) < 2 or not sample.impurity:

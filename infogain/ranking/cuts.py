@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.data.sums import ValueSums
 from infogain.information.measures import TIE
-from infogain.ranking.tallies import Sample, Tally
+from infogain.ranking.tallies import Sample
 from infogain.splits.bins import least_mass_inside
 
 _SCANNED = 1024  # So few cuts are scored faster than they are ruled out.
@@ -15,7 +16,7 @@ _CHUNK_CELLS = 1 << 16
 
 
 class _Cut(NamedTuple):
-    """`mass` is the impurity that it leaves, times weight."""
+    """A cut's place, and the impurity that it leaves times the weight."""
 
     place: int
     mass: float
@@ -24,7 +25,7 @@ class _Cut(NamedTuple):
 class _Search:
     """Cuts of some rows whose vector is `total`. The left side of a cut is all before it, less `base`."""
 
-    def __init__(self, tally: Tally, sample: Sample, base: np.ndarray, total: np.ndarray) -> None:
+    def __init__(self, tally: ValueSums, sample: Sample, base: np.ndarray, total: np.ndarray) -> None:
         self.vectors, self.objective, self.is_numeric = tally.vectors, sample.objective, sample.is_numeric
         self.base, self.total = base[:, None], total
         self.mass = float(self.objective.mass(total))
@@ -81,7 +82,7 @@ class _Search:
         return corners[::3], corners.min(axis=0)
 
 
-def best_threshold(tally: Tally, sample: Sample) -> tuple[int, bool]:
+def best_threshold(tally: ValueSums, sample: Sample) -> tuple[int, bool]:
     """The tree's split, and whether blanks go left. The cut after the last value parts the blanks."""
     size = len(tally.values)
     known, total = tally.vectors.before(np.array([size, len(tally.rows)])).T
@@ -95,11 +96,11 @@ def best_threshold(tally: Tally, sample: Sample) -> tuple[int, bool]:
 
 
 def fewest_rows(sample: Sample) -> int:
-    """In an interval. One extreme amount would otherwise earn an interval of its own."""
+    """The fewest rows that an interval may have, so that one extreme amount cannot earn its own."""
     return max(min(5, sample.rows // 5), sample.rows // 200, 1) if sample.is_numeric else 1
 
 
-def intervals(tally: Tally, sample: Sample, rows_through: np.ndarray) -> list[int]:
+def intervals(tally: ValueSums, sample: Sample, rows_through: np.ndarray) -> list[int]:
     """Cut at the best threshold, and again in each part, while that pays. The first cut made comes first."""
     cuts, pending, fewest = [], [(0, len(tally.values))], fewest_rows(sample)
     rows_per_weight = sample.effective_rows / sample.weight
@@ -123,7 +124,7 @@ def intervals(tally: Tally, sample: Sample, rows_through: np.ndarray) -> list[in
 
 
 def _classes_cut(search: _Search, first: int, last: int, rows_per_weight: float) -> int | None:
-    """Fayyad and Irani's rule: a cut must save more bits than it takes to describe."""
+    """The best cut, if it saves more bits than it takes to describe (Fayyad and Irani's rule)."""
 
     def spread(counts: np.ndarray) -> float:
         return int(np.count_nonzero(counts)) * float(
@@ -144,7 +145,7 @@ def _classes_cut(search: _Search, first: int, last: int, rows_per_weight: float)
 
 
 def _amounts_cut(search: _Search, first: int, last: int, rows_per_weight: float) -> int | None:
-    """The same idea for normal errors: the nats saved must pay for the cut's place and for one more mean."""
+    """The best cut, if under normal errors it saves more than its place and one more mean cost."""
     best, rows = search.best(first, last), float(search.total[0]) * rows_per_weight
     assert best
     cost = math.log(last - first + 1) + math.log(max(rows, 2)) / 2

@@ -1,16 +1,31 @@
 """Columns that say the same as another, in other words or units."""
 
-from functools import singledispatch
-
 import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 
 
-@singledispatch
 def find_duplicates(data: Dataset, indices: list[int]) -> dict[int, int]:
     """Columns that repeat an earlier one: the same groups of rows, and for two numbers the same order."""
+    some = data.to_memory()
+    suspects = _in_memory(some, indices)
+    if some is data or not some.drawn_from:
+        return suspects
+    return {later: earlier for later, earlier in suspects.items() if _agree_throughout(data, later, earlier)}
+
+
+def _agree_throughout(data: Dataset, *pair: int) -> bool:
+    """Whether two columns that are duplicates in a sample are so in every row."""
+    fields = [data.schema.fields[index] for index in pair]
+    binned = [field in data.coarse and field.kind != "category" for field in fields]
+    if any(binned):  # So many values in the same order throughout the sample are proof enough.
+        return all(binned)
+    cells = data.backend.sums_by([field.name for field in fields]).cells
+    return all(len(np.unique(values)) == len(cells) for values in cells.T)
+
+
+def _in_memory(data: Dataset, indices: list[int]) -> dict[int, int]:
     if data.n_rows < 20:
         return {}
     earlier: dict[bytes, list[int]] = {}

@@ -23,8 +23,11 @@ class Extremes(NamedTuple):
 
 
 def extreme_rows(data: Dataset) -> Extremes | None:
-    """The fewest rows that hold a fifth of the variance, if they are at most 1 in 200. Classes have none."""
-    if not data.schema.is_numeric or not data.varies:
+    """The fewest rows that hold a fifth of the variance, if they are at most 1 in 200.
+
+    None for classes, and for rows in an engine, since a sample would miss the extremes.
+    """
+    if data.engine or not data.schema.is_numeric or not data.varies:
         return None
     weights = np.ones(len(data)) if data.weights is None else data.weights
     repeats = np.ones(len(data), dtype=np.int64) if data.repeats is None else data.repeats

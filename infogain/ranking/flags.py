@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from infogain.data.columns import Column
+from infogain.data.sums import ValueSums
+from infogain.data.value_sums import rows_by_code, values_of
 from infogain.ranking import leaks
 from infogain.ranking.grouping import Grouping, Numeric, grouped
 from infogain.ranking.identifiers import why_identifier
-from infogain.ranking.rows import rows_by_code, values_of
 from infogain.ranking.significance import FALSE_ALARMS, among_all
-from infogain.ranking.tallies import Sample, Tally
+from infogain.ranking.tallies import Sample
 from infogain.wording import counted, quoted
 
 Flag = Literal["identifier", "leak", "duplicate", "constant", "chance"]
@@ -33,8 +34,8 @@ class Examined(NamedTuple):
     leak: str = ""
 
 
-class Verdict(NamedTuple):
-    """`flags` has the sentence that explains each. `p_value` allows for all the columns tried."""
+class ColumnFlags(NamedTuple):
+    """A column's flags, each with its explanation, and a p-value that allows for all columns."""
 
     flags: dict[Flag, str]
     p_value: float
@@ -48,7 +49,8 @@ def identifier_reason(column: Column) -> str:
     return why_identifier(column.field, values_of(column, np.flatnonzero(rows)), int(rows[:-1].sum()))
 
 
-def examined(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Examined:
+def examined(tally: ValueSums, sample: Sample, numeric: Numeric = "intervals") -> Examined:
+    """Group a column's values, and find the flags that do not depend on the other columns."""
     grouping = grouped(tally, sample, numeric)
     if reason := why_identifier(tally.field, tally.values, int(tally.known_rows.sum()), tally.distinct):
         return Examined(grouping, {"identifier": reason})
@@ -58,8 +60,8 @@ def examined(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Ex
     return Examined(grouping, {}, leaks.own_sign(tally, grouping) if may_leak else "")
 
 
-def verdicts(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> list[Verdict]:
-    """`duplicates` gives, for each column that repeats an earlier one, the place of that one."""
+def flag_columns(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> list[ColumnFlags]:
+    """The flags of each column. `duplicates` maps a column that repeats an earlier one to that one."""
     groupings, flags = [c.grouping for c in columns], [dict(c.useless) for c in columns]
     varied = [index for index, column in enumerate(columns) if not column.useless]
     tried = [index for index in varied if index not in duplicates]
@@ -76,7 +78,7 @@ def verdicts(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> list
                 flags[index]["chance"] = _chance_reason(groupings[index], len(tried))
             elif reason := columns[index].leak or sign:
                 flags[index]["leak"] = f"{reason} Check that it is known before the outcome."
-    return [Verdict(*verdict) for verdict in zip(flags, p_values.tolist(), strict=True)]
+    return [ColumnFlags(*verdict) for verdict in zip(flags, p_values.tolist(), strict=True)]
 
 
 def _chance_reason(grouping: Grouping, tried: int) -> str:

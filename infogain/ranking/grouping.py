@@ -9,11 +9,12 @@ import numpy as np
 
 from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
+from infogain.data.sums import GroupTable, ValueSums
 from infogain.information.measures import TIE
 from infogain.ranking import cuts as cutting
 from infogain.ranking import significance
 from infogain.ranking.chance import expected_gain, search_premium
-from infogain.ranking.tallies import Sample, Sums, Tally
+from infogain.ranking.tallies import Sample
 from infogain.splits import Split, threshold_between
 from infogain.wording import label_text
 
@@ -25,15 +26,16 @@ _BEYOND_DOUBT = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one.
+    """An attribute's groups of rows, with their gain.
 
-    `cuts` were chosen by looking at the target. `chance` is the mean gain on a shuffled target, and `p_value`
-    how often that reaches `gain`; both allow for the choice of cuts.
+    A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one. `cuts`
+    were chosen by looking at the target. `chance` is the mean gain on a shuffled target, and `p_value` how
+    often that reaches `gain`; both allow for the choice of cuts.
     """
 
     field: Field
     sample: Sample
-    sums: Sums
+    sums: GroupTable
     codes: tuple[int, ...] = ()
     ranges: tuple[Condition, ...] = ()
     cuts: tuple[float, ...] = ()
@@ -62,13 +64,13 @@ class Grouping:
         return [condition.label() for condition in self.ranges]
 
 
-def has_few_values(tally: Tally) -> bool:
-    """Few enough, and repeated enough, to be taken as words would be: flags, ratings and codes."""
+def has_few_values(tally: ValueSums) -> bool:
+    """Whether a number has so few values, so often repeated, that each can be a group: flags and ratings."""
     count = len(tally.values)
     return count <= FEW_VALUES and count**2 <= 2 * tally.known_rows.sum() and not tally.distinct
 
 
-def grouped(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Grouping:
+def grouped(tally: ValueSums, sample: Sample, numeric: Numeric = "intervals") -> Grouping:
     field = tally.field
     if field.kind == "category":
         codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
@@ -80,18 +82,18 @@ def grouped(tally: Tally, sample: Sample, numeric: Numeric = "intervals") -> Gro
     return _at_threshold(tally, sample) if numeric == "threshold" else _in_intervals(tally, sample)
 
 
-def _with_blanks(ranges: list[Condition], tally: Tally) -> tuple[Condition, ...]:
+def _with_blanks(ranges: list[Condition], tally: ValueSums) -> tuple[Condition, ...]:
     return (*ranges, Condition.missing(tally.field)) if tally.has_blanks else tuple(ranges)
 
 
-def _threshold(tally: Tally, cut: int) -> float:
+def _threshold(tally: ValueSums, cut: int) -> float:
     if tally.distinct:
         return float(tally.values[cut - 1])
     return threshold_between(float(tally.values[cut - 1]), float(tally.values[cut]), tally.field.kind)
 
 
-def _at_threshold(tally: Tally, sample: Sample) -> Grouping:
-    """Blanks take a side, as in the tree."""
+def _at_threshold(tally: ValueSums, sample: Sample) -> Grouping:
+    """Two groups, at the best threshold. Blanks join one side, as in a tree."""
     (cut, blanks_left), size = cutting.best_threshold(tally, sample), len(tally.values)
     cuts = (_threshold(tally, cut),) if cut < size else ()
     blank_side = int(not blanks_left) if tally.has_blanks else UNSEEN
@@ -104,8 +106,8 @@ def _at_threshold(tally: Tally, sample: Sample) -> Grouping:
     return replace(found, p_value=min(2 * found.p_value, 1)) if tally.has_blanks else found
 
 
-def _in_intervals(tally: Tally, sample: Sample) -> Grouping:
-    """Blanks are a group of their own."""
+def _in_intervals(tally: ValueSums, sample: Sample) -> Grouping:
+    """The intervals that the MDL rule finds. Blanks are a group of their own."""
     rows_through, fewest = tally.known_rows.cumsum(), cutting.fewest_rows(sample)
     first, end = rows_through.searchsorted([fewest, rows_through[-1] - fewest + 1])
 
@@ -124,7 +126,7 @@ def _in_intervals(tally: Tally, sample: Sample) -> Grouping:
 
 
 def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Grouping:
-    """With its gain and its luck. `boundaries` count the rows to the left of each cut that was tried."""
+    """The grouping with its gain, chance and p-value. `boundaries` count the rows left of each cut tried."""
     sample, sums, cuts = grouping.sample, grouping.sums, len(grouping.cuts)
     if len(sums.rows) < 2:
         return grouping

@@ -14,9 +14,10 @@ _NEARLY_ALL = 0.9
 
 
 def why_identifier(field: Field, values: np.ndarray, rows: int, estimate: int = 0) -> str:
-    """Empty where the rising `values`, in `rows` filled rows, do more. Distinct measurements do.
+    """Why a column is an identifier, or empty if it is none. Distinct measurements are none.
 
-    Values that were binned come with an `estimate` of their number.
+    `values` are its distinct values, rising, in `rows` filled rows. Binned ones come with an `estimate` of
+    their number.
     """
     distinct = estimate or len(values)
     if rows < 8 or distinct < _NEARLY_ALL * rows or field.part:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from infogain.data.sums import ValueSums
 from infogain.ranking.grouping import Grouping
-from infogain.ranking.tallies import Sample, Tally
+from infogain.ranking.tallies import Sample
 
 _COPY = 0.9
 _NEARLY_ALL = 0.98
@@ -16,13 +17,13 @@ def _whole(sample: Sample) -> str:
 
 
 def _share(grouping: Grouping) -> float:
-    """Of what chance leaves to be explained."""
+    """The share of the target's impurity that the column explains, both taken beyond chance."""
     most = grouping.sample.impurity
     return grouping.adjusted_gain / max(most - grouping.chance, 1e-9 * most)
 
 
-def own_sign(tally: Tally, grouping: Grouping) -> str:
-    """What gives a column away, whatever the other columns are like; empty if nothing does."""
+def own_sign(tally: ValueSums, grouping: Grouping) -> str:
+    """Why the column looks like a leak, judged without the other columns; empty if it does not."""
     if reason := _by_blanks(tally, grouping.sample):
         return reason
     if _share(grouping) >= _NEARLY_ALL:
@@ -30,7 +31,7 @@ def own_sign(tally: Tally, grouping: Grouping) -> str:
     return _copies_amounts(tally, grouping) if grouping.sample.is_numeric else _copies_classes(grouping)
 
 
-def _by_blanks(tally: Tally, sample: Sample) -> str:
+def _by_blanks(tally: ValueSums, sample: Sample) -> str:
     if not tally.has_blanks:
         return ""
     sums = tally.runs(np.array([0, len(tally.values)]))
@@ -43,7 +44,7 @@ def _by_blanks(tally: Tally, sample: Sample) -> str:
 
 
 def _copies_classes(grouping: Grouping) -> str:
-    """A value for each class, and perhaps one for "unknown"."""
+    """A reason, if the column has a value for each class (and perhaps one for "unknown") that matches it."""
     table = grouping.table[:, grouping.sample.total > 0]
     classes = table.shape[1]
     if not grouping.by_value or len(table) > classes + 1 or len(set(table.argmax(axis=0))) < classes:
@@ -55,8 +56,8 @@ def _copies_classes(grouping: Grouping) -> str:
     return ""
 
 
-def _copies_amounts(tally: Tally, grouping: Grouping) -> str:
-    """Intervals blur a copy of a long-tailed target, so this reads the values one by one."""
+def _copies_amounts(tally: ValueSums, grouping: Grouping) -> str:
+    """A reason, if the column equals the target or has its order. It reads values, as intervals blur."""
     sample = grouping.sample
     if tally.field.kind != "number" or _share(grouping) < 0.1:
         return ""

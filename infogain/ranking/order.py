@@ -11,9 +11,9 @@ from infogain.errors import require_choice
 from infogain.information import measures
 from infogain.progress import Progress, require_progress
 from infogain.ranking.duplicates import find_duplicates
-from infogain.ranking.flags import Examined, examined, verdicts
+from infogain.ranking.flags import Examined, examined, flag_columns
 from infogain.ranking.grouping import Grouping, Numeric
-from infogain.ranking.rows import sample_of, tally_of
+from infogain.ranking.rows import sample_of
 
 _MEASURES = ["gain", "share", "gain_ratio", "gini_gain", "chance", "adjusted_gain"]
 _COLUMNS = ["attribute", "type", "groups", *_MEASURES, "warnings", "reasons", "p_value"]
@@ -27,11 +27,31 @@ class Ranked(NamedTuple):
 
 
 def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | None = None) -> pd.DataFrame:
-    """A row per attribute, ordered by `adjusted_gain`: its `gain` less the `chance` part.
+    """Rank the attributes by how much each tells about the target, beyond what luck would.
 
-    Gains are bits, or for a numeric target the variance removed. Numbers are cut into "intervals" by the MDL
-    rule, or at their best single "threshold". `warnings` holds a tuple of flags, and `reasons` a sentence for
-    each. `p_value` is how often any of so many useless columns would do as well.
+    Parameters
+    ----------
+    data : Dataset
+        The rows, their target and their attributes.
+    numeric : {"intervals", "threshold"}, default "intervals"
+        Whether numbers are cut into intervals by the MDL rule, or at their best single threshold.
+    progress : callable, optional
+        Called with the share done, from 0 to 1.
+
+    Returns
+    -------
+    DataFrame
+        A row per attribute, ordered by `adjusted_gain`, which is `gain` less its `chance` part. Gains are
+        bits, or for a numeric target the variance removed. `warnings` holds a tuple of flags, and `reasons`
+        a sentence for each. `p_value` is how often any of so many useless columns would do as well.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> data = ig.Dataset.from_table(ig.read_table("data/german_credit.csv"), "class")
+    >>> best = ig.rank(data).iloc[0]
+    >>> print(best["attribute"], round(best["gain"], 3))
+    checking_status 0.095
     """
     require_dataset(data)
     require_choice("numeric", numeric, get_args(Numeric))
@@ -41,10 +61,10 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
 
 def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None) -> Ranked:
     sample, columns = sample_of(data), []
-    for index in range(len(data.columns)):
-        columns.append(examined(tally_of(data, index), sample, numeric))
+    for index in range(len(data.attributes)):
+        columns.append(examined(data.backend.sums_by_value(index), sample, numeric))
         if progress:
-            progress(len(columns) / len(data.columns))
+            progress(len(columns) / len(data.attributes))
     varied = [index for index, column in enumerate(columns) if not column.useless]
     groupings = {column.grouping.field.name: column.grouping for column in columns}
     return Ranked(ranking_of(columns, find_duplicates(data, varied)), groupings)
@@ -53,7 +73,7 @@ def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | N
 def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd.DataFrame:
     """What `rank` returns. `duplicates` gives, for each column that repeats an earlier one, that one."""
     rows = []
-    for (grouping, *_), (flags, p_value) in zip(columns, verdicts(columns, duplicates), strict=True):
+    for (grouping, *_), (flags, p_value) in zip(columns, flag_columns(columns, duplicates), strict=True):
         about = grouping.field.name, grouping.field.kind, len(grouping.table)
         rows.append((*about, *_measures(grouping), tuple(flags), tuple(flags.values()), p_value))
     ranking = pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys([*_MEASURES, "p_value"], float))
@@ -80,5 +100,5 @@ def ordered_by(ranking: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 
 def trusted(ranking: pd.DataFrame) -> pd.DataFrame:
-    """The attributes that carry no warning and gain something."""
+    """The attributes that have no warning and a gain above zero."""
     return ranking[(ranking["warnings"].map(len) == 0) & (ranking["gain"] > 0)]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from infogain.data.conditions import Condition
+from infogain.data.sums import GroupTable
 from infogain.ranking.grouping import Grouping
-from infogain.ranking.tallies import ENOUGH_ROWS, Sample, Sums
+from infogain.ranking.tallies import ENOUGH_ROWS, Sample
 from infogain.wording import counted
 
 MAX_GROUPS = 20
@@ -14,13 +15,13 @@ MAX_GROUPS = 20
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """`levels` are the groups' rates of one class, or their means, and `overall` that of all the rows.
+    """An attribute's groups as charts show them. `levels` are their rates or means, `overall` that of all.
 
     Where there is one more group than `conditions`, the last pools many small labels.
     """
 
     sample: Sample
-    sums: Sums
+    sums: GroupTable
     labels: tuple[str, ...]
     conditions: tuple[Condition, ...]
     levels: np.ndarray
@@ -47,12 +48,12 @@ class Outline:
 
 
 def levels_of(table: np.ndarray, sample: Sample, estimate: int) -> np.ndarray:
-    """`estimate` is the index of a class, or 0 for the mean."""
+    """Each group's rate of the class at index `estimate`, or (with 0) its mean amount."""
     return sample.objective.estimates(table)[..., estimate]
 
 
 def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outline:
-    """Numbers, dates and their parts stay in order, with neighbours merged. Labels go by their level."""
+    """At most `most` groups to show. Ordered values keep their order, and labels are sorted by level."""
     sample, sums = grouping.sample, grouping.sums
     if grouping.field.kind == "category":
         shown = _labels_shown(grouping, estimate, most)
@@ -75,7 +76,7 @@ def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outlin
 
 
 def _labels_shown(grouping: Grouping, estimate: int, most: int) -> list[int]:
-    """Of too many, the largest and those that add most to the gain."""
+    """The labels to show. Of too many, it keeps the largest and those that add most to the gain."""
     sample, table = grouping.sample, grouping.table
     shown, sizes = np.arange(len(table)), sample.objective.sizes(table)
     if len(table) > most:

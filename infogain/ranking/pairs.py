@@ -8,11 +8,13 @@ import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
+from infogain.data.sums import GroupTable
+from infogain.data.value_sums import group_table
 from infogain.progress import Progress
 from infogain.ranking.chance import expected_gain
-from infogain.ranking.rows import sample_of, sums_of
+from infogain.ranking.rows import sample_of
 from infogain.ranking.significance import FALSE_ALARMS, excess_p_value, p_value
-from infogain.ranking.tallies import Sample, Sums
+from infogain.ranking.tallies import Sample
 
 MAX_SCREENED = 60
 MAX_SHOWN = 15
@@ -54,7 +56,7 @@ class Pairs:
 
 
 def coarse_groups(column: Column, weights: np.ndarray | None = None) -> tuple[np.ndarray, int]:
-    """A few groups chosen without the target, since a column in an XOR shows nothing on its own."""
+    """Each row's group, and the number of groups. It ignores the target, as an XOR's columns show nothing."""
     rows = np.bincount(column.codes, weights, column.size + 1)
     if column.kind == "category" or np.count_nonzero(rows) <= TOP_LEVELS:
         group_of = np.minimum(np.argsort(np.argsort(-rows, kind="stable")), TOP_LEVELS)
@@ -70,20 +72,20 @@ def pair_gains(data: Dataset, best_first: list[str], progress: Progress | None =
     names = best_first[: int(np.clip(affordable, MAX_SHOWN, MAX_SCREENED))]
     groups = [coarse_groups(data.columns[data.index_of(name)], data.weights) for name in names]
 
-    def crossed(a: int, b: int) -> Sums:
+    def crossed(a: int, b: int) -> GroupTable:
         (codes_a, size_a), (codes_b, size_b) = groups[a], groups[b]
-        return sums_of(data, codes_a * size_b + codes_b, size_a * size_b)
+        return group_table(data.memory, codes_a * size_b + codes_b, size_a * size_b)
 
     return pairs_of(names, crossed, sample_of(data), progress)
 
 
 def pairs_of(
     names: Sequence[str],
-    crossed: Callable[[int, int], Sums],
+    crossed: Callable[[int, int], GroupTable],
     sample: Sample,
     progress: Progress | None = None,
 ) -> Pairs:
-    """`crossed` sums the rows by the groups of two columns at once; given one column twice, by its own."""
+    """Score every pair. `crossed` sums by two columns' groups; given one column twice, by its own."""
     size, pairs = len(names), list(combinations(range(len(names)), 2))
     gains, chances, clear = np.zeros((size, size)), np.zeros((size, size)), np.zeros((size, size), dtype=bool)
     for a in range(size):
@@ -115,5 +117,5 @@ def pairs_of(
 
 
 def _extra(together: np.ndarray | float, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Two columns cannot repeat more than the weaker one tells."""
+    """What two columns tell together beyond their sum. Their overlap is at most what the weaker one tells."""
     return np.maximum(together - first - second, -np.maximum(np.minimum(first, second), 0))

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from infogain.data.sums import GroupTable
 from infogain.ranking.chance import statistic_per_gain
-from infogain.ranking.tallies import Sample, Sums
+from infogain.ranking.tallies import Sample
 
 # The share of tables in which any useless column may pass for a real one.
 FALSE_ALARMS = 0.05
@@ -32,7 +33,7 @@ def excess_p_value(excess: float, expected: float, groups: int, sample: Sample) 
     return _chi_squared_tail(freedom, freedom + min(excess * scale, freedom * excess / expected))
 
 
-def p_value(sums: Sums, gain: float, expected: float, sample: Sample) -> float:
+def p_value(sums: GroupTable, gain: float, expected: float, sample: Sample) -> float:
     """How often these groups, held fixed, gain as much on a shuffled target."""
     plain = excess_p_value(gain - expected, expected, len(sums.rows), sample)
     if not sample.is_numeric or plain == 1:

@@ -1,4 +1,4 @@
-"""The one split search, over additive statistics, and the records that it returns."""
+"""The search for a node's best split, and the records that it returns."""
 
 from infogain.data.dataset import ALL, Rows, narrowed
 from infogain.splits.candidates import Candidate, assess

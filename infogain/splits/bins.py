@@ -1,4 +1,4 @@
-"""The exact shortcut for large nodes: tally rank bins, then scan only the bins that could still win."""
+"""An exact shortcut for large nodes: sum the rows in bins, then scan only the bins that could still win."""
 
 from typing import NamedTuple
 
@@ -16,13 +16,16 @@ _FIRST_STRETCH_BITS, _REFINING_BITS = 5, 3
 
 
 def bin_bits(rows: int, classes: int) -> int:
-    """So many rows are tallied in 2 ** this bins, of which the last holds the blanks."""
+    """The base-2 logarithm of the number of bins for so many rows. The last bin holds the blanks."""
     room = 16 - (classes - 1).bit_length()  # A bin and a class share one 16-bit key.
     return min(max((rows // _ROWS_PER_BIN).bit_length(), _FEWEST_BITS), _MOST_BITS, room)
 
 
 def _binned(data: Dataset, index: int, bits: int) -> Binned:
-    """A node with fewer rows merges bins by dropping bits, so the blanks' bin has empty ones before it."""
+    """Each row's bin and class as one key.
+
+    A node with fewer rows merges bins by dropping bits, so the blanks' bin has empty ones before it.
+    """
     column, filled = data.columns[index], (1 << bits) - (1 << bits - _FEWEST_BITS)
     # Narrow at the ends, where a few rows move a small side's impurity most.
     spacing = (1 - np.cos(np.linspace(0, np.pi, filled + 1))) / 2
@@ -62,7 +65,7 @@ class _Edges(NamedTuple):
 
 
 def _tallied(keys: list[np.ndarray], weights: np.ndarray | None, size: int) -> np.ndarray:
-    """A piece of the rows at a time, so that their weights stay in the processor's cache for every column."""
+    """The weight of each key, column by column. It works in chunks that stay in the processor's cache."""
     sums = np.zeros((len(keys), size))
     for first in range(0, len(keys[0]), _CACHED_ROWS):
         piece = slice(first, first + _CACHED_ROWS)

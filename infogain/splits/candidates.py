@@ -16,11 +16,11 @@ NO_BETTER_THAN_CHANCE = "no better than chance"
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Its tables have a row per branch: `counts` of the rows, `weights` as the fit saw them, and `totals`
-    under the rows' own weights alone.
+    """A split of a node, with its score and the sums behind it.
 
-    `score` is what candidates are compared by: the gain or the gain ratio, less any `allowance` for luck.
-    `barred` says why one may not win, and `tied` marks those that score as well as the winner.
+    The tables have a row per branch: `counts` of the rows, `weights` as the fit saw them, and `totals`
+    under the rows' own weights alone. `score` is the gain or the gain ratio, less any `allowance` for luck.
+    `barred` says why it may not win, and `tied` marks those that score as well as the winner.
     """
 
     split: Split
@@ -41,7 +41,7 @@ class Candidate:
 
 
 def assess(scope: Scope, split: Split) -> Candidate:
-    """Tally a split at a node."""
+    """Count a split's branches at a node, and score it."""
     data, objective, size = scope.data, scope.objective, split.n_branches
     branches = split.route(data.columns[split.index].cells[scope.rows])
     counts = objective.tally(scope.y, scope.repeats, branches, size)
@@ -86,7 +86,7 @@ def in_order(scope: Scope, found: list[Candidate]) -> tuple[Candidate, ...]:
 
 
 def _with_ratio_bars(scope: Scope, found: list[Candidate]) -> list[Candidate]:
-    """A lopsided split has a tiny denominator, so gain ratio would reward slicing off a few rows."""
+    """Bar the splits that gain ratio overrates: those of little gain, or that slice off a few rows."""
     gains = [candidate.gain for candidate in found if not candidate.barred]
     fewest = max(3, min(25, scope.n_rows / (10 * scope.objective.width)))
     top, average = max(gains, default=0), sum(gains) / max(len(gains), 1)

@@ -42,13 +42,13 @@ def allowed_for_levels(levels: int, freedom: int, passing: float = PASSING_SHARE
 
 
 def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) -> float:
-    """Neighbouring cuts part nearly the same rows, so many of them count as only a few independent tries."""
+    """The statistic that luck reaches among so many cuts. Neighbours count as less than a try each."""
     independent = min(1 + math.log(cuts) * (1 + math.log(cuts) / 2), cuts)
     return allowed_for_levels(2, freedom, _each_of(independent, passing))
 
 
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
-    """A threshold is judged by its own `totals`; a category by all of its levels, however halved."""
+    """The allowance for luck in a split. A category is judged by all its levels, a threshold by its sides."""
     data, column = scope.data, scope.data.columns[split.index]
     present, places = present_codes(column, scope.rows)
     table = data.tally(places, len(present), scope.rows) if column.kind == "category" else totals
@@ -59,7 +59,7 @@ def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
 def luck_in(
     objective: Objective, split: Split, table: np.ndarray, values: int, rows: float, rivals: int
 ) -> Luck:
-    """For a column with so many `values` in so many effective `rows`, as one of `rivals` columns."""
+    """The allowance for a column of so many `values` in so many effective `rows`, one of `rivals` columns."""
     freedom, passing = objective.freedom(table.sum(axis=0)), _each_of(rivals, PASSING_SHARE)
     statistic = objective.chi_squared(table, rows)
     if split.field.kind == "category":

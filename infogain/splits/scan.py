@@ -36,7 +36,7 @@ def joined(parts: list[Cuts]) -> Cuts:
 def score(
     scope: Scope, slot: np.ndarray, code: np.ndarray, left: np.ndarray, left_rows: np.ndarray, blanks: Blanks
 ) -> Cuts:
-    """Give each cut's blanks the side that gains more; the right one on a tie."""
+    """The gain of each cut, with blanks on the side that gains more; on the right in a tie."""
     gain = scope.gains(left, left_rows)
     if not blanks.rows.any():
         return Cuts(slot, code, gain, np.zeros(len(gain), dtype=bool))

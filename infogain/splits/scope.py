@@ -19,7 +19,7 @@ class Binned(NamedTuple):
 
 
 class Scratch:
-    """What the searches of one fit work out about a Dataset and share. It goes when the fit is done."""
+    """A cache shared by the searches of one fit, and dropped when the fit is done."""
 
     def __init__(self) -> None:
         self.bins: dict[int, Binned] = {}
@@ -29,10 +29,11 @@ class Scratch:
 
 
 class Scope:
-    """One node's problem. `weights` has an entry for every row of `data`; None takes the rows' own.
+    """The rows, weights and rules for searching one node.
 
-    `objective` is the one in which results are reported. The search compares cuts in `local`, the same
-    objective on the node's own scale, so that one tolerance tells ties at every node.
+    `weights` has an entry for every row of `data`; None takes the rows' own. Results are reported in
+    `objective`. Cuts are compared in `local`, the same objective on the node's own scale, so that one
+    tolerance tells ties at every node.
     """
 
     def __init__(
@@ -69,7 +70,7 @@ class Scope:
         self.total, self.mass = float(self.local.sizes(self.totals)), float(self.local.mass(self.totals))
 
     def mass_of(self, vectors: np.ndarray) -> np.ndarray:
-        """`local.mass`. Without weights class counts are whole, and a table is faster than a logarithm."""
+        """Each vector's impurity times its weight. Whole counts use a lookup, for speed."""
         too_little_use = len(self.data.columns) == 1  # The table itself takes a logarithm per row.
         if self.weights is not None or self.local.measure not in ("entropy", "gain_ratio") or too_little_use:
             return self.local.mass(vectors)
@@ -96,7 +97,7 @@ class Scope:
         return rows.astype(np.int64, copy=False), table.astype(float, copy=False)
 
     def tally_levels(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
-        """`tally` by a column's codes. Rounds of boosting change the weights, and not the rows of a level."""
+        """`tally` by a column's codes. The root's counts of rows are cached between rounds of boosting."""
         known = self.scratch.level_rows if isinstance(self.rows, slice) else {}
         if column in known:
             return known[column], self.local.tally(

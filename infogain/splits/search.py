@@ -51,7 +51,7 @@ def best_split(scope: Scope) -> tuple[Candidate | None, int]:
 
 
 def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None) -> list[_Offer]:
-    """In column order. With `to_beat`, a column that cannot reach it and win may understate its gain."""
+    """Each column's best gain. With `to_beat`, one that cannot reach it and win may understate its own."""
     offers, numbers = [], []
     for index in indices:
         column = scope.data.columns[index]

@@ -13,7 +13,7 @@ _CLOCK_UNITS = (DAY, 3_600e6, 60e6, 1e6, 1e3, 1.0)  # A day down to a microsecon
 
 @dataclass(frozen=True)
 class Split:
-    """`index` is the column's place in the schema."""
+    """A condition for each branch, on the attribute at `index` in the schema."""
 
     index: int
     conditions: tuple[Condition, ...]

@@ -4,8 +4,8 @@ import pytest
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 import infogain as ig
-from infogain.data import folds as module
-from infogain.data.folds import _drawn, folds
+from infogain.data.folds import folds
+from infogain.data.sampling import _MAX_EXPANDED, _drawn
 from tests.tables import messy_frame
 
 
@@ -16,7 +16,7 @@ def customers(seed=0):
 
 
 def test_rows_hash_alike_in_stretches_and_all_at_once(monkeypatch):
-    monkeypatch.setattr("infogain.data.dataset._HASHED_ROWS", 7)
+    monkeypatch.setattr("infogain.data.rows._HASHED_ROWS", 7)
     frame = pd.DataFrame({"x": np.arange(100) / 3, "word": ["a", None, "b", "c"] * 25, "y": [0, 1] * 50})
     _, held_out = ig.hold_out(ig.Dataset.from_frame(frame, "y"))
     whole = pd.util.hash_pandas_object(held_out.source, index=False).to_numpy()
@@ -71,7 +71,7 @@ def test_a_numeric_target_is_held_out_evenly_over_its_range():
 
 
 def test_huge_counts_are_parted_without_being_written_out():
-    frame = pd.DataFrame({"x": [1, 2], "y": ["a", "b"], "n": [10**12, 4 * module._MAX_WRITTEN_OUT]})
+    frame = pd.DataFrame({"x": [1, 2], "y": ["a", "b"], "n": [10**12, 4 * _MAX_EXPANDED]})
     data = ig.Dataset.from_frame(frame, "y", count="n")
     train, test = ig.hold_out(data)
     assert list(train.class_counts + test.class_counts) == list(frame["n"])

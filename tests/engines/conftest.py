@@ -35,17 +35,21 @@ def spark():
     yield from _started(servers.spark)
 
 
-def _each(*names):
-    """One worker takes all of a server's tests, so that it starts once."""
-    return [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in names]
+def marks(name):
+    """One worker takes all of a server's tests, so that it starts once. Only DuckDB is in the quick tier."""
+    return [pytest.mark.xdist_group(name), *([] if name == "duck" else [pytest.mark.slow])]
 
 
-@pytest.fixture(params=_each("duck", "postgres", "spark"))
+def each(*names):
+    return [pytest.param(name, marks=marks(name)) for name in names]
+
+
+@pytest.fixture(params=each("duck", "postgres", "spark"))
 def server(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=_each("duck", "postgres", "spark", "mysql"))
+@pytest.fixture(params=each("duck", "postgres", "spark", "mysql"))
 def database(request):
     return request.getfixturevalue(request.param)
 
@@ -53,5 +57,5 @@ def database(request):
 @pytest.fixture
 def small_samples(monkeypatch):
     """So that a table of a few thousand rows is sampled as a large one is."""
-    for module in ("table", "scoring", "listing"):
+    for module in ("table", "scoring"):
         monkeypatch.setattr(f"infogain.engines.{module}.SAMPLE_ROWS", 400)

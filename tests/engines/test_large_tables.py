@@ -112,9 +112,9 @@ def test_hold_outs_are_seeded_and_keep_to_time_and_to_groups(duck):
     assert sizes[0] == sizes[1] != sizes[2]
 
     def values(part, name):
-        return part.rows.engine.fetch(f"SELECT {part.rows.table.column(name).sql} FROM ({part.rows.sql})")[
-            0
-        ].to_numpy()
+        return part.backend.rows.engine.fetch(
+            f"SELECT {part.backend.rows.table.column(name).sql} FROM ({part.backend.rows.sql})"
+        )[0].to_numpy()
 
     for parting in {"latest": "joined"}, {"group": "shop"}:
         train, test = ig.hold_out(data, **parting)

@@ -74,6 +74,7 @@ def test_a_bad_role_gets_a_sentence(duck, options, said):
         ig.Dataset.from_table(connected(duck, frame), **options)
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("postgres")
 def test_postgres_own_types_in_a_view(postgres):
     postgres.run("CREATE TYPE mood AS ENUM ('sad', 'glad'); CREATE DOMAIN age AS INTEGER")
@@ -91,6 +92,7 @@ def test_postgres_own_types_in_a_view(postgres):
     assert ig.rank(ig.Dataset.from_table(table, "y")).set_index("attribute").loc["t", "gain"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("spark")
 def test_sparks_own_types(spark):
     rows = "VALUES ('Yes', INTERVAL '1 02:00:00.5' DAY TO SECOND), ('yes', INTERVAL '-3' HOUR) AS t(a, b)"

@@ -8,6 +8,7 @@ import pytest
 import infogain as ig
 from infogain.progress import pulsing
 from tests.engines.agreement import connected
+from tests.engines.conftest import each
 from tests.engines.servers import PASSWORD, closed_port
 
 on_postgres, on_duck = pytest.mark.xdist_group("postgres"), pytest.mark.xdist_group("duck")
@@ -38,9 +39,7 @@ def test_a_query_must_be_one_select(duck, query):
     assert "must be one SELECT" in refusal(duck.source, query=query)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param("duck", marks=on_duck), pytest.param("postgres", marks=on_postgres)]
-)
+@pytest.mark.parametrize("name", each("duck", "postgres"))
 def test_the_transaction_is_read_only_and_a_change_between_passes_is_noticed(request, name):
     server = request.getfixturevalue(name)
     server.run("CREATE SEQUENCE counter")
@@ -72,6 +71,7 @@ def test_a_query_stops_when_the_user_moves_on(server):
     assert table.engine.one_row(["COUNT(*)"], table.rows) == [200]
 
 
+@pytest.mark.slow
 @on_postgres
 def test_a_refused_connection_gets_a_sentence_without_the_password(postgres):
     closed = f"postgresql://me:{PASSWORD}@127.0.0.1:{closed_port()}/shop"
@@ -84,6 +84,7 @@ def test_a_refused_connection_gets_a_sentence_without_the_password(postgres):
     assert PASSWORD not in "".join(said)
 
 
+@pytest.mark.slow
 @on_postgres
 def test_the_usual_variables_and_the_password_file_work(postgres, monkeypatch, tmp_path):
     assert PASSWORD not in repr(vars(connected(postgres, FRAME)))
@@ -100,6 +101,7 @@ def test_the_usual_variables_and_the_password_file_work(postgres, monkeypatch, t
     assert ig.connect("postgresql:///postgres", table="public.rows").n_rows == 200
 
 
+@pytest.mark.slow
 @on_postgres
 def test_a_dropped_connection_gets_a_sentence_and_the_next_query_runs(postgres):
     table = connected(postgres, FRAME)

@@ -24,6 +24,7 @@ def test_a_saved_file_is_compared_with_a_sample_and_refitted_in_the_engine(launc
     assert visitor.click("Refit with the same choices").go("tree").headline.startswith("A tree of 4 leaves")
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("postgres")
 def test_it_holds_nothing_of_the_connection(launch, postgres):  # noqa: F811
     postgres.load("subscribers", customers(600))

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.data.sums import TableVectors, ValueSums
 from infogain.ranking import order
 from infogain.ranking.flags import examined
 from infogain.ranking.order import ranking_of
 from infogain.ranking.pairs import MAX_SHOWN, pair_gains
-from infogain.ranking.tallies import Sample, TableVectors, Tally
+from infogain.ranking.tallies import Sample
 from tests.tables import credit, dataset, messy_frame, sample_frame, tennis
 
 WEKA = {
@@ -146,6 +147,6 @@ def test_sums_by_value_are_all_that_the_ranking_needs(target_type):
         cells = np.where(column.codes < column.size, column.cells, np.inf)
         values, groups, rows = np.unique(cells, return_inverse=True, return_counts=True)
         known = values[values < np.inf].astype(column.cells.dtype)
-        tally = Tally(column.field, known, TableVectors(data.tally(groups, len(values))), rows)
+        tally = ValueSums(column.field, known, TableVectors(data.tally(groups, len(values))), rows)
         columns.append(examined(tally, sample))
     pd.testing.assert_frame_equal(ranking_of(columns, {}), ig.rank(data))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial, singledispatch
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
+from infogain.data.backend import Pushdown
 from infogain.data.dataset import Dataset, Rows, narrowed
 from infogain.errors import InputError
 from infogain.models.model import NO_HISTORY
@@ -16,7 +17,7 @@ from infogain.splits import Candidate, Scope, Scratch, Split, all_candidates, as
 
 
 class Search(Protocol):
-    """All that growth and steering ask about one node."""
+    """The split search at one node, over single rows or over an engine's sums."""
 
     def best(self) -> tuple[Candidate | None, int]:
         """The winner, and the number of candidates."""
@@ -54,9 +55,10 @@ class _RowSearch:
 
 
 class Training:
-    """What a tree was grown from. `weights` is a call, so that a boosted learner need not store its own.
+    """The rows and settings that a tree grows from.
 
-    Growth reads rows only through its methods, so that a subclass can answer from an engine's sums.
+    `weights` is a function, so that a boosted learner need not store its own. Growth reads rows only through
+    these methods, so that a subclass can answer from an engine's sums.
     """
 
     def __init__(
@@ -78,12 +80,12 @@ class Training:
         return node.rows(self.data)
 
     def dealt(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
-        """Gives those of `rows` that take a branch."""
+        """A function that gives those of `rows` that take a branch of the split."""
         branches = split.route(self.data.columns[split.index].cells[rows])
         return lambda branch: narrowed(rows, branches == branch)
 
     def has_one_amount(self, node: Node, rows: Rows) -> bool:
-        """Rounded sums cannot tell a tiny variance from none, so this looks at the rows."""
+        """Whether all the node's rows have the same amount, which rounded sums cannot tell."""
         return not np.ptp(self.data.y[rows])
 
     def search(
@@ -110,15 +112,17 @@ class Training:
         return _RowSearch(scope)
 
     def candidates(self, node: Node, max_branches: float = np.inf) -> tuple[Candidate, ...]:
-        """Worked out when first asked for, since most steps are never looked at."""
+        """Each attribute's best split of the node, found on demand since most steps are never shown."""
         if (node, max_branches) not in self._candidates:
             search = self.search(node, self.rows_at(node), self.row_weights(), max_branches)
             self._candidates[node, max_branches] = search.candidates()
         return self._candidates[node, max_branches]
 
 
-@singledispatch
 def training_of(data: Dataset, settings: TreeSettings) -> Training:
+    """What a tree with these settings grows from: single rows, or an engine's sums."""
+    if isinstance(data.backend, Pushdown):
+        return data.backend.training(data, settings)
     is_balanced = settings.balanced and not data.schema.is_numeric
     return Training(data, settings, partial(data.start_weights, True) if is_balanced else None)
 

@@ -1,0 +1,150 @@
+"""The `Backend` for rows in memory. Its methods are documented in data/backend.py."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from infogain.data import encoding, sampling
+from infogain.data.columns import Column
+from infogain.data.conditions import Condition, route
+from infogain.data.fields import Field
+from infogain.data.notation import Notation
+from infogain.data.rows import MemoryRows, sums_of_rows
+from infogain.data.sampling import FoldBy
+from infogain.data.schema import Schema, with_text_names
+from infogain.data.sums import GroupKey, GroupSums, ModelOutput, TopRows, ValueSums, combinations
+from infogain.data.value_sums import sums_by_value
+from infogain.errors import InputError
+from infogain.wording import quoted
+
+
+class MemoryBackend(MemoryRows):
+    engine = ""
+    coarse: tuple[Field, ...] = ()
+
+    def varies(self) -> bool:
+        return bool(self.y.min() < self.y.max())
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(self.row_hashes().tobytes())
+        digest.update(
+            repr((self.schema.target, [(column.name, column.kind) for column in self.columns])).encode()
+        )
+        if self.weights is not None:
+            digest.update(self.weights.tobytes())
+        if self.schema.is_numeric:
+            digest.update(b"number")
+        return digest.hexdigest()
+
+    def sums_by(self, keys: Sequence[GroupKey]) -> GroupSums:
+        cells, groups = combinations([self._values_of(key) for key in keys])
+        factors = [self.repeats]
+        if self.weights is not None and self.repeats is None:
+            factors += [self.weights, self.weights**2]
+        moments = [self.objective.tally(self.y, factor, groups, len(cells)) for factor in factors]
+        return GroupSums(self.objective, cells, np.stack(moments, axis=1, dtype=float))
+
+    def _values_of(self, key: GroupKey) -> np.ndarray:
+        if isinstance(key, str):
+            return self.columns[self.schema.index_of(key)].cells
+        if isinstance(key, ModelOutput):
+            return key.of_columns(self.columns, len(self))
+        return route(key, self._values_of(key[0].attribute))
+
+    def sums_by_value(self, index: int) -> ValueSums:
+        return sums_by_value(self, index)
+
+    def where(self, conditions: Sequence[Condition], unused: Sequence[Column] = ()) -> Self | None:
+        cells = {column.name: column.cells for column in (*self.columns, *unused)}
+        passes = np.ones(len(self), dtype=bool)
+        for condition in conditions:
+            passes &= condition.holds(cells[condition.attribute])
+        return self.take(np.flatnonzero(passes)) if passes.any() else None
+
+    def unused_columns(
+        self, names: Sequence[str], in_parts: Collection[str], notations: Mapping[str, Notation]
+    ) -> list[Column]:
+        return list(encoding.encode_attributes(self.source.take(self.positions), names, notations, in_parts))
+
+    def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
+        return sampling.train_test_split(self, share, seed, fold_by)
+
+    def folds(self, count: int, fold_by: FoldBy | None) -> Iterator[tuple[Self, Self]]:
+        return sampling.folds(self, count, fold_by)
+
+    def sample(self, keep_rare: bool = False) -> Self:
+        return self
+
+    def table_rows_by(self, output: ModelOutput) -> tuple[np.ndarray, np.ndarray]:
+        rows = self.rows_per_line()
+        return self.output_per_line(output)[rows > 0], rows[rows > 0]
+
+    def top_rows(
+        self,
+        score: ModelOutput,
+        cutoff: float = -np.inf,
+        node: tuple[ModelOutput, int] | None = None,
+        most: int | None = None,
+    ) -> TopRows:
+        scores = self.output_per_line(score)
+        passes = (scores >= cutoff) & (self.rows_per_line() > 0)
+        if node:
+            passes &= self.output_per_line(node[0]) == node[1]
+        chosen = np.flatnonzero(passes)
+        chosen = chosen[np.argsort(-scores[chosen], kind="stable")][:most]
+        return TopRows(self.source.take(chosen), scores[chosen], chosen)
+
+    def rows_per_line(self) -> np.ndarray:
+        """How many rows each line of the whole table stands for."""
+        if self.schema.count:
+            return encoding.encode_weights(self.source[self.schema.count], are_counts=True)
+        return np.ones(len(self.source), dtype=np.int64)
+
+    def output_per_line(self, output: ModelOutput) -> np.ndarray:
+        """A model's output for each line of the whole table that stands for any row."""
+        known = self._values_of(output)
+        values, is_other = np.zeros(len(self.source), dtype=known.dtype), self.rows_per_line() > 0
+        values[self.positions], is_other[self.positions] = known, False
+        if is_other.any():
+            values[is_other] = output.of_frame(self.source.take(np.flatnonzero(is_other)))
+        return values
+
+
+def encode_frame(
+    frame: pd.DataFrame, notations: Mapping[str, Notation], choices: encoding.ColumnChoices
+) -> MemoryBackend:
+    """Encode the rows of a frame that have a target and a weight."""
+    source = with_text_names(frame)
+    target, names, in_parts, weighted_by = choices.roles_in(source)
+    target_type, count = choices.target_type, choices.count_column
+    has_target = kept = encoding.has_target(source[target], target_type)
+    if not kept.any():
+        raise InputError(f"No row has a value for the target {quoted(target)}.")
+    weights = None
+    if weighted_by is not None:
+        weights = encoding.encode_weights(source[weighted_by], are_counts=count is not None)
+        kept = has_target & (weights > 0)
+        weights = weights[kept]
+        if not kept.any():
+            raise InputError(f"{quoted(weighted_by)} is zero or blank in every row that has a target.")
+    positions = np.flatnonzero(kept)
+    rows = source if kept.all() else source.take(positions)
+
+    outcome, y = encoding.encode_target(rows[target], target_type, notations.get(target))
+    columns = tuple(encoding.encode_attributes(rows, names, notations, in_parts))
+    centre = float(np.median(y)) if target_type == "number" else 0.0
+    fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
+    schema = Schema(outcome, fields, tuple(source.columns), centre, **{weighing: weighted_by})
+    return MemoryBackend(
+        schema=schema,
+        y=y,
+        columns=columns,
+        source=source,
+        positions=positions,
+        weights=weights,
+        rows_left_out=(int((~has_target).sum()), int((has_target & ~kept).sum())),
+        **sums_of_rows(schema.objective(), y, weights),
+    )

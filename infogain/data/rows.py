@@ -1,0 +1,121 @@
+"""Rows in memory, as arrays; and the summary that rows have wherever they are kept."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.columns import Column
+from infogain.data.schema import Schema
+from infogain.information.objectives import Objective
+from infogain.progress import checkpoint
+
+Rows = np.ndarray | slice
+ALL = slice(None)  # Indexing with it copies nothing.
+_HASHED_ROWS, _HASHED_CELLS = 50_000, 2_000_000
+
+
+def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
+    """Those of `rows` at which the mask `chosen` is true."""
+    places = np.flatnonzero(chosen)
+    return places if isinstance(rows, slice) else rows.take(places)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RowSummary:
+    """The fields that every `Backend` has, which documents them."""
+
+    schema: Schema
+    counts: np.ndarray
+    totals: np.ndarray
+    rows_left_out: tuple[int, int] = (0, 0)
+
+    @property
+    def objective(self) -> Objective:
+        return self.schema.objective()
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.objective.sizes(self.counts))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class MemoryRows(RowSummary):
+    """`y` holds amounts or class indices, and `positions` the rows' places in the table `source`.
+
+    Integer `weights` say how many rows each stands for. A sample knows how many rows it was `drawn_from`.
+    """
+
+    y: np.ndarray
+    columns: tuple[Column, ...]
+    source: pd.DataFrame
+    positions: np.ndarray
+    weights: np.ndarray | None = None
+    drawn_from: int = 0
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def repeats(self) -> np.ndarray | None:
+        """How many rows each stands for, where a count column says so."""
+        return self.weights if self.weights is not None and self.weights.dtype.kind == "i" else None
+
+    def row_hashes(self) -> np.ndarray:
+        """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
+        cells = self.source.drop(columns=self.schema.weighted_by or [])
+        try:
+            return _hashes(cells, self.positions)
+        except (TypeError, ValueError, OverflowError, NotImplementedError):  # Lists, in a column not in use.
+            return _hashes(cells.astype(object).map(ascii), self.positions)
+
+    def effective_rows(self, rows: Rows = ALL) -> float:
+        """Kish's effective sample size: that of an unweighted sample which would be as precise."""
+        if self.weights is None:
+            return len(self.y[rows])
+        if self.repeats is not None:
+            return float(self.repeats[rows].sum())
+        relative = self.weights[rows] / self.weights[rows].max()
+        return float(relative.sum() ** 2 / (relative @ relative))
+
+    def take(self, rows: np.ndarray, repeats: np.ndarray | None = None) -> Self:
+        """Some of the rows, with new `repeats` if given. Codes stay, so models carry over between parts."""
+        y, columns = self.y[rows], tuple(column.take(rows) for column in self.columns)
+        weights = self.weights[rows] if repeats is None and self.weights is not None else repeats
+        sums = sums_of_rows(self.objective, y, weights)
+        return replace(self, y=y, columns=columns, positions=self.positions[rows], weights=weights, **sums)
+
+    def keep(self, attributes: Iterable[str]) -> Self:
+        return self.with_columns(self.columns[self.schema.index_of(name)] for name in attributes)
+
+    def with_columns(self, columns: Iterable[Column]) -> Self:
+        kept = tuple(columns)
+        return replace(self, columns=kept, schema=replace(self.schema, fields=tuple(c.field for c in kept)))
+
+    def tally(self, groups: np.ndarray, size: int, rows: Rows = ALL) -> np.ndarray:
+        """The table of `size` groups under the rows' own weights. Each of `rows` has one of `groups`."""
+        weights = None if self.weights is None else self.weights[rows]
+        return self.objective.tally(self.y[rows], weights, groups, size)
+
+
+def _hashes(cells: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
+    """A hash of each of `rows`. It works in chunks to save memory, unless a hash needs its whole column."""
+    if any(
+        isinstance(kind, pd.CategoricalDtype) or pd.api.types.is_object_dtype(kind) for kind in cells.dtypes
+    ):
+        return pd.util.hash_pandas_object(cells, index=False).to_numpy()[rows]
+    hashes, size = np.empty(len(rows), np.uint64), min(_HASHED_ROWS, _HASHED_CELLS // cells.shape[1] + 1)
+    for start in range(0, len(rows), size):
+        checkpoint()
+        stretch = slice(start, start + size)
+        hashes[stretch] = pd.util.hash_pandas_object(cells.take(rows[stretch]), index=False)
+    return hashes
+
+
+def sums_of_rows(objective: Objective, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
+    """The `counts` and `totals` of some rows, as keywords."""
+    totals = objective.total(y, weights)
+    are_rows = weights is None or weights.dtype.kind == "i"
+    return {"counts": totals if are_rows else objective.total(y, None), "totals": totals}

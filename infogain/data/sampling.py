@@ -1,0 +1,151 @@
+"""Split rows in memory for training and testing: at random, by time or by group, whatever their order."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from infogain.data.columns import encode
+from infogain.data.kinds import kind_of
+from infogain.data.rows import MemoryRows
+from infogain.errors import InputError
+from infogain.wording import quoted
+
+R = TypeVar("R", bound=MemoryRows)
+
+SEED = 0
+_MAX_EXPANDED = 5_000_000  # Up to here counted rows are assigned one by one; beyond, by binomial draws.
+_AMOUNT_STRATA = 10
+
+
+class FoldBy(NamedTuple):
+    """Test on the latest rows by `column`, or on whole groups of it, and not on random rows."""
+
+    by: Literal["latest", "group"]
+    column: str
+
+
+def train_test_split(data: R, share: float, seed: int, fold_by: FoldBy | None) -> tuple[R, R]:
+    """The training rows and the held-out rows."""
+    if fold_by:
+        blocks, (edge,) = _blocks(data, fold_by, seed, np.array([1 - share]))
+        return _split(data, blocks >= edge)
+    if data.repeats is not None and data.n_rows > _MAX_EXPANDED:
+        return _split(data, np.random.default_rng(seed).binomial(data.repeats, share))
+    return _split(data, _stratified(data, share, seed))
+
+
+def folds(data: R, count: int, fold_by: FoldBy | None) -> Iterator[tuple[R, R]]:
+    """The training and test rows of each fold. By time, each tests on rows later than it trains on."""
+    if fold_by and fold_by.by == "latest":
+        blocks, edges = _blocks(data, fold_by, SEED, 0.5 + np.arange(count) / (2 * count))
+        spans = zip(edges, [*edges[1:], np.inf], strict=True)
+        masks = ((blocks < first, (blocks >= first) & (blocks < last)) for first, last in spans)
+        return ((data.take(np.flatnonzero(train)), data.take(np.flatnonzero(test))) for train, test in masks)
+    if fold_by:
+        blocks, edges = _blocks(data, fold_by, SEED, np.arange(1, count) / count)
+        fold = np.searchsorted(edges, blocks, side="right")
+        return (_split(data, fold == number) for number in range(len(edges) + 1))
+    if data.repeats is not None and data.n_rows > _MAX_EXPANDED:
+        dealt = np.random.default_rng(SEED).multinomial(data.repeats, np.full(count, 1 / count))
+        return (_split(data, held) for held in dealt.T)
+    rows, strata = _expanded(data)
+    count = min(count, int(np.bincount(strata).max()))
+    if count < 2:
+        raise InputError("Cross-validation needs a class with at least two rows.")
+    fold = _stratified_folds(strata, count)
+    return (_split(data, np.bincount(rows[fold == number], minlength=len(data))) for number in range(count))
+
+
+def _expanded(data: MemoryRows) -> tuple[np.ndarray, np.ndarray]:
+    """Each row as often as it counts, in an order that its cells alone decide; and each one's stratum."""
+    rows = np.argsort(data.row_hashes(), kind="stable")
+    if data.repeats is not None:
+        rows = np.repeat(rows, data.repeats[rows])
+    y = data.y[rows]
+    if not data.schema.is_numeric:
+        return rows, y
+    strata = int(np.clip(len(y) // 20, 1, _AMOUNT_STRATA))
+    return rows, np.searchsorted(np.quantile(y, np.arange(1, strata) / strata), y)
+
+
+def _apportioned(sizes: np.ndarray, total: int, random: np.random.RandomState) -> np.ndarray:
+    """Whole shares of `total`, by largest remainder. Lots are drawn among equal remainders."""
+    exact = sizes / sizes.sum() * total
+    shares = np.floor(exact).astype(int)
+    remainders = exact - shares
+    for remainder in np.unique(remainders)[::-1]:
+        if (spare := total - shares.sum()) > 0:
+            equals = np.flatnonzero(remainders == remainder)
+            shares[random.choice(equals, min(len(equals), spare), replace=False)] += 1
+    return shares
+
+
+def _drawn(strata: np.ndarray, size: int, seed: int) -> np.ndarray:
+    """The places that scikit-learn's stratified `train_test_split` holds out. Released links rely on them.
+
+    Calling it would cost a cold server a second of imports, and tie every link to its version.
+    """
+    random, sizes = np.random.RandomState(seed), np.unique(strata, return_counts=True)[1]
+    kept = _apportioned(sizes, len(strata) - size, random)
+    _apportioned(sizes - kept, size, random)  # It has no choice left, but may use up random numbers.
+    members = np.split(np.argsort(strata, kind="stable"), sizes.cumsum()[:-1])
+    return np.concatenate([random.permutation(own)[first:] for own, first in zip(members, kept, strict=True)])
+
+
+def _stratified(data: MemoryRows, share: float, seed: int) -> np.ndarray:
+    """How often each row is held out. A class with a single row stays in training."""
+    rows, strata = _expanded(data)
+    has_two = np.bincount(strata) > 1
+    rows, strata, classes = rows[has_two[strata]], strata[has_two[strata]], int(has_two.sum())
+    if not classes:
+        raise InputError("No class has two rows, so none can be held out.")
+    size = int(np.clip(round(share * len(rows)), classes, len(rows) - classes))
+    return np.bincount(rows[_drawn(strata, size, seed)], minlength=len(data))
+
+
+def _stratified_folds(strata: np.ndarray, count: int) -> np.ndarray:
+    """Each row's fold, with every stratum spread evenly over the folds.
+
+    The folds are those of scikit-learn's StratifiedKFold, which would warn of a class rarer than the folds.
+    """
+    fold, random, dealt = np.empty(len(strata), dtype=int), np.random.RandomState(SEED), 0
+    for stratum in pd.unique(strata):
+        members = np.flatnonzero(strata == stratum)
+        fold[members] = random.permutation(np.sort((dealt + np.arange(len(members))) % count))
+        dealt += len(members)
+    return fold
+
+
+def _blocks(
+    data: MemoryRows, fold_by: FoldBy, seed: int, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's place in time or among the shuffled groups, and the places that cut off about `shares`.
+
+    A row with no date comes first, so it always trains. A row with no group is a group of its own.
+    """
+    values = data.source[fold_by.column].take(data.positions)
+    if fold_by.by == "latest":
+        column = encode(fold_by.column, values, "date" if kind_of(values) == "category" else None)
+        blocks = np.where(column.codes < column.size, column.codes, column.codes.min())
+    else:
+        column = encode(fold_by.column, values, "category")
+        blocks, blank = column.codes.astype(np.intp), column.codes == column.size
+        if blank.any():
+            blocks[blank] += np.unique(data.row_hashes()[blank], return_inverse=True)[1]
+        blocks = np.random.default_rng(seed).permutation(blocks.max() + 1)[blocks]
+    if column.size < 2:
+        needs = "later ones" if fold_by.by == "latest" else "whole groups"
+        has = "only one value" if column.size else "no value"
+        raise InputError(f"{quoted(fold_by.column)} has {has} in these rows, so no {needs} can be held out.")
+    before = np.bincount(blocks, data.repeats).cumsum()[:-1] / data.n_rows
+    return blocks, np.unique([np.abs(before - share).argmin() + 1 for share in shares])
+
+
+def _split(data: R, held: np.ndarray) -> tuple[R, R]:
+    """The training and test rows. `held` marks rows, or says how many of each row's repeats are held out."""
+    if data.repeats is None or held.dtype == bool:
+        return data.take(np.flatnonzero(held == 0)), data.take(np.flatnonzero(held))
+    train, test = (data.take(np.flatnonzero(part), part[part > 0]) for part in (data.repeats - held, held))
+    return train, test
