@@ -202,6 +202,6 @@ def test_a_models_outputs_group_count_and_order_the_rows(data):
     top, listed = backend.top_rows(score, cutoff), scored[scored["score"] >= cutoff]
     assert sorted(top.frame["line"]) == listed["line"].tolist()
     assert_close(top.scores, listed["score"].sort_values(ascending=False))
-    assert (
-        backend.top_rows(score, rule=(rule, 2), most=5).frame["line"].map(scored["node"]).tolist() == [2] * 5
-    )
+    leaf = tree.leaves()[1].id
+    some = backend.top_rows(score, node=(node, leaf), most=5)
+    assert some.frame["line"].map(scored["node"]).tolist() == [leaf] * 5

@@ -72,11 +72,11 @@ def test_segments_steering_and_stages_equal_those_in_memory(usual):
     assert_close(segments(tree, there, 1).held.table, segments(twin, here, 1).held.table)
 
 
-@pytest.mark.parametrize("parting", [{"latest": "when"}, {"group": "calls"}], ids=["latest", "group"])
-def test_the_latest_rows_and_whole_groups_are_those_held_out_in_memory(usual, parting):
+@pytest.mark.parametrize("by", [{"latest": "when"}, {"group": "calls"}], ids=["latest", "group"])
+def test_the_latest_rows_and_whole_groups_are_those_held_out_in_memory(usual, by):
     table, frame = usual
     there, here = ig.Dataset.from_table(table, "y", []), ig.Dataset.from_frame(frame, "y", [])
-    for ours, theirs in zip(ig.hold_out(there, **parting), ig.hold_out(here, **parting), strict=True):
+    for ours, theirs in zip(ig.hold_out(there, **by), ig.hold_out(here, **by), strict=True):
         assert ours.counts.tolist() == theirs.counts.tolist()
         assert ours.fold_by == theirs.fold_by
 

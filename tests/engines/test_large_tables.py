@@ -8,6 +8,7 @@ import infogain as ig
 from infogain.data.folds import folds
 from infogain.engines.attributes import POOLED, estimated_distinct
 from infogain.engines.engine import Engine
+from tests.data.sweeps import sweep
 from tests.engines.agreement import connected, customers
 
 pytestmark = [pytest.mark.xdist_group("duck"), pytest.mark.usefixtures("small_samples")]
@@ -32,7 +33,7 @@ def fetched(monkeypatch):
     return lines
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", sweep(SHAPES, 2))
 def test_bins_lose_little_and_every_count_is_that_of_its_rule(duck, shape):
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": SHAPES[shape](random)})
@@ -116,14 +117,14 @@ def test_hold_outs_are_seeded_and_keep_to_time_and_to_groups(duck):
             f"SELECT {part.backend.rows.table.column(name).sql} FROM ({part.backend.rows.sql})"
         )[0].to_numpy()
 
-    for parting in {"latest": "joined"}, {"group": "shop"}:
-        train, test = ig.hold_out(data, **parting)
+    for by in {"latest": "joined"}, {"group": "shop"}:
+        train, test = ig.hold_out(data, **by)
         assert (train.n_rows + test.n_rows, test.n_rows) == (
             data.n_rows,
             pytest.approx(data.n_rows / 4, rel=0.07),
         )
-        earlier, later = (values(part, *parting.values()) for part in (train, test))
-        assert earlier.max() < later.min() if "latest" in parting else not set(earlier) & set(later)
+        earlier, later = (values(part, *by.values()) for part in (train, test))
+        assert earlier.max() < later.min() if "latest" in by else not set(earlier) & set(later)
 
 
 def test_counted_rows_are_dealt_as_single_ones_would_be(duck):

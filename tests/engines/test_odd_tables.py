@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from tests.data.sweeps import sweep
 from tests.engines.agreement import (
     assert_same_data,
     assert_same_ranking,
@@ -41,7 +42,7 @@ TABLES = {
 
 
 @on_duck
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", sweep(TABLES, 8))
 def test_an_odd_table_gives_the_answers_of_memory(duck, name):
     frame, options = pd.DataFrame(TABLES[name][0]), TABLES[name][1]
     there = ig.Dataset.from_table(connected(duck, frame), "y", **options)

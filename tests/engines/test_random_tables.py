@@ -6,6 +6,7 @@ import pytest
 import infogain as ig
 from infogain.data.folds import folded_by, folds
 from infogain.evaluation.stages import best_size
+from tests.data.sweeps import sweep
 from tests.engines.agreement import (
     assert_same_data,
     assert_same_ranking,
@@ -19,7 +20,7 @@ from tests.engines.agreement import (
 pytestmark = pytest.mark.xdist_group("duck")
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", sweep(range(12), 2))
 def test_any_settings_give_the_tree_that_grows_in_memory(duck, seed):
     random = np.random.default_rng(seed)
 
@@ -47,10 +48,10 @@ def test_any_settings_give_the_tree_that_grows_in_memory(duck, seed):
     assert_same_scores(ig.evaluate(tree, there), ig.evaluate(twin, here))
 
 
-@pytest.mark.parametrize("parting", [{"latest": "stamp"}, {"latest": "calls"}, {"group": "calls"}])
-def test_folds_by_time_and_group_are_those_in_memory(duck, parting):
+@pytest.mark.parametrize("by", sweep([{"latest": "stamp"}, {"group": "calls"}, {"latest": "calls"}], 2))
+def test_folds_by_time_and_group_are_those_in_memory(duck, by):
     frame = table_of(1)
-    there, here = (folded_by(data, **parting) for data in both(connected(duck, frame), frame, count="n"))
+    there, here = (folded_by(data, **by) for data in both(connected(duck, frame), frame, count="n"))
     for ours, theirs in zip(folds(there), folds(here), strict=True):
         assert [part.counts.tolist() for part in ours] == [part.counts.tolist() for part in theirs]
 

@@ -5,6 +5,7 @@ import pytest
 import infogain as ig
 from infogain.evaluation.comparison import cross_validate, drift, fold_table, recommend
 from infogain.evaluation.stages import best_size, staged_accuracy, staged_skill
+from tests.data.sweeps import sweep
 from tests.tables import credit, dataset, messy_frame, sample_frame
 
 
@@ -35,7 +36,7 @@ def test_staged_scores_equal_those_of_each_smaller_tree(classes):
         assert staged_accuracy(tree, held) == pytest.approx([scores.accuracy for scores in each])
 
 
-@pytest.mark.parametrize("target_type", ["category", "number"])
+@pytest.mark.parametrize("target_type", sweep(["category", "number"], 1))
 def test_pruning_finds_the_one_true_split_under_noise(target_type):
     random = np.random.default_rng(0)
     x, noise = random.random((2, 600))

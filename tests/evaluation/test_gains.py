@@ -7,6 +7,7 @@ from infogain.evaluation.gains import Ranked
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.segments import FAILS, HOLDS, segments
 from infogain.evaluation.sums import Sums
+from tests.data.sweeps import sweep
 from tests.tables import dataset
 
 
@@ -23,7 +24,7 @@ def drawn(random, rows, kind="events"):
     return Ranked.of(scores, y, weights, 100.0 if kind == "amounts" else 0.0)
 
 
-@pytest.mark.parametrize("kind", ["events", "ties", "weights", "amounts"])
+@pytest.mark.parametrize("kind", sweep(["events", "ties", "weights", "amounts"], 1))
 def test_the_gains_band_covers_the_truth_19_times_in_20(kind):
     random, shares = np.random.default_rng(0), np.array([0.1, 0.3, 0.6])
     truth = drawn(random, 200_000, kind).captured(shares)

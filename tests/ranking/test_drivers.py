@@ -31,6 +31,7 @@ def noise(random, rows=500):
     return pd.DataFrame({f"x{i}": kinds[i % 4]() for i in range(20)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target_type", ["category", "number"])
 def test_noise_seldom_passes_for_a_driver(target_type):
     random = np.random.default_rng(0)

@@ -12,6 +12,7 @@ import infogain as ig
 from infogain.splits import Scope, all_candidates, best_split, bins, search, threshold_between
 from infogain.splits import scope as scope_module
 from infogain.splits.scan import MAX_SLOTS, sort_keys
+from tests.data.sweeps import sweep
 from tests.tables import dataset, messy_frame
 
 
@@ -57,7 +58,7 @@ def naive_gain(series, y, weights, criterion, multiway, min_rows):
     return max(gains, default=None)
 
 
-@pytest.mark.parametrize("seed", range(72))
+@pytest.mark.parametrize("seed", sweep(range(72), 12))
 def test_search_agrees_with_trying_everything(seed, monkeypatch):
     random = np.random.default_rng(seed)
     binned = seed % 2
@@ -83,7 +84,7 @@ def test_search_agrees_with_trying_everything(seed, monkeypatch):
     assert (winner.split, calculations) == (candidates[0].split, len(expected))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", sweep(range(24), 6))
 def test_bins_find_the_very_split_that_a_full_scan_finds(seed, monkeypatch):
     random = np.random.default_rng(seed)
     data = ig.Dataset.from_frame(messy_frame(seed, rows=20_000, classes=[2, 2, 3, 40][seed % 4]), "y")
@@ -161,7 +162,7 @@ def test_columns_rank_values_that_differ_only_in_their_last_bits(seed):
     )
 
 
-@pytest.mark.parametrize("width", [2048, 2049, 5000])
+@pytest.mark.parametrize("width", sweep([2049, 2048, 5000], 1))
 def test_the_last_of_very_many_number_columns_can_win(width):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, width))).add_prefix("x")
     last = frame.columns[-1]
