@@ -17,7 +17,7 @@ from infogain.data.memory import MemoryBackend
 from infogain.data.notation import Notation
 from infogain.data.sampling import FoldBy
 from infogain.data.schema import Schema
-from infogain.data.sums import GroupKey, GroupSums, ModelOutput, TopRows, ValueSums
+from infogain.data.sums import AtNode, GroupKey, GroupSums, ModelOutput, TopRows, ValueSums
 
 
 class Backend(Protocol):
@@ -92,13 +92,7 @@ class Backend(Protocol):
     def table_rows_by(self, output: ModelOutput) -> tuple[np.ndarray, np.ndarray]:
         """A model's outputs for the whole table, rows without a target too, and how many rows have each."""
 
-    def top_rows(
-        self,
-        score: ModelOutput,
-        cutoff: float = -np.inf,
-        node: tuple[ModelOutput, int] | None = None,
-        most: int | None = None,
-    ) -> TopRows:
+    def top_rows(self, score: ModelOutput, cutoff: float, node: AtNode | None, most: int | None) -> TopRows:
         """Up to `most` of the whole table's rows that reach `cutoff` and stop at `node`, best first."""
 
 

@@ -15,7 +15,7 @@ from infogain.data.notation import Notation
 from infogain.data.rows import MemoryRows, sums_of_rows
 from infogain.data.sampling import FoldBy
 from infogain.data.schema import Schema, with_text_names
-from infogain.data.sums import GroupKey, GroupSums, ModelOutput, TopRows, ValueSums, combinations
+from infogain.data.sums import AtNode, GroupKey, GroupSums, ModelOutput, TopRows, ValueSums, combinations
 from infogain.data.value_sums import sums_by_value
 from infogain.errors import InputError
 from infogain.wording import quoted
@@ -82,13 +82,7 @@ class MemoryBackend(MemoryRows):
         rows = self.rows_per_line()
         return self.output_per_line(output)[rows > 0], rows[rows > 0]
 
-    def top_rows(
-        self,
-        score: ModelOutput,
-        cutoff: float = -np.inf,
-        node: tuple[ModelOutput, int] | None = None,
-        most: int | None = None,
-    ) -> TopRows:
+    def top_rows(self, score: ModelOutput, cutoff: float, node: AtNode | None, most: int | None) -> TopRows:
         scores = self.output_per_line(score)
         passes = (scores >= cutoff) & (self.rows_per_line() > 0)
         if node:

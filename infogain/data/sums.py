@@ -33,6 +33,7 @@ class ModelOutput(Protocol):
 
 # An attribute's name groups by its cells. Conditions group by the place of the one met, or else UNSEEN.
 GroupKey = str | Sequence[Condition] | ModelOutput
+AtNode = tuple[ModelOutput, int]  # The rows for which a tree's output is this node's id.
 
 
 class TopRows(NamedTuple):

@@ -13,7 +13,7 @@ from infogain.data.date_parts import PARTS, repeating_parts
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import LARGEST, cells_as
 from infogain.data.sums import GroupSums
-from infogain.engines.counting import KeyResult, Selection, SqlKey, grouped
+from infogain.engines.counting import KeyResult, Selection, SqlKey, as_floats, grouped
 from infogain.engines.engine import TableChanged
 from infogain.engines.grid import BinEdges
 from infogain.engines.table import EngineColumn, SqlTable
@@ -36,7 +36,7 @@ class AttributePlan:
     def cells(self, values: pa.ChunkedArray) -> np.ndarray:
         """The cells for the key's values, as the engine returned them."""
         if self.field.part or self.key.grid:
-            cells = values.cast(pa.float64()).to_numpy()
+            cells = as_floats(values)
             if grid := self.key.grid:  # The last bin has no edge but the greatest value.
                 greatest = min(float(self.column.stats.greatest), LARGEST)
                 return np.where(cells == grid.top, max(greatest, grid.top), cells)

@@ -13,7 +13,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.notation import Notation
 from infogain.data.sampling import FoldBy
-from infogain.data.sums import GroupKey, GroupSums, ModelOutput, TableVectors, TopRows, ValueSums
+from infogain.data.sums import AtNode, GroupKey, GroupSums, ModelOutput, TableVectors, TopRows, ValueSums
 from infogain.engines import holdouts, scoring
 from infogain.engines.attributes import plan_attributes
 from infogain.engines.counting import Decoder, SqlKey, as_floats, crossed
@@ -112,13 +112,7 @@ class SqlBackend(SqlRows):
         found = engine.fetch(f"SELECT k, {engine.as_real('SUM(n)')} AS n FROM ({keyed}) AS s GROUP BY k")
         return decode(found["k"]), found["n"].to_numpy().astype(np.int64)
 
-    def top_rows(
-        self,
-        score: ModelOutput,
-        cutoff: float = -np.inf,
-        node: tuple[ModelOutput, int] | None = None,
-        most: int | None = None,
-    ) -> TopRows:
+    def top_rows(self, score: ModelOutput, cutoff: float, node: AtNode | None, most: int | None) -> TopRows:
         engine, name = self.rows.engine, scoring.score_column(score.model, score.estimate or 0)
         tests = [f"{name} >= {engine.real(cutoff)}" if np.isfinite(cutoff) else f"1 = {int(cutoff < 0)}"]
         tests += [f"rule_number = {node[0].model.rule_numbers()[node[1]]}"] if node else []

@@ -23,18 +23,25 @@ _MOST_GIVEN_UP = 0.01  # Of AUC or R². Folds with few events have errors so wid
 def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.ndarray:
     """Accuracy after 0, 1, 2 … steps or rounds. In an engine, rounds are followed on a sample."""
     if isinstance(model, Tree):
-        worth = 1 / np.where(data.totals > 0, data.totals, 1) if balanced else np.ones(len(data.totals))
-        nodes, said = np.arange(len(model.nodes)), model.node_classes
-        tables = tables_by_stage(data, model, range(len(model.steps) + 1))
-        return np.array([table[nodes, said] @ worth[said] for _, table in tables])[::-1] / (
-            data.totals @ worth
-        )
+        return _accuracy_by_step(model, data, balanced)
     data = data.to_memory(keep_rare=True)
     weights = data.start_weights(balanced) if balanced or data.weights is not None else None
     stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
     return np.array(
         [np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages]
     )
+
+
+def _accuracy_by_step(tree: Tree, data: Dataset, balanced: bool) -> np.ndarray:
+    """From the last step back. Undoing one changes the class of only the rows below its node."""
+    worth = 1 / np.where(data.totals > 0, data.totals, 1) if balanced else np.ones(len(data.totals))
+    table, said = sums_by_node(data, tree).totals * worth, tree.node_classes
+    hits = [table[np.arange(len(table)), said].sum()]
+    for step in reversed(tree.steps):
+        node, below = step.node.id, table[step.children].sum(axis=0)
+        hits.append(hits[-1] + below[said[node]] - table[step.children, said[step.children]].sum())
+        table[node] += below
+    return np.clip(np.array(hits[::-1]) / (data.totals @ worth), 0, 1)
 
 
 def sizes_to_try(steps: int) -> np.ndarray:

@@ -7,32 +7,21 @@ import pytest
 from tests.engines import servers
 
 
-def _started(start):
-    try:
-        with start() as server:
-            yield server
-    except servers.NotInstalled as absent:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{absent} is not installed.")
+def _server_fixture(start):
+    @pytest.fixture(scope="session", name=start.__name__)
+    def started():
+        try:
+            with start() as server:
+                yield server
+        except servers.NotInstalled as absent:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{absent} is not installed.")
+
+    return started
 
 
-@pytest.fixture(scope="session")
-def duck():
-    yield from _started(servers.duck)
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    yield from _started(servers.postgres)
-
-
-@pytest.fixture(scope="session")
-def mysql():
-    yield from _started(servers.mysql)
-
-
-@pytest.fixture(scope="session")
-def spark():
-    yield from _started(servers.spark)
+duck, postgres, mysql, spark = map(
+    _server_fixture, (servers.duck, servers.postgres, servers.mysql, servers.spark)
+)
 
 
 def marks(name):

@@ -199,9 +199,9 @@ def test_a_models_outputs_group_count_and_order_the_rows(data):
     )
 
     scored, cutoff = scored[scored["rows"] > 0], np.unique(scored["score"])[:2].mean()
-    top, listed = backend.top_rows(score, cutoff), scored[scored["score"] >= cutoff]
+    top, listed = backend.top_rows(score, cutoff, None, None), scored[scored["score"] >= cutoff]
     assert sorted(top.frame["line"]) == listed["line"].tolist()
     assert_close(top.scores, listed["score"].sort_values(ascending=False))
     leaf = tree.leaves()[1].id
-    some = backend.top_rows(score, node=(node, leaf), most=5)
+    some = backend.top_rows(score, -np.inf, (node, leaf), 5)
     assert some.frame["line"].map(scored["node"]).tolist() == [leaf] * 5

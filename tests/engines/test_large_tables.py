@@ -89,7 +89,7 @@ def test_rare_flags_that_a_sample_takes_for_twins_are_told_apart(duck):
     assert ["duplicate" in ranking.loc[name, "warnings"] for name in "abc"] == [False, False, True]
 
 
-@pytest.mark.parametrize("options", [{}, {"weight": "n"}, {"count": "n"}])
+@pytest.mark.parametrize("options", sweep([{"count": "n"}, {}, {"weight": "n"}], 1))
 def test_boosting_keeps_every_rare_event_and_the_true_rate(duck, options):
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": random.normal(size=ROWS).round(1), "n": random.integers(1, 4, ROWS)})

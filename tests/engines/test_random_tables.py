@@ -48,7 +48,7 @@ def test_any_settings_give_the_tree_that_grows_in_memory(duck, seed):
     assert_same_scores(ig.evaluate(tree, there), ig.evaluate(twin, here))
 
 
-@pytest.mark.parametrize("by", sweep([{"latest": "stamp"}, {"group": "calls"}, {"latest": "calls"}], 2))
+@pytest.mark.parametrize("by", sweep([{"latest": "stamp"}, {"group": "calls"}, {"latest": "calls"}], 1))
 def test_folds_by_time_and_group_are_those_in_memory(duck, by):
     frame = table_of(1)
     there, here = (folded_by(data, **by) for data in both(connected(duck, frame), frame, count="n"))

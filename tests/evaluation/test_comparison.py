@@ -59,6 +59,7 @@ def test_twelve_leaves_reach_84_percent_on_adult():
     assert ig.evaluate(small_tree(train), held).accuracy > 0.84
 
 
+@pytest.mark.slow
 def test_boosting_is_recommended_on_german_credit():
     verdict = compared(credit())
     assert (verdict.metric, verdict.chosen, verdict.means["baseline"]) == ("AUC", "boosting", 0.5)

@@ -110,7 +110,10 @@ def naive_intervals(x, y, classes):
     return [counts.tolist()]
 
 
-@pytest.mark.parametrize(("seed", "classes"), [(0, 2), (1, 2), (2, 3), (3, 4)])
+@pytest.mark.parametrize(
+    ("seed", "classes"),
+    [(0, 2), (2, 3), *(pytest.param(*case, marks=pytest.mark.slow) for case in [(1, 2), (3, 4)])],
+)
 def test_intervals_equal_a_naive_recursion_on_a_segment_with_blanks(seed, classes):
     random = np.random.default_rng(seed)
     x = random.normal(size=9000).round(2)
