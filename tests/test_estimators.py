@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import infogain as ig
 from infogain import estimators
+from infogain.models.gradient import validation
 from tests.tables import messy_frame, sample_frame
 
 FRAME = messy_frame(3, 150)
@@ -30,11 +31,19 @@ CALLS = {
 every_kind = pytest.mark.parametrize("kind", CALLS)
 
 
+@pytest.fixture
+def short_trials(monkeypatch):
+    """On tiny tables that can be fitted exactly, validation would go on for thousands of rounds."""
+    monkeypatch.setattr(validation, "MAX_ROUNDS", 150)
+
+
 def target_for(estimator):
     return AMOUNTS if is_regressor(estimator) else LABELS
 
 
 @every_kind
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_trials")
 def test_scikit_learns_own_checks_pass(kind):
     results = check_estimator(kind(), on_fail=None, on_skip=None)
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
@@ -43,6 +52,7 @@ def test_scikit_learns_own_checks_pass(kind):
 
 @every_kind
 @pytest.mark.parametrize("role", [None, "weight", "count"])
+@pytest.mark.usefixtures("short_trials")
 def test_it_is_the_librarys_model_on_text_dates_and_blanks(kind, role):
     assert X.isna().any().any()
     y, counts = target_for(kind()), np.arange(len(X)) % 3
@@ -116,6 +126,7 @@ def test_a_fitted_estimator_holds_no_rows():
 
 
 @pytest.mark.parametrize("seed", [1, 5])
+@pytest.mark.slow
 def test_rounding_does_not_choose_between_attributes_that_tie(seed):
     random = np.random.RandomState(seed)
     rows, y, counts = random.rand(15, 30), random.randint(0, 3, 15), random.randint(0, 5, 15)

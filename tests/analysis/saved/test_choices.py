@@ -61,19 +61,22 @@ def test_choices_come_back_equal():
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("content", "words"),
     [
-        {"adaboost_rounds": 10**9},
-        {"tree_criterion": "luck"},
-        {"hold_out_percent": -1},
-        {"bands": "2"},
-        {"types": {"a": "colour"}},
-        {"by_hand": {"made_on": "", "edits": [{"action": "split", "threshold": 1}]}},
-        {"from_the_future": 1},
-        [],
+        ({"adaboost_rounds": 10**9}, "value for “adaboost_rounds” that cannot be used"),
+        ({"tree_criterion": "luck"}, "value for “tree_criterion” that cannot be used"),
+        ({"hold_out_percent": -1}, "value for “hold_out_percent” that cannot be used"),
+        ({"bands": "2"}, "altered: Expected int, got str"),
+        ({"types": {"a": "colour"}}, "uses “colour”, which this release does not know"),
+        (
+            {"by_hand": {"made_on": "", "edits": [{"action": "split", "threshold": 1}]}},
+            "value for “by_hand” that cannot be used",
+        ),
+        ({"from_the_future": 1}, "uses “from_the_future”, which this release does not know"),
+        ([], "altered: Expected object, got array"),
     ],
     ids=str,
 )
-def test_a_value_that_no_control_gives_is_refused(content):
-    with pytest.raises(ig.InputError, match="saved"):
+def test_a_value_that_no_control_gives_is_refused(content, words):
+    with pytest.raises(ig.InputError, match=words):
         analysis_from_json(json.dumps(content))

@@ -91,6 +91,7 @@ def test_errors_equal_scikit_learns_and_alphas_are_half(classes, rate):
 
 
 @pytest.mark.parametrize(("seed", "rate"), [(0, 1), (1, 1), (2, 10)])
+@pytest.mark.slow
 def test_weights_follow_the_formula_over_thousands_of_rounds(seed, rate):
     data = ig.Dataset.from_frame(messy_frame(seed, rows=40, classes=2 + seed), "y", ["smooth", "group"])
     model = ig.boost(data, rounds=2500, learning_rate=rate)

@@ -33,6 +33,7 @@ def test_a_lesson_equals_a_naive_loop(seed):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_counts_equal_repeated_rows_in_any_order(kind):
     frame = frame_of(kind, 0, 120).assign(n=np.arange(120) % 4)
     repeated = frame.loc[frame.index.repeat(frame["n"])].drop(columns="n").sample(frac=1, random_state=0)
@@ -57,6 +58,7 @@ def test_a_huge_offset_changes_only_the_baseline():
 
 
 @pytest.mark.parametrize("is_number", [False, True])
+@pytest.mark.slow
 def test_pure_noise_stays_at_the_baseline(is_number):
     sizes = []
     for seed in range(8):
@@ -67,6 +69,7 @@ def test_pure_noise_stays_at_the_baseline(is_number):
     assert sizes.count(0) >= 7
 
 
+@pytest.mark.slow
 def test_identifiers_and_many_levels_of_noise_do_not_hurt():
     frame, random = sample_frame("adult.csv.gz")[:6000], np.random.default_rng(0)
     noisy = frame.assign(id=frame.index.astype(str), zip=random.integers(0, 1000, 6000).astype(str))

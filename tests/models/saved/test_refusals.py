@@ -138,18 +138,24 @@ def mutated(content, chance):
 @pytest.mark.parametrize(
     "kind", ["steered", "regression", "date parts", "adaboost", "gradient", "gradient pair"]
 )
+@pytest.mark.slow
 def test_any_mutation_is_refused_or_gives_a_model_that_works(kind):
     chance, content, frame = random.Random(kind), json.loads(file_bytes(fitted(kind))), rows()[:20]
     refused = 0
     for _ in range(120):
         try:
             model = load(mutated(content, chance))
-            cells = model.cells_of(frame)
-            assert np.isfinite(model.estimates(cells)).all()
-            assert len(model.predict(frame)) == len(model.reasons(cells, 0)) == 20
-            assert np.isfinite(model.importance()).all()
-            assert "SELECT" in model.to_sql("t", scores=True)
         except ig.InputError as refusal:
             assert str(refusal).endswith(".")  # noqa: PT017
             refused += 1
+            continue
+        if any(model.schema.fields[index].source not in frame for index in model.used):
+            with pytest.raises(ig.InputError, match="The table has no column named"):
+                model.predict(frame)
+            continue
+        cells = model.cells_of(frame)
+        assert np.isfinite(model.estimates(cells)).all()
+        assert len(model.predict(frame)) == len(model.reasons(cells, 0)) == 20
+        assert np.isfinite(model.importance()).all()
+        assert "SELECT" in model.to_sql("t", scores=True)
     assert 50 < refused < 120

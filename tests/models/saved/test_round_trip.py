@@ -167,10 +167,20 @@ def test_saving_again_keeps_a_link_and_the_permissions(tmp_path):
     assert (real.stat().st_mode & 0o777, real.read_bytes()) == (0o600, file_bytes(fitted("tree")))
 
 
-@pytest.mark.parametrize("path", [None, 3, "", "a\0b", "no such folder/m.json", "."])
-def test_a_bad_path_gets_a_sentence(path, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        (None, "Expected the path of a file"),
+        (3, "Expected the path of a file"),
+        ("", "is not the path of a file"),
+        ("a\0b", "is not the path of a file"),
+        ("no such folder/m.json", "cannot be {}: No such file"),
+        (".", "cannot be {}: Is a directory"),
+    ],
+)
+def test_a_bad_path_gets_a_sentence(path, words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for call in (fitted("tree").save, ig.load):
-        with pytest.raises(ig.InputError, match=r"path|cannot be"):
+    for call, done in (fitted("tree").save, "written"), (ig.load, "read"):
+        with pytest.raises(ig.InputError, match=words.format(done)):
             call(path)
     assert not list(tmp_path.iterdir())

@@ -19,6 +19,7 @@ def noise(kind, random, rows=400):
     "kind", ["2 values", "10 values", "many cuts", "3 levels", "20 levels", "150 levels"]
 )
 @pytest.mark.parametrize("target", ["even", "rare", "three classes", "amount"])
+@pytest.mark.slow
 def test_at_most_about_one_useless_column_in_five_passes_its_allowance(kind, target):
     random = np.random.default_rng(0)
     u = random.permutation(400) / 400

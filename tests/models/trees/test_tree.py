@@ -132,6 +132,7 @@ def test_splits_equal_scikit_learns(criterion, classes):
     assert ours.predict_proba(frame).to_numpy() == pytest.approx(peer.predict_proba(x))
 
 
+@pytest.mark.slow
 def test_depth_has_no_recursion_limit():
     tree = ig.grow_tree(dataset("ab" * 600, x=range(1200)))
     assert tree.depth > sys.getrecursionlimit()
