@@ -34,7 +34,7 @@ every_kind = pytest.mark.parametrize("kind", CALLS)
 @pytest.fixture
 def short_trials(monkeypatch):
     """On tiny tables that can be fitted exactly, validation would go on for thousands of rounds."""
-    monkeypatch.setattr(validation, "MAX_ROUNDS", 150)
+    monkeypatch.setattr(validation, "MAX_ROUNDS", 50)
 
 
 def target_for(estimator):

@@ -120,7 +120,8 @@ def test_every_option_that_names_a_column_follows_its_new_name(declared):
 @pytest.mark.parametrize("key", MODEL_KINDS)
 def test_every_kind_of_model_fits_saves_and_draws(key):
     kind = MODEL_KINDS[key]
-    model = kind.fit(DATA, Analysis().at(kind.settings_field))
+    analysis = read_link({"rounds": "5", "gradient_rounds": "5"}, Analysis())
+    model = kind.fit(DATA, analysis.at(kind.settings_field))
     loaded = ig.load(io.BytesIO(file_bytes(model)))
     assert MODEL_KINDS[loaded.kind].settings_field == kind.settings_field
     assert loaded.predict(DATA.frame()).tolist() == model.predict(DATA.frame()).tolist()
