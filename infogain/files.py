@@ -23,7 +23,7 @@ def path_of(name: object) -> Path:
 
 @contextmanager
 def replacing(name: FileName) -> Iterator[BinaryIO]:
-    """A file that takes the place of `name` only if the block ends well."""
+    """A new file to write to, which replaces `name` only if the block ends without an error."""
     path = path_of(name)
     try:
         if path.exists() and not path.is_file():  # A pipe or a device must stay what it is.

@@ -15,19 +15,19 @@ _CHECK: ContextVar[Callable[[float], None]] = ContextVar("check", default=lambda
 
 
 def checkpoint(ahead: float = 0) -> None:
-    """Called between a job's steps. `ahead` is the bytes that a large one will take. It may raise."""
+    """Let the caller stop the job here, by raising. `ahead` is the bytes that the next step will need."""
     _CHECK.get()(ahead)
 
 
 def checkpoint_for(arrays: int, size: int) -> None:
-    """Before a step that takes so many `arrays` of `size` floats. A small step is not worth a check."""
+    """Call `checkpoint` before a step that needs `arrays` arrays of `size` floats, unless it is small."""
     if (ahead := 8 * arrays * size) > _WORTH_A_CHECK:
         checkpoint(ahead)
 
 
 @contextmanager
 def checking(check: Callable[[float], None]) -> Iterator[None]:
-    """Has `check` called at every `checkpoint`."""
+    """Within this block, every `checkpoint` calls `check`."""
     token = _CHECK.set(check)
     try:
         yield
@@ -36,7 +36,7 @@ def checking(check: Callable[[float], None]) -> Iterator[None]:
 
 
 def checked(progress: Progress | None) -> Progress:
-    """A `progress` that is a checkpoint too."""
+    """A progress function that calls `checkpoint`, and then `progress`."""
 
     def tell(share: float) -> None:
         checkpoint()
@@ -47,13 +47,13 @@ def checked(progress: Progress | None) -> Progress:
 
 
 def pulse() -> None:
-    """Called again and again while waiting for an engine. It raises if the job has been abandoned."""
+    """Report the latest progress again while waiting for an engine, so that the caller can stop the job."""
     _PULSE.get()()
 
 
 @contextmanager
 def pulsing(progress: Progress | None) -> Iterator[Progress | None]:
-    """Gives a `progress` whose latest share is told again at every `pulse`."""
+    """A progress function whose latest share is reported again by each `pulse` within this block."""
     if progress is None:
         yield None
         return
@@ -77,7 +77,7 @@ def require_progress(progress: object) -> None:
 
 
 def part_of_progress(progress: Progress | None, done: int, parts: int) -> Progress | None:
-    """For the next of a job's equal `parts`, of which `done` are behind it."""
+    """The progress function for the next of a job's equal `parts`, after `done` of them."""
     if progress is None:
         return None
     progress(done / parts)

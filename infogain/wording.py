@@ -14,7 +14,7 @@ def number_text(value: float) -> str:
 
 
 def amount_text(value: float, scale: float = 0.0) -> str:
-    """An amount to read, in about three digits: of itself, or of a smaller `scale` of comparison."""
+    """An amount rounded to about three significant digits, or to those of `scale` if that is smaller."""
     size = min(abs(value), scale) or abs(value) or scale
     if not (math.isfinite(value) and 1e-6 < size < 1e15):
         return f"{value:.3g}"
@@ -52,11 +52,12 @@ def label_text(label: object) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[object], limit: int = 5, last: str = "and") -> str:
-    """'a, b and c', or 'a, b and 7 more' past the limit."""
+    """The items as "a, b and c", or as "a, b and 7 more" past the limit."""
     words = [str(item) for item in items[:limit]]
     if len(items) > limit:
         words.append(f"{len(items) - limit:,} more")
@@ -64,7 +65,10 @@ def listed(items: Sequence[object], limit: int = 5, last: str = "and") -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    """One line of at most `width` characters. Given room it keeps its end, where labels often differ."""
+    """The text on one line of at most `width` characters.
+
+    The cut is made in the middle if there is room, since labels often differ only at the end.
+    """
     line = " ".join(text.split())
     if len(line) <= width:
         return line
@@ -73,12 +77,12 @@ def shortened(text: str, width: int) -> str:
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
-    """`name`, numbered if the table has such a column already. SQL compares names without case."""
+    """`name`, with a number added if it is `taken`. Case is ignored, as it is in SQL."""
     lowered = {other.lower() for other in taken}
     numbered = (f"{name}_{number}" if number > 1 else name for number in range(1, len(lowered) + 3))
     return next(choice for choice in numbered if choice.lower() not in lowered)
 
 
 def quoted(label: object) -> str:
-    """Users' text inside a plain sentence."""
+    """A user's label or name in curly quotes, shortened to fit in a sentence."""
     return f"“{shortened(label_text(label), 60)}”"

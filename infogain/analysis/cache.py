@@ -26,7 +26,7 @@ class _Entry:
     used_at: float = field(default_factory=time.monotonic)
 
 
-class _Shelf:
+class _Store:
     """The entries, least recently used first, and their size with each shared block counted once."""
 
     def __init__(self) -> None:
@@ -50,27 +50,28 @@ class _Shelf:
 
 
 class Cache:
-    """Drops the results used longest ago. Threads that ask for the same thing at once compute it once."""
+    """A least-recently-used cache, limited in bytes. Threads that ask for one result compute it once."""
 
     def __init__(self, max_bytes: float = 2e9) -> None:
         self.max_bytes = max_bytes
         self._owner: Hashable = None
         self._guard: Guard = nullcontext
-        self._shelf = _Shelf()
+        self._store = _Store()
         self._under_way: set[_Key] = set()
         self._changed = threading.Condition()
 
     @property
     def size(self) -> int:
-        return self._shelf.size
+        return self._store.size
 
     def private(self, owner: Hashable, guard: Guard = nullcontext) -> "Cache":
-        """A part of the same store whose results only `owner` gets. Each is computed inside `guard()`."""
+        """A view of this cache whose results only `owner` gets. Each is computed inside `guard()`."""
         part = copy.copy(self)
         part._owner, part._guard = owner, guard
         return part
 
     def get(self, kind: str, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """The stored result for `kind` and `key`, computed first if there is none."""
         place = self._owner, kind, key
         if entry := self._found(place):
             return entry.result
@@ -93,28 +94,31 @@ class Cache:
 
     def _found(self, place: _Key) -> _Entry | None:
         with self._changed:
-            if entry := self._shelf.entries.get(place):
-                self._shelf.entries.move_to_end(place)
+            if entry := self._store.entries.get(place):
+                self._store.entries.move_to_end(place)
                 entry.used_at = time.monotonic()
             return entry
 
     def _keep(self, place: _Key, entry: _Entry) -> None:
         with self._changed:
-            self._shelf.add(place, entry)
+            self._store.add(place, entry)
             if entry.small_bytes + sum(entry.blocks.values()) > self.max_bytes:
-                self._shelf.remove(place)
+                self._store.remove(place)
             self.shrink(self.max_bytes)
 
     def shrink(self, max_bytes: float, used_before: float = math.inf) -> bool:
-        """Drop results last `used_before` a monotonic time, until `max_bytes` are left. True if any went."""
+        """Drop the least recently used results until `max_bytes` are left, and return whether any went.
+
+        Results used since the monotonic time `used_before` are kept.
+        """
         with self._changed:
-            entries, count = self._shelf.entries, len(self._shelf.entries)
+            entries, count = self._store.entries, len(self._store.entries)
             while entries and self.size > max_bytes and next(iter(entries.values())).used_at < used_before:
-                self._shelf.remove(next(iter(entries)))
+                self._store.remove(next(iter(entries)))
             return len(entries) < count
 
     def forget(self) -> None:
         """Drop all of this owner's results."""
         with self._changed:
-            for place in [place for place in self._shelf.entries if place[0] == self._owner]:
-                self._shelf.remove(place)
+            for place in [place for place in self._store.entries if place[0] == self._owner]:
+                self._store.remove(place)

@@ -13,7 +13,7 @@ _SAMPLED = 64
 
 
 def _block_bytes(thing: object) -> int | None:
-    """The size of something that need not be looked into; None for anything else."""
+    """The bytes in an array, a text or a long list of scalars. None for anything else."""
     if isinstance(thing, np.ndarray):
         labels = _block_bytes(thing.ravel()[:_SAMPLED].tolist()) if thing.dtype == object else None
         return thing.nbytes + (labels or 0) * thing.size // _SAMPLED

@@ -11,7 +11,7 @@ from infogain.wording import number_text, quoted
 
 
 def typed_number(typed: str, mark: str, low: float = -math.inf, high: float = math.inf) -> tuple[float, bool]:
-    """The number, and whether it took the file's decimal `mark` to settle it, as for 1,250."""
+    """The typed number, and whether it was ambiguous (as 1,250 is) and so read by the decimal `mark`."""
     found = find_numbers(pa.array([typed.strip()], pa.string()), np.zeros(1, dtype=bool))
     readings = [float(found.values(each)[0]) for each in (mark, "." if mark == "," else ",")]
     if not math.isfinite(readings[0]) or found.bound.any() or found.unit:

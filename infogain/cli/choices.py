@@ -1,4 +1,4 @@
-"""Flags that overrule a saved file."""
+"""Open a saved file, and apply the flags that override its choices."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -19,8 +19,8 @@ def saved_at(path: Path) -> Saved:
         raise InputError(f"{path}: {problem}") from None
 
 
-def decided(given: Namespace) -> Saved:
-    """The model, with the class of interest and the cut-off that are to hold."""
+def saved_with_flags(given: Namespace) -> Saved:
+    """The saved model, with --event and --cutoff in place of its own where they are given."""
     saved = saved_at(given.model)
     index, cutoff = saved.event_index, saved.cutoff if given.cutoff is None else given.cutoff
     if given.event is not None:

@@ -1,4 +1,4 @@
-"""The commands that need no browser: their arguments, and how they end."""
+"""The commands that need no browser: their arguments, error messages and exit statuses."""
 
 import argparse
 import os
@@ -21,13 +21,13 @@ NAMES = {
 _REFUSED, _MISUSED, _SIGNALLED = 1, 2, 128
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         say(f"{message}. See {self.prog} --help.", "error")
         sys.exit(_MISUSED)
 
 
-def _reading(parser: argparse.ArgumentParser) -> None:
+def _add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("how to read FILE, where it would be misread")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--encoding", metavar="NAME", help="such as cp1252 or Japanese")
@@ -45,11 +45,11 @@ def _separator(text: str) -> str:
     return "\t" if text in ("tab", r"\t") else text
 
 
-def _model(parser: argparse.ArgumentParser) -> None:
+def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a file from the dashboard or model.save")
 
 
-def _decision(parser: argparse.ArgumentParser) -> None:
+def _add_decision_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--event", metavar="CLASS", help="the class of interest, in place of the saved one")
     parser.add_argument(
         "--cutoff",
@@ -59,19 +59,19 @@ def _decision(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _score(parser: argparse.ArgumentParser) -> None:
-    _model(parser)
+def _add_score_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_model(parser)
     parser.add_argument("file", type=Path, metavar="FILE", help="the rows: CSV, Excel or Parquet")
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", required=True, help="a .csv, .csv.gz, .parquet or .xlsx"
     )
-    _decision(parser)
+    _add_decision_flags(parser)
     parser.add_argument("--rank", action="store_true", help="add each row's rank, by reading FILE twice")
     parser.add_argument("--no-reasons", dest="reasons", action="store_false", help="leave out the reasons")
-    _reading(parser)
+    _add_reading_flags(parser)
 
 
-def _report(parser: argparse.ArgumentParser) -> None:
+def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the table: CSV, Excel or Parquet")
     question = parser.add_mutually_exclusive_group(required=True)
     question.add_argument("--target", metavar="COLUMN", help="the column to predict")
@@ -88,11 +88,11 @@ def _report(parser: argparse.ArgumentParser) -> None:
         help="a column not to use; repeat for more",
     )
     parser.add_argument("--title", help="by default, the name of FILE")
-    _reading(parser)
+    _add_reading_flags(parser)
 
 
-def _sql(parser: argparse.ArgumentParser) -> None:
-    _model(parser)
+def _add_sql_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_model(parser)
     parser.add_argument("--table", default="my_table", metavar="NAME", help="by default, my_table")
     parser.add_argument(
         "--dialect",
@@ -101,7 +101,7 @@ def _sql(parser: argparse.ArgumentParser) -> None:
         help="sqlite (the default), postgres, duckdb, mysql, tsql, bigquery, snowflake or spark",
     )
     parser.add_argument("--scores", action="store_true", help="add probabilities, and any saved decision")
-    _decision(parser)
+    _add_decision_flags(parser)
     parser.add_argument("--folded", action="store_true", help="the table was created without quoted names")
     parser.add_argument(
         "--raw", action="store_true", help="the table holds the file's text as it was imported"
@@ -110,36 +110,29 @@ def _sql(parser: argparse.ArgumentParser) -> None:
 
 def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
     about = f"{NAMES[name][0].upper()}{NAMES[name][1:]}."
-    parser = _Parser(prog=f"infogain {name}", description=about, allow_abbrev=False)
-    {"score": _score, "report": _report, "sql": _sql}[name](parser)
+    parser = _CommandParser(prog=f"infogain {name}", description=about, allow_abbrev=False)
+    {"score": _add_score_arguments, "report": _add_report_arguments, "sql": _add_sql_arguments}[name](parser)
     given = parser.parse_args(arguments)
-    for source in (vars(given).get(role) for role in ("model", "file", "analysis")):
-        if (
-            source
-            and not source.exists()
-            and not (source is vars(given).get("file") and is_many(str(source)))
-        ):
+    output = vars(given).get("output")
+    for role in "model", "file", "analysis":
+        if not (source := vars(given).get(role)):
+            continue
+        if not source.exists() and not (role == "file" and is_many(str(source))):
             parser.error(f"there is no file {source}")
-        if (
-            source
-            and source.exists()
-            and "output" in given
-            and given.output.exists()
-            and given.output.samefile(source)
-        ):
+        if source.exists() and output and output.exists() and output.samefile(source):
             parser.error(f"the output would replace {source}")
     return given
 
 
 def main(arguments: list[str]) -> NoReturn:
-    """A stop by signal unwinds like an error, which takes a half-written file away."""
+    """Run a command and exit. SIGTERM is raised as an exit, so that a half-written file is removed."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
     warnings.showwarning = lambda message, *_, **__: say(str(message), "note")
     sys.exit(run(arguments))
 
 
 def run(arguments: list[str]) -> int:
-    """Gives the exit status."""
+    """Run a command, and return its exit status."""
     name, given = arguments[0], _parse(arguments[0], arguments[1:])
     try:
         import_module(f"infogain.cli.{name}").run(given)  # Each imports much that the others do not need.
@@ -153,7 +146,7 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         say("Interrupted.", "error")
         return _SIGNALLED + signal.SIGINT
-    except BrokenPipeError:  # Whoever was reading has had enough. Python would try to flush again at exit.
+    except BrokenPipeError:  # The reader closed the pipe. Stop Python from flushing to it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _REFUSED
     except OSError as problem:

@@ -1,4 +1,4 @@
-"""Which tables on the command line stay in an engine."""
+"""Decide whether a table named on the command line is read into memory or left in an engine."""
 
 import glob
 from pathlib import Path
@@ -11,27 +11,28 @@ from infogain.cli.terminal import progress_bar
 from infogain.engines.connecting import is_address
 from infogain.progress import pulsing
 from infogain.reading import MEGABYTE
+from infogain.reading.files import GZIP_START
 
 if TYPE_CHECKING:
     from infogain.analysis.connected import Connected
 
 MAX_MB = 500
-_GZIP, _PACKING = b"\x1f\x8b", 4  # Text of the limit's size seldom packs smaller than this many times.
+_PACKING = 4  # A gzipped file is assumed to unpack to this many times its size.
 _CELL_BYTES = 8
 
 
 def is_many(where: str) -> bool:
-    """A folder or a glob."""
+    """Whether the path is a folder or a glob."""
     return Path(where).is_dir() or (not Path(where).is_file() and glob.has_magic(where))
 
 
 def needs_engine(where: str, max_mb: float = MAX_MB) -> bool:
-    """An address, many files, or one that would pass the limit in memory."""
+    """Whether `where` is a database's address, many files, or a file too large for memory."""
     if is_address(where) or is_many(where):
         return True
     size = Path(where).stat().st_size
     with open(where, "rb") as file:
-        if file.read(len(_GZIP)) == _GZIP:
+        if file.read(len(GZIP_START)) == GZIP_START:
             size *= _PACKING
     try:
         about = pq.read_metadata(where)

@@ -12,6 +12,7 @@ from infogain.errors import InputError
 from infogain.export import predictions
 from infogain.export.scoring import Scored
 from infogain.export.spreadsheet import xlsx_objection
+from infogain.reading.formats import PARQUET_START
 from infogain.wording import label_text, unused_name
 
 _TEXT = ("", ".csv", ".tsv", ".txt")
@@ -37,7 +38,7 @@ def write(parts: Iterable[Scored], file: BinaryIO, output: Path, source: Path) -
 
 
 def _text(parts: Iterable[Scored], file: BinaryIO | gzip.GzipFile) -> None:
-    """As the dashboard writes it. The byte-order mark tells Excel that this is UTF-8."""
+    """Write the parts as CSV, as the dashboard does. The byte-order mark tells Excel that it is UTF-8."""
     first = None
     for part in parts:
         text = predictions.predictions_csv(part, header=first is None, like=first)
@@ -72,11 +73,11 @@ class _OwnRows:
 
 def is_parquet(source: Path) -> bool:
     with source.open("rb") as file:
-        return file.read(5) == b"PAR1\x15"
+        return file.read(len(PARQUET_START)) == PARQUET_START
 
 
 def _parquet(parts: Iterable[Scored], file: BinaryIO, source: Path) -> None:
-    """Parquet keeps its columns' types. Any other file's cells are written as the text that they were."""
+    """Write the parts as Parquet. A Parquet source keeps its types, and any other's cells stay text."""
     own_rows, writer = _OwnRows(source) if is_parquet(source) else None, None
     try:
         for part in parts:

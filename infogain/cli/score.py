@@ -1,4 +1,4 @@
-"""`infogain score`: a file's own columns with a saved model's, a few megabytes at a time."""
+"""`infogain score`: add a saved model's predictions to a file, a few megabytes at a time."""
 
 from argparse import Namespace
 from collections.abc import Generator, Iterator
@@ -14,7 +14,7 @@ from infogain.analysis.saved.changes import Comparison, compare, shifted
 from infogain.analysis.saved.file import Saved
 from infogain.analysis.saved.refit import layouts, overlaid
 from infogain.cli import outputs
-from infogain.cli.choices import decided, reading_flags
+from infogain.cli.choices import reading_flags, saved_with_flags
 from infogain.cli.large import is_many, needs_engine
 from infogain.cli.terminal import progress_bar, say
 from infogain.engines.connecting import connect
@@ -28,14 +28,14 @@ from infogain.wording import counted
 CHUNK_MB = 2
 
 
-class _Outcome(NamedTuple):
+class _ScoreSummary(NamedTuple):
     rows: int
     acted_on: int
     notes: list[str]
 
 
-class _Tally:
-    """What is to be said of the whole file, added up over its parts."""
+class _RunningSummary:
+    """The counts and notes for the whole file, added up over its parts."""
 
     def __init__(self, saved: Saved) -> None:
         self.saved, self.surprises, self.acted_on = saved, Surprises(), 0
@@ -57,7 +57,7 @@ class _Tally:
 
 
 def _tables(saved: Saved, given: Namespace) -> Iterator[Table]:
-    """The layout that was set by hand for the training file comes first, if it finds the model's columns."""
+    """The file in chunks, laid out as was set for the training file if that finds the model's columns."""
 
     def chunks(layout: Reading) -> Iterator[Table]:
         how = overlaid(layout, reading_flags(given)).arguments()
@@ -92,43 +92,43 @@ def _all_scores(saved: Saved, given: Namespace) -> np.ndarray:
     return scores
 
 
-def _in_chunks(saved: Saved, given: Namespace, file: BinaryIO) -> _Outcome:
-    tally = _Tally(saved)
+def _in_chunks(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
+    tally = _RunningSummary(saved)
     parts = _scored(saved, given, "Scoring", given.reasons, given.rank and _all_scores(saved, given))
     with closing(parts):
         outputs.write(map(tally.add, parts), file, given.output, given.file)
-    return _Outcome(tally.surprises.rows, tally.acted_on, tally.sentences())
+    return _ScoreSummary(tally.surprises.rows, tally.acted_on, tally.sentences())
 
 
 def _goes_to_duckdb(given: Namespace) -> bool:
     suits = given.output.suffix.lower() == ".parquet" and not given.rank
-    if is_many(str(given.file)) and not suits:
-        raise InputError("Many files are scored in DuckDB, which writes .parquet and gives no rank.")
     if is_many(str(given.file)):
+        if not suits:
+            raise InputError("Many files are scored in DuckDB, which writes .parquet and gives no rank.")
         return True
     # DuckDB gives no reasons, and a file's size must not decide which columns are written.
     return suits and not given.reasons and outputs.is_parquet(given.file) and needs_engine(str(given.file))
 
 
-def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _Outcome:
-    """What is new or has shifted is looked for in a sample."""
+def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
+    """Score the files in DuckDB. The notes on unseen values and shifts come from a sample."""
     from infogain.cli import in_engine  # Slow to import.
 
     with progress_bar("Opening the table") as progress:
         table = connect(given.file, like=saved.model, progress=progress, **reading_flags(given).arguments())
-    tally = _Tally(saved)
+    tally = _RunningSummary(saved)
     tally.add(score_table(saved.model, Table(table.sample), event=saved.event, reasons=False))
     with progress_bar("Scoring") as progress:
         acted_on = in_engine.write(saved, table, file, progress)
     notes = [f"In a sample of {counted(len(table.sample), 'row')}: {said}" for said in tally.sentences()]
     if given.reasons:
         notes.append("DuckDB scored the rows, and gives no reasons. Score one file at a time to get them.")
-    return _Outcome(table.n_rows, acted_on, [*notes, *table.notes])
+    return _ScoreSummary(table.n_rows, acted_on, [*notes, *table.notes])
 
 
 def run(given: Namespace) -> None:
     outputs.require_format(given.output)
-    saved, score = decided(given), _in_duckdb if _goes_to_duckdb(given) else _in_chunks
+    saved, score = saved_with_flags(given), _in_duckdb if _goes_to_duckdb(given) else _in_chunks
     with replacing(given.output) as file:
         rows, acted_on, notes = score(saved, given, file)
     for sentence in notes:

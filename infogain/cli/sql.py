@@ -3,11 +3,11 @@
 import sys
 from argparse import Namespace
 
-from infogain.cli.choices import decided
+from infogain.cli.choices import saved_with_flags
 
 
 def run(given: Namespace) -> None:
-    saved = decided(given)
+    saved = saved_with_flags(given)
     query = saved.model.to_sql(
         given.table,
         given.dialect,

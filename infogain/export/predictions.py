@@ -10,10 +10,10 @@ from infogain.export.scoring import Scored
 from infogain.export.spreadsheet import csv_text, xlsx_bytes
 from infogain.progress import checkpoint
 from infogain.reading import Table, read_chunks
+from infogain.reading.dialects import SEPARATORS
 from infogain.reading.names import plain_name
 
-_SEPARATORS = (",", ";", "\t", "|")
-# As the reader writes out a workbook's own cells. Text such as 007 or 1.50 cannot have been a number.
+# A workbook's number, as the reader spells it. Text such as 007 or 1.50 cannot have been a number.
 _STORED_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d*[1-9])?|-?[1-9](?:\.\d+)?e-\d+"
 
 
@@ -36,7 +36,7 @@ def texts_by_name(table: Table) -> pd.DataFrame:
 
 
 def own_texts(loaded: Loaded, rows: pd.Index | None = None) -> pd.DataFrame:
-    """Of `rows`, or of all. A table keeps no text, so its file is read again, a little at a time."""
+    """The file's own text for `rows`, or for all rows. The file is read again, in chunks."""
     table = loaded.table
     if not isinstance(content := loaded.source.content, bytes):
         return pd.DataFrame(content[1:], columns=table.frame.columns, dtype="str")
@@ -48,7 +48,7 @@ def own_texts(loaded: Loaded, rows: pd.Index | None = None) -> pd.DataFrame:
 
 
 def as_written(rows: pd.DataFrame, loaded: Loaded) -> pd.DataFrame:
-    """Some `rows` of the table in the file's text. A column that was changed, as into bands, stays so."""
+    """Some `rows` of the table as the file wrote them. A changed column, such as a banded one, is kept."""
     written, texts = rows.copy(deep=False), own_texts(loaded, rows.index)
     for name in texts.columns.intersection(rows.columns):
         checkpoint()
@@ -58,11 +58,11 @@ def as_written(rows: pd.DataFrame, loaded: Loaded) -> pd.DataFrame:
 
 
 def separator_of(table: Table) -> str:
-    return table.separator if table.separator and table.separator in _SEPARATORS else ","
+    return table.separator if table.separator and table.separator in SEPARATORS else ","
 
 
 def decimal_of(table: Table) -> str:
-    """The mark for our own numbers, so that whatever opens the file takes them as it takes the user's."""
+    """The decimal mark for the added columns, chosen to match the file's own numbers."""
     if separator_of(table) == ",":
         return "."
     marks = [notation.decimal for notation in table.notations.values() if notation.decimal]
@@ -72,7 +72,7 @@ def decimal_of(table: Table) -> str:
 
 
 def predictions_csv(scored: Scored, *, header: bool = True, like: Table | None = None) -> str:
-    """With the file's own separator and decimal mark. A later part of a file is written `like` its first."""
+    """The scored rows as CSV, with the separator and decimal mark of their file, or of the table `like`."""
     frame, like = pd.concat([own_cells(scored.table), scored.added], axis=1), like or scored.table
     return csv_text(frame, separator_of(like), decimal_of(like), header)
 
@@ -82,7 +82,7 @@ def predictions_xlsx(*parts: Scored) -> bytes:
 
 
 def _typed_cells(scored: Scored) -> pd.DataFrame:
-    """Numbers, and a workbook's dates, become such cells where that loses nothing. The rest stays text."""
+    """The scored rows for a workbook: numbers and dates typed where that loses nothing, the rest as text."""
     table, own = scored.table, own_cells(scored.table).copy(deep=False)
     if table.original:
         seen = set()

@@ -22,9 +22,10 @@ _LABELS_KEPT = 6  # One more than are named, to show that there are others.
 
 @dataclass(frozen=True)
 class Surprises:
-    """What the rows held that the model never met. Those of a file's parts add up to the file's.
+    """Counts of the values that the model never saw in training. Those of a file's parts can be added.
 
     `unseen` and `blank` count rows by column, and `examples` has a few of each column's unseen labels.
+    `stopped` counts the rows that ended at a tree's inner node.
     """
 
     rows: int = 0
@@ -65,7 +66,7 @@ class Surprises:
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """`added` has our columns, named apart from the table's. `scores` are the event's estimates."""
+    """A table and the columns `added` by a model. `scores` are the event's probabilities, or the amounts."""
 
     table: Table
     added: pd.DataFrame
@@ -78,7 +79,7 @@ class Scored:
 
 
 def ranks(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
-    """1 for the highest, and ties share a rank. `among` has a whole file's scores in rising order."""
+    """Each score's rank: 1 for the highest, and equal for ties. `among` has a whole file's scores, sorted."""
     among = np.sort(scores) if among is None else among
     return len(among) - np.searchsorted(among, scores, side="right") + 1
 
@@ -136,6 +137,7 @@ def _surprises(model: Model, frame: pd.DataFrame, cells: Cells) -> Surprises:
 
 
 def _stopped(model: Model, cells: Cells) -> int:
+    """How many rows end at an inner node of any tree, because it has no branch for their value."""
     trees = [model] if isinstance(model, Tree) else []
     if isinstance(model, Ensemble):
         trees = [round_.learner for round_ in model.rounds]

@@ -21,12 +21,13 @@ _MAX_XLSX_ROWS, _MAX_XLSX_TEXT = 1_048_575, 32_767
 
 _TEXT, _ROWS_AT_ONCE = pa.large_string(), 8192
 _FORMULA = r"[\t\r]|[\s\pZ\x0b\x1c-\x1f\x85]*[=+\-@]"
-# Signs alone, or one signed amount: there is nothing in them to work out or to call.
+# Signs alone, or one signed amount, need no guard: they hold nothing that a spreadsheet could run.
 _AMOUNT = rf"(?:(?:{CURRENCY}) ?)?[.,]?\d[\d.,:'’ {chr(0xA0)}{chr(0x202F)}]*(?:[eE][-+]?\d+)?"
 _HARMLESS = rf" *(?:[-+]+|[-+] ?(?:{_AMOUNT}(?:%|{CURRENCY}|[A-Za-z°µ]{{1,8}})?|(?i:inf|infinity)|∞)) *"
 
 
 def _guarded(texts: pa.Array) -> pa.Array:
+    """The texts, with an apostrophe before each that a spreadsheet would run as a formula."""
     runs = pc.match_substring_regex(texts, f"^(?:{_FORMULA})")
     if runs.true_count:
         harmless = pc.match_substring_regex(texts.filter(runs), f"^(?:{_HARMLESS})$")
@@ -40,14 +41,14 @@ def _joined(parts: Sequence[pa.Array | str], between: str = "") -> pa.Array:
 
 
 def _decimals(values: np.ndarray) -> pa.Array:
-    """As Python writes them. Arrow is several times faster, and agrees on fractions of ordinary size."""
+    """The floats as Python writes them. Those of ordinary size go through Arrow, which is much faster."""
     is_odd = ~((np.abs(values) >= 1e-4) & (np.abs(values) < 1e9) & (values != np.floor(values)))
     odd = pa.array(["" if math.isnan(value) else repr(value) for value in values[is_odd].tolist()], _TEXT)
     return pc.replace_with_mask(pa.array(values).cast(_TEXT), is_odd, odd)
 
 
 def _cells(column: pd.Series, separator: str, decimal: str) -> pa.Array:
-    """Text that would run as a formula gets a leading apostrophe."""
+    """A column's CSV cells: quoted where need be, and guarded against running as formulas."""
     if column.dtype == np.float64:
         texts = _decimals(column.to_numpy())
     else:
@@ -64,7 +65,7 @@ def _cells(column: pd.Series, separator: str, decimal: str) -> pa.Array:
 
 
 def _csv_pieces(frame: pd.DataFrame, separator: str, decimal: str, header: bool) -> Iterator[str]:
-    """Joined in Arrow, which is what lets a command write millions of rows."""
+    """The CSV text, some thousands of rows at a time. Arrow joins the cells, for speed."""
     names = _cells(pd.Series(map(str, frame.columns), dtype="str"), separator, decimal)
     if header:
         yield f"{separator.join(names.to_pylist())}\r\n"
@@ -83,7 +84,7 @@ def csv_text(frame: pd.DataFrame, separator: str = ",", decimal: str = ".", head
 
 
 def csv_bytes(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
-    """The BOM tells Excel that this is UTF-8."""
+    """The frame as a CSV file, with the byte-order mark that tells Excel that it is UTF-8."""
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)
     file.writelines(map(str.encode, _csv_pieces(frame, separator, decimal, header=True)))
@@ -102,7 +103,7 @@ def xlsx_objection(rows: int, columns: int) -> str:
 
 
 def xlsx_bytes(frame: pd.DataFrame, sheet: str = "Sheet1") -> bytes:
-    """Each cell has the type of its value, so text needs no guard."""
+    """The frame as a workbook. Text is stored as text, so it cannot run as a formula."""
     import xlsxwriter  # Most visits never need it.
 
     if objection := xlsx_objection(*frame.shape):

@@ -21,7 +21,7 @@ _TOLERANCE = 1e-9
 
 @dataclass(frozen=True)
 class SqlCheck:
-    """Of the first `rows` of `total`, those `agreeing` got the model's own answers from `engine`."""
+    """The result of running a model's SQL in `engine`: `agreeing` of the first `rows` of `total` matched."""
 
     engine: str
     agreeing: int
@@ -60,7 +60,10 @@ class SqlCheck:
 def check_sql(
     model: Model, frame: pd.DataFrame, dialect: str, texts: pd.DataFrame | None = None, **options: Any
 ) -> SqlCheck:
-    """`options` are those of `to_sql`. With `texts`, the rows as the file has them, the raw form runs."""
+    """Run the model's SQL on the first rows of `frame`, and count those that match its own predictions.
+
+    `options` are those of `to_sql`. Given `texts`, the rows as the file wrote them, the raw form is run.
+    """
     engine, raw = "sqlite" if dialect == "sqlite" else "duckdb", texts is not None
     sql = model.to_sql("loaded", engine, raw=raw, warn=False, **options)
     rows = min(len(frame), max(min(int(_EFFORT / len(sql)), _MOST_ROWS), _FEWEST_ROWS))

@@ -1,4 +1,4 @@
-"""Rankings, rules, rounds and weights as tables to show and download."""
+"""AdaBoost's rounds and weights as tables to show and download."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from infogain.wording import unused_name
 
 
 def rounds_table(model: Ensemble, curves: dict[str, np.ndarray], criterion: Criterion) -> pd.DataFrame:
-    """`curves` hold the ensemble's accuracy after 0, 1, 2 … rounds."""
+    """A row for each round of AdaBoost. `curves` hold the ensemble's accuracy after 0, 1, 2 … rounds."""
     rounds = model.rounds
     table = pd.DataFrame(
         {
@@ -31,7 +31,7 @@ def rounds_table(model: Ensemble, curves: dict[str, np.ndarray], criterion: Crit
 
 
 def with_columns(frame: pd.DataFrame, added: dict[str, object], first: bool = False) -> pd.DataFrame:
-    """The user's rows with columns of ours, named so that none of theirs is overwritten."""
+    """The frame with the `added` columns, renamed where need be so that none of its own is overwritten."""
     columns: dict[str, object] = {}
     for name, values in added.items():
         columns[unused_name(name, [*frame.columns, *columns])] = values

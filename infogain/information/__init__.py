@@ -1,1 +1,1 @@
-"""Entropy and its kin, on counts alone."""
+"""Entropy, impurity and gain, computed from counts."""

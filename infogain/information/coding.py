@@ -28,7 +28,7 @@ def fixed_code(symbols: int) -> list[str]:
 
 
 def huffman_lengths(shares: np.ndarray) -> list[int]:
-    """Each symbol's codeword length. A lone symbol needs no bits."""
+    """The length of each symbol's Huffman codeword. A lone symbol needs no bits."""
     heap = [(float(share), index) for index, share in enumerate(shares)]
     heapq.heapify(heap)
     merges: list[tuple[int, int]] = []
@@ -55,7 +55,7 @@ def huffman_code(shares: np.ndarray) -> list[str]:
 
 
 def block_codes(shares: np.ndarray) -> list[BlockCode]:
-    """Codes on ever longer blocks of independent symbols, for as long as the codebook stays small."""
+    """The bits per symbol for blocks of 1, 2, 3 … independent symbols, while the codebook stays small."""
     codes: list[BlockCode] = []
     blocks = np.ones(1)
     for length in range(1, MAX_BLOCK_LENGTH + 1):

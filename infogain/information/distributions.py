@@ -36,7 +36,7 @@ class Distribution:
 
 
 def amount(text: str) -> float:
-    """A count, a decimal, a fraction such as 1/8, or a percentage."""
+    """The value of a typed count, decimal, fraction such as 1/8, or percentage."""
     top, slash, bottom = text.strip().replace("−", "-").replace(",", ".").partition("/")
     if re.fullmatch(r"\s*[1-9]\d{0,2},\d{3}\s*", text):
         raise InputError(f"{quoted(text)} is ambiguous. Use a point for decimals, and no thousands marks.")
@@ -54,7 +54,7 @@ def amount(text: str) -> float:
 
 
 def from_counts(text: str, names: Sequence[str] = ()) -> Distribution:
-    """Amounts parted by commas or spaces, or by semicolons where the comma is a decimal mark."""
+    """The distribution of typed amounts, separated by commas, spaces or (with decimal commas) semicolons."""
     text = re.sub(r"\s*[/:]\s*|\s+(?=%)", lambda found: found[0].strip(), text.strip().strip("[]()"))
     if ";" not in text and re.search(r"\d,\d", text) and re.search(r"\s|,0\d|^0,", text):
         raise InputError(
@@ -70,7 +70,7 @@ def from_counts(text: str, names: Sequence[str] = ()) -> Distribution:
 
 
 def _spelled_out(entry: str) -> list[str]:
-    """A lone 16/14 or 16:14 is two counts. A lone probability would be taken for a pure distribution."""
+    """The counts in a lone entry such as 16/14 or 16:14. One that may be a single probability is refused."""
     parts = re.split("[/:]", entry)
     if ":" not in entry and len(parts) == 2 and 0 < (part := amount(parts[0])) < (whole := amount(parts[1])):
         raise InputError(
@@ -94,7 +94,7 @@ def symbols_of(text: str) -> list[str]:
 
 
 def message_in(text: str, names: Sequence[str]) -> list[str]:
-    """A typed message as symbols: parted by commas, by spaces or by nothing, whichever the names allow."""
+    """The symbols of a typed message, separated by commas, spaces or nothing, as the names allow."""
     commas = [part.strip() for part in text.split(",") if part.strip()]
     are_letters = all(len(name) == 1 for name in names)
     readings = [symbols_of(text), commas, text.split()] if are_letters else [commas, text.split()]

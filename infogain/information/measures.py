@@ -34,7 +34,7 @@ def impurity_mass(counts: np.ndarray, criterion: Criterion) -> np.ndarray:
 
 
 def masses_with(counts: np.ndarray, added: np.ndarray, criterion: Criterion) -> tuple[np.ndarray, np.ndarray]:
-    """`impurity_mass`, and along axis 0 what it would be with `added` more of each class in turn."""
+    """The `impurity_mass`, and what it would be if each class in turn (axis 0) had `added` more weight."""
     total = counts.sum(axis=0)
     grown, grown_total = counts + added, total + added
     if criterion == "error":
@@ -57,7 +57,7 @@ def shares(counts: np.ndarray) -> np.ndarray:
 
 
 def lift(rates: ArrayLike, overall: ArrayLike) -> np.ndarray:
-    """Groups' rates or means as multiples of that of all the rows; NaN where that is not above zero."""
+    """Each group's rate or mean divided by the overall one. NaN where that is not above zero."""
     return np.divide(rates, np.where(np.greater(overall, 0), overall, np.nan))
 
 
@@ -73,6 +73,7 @@ def mean_impurity(table: np.ndarray, criterion: Criterion) -> float:
 
 
 def gain(table: np.ndarray, criterion: Criterion) -> float:
+    """The impurity that a split removes. `table` has a row of class counts per branch."""
     saved = float(impurity(table.sum(axis=0), criterion)) - mean_impurity(table, criterion)
     return saved if saved > 1e-14 else 0.0
 
@@ -83,7 +84,7 @@ def split_information(table: np.ndarray) -> float:
 
 
 def majority(parts: np.ndarray) -> np.ndarray:
-    """The largest share along the last axis; the first of those that tie."""
+    """The index of the largest share along the last axis. The first wins a tie."""
     return (parts >= parts.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
 
 
@@ -111,29 +112,118 @@ def _scaled(counts: ArrayLike, dimensions: int) -> np.ndarray:
 
 
 def entropy(counts: ArrayLike, base: float = 2) -> float:
-    """The entropy of class counts or probabilities: bits in base 2, nats in base e."""
+    """The entropy of a distribution: how uncertain the class of a random row is.
+
+    Parameters
+    ----------
+    counts : array-like of shape (n_classes,)
+        Each class's count, weight or probability. None may be negative, and one must be above zero.
+    base : float, default=2
+        The base of the logarithm, above 1. Base 2 gives bits, and base e gives nats.
+
+    Returns
+    -------
+    float
+        From 0, for a single class, to the logarithm of the number of classes, for equal counts.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> round(ig.entropy([9, 5]), 3)
+    0.94
+    >>> ig.entropy([0.25, 0.25, 0.25, 0.25])
+    2.0
+    """
     if not (isinstance(base, Real) and 1 < base < math.inf):
         raise InputError("The base of the logarithm must be a number above 1.")
     return float(impurity(_scaled(counts, 1), "entropy")) / math.log2(base)
 
 
 def gini(counts: ArrayLike) -> float:
-    """The chance that two draws, with replacement, differ in class."""
+    """The Gini impurity: the chance that two rows, drawn with replacement, differ in class.
+
+    Parameters
+    ----------
+    counts : array-like of shape (n_classes,)
+        Each class's count, weight or probability. None may be negative, and one must be above zero.
+
+    Returns
+    -------
+    float
+        From 0, for a single class, to 1 − 1 / n_classes, for equal counts.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> round(ig.gini([9, 5]), 3)
+    0.459
+    """
     return float(impurity(_scaled(counts, 1), "gini"))
 
 
 def conditional_entropy(table: ArrayLike) -> float:
-    """H(Y|X) in bits, from a row of class counts for each value of X."""
+    """The conditional entropy H(Y|X): the uncertainty about the class that is left once X is known.
+
+    Parameters
+    ----------
+    table : array-like of shape (n_branches, n_classes)
+        A row of class counts or weights for each branch, or each value of X.
+
+    Returns
+    -------
+    float
+        The mean of the branches' entropies, weighted by their sizes, in bits.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> round(ig.conditional_entropy([[2, 3], [4, 0], [3, 2]]), 3)
+    0.694
+    """
     return mean_impurity(_scaled(table, 2), "entropy")
 
 
 def information_gain(table: ArrayLike) -> float:
-    """H(Y) − H(Y|X) in bits, from a row of class counts per branch."""
+    """The information gain H(Y) − H(Y|X): the uncertainty about the class that a split removes.
+
+    Parameters
+    ----------
+    table : array-like of shape (n_branches, n_classes)
+        A row of class counts or weights for each branch, or each value of X.
+
+    Returns
+    -------
+    float
+        In bits, from 0 up to the entropy of the classes.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> round(ig.information_gain([[2, 3], [4, 0], [3, 2]]), 3)
+    0.247
+    """
     return gain(_scaled(table, 2), "entropy")
 
 
 def gain_ratio(table: ArrayLike) -> float:
-    """Information gain over the entropy of the branch sizes; 0 where one branch holds everything."""
+    """The information gain divided by the entropy of the branch sizes, which penalises many branches.
+
+    Parameters
+    ----------
+    table : array-like of shape (n_branches, n_classes)
+        A row of class counts or weights for each branch, or each value of X.
+
+    Returns
+    -------
+    float
+        From 0 to 1. It is 0 where one branch holds every row.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> round(ig.gain_ratio([[2, 3], [4, 0], [3, 2]]), 3)
+    0.156
+    """
     counts = _scaled(table, 2)
     spread = split_information(counts)
     return min(gain(counts, "entropy") / spread, 1.0) if spread > 0 else 0.0

@@ -1,6 +1,7 @@
-"""A group of rows is a vector that adds. An objective makes such vectors, and reads impurity from them.
+"""Objectives: how a group of rows is summed into a vector, and how impurity is read from that vector.
 
-A table has a row for each group. The search's own arrays have the vectors along axis 0, which is faster.
+The vectors of two groups add up to that of their union. A `table` has one vector per row. The split search
+keeps its `vectors` along axis 0 instead, which is faster.
 """
 
 from abc import ABC, abstractmethod
@@ -30,7 +31,7 @@ class Objective(ABC):
 
     @abstractmethod
     def tally(self, y: np.ndarray, weights: np.ndarray | None, groups: np.ndarray, size: int) -> np.ndarray:
-        """The table of `size` groups. The arrays have an entry per row; without weights a row counts as 1."""
+        """The table of vectors for `size` groups. The arrays have an entry per row. Weights default to 1."""
 
     @abstractmethod
     def by_row(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
@@ -53,15 +54,15 @@ class Objective(ABC):
 
     @abstractmethod
     def gain(self, table: np.ndarray) -> float:
-        """The impurity that parting the rows into these groups removes."""
+        """The impurity that is removed by splitting the rows into these groups."""
 
     @abstractmethod
     def orderings(self, table: np.ndarray) -> list[np.ndarray]:
-        """Keys to sort groups by. Where there is only one, the best halving is a cut of that order."""
+        """Keys to sort the groups by. If there is only one, the best binary split is a cut in its order."""
 
     @abstractmethod
     def chi_squared(self, table: np.ndarray, rows: float) -> float:
-        """The gain on the scale on which luck follows the chi-squared law, for a sample of so many rows."""
+        """The gain as a chi-squared statistic, for a sample of this many rows."""
 
     @abstractmethod
     def freedom(self, total: np.ndarray) -> int:
@@ -71,17 +72,17 @@ class Objective(ABC):
         return self.tally(y, weights, np.zeros(len(y), dtype=np.uint8), 1)[0]
 
     def mended(self, vectors: np.ndarray) -> np.ndarray:
-        """Differences of weighted sums, without the rounding errors that `mass` cannot take."""
+        """Vectors that came from a subtraction, cleared of rounding errors that would break `mass`."""
         return vectors
 
     def around(self, y: np.ndarray, weights: np.ndarray | None) -> "Objective":
-        """The same objective on a scale that suits these rows, where gains lie between 0 and about 1."""
+        """The same objective, rescaled to these rows so that gains lie between 0 and about 1."""
         return self
 
 
 @dataclass(frozen=True)
 class Classes(Objective):
-    """A vector is the weight of each class, and `y` holds class indices."""
+    """The objective for classes. A vector holds each class's weight, and `y` holds class indices."""
 
     count: int
     criterion: Criterion = "entropy"
@@ -136,7 +137,10 @@ class Classes(Objective):
         return [shares[:, label] for label in (present[:1] if len(present) == 2 else present)]
 
     def chi_squared(self, table: np.ndarray, rows: float) -> float:
-        """The gain's own statistic runs high on many tiny groups, and Pearson's on a rare class."""
+        """The smaller of the G statistic and Pearson's.
+
+        G runs high on many tiny groups, and Pearson's runs high on a rare class.
+        """
         observed = table[table.any(axis=1)][:, table.any(axis=0)] / table.sum()
         expected = np.outer(observed.sum(axis=1), observed.sum(axis=0))
         pearson = float(((observed - expected) ** 2 / np.maximum(expected, _LIGHTEST)).sum())
@@ -148,7 +152,7 @@ class Classes(Objective):
 
 @dataclass(frozen=True)
 class Amounts(Objective):
-    """A vector is (w, wd, wd²), where d is a row's amount less `origin`, in `unit`s.
+    """The objective for a numeric target. A vector is (w, wd, wd²), where d is (amount − origin) / unit.
 
     Squares of the amounts themselves would lose small differences between large numbers.
     """

@@ -1,4 +1,4 @@
-"""Bytes in; a typed table, and notes on what was decided, out."""
+"""Read a file into a typed table, with notes on what was skipped, converted or ambiguous."""
 
 from infogain.reading.encodings import ENCODINGS, preview
 from infogain.reading.grid import MAX_COLUMNS, MEGABYTE

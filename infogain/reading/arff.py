@@ -10,7 +10,7 @@ import pyarrow as pa
 from infogain.data.kinds import Kind
 from infogain.errors import InputError
 from infogain.progress import checkpoint
-from infogain.reading.grid import Grid, require_few_implied, require_width, text_columns
+from infogain.reading.grid import CellGrid, require_few_implied, require_width, text_columns
 from infogain.reading.names import unique_names
 from infogain.reading.notes import Notes
 from infogain.wording import counted, quoted
@@ -34,7 +34,10 @@ _BATCH = 20_000
 
 @dataclass(frozen=True)
 class _Attribute:
-    """`zero` is the value that a sparse row leaves out. `pattern` is a date's, in Java's letters."""
+    """A column as the header declares it.
+
+    `zero` is the value that a sparse row leaves out. `pattern` is a date's format, in Java's letters.
+    """
 
     name: str
     kind: Kind
@@ -47,6 +50,7 @@ def is_arff(text: bytes) -> bool:
 
 
 def _value(token: str) -> str:
+    """A token without its quotes and escapes."""
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return token
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
@@ -76,7 +80,7 @@ def _attribute(line: str, number: int) -> _Attribute:
 
 
 def _cells(tokens: list[str]) -> list[str]:
-    """Commas part the values where there are any, and otherwise spaces do."""
+    """A row's values, split at its commas or, if it has none, at its spaces."""
     if "," not in tokens:
         return [_value(token) for token in tokens]
     cells: list[list[str]] = [[]]
@@ -97,7 +101,7 @@ def _row(line: str, zeros: list[str], number: int) -> tuple[list[str], str]:
         tokens = _tokens(line)
         if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
             weight, tokens = tokens[-2], tokens[: -4 if tokens[-4] == "," else -3]
-        cells = _spread(tokens, zeros, number) if tokens[:1] == ["{"] else _cells(tokens)
+        cells = _sparse_cells(tokens, zeros, number) if tokens[:1] == ["{"] else _cells(tokens)
     if len(cells) == len(zeros) + 1 and not cells[-1]:
         cells.pop()
     if len(cells) != len(zeros):
@@ -106,7 +110,8 @@ def _row(line: str, zeros: list[str], number: int) -> tuple[list[str], str]:
     return cells, weight
 
 
-def _spread(tokens: list[str], zeros: list[str], number: int) -> list[str]:
+def _sparse_cells(tokens: list[str], zeros: list[str], number: int) -> list[str]:
+    """All the values of a sparse row, such as {1 X, 3 Y}."""
     pairs, cells = [token for token in tokens[1:-1] if token != ","], zeros.copy()
     places = pairs[::2]
     if len(pairs) % 2 or not all(re.fullmatch("[0-9]{1,9}", at) and int(at) < len(cells) for at in places):
@@ -116,7 +121,7 @@ def _spread(tokens: list[str], zeros: list[str], number: int) -> list[str]:
     return cells
 
 
-def read_arff(text: bytes, notes: Notes) -> tuple[Grid, dict[str, Kind], dict[str, str]]:
+def read_arff(text: bytes, notes: Notes) -> tuple[CellGrid, dict[str, Kind], dict[str, str]]:
     """The untouched values, numbered by their lines; each column's kind; and the dates' patterns."""
     checkpoint(len(text) + _BYTES_PER_LINE * text.count(b"\n"))
     stripped = ((number, line.decode().strip()) for number, line in enumerate(text.splitlines(), 1))
@@ -154,11 +159,15 @@ def read_arff(text: bytes, notes: Notes) -> tuple[Grid, dict[str, Kind], dict[st
     columns = [pa.chunked_array([batch[at].chunk(0) for batch in batches]) for at in range(len(names))]
     declared = dict(zip(names, attributes, strict=True))
     patterns = {name: a.pattern for name, a in declared.items() if a.pattern and a.kind == "date"}
-    return Grid(names, columns, np.array(numbers)), {name: a.kind for name, a in declared.items()}, patterns
+    return (
+        CellGrid(names, columns, np.array(numbers)),
+        {name: a.kind for name, a in declared.items()},
+        patterns,
+    )
 
 
 def as_iso_dates(cells: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:
-    """The dates that follow a declared pattern, rewritten. Other text is left for the usual reading."""
+    """The cells with each date that fits `pattern` rewritten as ISO text. Other cells are unchanged."""
     layout = re.sub(
         r"'([^']*)'|([A-Za-z])\2*", lambda found: found[1] or _JAVA_CODES.get(found[0], found[0]), pattern
     )

@@ -6,19 +6,19 @@ import numpy as np
 import pyarrow as pa
 
 from infogain.data.notation.texts import trimmed
-from infogain.reading.grid import Grid, Header, has_text, require_width
+from infogain.reading.grid import CellGrid, Header, has_text, require_width
 from infogain.reading.names import unique_names
-from infogain.reading.notes import Notes, Where
-from infogain.reading.parts import FIRST_ROWS, Part, Parts, ends_of
+from infogain.reading.notes import Notes, RowMentions
+from infogain.reading.parts import FIRST_ROWS, BodyPart, BodyParts, ends_of
 from infogain.reading.remarks import Titles, closing_rows, next_table
-from infogain.reading.totals import Rows, subtotals
+from infogain.reading.totals import BodyRows, subtotals
 from infogain.wording import counted, quoted
 
 
 class Body:
-    """Settles from the table's two ends which rows and columns are data, and then hands them out."""
+    """The rows and columns under a header that hold data, judged from the table's first and last rows."""
 
-    def __init__(self, parts: Parts, header: Header, notes: Notes) -> None:
+    def __init__(self, parts: BodyParts, header: Header, notes: Notes) -> None:
         self.parts, self.header, self.notes = parts, header, notes
         ends = ends_of(parts())
         self.last = int(ends.grid.row_numbers[-1])  # The number of the last row before the footnotes.
@@ -34,9 +34,10 @@ class Body:
             notes.add(f"Skipped {counted(empty, 'empty column')}.")
         self.names = unique_names([ends.grid.names[at] for at in self.used], notes)
 
-    def _find_end(self, ends: Part) -> None:
-        numbers, closing = ends.grid.row_numbers, closing_rows(self._rows(ends))
-        rows = self._rows(ends)
+    def _find_end(self, ends: BodyPart) -> None:
+        """Set `last` to the last row of data, above any totals, footnotes or second table."""
+        numbers, rows = ends.grid.row_numbers, self._rows(ends)
+        closing = closing_rows(rows)
         if start := next_table(rows.without_last(len(closing)), ends.after_gap):
             name, self.last = quoted(rows.label(start)[1]), int(numbers[start - 1])
             left_out = f"Left out rows {numbers[start]} to {numbers[-1]}, which look like another table"
@@ -49,22 +50,23 @@ class Body:
             one, several = "a total or a footnote: {first}", "totals or footnotes, from {first} on"
             self._report_skipped(ends, np.array(closing), one if len(closing) == 1 else several)
 
-    def _kept(self, part: Part) -> np.ndarray:
+    def _kept(self, part: BodyPart) -> np.ndarray:
+        """Whether each row of the part is data."""
         kept = part.is_data & (part.grid.row_numbers <= self.last)
         if self.titles:
             kept[self.titles.places(part, kept)] = False
         return kept & ~np.isin(part.grid.row_numbers, self.sums) if self.sums else kept
 
-    def _rows(self, part: Part) -> Rows:
-        def whole() -> Iterator[Rows]:
+    def _rows(self, part: BodyPart) -> BodyRows:
+        def whole() -> Iterator[BodyRows]:
             return map(self._rows, self.parts())
 
-        return Rows(part.grid, np.flatnonzero(self._kept(part)), part.filled, whole)
+        return BodyRows(part.grid, np.flatnonzero(self._kept(part)), part.filled, whole)
 
-    def _used_columns(self, ends: Part) -> list[int]:
-        """Those that have a name, or anything in a row of data."""
+    def _used_columns(self, ends: BodyPart) -> list[int]:
+        """The positions of the columns that have a name, or a value in any row of data."""
 
-        def blank(part: Part, among: list[int]) -> list[int]:
+        def blank(part: BodyPart, among: list[int]) -> list[int]:
             kept = self._kept(part)
             return [at for at in among if not has_text(part.grid.columns[at])[kept].any()]
 
@@ -75,13 +77,13 @@ class Body:
         return sorted(set(range(len(ends.grid.names))) - set(empty))
 
     def column(self, at: int) -> Iterator[pa.ChunkedArray]:
-        """One column of `grids`, from the start and without notes."""
+        """One column's data, read again from the start, part by part. It adds no notes."""
         for part in self.parts():
             yield part.grid.columns[self.used[at]].filter(self._kept(part))
 
-    def grids(self) -> Iterator[tuple[Grid, Grid | None]]:
-        """The trimmed rows of data, and the same rows untouched if those were asked for."""
-        rows, seen, short = 0, self.header.passed_over, Where()
+    def grids(self) -> Iterator[tuple[CellGrid, CellGrid | None]]:
+        """Each part's rows of data: trimmed, and also as written if the original text was asked for."""
+        rows, seen, short = 0, self.header.passed_over, RowMentions()
         for part in self.parts():
             kept, grid = self._kept(part), part.grid
             self._report(part, kept)
@@ -91,7 +93,7 @@ class Body:
             seen += int(np.count_nonzero(part.filled)) + len(grid.left_out)
             if kept.any():
                 untouched = part.untouched.keep(kept) if part.untouched else None
-                used = Grid(self.names, [grid.columns[at] for at in self.used], grid.row_numbers)
+                used = CellGrid(self.names, [grid.columns[at] for at in self.used], grid.row_numbers)
                 grid.columns.clear()
                 yield used.keep(kept), untouched
         if short.count:
@@ -105,7 +107,7 @@ class Body:
             few = f"Only {counted(rows, 'row')} of data remained, and {seen - rows:,} were passed over."
             self.notes.doubt("header_row", f"{few} Check the header row and the separator.")
 
-    def _report(self, part: Part, kept: np.ndarray) -> None:
+    def _report(self, part: BodyPart, kept: np.ndarray) -> None:
         numbers = part.grid.row_numbers
         if not len(numbers):
             return
@@ -120,7 +122,7 @@ class Body:
             empty[held[held < first + len(empty)] - first] = False
         self.notes.count("Skipped empty {rows}.", np.flatnonzero(empty) + first)
 
-    def _report_skipped(self, part: Part, places: np.ndarray, reason: str) -> None:
+    def _report_skipped(self, part: BodyPart, places: np.ndarray, reason: str) -> None:
         if len(places):
             first = next(cell for cell in part.grid.row(places[0]) if cell)
             self.notes.count(f"Skipped {{rows}}, {reason}.", part.grid.row_numbers[places], [first])

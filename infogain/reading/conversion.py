@@ -10,9 +10,9 @@ from infogain.data.kinds import Kind
 from infogain.data.notation import Notation
 from infogain.data.notation.record import narrowest
 from infogain.progress import checkpoint
-from infogain.reading.grid import Grid, as_text
-from infogain.reading.guessing import Guesser, Hints
-from infogain.reading.kinds import bare_numbers, examine, text_column
+from infogain.reading.grid import CellGrid, as_text
+from infogain.reading.guessing import Hints, NotationGuesser
+from infogain.reading.kinds import bare_numbers, infer_kind, text_column
 from infogain.reading.notes import Notes
 from infogain.reading.second_file import WholeColumn, typed_like
 
@@ -21,14 +21,17 @@ _BYTES_PER_ROW = 50  # While a column is typed.
 
 
 def typed_frame(
-    grid: Grid,
+    grid: CellGrid,
     notes: Notes,
     types: Mapping[str, Kind],
     hints: Hints,
     like: Mapping[str, Notation],
     wholes: Mapping[str, WholeColumn],
 ) -> tuple[pd.DataFrame, dict[str, Notation]]:
-    """Columns that `like` names are read by their notation, and the others are guessed. Empties the grid."""
+    """The grid as a typed frame, and each column's notation. The grid is emptied, to save memory.
+
+    Columns that `like` names are read by the notation given there, and the others' is inferred.
+    """
     typed: dict[str, tuple[pd.Series, Notation]] = {}
     columns, points = [], 0
     for name in grid.names:
@@ -50,8 +53,8 @@ def typed_frame(
             points += has_point
         else:
             columns.append(text_column(name, cells, grid.row_numbers))
-            examine(columns[-1], kind)
-    guesser = Guesser(columns, hints, points, notes)
+            infer_kind(columns[-1], kind)
+    guesser = NotationGuesser(columns, hints, points, notes)
     while columns:
         column = columns.pop(0)
         _release(grid, 0)
@@ -60,15 +63,15 @@ def typed_frame(
     return frame, {name: typed[name][1] for name in grid.names}
 
 
-def _release(grid: Grid, next_bytes: int) -> None:
-    """Arrow would keep the memory of the columns that are done, where NumPy could not use it."""
+def _release(grid: CellGrid, next_bytes: int) -> None:
+    """Free Arrow's unused memory for NumPy to use, and check that the next column will fit."""
     if len(grid) > _LONG:
         pa.default_memory_pool().release_unused()
     checkpoint(2 * next_bytes + _BYTES_PER_ROW * len(grid))
 
 
 def _own_kind(stored: pa.DataType) -> Kind | None:
-    """The kind of a column that its format has already typed."""
+    """The kind of a column that the file's format has already typed, or None for text."""
     if pa.types.is_string(stored):
         return None
     if pa.types.is_timestamp(stored):

@@ -12,27 +12,32 @@ import pyarrow.csv
 
 from infogain.errors import InputError
 from infogain.progress import checkpoint
-from infogain.reading.encodings import Text
-from infogain.reading.grid import Grid, joined, no_rows, require_few_implied, require_width, text_columns
+from infogain.reading.encodings import DecodedText
+from infogain.reading.grid import CellGrid, joined, no_rows, require_few_implied, require_width, text_columns
 from infogain.reading.head import first_rows
 from infogain.reading.header import find_header
-from infogain.reading.notes import Notes, Where
-from infogain.reading.records import Block, Dialect, OpenQuoteError, blocks, within
+from infogain.reading.notes import Notes, RowMentions
+from infogain.reading.records import CsvDialect, OpenQuoteError, RowBlock, blocks, within
 from infogain.wording import counted
 
 _SPREADSHEET_COLUMNS = 16_384
 _JUDGED_ROWS = 50  # Of each block's rows that run over several lines.
-_SWALLOWS_NAMED = 3
+_RUNAWAYS_NAMED = 3
 _BLOCKS_JOINED = 12
 _LEAST_BYTES_PER_CELL = 6  # However short its text, a cell costs memory.
 _CHECK_LAYOUT = "Check the separator and the header row"
 
 
 class Delimited:
-    """`known` are a first file's names."""
+    """A delimited text's header and cells. `known` has an earlier file's names, to find the header by."""
 
     def __init__(
-        self, text: Text, dialect: Dialect, header_row: int | None, known: Collection[str], notes: Notes
+        self,
+        text: DecodedText,
+        dialect: CsvDialect,
+        header_row: int | None,
+        known: Collection[str],
+        notes: Notes,
     ) -> None:
         if dialect.separator == "\t" and _has_stray_quotes(text, dialect):
             dialect = replace(dialect, quoted=False)
@@ -48,39 +53,41 @@ class Delimited:
         lengths = Counter(len(row) for number, row in head.items() if number >= header.body)
         self.names = header.names or [""] * max(lengths, key=lambda length: (lengths[length], length))
 
-    def grids(self, size: float) -> Iterator[Grid]:
-        """The untouched cells under the header, in stretches of about `size` bytes."""
+    def grids(self, size: float) -> Iterator[CellGrid]:
+        """The untrimmed cells under the header, in chunks of about `size` bytes."""
         named = max((at + 1 for at, name in enumerate(self.names) if name.strip()), default=len(self.names))
-        body, weight = _Body(self.header.body, self.names, named), 0
-        held: list[Grid] = []
-        recent: list[Grid] = []
+        body, weight = _RowCutter(self.header.body, self.names, named), 0
+        held: list[CellGrid] = []
+        recent: list[CellGrid] = []
         for block in blocks(self.text, self.dialect):
             checkpoint(_LEAST_BYTES_PER_CELL * sum(len(grid) for grid in recent) * len(self.names))
             recent.append(body.grid(block))
             weight += max(len(block.data), _LEAST_BYTES_PER_CELL * len(recent[-1]) * len(self.names))
             if len(recent) == _BLOCKS_JOINED:
-                held.append(_compacted(_taken(recent)))
+                held.append(_compacted(_drained(recent)))
             if weight >= size and any(held + recent):
-                yield _taken(held, recent)
+                yield _drained(held, recent)
                 weight = 0
         body.report(self.notes)
         if held or recent:
-            yield _taken(held, recent)
+            yield _drained(held, recent)
 
 
-def _taken(*lists: list[Grid]) -> Grid:
+def _drained(*lists: list[CellGrid]) -> CellGrid:
+    """One grid of all those in the lists, which are emptied."""
     grid = joined([grid for grids in lists for grid in grids])
     for grids in lists:
         grids.clear()
     return grid
 
 
-def _compacted(grid: Grid) -> Grid:
-    """Small chunks of different columns share pages of memory, which none of them could give back alone."""
+def _compacted(grid: CellGrid) -> CellGrid:
+    """The grid with each column in one piece of memory, so that it can be freed on its own."""
     return replace(grid, columns=[pa.chunked_array([column.combine_chunks()]) for column in grid.columns])
 
 
-def _filled_rows(text: Text, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
+def _filled_rows(text: DecodedText, dialect: CsvDialect) -> Iterator[tuple[int, list[str]]]:
+    """The number and the cells of each row that holds any text."""
     for block in blocks(text, dialect):
         for row in np.flatnonzero(block.hold_text(block.starts, block.stops)):
             if (width := int(block.before[row + 1] - block.before[row]) + 1) > _SPREADSHEET_COLUMNS:
@@ -91,8 +98,8 @@ def _filled_rows(text: Text, dialect: Dialect) -> Iterator[tuple[int, list[str]]
             yield block.first + int(row), cells
 
 
-def _swallowing(block: Block, width: int) -> Iterator[tuple[int, int]]:
-    """Each row whose every line would be a whole row but for a quote, with its number of lines."""
+def _runaway_quotes(block: RowBlock, width: int) -> Iterator[tuple[int, int]]:
+    """The rows where a quote spans lines that each look like a row: their numbers and line counts."""
     rows = np.unique(np.searchsorted(block.stops, block.inner_breaks))
     lines_of = np.bincount(np.searchsorted(block.stops, block.inner_breaks))
     for row in rows[np.argsort(-lines_of[rows], kind="stable")][:_JUDGED_ROWS].tolist():
@@ -101,28 +108,31 @@ def _swallowing(block: Block, width: int) -> Iterator[tuple[int, int]]:
             yield block.first + row, len(lines)
 
 
-def _has_stray_quotes(text: Text, dialect: Dialect) -> bool:
-    """Many programs write tabs and never quote, so a cell may begin with a quote that means nothing."""
+def _has_stray_quotes(text: DecodedText, dialect: CsvDialect) -> bool:
+    """Whether the text's quotes are plain characters, as in many tab-separated files."""
     if text.start.startswith(b'"') or not any(b'"' in piece for piece in text):
         return False
     with suppress(OpenQuoteError):
         for block in blocks(text, dialect):
-            if any(_swallowing(block, int(np.bincount(block.widths).argmax()))):
+            if any(_runaway_quotes(block, int(np.bincount(block.widths).argmax()))):
                 return True
         return False
     return True
 
 
 @dataclass
-class _Body:
-    """Cuts the rows from number `first` on into a cell for each name. The first `named` are the header's."""
+class _RowCutter:
+    """Cuts the rows from number `first` on into one cell per name, and counts those that do not fit.
+
+    `named` is the number of columns up to the header's last name.
+    """
 
     first: int
     names: list[str]
     named: int
     rows: int = 0
-    too_long: Where = field(default_factory=Where)
-    swallowing: list[tuple[int, int]] = field(default_factory=list)
+    too_long: RowMentions = field(default_factory=RowMentions)
+    runaway_quotes: list[tuple[int, int]] = field(default_factory=list)
     implied: int = 0
     written: int = 0
 
@@ -130,11 +140,11 @@ class _Body:
     def width(self) -> int:
         return len(self.names)
 
-    def grid(self, block: Block) -> Grid:
+    def grid(self, block: RowBlock) -> CellGrid:
         numbers, widths, data = block.first + np.arange(len(block.starts)), block.widths, block.data
         too_long, short = no_rows(), widths < self.named
-        if len(block.inner_breaks) and len(self.swallowing) < _SWALLOWS_NAMED:
-            self.swallowing += sorted(_swallowing(block, self.width))
+        if len(block.inner_breaks) and len(self.runaway_quotes) < _RUNAWAYS_NAMED:
+            self.runaway_quotes += sorted(_runaway_quotes(block, self.width))
         if block.first < self.first or (widths != self.width).any() or (block.starts == block.stops).any():
             data, kept, is_long = self._evened(block, numbers >= self.first)
             numbers, too_long, short = numbers[kept], numbers[is_long], short[kept]
@@ -143,7 +153,7 @@ class _Body:
         self.rows += len(numbers)
         self.too_long.add(too_long)
         if not len(numbers):
-            return Grid(self.names, text_columns([], self.width), numbers, too_long)
+            return CellGrid(self.names, text_columns([], self.width), numbers, too_long)
         names = [str(place) for place in range(self.width)]
         table = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(data)),
@@ -156,10 +166,10 @@ class _Body:
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
-        return Grid(self.names, table.columns, numbers, too_long, short)
+        return CellGrid(self.names, table.columns, numbers, too_long, short)
 
-    def _evened(self, block: Block, in_body: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The block's rows of data, each cut or filled to the width; which they are; and those too long."""
+    def _evened(self, block: RowBlock, in_body: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The block's rows cut or padded to the table's width, a mask of those kept, and those too long."""
         widths = block.widths
         kept = in_body & block.hold_text(block.starts, block.stops)
         long = np.flatnonzero(kept & (widths > self.width))
@@ -197,6 +207,6 @@ class _Body:
                 notes.doubt("separator", f"{left_out} {_CHECK_LAYOUT}.")
             else:
                 notes.add(f"{left_out} Quote any cell that holds the separator.")
-        for number, lines in self.swallowing[:_SWALLOWS_NAMED]:
+        for number, lines in self.runaway_quotes[:_RUNAWAYS_NAMED]:
             swallowed = f"One quoted cell of row {number} swallowed lines {number} to {number + lines - 1}"
             notes.doubt("separator", f"{swallowed}, which look like rows. Is its quote a stray one?")

@@ -1,4 +1,4 @@
-"""Work out how a text parts its cells."""
+"""Detect a delimited text's separator and quoting."""
 
 import csv
 import re
@@ -10,7 +10,7 @@ from infogain.errors import InputError
 from infogain.reading.head import COMMENT
 from infogain.reading.kinds import is_value
 from infogain.reading.notes import Notes
-from infogain.reading.records import Dialect
+from infogain.reading.records import CsvDialect
 
 SEPARATORS = [",", ";", "\t", "|"]
 ONE_COLUMN = "\x1f"  # A separator that no cell holds.
@@ -21,8 +21,8 @@ _SEPARATOR_LINE = re.compile(rb'\A"?sep=([^\r\n"])"?[,;\t|]*(?=[\r\n])', re.IGNO
 _WITH_COMMA = re.compile(r"\D{0,4}\d[\d.' ]*(,\d{3})*(,\d+|\.\d+)?[^\d,]{0,4}")
 
 
-def dialect_of(text: bytes, separator: str | None, notes: Notes) -> Dialect:
-    """`text` is the file's start."""
+def dialect_of(text: bytes, separator: str | None, notes: Notes) -> CsvDialect:
+    """The dialect of a file that starts with `text`. The separator is detected unless it is given."""
     skipped = 0
     if declared := _SEPARATOR_LINE.match(text):
         separator, skipped = separator or declared[1].decode(errors="replace"), declared.end()
@@ -35,10 +35,11 @@ def dialect_of(text: bytes, separator: str | None, notes: Notes) -> Dialect:
     # R and MySQL write \" for a quote inside quotes, which in the usual spelling would end the cell.
     escaped = b'\\"' in text and re.search(rb'(?m)(?:^|%b)"[^"\n]*\\"[^"%b\r\n]' % (mark, mark), text)
     aligned = separator == " " and _is_aligned(lines)
-    return Dialect(separator, aligned=aligned, backslashes=bool(escaped), skipped=skipped)
+    return CsvDialect(separator, aligned=aligned, backslashes=bool(escaped), skipped=skipped)
 
 
 def _sample(text: bytes) -> list[str]:
+    """The first lines that are likely to be the table's, without comments."""
     start = text.decode(errors="ignore").replace("\0", "")
     lines = [line for line in re.split("[\r\n]+", start, maxsplit=_LINES)[:_LINES] if line.strip()]
     lines = [line for line in lines if not (COMMENT.match(line) or line.startswith("; "))] or lines
@@ -80,13 +81,13 @@ def _split_at_spaces(lines: list[str], aligned: bool) -> list[list[str]]:
 
 
 def _is_aligned(lines: list[str]) -> bool:
-    """Otherwise two spaces stand round an empty cell."""
+    """Whether a run of spaces is one separator. If not, two spaces enclose an empty cell."""
     single, runs = ({len(row) for row in _split_at_spaces(lines, aligned)} for aligned in (False, True))
     return len(runs) <= len(single)
 
 
 def _parted_by_spaces(lines: list[str], rival: str | None) -> bool:
-    """Whether the lines are a table's, and not one column of names, sentences or dates with times."""
+    """Whether spaces separate columns, and are not just part of names, sentences or timestamps."""
     rows = _split_at_spaces(lines, _is_aligned(lines))
     if len(rows) < 2:
         return False
@@ -97,7 +98,7 @@ def _parted_by_spaces(lines: list[str], rival: str | None) -> bool:
     if rival and (len(rows[0]) not in (width, width - 1) or len(body) < len(rows) - 1):
         return False
     has_values = any(is_value(pa.array(cells)).mean() > 0.8 for cells in list(zip(*body, strict=True))[:30])
-    if rival:  # Only decimal commas or quoted text may hold it.
+    if rival:  # The rival separator may then appear only as a decimal comma, or inside quotes.
         bare = [re.sub(r'"[^"]*"|\d,\d', "", line) for line in lines]
         return has_values and not any(rival in line for line in bare)
     headed = len(rows[0]) == width

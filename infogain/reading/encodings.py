@@ -1,4 +1,4 @@
-"""Bytes into text."""
+"""Decode a file's bytes, in the encoding that was given or detected."""
 
 import codecs
 import io
@@ -9,7 +9,7 @@ from itertools import dropwhile, islice
 import chardet
 
 from infogain.errors import InputError
-from infogain.reading.files import Content
+from infogain.reading.files import FileContent
 from infogain.reading.grid import MEGABYTE
 from infogain.reading.notes import Notes
 from infogain.wording import quoted, shortened
@@ -37,7 +37,7 @@ ENCODINGS: Mapping[str, str] = {
     "Turkish": "cp1254",
     "Vietnamese": "cp1258",
 }
-# With more to choose from, small Western tables get garbled.
+# The detector chooses only among these: given more, it garbles small Western tables.
 _RECOGNISED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _ENOUGH_OF_ASCII = 20_000
 _EXAMINED_MB = 4
@@ -55,11 +55,14 @@ def codec_of(encoding: str) -> str:
     return codec
 
 
-class Text:
-    """A file as UTF-8, in pieces of about `size` bytes. `legacy` is a first file's codec, if not Unicode."""
+class DecodedText:
+    """A file's text as UTF-8, in pieces of about `size` bytes.
+
+    `legacy` is the codec of an earlier file that was not Unicode, or else empty.
+    """
 
     def __init__(
-        self, content: Content, encoding: str | None, legacy: str, notes: Notes, size: float
+        self, content: FileContent, encoding: str | None, legacy: str, notes: Notes, size: float
     ) -> None:
         self.content, self.size = content, max(int(min(size, MEGABYTE)), len(codecs.BOM_UTF8))
         self.codec = codec_of(encoding) if encoding else _detected(content, legacy, notes)
@@ -79,8 +82,8 @@ class Text:
             raise InputError(f"The file {self.problem}. {_PICK}") from None
 
 
-def _detected(content: Content, legacy: str, notes: Notes) -> str:
-    """Plain ASCII tells nothing, so the detector is shown the file from where that ends."""
+def _detected(content: FileContent, legacy: str, notes: Notes) -> str:
+    """The file's codec, detected from its first pieces that are not plain ASCII."""
     pieces = dropwhile(bytes.isascii, content.pieces())
     telling = b"".join(islice(pieces, _EXAMINED_MB))
     sample = telling or content.start(_ENOUGH_OF_ASCII)
@@ -99,8 +102,8 @@ def _detected(content: Content, legacy: str, notes: Notes) -> str:
 
 
 def preview(raw: bytes, encoding: str, lines: int = 4) -> str:
-    """A file's first line, and then those whose letters depend on the encoding, with � for what it lacks."""
-    start = Content(io.BytesIO(raw), math.inf).start(MEGABYTE)
+    """A few lines of a file in this encoding: the first, then those with letters beyond ASCII."""
+    start = FileContent(io.BytesIO(raw), math.inf).start(MEGABYTE)
     try:
         text = start.decode(codec_of(encoding), errors="replace").removeprefix("\ufeff")
     except UnicodeError:

@@ -14,11 +14,11 @@ from infogain.reading.grid import LARGER_MEGABYTE, MEGABYTE, require_unpacked_si
 
 Source = str | os.PathLike[str] | BinaryIO
 
-_GZIP = b"\x1f\x8b"
+GZIP_START = b"\x1f\x8b"
 
 
 class _Cursor(io.RawIOBase):
-    """A place of its own in a file that others are reading too."""
+    """A reader with its own position in a file that other readers share."""
 
     def __init__(self, file: BinaryIO, place: int) -> None:
         self.file, self.place = file, place
@@ -30,30 +30,28 @@ class _Cursor(io.RawIOBase):
         return piece
 
 
-class Content:
-    """What a file holds from its present place on, to be gone through any number of times."""
+class FileContent:
+    """A file's bytes from its current position on, unzipped if need be. They can be read many times."""
 
     def __init__(self, file: BinaryIO, max_mb: float) -> None:
         self.file, self.offset, self.limit = file, file.tell(), 2 * max_mb * LARGER_MEGABYTE
         size = file.seek(0, os.SEEK_END) - self.offset
         if size > max_mb * LARGER_MEGABYTE:
             raise InputError(f"The file passes the size limit of {max_mb:,g} MB.")
-        self.is_packed = size > 4 and _Cursor(file, self.offset).read(2) == _GZIP
+        self.is_packed = size > 4 and _Cursor(file, self.offset).read(2) == GZIP_START
         if self.is_packed:
-            # The trailer states the size, which spares an honest file that is too big the unpacking.
+            # The trailer states the unpacked size, so a file that is too big is refused without unpacking.
             stated = int.from_bytes(_Cursor(file, self.offset + size - 4).read(4), "little")
             require_unpacked_size(stated if stated < 1100 * size else 0, self.limit)
 
     def pieces(self, size: int = MEGABYTE) -> Iterator[bytes]:
         cursor, total = _Cursor(self.file, self.offset), 0
         stream = gzip.GzipFile(fileobj=cursor, mode="rb") if self.is_packed else cursor
-        try:
+        with refusing((gzip.BadGzipFile, EOFError, zlib.error), "The gzip file is damaged or cut short."):
             while piece := stream.read(size):
                 total += len(piece)
                 require_unpacked_size(total, self.limit)
                 yield piece
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise InputError("The gzip file is damaged or cut short.") from None
 
     def start(self, size: int) -> bytes:
         return next(self.pieces(size), b"")
@@ -66,8 +64,17 @@ class Content:
 
 
 @contextmanager
-def opened(source: Source, max_mb: float) -> Iterator[Content]:
-    """A pipe, or any stream that cannot cheaply go back, is held in memory."""
+def refusing(errors: tuple[type[Exception], ...], message: str) -> Iterator[None]:
+    """Turn a library's `errors` within this block into an InputError with this message."""
+    try:
+        yield
+    except errors as error:
+        raise (error if isinstance(error, InputError) else InputError(message)) from None
+
+
+@contextmanager
+def opened(source: Source, max_mb: float) -> Iterator[FileContent]:
+    """The content of a path or a binary file. A stream that cannot seek, such as a pipe, is read whole."""
     try:
         with ExitStack() as stack:
             if isinstance(source, str | os.PathLike) and "\0" not in str(source):
@@ -83,6 +90,6 @@ def opened(source: Source, max_mb: float) -> Iterator[Content]:
                 if not isinstance(raw, bytes):
                     raise InputError("Give a path, or a file opened in binary mode.")
                 source = io.BytesIO(raw)
-            yield Content(source, max_mb)
+            yield FileContent(source, max_mb)
     except OSError as error:
         raise InputError(f"The file cannot be read: {str(error.strerror or error).rstrip('.')}.") from None

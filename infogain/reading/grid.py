@@ -14,9 +14,8 @@ from infogain.errors import InputError
 MAX_COLUMNS = 2000
 MAX_IMPLIED_CELLS = 10_000_000
 MEGABYTE = 10**6
-# Windows counts a MB as this. A size limit lets pass whatever is within it by either count.
+# A megabyte as Windows counts it. Limits use this one, so a file within the limit by either count passes.
 LARGER_MEGABYTE = 2**20
-NO_ROWS = "The file has no rows of data under its header."
 
 
 def no_rows() -> np.ndarray:
@@ -25,9 +24,9 @@ def no_rows() -> np.ndarray:
 
 @dataclass(frozen=True)
 class Header:
-    """The header's `rows` as the file has them, and the `names` that they give. Data start at row `body`.
+    """A table's column `names`, the header's `rows` as written, and the row number where the `body` starts.
 
-    `passed_over` counts the rows above it that might have been data.
+    `passed_over` counts the rows above the header that might have been data.
     """
 
     names: list[str]
@@ -37,11 +36,11 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Grid:
-    """`columns` hold text, or a format's own types. Rows have the file's numbers, counted from 1.
+class CellGrid:
+    """Rows of cells before typing. `columns` hold text, or the types of the file's format.
 
-    Rows `left_out` had too many cells, and any other number that is absent was empty. Delimited text says
-    of each row whether it was `short` of cells.
+    `row_numbers` are the file's, counted from 1. The rows in `left_out` had too many cells, and any other
+    absent row was empty. For delimited text, `short` marks the rows that had too few cells.
     """
 
     names: list[str]
@@ -56,26 +55,28 @@ class Grid:
     def row(self, place: int) -> list[str]:
         return [column[place].as_py() for column in self.columns]
 
-    def take(self, places: np.ndarray) -> "Grid":
-        """Places must rise. Arrow's own `take` would first copy each column whole."""
-        mask = np.zeros(len(self), dtype=bool)
+    def take(self, places: np.ndarray) -> "CellGrid":
+        """A copy of the rows at `places`, which must be in rising order."""
+        mask = np.zeros(len(self), dtype=bool)  # Arrow's own take would first copy each column whole.
         mask[places] = True
         chosen = pa.array(mask)
         columns = [pa.chunked_array([column.filter(chosen).combine_chunks()]) for column in self.columns]
-        return Grid(self.names, columns, self.row_numbers[places])
+        return CellGrid(self.names, columns, self.row_numbers[places])
 
-    def keep(self, kept: np.ndarray) -> "Grid":
-        """Empties this grid column by column, to spare memory."""
+    def keep(self, kept: np.ndarray) -> "CellGrid":
+        """The rows where `kept` is true. This grid is emptied column by column, to save memory."""
         count, mask, columns = int(kept.sum()), pa.array(kept), []
         while self.columns:
             column = self.columns.pop(0)
             columns.append(column[:count] if kept[:count].all() else column.filter(mask))
-        return Grid(self.names, columns, self.row_numbers if kept.all() else self.row_numbers[kept])
+        return CellGrid(self.names, columns, self.row_numbers if kept.all() else self.row_numbers[kept])
 
-    def split(self, count: int) -> tuple["Grid", "Grid"]:
-        def stretch(rows: slice, left_out: np.ndarray) -> Grid:
+    def split(self, count: int) -> tuple["CellGrid", "CellGrid"]:
+        """The first `count` rows, and the rest."""
+
+        def stretch(rows: slice, left_out: np.ndarray) -> CellGrid:
             columns = [column[rows] for column in self.columns]
-            return Grid(
+            return CellGrid(
                 self.names, columns, self.row_numbers[rows], self.left_out[left_out], self.short[rows]
             )
 
@@ -83,14 +84,14 @@ class Grid:
         return stretch(slice(count), early), stretch(slice(count, None), ~early)
 
 
-def joined(grids: Sequence[Grid]) -> Grid:
+def joined(grids: Sequence[CellGrid]) -> CellGrid:
     """One grid of all their rows, without copying the cells."""
     columns = [
         pa.chunked_array([chunk for column in alike for chunk in column.chunks], pa.string())
         for alike in zip(*(grid.columns for grid in grids), strict=True)
     ]
     numbers = zip(*((grid.row_numbers, grid.left_out, grid.short) for grid in grids), strict=True)
-    return Grid(grids[0].names, columns, *map(np.concatenate, numbers))
+    return CellGrid(grids[0].names, columns, *map(np.concatenate, numbers))
 
 
 def has_text(column: pa.ChunkedArray) -> np.ndarray:
@@ -111,7 +112,7 @@ def trimmed_column(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
-    """Cells that need no trimming are not copied."""
+    """The cells without padding, copied only if some have any."""
     # As signed bytes, all padding is a space or lies below it.
     if letters_of(cells).view(np.int8).min(initial=127) > ord(" "):
         return cells
@@ -120,7 +121,7 @@ def _trimmed(cells: pa.Array) -> pa.Array:
 
 
 def text_columns(rows: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
-    """Short rows are filled with blanks, and cells past `width` are dropped."""
+    """The rows as `width` columns of text. Short rows are padded with blanks, and long ones are cut."""
     cells = list(zip_longest(*(row[:width] for row in rows), fillvalue=""))
     cells += [("",) * len(rows)] * (width - len(cells))
     return [pa.chunked_array([column], pa.string()) for column in cells]
@@ -132,7 +133,7 @@ def require_width(columns: int) -> None:
 
 
 def require_few_implied(implied: int, written: int, advice: str) -> None:
-    """A cell that a file leaves out costs as much memory as one that it writes."""
+    """Refuse a file whose rows leave out so many cells that filling them in would exhaust memory."""
     if implied > max(MAX_IMPLIED_CELLS, written):
         raise InputError(
             "The rows leave out most of their cells, and pass the limit of "
@@ -146,7 +147,7 @@ def require_unpacked_size(size: float, limit: float) -> None:
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """A column that its format typed, as it would be written, with empty text for a blank."""
+    """The column as text, with empty text for a blank."""
     if pa.types.is_string(column.type):
         return column
     if pa.types.is_temporal(column.type) and not pa.types.is_time(column.type):

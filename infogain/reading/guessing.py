@@ -1,4 +1,4 @@
-"""Work out each column's notation, settling what one column cannot tell from what the others show."""
+"""Infer each column's notation. What is ambiguous in one column is settled by the others."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -10,21 +10,24 @@ import pyarrow.compute as pc
 from infogain.data.notation import Notation
 from infogain.data.notation.dates import Dates, layout_of
 from infogain.data.notation.numbers import Numbers
-from infogain.data.notation.record import NOUNS, spread
-from infogain.data.notation.texts import MISSING_WORD, distinct, holds, matches
+from infogain.data.notation.record import NOUNS, as_column
+from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
 from infogain.data.notation.times import Durations
 from infogain.reading.kinds import TextColumn
 from infogain.reading.notes import Notes
 from infogain.wording import listed, number_text, quoted
 
-_MIN_ROWS_OF_A_WORD = 3  # A rarer word among values is one row's slip, and no part of the notation.
+_MIN_ROWS_OF_A_WORD = 3  # A rarer word among values is a typing slip, and not a word for missing.
 _MAX_WORDS = 5
 _TIME_LAYOUTS = {r"\d\d?:\d\d": "%H:%M", r"\d\d?:\d\d:\d\d": "%H:%M:%S", r"\d\d?:\d\d [AP]M": "%I:%M %p"}
 
 
 @dataclass(frozen=True)
 class Hints:
-    """The user's `decimal` and `day_first`. Semicolons are `continental`: decimal commas, day first."""
+    """What settles an ambiguous value: the user's `decimal` and `day_first`, or else `continental`.
+
+    A file with semicolons is `continental`, which suggests decimal commas and the day first.
+    """
 
     decimal: str | None = None
     day_first: bool | None = None
@@ -36,6 +39,7 @@ def order_text(day_first: bool | None) -> str:
 
 
 def report_missing(column: TextColumn, missing: np.ndarray, notes: Notes) -> None:
+    """Note the column's texts that were read as missing."""
     if column.kind != "category":
         remark = f"not a {NOUNS[column.kind]}, so read as missing: {{cells}}."
         column.report(remark, missing & ~column.absent, notes)
@@ -43,8 +47,8 @@ def report_missing(column: TextColumn, missing: np.ndarray, notes: Notes) -> Non
         notes.about(column.name, f"{quoted(word)} was read as missing.")
 
 
-def report_dressing(column: TextColumn, values: np.ndarray, notes: Notes) -> None:
-    """Say what was dropped from the texts, or converted."""
+def report_conversions(column: TextColumn, values: np.ndarray, notes: Notes) -> None:
+    """Note what was dropped from the column's texts, such as a unit, and what was converted."""
     found, remarks = column.found, []
     if isinstance(found, Dates):
         if found.has_zones:
@@ -77,9 +81,11 @@ def report_dressing(column: TextColumn, values: np.ndarray, notes: Notes) -> Non
         notes.about(column.name, remark, topic="infinity")
 
 
-class Guesser:
+class NotationGuesser:
+    """Types text columns, using the decimal mark, day order and missing words that the whole file shows."""
+
     def __init__(self, columns: list[TextColumn], hints: Hints, points: int, notes: Notes) -> None:
-        """`points` counts the other columns that are known to have a decimal point."""
+        """`points` counts the file's other columns, already typed, that have a decimal point."""
         self.hints, self.notes = hints, notes
         found = [column.found for column in columns]
         marks = Counter(filter(None, (f.evident_mark() for f in found if isinstance(f, Numbers))))
@@ -91,6 +97,7 @@ class Guesser:
         self.missing_words = {w for texts in absent for w in distinct(texts, matches(texts, MISSING_WORD))}
 
     def typed(self, column: TextColumn) -> tuple[pd.Series, Notation]:
+        """The column's values, and the notation that they were written in."""
         found = column.found
         if found is None:
             return self._labels(column)
@@ -105,10 +112,10 @@ class Guesser:
             layout = next((code for shape, code in _TIME_LAYOUTS.items() if matches(texts, shape).all()), "")
             notation, values = Notation("time", layout=layout), found.values()
         unread = pd.isna(values)
-        report_dressing(column, values, self.notes)
+        report_conversions(column, values, self.notes)
         report_missing(column, unread, self.notes)
         notation = replace(notation, missing=_words_for_missing(column, unread))
-        return spread(column.kind, values, column.codes), notation
+        return as_column(column.kind, values, column.codes), notation
 
     def _numbers(self, column: TextColumn, found: Numbers) -> tuple[Notation, np.ndarray]:
         decimal = self.hints.decimal
@@ -120,7 +127,7 @@ class Guesser:
             mark = "," if self.hints.continental else "."
         values = found.values(mark)
         mixed = found.showing(".").any() and found.showing(",").any()
-        doubtful = mark == "," or holds(found.digits.filter(ambiguous), ",")
+        doubtful = mark == "," or any_contains(found.digits.filter(ambiguous), ",")
         notation = Notation(
             "number",
             mark,
@@ -192,7 +199,7 @@ class Guesser:
             spellings = {label.lower(): label for label in distinct(column.texts, ~missing)}
             if len(spellings) == (~missing).sum() and set(spellings) <= {"true", "false"}:
                 notation = replace(notation, booleans=tuple(sorted(spellings.values(), key=len)))
-        return spread("category", notation.labels(column.texts), column.codes), notation
+        return as_column("category", notation.labels(column.texts), column.codes), notation
 
     def _report_case(self, column: TextColumn, missing: np.ndarray) -> None:
         if len(missing) > max(len(column.codes) / 2, 1000):  # Names or free text, not labels.
@@ -209,7 +216,7 @@ class Guesser:
 
 
 def _words_for_missing(column: TextColumn, unread: np.ndarray) -> tuple[str, ...]:
-    """The usual words that the column used, and its own, such as "withheld"."""
+    """The words that mean missing in this column: usual ones, and its own, such as "withheld"."""
     own = unread & ~column.absent
     if own.any():
         own &= (column.counts() >= _MIN_ROWS_OF_A_WORD) & matches(column.texts, r"\D{1,30}")

@@ -19,7 +19,10 @@ _JUDGED_COLUMNS = 60
 
 
 def first_rows(rows: Iterable[tuple[int, list[str]]], header_row: int | None) -> dict[int, list[str]]:
-    """Enough numbered rows to find the header among. Comments and lone cells hardly count."""
+    """Enough of the first rows to find the header in, by row number.
+
+    Comments and rows of one cell do not count towards the rows needed, up to a limit.
+    """
     head: dict[int, list[str]] = {}
     full = 0
     for number, row in rows:
@@ -55,12 +58,12 @@ class Evidence(NamedTuple):
 
     @property
     def is_foreign(self) -> bool:
-        """Nothing in the row is like what lies below it."""
+        """Whether nothing in the row is like the cells below it."""
         return not (self.values or self.recurring)
 
 
-class Head:
-    """The trimmed rows that hold anything, by their number in the file."""
+class FileHead:
+    """A file's first rows that hold anything, trimmed, by their number in the file."""
 
     def __init__(self, rows: Mapping[int, list[str]]) -> None:
         self.untouched = dict(rows)
@@ -77,13 +80,14 @@ class Head:
         self.absent = set(texts.filter(absent_texts(texts)).to_pylist())
 
     def width(self, number: int) -> int:
+        """The number of filled cells in a row."""
         return len(self.rows[number]) - self.rows[number].count("")
 
     def count_below(self, number: int) -> int:
         return sum(other > number for other in self.rows)
 
     def evidence(self, number: int, past: int = 0) -> Evidence:
-        """The row against those below it, or only those below row `past`."""
+        """How a row's cells compare with the rows below it, or only with those below row `past`."""
         row = self.rows[number]
         later = [other for n, other in self.rows.items() if n > max(number, past) and other != row]
         if wide := [other for other in later if len(other) - other.count("") > 1]:
@@ -112,13 +116,13 @@ class Head:
 
 
 def _are_everywhere(row: list[str], filled: list[int], later: list[list[str]]) -> bool:
-    """Whether the columns share one vocabulary, in which a name that recurs below proves nothing."""
+    """Whether most of the row's cells recur in other columns too, so that recurring is no sign of data."""
     elsewhere = (any(row[at] in other[:at] + other[at + 1 :] for other in later) for at in filled)
     return sum(elsewhere) > len(filled) / 2
 
 
 def _are_numbered_names(cells: list[str]) -> bool:
-    """Years in a row, or the 0, 1, 2 … that pandas writes for unnamed columns."""
+    """Whether the cells are consecutive years, or the 0, 1, 2 … that pandas gives unnamed columns."""
     if len(cells) < 2 or not re.fullmatch(r"(19|20)\d\d|0", cells[0]):
         return False
     first = int(cells[0])

@@ -1,4 +1,4 @@
-"""Find the header among a file's first rows: past titles and comments, and as deep as it goes."""
+"""Find the header among a file's first rows. It may follow titles and comments, and take several rows."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from itertools import takewhile, zip_longest
 
 from infogain.errors import InputError
 from infogain.reading.grid import Header
-from infogain.reading.head import COMMENT, Head
+from infogain.reading.head import COMMENT, FileHead
 from infogain.reading.names import joined_names, plain_name
 from infogain.reading.notes import Notes, rows_text
 from infogain.wording import quoted
@@ -30,11 +30,12 @@ def find_header(
     notes: Notes,
     row_names: bool = False,
 ) -> Header:
-    """`chosen` is the user's header row, or 0 for none. `known` are a first file's names.
+    """The header among `rows`. It has no names if the table starts with data.
 
-    With `row_names`, a header may lack a name for the first column, as R's does.
+    `chosen` is the user's header row, or 0 for none. `known` has an earlier file's column names. With
+    `row_names`, the header may lack a name for the first column, as R's does.
     """
-    head = Head(rows)
+    head = FileHead(rows)
     if chosen == 0:
         return Header([], 1)
     if chosen and chosen not in head.rows:
@@ -68,7 +69,7 @@ def find_header(
     return replace(_header(head, start, depth, notes), passed_over=passed_over)
 
 
-def _header(head: Head, start: int, depth: int, notes: Notes) -> Header:
+def _header(head: FileHead, start: int, depth: int, notes: Notes) -> Header:
     names, others = head.untouched[start], list(range(start + 1, start + depth + 1))
     if depth and _needs_both(head.rows[start], head.rows[start + 1]):
         names = joined_names(head.rows[start], head.rows[others.pop(0)])
@@ -87,8 +88,11 @@ def _header(head: Head, start: int, depth: int, notes: Notes) -> Header:
     return Header(names, body, [head.rows[number] for number in range(start, body)])
 
 
-def _past_comments(head: Head) -> int:
-    """The first row that is no comment. Rows as wide as the table's may be data, such as colours."""
+def _past_comments(head: FileHead) -> int:
+    """The number of the first row that is no comment.
+
+    Rows that start with # and are as wide as the table count as data: they may hold colours.
+    """
     numbers = list(head.rows)
     comments = list(takewhile(lambda number: COMMENT.match(head.rows[number][0]), numbers))
     if len(comments) == len(numbers):
@@ -100,14 +104,14 @@ def _past_comments(head: Head) -> int:
     return first
 
 
-def _is_commented_header(head: Head, number: int) -> bool:
+def _is_commented_header(head: FileHead, number: int) -> bool:
     if number not in head.rows or number + 1 not in head.rows or not COMMENT.match(head.rows[number][0]):
         return False
     return head.width(number) == len(head.rows[number + 1]) and head.evidence(number).is_header
 
 
-def _with_row_names(head: Head, first: int) -> Head | None:
-    """The head with one more name, if every row below has one more cell, and a first cell of its own."""
+def _with_row_names(head: FileHead, first: int) -> FileHead | None:
+    """The head with a name added for a first column of unique row names, or None if there is none."""
     names, below = head.rows[first], [row for number, row in head.rows.items() if number > first]
     if not below or any(len(row) != len(names) + 1 for row in below) or not all(names):
         return None
@@ -117,15 +121,16 @@ def _with_row_names(head: Head, first: int) -> Head | None:
         return None
     if len(names) == 1 and below[0][0] != "1":
         return None
-    return Head({**head.untouched, first: [ROW_NAMES, *head.untouched[first]]})
+    return FileHead({**head.untouched, first: [ROW_NAMES, *head.untouched[first]]})
 
 
 def _matches(names: list[str], known: Collection[str]) -> int:
+    """How many of the names are among `known`, whatever their case."""
     return len({plain_name(name).lower() for name in names} & {name.lower() for name in known})
 
 
-def _row_of_names(head: Head, known: Collection[str]) -> int | None:
-    """The first of the rows that hold most of a first file's names."""
+def _row_of_names(head: FileHead, known: Collection[str]) -> int | None:
+    """The number of the row that best matches an earlier file's names, or None if none matches half."""
     if not known:
         return None
     numbers = list(head.rows)
@@ -134,8 +139,11 @@ def _row_of_names(head: Head, known: Collection[str]) -> int | None:
     return best if max(counts) >= min(len(known), head.width(best)) / 2 and max(counts) > 1 else None
 
 
-def _table_start(head: Head, first: int) -> int:
-    """Titles are narrower than the table, or parted from it by an empty row or by more titles."""
+def _table_start(head: FileHead, first: int) -> int:
+    """The number of the table's first row, below any titles.
+
+    Titles are narrower than the table, or separated from it by an empty row or by more titles.
+    """
     if _overhangs(head, first):
         return first + 1
     start, widest, wide_rows = first, head.width(first), 0
@@ -165,8 +173,8 @@ def _table_start(head: Head, first: int) -> int:
     return start
 
 
-def _overhangs(head: Head, number: int) -> bool:
-    """Whether a row with a value in it, such as a logger's details, runs past the full header under it."""
+def _overhangs(head: FileHead, number: int) -> bool:
+    """Whether a row has a value and is wider than the header under it, as a logger's settings are."""
     row, below = head.rows[number], [other for n, other in head.rows.items() if n > number]
     if number + 1 not in head.rows or head.values.isdisjoint(row):
         return False
@@ -188,8 +196,8 @@ def _needs_both(upper: list[str], lower: list[str]) -> bool:
     return (unnamed or _repeats(upper)) and not wordless
 
 
-def _spans(head: Head, number: int) -> bool:
-    """Whether a row holds headings over the next, which cannot name the columns alone."""
+def _spans(head: FileHead, number: int) -> bool:
+    """Whether a row holds group headings over the next row, which cannot name the columns alone."""
     if number not in head.rows or head.width(number) < 2:
         return False
     upper, lower = head.rows[number], head.rows[number + 1]
@@ -199,7 +207,7 @@ def _spans(head: Head, number: int) -> bool:
     return _repeats(lower) or (supplies and head.values.isdisjoint(upper))
 
 
-def _depth(head: Head, start: int, known: Collection[str]) -> int:
+def _depth(head: FileHead, start: int, known: Collection[str]) -> int:
     """How many rows under the first belong to the header too."""
     under = list(takewhile(head.rows.__contains__, range(start + 1, start + _MAX_DEPTH + 1)))
     for last in reversed(under):
@@ -216,8 +224,8 @@ def _depth(head: Head, start: int, known: Collection[str]) -> int:
     return 0
 
 
-def _continues(head: Head, number: int, start: int) -> bool:
-    """Whether a row's cells are of other types than the body's, in a way that no row of data explains."""
+def _continues(head: FileHead, number: int, start: int) -> bool:
+    """Whether a row is more of the header, such as units, judging by how its cells differ from the data."""
     found, row = head.evidence(number), head.rows[number]
     if all(map(_RULE.fullmatch, row)) and max(map(len, row)) > 2:
         return True

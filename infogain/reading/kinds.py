@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from infogain.data.kinds import Kind
 from infogain.data.notation.dates import Dates, find_dates
 from infogain.data.notation.numbers import Numbers, find_numbers
-from infogain.data.notation.record import FINDERS, NOUNS, Found, find_as
-from infogain.data.notation.texts import PADDING, absent_texts, holds, matches
+from infogain.data.notation.record import FINDERS, NOUNS, ParsedTexts, find_as
+from infogain.data.notation.texts import PADDING, absent_texts, any_contains, matches
 from infogain.data.notation.times import Durations, find_durations, find_times
 from infogain.reading.grid import letters_of
 from infogain.reading.notes import EXAMPLES, Notes
@@ -22,7 +22,10 @@ _MANY_VALUES = 20
 
 @dataclass
 class TextColumn:
-    """Each row's `codes` index the distinct `texts`. `found` is None for labels."""
+    """A column of text, held as its distinct `texts` and each row's index into them, `codes`.
+
+    `absent` marks the texts that mean missing. `found` has the parsed texts, or is None for labels.
+    """
 
     name: str
     codes: np.ndarray
@@ -30,7 +33,7 @@ class TextColumn:
     absent: np.ndarray
     row_numbers: np.ndarray
     kind: Kind = "category"
-    found: Found | None = None
+    found: ParsedTexts | None = None
     remark: str = ""
 
     def counts(self) -> np.ndarray:
@@ -40,11 +43,12 @@ class TextColumn:
         return self.texts.take(np.flatnonzero(chosen)[: EXAMPLES + 1]).to_pylist()
 
     def report(self, template: str, chosen: np.ndarray, notes: Notes) -> None:
-        """Name some of the chosen texts, and the rows that hold them, in the place of {cells}."""
+        """Add a note in which {cells} becomes some of the chosen texts and their rows."""
         if chosen.any():
             notes.count(template, self.row_numbers[chosen[self.codes]], self.examples(chosen), self.name)
 
     def first(self, chosen: np.ndarray) -> str:
+        """The first chosen text, quoted, with its row number."""
         place = int(chosen.argmax())
         return f"{quoted(self.texts[place].as_py())} (row {self.row_numbers[(self.codes == place).argmax()]})"
 
@@ -70,7 +74,7 @@ def is_value(texts: pa.Array) -> np.ndarray:
 
 
 def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
-    """The quick way through a long column of bare numbers. None where any cell needs a closer look."""
+    """A long column of plain numbers as floats, by a fast path. None if any cell needs the full parser."""
     first = cells[:_PEEK].combine_chunks()
     if len(cells) <= _PEEK or not matches(first, r"[-+.\deE]*").all():
         return None
@@ -101,26 +105,28 @@ def _bare(cells: pa.Array, has_points: bool) -> np.ndarray | None:
     return None if padded.any() and matches(cells.filter(padded).unique(), r"0\d+").any() else values
 
 
-def examine(column: TextColumn, kind: Kind | None) -> None:
-    """Set the column's kind, and find its values. `kind` is the user's choice, where there is one."""
+def infer_kind(column: TextColumn, kind: Kind | None) -> None:
+    """Set the column's kind and parse its texts. `kind` is the user's choice, if there is one."""
     texts, absent = column.texts, column.absent
     if kind:
         column.kind = kind
         column.found = None if kind == "category" else find_as(kind, texts, absent)
         return
-    if not holds(texts, "[0-9０-９]"):
+    if not any_contains(texts, "[0-9０-９]"):
         return
     for kind, find in FINDERS.items():
-        # A glance at the first texts spares a long column of words the full search.
+        # Try the first texts alone, so that a long column of words is not parsed in full.
         if len(texts) > _PEEK and find(texts[:_PEEK], absent[:_PEEK]).readable.mean() < 0.5:
             continue
         found = find(texts, absent)
-        readable = _telling(found)
+        readable = _evidence_for_kind(found)
         if not _strays_are_few(column, readable):
             column.remark = column.remark or _why_labels(column, readable, kind)
             continue
-        if kind == "time" and holds(texts.filter(~readable), r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"):
-            continue  # One 25:10 makes durations of them all.
+        if kind == "time" and any_contains(
+            texts.filter(~readable), r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"
+        ):
+            continue  # A value such as 25:10 shows that these are durations.
         column.remark = _why_codes(texts) if kind == "number" else ""
         if not column.remark:
             column.kind, column.found = kind, found
@@ -128,8 +134,11 @@ def examine(column: TextColumn, kind: Kind | None) -> None:
     column.remark = column.remark or _why_unread(column)
 
 
-def _telling(found: Found) -> np.ndarray:
-    """The texts that speak for the kind. Bands such as <30 and >60 do so only among more plain numbers."""
+def _evidence_for_kind(found: ParsedTexts) -> np.ndarray:
+    """Which texts count as evidence that the column is of the parsed kind.
+
+    Bands such as <30 and >60 count as numbers only where plain numbers outnumber them.
+    """
     readable = found.possible if isinstance(found, Dates) else found.readable
     if isinstance(found, Durations) and not found.evident:
         return np.zeros_like(readable)
@@ -143,6 +152,7 @@ def _telling(found: Found) -> np.ndarray:
 
 
 def _why_codes(texts: pa.Array) -> str:
+    """A note on why these digits are codes and stay text, or empty if they are numbers."""
     if not matches(texts, r"0\d+|\d{16,}").any():
         return ""
     if matches(texts, r"0\d+").any():
@@ -157,7 +167,7 @@ def _why_codes(texts: pa.Array) -> str:
 
 
 def _why_labels(column: TextColumn, readable: np.ndarray, kind: Kind) -> str:
-    """Many values that fall just short of making a column of their kind."""
+    """A note on why a column of mostly values stays text, or empty if it is not such a column."""
     rows, strays = column.counts(), ~readable & ~column.absent
     if readable.sum() <= _MANY_VALUES or rows[readable].sum() < 2 * rows[strays].sum():
         return ""
@@ -166,7 +176,7 @@ def _why_labels(column: TextColumn, readable: np.ndarray, kind: Kind) -> str:
 
 
 def _why_unread(column: TextColumn) -> str:
-    """A column that is nearly one of dates would otherwise pass for an identifier without a word."""
+    """A note that a column stays text although it looks like dates, or empty if it does not."""
     sample = column.texts.filter(~column.absent)[:_PEEK]
     year, figures = r"(?:19|20)\d\d", r"\d\d?[^\d]{1,12}"
     dated = matches(
@@ -178,14 +188,14 @@ def _why_unread(column: TextColumn) -> str:
 
 
 def _strays_are_few(column: TextColumn, readable: np.ndarray) -> bool:
-    """Whether the other texts are slips among values, and not labels of a scale such as 1, 2, 3, 4+."""
+    """Whether the unreadable texts are rare slips, and not labels of a scale such as 1, 2, 3, 4+."""
     strays = ~readable & ~column.absent
     if not strays.any() or not readable.any():
         return bool(readable.any())
     rows = column.counts()
     values, value_rows, stray_rows = readable.sum(), rows[readable].sum(), rows[strays].sum()
     share = stray_rows / (stray_rows + value_rows)
-    only_words = not holds(column.texts.filter(strays), r"\d")
+    only_words = not any_contains(column.texts.filter(strays), r"\d")
     if values > _MANY_VALUES:
         return bool(share <= 0.1 or (only_words and strays.sum() <= 5))
     if values < 3:

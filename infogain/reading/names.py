@@ -11,11 +11,15 @@ from infogain.wording import quoted
 
 
 def plain_name(cell: str) -> str:
+    """A header cell as a name: trimmed, with single spaces and composed accents."""
     return unicodedata.normalize("NFC", " ".join(trimmed(cell).split()))
 
 
 def joined_names(upper: list[str], lower: list[str]) -> list[str]:
-    """A heading runs on over the blanks to its right. Where it covers several columns, each adds its own."""
+    """The names from a header of two rows, such as "Sales: Q1".
+
+    An upper heading also covers the blanks to its right. One that covers a single column stands alone.
+    """
     headings: list[str] = []
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     for heading, own in pairs:
@@ -27,7 +31,7 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str]:
 
 
 def as_known(names: list[str], known: Collection[str], notes: Notes) -> list[str]:
-    """Names that differ from a first file's only in case take its spelling."""
+    """The names, respelled as in `known` where they differ from it only in case."""
     spellings = {name.lower(): name for name in known if name not in names}
     renamed = [name if name in known else spellings.get(name.lower(), name) for name in names]
     for old, new in zip(names, renamed, strict=True):
@@ -39,6 +43,7 @@ def as_known(names: list[str], known: Collection[str], notes: Notes) -> list[str
 
 
 def unique_names(cells: list[str], notes: Notes) -> list[str]:
+    """A distinct name for each header cell. Empty and repeated ones are numbered."""
     given = [plain_name(cell) for cell in cells]
     # SQL compares names without case.
     reserved, taken = {name.lower() for name in given}, set()

@@ -17,8 +17,8 @@ RowNumbers = Sequence[int] | np.ndarray
 
 
 @dataclass
-class Where:
-    """The first few of `count` rows, and the first few of the texts that they hold."""
+class RowMentions:
+    """The rows that a note is about: their `count`, and the first few of their numbers and texts."""
 
     numbers: list[int] = field(default_factory=list)
     count: int = 0
@@ -44,28 +44,28 @@ class Where:
 
 
 def rows_text(numbers: RowNumbers) -> str:
-    where = Where()
+    where = RowMentions()
     where.add(numbers)
     return where.rows()
 
 
 def fact_of(note: str) -> str:
-    """Without its closing advice on how to read the file, for a reader who has no controls."""
+    """The note without its closing advice, such as "Set the encoding", for where it cannot be followed."""
     return re.sub(r"(?:\. Set|\. Check|, so check) the [^.“”]*\.$", ".", note)
 
 
 class Doubt(NamedTuple):
-    """A note that the table may not have been found, and the argument of `read_table` that would mend it."""
+    """A warning that the file may have been misread, and the `read_table` argument that would correct it."""
 
     option: str
     sentence: str
 
 
 class Notes:
-    """A remark is made once, however many columns or parts of the file it holds for."""
+    """Collects the reader's notes. Each appears once, however many columns or chunks it holds for."""
 
     def __init__(self) -> None:
-        self._remarks: dict[tuple[str | None, str], str | Where] = {}
+        self._remarks: dict[tuple[str | None, str], str | RowMentions] = {}
         self.doubts: list[Doubt] = []
 
     def doubt(self, option: str, sentence: str) -> None:
@@ -77,20 +77,24 @@ class Notes:
         self._remarks.setdefault((None, sentence), sentence)
 
     def about(self, column: str, remark: str, topic: str = "") -> None:
-        """Only a column's first remark on a `topic` is kept."""
+        """Add a remark about a column. Only its first remark on a `topic` is kept."""
         self._remarks.setdefault((column, topic or remark), remark)
 
     def count(
         self, template: str, numbers: RowNumbers, texts: Sequence[str] = (), column: str | None = None
     ) -> None:
-        """Add rows to a remark that names their {rows}, the {first} of their texts, or both as {cells}."""
-        if len(numbers) and isinstance(where := self._remarks.setdefault((column, template), Where()), Where):
+        """Add rows to a note whose template names their {rows}, their {first} text, or both as {cells}."""
+        if len(numbers) and isinstance(
+            where := self._remarks.setdefault((column, template), RowMentions()), RowMentions
+        ):
             where.add(numbers, texts)
 
     def sentences(self) -> tuple[str, ...]:
         columns_of: dict[str, list[str]] = {}
         for (column, key), remark in self._remarks.items():
-            columns = columns_of.setdefault(remark.fill(key) if isinstance(remark, Where) else remark, [])
+            columns = columns_of.setdefault(
+                remark.fill(key) if isinstance(remark, RowMentions) else remark, []
+            )
             if column is not None:
                 columns.append(quoted(column))
         said = [f"{listed(columns)}: {text}" if columns else text for text, columns in columns_of.items()]

@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 
 import numpy as np
@@ -16,9 +15,10 @@ import pyarrow.parquet as pq
 from infogain.data.notation.record import narrowest
 from infogain.errors import InputError
 from infogain.progress import checkpoint
+from infogain.reading.files import refusing
 from infogain.reading.grid import (
     MEGABYTE,
-    Grid,
+    CellGrid,
     as_text,
     require_unpacked_size,
     require_width,
@@ -30,25 +30,17 @@ from infogain.wording import quoted
 
 _BYTES_PER_VALUE = 8
 _MOST_ROWS = 100_000  # Of a batch, since repeated text unpacks to more than its stated size.
-_JUDGED_ROWS = 10_000  # Bytes that are text this far are taken for text.
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, KeyError, OverflowError):
-        raise InputError("The Parquet file is damaged or cut short.") from None
+_JUDGED_ROWS = 10_000  # A binary column counts as text if this many first rows are text.
+_DAMAGE = (pa.ArrowException, OSError, ValueError, KeyError, OverflowError)
+_DAMAGED = "The Parquet file is damaged or cut short."
 
 
 class Parquet:
-    """`limit` is on the unpacked bytes."""
+    """A Parquet file's names and cells. It is refused if it unpacks to more than `limit` bytes."""
 
     def __init__(self, file: BinaryIO, limit: float, notes: Notes) -> None:
         self.source, self.limit = file, limit
-        with _refusing_damage():
+        with refusing(_DAMAGE, _DAMAGED):
             metadata = pq.read_metadata(file)
             require_width(metadata.num_columns)
             groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
@@ -69,14 +61,14 @@ class Parquet:
         self.names = unique_names([self.fields[at].name for at in self.used], notes)
 
     def _opened(self, metadata: pq.FileMetaData) -> pq.ParquetFile:
-        """Each pass needs a reader of its own, which keeps the size of its batches."""
+        """A new reader of the file. Each pass needs its own, since a reader keeps its batch size."""
         flat = [
             field.name for field in metadata.schema.to_arrow_schema() if not pa.types.is_nested(field.type)
         ]
         return pq.ParquetFile(
             self.source,
             metadata=metadata,
-            # Packing lets text be measured against a limit, but its dictionary grows from batch to batch.
+            # A dictionary lets text be measured before unpacking, but it grows from batch to batch.
             read_dictionary=flat if math.isfinite(self.limit) else None,
             coerce_int96_timestamp_unit="us",  # In nanoseconds, Spark's dates past 2262 would wrap round.
             pre_buffer=False,
@@ -99,7 +91,10 @@ class Parquet:
         return True
 
     def _bounded(self, rows: pa.RecordBatch | pa.Table) -> list[pa.ChunkedArray]:
-        """A few bytes can repeat one long text a billion times, so text stays packed until it is measured."""
+        """The rows' columns, once their unpacked size is known to be within the limit.
+
+        A few bytes can repeat a long text a billion times, so text is measured while it is still packed.
+        """
         table = pa.table(rows)
         table.validate(full=True)
         size = _BYTES_PER_VALUE * table.num_rows * table.num_columns
@@ -119,16 +114,16 @@ class Parquet:
             rows = min(max(int(self.rows * size / self.size), 1), _MOST_ROWS)
             yield from file.iter_batches(rows, use_threads=False)
 
-    def grids(self, size: float) -> Iterator[Grid]:
-        """Stretches of about `size` unpacked bytes."""
+    def grids(self, size: float) -> Iterator[CellGrid]:
+        """The cells, in chunks of about `size` unpacked bytes."""
         done = 0
-        with _refusing_damage():
+        with refusing(_DAMAGE, _DAMAGED):
             for columns in map(self._bounded, self._batches(size)):
                 numbers = np.arange(done, done + len(columns[0])) + 1
                 plain = [self._cells(at, columns[at]) for at in self.used]
                 columns.clear()
                 done += len(numbers)
-                yield Grid(self.names, plain, numbers)
+                yield CellGrid(self.names, plain, numbers)
 
     def _cells(self, at: int, stored: pa.ChunkedArray) -> pa.ChunkedArray:
         frequency = _period_frequency(self.fields[at])
@@ -141,10 +136,10 @@ class Parquet:
 
 
 def _period_frequency(field: pa.Field) -> str | None:
-    """Until pandas has registered its type with Arrow, the field only has that type's name."""
+    """The frequency of a column of pandas periods, or None for any other column."""
     if getattr(field.type, "extension_name", None) == "pandas.period":
         return field.type.freq
-    metadata = field.metadata or {}
+    metadata = field.metadata or {}  # Until pandas registers the type with Arrow, only this names it.
     if metadata.get(b"ARROW:extension:name") == b"pandas.period":
         return json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
     return None

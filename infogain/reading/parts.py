@@ -1,4 +1,4 @@
-"""A table's body in stretches of rows, so that a file of any length can be judged in little memory."""
+"""A table's body in parts, so that a file of any length can be examined in little memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from infogain.errors import InputError
-from infogain.reading.grid import NO_ROWS, Grid, Header, has_text, joined, trimmed_column
+from infogain.reading.grid import CellGrid, Header, has_text, joined, trimmed_column
 
 FIRST_ROWS = 1000
 LAST_ROWS = 1200
@@ -16,31 +16,31 @@ _HEADING_ROWS = 8  # Of titles and a repeated header together.
 
 
 @dataclass(frozen=True)
-class Part:
-    """Trimmed rows, with what each is like. `previous` is the number of the last row before them."""
+class BodyPart:
+    """Consecutive trimmed rows, with facts about each. `previous` is the number of the row before them."""
 
-    grid: Grid
+    grid: CellGrid
     filled: np.ndarray  # How many cells hold something.
     repeated: np.ndarray  # Whether it is the header again.
     after_gap: np.ndarray  # Whether the row above it is empty.
     previous: int = 0
-    untouched: Grid | None = None
+    untouched: CellGrid | None = None
 
     @property
     def is_data(self) -> np.ndarray:
         return (self.filled > 0) & ~self.repeated
 
-    def take(self, places: np.ndarray) -> "Part":
-        return Part(
+    def take(self, places: np.ndarray) -> "BodyPart":
+        return BodyPart(
             self.grid.take(places), self.filled[places], self.repeated[places], self.after_gap[places]
         )
 
 
-Parts = Callable[[], Iterator[Part]]
+BodyParts = Callable[[], Iterator[BodyPart]]
 
 
-def part_of(grid: Grid, header: Header, previous: int, keep_original: bool) -> Part:
-    """The grid's columns are replaced one by one, to spare memory."""
+def part_of(grid: CellGrid, header: Header, previous: int, keep_original: bool) -> BodyPart:
+    """The grid as a part. Its columns are trimmed in place, one by one, to save memory."""
     untouched = replace(grid, columns=list(grid.columns)) if keep_original else None
     filled = np.zeros(len(grid), dtype=np.int16)
     for place in range(len(grid.columns)):
@@ -50,10 +50,12 @@ def part_of(grid: Grid, header: Header, previous: int, keep_original: bool) -> P
     after_gap = np.append(numbers[:1] > previous + 1, (np.diff(numbers) > 1) | (filled[:-1] == 0))
     if len(grid.left_out):
         after_gap &= ~np.isin(numbers - 1, grid.left_out)
-    return Part(grid, filled, _repeated_headers(grid, header) & (filled > 0), after_gap, previous, untouched)
+    return BodyPart(
+        grid, filled, _repeated_headers(grid, header) & (filled > 0), after_gap, previous, untouched
+    )
 
 
-def _repeated_headers(grid: Grid, header: Header) -> np.ndarray:
+def _repeated_headers(grid: CellGrid, header: Header) -> np.ndarray:
     repeated = np.zeros(len(grid), dtype=bool)
     for depth, cells in enumerate(header.rows if len(grid.columns) > 1 and len(grid) else []):
         # A lower row of the header counts only under the row above it.
@@ -65,8 +67,8 @@ def _repeated_headers(grid: Grid, header: Header) -> np.ndarray:
     return repeated
 
 
-def parts_of(grids: Iterable[Grid], header: Header, keep_original: bool) -> Iterator[Part]:
-    """Each part ends on an ordinary row, so that a title stays with the header under it."""
+def parts_of(grids: Iterable[CellGrid], header: Header, keep_original: bool) -> Iterator[BodyPart]:
+    """The grids as parts that each end on a row of data, so that a title stays with its header."""
     previous, held = header.body - 1, None
     for grid in grids:
         if held is None or not len(grid):
@@ -82,13 +84,13 @@ def parts_of(grids: Iterable[Grid], header: Header, keep_original: bool) -> Iter
         yield part_of(held, header, previous, keep_original)
 
 
-def ends_of(parts: Iterable[Part]) -> Part:
-    """The first and last rows of data, which are all that most judgements need."""
+def ends_of(parts: Iterable[BodyPart]) -> BodyPart:
+    """One part with the table's first and last rows of data. Titles and totals are judged from it."""
     ends = None
     for part in parts:
         found = part.take(_outer(np.flatnonzero(part.is_data)))
         if ends is not None:
-            found = Part(
+            found = BodyPart(
                 joined([ends.grid, found.grid]),
                 np.append(ends.filled, found.filled),
                 np.append(ends.repeated, found.repeated),
@@ -97,7 +99,7 @@ def ends_of(parts: Iterable[Part]) -> Part:
             found = found.take(_outer(np.arange(len(found.grid))))
         ends = found
     if ends is None or not len(ends.grid):
-        raise InputError(NO_ROWS)
+        raise InputError("The file has no rows of data under its header.")
     return ends
 
 

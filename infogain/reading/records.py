@@ -1,4 +1,4 @@
-"""Find where the rows and cells of delimited text end, a megabyte at a time, with no work for each row."""
+"""Find where the rows and cells of delimited text end, a megabyte at a time, in NumPy."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,10 +20,11 @@ class OpenQuoteError(InputError):
 
 
 @dataclass(frozen=True)
-class Dialect:
-    """In `aligned` text, any run of spaces and tabs is one separator.
+class CsvDialect:
+    """How a delimited text separates and quotes its cells.
 
-    With `backslashes`, one of those escapes a quote. The first `skipped` bytes are no part of the table.
+    In `aligned` text, any run of spaces and tabs is one separator. With `backslashes`, a backslash escapes a
+    quote. The first `skipped` bytes are no part of the table.
     """
 
     separator: str
@@ -34,11 +35,14 @@ class Dialect:
 
 
 @dataclass(frozen=True)
-class Block:
-    """Whole rows, of which the first has the number `first`. All positions are in `data`."""
+class RowBlock:
+    """The bytes of some whole rows, and the positions in `data` of their ends and separators.
+
+    `first` is the first row's number in the file.
+    """
 
     data: np.ndarray
-    dialect: Dialect
+    dialect: CsvDialect
     first: int
     starts: np.ndarray
     stops: np.ndarray  # Where each row's line break begins.
@@ -51,7 +55,7 @@ class Block:
         return np.diff(self.before) + 1
 
     def hold_text(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        """Whether each stretch holds more than separators, quotes and spaces."""
+        """Whether each range of bytes holds more than separators, quotes and spaces."""
         text = (self.data != _SPACE) & (self.data != _TAB) & (self.data != _QUOTE)
         text[self.separators] = False
         counts = np.zeros(len(text) + 1, dtype=np.int32)
@@ -76,7 +80,7 @@ def _unquoted(cell: str) -> str:
 
 
 def within(size: int, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    """A mask of stretches that are in order and do not overlap."""
+    """A mask of `size` entries that is true inside the ranges. They must be in order, and not overlap."""
     edges = np.column_stack([starts, stops]).ravel()
     return np.repeat(np.arange(len(edges) + 1) % 2 == 1, np.diff(edges, prepend=0, append=size))
 
@@ -112,7 +116,7 @@ def _line_breaks(data: np.ndarray) -> np.ndarray:
 
 
 def _spare_spaces(data: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """All of each run of spaces but its last, and all of a run at either end of a line."""
+    """A mask of the spaces that only align text: all but one of each run, and all at a line's ends."""
     spaces = (data == _SPACE) & ~inside
     edges = np.flatnonzero(np.diff(spaces, prepend=False, append=False))
     starts, stops = edges[::2], edges[1::2]
@@ -121,7 +125,7 @@ def _spare_spaces(data: np.ndarray, inside: np.ndarray) -> np.ndarray:
     return spaces
 
 
-def _block(piece: bytes, dialect: Dialect, first: int) -> tuple[Block, int] | None:
+def _block(piece: bytes, dialect: CsvDialect, first: int) -> tuple[RowBlock, int] | None:
     """The whole rows at the start of `piece`, and how many of its bytes they take."""
     separator = ord(dialect.separator)
     if dialect.backslashes:
@@ -145,10 +149,11 @@ def _block(piece: bytes, dialect: Dialect, first: int) -> tuple[Block, int] | No
     stops = ends - ((data[ends] == _LF) & (data[ends - 1] == _CR) & (ends > starts))
     separators = np.flatnonzero((data == separator) & ~inside if has_quotes else data == separator)
     before = np.append(0, np.searchsorted(separators, ends))
-    return Block(data, dialect, first, starts, stops, separators, before, breaks[inside[breaks]]), size
+    return RowBlock(data, dialect, first, starts, stops, separators, before, breaks[inside[breaks]]), size
 
 
-def blocks(text: Iterable[bytes], dialect: Dialect) -> Iterator[Block]:
+def blocks(text: Iterable[bytes], dialect: CsvDialect) -> Iterator[RowBlock]:
+    """The text in blocks of whole rows."""
     rest, first, skipped = b"", 1, dialect.skipped
     for piece in chain(text, [None]):
         if piece is not None:

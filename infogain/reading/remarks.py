@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from infogain.data.notation.texts import absent_texts, matches
 from infogain.reading.grid import has_text
 from infogain.reading.kinds import is_value
-from infogain.reading.parts import Part
-from infogain.reading.totals import Rows
+from infogain.reading.parts import BodyPart
+from infogain.reading.totals import BodyRows
 
 _MAX_CLOSING_ROWS = 1000
 _MAX_TOTALS = 8
@@ -23,9 +23,13 @@ _REMARK = (
 
 
 class Titles:
-    """Lone words over a repeated header, among numbers or dates, after an empty row, or in comments."""
+    """Finds the section titles among a table's rows.
 
-    def __init__(self, first_rows: Part) -> None:
+    A title is a lone cell of words: over a repeated header, in a column of numbers or dates, after an empty
+    row, or in a comment.
+    """
+
+    def __init__(self, first_rows: BodyPart) -> None:
         filled, columns = first_rows.filled, first_rows.grid.columns
         lone, full = np.flatnonzero(filled == 1), np.flatnonzero(filled > 1)
         self.possible = len(lone) <= len(full)
@@ -37,10 +41,11 @@ class Titles:
         wide, gaps = np.median(filled[full]) > 2, first_rows.after_gap
         self.among_values = wide and is_value(self.usual).all()
         self.after_gaps = wide and gaps[lone[lone > 0]].all() and gaps[full].mean() < 0.2
-        # The first section's title has nothing above it to be parted from.
+        # The first section's title needs no empty row above it.
         self.opening = first_rows.grid.row_numbers[0] if gaps[lone[lone > 0]].any() else 0
 
-    def places(self, part: Part, kept: np.ndarray) -> np.ndarray:
+    def places(self, part: BodyPart, kept: np.ndarray) -> np.ndarray:
+        """The positions of the titles among the part's `kept` rows."""
         lone = np.flatnonzero(kept & (part.filled == 1))
         if not self.possible or not len(lone):
             return lone[:0]
@@ -56,15 +61,15 @@ class Titles:
         return lone[titles][~is_value(pc.binary_join_element_wise(*cells, "").combine_chunks())]
 
 
-def _over_header(part: Part) -> np.ndarray:
+def _over_header(part: BodyPart) -> np.ndarray:
     heading = np.zeros(len(part.filled), dtype=bool)
     for step in 1, 2, 3:  # A title may take a few lines.
         heading[:-step] |= part.repeated[step:] & (part.filled[step - 1 : -1] <= 1)
     return heading
 
 
-def next_table(rows: Rows, after_gap: np.ndarray) -> int | None:
-    """The place of a header that follows an empty row, or of the title over it."""
+def next_table(rows: BodyRows, after_gap: np.ndarray) -> int | None:
+    """The position where a second table starts, after an empty row, or None if there is none."""
     places, filled = rows.places, rows.filled
     gaps = np.flatnonzero(after_gap[places[:-1]])
     for gap in gaps[gaps >= 3][:_MAX_GAPS].tolist():
@@ -84,8 +89,8 @@ def next_table(rows: Rows, after_gap: np.ndarray) -> int | None:
     return None
 
 
-def closing_rows(rows: Rows) -> list[int]:
-    """The footnotes at the end, and the totals above or among them."""
+def closing_rows(rows: BodyRows) -> list[int]:
+    """The positions of the footnotes and totals at the table's end."""
     closing: list[int] = []
     for _ in range(_MAX_TOTALS):
         count = _count_footnotes(rows) or rows.count_totals()
@@ -96,8 +101,8 @@ def closing_rows(rows: Rows) -> list[int]:
     return closing
 
 
-def _count_footnotes(rows: Rows) -> int:
-    """Of the last rows that hold next to nothing, those from the first that is plainly a remark."""
+def _count_footnotes(rows: BodyRows) -> int:
+    """How many of the last rows are footnotes: nearly empty rows, from the first clear remark on."""
     grid, filled = rows.grid, rows.filled
     narrow = max(1, min(2, len(grid.columns) // 2))
     loose = []

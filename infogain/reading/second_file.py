@@ -1,4 +1,4 @@
-"""Type a column by the notation that another file set, and say where it does not follow that."""
+"""Type a column by an earlier file's notation, and note where it is written differently."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,17 +12,17 @@ import pyarrow as pa
 from infogain.data.notation import Notation
 from infogain.data.notation.dates import Dates
 from infogain.data.notation.numbers import Numbers
-from infogain.data.notation.record import narrowest, spread
-from infogain.data.notation.texts import MISSING_WORD, distinct, holds, matches
+from infogain.data.notation.record import as_column, narrowest
+from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
 from infogain.reading.grid import no_rows
-from infogain.reading.guessing import Hints, order_text, report_dressing, report_missing
+from infogain.reading.guessing import Hints, order_text, report_conversions, report_missing
 from infogain.reading.kinds import TextColumn, bare_numbers, text_column
 from infogain.reading.notes import Notes
 from infogain.wording import listed, quoted
 
-Way = str | bool  # A decimal mark, or whether the day comes first.
+Convention = str | bool  # A decimal mark, or whether the day comes first.
 
-_WAYS: dict[Way, str] = {
+_CONVENTIONS: dict[Convention, str] = {
     ".": "with a decimal point",
     ",": "with a decimal comma",
     True: order_text(True),
@@ -31,14 +31,14 @@ _WAYS: dict[Way, str] = {
 
 
 class WholeColumn:
-    """A column that is read by stretches, of which one may settle how another is to be read."""
+    """All the chunks of one column, for when a later chunk settles how an earlier one is read."""
 
     def __init__(self, stretches: Callable[[], Iterator[pa.ChunkedArray]]) -> None:
         self.stretches = stretches
-        self._shown: Counter[Way] | None = None
+        self._shown: Counter[Convention] | None = None
 
-    def shown(self, notation: Notation, first: Way | None) -> Counter[Way]:
-        """Counted once, and no further than the first row that bears out the first file's way."""
+    def shown(self, notation: Notation, first: Convention | None) -> Counter[Convention]:
+        """How many rows can be read only by each convention. Counting stops once one supports `first`."""
         if self._shown is None:
             self._shown = Counter()
             for cells in self.stretches():
@@ -60,7 +60,7 @@ def typed_like(
     notes: Notes,
     whole: WholeColumn | None,
 ) -> tuple[pd.Series, Notation]:
-    """A column of text, or any part of one, as values; and the notation by which it was read in the end."""
+    """A text column's values, read by an earlier file's notation, and the notation that was finally used."""
     plain = (
         notation.kind == "number" and "," not in (notation.decimal, hints.decimal) and not notation.percent
     )
@@ -72,18 +72,18 @@ def typed_like(
     column.kind, column.absent = notation.kind, notation.absent(column.texts)
     column.found = found = notation.find(column.texts, column.absent)
     if isinstance(found, Numbers):
-        mark = hints.decimal or _way(column, found, notation, hints, notes, whole)
+        mark = hints.decimal or _convention(column, found, notation, hints, notes, whole)
         notation = replace(notation, decimal=mark)
         _report_scale(column, found, notation, notes)
     elif isinstance(found, Dates):
         order = hints.day_first
         if order is None:
-            order = _way(column, found, notation, hints, notes, whole)
+            order = _convention(column, found, notation, hints, notes, whole)
         notation = replace(notation, day_first=order)
     values = notation.values(found)
-    report_dressing(column, values, notes)
+    report_conversions(column, values, notes)
     report_missing(column, pd.isna(values), notes)
-    return spread(notation.kind, values, column.codes), notation
+    return as_column(notation.kind, values, column.codes), notation
 
 
 def _labels(column: TextColumn, notation: Notation, notes: Notes) -> pd.Series:
@@ -93,22 +93,23 @@ def _labels(column: TextColumn, notation: Notation, notes: Notes) -> pd.Series:
     for word in distinct(kept, matches(kept, MISSING_WORD)):
         reason = "since the first file did not use it for missing"
         notes.about(column.name, f"{quoted(word)} is kept as a label, {reason}.")
-    return spread("category", notation.labels(column.texts), column.codes)
+    return as_column("category", notation.labels(column.texts), column.codes)
 
 
-def _showing(found: Numbers | Dates) -> dict[Way, np.ndarray]:
-    """The texts that only one way can read. Of two that tie, the first is taken."""
+def _showing(found: Numbers | Dates) -> dict[Convention, np.ndarray]:
+    """For each decimal mark or day order, the texts that only it can read. The first listed wins a tie."""
     if isinstance(found, Numbers):
         return {mark: found.showing(mark) for mark in ".,"}
     return {order: found.showing(order) for order in (True, False)}
 
 
-def _shown(column: TextColumn, found: Numbers | Dates) -> Counter[Way]:
+def _shown(column: TextColumn, found: Numbers | Dates) -> Counter[Convention]:
+    """For each decimal mark or day order, the number of rows that only it can read."""
     rows = column.counts()
-    return +Counter({way: int(rows[texts].sum()) for way, texts in _showing(found).items()})
+    return +Counter({convention: int(rows[texts].sum()) for convention, texts in _showing(found).items()})
 
 
-def _way(
+def _convention(
     column: TextColumn,
     found: Numbers | Dates,
     notation: Notation,
@@ -116,37 +117,41 @@ def _way(
     notes: Notes,
     whole: WholeColumn | None,
 ) -> Any:
-    """The first file's decimal mark or day order, unless all the column's own evidence is against it."""
+    """The decimal mark or day order to use: the earlier file's, unless all the evidence is against it."""
     is_number = isinstance(found, Numbers)
-    first: Way | None = notation.decimal if is_number else notation.day_first
+    first: Convention | None = notation.decimal if is_number else notation.day_first
     advice = f"Set the {'decimal mark' if is_number else 'day/month order'} if that is wrong."
     showing, shown, ambiguous = _showing(found), _shown(column, found), found.ambiguous
     if whole and ambiguous.any() and first not in shown:
         shown = whole.shown(notation, first)
     if first is not None:
-        other = next(way for way in showing if way != first)
-        way = other if other in shown and first not in shown else first
-        unlike = f"written {_WAYS[other]}, unlike the first file, and read so: {{cells}}."
+        other = next(convention for convention in showing if convention != first)
+        convention = other if other in shown and first not in shown else first
+        unlike = f"written {_CONVENTIONS[other]}, unlike the first file, and read so: {{cells}}."
         column.report(unlike, showing[other], notes)
         if other in shown:
-            column.report(f"ambiguous, and read {_WAYS[way]}: {{cells}}. {advice}", ambiguous, notes)
-        return way
+            column.report(
+                f"ambiguous, and read {_CONVENTIONS[convention]}: {{cells}}. {advice}", ambiguous, notes
+            )
+        return convention
     if shown:
-        way = max(showing, key=shown.__getitem__)
-        if way != ".":
-            notes.about(column.name, f"{'read' if is_number else 'dates were read'} {_WAYS[way]}.")
-        return way
+        convention = max(showing, key=shown.__getitem__)
+        if convention != ".":
+            notes.about(
+                column.name, f"{'read' if is_number else 'dates were read'} {_CONVENTIONS[convention]}."
+            )
+        return convention
     if not ambiguous.any():
         return None
     if isinstance(found, Numbers):
-        way = "," if hints.continental else "."
-        if way == "." and not holds(found.digits.filter(ambiguous), ","):
-            return way
+        convention = "," if hints.continental else "."
+        if convention == "." and not any_contains(found.digits.filter(ambiguous), ","):
+            return convention
     else:
-        way = hints.continental or "." in column.examples(ambiguous)[0][:3]
-    guess = f"ambiguous, with nothing in the first file to settle it, and read {_WAYS[way]}"
+        convention = hints.continental or "." in column.examples(ambiguous)[0][:3]
+    guess = f"ambiguous, with nothing in the first file to settle it, and read {_CONVENTIONS[convention]}"
     column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes)
-    return way
+    return convention
 
 
 def _report_scale(column: TextColumn, found: Numbers, first: Notation, notes: Notes) -> None:

@@ -1,4 +1,4 @@
-"""The reader's front door."""
+"""Read a file into a `Table`, whole or in chunks."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,23 +12,51 @@ import pandas as pd
 from infogain.data.notation import Notation
 from infogain.reading.conversion import typed_frame
 from infogain.reading.files import Source, opened
-from infogain.reading.formats import cells_in
-from infogain.reading.grid import MEGABYTE, Grid, no_rows, text_columns, trimmed_column
+from infogain.reading.formats import parse_file
+from infogain.reading.grid import MEGABYTE, CellGrid, no_rows, text_columns, trimmed_column
 from infogain.reading.guessing import Hints
 from infogain.reading.names import as_known, unique_names
 from infogain.reading.notes import Doubt, Notes
+from infogain.reading.options import HasNotations, ReadOptions, kinds_of, megabytes
 from infogain.reading.original import Original, cells_of
-from infogain.reading.request import Request, Written, kinds_of, megabytes
 from infogain.reading.second_file import WholeColumn
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`notes` say what was skipped, converted or ambiguous. `sheet` is the one of `sheets` that was read.
+    """A file's rows as a typed frame, with notes on how they were read. `read_table` returns one.
 
-    `notations` say how each column was written, and `row_numbers` where the file has each row of the frame.
-    `doubts` are the notes that the table may not have been found, each after the argument that would mend it.
-    `progress` is the share of the file that has been read, which is below 1 only in `read_chunks`.
+    Attributes
+    ----------
+    frame : pandas.DataFrame
+        The rows of data, with a distinct name and one type for each column.
+    notes : tuple of str
+        Sentences on what was skipped, converted or ambiguous.
+    sheets : tuple of str
+        The names of a workbook's sheets. Empty for other files.
+    sheet : str or None
+        The sheet that was read.
+    notations : mapping of str to Notation
+        How each column was written: its kind, decimal mark, order of day and month, and so on.
+    row_numbers : numpy.ndarray
+        Each row's number in the file, counted from 1.
+    doubts : tuple of (option, sentence)
+        The notes that suggest a misread file, each with the `read_table` argument that would correct it.
+    original : Original or None
+        The header and cells as they were written, if `keep_original` was set.
+    progress : float
+        The share of the file that has been read. It is below 1 only in `read_chunks`.
+    separator : str or None
+        The separator of a text file.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> table = ig.read_table("data/penguins.csv")
+    >>> table.frame.shape
+    (344, 8)
+    >>> table.notations["body_mass_g"].kind
+    'number'
     """
 
     frame: pd.DataFrame
@@ -40,7 +68,7 @@ class Table:
     doubts: tuple[Doubt, ...] = ()
     original: Original | None = None
     progress: float = 1.0
-    separator: str | None = field(default=None, kw_only=True)  # Only delimited text has one.
+    separator: str | None = field(default=None, kw_only=True)
 
 
 def read_table(
@@ -54,18 +82,62 @@ def read_table(
     day_first: bool | None = None,
     types: Mapping[str, str] | None = None,
     max_mb: float = 500,
-    like: Written | None = None,
+    like: HasNotations | None = None,
     keep_original: bool = False,
 ) -> Table:
-    """Read delimited text or ARFF (gzipped or not), Excel or Parquet from a path or a binary file.
+    """Read a CSV or other delimited text, ARFF, Excel or Parquet file into a typed table.
 
-    What is left as None follows `like`, a table or a model, or else is worked out from the file.
-    `header_row` counts from 1, and 0 means no header. `types` maps column names to "category", "number",
-    "date", "time" or "duration". A file may unpack to twice `max_mb`, in millions of bytes.
-    `keep_original` fills `original` with the untouched text.
+    Text may be gzipped. Titles, totals and footnotes are skipped, and the table's notes say so.
+    An option that is left as None is worked out from the file, or taken from `like`.
+
+    Parameters
+    ----------
+    source : str, path or binary file
+        The file. Its format is told from its content, not from its name.
+    sheet : str, optional
+        The workbook's sheet to read. By default, the first that holds a table.
+    encoding : str, optional
+        A codec such as "cp1252", or a name from `infogain.reading.ENCODINGS` such as "Japanese".
+    separator : str, optional
+        The character between cells.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    header_row : int, optional
+        The row that holds the column names, counted from 1. Use 0 for a file with no header.
+    day_first : bool, optional
+        Whether 03/04/2024 is 3 April, and not 4 March.
+    types : mapping of str to str, optional
+        Types by column name: "category", "number", "date", "time" or "duration".
+    max_mb : float, default=500
+        The largest file to accept, in megabytes. A compressed file may unpack to twice this.
+    like : Table or model, optional
+        An earlier table, or a model trained on one. Columns of the same name are read as they were there.
+    keep_original : bool, default=False
+        Whether to keep the cells as they were written too, in the table's `original`.
+
+    Returns
+    -------
+    Table
+        The rows in `frame`, and what was skipped, converted or ambiguous in `notes`.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, holds no table or passes a limit, or if an option is not valid.
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> ig.read_table("data/play_tennis.csv").frame["Outlook"].unique().tolist()
+    ['Sunny', 'Overcast', 'Rain']
+    >>> table = ig.read_table("data/penguins.csv", types={"year": "category"})
+    >>> table.frame["year"][0]
+    '2007'
     """
-    request = Request(sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original)
-    (table,) = _tables(source, request, megabytes("max_mb", max_mb), math.inf)
+    options = ReadOptions(
+        sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original
+    )
+    (table,) = _tables(source, options, megabytes("max_mb", max_mb), math.inf)
     return table
 
 
@@ -79,7 +151,7 @@ def read_chunks(
     header_row: int | None = None,
     day_first: bool | None = None,
     types: Mapping[str, str] | None = None,
-    like: Written | None = None,
+    like: HasNotations | None = None,
     keep_original: bool = False,
     chunk_mb: float = 8,
 ) -> Iterator[Table]:
@@ -88,23 +160,25 @@ def read_chunks(
     Each table has the notes so far. A column that `like` does not know follows its first chunk.
     A workbook or an ARFF file comes as one chunk.
     """
-    request = Request(sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original)
-    return _tables(source, request, math.inf, megabytes("chunk_mb", chunk_mb) * MEGABYTE)
+    options = ReadOptions(
+        sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original
+    )
+    return _tables(source, options, math.inf, megabytes("chunk_mb", chunk_mb) * MEGABYTE)
 
 
-def _tables(source: Source, request: Request, max_mb: float, size: float) -> Iterator[Table]:
+def _tables(source: Source, options: ReadOptions, max_mb: float, size: float) -> Iterator[Table]:
     with opened(source, max_mb) as content:
-        notes, known = Notes(), dict(request.known)
-        cells = cells_in(content, request, size, notes)
-        names, kinds = as_known(cells.names, known, notes), kinds_of(request.types)
+        notes, known = Notes(), dict(options.known)
+        cells = parse_file(content, options, size, notes)
+        names, kinds = as_known(cells.names, known, notes), kinds_of(options.types)
         for name, kind in zip(names, cells.declared.values(), strict=False):
             if name not in known:
                 kinds.setdefault(name, kind)
         known = {name: found for name, found in known.items() if kinds.get(name, found.kind) == found.kind}
-        day_first = None if request.day_first is None else bool(request.day_first)
-        hints = Hints("." if cells.declared else request.decimal, day_first, cells.separator == ";")
+        day_first = None if options.day_first is None else bool(options.day_first)
+        hints = Hints("." if cells.declared else options.decimal, day_first, cells.separator == ";")
         wholes: dict[str, WholeColumn] = {}
-        # Looking one ahead gives the last chunk all the notes.
+        # Reading one chunk ahead means that the last table gets the notes made at the file's end.
         for current, following in pairwise(chain(cells.grids, [None])):
             assert current
             grid, untouched = current
@@ -112,7 +186,7 @@ def _tables(source: Source, request: Request, max_mb: float, size: float) -> Ite
                 wholes = {name: WholeColumn(partial(cells.column, at)) for at, name in enumerate(names)}
             frame, notations = typed_frame(replace(grid, names=names), notes, kinds, hints, known, wholes)
             known = notations | known
-            if request.encoding and cells.encoding and not cells.encoding.startswith("utf"):
+            if options.encoding and cells.encoding and not cells.encoding.startswith("utf"):
                 notations = {name: replace(n, encoding=cells.encoding) for name, n in notations.items()}
             original = None
             if untouched:
@@ -141,9 +215,9 @@ def typed_table(
     decimal: str | None = None,
     day_first: bool | None = None,
 ) -> Table:
-    """Cells typed in by hand, read as a file's would be. No row is taken for a title or a footnote."""
+    """A table from cells typed by hand, read as a file's are. No row is taken for a title or a footnote."""
     notes = Notes()
     columns = [trimmed_column(column) for column in text_columns(rows, len(names))]
-    grid = Grid(unique_names(list(names), notes), columns, np.arange(len(rows)) + 1)
+    grid = CellGrid(unique_names(list(names), notes), columns, np.arange(len(rows)) + 1)
     frame, notations = typed_frame(grid, notes, kinds_of(types), Hints(decimal, day_first), {}, {})
     return Table(frame, notes.sentences(), notations=notations, row_numbers=grid.row_numbers)

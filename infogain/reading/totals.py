@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from infogain.data.notation.numbers import find_numbers
 from infogain.data.notation.texts import LETTERS, absent_texts, matches
-from infogain.reading.grid import Grid
+from infogain.reading.grid import CellGrid
 from infogain.reading.kinds import is_value
 
 _SAMPLE = 200
@@ -23,20 +23,25 @@ _WORDS = r"(grand |sub-?)?totals?|totaal|totale|sum|summe|gesamt(summe)?"
 _SUMMARY = re.compile(rf"({_WORDS}|average|mean)( ?\(.*\))?:?", re.IGNORECASE)
 
 
-class Rows:
-    """The grid's rows at `places`. `filled` counts the cells that hold something in each row of the grid.
+class BodyRows:
+    """The rows of a grid at `places`, with the tests that tell a total from a row of data.
 
-    They may be only the two ends of a table, whose every row `whole` goes through.
+    `filled` counts the filled cells in each row of the grid. The grid may hold only the table's first and
+    last rows, and `whole` then goes through all of them.
     """
 
     def __init__(
-        self, grid: Grid, places: np.ndarray, filled: np.ndarray, whole: Callable[[], Iterator["Rows"]]
+        self,
+        grid: CellGrid,
+        places: np.ndarray,
+        filled: np.ndarray,
+        whole: Callable[[], Iterator["BodyRows"]],
     ) -> None:
         self.grid, self.places, self.filled, self.whole = grid, places, filled, whole
         self._holds_values: dict[int, bool] = {}
 
-    def without_last(self, count: int) -> "Rows":
-        return Rows(self.grid, self.places[: len(self.places) - count], self.filled, self.whole)
+    def without_last(self, count: int) -> "BodyRows":
+        return BodyRows(self.grid, self.places[: len(self.places) - count], self.filled, self.whole)
 
     @cached_property
     def usual_filled(self) -> float:
@@ -58,12 +63,12 @@ class Rows:
         return self._holds_values[at]
 
     def label(self, place: int) -> tuple[int, str]:
-        """The row's first cell that holds something, and its column."""
+        """The column and the text of the row's first filled cell."""
         cells = (column[place].as_py() for column in self.grid.columns)
         return next((at, cell) for at, cell in enumerate(cells) if cell)
 
     def count_totals(self) -> int:
-        """How many rows at the end sum up the others. Under a total may stand its like, such as a mean."""
+        """How many rows at the end are a total, or summaries under one, such as a mean."""
         rows = self
         for count in range(1, min(_MAX_SUMMARIES + 1, len(self.places))):
             if rows._ends_in_total(alone=count == 1):
@@ -95,7 +100,7 @@ class Rows:
         return sum(bool(matches(self.sample[at], "(?s).+").all()) for at in blank)
 
     def _is_balance(self, place: int) -> bool:
-        """A name in a column of dates or numbers, and gaps where every other row has something."""
+        """Whether the row is like a closing balance: nearly empty, with a word among dates or numbers."""
         at, label = self.label(place)
         if len(self.places) < 6 or at != self.first_column or not self._gaps(place) or self.filled[place] > 3:
             return False
@@ -104,13 +109,14 @@ class Rows:
         return is_word and bool(is_value(self.sample[at]).all()) and self._is_once(at, label)
 
     def amounts(self, at: int, places: np.ndarray) -> np.ndarray:
-        """A column's numbers, with 0 for the rest: a row with a decimal point, and a row with a comma."""
+        """A column's numbers in two rows: read with a decimal point, and with a comma. Other cells are 0."""
         encoded = self.grid.columns[at].take(places).combine_chunks().dictionary_encode()
         found = find_numbers(encoded.dictionary, absent_texts(encoded.dictionary))
         values = np.array([found.values(mark) for mark in ".,"])
         return np.where(np.abs(values) < 1e100, values, 0)[:, encoded.indices.to_numpy()]
 
     def numeric(self, place: int) -> list[int]:
+        """The columns in which the row has a number."""
         texts = pa.array(self.grid.row(place), pa.string())
         numbers = find_numbers(texts, absent_texts(texts)).readable | matches(
             texts, rf"[-\d.,]*\d ?[{LETTERS}]+"
@@ -118,7 +124,10 @@ class Rows:
         return np.flatnonzero(numbers)[:_JUDGED_COLUMNS].tolist()
 
     def is_sum(self, place: int, others: np.ndarray) -> bool:
-        """Small counts add up by chance, so the less the row stands out, the more its sums must show."""
+        """Whether the row sums the `others`.
+
+        Small counts can add up by chance, so a row that looks like data needs more sums that match.
+        """
         numeric, cells = self.numeric(place), self.grid.row(place)
         words = [at for at, cell in enumerate(cells) if cell and at not in numeric][:_JUDGED_COLUMNS]
         if len(others) < 3 or not numeric or any(cells[at] in self.sample[at].to_pylist() for at in words):
@@ -138,14 +147,14 @@ class Rows:
         return (telling and len(found) >= len(numeric) / 3) or (most and sum(a.count > 2 for a in found) > 1)
 
     def _may_sum(self, at: int, place: int, others: np.ndarray, stands_out: bool) -> bool:
-        """Spares a long table the parsing, where its ends rule a sum out."""
+        """Whether a sum is still possible, judging by the table's ends. It saves parsing a long table."""
         if len(others) <= _SAMPLE:
             return True
         ends = self.amounts(at, np.append(others, place))
         return any(v[-1] >= 0.999 * v[:-1].sum() > 0 if (v >= 0).all() else stands_out for v in ends)
 
     def _sums(self, columns: list[int], place: int, others: np.ndarray) -> list["_Addends"]:
-        """The columns in which the row's number sums all rows from the first of `others` to the last."""
+        """The addends of each column in which the row sums every row in the span of `others`."""
         first, last = self.grid.row_numbers[others[[0, -1]]]
         sums = {at: (_Addends(), _Addends()) for at in columns}
         for rows in self.whole() if columns else ():
@@ -163,7 +172,7 @@ class Rows:
 
 @dataclass
 class _Addends:
-    """Of some numbers other than 0: how many, their sum, the sum of their sizes, and their most decimals."""
+    """A running summary of non-zero numbers: their count, sum, sum of absolute values and most decimals."""
 
     count: int = 0
     total: float = 0
@@ -178,13 +187,13 @@ class _Addends:
             self.decimals += 1
 
     def add_up_to(self, total: float) -> bool:
-        """Exactly; or, for a large sum, to within the rounding of its parts."""
+        """Whether they sum to `total`: exactly or, for a large sum, to within their rounding."""
         rounding = min(10.0**-self.decimals * np.sqrt(self.count), 1e-4 * abs(total))
         return bool(total and self.count > 1 and abs(self.total - total) <= max(rounding, 1e-9 * abs(total)))
 
 
-def subtotals(rows: Rows) -> list[int]:
-    """The numbers of a first row that sums all the rest, or of rows that each sum those since the last."""
+def subtotals(rows: BodyRows) -> list[int]:
+    """The row numbers of the subtotals, or of a first row that sums all the rest."""
     places = rows.places
     if len(places) < 4:
         return []
@@ -221,7 +230,7 @@ def subtotals(rows: Rows) -> list[int]:
 
 
 def _closing_runs(ranks: list[int], values: np.ndarray, above: np.ndarray) -> list[int]:
-    """Which rows sum the run above them, or else the rows that did. `above` sums all rows before each."""
+    """Which candidate rows are subtotals, or a total of subtotals. `above` sums all rows before each."""
     ends: list[int] = []
     start, settled = 0, 0.0
     for row, rank in enumerate(ranks):

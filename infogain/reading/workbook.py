@@ -12,7 +12,8 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from infogain.errors import InputError
-from infogain.reading.grid import Grid, Header, text_columns
+from infogain.reading.files import refusing
+from infogain.reading.grid import CellGrid, Header, text_columns
 from infogain.reading.head import first_rows
 from infogain.reading.header import find_header
 from infogain.reading.notes import Notes
@@ -22,7 +23,7 @@ from infogain.wording import listed, number_text, quoted
 
 @dataclass(frozen=True)
 class Sheet:
-    """The rows that hold anything, by their number, of the sheet `name` among the workbook's `names`."""
+    """One sheet's filled rows, by row number. `names` lists all the workbook's sheets."""
 
     name: str
     names: tuple[str, ...]
@@ -32,13 +33,13 @@ class Sheet:
         rows = ((number, [_cell_text(cell) for cell in row]) for number, row in self.rows.items())
         return find_header(first_rows(rows, header_row), header_row, known, notes)
 
-    def grid(self, header: Header, as_shown: bool = False) -> Grid:
-        """Unless `as_shown`, numbers are spelled so that no decimal mark can misread them."""
+    def grid(self, header: Header, as_shown: bool = False) -> CellGrid:
+        """The cells under the header as text. Unless `as_shown`, no number's decimal mark is ambiguous."""
         text_of = _cell_text if as_shown else _unambiguous_text
         numbers = [number for number in self.rows if number >= header.body]
         width = len(next(iter(self.rows.values())))
         columns = text_columns([[text_of(cell) for cell in self.rows[number]] for number in numbers], width)
-        return Grid(header.names or [""] * width, columns, np.array(numbers, dtype=np.int64))
+        return CellGrid(header.names or [""] * width, columns, np.array(numbers, dtype=np.int64))
 
 
 def _cell_text(cell: object) -> str:
@@ -61,11 +62,8 @@ def _unambiguous_text(cell: object) -> str:
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     try:
-        yield
-    except InputError:
-        raise
-    except (CalamineError, OverflowError, ValueError, *DAMAGE):
-        raise InputError(UNREADABLE) from None
+        with refusing((CalamineError, OverflowError, ValueError, *DAMAGE), UNREADABLE):
+            yield
     except BaseException as error:
         # A panic in calamine's Rust is no Exception, and its class cannot be imported.
         if type(error).__name__ != "PanicException":
@@ -74,16 +72,16 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _filled_rows(book: CalamineWorkbook, archive: Archive | None, name: str) -> dict[int, list[Any]]:
-    closed_up = archive.closed_up(name) if archive else None
-    if closed_up:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(closed_up[0]))
+    compacted = archive.compacted(name) if archive else None
+    if compacted:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(compacted[0]))
     loaded = book.get_sheet_by_name(name)
     rows = enumerate(loaded.to_python(), loaded.start[0] if loaded.start else 0)
-    return {closed_up[1][at] if closed_up else at + 1: row for at, row in rows if row.count("") < len(row)}
+    return {compacted[1][at] if compacted else at + 1: row for at, row in rows if row.count("") < len(row)}
 
 
 def read_sheet(raw: bytes, sheet: str | None, preferred: str | None, limit: float, notes: Notes) -> Sheet:
-    """Without a `sheet`, the `preferred` one if it is there, or else the first that holds a table."""
+    """The sheet named `sheet`, or else the `preferred` one, or else the first that holds a table."""
     with _refusing_damage():
         archive = Archive(raw, limit) if raw.startswith(b"PK") else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))

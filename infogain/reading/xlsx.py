@@ -30,10 +30,12 @@ _FILLED_CELL = re.compile(rb"""c [^>]*?\br=["']([A-Z]{1,3})(\d{1,7})["'][^>/]*>"
 _FILLED_ROW = re.compile(rb"""row [^>]*?\br=["']()(\d{1,7})["'][^>/]*>""")
 _REFERENCE = re.compile(rb"""(<(?:\w+:)?(?:c|row) [^>]*?\br=["'])([A-Z]{0,3})(\d{1,7})""")
 _BYTES_PER_CELL, _PEAK_PER_CELL = 32, 130
-_SMALL = 500_000  # Cells of a rectangle that is not worth closing up.
+_SMALL = 500_000  # Cells of a rectangle that is not worth compacting.
 
 
 class Archive:
+    """An .xlsx file's zip archive. It is refused if it unpacks to more than `limit` bytes."""
+
     def __init__(self, raw: bytes, limit: float) -> None:
         self.raw, self.limit, self.zip = raw, limit, zipfile.ZipFile(io.BytesIO(raw))
         if "xl/workbook.xml" not in self.zip.namelist():
@@ -52,8 +54,11 @@ class Archive:
         path = target if target.startswith("xl/") else posixpath.normpath(posixpath.join("/xl", target))[1:]
         return {name.lower(): name for name in self.zip.namelist()}[path.lower()]
 
-    def closed_up(self, sheet: str) -> tuple[bytes, list[int]] | None:
-        """A workbook that holds only the sheet's filled rows, and their numbers. None if it needs none."""
+    def compacted(self, sheet: str) -> tuple[bytes, list[int]] | None:
+        """A workbook of only the sheet's filled rows and columns, and those rows' numbers.
+
+        None if the sheet can be loaded cheaply as it is.
+        """
         path = self._path_of(sheet)
         require_unpacked_size(self.shared_size + self.zip.getinfo(path).file_size, self.limit)
         checkpoint(3 * (self.shared_size + self.zip.getinfo(path).file_size))

@@ -1,4 +1,4 @@
-"""What a later table holds that the training table did not."""
+"""How a later table differs from the one that a saved model was trained on."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from infogain.information.measures import shares
 from infogain.models.saved.records import Spread
 from infogain.models.saved.spreads import tally
 
-# A shift is named where luck would give one in any column less often than this, and it is large enough.
+# The significance level for shifts, over all the columns together.
 SIGNIFICANCE = 0.01
 LEAST_MOVE, LEAST_RATIO, LEAST_RARE_MOVE = 0.05, 1.5, 0.01
 _FEWEST_EXPECTED = 5
@@ -39,13 +39,17 @@ class Move(NamedTuple):
 
     @property
     def matters(self) -> bool:
+        """Whether the move is large enough to report. A rare group's can be smaller, if it has multiplied."""
         has_multiplied = max(self.before, self.now) >= LEAST_RATIO * min(self.before, self.now)
         return self.size >= (LEAST_RARE_MOVE if has_multiplied else LEAST_MOVE)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """One column's rows in each of `groups`, then and now. `new_labels` are the commonest of the unseen."""
+    """One column's row counts in each of `groups`, in training and now.
+
+    `new_labels` are the commonest labels that the training table did not have.
+    """
 
     field: Field
     groups: tuple[Condition, ...]
@@ -55,12 +59,12 @@ class Comparison:
 
     @property
     def distance(self) -> float:
-        """The share of the rows that would have to move to another group, to make it as it was."""
+        """The total variation distance: the share of rows that would have to change group to match."""
         return float(np.abs(shares(self.now) - shares(self.before)).sum() / 2)
 
     @property
     def luck(self) -> float:
-        """The chance that two samples of one population differ as much. Rare groups count as one."""
+        """The p-value of a chi-squared test that both come from one population. Rare groups are pooled."""
         table = np.array([self.before, self.now], dtype=float)
         is_rare = shares(table.sum(axis=0)) * table.sum(axis=1).min() < _FEWEST_EXPECTED
         table = np.column_stack([table[:, ~is_rare], table[:, is_rare].sum(axis=1)])
@@ -73,7 +77,10 @@ class Comparison:
         )
 
     def move(self, preferred: int | None = None) -> Move:
-        """The largest that matters: of one group, or of all that lie above some value."""
+        """The largest move that matters, of one group or of all values above a threshold.
+
+        The move of group `preferred` is given instead, if it matters.
+        """
         before, now = shares(self.before).tolist(), shares(self.now).tolist()
         moves = list(map(Move, self.groups, before, now))
         if preferred is not None and moves[preferred].matters:
@@ -89,9 +96,11 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """`lacking` columns stop the model, and `gone` ones do not. `shifted` are those of `compared` to name.
+    """How a later table differs from the training table, and how well the model scores on it.
 
-    `unjudged` says why a table that has the target has no `scores`.
+    The table lacks the columns in `lacking`, which the model needs, and those in `gone`, which it does not.
+    `shifted` has the comparisons worth reporting. `unjudged` says why there are no `scores`, if the table has
+    the target.
     """
 
     rows: int
@@ -106,7 +115,7 @@ class Changes:
 
 
 def compare(saved: Saved, frame: pd.DataFrame) -> list[Comparison]:
-    """For each column that the file has a spread of, and that `frame` holds in a form that can be read."""
+    """A comparison for each readable column of `frame` whose training distribution was saved."""
     schema, found = saved.model.schema, []
     fields = {field.name: field for field in (*schema.fields, schema.outcome)}
     repeats = None
@@ -141,13 +150,16 @@ def _compared(
 
 
 def shifted(compared: list[Comparison]) -> list[Comparison]:
-    """The largest first."""
+    """The comparisons whose shift is both significant and large enough to report, the largest first."""
     real = [c for c in compared if c.now.any() and c.luck < SIGNIFICANCE / len(compared) and c.move().matters]
     return sorted(real, key=lambda comparison: -comparison.move().size)
 
 
 def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = None) -> Changes:
-    """`target_texts` are the file's own cells, from which a target that was cut into bands is read alike."""
+    """How `frame` differs from the saved model's training table.
+
+    `target_texts` are the target's cells as written, so that a banded target is read as it was in training.
+    """
     schema, scores, unjudged = saved.model.schema, None, ""
     lacking = tuple(name for name in saved.needed if name not in frame)
     gone = tuple(name for name in schema.columns if name not in (*frame.columns, *lacking, schema.target))

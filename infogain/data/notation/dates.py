@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.notation.texts import LETTERS, composed, holds, matches, rewritten
+from infogain.data.notation.texts import LETTERS, any_contains, composed, matches, rewritten
 from infogain.data.notation.times import HALF_DAY_REWRITES
 
 # English, German, French, Spanish, Portuguese, Italian, Dutch and the Scandinavian languages.
@@ -92,7 +92,7 @@ _DAY_REWRITES = (
 
 @dataclass(frozen=True)
 class Dates:
-    """A column's distinct texts, before the order of day and month is settled."""
+    """A column's distinct texts parsed as dates, before the order of day and month is settled."""
 
     texts: pa.Array
     iso: np.ndarray
@@ -106,17 +106,17 @@ class Dates:
 
     @property
     def possible(self) -> np.ndarray:
-        """The readable texts but those, such as 23.45.10, that neither order makes a date of."""
+        """Which texts are a date in at least one order. 23.45.10 is readable, but is not possible."""
         day, month = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])"
         return self.iso | (self.numeric & matches(self.texts, f"(?:{day}/{month}|{month}/{day})/.*"))
 
     @property
     def has_zones(self) -> bool:
-        return holds(self.texts.filter(self.readable), rf":\d\d(?:\.\d+)?(?: ?[ap]m)?{_ZONE}$")
+        return any_contains(self.texts.filter(self.readable), rf":\d\d(?:\.\d+)?(?: ?[ap]m)?{_ZONE}$")
 
     @property
     def ambiguous(self) -> np.ndarray:
-        """Texts such as 01/06/2024, whose value depends on the order."""
+        """Which texts depend on the order of day and month, as 01/06/2024 does."""
         if not self.numeric.any():
             return self.numeric
         same = "|".join(f"0?{number}/0?{number}/.*" for number in range(1, 13))
@@ -124,19 +124,22 @@ class Dates:
         return self.numeric & both & ~matches(self.texts, same)
 
     def showing(self, day_first: bool) -> np.ndarray:
-        """The texts that only this order can read."""
+        """Which texts can be read only in this order."""
         if not self.numeric.any():
             return self.numeric
         day, month = r"(?:1[3-9]|2\d|3[01])", r"(?:0?[1-9]|1[0-2])"
         return self.numeric & matches(self.texts, f"{day}/{month}/.*" if day_first else f"{month}/{day}/.*")
 
     def evident_day_first(self) -> bool | None:
-        """None where no day above 12 shows the order."""
+        """Whether the texts show that the day comes first, or None if no day is above 12."""
         first, second = self.showing(True).sum(), self.showing(False).sum()
         return bool(first >= second) if first or second else None
 
     def values(self, day_first: bool | None) -> np.ndarray:
-        """NaT where a text is no date. One that only one order can read is read so. Zones become UTC."""
+        """The dates, in UTC if they had zones, and NaT for other texts.
+
+        A text that is a date in only one order is read in that order, whatever `day_first` says.
+        """
         texts = self.texts
         if self.numeric.any():
             order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
@@ -145,7 +148,7 @@ class Dates:
                 order = r"\3-\1-\2\4" if day_first else r"\3-\2-\1\4"
                 texts = pc.if_else(other, pc.replace_substring_regex(self.texts, _NUMERIC, order), texts)
         shift = np.zeros(len(texts), dtype=np.int64)
-        if holds(texts, "[ap]m"):
+        if any_contains(texts, "[ap]m"):
             shift += 12 * matches(texts, r".*[t ](?:0?\d|1[01]):.*pm.*")
             shift -= 12 * matches(texts, r".*[t ]12:.*am.*")
         texts = rewritten(texts, [(" ?[ap]m", ""), (r"(\.\d{6})\d+", r"\1")])
@@ -155,22 +158,22 @@ class Dates:
 
 
 def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
-    """`absent` marks the texts that stand for no value."""
+    """The texts parsed as dates. `absent` marks those that mean missing."""
     texts = pc.utf8_lower(composed(texts))
     iso = matches(texts, _ISO)
-    if (iso | absent).all() or not holds(texts, r"\d\d"):
+    if (iso | absent).all() or not any_contains(texts, r"\d\d"):
         return Dates(texts, iso, np.zeros_like(iso))
     texts = rewritten(texts, _CLOCK_REWRITES)
-    if had_zone_names := holds(texts, _ZONE_NAME):
+    if had_zone_names := any_contains(texts, _ZONE_NAME):
         texts = pc.replace_substring_regex(texts, _ZONE_NAME, r"\1")
-    if holds(texts, f"[{LETTERS}]{{3}}"):
+    if any_contains(texts, f"[{LETTERS}]{{3}}"):
         texts = rewritten(texts, _IN_ENGLISH)
     texts = rewritten(texts, _DAY_REWRITES)
     return Dates(texts, matches(texts, _ISO), matches(texts, _NUMERIC), had_zone_names)
 
 
 def find_numbered_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
-    """Also 20240325, and a spreadsheet's count of days from 1927 to 2091, such as 45376."""
+    """As `find_dates`, but also reading 20240325, and a spreadsheet's day numbers from 1927 to 2091."""
     texts = rewritten(texts, [(r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3")])
     serial = matches(texts, r"[1-6]\d{4}(?:[.,]\d+)?") & ~absent
     if serial.any():

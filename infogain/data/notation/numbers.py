@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.notation.texts import LETTERS, distinct, holds, matches, parts_of
+from infogain.data.notation.texts import LETTERS, any_contains, distinct, matches, regex_groups
 
 BOUND_STEP = 0.001  # <x and >x lie this share of x beyond it, or this far beyond 0.
 
@@ -16,7 +16,7 @@ _INFINITY = r"(?i:infinity|inf)|∞"
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|kr\.?|zł"
 # A lone capital against the digits is a code's suffix, as in seat 12A.
 _UNIT = rf"(?: [{LETTERS}°]|[a-zμа-я°\x{{5d0}}-\x{{e7f}}\x{{3040}}-\x{{d7a3}}])[{LETTERS}°/23]{{0,7}}"
-_DRESSED = (
+_WITH_SYMBOLS = (
     rf"(?P<bound>[<>]=?|[≤≥])? *(?P<lead>[-+(]?) *(?P<before>{CURRENCY})? *(?P<sign>[-+(]?) *"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT}|{_INFINITY})(?P<inner>\)?)"
     rf"(?: *(?P<after>{CURRENCY}|%))?(?: *(?P<side>[CD][Rr])\.?)?(?P<unit>{_UNIT})? *(?P<trail>[-+)]?)"
@@ -33,7 +33,7 @@ def _written_with(decimal: str, thousands: str) -> str:
 
 @dataclass(frozen=True)
 class Numbers:
-    """A column's distinct texts, parted from their signs and symbols, before the decimal mark is settled."""
+    """A column's distinct texts split into digits, signs and symbols, before the decimal mark is settled."""
 
     digits: pa.Array
     point: np.ndarray  # Readable with a decimal point.
@@ -53,13 +53,13 @@ class Numbers:
 
     @property
     def ambiguous(self) -> np.ndarray:
-        """Texts such as 1,234, whose value depends on the decimal mark."""
+        """Which texts depend on the decimal mark, as 1,234 does."""
         both = self.point & self.comma
         both[both] = matches(self.digits.filter(both), _EITHER_MARK)
         return both
 
     def showing(self, mark: str) -> np.ndarray:
-        """The texts that only this decimal mark can read."""
+        """Which texts can be read only with this decimal mark."""
         return self.point & ~self.comma if mark == "." else self.comma & ~self.point
 
     def evident_mark(self) -> str | None:
@@ -73,12 +73,12 @@ class Numbers:
         """The marks that group digits under this decimal mark."""
         digits = self.digits.filter(self.comma if decimal == "," else self.point)
         marks = ".' " if decimal == "," else ",' "
-        if not holds(digits, f"[{marks}]"):
+        if not any_contains(digits, f"[{marks}]"):
             return ""
-        return "".join(mark for mark in marks if holds(digits, f"[{mark}]"))
+        return "".join(mark for mark in marks if any_contains(digits, f"[{mark}]"))
 
     def values(self, decimal: str | None) -> np.ndarray:
-        """NaN where a text is no number. A text that only one mark can read is read with that mark."""
+        """The numbers, and NaN for other texts. A text that only one mark can read is read with that mark."""
         by_comma = self.comma & (~self.point | (decimal == ","))
         plain = _without(self.digits, ",' ")
         if by_comma.any():
@@ -95,7 +95,7 @@ class Numbers:
 
 
 def _without(texts: pa.Array, characters: str) -> pa.Array:
-    if holds(texts, f"[{characters}]"):
+    if any_contains(texts, f"[{characters}]"):
         for character in characters:
             texts = pc.replace_substring(texts, character, "")
     return texts
@@ -104,9 +104,10 @@ def _without(texts: pa.Array, characters: str) -> pa.Array:
 def find_numbers(
     texts: pa.Array, absent: np.ndarray, unit: str | None = None, flags: bool = False
 ) -> Numbers:
-    """`absent` marks the texts that stand for no value. Without a `unit`, a common one is sought.
+    """The texts parsed as numbers. `absent` marks those that mean missing.
 
-    With `flags`, letters are taken for flags even where every number has them.
+    If `unit` is None, a unit that most texts share is detected. With `flags`, trailing letters are taken for
+    flags even where every number has them.
     """
     plain, nowhere = matches(texts, _PLAIN), np.zeros(len(texts), dtype=bool)
     if (plain | absent).all():
@@ -114,11 +115,11 @@ def find_numbers(
         return Numbers(texts, plain, comma, nowhere, nowhere, nowhere.astype(np.int8), nowhere)
 
     normal = texts
-    if holds(texts, r"[^\x00-\x7f]"):
+    if any_contains(texts, r"[^\x00-\x7f]"):
         normal = pc.utf8_normalize(texts, "NFKC")
         for typographic, typed in ("−", "-"), ("–", "-"), ("’", "'"):
             normal = pc.replace_substring(normal, typographic, typed)
-    found, part = parts_of(normal, _DRESSED)
+    found, part = regex_groups(normal, _WITH_SYMBOLS)
     side = pc.ascii_upper(part["side"])
     signs = pc.binary_join_element_wise(part["lead"], part["sign"], part["inner"], part["trail"], side, "")
     # 3+ is "three or more", unless other amounts show that signs come last.

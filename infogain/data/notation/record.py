@@ -23,8 +23,8 @@ from infogain.data.notation.times import Durations, Times, find_durations, find_
 from infogain.errors import InputError, require_choice
 from infogain.wording import label_text, listed, quoted
 
-Found = Numbers | Dates | Times | Durations
-FINDERS: dict[Kind, Callable[[pa.Array, np.ndarray], Found]] = {
+ParsedTexts = Numbers | Dates | Times | Durations
+FINDERS: dict[Kind, Callable[[pa.Array, np.ndarray], ParsedTexts]] = {
     "number": find_numbers,
     "date": find_dates,
     "time": find_times,
@@ -33,8 +33,8 @@ FINDERS: dict[Kind, Callable[[pa.Array, np.ndarray], Found]] = {
 NOUNS: dict[Kind, str] = {"number": "number", "date": "date", "time": "time of day", "duration": "duration"}
 
 
-def find_as(kind: Kind, texts: pa.Array, absent: np.ndarray) -> Found:
-    """For a column whose kind is settled, where a bare number can only be a date."""
+def find_as(kind: Kind, texts: pa.Array, absent: np.ndarray) -> ParsedTexts:
+    """The texts parsed as a kind that is already known. In a date column, a bare number is then a date."""
     return find_numbered_dates(texts, absent) if kind == "date" else FINDERS[kind](texts, absent)
 
 
@@ -68,7 +68,7 @@ class Notation:
             require_choice("A notation's decimal mark", self.decimal, (".", ","))
 
     def read(self, cells: pd.Series) -> pd.Series:
-        """Text as values of this kind. A text that is none, or that cannot be settled, is an InputError."""
+        """The cells as values of this kind. Raises InputError for a text that is unreadable or ambiguous."""
         codes, texts = _distinct_texts(cells, self.kind)
         if self.kind == "category":
             values = self.labels(texts)
@@ -81,7 +81,7 @@ class Notation:
                 raise InputError(f"{takes}, and {quoted(texts[unread.argmax()].as_py())} is not one.")
             if objection := self._objection(found, texts):
                 raise InputError(f"{takes}, and {objection}.")
-        return spread(self.kind, values, codes).set_axis(cells.index).rename(cells.name)
+        return as_column(self.kind, values, codes).set_axis(cells.index).rename(cells.name)
 
     def absent(self, texts: pa.Array) -> np.ndarray:
         """Whether each trimmed text stands for no value."""
@@ -96,13 +96,13 @@ class Notation:
             labels = pc.if_else(pc.equal(pc.ascii_lower(labels), spelling.lower()), spelling, labels)
         return labels
 
-    def find(self, texts: pa.Array, absent: np.ndarray) -> Found:
+    def find(self, texts: pa.Array, absent: np.ndarray) -> ParsedTexts:
         if self.kind == "number":
             return find_numbers(texts, absent, self.unit, self.flags)
         return find_as(self.kind, texts, absent)
 
-    def values(self, found: Found) -> np.ndarray:
-        """Floats, datetimes or timedeltas (a time counts from midnight), with NaN or NaT for unread."""
+    def values(self, found: ParsedTexts) -> np.ndarray:
+        """The floats, datetimes or timedeltas (for a time, since midnight). NaN or NaT where unreadable."""
         if isinstance(found, Numbers):
             return found.values(self.decimal)
         if isinstance(found, Dates):
@@ -111,8 +111,8 @@ class Notation:
             return found.values(found.shows_minutes if self.minutes_first is None else self.minutes_first)
         return found.values()
 
-    def against(self, found: Found) -> tuple[np.ndarray, bool]:
-        """The texts that only the other decimal mark or day order can read, and whether any show this one."""
+    def against(self, found: ParsedTexts) -> tuple[np.ndarray, bool]:
+        """Which texts contradict this decimal mark or day order, and whether any text supports it."""
         if isinstance(found, Numbers):
             own, other = (",", ".") if self.decimal == "," else (".", ",")
             return found.showing(other), bool(found.showing(own).any())
@@ -120,12 +120,13 @@ class Notation:
             return found.showing(not self.day_first), bool(found.showing(self.day_first).any())
         return np.zeros_like(found.readable), False
 
-    def other_currencies(self, found: Found) -> list[str]:
+    def other_currencies(self, found: ParsedTexts) -> list[str]:
         if not isinstance(found, Numbers) or not self.currencies:
             return []
         return [sign for sign in found.currencies if sign not in self.currencies]
 
-    def _objection(self, found: Found, texts: pa.Array) -> str:
+    def _objection(self, found: ParsedTexts, texts: pa.Array) -> str:
+        """Why the texts cannot safely be read by this notation, or empty if they can."""
         if others := self.other_currencies(found):
             return f"its amounts are in {listed(self.currencies)}, not {listed(others)}"
         if not isinstance(found, Numbers | Dates) or not (ambiguous := found.ambiguous).any():
@@ -159,15 +160,15 @@ def _as_text(value: object, kind: Kind) -> str:
 
 
 def narrowest(values: np.ndarray) -> np.ndarray:
-    """Floats as integers, if all are whole."""
+    """The floats as integers if all are whole, or else unchanged."""
     if (values[:100] != np.round(values[:100])).any():
         return values
     whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
     return values.astype(np.int64) if whole else values
 
 
-def spread(kind: Kind, values: np.ndarray | pa.Array, codes: np.ndarray) -> pd.Series:
-    """The distinct texts' labels or values as a frame's column, whose rows `codes` index them."""
+def as_column(kind: Kind, values: np.ndarray | pa.Array, codes: np.ndarray) -> pd.Series:
+    """A frame's column, from the distinct texts' `values` and each row's index into them, `codes`."""
     if isinstance(values, pa.Array):
         return pd.Series(values.cast(pa.large_string()).take(codes), dtype="str", copy=False)
     if kind == "time":

@@ -1,4 +1,4 @@
-"""What every kind of value shares: trimming, matching, and the texts that stand for no value."""
+"""Helpers for arrays of text: trimming, matching, and recognising the texts that mean missing."""
 
 from collections.abc import Collection, Iterable
 
@@ -25,7 +25,7 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, f"^(?:{pattern})$"), dtype=bool)
 
 
-def holds(texts: pa.Array, pattern: str) -> bool:
+def any_contains(texts: pa.Array, pattern: str) -> bool:
     """Whether `pattern` is found anywhere in any text."""
     return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
 
@@ -35,18 +35,19 @@ def among(texts: pa.Array, words: Collection[str]) -> np.ndarray:
 
 
 def distinct(texts: pa.Array, chosen: np.ndarray) -> tuple[str, ...]:
-    """The chosen texts that are not empty, once each and in order."""
+    """The chosen texts that are not empty, once each and sorted."""
     return tuple(sorted(filter(None, pc.unique(texts.filter(chosen)).to_pylist())))
 
 
 def rewritten(texts: pa.Array, rewrites: Iterable[tuple[str, str]]) -> pa.Array:
+    """The texts after each replacement of a regular expression, in turn."""
     for pattern, replacement in rewrites:
-        if holds(texts, pattern):  # Looking costs a fraction of replacing.
+        if any_contains(texts, pattern):  # Looking costs a fraction of replacing.
             texts = pc.replace_substring_regex(texts, pattern, replacement)
     return texts
 
 
-def parts_of(texts: pa.Array, pattern: str) -> tuple[np.ndarray, dict[str, pa.Array]]:
+def regex_groups(texts: pa.Array, pattern: str) -> tuple[np.ndarray, dict[str, pa.Array]]:
     """Whether each text matches, and the pattern's named groups, which are empty where it does not."""
     parts = pc.extract_regex(texts, f"^(?:{pattern})$")
     groups = zip(parts.type, parts.flatten(), strict=True)
@@ -54,13 +55,14 @@ def parts_of(texts: pa.Array, pattern: str) -> tuple[np.ndarray, dict[str, pa.Ar
 
 
 def absent_texts(texts: pa.Array) -> np.ndarray:
-    """Whether each text stands for no value, if it is among numbers, dates or times."""
+    """Whether each text would mean missing in a column of numbers, dates or times."""
     absent = np.asarray(pc.binary_length(texts)) <= _LONGEST_ABSENT
     absent[absent] = matches(texts.filter(absent), _ABSENT)
     return absent
 
 
 def composed(texts: pa.Array) -> pa.Array:
+    """The texts with each accented letter as one character (Unicode's NFC)."""
     if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
         return texts
     return pc.utf8_normalize(texts, "NFC")

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.notation.texts import holds, matches, parts_of, rewritten
+from infogain.data.notation.texts import any_contains, matches, regex_groups, rewritten
 
 # To a plain "am" or "pm" after the clock, in lower-case text.
 HALF_DAY_REWRITES = (
@@ -56,7 +56,7 @@ class Times:
 
 @dataclass(frozen=True)
 class Durations:
-    """A column's distinct texts in seconds, with `two_parts`, such as 1:30, as minutes and seconds."""
+    """A column's distinct texts in seconds. Those in `two_parts`, such as 1:30, count as minutes:seconds."""
 
     seconds: np.ndarray
     two_parts: np.ndarray
@@ -88,7 +88,7 @@ def _normal(texts: pa.Array) -> pa.Array:
 
 def find_times(texts: pa.Array, absent: np.ndarray) -> Times:
     texts = rewritten(_normal(texts), _TIME_REWRITES)
-    found, part = parts_of(texts, _TIME)
+    found, part = regex_groups(texts, _TIME)
     hours, has_half = _amounts(part["h"]), matches(part["half"], "[ap]")
     found &= ~absent & np.where(has_half, hours <= 12, (hours < 24) & matches(part["m"], ".+"))
     hours = np.where(has_half, hours % 12 + 12 * matches(part["half"], "p"), hours)
@@ -102,7 +102,7 @@ def find_durations(texts: pa.Array, absent: np.ndarray) -> Durations:
         spelled[pattern] = found = has_digits & matches(texts, pattern)
         if not found.any():
             continue
-        _, part = parts_of(texts.filter(found), pattern)
+        _, part = regex_groups(texts.filter(found), pattern)
         amounts = {unit: _amounts(part[unit]) * size for unit, size in _SECONDS_IN.items() if unit in part}
         total = np.sum(list(amounts.values()), axis=0)
         signed = np.where(matches(part["sign"], "-"), -total, total)
@@ -111,7 +111,7 @@ def find_durations(texts: pa.Array, absent: np.ndarray) -> Durations:
             signed = np.where(days_only, total - 2 * amounts["d"], signed)
         seconds[found] = signed
     in_words, two_parts = spelled[_IN_WORDS], spelled[_TWO_PARTS]
-    compound = holds(texts.filter(in_words), r"\d.*[a-z].*\d")
+    compound = any_contains(texts.filter(in_words), r"\d.*[a-z].*\d")
     evident = compound or bool((~np.isnan(seconds) & ~in_words).any())
-    shows_minutes = bool(spelled[_STOPWATCH].any()) or holds(texts.filter(two_parts), r"\.")
+    shows_minutes = bool(spelled[_STOPWATCH].any()) or any_contains(texts.filter(two_parts), r"\.")
     return Durations(seconds, two_parts, evident, shows_minutes)

@@ -1,4 +1,4 @@
-"""A condition's tests on a table's columns, for every kind of field."""
+"""Write a condition's tests on a table's columns in SQL, for every kind of field."""
 
 import math
 from collections.abc import Sequence
@@ -18,20 +18,21 @@ _LONGEST_MYSQL_TIME = 839 * 3_600e6
 
 
 def stored_kind(field: Field) -> Kind:
-    """What the table's column holds. Labels may be numbers or dates that were taken as a category."""
+    """The kind of value in the table's column. A category's labels may be stored as numbers or dates."""
     if field.part:
         return "date"
     return kind_of(pd.Series(field.levels, dtype=object)) if field.kind == "category" else field.kind
 
 
 class Columns:
-    """For a typed table: NULL for missing, numbers as numbers, and dates as dates or ISO text."""
+    """Writes tests on a typed table: NULL for missing, numbers as numbers, and dates as dates or ISO text."""
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax, self.spelling = syntax, syntax.spelling
         self._labels: dict[str, tuple[Kind, bool, bool]] = {}
 
     def column(self, field: Field) -> str:
+        """The field's column, with a float's NaN turned into NULL."""
         is_float = field.kind == "number" and not (field.part or field.origin)
         return filled(self.spelling.known, self.stored(field)) if is_float else self.stored(field)
 
@@ -39,6 +40,7 @@ class Columns:
         return self.syntax.column(field.source)
 
     def among(self, field: Field, codes: Sequence[int]) -> str:
+        """The test that the field has one of the labels with these codes."""
         if field.part:
             return one_of(self._part(field), [str(code + 1) for code in codes])
         kind, are_truths, has_text = self._about_labels(field)
@@ -54,6 +56,7 @@ class Columns:
         return one_of(column, [self.syntax.literal(level) for level in levels])
 
     def _about_labels(self, field: Field) -> tuple[Kind, bool, bool]:
+        """The labels' stored kind, whether they are true and false, and whether any is text."""
         if field.name not in self._labels:
             words = {label_text(level).lower() for level in field.levels}
             are_truths = words <= set(_TRUTHS) and len(words) == len(field.levels)
@@ -71,17 +74,19 @@ class Columns:
         return one_of(column, [self.syntax.string(text) for text in texts])
 
     def compared(self, field: Field, sign: str, cell: float) -> str:
+        """The test that compares the field with the value `cell`, by `sign`."""
         if field.part:
             return f"{self._part(field)} {sign} {self.syntax.literal(float(cell))}"
         if field.kind != "number":
             return self._clock_test(field, field.kind, sign, _whole(sign, cell))
-        if cell == LARGEST and sign != ">=":  # It stands for infinity too.
+        if cell == LARGEST and sign != ">=":  # The largest float stands for infinity too.
             return f"{self.column(field)} IS NOT NULL" if sign == "<=" else "1 = 0"
         bound: Any = field.origin + _whole(sign, cell) if field.origin else float(cell)
-        column = self.stored(field) if sign == "<=" else self.column(field)  # NaN is below nothing.
+        column = self.stored(field) if sign == "<=" else self.column(field)  # NaN fails <= anyway.
         return f"{column} {sign} {self.syntax.literal(bound)}"
 
     def moment(self, field: Field) -> str:
+        """The field's column as a timestamp without a zone."""
         return filled(self.spelling.moment, self.column(field))
 
     def _part(self, field: Field) -> str:
@@ -123,7 +128,7 @@ def one_of(operand: str, values: Sequence[str]) -> str:
 
 
 def _whole(sign: str, cell: float) -> int:
-    """The bound that passes the same whole numbers."""
+    """The integer bound that lets the same whole numbers pass as `cell` does."""
     return math.ceil(cell) if sign == ">=" else math.floor(cell)
 
 

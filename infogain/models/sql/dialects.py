@@ -12,8 +12,8 @@ _SPACES = "[" + "".join(f"\\\\x{{{code:x}}}" for code in _CODES) + "]+"
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """Each `$` in a template stands for its operand, and `#` for a second one."""
+class SqlSpelling:
+    """One database's SQL templates. In each, `$` stands for the operand, and `#` for a second one."""
 
     title: str
     moment: str  # A date, a timestamp or its ISO text, as a timestamp without a zone.
@@ -45,8 +45,8 @@ class Spelling:
     cap: int = 0  # The most bytes that a statement may have, by default.
 
 
-SPELLINGS = {
-    "sqlite": Spelling(
+SQL_SPELLINGS = {
+    "sqlite": SqlSpelling(
         "SQLite",
         # Its date functions round to a millisecond, so the fraction is cut out, and compared apart.
         moment="SUBSTR($, 1, 19) || LTRIM(SUBSTR($, 20), '.0123456789')",
@@ -64,7 +64,7 @@ SPELLINGS = {
         fence="LIMIT -1 OFFSET 0",
         cap=10**9,
     ),
-    "postgres": Spelling(
+    "postgres": SqlSpelling(
         "PostgreSQL",
         moment="CASE WHEN PG_TYPEOF($) = CAST('timestamptz' AS REGTYPE) "
         "THEN CAST($ AS TIMESTAMPTZ) AT TIME ZONE 'UTC' ELSE CAST($ AS TIMESTAMP) END",
@@ -81,7 +81,7 @@ SPELLINGS = {
         fold="lower",
         lateral="CROSS JOIN LATERAL ($\n  OFFSET 0\n)",
     ),
-    "duckdb": Spelling(
+    "duckdb": SqlSpelling(
         "DuckDB",
         moment="CASE WHEN TYPEOF($) = 'TIMESTAMP WITH TIME ZONE' "
         "THEN MAKE_TIMESTAMP(EPOCH_US(CAST($ AS TIMESTAMPTZ))) ELSE CAST($ AS TIMESTAMP) END",
@@ -94,7 +94,7 @@ SPELLINGS = {
         duration="EPOCH_US(CAST($ AS INTERVAL)) / 1e6",
         without="EXCLUDE ($)",
     ),
-    "mysql": Spelling(
+    "mysql": SqlSpelling(
         "MySQL",
         moment="CAST($ AS DATETIME(6))",
         weekday="(WEEKDAY($) + 1)",
@@ -115,7 +115,7 @@ SPELLINGS = {
         fence="LIMIT 18446744073709551615",
         cap=16 * 2**20,
     ),
-    "tsql": Spelling(
+    "tsql": SqlSpelling(
         "SQL Server",
         moment="CAST(SWITCHOFFSET(CAST($ AS DATETIMEOFFSET), '+00:00') AS DATETIME2)",
         weekday="(DATEDIFF(DAY, CAST('0001-01-01' AS DATE), $) % 7 + 1)",
@@ -134,7 +134,7 @@ SPELLINGS = {
         length="LEN",
         lateral="CROSS APPLY ($\n)",
     ),
-    "bigquery": Spelling(
+    "bigquery": SqlSpelling(
         "BigQuery",
         moment="CAST($ AS DATETIME)",
         weekday="(MOD(EXTRACT(DAYOFWEEK FROM $) + 5, 7) + 1)",
@@ -152,7 +152,7 @@ SPELLINGS = {
         without="EXCEPT ($)",
         cap=2**20,
     ),
-    "snowflake": Spelling(
+    "snowflake": SqlSpelling(
         "Snowflake",
         moment="CAST($ AS TIMESTAMP_NTZ)",
         weekday="DAYOFWEEKISO($)",
@@ -167,7 +167,7 @@ SPELLINGS = {
         without="EXCLUDE ($)",
         cap=2**20,
     ),
-    "spark": Spelling(
+    "spark": SqlSpelling(
         "Spark",
         # Without a zone, no daylight saving can move a time or skip it.
         moment="CAST($ AS TIMESTAMP_NTZ)",
@@ -186,11 +186,11 @@ SPELLINGS = {
         lateral="CROSS JOIN LATERAL ($\n)",
     ),
 }
-DIALECTS = {name: spelling.title for name, spelling in SPELLINGS.items()}
+DIALECTS = {name: spelling.title for name, spelling in SQL_SPELLINGS.items()}
 
 
 def dialect_named(dialect: str) -> str:
-    """From its key or its title, in any case."""
+    """The key of a dialect that is named by its key or its title, in any case."""
     by_title = {title.lower().replace(" ", ""): name for name, title in DIALECTS.items()}
     name = by_title.get(str(dialect).lower().replace(" ", ""), str(dialect).lower())
     require_choice("dialect", name, tuple(DIALECTS))
@@ -198,13 +198,13 @@ def dialect_named(dialect: str) -> str:
 
 
 def filled(template: str, operand: str, second: str = "") -> str:
-    """In one pass, so that a `#` or `$` in a user's name is left alone."""
+    """The template with its operands put in. A `#` or `$` inside an operand is left alone."""
     return template.translate({ord("$"): operand, ord("#"): second})
 
 
 def size_warning(sql: str, dialect: str) -> str:
-    """A sentence if the database may refuse a query this long, or else nothing."""
-    spelling, size = SPELLINGS[dialect_named(dialect)], len(sql.encode())
+    """A warning if the database may refuse a query this long, or else empty text."""
+    spelling, size = SQL_SPELLINGS[dialect_named(dialect)], len(sql.encode())
     if not spelling.cap or size <= spelling.cap:
         return ""
     return (

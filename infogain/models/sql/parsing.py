@@ -23,7 +23,7 @@ _DATE_LAYOUT = re.compile(r"(?P<day>%[YymbBd](?:[-/., ]+%[YymbBd]){1,2})(?:(?:,?
 _WORD = 40  # Words are set this far apart, so that each can be cut out by its place.
 
 
-class Chain:
+class CleaningSteps:
     """The steps that clean one column."""
 
     def __init__(self, query: Query, column: str) -> None:
@@ -32,6 +32,7 @@ class Chain:
         self.steps: list[Step] = []
 
     def let_all(self, expressions: Step) -> list[str]:
+        """Add a step that computes the expressions, and return their column names."""
         self.steps.append({self.query.name(f"{n} {self.column}"): made for n, made in expressions.items()})
         return list(self.steps[-1])
 
@@ -50,12 +51,14 @@ class Chain:
         return self.cut(text, 1, f"{self.spelling.length}({text}) - {count}")
 
     def words(self, text: str, gap: str, names: Iterable[str]) -> list[str]:
+        """Add steps that split `text` at each `gap`, and return the words' column names."""
         spread = self.let("spread", self.replaced(text, [(gap, " " * _WORD)]))
         cuts = {name: self.cut(spread, place * _WORD + 1, _WORD) for place, name in enumerate(names)}
         return self.let_all({name: f"LTRIM(RTRIM({cut}))" for name, cut in cuts.items()})
 
     def number(self, text: str, exact: bool = False) -> str:
-        if self.syntax.name == "sqlite":  # Beside a number, text that is wholly one is compared as one.
+        """SQL for the text as a number, or NULL if it is none. `exact` keeps a long integer's digits."""
+        if self.syntax.name == "sqlite":  # The comparison is true only if the whole text is a number.
             return f"CASE WHEN CAST({text} AS NUMERIC) = {text} THEN CAST({text} AS NUMERIC) END"
         long = "BIGNUMERIC" if self.syntax.name == "bigquery" else "DECIMAL(38, 0)"
         to = long if exact else self.spelling.double
@@ -64,7 +67,8 @@ class Chain:
         return f"CASE WHEN {filled(self.spelling.matches, text, _NUMBER)} THEN CAST({text} AS {to}) END"
 
 
-def parsed(chain: Chain, kind: Kind, text: str, notation: Notation, exact: bool) -> str:
+def parsed(chain: CleaningSteps, kind: Kind, text: str, notation: Notation, exact: bool) -> str:
+    """SQL for the value of `text`, read by the notation. The steps that it needs are added to `chain`."""
     if kind == "number":
         return _number(chain, text, notation, exact)
     if kind == "date":
@@ -72,7 +76,7 @@ def parsed(chain: Chain, kind: Kind, text: str, notation: Notation, exact: bool)
     return _time(chain, text) if kind == "time" else _duration(chain, text, notation)
 
 
-def _number(chain: Chain, text: str, notation: Notation, exact: bool) -> str:
+def _number(chain: CleaningSteps, text: str, notation: Notation, exact: bool) -> str:
     symbols = sorted(filter(None, [*notation.currencies, notation.unit]), key=len, reverse=True)
     if symbols:
         text = chain.let("bare", chain.replaced(text, [(symbol, "") for symbol in symbols]))
@@ -122,19 +126,19 @@ def _number(chain: Chain, text: str, notation: Notation, exact: bool) -> str:
     return f"CASE{endless} ELSE {value} END"
 
 
-def _half_days(chain: Chain, text: str) -> str:
-    """Lower-case text without its am or pm."""
+def _without_am_pm(chain: CleaningSteps, text: str) -> str:
+    """SQL for lower-case text without its am or pm."""
     return f"RTRIM({chain.replaced(text, [('am', ''), ('pm', '')])})"
 
 
-def _lowered(chain: Chain, text: str) -> str:
+def _lowered(chain: CleaningSteps, text: str) -> str:
     spellings = [("\u202f", " "), ("\u00a0", " "), ("a.m.", "am"), ("p.m.", "pm")]
     return chain.let("lower", chain.replaced(f"LOWER({text})", spellings))
 
 
-def _time(chain: Chain, text: str) -> str:
+def _time(chain: CleaningSteps, text: str) -> str:
     text = _lowered(chain, text)
-    bare = chain.replaced(_half_days(chain, text), [("uhr", ""), ("z", ""), (",", ".")])
+    bare = chain.replaced(_without_am_pm(chain, text), [("uhr", ""), ("z", ""), (",", ".")])
     hours, minutes, seconds, rest = chain.words(bare, ":", ["hours", "minutes", "seconds", "rest"])
     on_the_hour = f"{minutes} = '' AND {text} LIKE '%m'"
     h, m, s = chain.let_all(
@@ -150,8 +154,8 @@ def _time(chain: Chain, text: str) -> str:
     return f"CASE WHEN {fits} THEN {_microseconds(chain, total)} END"
 
 
-def _duration(chain: Chain, text: str, notation: Notation) -> str:
-    """A stopwatch's spellings: 1:30, 26:03:04.5 and 1 day, 2:03:04."""
+def _duration(chain: CleaningSteps, text: str, notation: Notation) -> str:
+    """SQL for the microseconds in a duration such as 1:30, 26:03:04.5 or 1 day, 2:03:04."""
     days = [("days", "day"), ("day,", "day"), ("day", ":"), (" ", ""), ("+", ""), ("-", ""), (",", ".")]
     words = chain.words(chain.replaced(f"LOWER({text})", days), ":", ["first", "second", "third", "fourth"])
     a, b, c, d = chain.let_all({f"part{n}": chain.number(word) for n, word in enumerate(words, 1)})
@@ -167,11 +171,11 @@ def _duration(chain: Chain, text: str, notation: Notation) -> str:
     return _microseconds(chain, f"CASE {' '.join(whens)} END")
 
 
-def _microseconds(chain: Chain, seconds: str) -> str:
+def _microseconds(chain: CleaningSteps, seconds: str) -> str:
     return f"ROUND(({seconds}) * 1000000{'' if chain.syntax.name == 'postgres' else ', 0'})"
 
 
-def _date(chain: Chain, text: str, notation: Notation) -> str:
+def _date(chain: CleaningSteps, text: str, notation: Notation) -> str:
     syntax = chain.syntax
     if not (layout := _DATE_LAYOUT.fullmatch(notation.layout)):
         syntax.refuse(
@@ -189,7 +193,7 @@ def _date(chain: Chain, text: str, notation: Notation) -> str:
     names = [{"y": "year", "m": "month", "b": "month", "d": "day"}[code.lower()] for code in codes]
     if clock:
         names += ["hour", "minute", "second", "fraction"]
-    bare = chain.replaced(_half_days(chain, text) if "%p" in clock else text, [*gaps, ("  ", " ")])
+    bare = chain.replaced(_without_am_pm(chain, text) if "%p" in clock else text, [*gaps, ("  ", " ")])
     word = dict(zip([*names, "rest"], chain.words(bare, " ", [*names, "rest"]), strict=True))
 
     def two(name: str, absent: str = "00") -> str:
@@ -220,8 +224,8 @@ def _date(chain: Chain, text: str, notation: Notation) -> str:
     return _timestamp(chain, iso, zone)
 
 
-def _apart_from_zone(chain: Chain, text: str) -> tuple[str, str]:
-    """The text before its offset, and that offset as +hh:mm."""
+def _apart_from_zone(chain: CleaningSteps, text: str) -> tuple[str, str]:
+    """SQL for the text before its UTC offset, and for that offset as +hhmm."""
     length = chain.spelling.length
     widths = " ".join(
         f"WHEN {text} LIKE '%:%+{shape}' OR {text} LIKE '%:%-{shape}' THEN {len(shape) + 1}"
@@ -238,7 +242,7 @@ def _apart_from_zone(chain: Chain, text: str) -> tuple[str, str]:
     return local, digits
 
 
-def _timestamp(chain: Chain, iso: str, zone: str) -> str:
+def _timestamp(chain: CleaningSteps, iso: str, zone: str) -> str:
     spelling = chain.spelling
     hours, minutes = chain.cut(zone, 2, 2), chain.cut(zone, 4, 2)
     if chain.syntax.name == "sqlite":

@@ -1,4 +1,4 @@
-"""A SELECT in steps, so that what is used several times is written, and worked out, once."""
+"""Build a SELECT in steps, so that an expression that is used several times is computed once."""
 
 import re
 from collections.abc import Iterable
@@ -13,35 +13,37 @@ Step = dict[str, str]  # Expressions by the names that later steps know them by.
 
 
 def as_word(text: str) -> str:
+    """The text as a lower-case name of letters, digits and underscores, short enough for any database."""
     word = "_".join(re.findall(r"[^\W_]+", text.lower()))
     return word.encode()[:_LONGEST_NAME].decode(errors="ignore")
 
 
 class Query:
-    """`taken` names the table's columns, which no new column may repeat."""
+    """A SELECT on `table`, built in steps. `taken` has the table's column names, which no new one repeats."""
 
     def __init__(self, syntax: Syntax, table: str, taken: Iterable[str]) -> None:
         self.syntax, self._table, self._taken = syntax, table, list(taken)
         self.steps: list[Step] = []
 
     def name(self, wanted: str) -> str:
+        """A column name like `wanted` that is not yet in use."""
         name = unused_name(as_word(wanted), self._taken)
         self._taken.append(name)
         return self.syntax.own_name(name)
 
     def step(self, expressions: Step) -> list[str]:
-        """Work these out, and give the names that they go by."""
+        """Add a step that computes the expressions, and return their column names."""
         named = {self.name(wanted): expression for wanted, expression in expressions.items()}
         self.steps.append(named)
         return list(named)
 
     @property
     def hides_steps(self) -> bool:
-        """Whether the result can be the table's columns and the outputs, with no working between them."""
+        """Whether the database can leave the steps' working columns out of the result."""
         return bool(self.syntax.spelling.lateral or self.syntax.spelling.without)
 
     def select(self, outputs: Step) -> str:
-        """An output whose expression is its own name comes from a step."""
+        """The whole query: the table's columns, then `outputs`. One that maps to its own name is a step's."""
         table, spelling = self.syntax.table(self._table), self.syntax.spelling
         if not self.steps:
             return f"SELECT *,{_listed(outputs)}\nFROM {table}"

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from infogain.data.fields import Field
 from infogain.data.kinds import Kind
 from infogain.data.notation import Notation
-from infogain.models.sql import parsing
 from infogain.models.sql.columns import Columns, one_of, stored_kind
 from infogain.models.sql.dialects import filled
+from infogain.models.sql.parsing import CleaningSteps, parsed
 from infogain.models.sql.query import Query, Step
 from infogain.wording import quoted
 
@@ -23,7 +23,7 @@ _ANY_ISO_DATE = "%Y-%m-%dT%H:%M:%S.%f%z"
 
 
 class RawColumns(Columns):
-    """Adds the steps that clean each column. Times and durations become microseconds."""
+    """Writes tests on a table of text, and steps to clean it. Times and durations become microseconds."""
 
     def __init__(self, query: Query, fields: Sequence[Field]) -> None:
         super().__init__(query.syntax)
@@ -36,7 +36,7 @@ class RawColumns(Columns):
             query.steps.append({name: expression for step in steps for name, expression in step.items()})
 
     def _chain(self, query: Query, field: Field) -> list[Step]:
-        kind, chain = stored_kind(field), parsing.Chain(query, field.source)
+        kind, chain = stored_kind(field), CleaningSteps(query, field.source)
         notation = field.notation or Notation(kind, layout=_ANY_ISO_DATE)
         text = whole = filled(self.spelling.text, self.syntax.column(field.source))
         if any(isinstance(level, bytes) for level in field.levels):
@@ -55,7 +55,7 @@ class RawColumns(Columns):
                     text = chain.let(
                         "value", f"CASE WHEN {text} NOT IN ({self._texts(notation.missing)}) THEN {text} END"
                     )
-                clean = parsing.parsed(chain, kind, text, notation, exact=bool(field.origin))
+                clean = parsed(chain, kind, text, notation, exact=bool(field.origin))
         self._clean[field.source] = chain.let("clean", clean)
         return chain.steps
 
@@ -69,7 +69,7 @@ class RawColumns(Columns):
         return f"LOWER({text}) IN ({self._texts(words)})"
 
     def unread(self) -> str:
-        """The name of a row's first column whose text is neither a value nor a word for missing."""
+        """SQL for the name of a row's first column whose text is neither a value nor a word for missing."""
         whens = [
             f"\n    WHEN {self._clean[source]} IS NULL AND {written} THEN {self.syntax.string(source)}"
             for source, written in self._written.items()
@@ -97,6 +97,7 @@ class RawColumns(Columns):
 
 
 def _nested(chain: list[Step]) -> Step:
+    """The steps as one expression of nested subqueries."""
     *working, last = chain
     ((name, expression),) = last.items()
     source = ""

@@ -9,19 +9,22 @@ import sqlglot
 from sqlglot import exp
 
 from infogain.errors import InputError, require_choice
-from infogain.models.sql.dialects import SPELLINGS, dialect_named, filled
+from infogain.models.sql.dialects import SQL_SPELLINGS, dialect_named, filled
 from infogain.wording import label_text, number_text, quoted
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 
 
 class Syntax:
-    """SQLite takes a name in double quotes for text where it finds no such column. `strict` prevents that."""
+    """Writes names and constants for one database.
+
+    SQLite reads a double-quoted name as text if there is no such column. `strict` uses backticks instead.
+    """
 
     def __init__(self, dialect: str, quoting: str = "exact", strict: bool = True) -> None:
         require_choice("quoting", quoting, ("exact", "folded"))
         self.name = dialect_named(dialect)
-        self.spelling, self._folds = SPELLINGS[self.name], quoting == "folded"
+        self.spelling, self._folds = SQL_SPELLINGS[self.name], quoting == "folded"
         self._backticks = strict and self.name == "sqlite"
         self._generator = sqlglot.Dialect.get_or_raise(self.name).generator()
 
@@ -29,7 +32,7 @@ class Syntax:
         raise InputError(f"SQL for {self.spelling.title} cannot {what}. {remedy}")
 
     def identifier(self, name: str) -> str:
-        """Always in quotes: bare, a column called `user` would silently be the name of the session's user."""
+        """The name, always quoted: a bare `user` would silently give the name of the session's user."""
         if "\0" in name or (self.name == "spark" and "${" in name):
             self.refuse(f"spell the name {quoted(name)}", "Rename it.")
         if self._folds and self.spelling.fold and _PLAIN_NAME.fullmatch(name):
@@ -41,11 +44,11 @@ class Syntax:
         return f"`{name.replace('`', '``')}`" if self._backticks else written
 
     def own_name(self, name: str) -> str:
-        """A name that the query makes up, which is no keyword."""
+        """A name that the query itself makes up, quoted only if it is not ASCII."""
         return name if name.isascii() else self.identifier(name)
 
     def table(self, name: str) -> str:
-        """Dots part a schema from a table."""
+        """A table's quoted name. A dot separates a schema from a table."""
         parts = str(name).split(".")
         if not all(part.strip() for part in parts):
             raise InputError("Give the table a name, such as loans or sales.loans.")
@@ -86,7 +89,7 @@ class Syntax:
         return text + "e0" if len(text) > 15 and "e" not in text else text
 
     def amount(self, value: float) -> str:
-        """A float to calculate with. Among decimals, some databases would round a sum to fewer digits."""
+        """A float constant for arithmetic, written so that no database takes it for a rounded DECIMAL."""
         text = repr(float(value) + 0.0)
         return text if "e" in text or self.name in ("sqlite", "postgres", "bigquery") else text + "e0"
 
@@ -99,13 +102,13 @@ class Syntax:
         return "N" + written if self.name == "tsql" and not text.isascii() else written
 
     def joined(self, *texts: str) -> str:
-        """NULL if any is."""
+        """SQL that concatenates the texts. It gives NULL if any is NULL."""
         if self.name == "mysql":
             return f"CONCAT({', '.join(texts)})"
         return (" + " if self.name == "tsql" else " || ").join(texts)
 
     def double(self, operand: str) -> str:
-        """PostgreSQL takes every constant for a decimal."""
+        """The operand as a float. Only PostgreSQL needs the cast, since its constants are decimals."""
         return f"CAST({operand} AS DOUBLE PRECISION)" if self.name == "postgres" else operand
 
     def greatest(self, operands: list[str]) -> str:

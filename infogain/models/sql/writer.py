@@ -1,4 +1,4 @@
-"""The two shapes that a model's query has: a list of rules, or sums of such lists."""
+"""Write a model's query, as a list of rules or as sums of such lists."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -81,16 +81,16 @@ class SqlWriter:
         return self._select(labels, outputs | {number: number})
 
     def added(self, sums: Sequence[Sum], handicaps: Sequence[float] | None = None, scale: int = 1) -> str:
-        """The query for a numeric target's one sum, the later class's log-odds, or a sum for each class.
+        """The query for an additive model: one sum for an amount or for two classes, or else one per class.
 
-        The largest sum less its handicap gives the class. By default the handicaps settle ties for the first.
-        The sums times `scale` are the log-odds.
+        The class with the largest sum less its handicap wins. By default the handicaps give ties to the first
+        class. The sums times `scale` are the log-odds.
         """
         totals = [self._total(*one) for one in sums]
         if self.schema.is_numeric:
             amount = totals[0] if self.cutoff is None else self.query.step({"score": totals[0]})[0]
             return self._select(amount, self._decision([amount]))
-        reach = scale * max(abs(baseline) + sum(map(_reach, terms)) for baseline, terms in sums)
+        reach = scale * max(abs(baseline) + sum(map(_largest_value, terms)) for baseline, terms in sums)
         if len(self.schema.classes) == 1:
             return self._select(self.syntax.literal(self.schema.classes[0]), self._estimated(["1.0"]))
         if len(sums) == 1:
@@ -128,9 +128,9 @@ class SqlWriter:
     def _packed_choice(
         self, totals: list[str], handicaps: Sequence[float], reach: float, labels: list[str]
     ) -> str:
-        """The class with no working column, for databases that can hide none.
+        """SQL for the winning class in one expression, for databases that cannot hide working columns.
 
-        Each sum becomes a positive integer whose last two digits are its class's place.
+        Each sum becomes a positive integer whose last two digits identify its class.
         """
         lift = math.ceil(reach + max(map(abs, handicaps)))
         scale = f"1e{math.floor(16 - math.log10(2 * lift + 1))}"
@@ -212,6 +212,6 @@ class SqlWriter:
         return self.syntax.double("(\n    " + "\n    + ".join(parts) + "\n  )")
 
 
-def _reach(rules: Rules) -> float:
-    """How far from 0 the rules' value can be."""
-    return max(_reach(value) if isinstance(value, list) else abs(value) for _, value in rules)
+def _largest_value(rules: Rules) -> float:
+    """The largest absolute value that the rules can give."""
+    return max(_largest_value(value) if isinstance(value, list) else abs(value) for _, value in rules)

@@ -15,15 +15,17 @@ from infogain.wording import listed, quoted
 _MOST_MEGABYTES = 10**12
 
 
-class Written(Protocol):
-    """A table or a model: whatever knows how its file wrote some columns."""
+class HasNotations(Protocol):
+    """A table or a model, which records how its file wrote each column."""
 
     @property
     def notations(self) -> Mapping[str, Notation]: ...
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadOptions:
+    """The arguments that `read_table` and `read_chunks` share."""
+
     sheet: str | None
     encoding: str | None
     separator: str | None
@@ -31,7 +33,7 @@ class Request:
     header_row: int | None
     day_first: bool | None
     types: Mapping[str, str] | None
-    like: Written | None
+    like: HasNotations | None
     keep_original: bool
 
     def __post_init__(self) -> None:
@@ -51,7 +53,7 @@ class Request:
 
     @property
     def known(self) -> Mapping[str, Notation]:
-        """How the first file wrote its columns."""
+        """Each column's notation in `like`, or nothing without it."""
         return {} if self.like is None else self.like.notations
 
 
