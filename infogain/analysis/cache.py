@@ -19,7 +19,7 @@ _Key = tuple[Hashable, str, Hashable]
 
 
 @dataclass
-class _Entry:
+class _CachedResult:
     result: Any
     small_bytes: int
     blocks: dict[int, int]
@@ -30,11 +30,11 @@ class _Store:
     """The entries, least recently used first, and their size with each shared block counted once."""
 
     def __init__(self) -> None:
-        self.entries: OrderedDict[_Key, _Entry] = OrderedDict()
+        self.entries: OrderedDict[_Key, _CachedResult] = OrderedDict()
         self.holders: Counter[int] = Counter()
         self.size = 0
 
-    def add(self, key: _Key, entry: _Entry) -> None:
+    def add(self, key: _Key, entry: _CachedResult) -> None:
         self.entries[key] = entry
         self.size += entry.small_bytes + sum(size for b, size in entry.blocks.items() if not self.holders[b])
         self.holders.update(entry.blocks.keys())
@@ -84,7 +84,7 @@ class Cache:
             try:
                 checkpoint()
                 result = compute()  # Outside the lock, so that one visitor's long job holds up no other.
-                self._keep(place, _Entry(result, *held_bytes((key, result))))
+                self._keep(place, _CachedResult(result, *held_bytes((key, result))))
                 return result
             finally:
                 # If the job failed or was abandoned, the next in line takes it up.
@@ -92,14 +92,14 @@ class Cache:
                     self._under_way.remove(place)
                     self._changed.notify_all()
 
-    def _found(self, place: _Key) -> _Entry | None:
+    def _found(self, place: _Key) -> _CachedResult | None:
         with self._changed:
             if entry := self._store.entries.get(place):
                 self._store.entries.move_to_end(place)
                 entry.used_at = time.monotonic()
             return entry
 
-    def _keep(self, place: _Key, entry: _Entry) -> None:
+    def _keep(self, place: _Key, entry: _CachedResult) -> None:
         with self._changed:
             self._store.add(place, entry)
             if entry.small_bytes + sum(entry.blocks.values()) > self.max_bytes:

@@ -4,6 +4,7 @@ import datetime
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -99,10 +100,15 @@ def assert_agrees(result, model, frame):
     np.testing.assert_allclose(found, model.predict_proba(frame), atol=1e-12)
 
 
+@cache
+def fitted(fit, classes):
+    frame = messy_frame(1, rows=200, classes=classes, levels=6)
+    return frame, FITS[fit](ig.Dataset.from_frame(frame[:100], "y"))
+
+
 @pytest.mark.parametrize(("fit", "classes"), [*((fit, 3) for fit in FITS), ("adaboost", 2), ("gradient", 2)])
 def test_the_sql_gives_the_models_classes_probabilities_and_decisions(database, fit, classes):
-    frame = messy_frame(1, rows=200, classes=classes, levels=6)
-    model = FITS[fit](ig.Dataset.from_frame(frame[:100], "y"))
+    frame, model = fitted(fit, classes)
     scores = model.predict_proba(frame)["c1"]
     cutoff = float(scores.sort_values().iloc[140])
     result = scored(database, model, frame, scores=True, event="c1", cutoff=cutoff)
@@ -181,15 +187,22 @@ def test_names_that_were_made_without_quotes(postgres):
         postgres.query(tree.to_sql("Plans", "postgres"))
 
 
+@cache
+def written_case(seed):
+    """A file's text, its typed frame and its tree, made once for all the databases."""
+    table = written_table(seed)
+    read_in = read(table.file())
+    data = ig.Dataset.from_table(read_in, "y", date_parts=seed % 4 == 3)
+    return table.texts, read_in.frame, ig.grow_tree(data, branches="binary")
+
+
+@pytest.mark.slow
 def test_a_table_of_raw_text_is_cleaned_as_the_reader_cleaned_it(database):
     # Spark is slow to plan a query, so it takes two notations.
     for seed in range(0, len(LAYOUTS), 10 if database.dialect == "spark" else 1):
-        table = written_table(seed)
-        read_in = read(table.file())
-        data = ig.Dataset.from_table(read_in, "y", date_parts=seed % 4 == 3)
-        tree = ig.grow_tree(data, branches="binary")
-        result = scored(database, tree, table.texts, scores=True, raw=True)
-        assert_agrees(result, tree, read_in.frame)
+        texts, frame, tree = written_case(seed)
+        result = scored(database, tree, texts, scores=True, raw=True)
+        assert_agrees(result, tree, frame)
         assert result["unread"].isna().all(), seed
 
 

@@ -47,6 +47,7 @@ def test_every_cell_comes_back_as_it_was_written(loaded):
     assert own_texts(loaded).fillna("").to_dict("split") == WRITTEN.to_dict("split")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [[999, 3, 701, 3, 0], []])
 def test_rows_keep_their_order_and_their_repeats(loaded, rows):
     written = as_written(loaded.table.frame.loc[rows], loaded)

@@ -15,6 +15,7 @@ from infogain.analysis.record import Reading
 from infogain.export.predictions import predictions_csv, predictions_xlsx
 from infogain.export.scoring import Surprises, ranks, read_like, score_table
 from tests.reading.files import read, workbook
+from tests.reading.tiers import sweep
 from tests.tables import AWKWARD, awkward_frame, dataset, messy_frame, tennis
 from tests.written import written_table
 
@@ -34,7 +35,7 @@ def rows_of(text, separator=","):
     return list(csv.reader(io.StringIO(text), delimiter=separator))
 
 
-@pytest.mark.parametrize("seed", range(11))
+@pytest.mark.parametrize("seed", sweep(range(11), quick=[3]))
 def test_a_second_file_in_any_notation_is_scored_like_the_clean_frame(seed):
     table, fit = written_table(seed), FITS[seed % 3]
     options = {"date_parts": True} if seed % 4 == 3 else {}

@@ -4,11 +4,12 @@ import infogain as ig
 from infogain.export.predictions import texts_by_name
 from infogain.export.sql_check import answers, check_sql
 from tests.reading.files import read
+from tests.reading.tiers import sweep
 from tests.tables import dataset, messy_frame
 from tests.written import written_table
 
 
-@pytest.mark.parametrize("dialect", ["sqlite", "postgres"])
+@pytest.mark.parametrize("dialect", sweep(["sqlite", "postgres"], quick=["postgres"]))
 def test_the_raw_form_mends_what_a_plain_import_gets_wrong(dialect):
     table = read(written_table(1).file(columns=[0, 1, 2, 3, 4, 7, 8, 9]), keep_original=True)
     tree, texts = ig.grow_tree(ig.Dataset.from_table(table, "y")), texts_by_name(table)

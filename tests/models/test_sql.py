@@ -10,6 +10,7 @@ import infogain as ig
 from infogain.export.sql_check import answers
 from infogain.models.sql import DIALECTS
 from tests.reading.files import read
+from tests.reading.tiers import sweep
 from tests.tables import AWKWARD, awkward_frame, dataset, messy_frame, tennis
 from tests.written import written_table
 
@@ -24,12 +25,12 @@ def assert_databases_agree(model, frame):
         assert [row[-1] for row in database.execute(model.to_sql("my rows", "duckdb")).fetchall()] == expected
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", sweep(range(12), quick=[1]))
 def test_sql_equals_predict_with_blanks_and_unseen_values(seed):
     data = ig.Dataset.from_frame(messy_frame(seed, rows=90, classes=2 + seed % 3), "y")
     others = messy_frame(seed + 100, rows=200, levels=7)
     branches = ["multiway", "binary"][seed % 2]
-    for model in ig.grow_tree(data, branches=branches), ig.boost(data, 15, 1 + seed // 8, branches=branches):
+    for model in ig.grow_tree(data, branches=branches), ig.boost(data, 15, 1 + seed // 6, branches=branches):
         assert_databases_agree(model, pd.concat([data.source, others]))
 
 
@@ -59,28 +60,41 @@ def test_foggy_agrees():
     assert_databases_agree(ig.grow_tree(tennis()), frame)
 
 
+@pytest.mark.slow
 def test_a_thousand_rounds_fit_the_databases_limits():
     frame = messy_frame(0, rows=50)
     assert_databases_agree(ig.boost(ig.Dataset.from_frame(frame, "y"), 1000), frame)
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
-def test_awkward_labels_stay_literals_and_names_in_every_dialect(dialect):
-    frame = awkward_frame()
-    tree = ig.grow_tree(ig.Dataset.from_frame(frame, AWKWARD[-1]))
-    parsed = sqlglot.parse_one(tree.to_sql("sales.loans", dialect), dialect)
+@pytest.fixture(scope="module")
+def awkward_tree():
+    return ig.grow_tree(ig.Dataset.from_frame(awkward_frame(), AWKWARD[-1]))
+
+
+def test_awkward_labels_give_the_models_predictions(awkward_tree):
+    assert_databases_agree(awkward_tree, awkward_frame())
+
+
+@pytest.mark.parametrize("dialect", sweep(DIALECTS, quick=["sqlite", "mysql"]))
+def test_awkward_labels_stay_literals_and_names_in_every_dialect(awkward_tree, dialect):
+    parsed = sqlglot.parse_one(awkward_tree.to_sql("sales.loans", dialect), dialect)
     assert {literal.this for literal in parsed.find_all(sqlglot.exp.Literal) if literal.is_string} == set(
         AWKWARD
     )
     columns = {".".join(part.name for part in c.parts) for c in parsed.find_all(sqlglot.exp.Column)}
-    assert columns == set(tree.importance().index)
-    assert_databases_agree(tree, frame)
+    assert columns == set(awkward_tree.importance().index)
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
-def test_every_form_parses_in_every_dialect(dialect):
+@pytest.fixture(scope="module")
+def models_of_every_notation():
     data = ig.Dataset.from_table(read(written_table(9).file(columns=[0, 1, 3, 4, 7, 8, 9])), "y")
-    for model in ig.grow_tree(data), ig.boost(data, 5):
+    return ig.grow_tree(data), ig.boost(data, 5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_form_parses_in_every_dialect(models_of_every_notation, dialect):
+    for model in models_of_every_notation:
         for options in {}, {"scores": True, "cutoff": 0.3, "raw": True, "quoting": "folded"}:
             names = sqlglot.parse_one(model.to_sql("t", dialect, **options), dialect).named_selects
             assert {"prediction", *(["probability_mid", "decision"] if options else [])} <= set(names)

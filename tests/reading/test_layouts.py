@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.reading.files import read, said, workbook
+from tests.reading.tiers import sweep
 
 NAMES = ["day", "shop", "visits", "takings"]
 ROWS = [
@@ -112,7 +113,7 @@ SAVINGS = {
 }
 
 
-@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("saving", sweep(SAVINGS, quick=["commas"]))
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_only_the_data_remain(layout, saving):
     table = read(SAVINGS[saving](LAYOUTS[layout]))

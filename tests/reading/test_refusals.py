@@ -42,8 +42,9 @@ REFUSED = {
         gzip.compress(b"a,b\n" * 600_000) + gzip.compress(b"a"),
         "limit of 2 MB",
     ),
-    "gzip cut short": (WHOLE_FILES[1][:-9], "damaged|limit"),
-    "workbook cut short": (WHOLE_FILES[2][:900], "damaged"),
+    "gzip cut short": (WHOLE_FILES[1][:-9], "gzip file is damaged"),
+    "workbook cut short": (WHOLE_FILES[2][:900], "workbook cannot be opened"),
+    "Parquet cut short": (WHOLE_FILES[3][:900], "Parquet file is damaged"),
     "many repeats": (parquet(x=[0] * 300_000), "limit of 2 MB"),
     "a long text repeated": (
         parquet(x=pa.DictionaryArray.from_arrays([0] * 9000, ["x" * 900])),
@@ -97,12 +98,14 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @SEEDED
 @given(st.lists(st.sampled_from(PIECES), max_size=60))
 def test_arbitrary_table_like_text(pieces):
     assert_table_or_input_error("".join(pieces))
 
 
+@pytest.mark.slow
 @SEEDED
 @given(st.sampled_from(range(4)), st.lists(st.tuples(st.integers(0, 10**4), st.integers(0, 255)), max_size=4))
 def test_damaged_files(which, damage):

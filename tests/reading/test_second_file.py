@@ -9,6 +9,7 @@ import pytest
 
 import infogain as ig
 from tests.reading.files import read, said, workbook
+from tests.reading.tiers import sweep
 
 FIRST, SECOND = 70, 6
 LAYOUTS = ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%y", "%m.%d.%Y", "%Y-%m-%d", "%d %b %Y", "%m/%d/%Y %I:%M %p"]
@@ -62,7 +63,7 @@ def written(frame, random):
     return texts.mask(blank, absent), frame.mask(blank)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", sweep(range(25), quick=[0]))
 def test_random_notations_give_the_predictions_of_the_clean_frame(seed):
     random = np.random.default_rng(seed)
     texts, clean = written(clean_table(random), random)

@@ -8,6 +8,7 @@ import pytest
 
 from infogain.reading import conversion, typed_table
 from tests.reading.files import read, said
+from tests.reading.tiers import sweep
 
 
 def column(cells, separator=",", **options):
@@ -155,10 +156,11 @@ def test_typed_rows_are_never_taken_for_totals():
 @pytest.mark.parametrize(
     "last", ["7", "", "1.5", "1.234", "007", "00", "inf", "nan", "1e999", "0x10", "1" * 17]
 )
-@pytest.mark.parametrize("others", [["1", "20", "0"], ["0.5", "2", "-3.25"], ["1.234", "5.678", "9.000"]])
+@pytest.mark.parametrize("others", sweep(["1 20 0", "0.5 2 -3.25", "1.234 5.678 9.000"], quick=["1 20 0"]))
 def test_the_quick_way_through_long_columns_changes_nothing(others, last, monkeypatch):
-    content = ["x;y;z", *(f"{cell};1,234;a" for cell in [*others * 150, last])]
+    content = ["x;y;z", *(f"{cell};1,234;a" for cell in [*others.split() * 150, last])]
     quick = read(content)
     monkeypatch.setattr(conversion, "bare_numbers", lambda cells: None)
-    pd.testing.assert_frame_equal(quick.frame, read(content).frame)
-    assert quick.notes == read(content).notes
+    full = read(content)
+    pd.testing.assert_frame_equal(quick.frame, full.frame)
+    assert quick.notes == full.notes
