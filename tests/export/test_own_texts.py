@@ -13,6 +13,7 @@ from infogain.analysis.sources import Source
 from infogain.export import predictions
 from infogain.export.predictions import as_written, own_texts
 from tests.reading.files import workbook
+from tests.reading.tiers import sweep
 
 # Later rows hold what the first chunk gives no sign of: words among numbers, and a first filled cell.
 ROWS = [
@@ -37,7 +38,11 @@ def arff():
     return "\n".join([*head, *(",".join(f"'{cell}'" for cell in row) for row in ROWS)]).encode()
 
 
-@pytest.fixture(params=[exported, parquet, arff, lambda: workbook({"Sales": [list(WRITTEN), *ROWS]}, top=3)])
+def excel():
+    return workbook({"Sales": [list(WRITTEN), *ROWS]}, top=3)
+
+
+@pytest.fixture(params=sweep([exported, parquet, arff, excel], quick=[parquet]))
 def loaded(request, monkeypatch):
     monkeypatch.setattr(predictions, "read_chunks", partial(predictions.read_chunks, chunk_mb=0.002))
     return load(Source("sales", request.param()), Reading(), Cache(1e8))

@@ -10,7 +10,6 @@ import pytest
 import infogain as ig
 from infogain.reading import read_chunks
 from tests.reading.files import HEADER, ROWS, read, said, workbook
-from tests.reading.tiers import sweep
 
 LONG = 2600  # More rows than the two ends by which a table is judged.
 
@@ -58,7 +57,8 @@ def messy_file(random):
     return gzip.compress(raw) if random.random() < 0.3 else raw, clean, amounts
 
 
-@pytest.mark.parametrize("seed", sweep(range(6), quick=[0]))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
 def test_messy_files(seed):
     random = np.random.default_rng(seed)
     content, clean, amounts = messy_file(random)

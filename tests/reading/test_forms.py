@@ -62,6 +62,7 @@ def test_every_form_gives_the_same_table(form):
     assert note in said(table) if note else not table.notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["play_tennis.csv", "german_credit.csv", "parity.csv", "penguins.csv"])
 def test_samples_with_and_without_their_header(name):
     expected = pd.read_csv(ROOT / "data" / name)
