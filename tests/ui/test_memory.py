@@ -17,7 +17,9 @@ from tests.ui.test_keeping import PETS, WALKS, own_tables
 from tests.ui.visitor import PAGES, Visitor
 
 MB = 10**6
-LARGE = WALKS + "sun,low,1,yes\nrain,low,1,no\n" * 40_000
+SLOW = pytest.mark.slow
+# Over a MB in few rows, so that it counts as large and is still quick to work on.
+LARGE = WALKS + f"sun,low,{'x' * 6000},yes\nrain,low,{'x' * 6000},no\n" * 100
 
 
 class Server:
@@ -32,6 +34,7 @@ def server(monkeypatch):
     monkeypatch.setattr(memory, "store", lambda: store)
     monkeypatch.setattr(memory, "in_use", lambda: server.taken + store.size)
     monkeypatch.setattr(memory, "budget", lambda: server.budget)
+    monkeypatch.setattr(memory, "tidy", lambda: None)  # It is slow, and could not change `taken`.
     monkeypatch.setattr(memory, "_tables", WeakKeyDictionary())
     return server
 
@@ -56,8 +59,10 @@ def test_results_go_first_and_then_an_upload_is_refused(server):
     assert "about pet" in visitor.set("table", "File: mine.csv").headline
 
 
-@pytest.mark.parametrize("page", ["ranking", "tree", "boosting", "decide"])
-def test_work_that_is_stopped_loses_nothing_and_gives_the_same_answer_later(server, page):
+@pytest.mark.parametrize("page", ["ranking", "tree", "boosting", pytest.param("decide", marks=SLOW)])
+def test_work_that_is_stopped_loses_nothing_and_gives_the_same_answer_later(server, page, monkeypatch):
+    monkeypatch.setattr(memory, "_PER_CELL", 10_000)  # So that a short table is large work.
+
     def visitor_with_choices():
         return Visitor().upload(LARGE).set("target", "sky")
 
@@ -71,7 +76,7 @@ def test_work_that_is_stopped_loses_nothing_and_gives_the_same_answer_later(serv
 
 def test_a_table_that_could_never_fit_is_told_so(server):
     server.budget = memory.SERVER + memory.MARGIN + 15 * MB
-    visitor = Visitor().upload(LARGE)
+    visitor = Visitor().upload(WALKS + "sun,low,1,yes\nrain,low,1,no\n" * 40_000)
     assert "80,004 rows of 4 columns need more memory than this server has" in visitor.errors
     assert own_tables(visitor) == []
 
@@ -88,7 +93,7 @@ def test_files_may_not_crowd_out_the_work_on_one_that_came_before(server):
 
 def test_an_upload_is_let_go_as_soon_as_it_outgrows_the_room(server):
     server.budget = memory.SERVER + memory.MARGIN + 5 * MB
-    fitting, outgrown = upload_buffer.Arrival(), upload_buffer.Arrival()
+    fitting, outgrown = upload_buffer.UploadBuffer(), upload_buffer.UploadBuffer()
     fitting.write(bytes(3 * MB))
     for _ in range(4):
         outgrown.write(bytes(MB))
@@ -115,6 +120,7 @@ def test_large_jobs_take_turns_only_where_they_do_not_fit_together(server, budge
         assert set(pool.map(work, [large_table(name) for name in "abc"])) == {most_at_once}
 
 
+@SLOW
 def test_an_idle_visitor_holds_no_table_once_results_are_dropped(server):
     def tables():
         gc.collect()

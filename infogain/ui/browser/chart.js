@@ -1,4 +1,4 @@
-// Streamlit's own chart is thrown away and drawn three times at each change. This one stays, and is drawn once.
+// A Plotly chart that stays on the page and is drawn once per change. Streamlit's own is replaced, and drawn three times.
 const GRID = "rgba(152,161,178,0.25)";
 const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
 const OFF_SCREEN_DELAY_MS = 700;
@@ -31,7 +31,7 @@ function rowOf(plot, label) {
   return orientation === "h" ? customdata?.[label.__data__.x] : undefined;
 }
 
-// By a class, so that a click does not have the chart drawn again.
+// Highlights the label of `value`. It only sets a class, so the chart is not drawn again.
 function mark(plot, value) {
   const values = {
     ".annotation": (label) => plot.layout.annotations[label.dataset.index].name,
@@ -41,14 +41,14 @@ function mark(plot, value) {
     for (const label of plot.querySelectorAll(labels)) label.classList.toggle("marked", valueOf(label) === value);
 }
 
-function mount(parent) {
+function mount(parent, signal, fail) {
   const host = parent.querySelector(".chart");
   const plot = host.firstChild;
   const chart = { isNear: false, drawn: "" };
 
-  chart.draw = async () => {
+  const draw = async () => {
     clearTimeout(chart.timer);
-    const Plotly = await plotly(chart.data.script);
+    const Plotly = await loadPlotly(chart.data.script);
     await document.fonts.ready;
     const { figure, enlarge } = chart.data;
     const room = `${host.clientWidth} ${enlarge && host.clientHeight}`;
@@ -74,7 +74,8 @@ function mount(parent) {
     if (plot.layout) mark(plot, chart.data.marked);
     host.removeAttribute("aria-busy");
   };
-  // What is out of sight waits, so that it does not hold up a step.
+  chart.draw = () => draw().catch((error) => signal.aborted || fail(error));
+  // A chart that is off the screen is drawn later, so that it does not hold up a step.
   chart.update = () => {
     clearTimeout(chart.timer);
     if (chart.isNear) chart.draw();
@@ -86,30 +87,28 @@ function mount(parent) {
   });
   const size = new ResizeObserver(chart.update);
   [sight, size].forEach((observer) => observer.observe(host));
-  chart.follower = follower((data) => {
+  chart.take = withPreviews((data) => {
     if (chart.data?.figure !== data.figure) host.setAttribute("aria-busy", "true");
     chart.data = data;
     host.setAttribute("aria-label", data.alt);
     host.classList.toggle("clickable", data.isClickable);
     chart.update();
-  });
-  chart.remove = () => {
-    chart.follower.stop();
+  }, signal);
+  signal.addEventListener("abort", () => {
     clearTimeout(chart.timer);
     [sight, size].forEach((observer) => observer.disconnect());
     window.Plotly?.purge(plot);
-  };
+  });
   return chart;
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  const chart = (parentElement.chart ??= mount(parentElement));
+function render({ data, parentElement, setTriggerValue, signal, fail }) {
+  const chart = (parentElement.chart ??= mount(parentElement, signal, fail));
   chart.click = (values) => {
     const [value] = [values].flat();
     if (!data.isClickable || value === undefined) return;
     setTriggerValue("clicked", value);
     announce(`${data.name}:${value}`);
   };
-  chart.follower.take(data);
-  return chart.remove;
+  chart.take(data);
 }

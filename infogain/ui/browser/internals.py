@@ -1,53 +1,98 @@
-"""All that the dashboard needs of Streamlit beyond its documented API.
+"""Every use of Streamlit's and Starlette's private Python parts.
 
-requirements.txt bounds the versions that these rely on, and a test in Chromium covers each.
+Each function imports what it needs when called, so that a part which has gone costs only that function.
 """
 
-import asyncio
 import io
-from typing import cast
+import logging
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
 
-from starlette import formparsers
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
-
-
-def receive_uploads_into(buffer: type[io.BytesIO]) -> None:
-    """The server would otherwise park an upload of over 1 MB in a temporary file."""
-    formparsers.SpooledTemporaryFile = lambda max_size: buffer()  # type: ignore[assignment, misc]
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
+@cache
+def _warn_once(name: str, problem: str) -> None:
+    logging.getLogger(__name__).warning(
+        "infogain goes on without %s (%s). See docs/browser.md.", name, problem
+    )
+
+
+def fails_soft(fallback: Any) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+    """Make a function give `fallback` in place of any error, and say so once in the server's log."""
+
+    def decorate(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+        @wraps(function)
+        def guarded(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+            try:
+                return function(*arguments, **keywords)
+            except Exception as problem:
+                _warn_once(function.__name__, type(problem).__name__)
+                return fallback
+
+        return guarded
+
+    return decorate
+
+
+def _run_context() -> Any:
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    return get_script_run_ctx()
+
+
+@fails_soft(False)
+def receive_uploads_into(buffer: type[io.BytesIO]) -> bool:
+    """Have uploads written to a `buffer` and not to a temporary file. Gives whether that worked."""
+    from starlette import formparsers
+
+    del formparsers.SpooledTemporaryFile  # Raises if Starlette no longer goes by this name.
+    formparsers.SpooledTemporaryFile = lambda *_, **__: buffer()  # type: ignore[assignment, misc]
+    return True
+
+
+@fails_soft(False)
 def is_history_move() -> bool:
     """Whether this run comes from the browser's Back or Forward."""
-    context = get_script_run_ctx()
-    return bool(context and context.is_history_navigation)
+    return _run_context().is_history_navigation
 
 
-def session_id() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else ""
-
-
+@fails_soft(None)
 def release_upload(file_id: str) -> None:
-    """Streamlit holds an uploaded file until its session ends, even once its widget is gone."""
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+    """Drop Streamlit's hold on an uploaded file, which would last until the session ends."""
+    context = _run_context()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
+@fails_soft(None)
+def session_id() -> str | None:
+    return _run_context().session_id
+
+
+@fails_soft(True)
 def is_connected(session: str) -> bool:
+    """Whether a browser tab is connected to this session."""
+    from streamlit import runtime
+
     return not runtime.exists() or runtime.get_instance().is_active_session(session)
 
 
+@fails_soft(None)
 def end_session(session: str) -> None:
-    """Streamlit itself lets a closed tab's session go only when some later visitor comes or leaves."""
-    server = runtime.get_instance()
+    """Close a session and free what it holds. Streamlit would wait until another visitor comes or leaves."""
+    from streamlit import runtime
+    from streamlit.runtime.state import SessionState
 
-    def end() -> None:
+    server: Any = runtime.get_instance()
+
+    @fails_soft(None)
+    def close_session() -> None:
         if found := server._session_mgr.get_session_info(session):
             server.close_session(session)
-            # The server's loop still holds the last session that it served, so that is emptied.
+            # The server's loop keeps a reference to the last session that it served, so empty it too.
             found.session._session_state = SessionState()
             found.session._fragment_storage.clear()
 
-    cast(asyncio.Future[None], server.stopped).get_loop().call_soon_threadsafe(end)
+    server.stopped.get_loop().call_soon_threadsafe(close_session)

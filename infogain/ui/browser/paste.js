@@ -1,6 +1,8 @@
-// The grid cannot grow sideways and knows no header, so a block that is a table in itself goes to the server.
-export default function ({ data, setTriggerValue }) {
-  function onPaste(event) {
+// Sends the server a pasted block that is a whole table. The grid would cut off extra columns, and take the
+// header for a row.
+function render({ data, parentElement, setTriggerValue, signal }) {
+  if (!parentElement.hear) addEventListener("paste", (event) => parentElement.hear(event), { capture: true, signal });
+  parentElement.hear = (event) => {
     const inGrid = document.activeElement?.closest("[data-testid=stDataFrame]");
     const inField = document.activeElement?.matches("input, textarea");
     if (inField || !(inGrid || data.isBlank)) return;
@@ -14,9 +16,5 @@ export default function ({ data, setTriggerValue }) {
       dispatchEvent(new CustomEvent("infogain pasted", { detail: new File([block], "pasted.tsv") }));
       setTriggerValue("pasted", block);
     }
-  }
-  window.addEventListener("paste", onPaste, true);
-  window.infogainStopPasting?.();
-  window.infogainStopPasting = () => window.removeEventListener("paste", onPaste, true);
-  return window.infogainStopPasting;
+  };
 }

@@ -1,6 +1,5 @@
-export default function ({ data, parentElement, setTriggerValue }) {
-  const listening = (parentElement.listening ??= new AbortController());
-  parentElement.counter ??= counter(listening);
+// Counts the presses of a page's Back and Next.
+function render({ data, parentElement, setTriggerValue, signal }) {
+  parentElement.counter ??= pressCounter(signal);
   parentElement.counter.take({ ...data, go: (to) => setTriggerValue("go", to) });
-  return () => listening.abort();
 }

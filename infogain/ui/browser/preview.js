@@ -1,19 +1,20 @@
-// Shows what the server sent ahead for a move, as soon as it is made. The server's answer has the last word.
+// With its data, a component is sent a preview of each likely next move. The preview shows as soon as the
+// move is made, and the server's answer then replaces it.
 const SENDING_MS = 10;
 
 function announce(move) {
   dispatchEvent(new CustomEvent("infogain-move", { detail: move }));
 }
 
-function follower(show) {
+// Gives a function to call with each run's data. `show` gets that data, and the preview of each move.
+function withPreviews(show, signal) {
   let shown;
-  // The short wait lets the move go to the server first, which then works while this draws.
-  const follow = (move) => {
-    const { foreseen } = shown;
-    if (!Object.hasOwn(foreseen, move)) return;
-    setTimeout(() => shown.foreseen === foreseen && show((shown = { ...shown, ...foreseen[move] })), SENDING_MS);
+  const preview = ({ detail: move }) => {
+    const { previews } = shown;
+    if (!Object.hasOwn(previews, move)) return;
+    // The short wait lets the move go to the server first, which then works while this draws.
+    setTimeout(() => shown.previews === previews && show((shown = { ...shown, ...previews[move] })), SENDING_MS);
   };
-  const hearing = new AbortController();
-  addEventListener("infogain-move", ({ detail }) => follow(detail), hearing);
-  return { take: (data) => show((shown = data)), stop: () => hearing.abort() };
+  addEventListener("infogain-move", preview, { signal });
+  return (data) => show((shown = data));
 }

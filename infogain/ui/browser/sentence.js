@@ -1,6 +1,6 @@
-export default function ({ data, parentElement }) {
+// A sentence that shows its preview as soon as a move is made.
+function render({ data, parentElement, signal }) {
   const line = parentElement.querySelector(".sentence");
-  parentElement.follower ??= follower(({ words }) => line.textContent !== words && (line.textContent = words));
-  parentElement.follower.take(data);
-  return parentElement.follower.stop;
+  parentElement.take ??= withPreviews(({ words }) => line.textContent !== words && (line.textContent = words), signal);
+  parentElement.take(data);
 }

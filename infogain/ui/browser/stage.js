@@ -1,8 +1,9 @@
+// Presenter mode: hears the clicker's keys, shows the table beside the picture, and fits the type to its box.
 const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 const INPUTS = "input, textarea, select, [contenteditable], [data-testid=stPopoverBody]";
 const SMALLEST = 0.4;
 
-// Type takes the largest size at which nothing is cut off, since no one size suits every table's labels.
+// Gives the box's text the largest size at which none of it is cut off.
 function fit(box) {
   const fits = (share) => {
     box.style.setProperty("--fit", share);
@@ -10,18 +11,17 @@ function fit(box) {
   };
   let high = box.matches(".st-key-side") ? 1.15 : 1;
   if (fits(high)) return;
-  // Each try lays the formulas out again. Shrinking by the overflow is enough, and more than enough if lines then unwrap.
+  // Each try is slow, so the search starts from a size that is almost sure to fit: smaller by the overflow.
   let low = Math.max(SMALLEST, 0.98 * high * Math.min(box.clientHeight / box.scrollHeight, box.clientWidth / box.scrollWidth));
   while (high - low > 0.06) [low, high] = fits((low + high) / 2) ? [(low + high) / 2, high] : [low, (low + high) / 2];
   while (!fits(low) && low > SMALLEST) low -= 0.04;
 }
 
-function mount(parent) {
+function mount(parent, signal) {
   const stage = { panel: parent.appendChild(document.createElement("div")) };
   const boxes = [...document.querySelectorAll(".st-key-sentence, .st-key-side")];
-  const listening = new AbortController();
-  const listen = (name, hear) => addEventListener(name, hear, { capture: name === "click", signal: listening.signal });
-  stage.counter = counter(listening);
+  const listen = (name, hear) => addEventListener(name, hear, { capture: name === "click", signal });
+  stage.counter = pressCounter(signal);
 
   listen("keydown", (event) => {
     const isBusy = event.target.closest?.(INPUTS) || document.querySelector("[data-testid=stPopoverBody]");
@@ -43,20 +43,20 @@ function mount(parent) {
     cancelAnimationFrame(stage.frame);
     stage.frame = requestAnimationFrame(() => boxes.forEach(fit));
   };
-  // A slide arrives in pieces, and is fitted when this component's piece is in.
+  // A slide arrives in pieces. Fitting waits until this component has its piece.
   const changes = new MutationObserver(() => stage.counter.isWaiting() || stage.fit());
   boxes.forEach((box) => changes.observe(box, { childList: true, subtree: true, characterData: true }));
   listen("resize", stage.fit);
-  document.fonts.addEventListener("loadingdone", stage.fit, { signal: listening.signal });
-  stage.remove = () => [listening.abort(), changes.disconnect()];
+  document.fonts.addEventListener("loadingdone", stage.fit, { signal });
+  signal.addEventListener("abort", () => changes.disconnect());
   return stage;
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  const stage = (parentElement.stage ??= mount(parentElement));
+function render({ data, parentElement, setTriggerValue, signal }) {
+  const stage = (parentElement.stage ??= mount(parentElement, signal));
   stage.act = (action) => setTriggerValue("act", action);
   stage.counter.take({ ...data, first: 0, go: (to) => stage.act(["go", to]) });
-  // Told, since the side is empty for a moment when a formula gives way to a table.
+  // The server says whether the side needs room, since it is briefly empty between a formula and a table.
   stage.panel.classList.toggle("takes-room", data.takesRoom);
   if (stage.html !== data.html) {
     const focused = document.activeElement?.dataset.pick;
@@ -64,5 +64,4 @@ export default function ({ data, parentElement, setTriggerValue }) {
     [...stage.panel.querySelectorAll("[data-pick]")].find((button) => button.dataset.pick === focused)?.focus();
   }
   stage.fit();
-  return stage.remove;
 }

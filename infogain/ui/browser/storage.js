@@ -1,11 +1,12 @@
 // Keeps a visitor's tables in IndexedDB, and hands them back. The other half is storage.py.
 //
 // The server says what should be stored, and `reconcile` makes it so. A message to the server can be lost,
-// so whatever the server does not yet show that it knows is said again.
+// so it is repeated until the server's data shows that it arrived.
 // Database "infogain", version 1: "tables" holds a JSON text by key, and "files" a file by the same key.
 
 const MAX_SENT = 15e6; // Characters. Streamlit hangs up on a much longer message.
 const PATIENCE = 20e3;
+const APP = "[data-testid=stApp]";
 
 function opened() {
   return new Promise((resolve, reject) => {
@@ -76,7 +77,7 @@ async function forget(key) {
   await transact("readwrite", (tables, files) => [tables.delete(key), files.delete(key)]);
 }
 
-// A file goes back through an uploader, as it first came.
+// Sends a stored file to the server, by putting it into a hidden uploader.
 async function handBack({ key, name, uploader }, visit) {
   const input = document.querySelector(`.st-key-${uploader} input[type=file]`);
   if (!input || input.disabled || visit.used.has(input)) return;
@@ -107,47 +108,51 @@ async function storeAll(data, visit, handed) {
   }
 }
 
-async function reconcile(keeper) {
-  const { data } = keeper;
-  if (keeper.visit?.name !== data.visit) {
+// If Streamlit stops showing its state, it is taken to be ready.
+function appState() {
+  const { testConnectionState = "CONNECTED", testScriptState = "notRunning" } = document.querySelector(APP)?.dataset ?? {};
+  return { isConnected: testConnectionState === "CONNECTED", isIdle: testScriptState === "notRunning" };
+}
+
+async function reconcile(storage) {
+  const { data } = storage;
+  if (storage.visit?.name !== data.visit) {
     const found = await everythingStored().catch(() => []);
-    keeper.visit = { name: data.visit, found, forgotten: 0, written: new Map(), troubles: new Map() };
-    keeper.visit.used = new WeakSet();
+    storage.visit = { name: data.visit, found, forgotten: 0, written: new Map(), troubles: new Map() };
+    storage.visit.used = new WeakSet();
   }
-  const { visit } = keeper;
+  const { visit } = storage;
   // Nothing is written before the server has seen what is there.
   const owesAnswer = !data.hasAnswered && (visit.found.length > 0 || data.isWaiting);
-  if (!owesAnswer) await storeAll(data, visit, keeper.handed);
+  if (!owesAnswer) await storeAll(data, visit, storage.handed);
   if (data.wanted) await handBack(data.wanted, visit);
 
-  const { testConnectionState, testScriptState } = document.querySelector("[data-testid=stApp]").dataset;
   const troubles = Object.fromEntries(visit.troubles);
   const hasNews = Object.keys({ ...troubles, ...data.troubles }).some((k) => troubles[k] !== data.troubles[k]);
-  const isHeard = testConnectionState === "CONNECTED" && testScriptState === "notRunning";
-  // After a lost connection the server may be a new one, which Streamlit would leave to the next click.
-  if (isHeard && data === keeper.data && Date.now() > keeper.due && (owesAnswer || hasNews || keeper.wasCut)) {
-    keeper.say("said", { visit: visit.name, found: owesAnswer ? visit.found : null, troubles });
-    Object.assign(keeper, { due: Date.now() + 2000, wasCut: false });
+  const { isConnected, isIdle } = appState();
+  // After a lost connection the server may have restarted. A message makes it run now, not at the next click.
+  if (isConnected && isIdle && data === storage.data && Date.now() > storage.due && (owesAnswer || hasNews || storage.wasCut)) {
+    storage.say("said", { visit: visit.name, found: owesAnswer ? visit.found : null, troubles });
+    Object.assign(storage, { due: Date.now() + 2000, wasCut: false });
   }
 }
 
 function started() {
-  const keeper = { handed: [], wasCut: false, work: Promise.resolve() };
-  keeper.wake = () => (keeper.work = keeper.work.then(() => reconcile(keeper)).catch(console.error));
-  const take = (files) => (keeper.handed = [...keeper.handed, ...(files ?? [])].slice(-8));
+  const storage = { handed: [], wasCut: false, work: Promise.resolve() };
+  storage.wake = () => (storage.work = storage.work.then(() => reconcile(storage)).catch(storage.fail));
+  const take = (files) => (storage.handed = [...storage.handed, ...(files ?? [])].slice(-8));
   addEventListener("change", (event) => take(event.target.files), true);
   addEventListener("drop", (event) => take(event.dataTransfer.files), true);
   addEventListener("infogain pasted", (event) => take([event.detail]));
-  const app = document.querySelector("[data-testid=stApp]");
   new MutationObserver(() => {
-    keeper.wasCut ||= app.dataset.testConnectionState !== "CONNECTED";
-    keeper.wake();
-  }).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
-  setInterval(keeper.wake, 500);
-  return keeper;
+    storage.wasCut ||= !appState().isConnected;
+    storage.wake();
+  }).observe(document.querySelector(APP) ?? document.body, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
+  setInterval(storage.wake, 500);
+  return storage;
 }
 
-export default function ({ data, setTriggerValue }) {
-  window.infogainKeeper ??= started();
-  Object.assign(window.infogainKeeper, { data, say: setTriggerValue, due: 0 }).wake();
+function render({ data, setTriggerValue, fail }) {
+  window.infogainStorage ??= started();
+  Object.assign(window.infogainStorage, { data, say: setTriggerValue, fail, due: 0 }).wake();
 }

@@ -6,7 +6,7 @@ from html import escape
 from infogain.slides.deck import Rows, Score, Slide
 from infogain.wording import shortened
 
-_CELL, _BESIDE_A_PICTURE = 14, 56  # In characters.
+_CELL, _MAX_WIDTH_WITH_PICTURE = 14, 56  # In characters.
 
 
 def _pick_button(key: str, label: str, picked: Sequence[str]) -> str:
@@ -30,7 +30,7 @@ def _rows(rows: Rows, picked: Sequence[str]) -> str:
     columns = zip(rows.cells.columns, rows.cells.to_numpy().T, strict=True)
     characters = sum(min(max(map(len, [name, *cells])), _CELL) + 1 for name, cells in columns)
     # A wide table takes the picture's room too, rather than shrink.
-    width = "wide" if characters > _BESIDE_A_PICTURE else ""
+    width = "wide" if characters > _MAX_WIDTH_WITH_PICTURE else ""
     return f'<table class="{width}">{note}{_row(names, "th")}{"".join(map(_row, body))}</table>'
 
 

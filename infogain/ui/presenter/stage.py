@@ -10,14 +10,13 @@ import streamlit as st
 from infogain.errors import InputError
 from infogain.slides import lesson
 from infogain.slides.deck import Cue, Deck, Slide, only, place_of
-from infogain.ui import browser
+from infogain.ui.browser.scripts import STAGE, add_stylesheet
 from infogain.ui.presenter.side import side_html
 from infogain.ui.state import memory, session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.chart import chart
 from infogain.ui.widgets.view import Text, forget
 
-_SCRIPT = browser.script("counting", "stage")
 _PRESENT, _LESSON, _GUESS = Text("present", "", ""), Text("lesson", "", ""), Text("guess", "", "[]")
 _LEFT = "left"
 _ENLARGEMENT = 1.45
@@ -48,13 +47,13 @@ def _pick(key: str, only_one: bool) -> None:
 
 
 def _question_of(cues: Sequence[Cue], place: int) -> int | None:
-    """The place of the last question that was put."""
+    """The place of the latest slide, up to `place`, that asks the room to guess."""
     asked = (at for at in range(place, -1, -1) if any(value.endswith("guess") for value in cues[at].values()))
     return next(asked, None)
 
 
 def _go(cues: Sequence[Cue], place: int) -> None:
-    """A guess belongs to its own question, and lasts until that is put again."""
+    """Move to a slide. The guess is cleared on reaching a question, or on leaving that question's slides."""
     place, view = min(max(place, 0), len(cues) - 1), session.workspace().view
     question = _question_of(cues, place)
     if question == place or question != _question_of(cues, place_of(cues, view)):
@@ -70,7 +69,7 @@ def _leave() -> None:
 
 
 def place_after_lesson() -> tuple[str, dict[str, str]] | None:
-    """Where the lesson has just been left: the page and the link that show its last stop off the stage."""
+    """If the lesson was just left, the page and the link that show its last slide as an ordinary page."""
     if _PRESENT.get() != _LEFT:
         return None
     stop = lesson.stops(memory.store()).get(_LESSON.get())
@@ -81,7 +80,7 @@ def place_after_lesson() -> tuple[str, dict[str, str]] | None:
 
 
 def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
-    """The keys are read here too, since a component hears them only while it is on the page."""
+    """Draw the choices, rows and scores beside the picture. The same component hears the keys."""
     cues, only_one = deck.cues, bool(slide.choices)
 
     def act() -> None:
@@ -99,14 +98,15 @@ def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
         "place": place,
         "last": len(deck.cues) - 1,
     }
-    st.components.v2.component("stage", js=_SCRIPT, isolate_styles=False)(
-        key="stage_side", data=given, on_act_change=act
-    )
+    STAGE.show("stage_side", given, on_act_change=act)
+    if STAGE.has_failed:
+        st.html(side_html(slide, picked))
+        text.caption("The keys and guesses are off in this browser. Use Back and Next.")
 
 
 def show(make_deck: Callable[[], Deck] | None) -> None:
-    """`make_deck` may draw inputs, which stand beside the buttons."""
-    st.html(browser.FOLDER / "stage.css")
+    """Draw the current slide. `make_deck` may draw inputs, which go next to the buttons."""
+    add_stylesheet("stage")
     with st.container(key="stage"):
         sentence, picture = st.container(key="sentence"), st.container(key="picture")
         side, footer = st.container(key="side"), st.container(key="footer", horizontal=True, gap="xsmall")

@@ -8,24 +8,24 @@ import streamlit as st
 from infogain.cli import launcher
 from infogain.errors import InputError
 from infogain.ui.state import current, session
-from infogain.ui.state.session import Attempt
+from infogain.ui.state.session import OpenRequest
 from infogain.ui.widgets import fields
 
 
 def _open_again() -> None:
-    """The choices stay, and every result is worked out anew."""
+    """Read the engine's table as it is now. The choices stay, and every result is computed again."""
     visit, space = session.visit(), session.workspace()
     try:
         source = launcher.CONNECTED[-1].again()
     except InputError as problem:
-        visit.attempt = Attempt(space.source, space.analysis, error=str(problem))
+        visit.request = OpenRequest(space.source, space.analysis, error=str(problem))
         return
     visit.cache.forget()
     launcher.CONNECTED[-1] = space.source = source
 
 
 def count_first() -> None:
-    """The sidebar needs the table's first sums, and could show no progress while it waited for them."""
+    """Count an engine's table under a spinner. Otherwise the sidebar would wait for that in silence."""
     if engine := session.workspace().source.engine:
         with st.spinner(f"Counting the table in {engine}…", show_time=True), suppress(InputError):
             current.unwatched_study()

@@ -1,28 +1,21 @@
-"""Notice an upload that is an open table's columns without its target, and offer to score it there."""
+"""Notice an upload that has an open table's columns but for the target, and offer to score it."""
 
 from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from infogain.analysis.problem import Loaded, load
 from infogain.analysis.record import Reading
 from infogain.errors import InputError
 from infogain.ui.state import saved_models, session
-from infogain.ui.state.session import Workspace
 from infogain.ui.widgets import fields, text
 from infogain.wording import quoted
 
-_TAKEN_UP = "a file was sent to be scored"
-
-
-def _loaded(space: Workspace) -> Loaded:
-    cache = session.visit().cache_for(space.source)
-    return load(space.source, space.analysis.reading, cache, session.max_mb())
+_JUST_SENT = "a file was sent to be scored"
 
 
 def recognise(before: str) -> None:
-    """The file in use has just been opened while the table `before` was."""
+    """Note which table, if any, could score the file just opened. The one in use `before` is tried first."""
     space = session.workspace()
     if (
         saved_models.is_saved(space.source)
@@ -30,13 +23,13 @@ def recognise(before: str) -> None:
         or space.source.engine
     ):
         return
-    columns = _loaded(space).profiles.keys()
+    columns = session.read(space).profiles.keys()
     for key in dict.fromkeys([before, *reversed(session.own_tables())]):
         other = session.workspace(key)
         if other is space or other.source.engine or saved_models.is_saved(other.source):
             continue
         with suppress(InputError):
-            loaded = _loaded(other)
+            loaded = session.read(other)
             if loaded.profiles.keys() - columns == {target := loaded.target_column(other.analysis.target)}:
                 space.follows = key, target
                 return
@@ -48,12 +41,12 @@ def _score(key: str) -> None:
     model_space = session.workspace()
     model_space.to_score, model_space.read_to_score = space.source, Reading()
     model_space.view |= {"decide_tab": "use", "use_on": "file"}
-    st.session_state[_TAKEN_UP] = True
+    st.session_state[_JUST_SENT] = True
 
 
-def was_taken_up() -> bool:
+def was_just_sent() -> bool:
     """True once, after a file has been sent to be scored."""
-    return st.session_state.pop(_TAKEN_UP, False)
+    return st.session_state.pop(_JUST_SENT, False)
 
 
 def offer() -> None:

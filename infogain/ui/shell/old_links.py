@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from infogain.ui.shell import router
 from infogain.ui.state import session
+from infogain.ui.widgets.pages import page
 
 _PLACES = {
     "classify": {"decide_tab": "use", "use_on": "row"},
@@ -14,9 +14,9 @@ _PLACES = {
 
 
 def to_decide(model: str) -> None:
-    """`model` is "tree" or "boosting": the name of the page, and of the model that its link meant."""
+    """If the link names a tab that has moved, go to it on Decide. `model` is "tree" or "boosting"."""
     view, key = session.workspace().view, f"{model}_tab"
     if view.get(key) in _PLACES:
         view |= _PLACES[view.pop(key)]
         session.propose(session.analysis().changed("decision.model", model))
-        st.switch_page(router.page("decide"))
+        st.switch_page(page("decide"))

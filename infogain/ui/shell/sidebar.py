@@ -37,7 +37,7 @@ def sidebar() -> None:
             in_the_open = reading_options.sheet_and_doubts()
         with st.container(gap="xsmall"):
             reading_options.other_options(in_the_open)
-            stored_tables.kept_list()
+            stored_tables.stored_list()
         if saved_models.in_use():
             return
         with st.container():

@@ -1,12 +1,12 @@
-"""Show what the browser keeps, let it be forgotten, and wait while a table comes back from there."""
+"""List the tables that the browser stores, let them be forgotten, and wait while one comes back."""
 
 from functools import partial
 
 import streamlit as st
 
 from infogain.reading import MEGABYTE
-from infogain.ui.shell import uploads
-from infogain.ui.state import address, session, storage
+from infogain.ui.browser.scripts import STORAGE
+from infogain.ui.state import address, files, session, storage
 from infogain.ui.widgets import fields, text
 from infogain.wording import quoted
 
@@ -21,13 +21,15 @@ _CHOICES_ONLY = "Only your choices are kept. They come back with the file."
 def awaited() -> str | None:
     """The table that has to come from the browser before a page can be shown, if any."""
     visit, browser = session.visit(), session.visit().browser
-    if (key := browser.asked_for or address.table_of_new_address()) is None or visit.attempt:
+    if (key := browser.asked_for or address.table_of_new_address()) is None or visit.request:
         return None
     browser.asked_for, table = None, browser.closed.get(key)
     if table and key in browser.fileless:
         visit.notice = f"This browser has no copy of {quoted(table.file)}. Upload it to carry on."
     elif table and table.size > session.max_mb() * MEGABYTE:
         visit.notice = f"{quoted(table.file)} passes this server’s size limit of {session.max_mb():,} MB."
+    elif STORAGE.has_failed:
+        visit.notice = "This browser’s stored tables cannot be read. Reload the page, or upload the file."
     elif table or not browser.has_answered:
         browser.asked_for = key
     return browser.asked_for
@@ -40,6 +42,7 @@ def wait_for(key: str) -> None:
 
 
 def choose(key: str) -> None:
+    """Switch to a table, fetching it from the browser first if it is not open."""
     address.leave_address()
     if key in session.visit().browser.closed:
         session.visit().browser.asked_for = key
@@ -62,10 +65,10 @@ def trouble() -> None:
 
 
 def _entries() -> dict[str, tuple[str, str]]:
-    """By key, a table's title and what there is of it."""
+    """By key, each table's title and a sentence on what is stored of it."""
     visit, browser = session.visit(), session.visit().browser
-    titles = {key: table.title for key, table in (storage.to_keep() | browser.closed).items()}
-    sizes = uploads.file_sizes()
+    titles = {key: table.title for key, table in (storage.tables_to_store() | browser.closed).items()}
+    sizes = files.file_sizes()
     entries = {}
     for key, title in titles.items():
         if key in browser.fileless or key == visit.launched:
@@ -88,10 +91,13 @@ def _forget(*keys: str) -> None:
         session.remove_table(key)
 
 
-def kept_list() -> None:
+def stored_list() -> None:
     if not (entries := _entries()):
         return
-    with st.popover(f"Stored tables ({len(entries)})", key="kept", width="stretch"), st.container(width=380):
+    with (
+        st.popover(f"Stored tables ({len(entries)})", key="stored", width="stretch"),
+        st.container(width=380),
+    ):
         text.say("Kept in this browser, so that a reload loses nothing:")
         for key, (title, about) in entries.items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -1,8 +1,8 @@
-"""The address follows the visit, and the browser's Back and Forward lead the visit back and forth.
+"""Keep the page's address in step with the visit, so that links, Back and Forward work.
 
 A sample's address spells out its analysis and its view. The address of a user's own table holds only
-random names: the table's, and that of a moment which this visit remembers. Each change of the address is one
-entry in the browser's history, so it changes only when it has ceased to mean what is on screen.
+random names: the table's, and that of a `HistoryEntry` which this visit remembers. Each change of the address
+adds to the browser's history, so it changes only when it no longer describes what is on screen.
 """
 
 import secrets
@@ -13,46 +13,46 @@ from infogain.analysis import links
 from infogain.analysis.samples import SAMPLES
 from infogain.ui.browser import internals
 from infogain.ui.state import session
-from infogain.ui.state.session import Moment
+from infogain.ui.state.session import HistoryEntry
 
 Link = dict[str, str]
-_MOMENT = "at"
-_MAX_MOMENTS = 300
+_ENTRY = "at"
+_MAX_ENTRIES = 300
 
 
-def _now(table: str | None = None) -> Moment:
+def _now(table: str | None = None) -> HistoryEntry:
     space = session.workspace(table)
     typed = None if isinstance(space.source.content, bytes) else space.source
-    return Moment(table or session.visit().table, space.analysis, dict(space.view), typed)
+    return HistoryEntry(table or session.visit().table, space.analysis, dict(space.view), typed)
 
 
-def _start_of(table: str) -> Moment:
-    return Moment(table, session.workspace(table).defaults, {})
+def _start_of(table: str) -> HistoryEntry:
+    return HistoryEntry(table, session.workspace(table).defaults, {})
 
 
-def _table_in(moment: str) -> str:
-    return moment.partition("-")[0]
+def _table_in(entry: str) -> str:
+    return entry.partition("-")[0]
 
 
-def _meaning(link: Link, unnamed: Moment) -> Moment:
-    """A link that names no table, or one that is gone, starts from `unnamed`."""
+def _meaning(link: Link, unnamed: HistoryEntry) -> HistoryEntry:
+    """The state that a link describes. If it names no table that we have, it applies to `unnamed`."""
     visit, rest, start = session.visit(), dict(link), unnamed
-    sample, name = rest.pop("sample", None), rest.pop(_MOMENT, "")
+    sample, name = rest.pop("sample", None), rest.pop(_ENTRY, "")
     if sample is not None:
         start = _start_of(sample if sample in SAMPLES else session.FIRST_SAMPLE)
     elif (table := _table_in(name)) in (session.TYPED, *session.own_tables()):
-        # A moment of an earlier visit stands for the table as the browser kept it.
-        start = visit.moments.setdefault(name, _now(table))
+        # An entry from an earlier visit is unknown here, so it means the table as the browser stored it.
+        start = visit.history.setdefault(name, _now(table))
     view = {name: text for name, text in rest.items() if name not in links.SPELLINGS}
     return start._replace(analysis=links.read_link(rest, start.analysis), view=start.view | view)
 
 
-def _go_to(moment: Moment) -> None:
-    if moment.table != session.visit().table:
-        session.use_table(moment.table)
+def _go_to(entry: HistoryEntry) -> None:
+    if entry.table != session.visit().table:
+        session.use_table(entry.table)
     space = session.workspace()
-    space.analysis, space.view = moment.analysis, dict(moment.view)
-    space.source = moment.typed or space.source
+    space.analysis, space.view = entry.analysis, dict(entry.view)
+    space.source = entry.typed or space.source
 
 
 def link_to_now() -> Link:
@@ -65,55 +65,55 @@ def link_to_now() -> Link:
             **now.view,
         }
     new_name = f"{now.table}-{secrets.token_hex(3)}"
-    name = next((name for name, moment in visit.moments.items() if moment == now), new_name)
-    visit.moments.pop(name, None)
-    visit.moments[name] = now
-    if len(visit.moments) > _MAX_MOMENTS:
-        del visit.moments[next(iter(visit.moments))]
-    return {_MOMENT: name}
+    name = next((name for name, entry in visit.history.items() if entry == now), new_name)
+    visit.history.pop(name, None)
+    visit.history[name] = now
+    if len(visit.history) > _MAX_ENTRIES:
+        del visit.history[next(iter(visit.history))]
+    return {_ENTRY: name}
 
 
 def keep_address() -> None:
-    """Call before `st.navigation`. The menu drops the query, and putting it back later would add an entry."""
+    """Restore the query, which the menu drops. After `st.navigation`, that would add to the history."""
     address = session.visit().addresses[-1]
     if address and not st.query_params and not internals.is_history_move():
         st.query_params.from_dict(address)
 
 
 def table_of_new_address() -> str | None:
-    """The key of the table that the address leads to, where it names a moment unknown to this visit."""
+    """The key of the address's table, if the address comes from another visit."""
     visit, link = session.visit(), st.query_params.to_dict()
-    if _MOMENT not in link or "sample" in link or link[_MOMENT] in visit.moments:
+    if _ENTRY not in link or "sample" in link or link[_ENTRY] in visit.history:
         return None
-    return _table_in(link[_MOMENT]) if internals.is_history_move() or link not in visit.addresses else None
+    return _table_in(link[_ENTRY]) if internals.is_history_move() or link not in visit.addresses else None
 
 
 def leave_address() -> None:
-    """The visitor has chosen to go elsewhere, so an address that is still being waited for is given up."""
+    """Stop waiting for the address's table, because the visitor has chosen another."""
     if table_of_new_address():
         session.visit().addresses.append(st.query_params.to_dict())
 
 
 def follow_address(page: str) -> None:
-    """A click may carry an address that this visit has just left behind, which must not undo anything."""
+    """Make the visit match a new address. A recent one sent again with a late click is ignored."""
     visit, link = session.visit(), st.query_params.to_dict()
     arrived, visit.page = visit.page != page, page
     if arrived:
         visit.playing = None
     if internals.is_history_move():
-        visit.playing, visit.attempt = None, None
+        visit.playing, visit.request = None, None
         _go_to(_meaning(link, _start_of(visit.first_table)))
     elif link == visit.addresses[-1] or (link in visit.addresses and not arrived):
         return
     else:
         _go_to(_meaning(link, _now()))
-    if _MOMENT in link and _table_in(link[_MOMENT]) not in {*session.titles(), *visit.browser.closed}:
+    if _ENTRY in link and _table_in(link[_ENTRY]) not in {*session.titles(), *visit.browser.closed}:
         visit.notice = "That address is for an uploaded table, which this browser does not keep."
     visit.addresses.append(link)
 
 
 def write_address() -> None:
-    """While steps are playing the address waits, so that a whole playback is one entry."""
+    """Make the address match the visit. It waits during playback, which is then one history entry."""
     visit = session.visit()
     address = visit.addresses[-1]
     if has_moved := not visit.playing and _meaning(address, _start_of(visit.first_table)) != _now():

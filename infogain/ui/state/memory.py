@@ -1,8 +1,7 @@
-"""One memory budget for all visitors.
+"""One memory budget for all visitors, kept in three ways.
 
-Three things keep it. A file is admitted only if the largest table would still have room beside all the files.
-Pages on large tables take turns. And all work is checked as it goes: near the budget, results are dropped,
-and if that is not enough the work stops.
+A file is admitted only if work on the largest table would still fit. Jobs on large tables queue when they do
+not fit together. And near the budget, cached results are dropped; if that is not enough, the job stops.
 """
 
 import ctypes
@@ -35,8 +34,8 @@ SERVER = 280 * _MB
 MARGIN, _SMALL_MARGIN, _MARGIN_PER_ROW = 45 * _MB, 20 * _MB, 30
 # What it takes to read a table and fit its models. `python -m benchmarks memory` tries these.
 _PER_CELL, _PER_ROW, _PER_BYTE = 26, 60, 1.5
-# Before it is read, a table is taken to need so many times its bytes. Under a MB, it is a trifle.
-_PER_UNREAD_BYTE, _TRIFLE = 7, 1 * _MB
+# Until it is read, a table is assumed to need this many times its bytes. A small file is never refused.
+_PER_UNREAD_BYTE, _SMALL_FILE = 7, 1 * _MB
 _SLACK = 30 * _MB
 
 _ELSEWHERE = "or run infogain on your own computer."
@@ -51,43 +50,44 @@ _NO_ROOM_FOR_WORK = (
 
 
 class ShortOfMemoryError(MemoryError):
-    """No InputError, which a job might take for its answer, and which would then be kept as one."""
+    """There is no room just now. Not an InputError, since a job may cache one of those as its answer."""
 
     def of_a_file(self) -> str:
-        """In the words for a file that has not been opened yet."""
+        """The message, reworded for a file that has not been opened yet."""
         return NO_ROOM_FOR_FILE if str(self) == _NO_ROOM_FOR_WORK else str(self)
 
 
 class _Cost(NamedTuple):
-    """In bytes: all that work on a table takes, and what it may take between two checks."""
+    """In bytes: what work on a table needs in all, and the most that it takes between two checks."""
 
     need: float = 0
     margin: float = MARGIN
 
     @property
     def is_large(self) -> bool:
-        return self.need > _PER_UNREAD_BYTE * _TRIFLE
+        return self.need > _PER_UNREAD_BYTE * _SMALL_FILE
 
 
-class _Turn(NamedTuple):
+class _Job(NamedTuple):
     need: float
     began: float
 
 
 _changed = threading.Condition()
-_turns: dict[int, _Turn] = {}  # By thread.
+_jobs: dict[int, _Job] = {}  # By thread.
 _tables: WeakKeyDictionary[Source, _Cost | None] = WeakKeyDictionary()  # None until it has been read.
-_arriving: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+_uploading: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 
 
 def budget() -> float:
-    """In bytes. A server that is set to take larger uploads is taken to have the memory for them."""
+    """The budget in bytes. Unless it is set, it grows in proportion to the upload limit."""
     scale = max(st.get_option("server.maxUploadSize") / _HOSTED_UPLOAD_MB, 1)
     return float(os.environ.get(BUDGET_VARIABLE) or _HOSTED_MB * scale) * _MB
 
 
 @cache
 def store() -> Cache:
+    """The one cache of results, for all visitors."""
     return Cache(min(budget() * _CACHE_SHARE, _MOST_CACHED))
 
 
@@ -104,7 +104,10 @@ def tidy() -> None:
 
 
 def make_room(ahead: float) -> bool:
-    """Drop results until `ahead` more bytes fit. Those that a running page has used would free nothing."""
+    """Drop cached results until `ahead` more bytes fit, and give whether they do.
+
+    Results that a running job has used are spared, since it still holds them.
+    """
 
     def short_by() -> float:
         return in_use() + ahead - budget()
@@ -112,11 +115,11 @@ def make_room(ahead: float) -> bool:
     if short_by() <= 0:
         return True
     with _changed:
-        used_before = min((turn.began for turn in _turns.values()), default=time.monotonic())
+        used_before = min((turn.began for turn in _jobs.values()), default=time.monotonic())
         tidy()
-        # With some slack, or the next check would only have to do it all again.
-        for kept in store().size - short_by() - 2 * _SLACK, 0:
-            if short_by() + _SLACK > 0 and store().shrink(kept, used_before):
+        # Free a little extra, so that the next check need not do this again.
+        for size in store().size - short_by() - 2 * _SLACK, 0:
+            if short_by() + _SLACK > 0 and store().shrink(size, used_before):
                 tidy()
         return short_by() <= 0
 
@@ -128,36 +131,36 @@ def _cost(source: Source) -> _Cost:
 
 
 def _check(sources: list[Source], ahead: float) -> None:
-    """A step that says what it will take leaves less to guess at."""
+    """Raise ShortOfMemoryError unless `ahead` more bytes fit, with a margin for what is not announced."""
     margin = max((cost.margin for cost in map(_cost, sources) if cost.is_large), default=_SMALL_MARGIN)
     if not make_room(max(margin, ahead + margin / 2)):
         raise ShortOfMemoryError(_NO_ROOM_FOR_WORK)
 
 
 def _may_begin(need: float) -> bool:
-    others = sum(turn.need for turn in _turns.values())
+    others = sum(turn.need for turn in _jobs.values())
     return not others or in_use() + others + need + MARGIN <= budget()
 
 
 @contextmanager
 def working_on(*sources: Source | None) -> Iterator[None]:
-    """Wait until there is room for work on these tables, or no other large work. Then keep a check on it."""
+    """Wait until work on these tables fits, or no other large job runs. Then check memory as it goes."""
     tables, thread = [source for source in sources if source], threading.get_ident()
     need = sum(_cost(source).need for source in tables)
-    takes_turn = _Cost(need).is_large and thread not in _turns
-    while takes_turn:
+    must_queue = _Cost(need).is_large and thread not in _jobs
+    while must_queue:
         with _changed:
             if _changed.wait_for(partial(_may_begin, need), timeout=0.2):
-                _turns[thread] = _Turn(need, time.monotonic())
+                _jobs[thread] = _Job(need, time.monotonic())
                 break
         pulse()
     try:
         with checking(partial(_check, tables)):
             yield
     finally:
-        if takes_turn:
+        if must_queue:
             with _changed:
-                del _turns[thread]
+                del _jobs[thread]
                 _changed.notify_all()
 
 
@@ -166,15 +169,15 @@ def _fits(file_bytes: int, costs: Iterable[_Cost]) -> bool:
 
 
 def _all_fit(*costs: _Cost) -> bool:
-    held = sum(len(source.content) for source in _tables) + sum(_arriving.values())
+    held = sum(len(source.content) for source in _tables) + sum(_uploading.values())
     return _fits(held, [*costs, *filter(None, _tables.values())])
 
 
-def lets_grow(upload: object, size: int) -> bool:
-    """Whether an upload that is on its way may reach `size` bytes. With 0, it is counted no more."""
+def upload_may_grow(upload: object, size: int) -> bool:
+    """Whether an upload in progress may reach `size` bytes. A size of 0 stops counting it."""
     with _changed:
-        _arriving[upload] = size
-        return size < _TRIFLE or (_all_fit() and make_room(_SMALL_MARGIN))
+        _uploading[upload] = size
+        return size < _SMALL_FILE or (_all_fit() and make_room(_SMALL_MARGIN))
 
 
 def hold(source: Source) -> None:
@@ -182,7 +185,7 @@ def hold(source: Source) -> None:
     with _changed:
         if source not in _tables:
             _tables[source] = None
-            if len(source.content) >= _TRIFLE and not _all_fit():
+            if len(source.content) >= _SMALL_FILE and not _all_fit():
                 del _tables[source]
                 raise ShortOfMemoryError(NO_ROOM_FOR_FILE)
 

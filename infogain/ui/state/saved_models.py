@@ -1,11 +1,10 @@
-"""A saved file is kept like a table. Its view names the table that stands beside it, if there is one."""
+"""A saved file is listed among the tables. It can be paired with a table, to score or to fit again."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
-from infogain.analysis.problem import load
 from infogain.analysis.record import Reading
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.file import Saved, open_saved
@@ -14,12 +13,10 @@ from infogain.analysis.sources import Source, sample_source
 from infogain.errors import InputError
 from infogain.models.saved.file import looks_saved
 from infogain.ui.state import session
-from infogain.ui.state.session import Attempt, Workspace
-from infogain.ui.widgets import text
-from infogain.wording import quoted
+from infogain.ui.state.session import OpenRequest, Workspace
 
-_BESIDE = "beside"
-_FETCHED, _DROPPED = "fetched for a saved model", "a saved model was met"
+_PAIRED = "beside"  # The key, in a saved model's view, of its paired table. Browsers have stored this name.
+_FETCHED, _JUST_PAIRED = "fetched for a saved model", "a saved model was just paired"
 
 
 def is_saved(source: Source) -> bool:
@@ -38,8 +35,8 @@ def in_use() -> Saved | None:
 
 
 def tables() -> dict[str, str]:
-    """By key, the titles of the files that can stand beside the model, and of a sample that does."""
-    visit, chosen = session.visit(), session.workspace().view.get(_BESIDE)
+    """By key, the titles of the tables that the model can be paired with: files, and its own sample."""
+    visit, chosen = session.visit(), session.workspace().view.get(_PAIRED)
 
     def is_file(key: str) -> bool:
         if key in visit.browser.closed:
@@ -53,8 +50,8 @@ def tables() -> dict[str, str]:
 
 
 def beside() -> str | None:
-    """The key of the open table beside the model. One that only the browser has is asked for, once."""
-    visit, key = session.visit(), session.workspace().view.get(_BESIDE)
+    """The key of the model's paired table, if that is open. A stored one is first fetched, once."""
+    visit, key = session.visit(), session.workspace().view.get(_PAIRED)
     if key not in tables():
         return None
     if key in visit.browser.closed and st.session_state.get(_FETCHED) != key:
@@ -65,11 +62,11 @@ def beside() -> str | None:
 
 def put_beside(key: str | None) -> None:
     space = session.workspace()
-    space.view[_BESIDE], space.read_to_score = key or "", Reading()
+    space.view[_PAIRED], space.read_to_score = key or "", Reading()
 
 
 def refit(saved: Saved, key: str, chosen: Reading) -> None:
-    """Go on with the saved choices. A file on which others have been made is opened a second time."""
+    """Switch to a table with the saved choices. A file with other choices is opened a second time."""
     space = session.workspace(key)
     cache = session.visit().cache_for(space.source)
     analysis = carried_over(saved, space.source, cache, session.max_mb(), chosen)
@@ -84,14 +81,14 @@ def refit(saved: Saved, key: str, chosen: Reading) -> None:
     session.use_table(key)
 
 
-def read_as_saved(attempt: Attempt) -> None:
-    """In a new file that is dropped on a saved model, look for the table as in the model's own file."""
-    is_new = attempt.dropped and not attempt.table and attempt.analysis.reading == Reading()
+def read_as_saved(request: OpenRequest) -> None:
+    """If a saved model is in use, read a new upload the way that the model's own file was read."""
+    is_new = request.is_upload and not request.table and request.analysis.reading == Reading()
     if is_new and (saved := in_use()):
-        cache = session.visit().cache_for(attempt.source)
-        loaded = found_in(saved, attempt.source, cache, session.max_mb())
+        cache = session.visit().cache_for(request.source)
+        loaded = found_in(saved, request.source, cache, session.max_mb())
         if _columns_of(saved) & loaded.profiles.keys():
-            attempt.analysis = replace(attempt.analysis, reading=loaded.reading)
+            request.analysis = replace(request.analysis, reading=loaded.reading)
 
 
 def _columns_of(saved: Saved) -> set[str]:
@@ -104,8 +101,7 @@ def _fits(saved: Saved, key: str) -> bool:
     if not isinstance(space.source.content, bytes) or is_saved(space.source):
         return False
     with suppress(InputError):
-        cache = session.visit().cache_for(space.source)
-        names = load(space.source, space.analysis.reading, cache, session.max_mb()).profiles
+        names = session.read(space).profiles
         return 2 * len(columns & names.keys()) >= len(columns)
     return False
 
@@ -118,25 +114,29 @@ def _own_table(saved: Saved) -> str | None:
     return next((key for key, digest in digests.items() if saved.was_made_on(digest)), None)
 
 
-def introduce(before: str, dropped: bool) -> None:
-    """The file in use has just been opened while `before` was. If one is a model for the other, pair them."""
+def pair_up(before: str, is_upload: bool) -> bool:
+    """Pair the file just opened with the table in use `before`, if one is a saved model for the other.
+
+    Gives whether the file was the model's own table, and so has taken on the saved choices.
+    """
     now, earlier = session.visit().table, session.workspace(before).source
     if saved := in_use():
-        if dropped:
-            st.session_state[_DROPPED] = True
+        if is_upload:
+            st.session_state[_JUST_PAIRED] = True
             fits = before not in SAMPLES and _fits(saved, before)
-            put_beside(before if fits else session.workspace().view.get(_BESIDE) or _own_table(saved))
-    elif is_saved(earlier) and not dropped and st.session_state.get(_FETCHED) == now:
+            put_beside(before if fits else session.workspace().view.get(_PAIRED) or _own_table(saved))
+    elif is_saved(earlier) and not is_upload and st.session_state.get(_FETCHED) == now:
         session.use_table(before)
-    elif is_saved(earlier) and dropped and _fits(model := opened(earlier), now):
+    elif is_saved(earlier) and is_upload and _fits(model := opened(earlier), now):
         session.use_table(before)
         put_beside(now)
-        st.session_state[_DROPPED] = True
+        st.session_state[_JUST_PAIRED] = True
         if model.was_made_on(session.workspace(now).source.digest):
             refit(model, now, Reading())
-            st.toast(text.literal(f"Carrying on with the choices in {quoted(earlier.file)}."))
+            return True
+    return False
 
 
-def was_just_met() -> bool:
+def was_just_paired() -> bool:
     """True once, after a model has been opened or given a table."""
-    return st.session_state.pop(_DROPPED, False)
+    return st.session_state.pop(_JUST_PAIRED, False)

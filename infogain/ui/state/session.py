@@ -1,4 +1,4 @@
-"""One visitor's tables, each with its analysis and its view."""
+"""One visitor's state: their tables, each with its analysis and its view."""
 
 import itertools
 import secrets
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from infogain.analysis.cache import Cache
+from infogain.analysis.problem import Loaded, load
 from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.samples import FOR_TYPING, SAMPLES
 from infogain.analysis.saved.stored import StoredTable
@@ -28,21 +29,18 @@ _CALCULATOR_INPUTS |= {"split_example", "split", "classes", "impurity"}
 
 @dataclass
 class Workspace:
-    """A table, the `analysis` chosen for it since its `defaults`, and the `view` that is taken of it.
-
-    `other_sheets` keeps the analysis of each sheet that was left. An edited copy names its `original`.
-    `other_targets` keeps that of each target that was left. An upload that `follows` another table has its
-    columns but for the target, and names both.
-    """
+    """A table, the `analysis` chosen for it, and the `view`: the open tab, step and so on."""
 
     title: str
     source: Source
     defaults: Analysis
     analysis: Analysis
     view: dict[str, str] = field(default_factory=dict)
+    # The analysis of each sheet, and below of each target, that the visitor has switched away from.
     other_sheets: dict[str | None, Analysis] = field(default_factory=dict)
-    original: str | None = None
+    original: str | None = None  # The key of the table that this is an edited copy of.
     other_targets: dict[object, Analysis] = field(default_factory=dict)
+    # The key and the target of another table, if this one has all its columns but that target.
     follows: tuple[str, str] | None = None
     to_score: Source | None = None
     read_to_score: Reading = field(default_factory=Reading)
@@ -51,7 +49,7 @@ class Workspace:
     example_of: object = None
 
 
-class Moment(NamedTuple):
+class HistoryEntry(NamedTuple):
     """What Back and Forward return to. `typed` holds the cells of a table that can be edited."""
 
     table: str
@@ -61,82 +59,76 @@ class Moment(NamedTuple):
 
 
 @dataclass
-class Attempt:
-    """A file to open, or a new way to read the open `table`. Nothing changes unless it succeeds.
-
-    `stored` is the key under which the browser has the file's choices. A `dropped` file was given just now.
-    """
+class OpenRequest:
+    """A file to open, or a new way to read an open one. Nothing changes unless it succeeds."""
 
     source: Source
     analysis: Analysis
-    table: str | None = None
+    table: str | None = None  # The file's key, if it is open already.
     error: str = ""
     sheets: tuple[str, ...] = ()
-    stored: str | None = None
-    dropped: bool = False
+    stored: str | None = None  # The key under which the browser stores its choices.
+    is_upload: bool = False  # The visitor gave it just now, so it does not come from the browser's storage.
 
 
 @dataclass
-class Browser:
-    """What a visit knows of the browser's storage, by the tables' keys.
-
-    `closed` are stored and not open, and of the `fileless` among them only the choices are. `troubles` say
-    why an open table could not be stored. `asked_for` is on its way to the server.
-    """
+class BrowserStorage:
+    """What the server knows of the tables stored in the browser, by their keys."""
 
     visit_name: str = field(default_factory=lambda: secrets.token_hex(8))
     has_answered: bool = False
-    closed: dict[str, StoredTable] = field(default_factory=dict)
-    fileless: set[str] = field(default_factory=set)
+    closed: dict[str, StoredTable] = field(default_factory=dict)  # Stored, and not open in this visit.
+    fileless: set[str] = field(default_factory=set)  # Closed, and only the choices are stored.
     unreadable: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
-    troubles: dict[str, str] = field(default_factory=dict)
-    asked_for: str | None = None
+    troubles: dict[str, str] = field(default_factory=dict)  # Why an open table could not be stored.
+    asked_for: str | None = None  # Its file is on its way to the server.
 
 
 @dataclass
 class Visit:
-    """`table` is the key of the workspace in use, and `turn` counts the changes of table.
-
-    `playing` is when the next step of a playback is due. `addresses` are the latest in the browser.
-    `launched` is the table that was named on the command line. `notice` says why another is not in use.
-    """
+    """All that the server remembers of one browser tab."""
 
     workspaces: dict[str, Workspace] = field(default_factory=dict)
-    table: str = FIRST_SAMPLE
+    table: str = FIRST_SAMPLE  # The key of the workspace in use.
+    table_version: int = 0  # Rises at each switch of table, so that a late click on the old one is ignored.
     first_table: str = FIRST_SAMPLE
-    launched: str | None = None
-    browser: Browser = field(default_factory=Browser)
-    turn: int = 0
+    launched: str | None = None  # The key of the table named on the command line.
+    browser: BrowserStorage = field(default_factory=BrowserStorage)
     page: str | None = None
-    playing: float | None = None
-    attempt: Attempt | None = None
-    notice: str = ""
-    wanted_file: str | None = None
-    addresses: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=6))
-    moments: dict[str, Moment] = field(default_factory=dict)
+    playing: float | None = None  # During playback, the time when the next step is due.
+    request: OpenRequest | None = None
+    notice: str = ""  # Why the table that was asked for is not the one in use.
+    wanted_file: str | None = None  # The label of the download that was just clicked.
+    addresses: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=6))  # The latest.
+    history: dict[str, HistoryEntry] = field(default_factory=dict)
     # After a restart the browser still sends the old visit's widgets, whose keys must match none of ours.
     serials: Iterator[int] = field(default_factory=lambda: itertools.count(secrets.randbits(40)))
-    owner: object = field(default_factory=object)
+    owner: object = field(default_factory=object)  # Marks this visit's results in the shared cache.
+
+    @property
+    def turn(self) -> int:
+        return self.table_version
 
     def cache_for(self, source: Source) -> Cache:
-        """Results that no other visitor gets, worked out when there is room for a job on `source`."""
+        """This visitor's private cache. A result is computed once there is memory for work on `source`."""
         return memory.store().private(self.owner, partial(memory.working_on, source))
 
     @property
     def cache(self) -> Cache:
+        """The cache for the table in use. Only results on the samples are shared between visitors."""
         return self.cache_for(self.workspaces[self.table].source)
 
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
-        sweeper.watch_over(memory.store().private(st.session_state["visit"].owner))
+        sweeper.free_when_closed(memory.store().private(st.session_state["visit"].owner))
     return st.session_state["visit"]
 
 
 def workspace(key: str | None = None) -> Workspace:
-    """By default, the one in use."""
+    """The workspace with this key, by default the one in use."""
     spaces, key = visit().workspaces, key or visit().table
     if key == TYPED and key not in spaces:
         start = FOR_TYPING.changed("target.column", "Class")
@@ -157,16 +149,17 @@ def propose(changed: Analysis) -> None:
 
 
 def use_table(key: str) -> None:
-    """The calculators do not depend on a table, so their inputs come along."""
+    """Switch to this table. The calculators' inputs come along, since they do not depend on a table."""
     now = visit()
     carried = {name: text for name, text in workspace().view.items() if name in _CALCULATOR_INPUTS}
-    now.table, now.turn, now.playing, now.attempt = key, now.turn + 1, None, None
+    now.table, now.table_version, now.playing, now.request = key, now.table_version + 1, None, None
     now.browser.asked_for, now.notice = None, ""
     own = {name: text for name, text in workspace().view.items() if name not in _CALCULATOR_INPUTS}
     workspace().view = own | carried
 
 
 def own_tables() -> dict[str, Workspace]:
+    """By key, the open uploads and edited copies."""
     return {key: space for key, space in visit().workspaces.items() if key not in SAMPLES and key != TYPED}
 
 
@@ -180,20 +173,21 @@ def titles() -> dict[str, str]:
 
 
 def free_title(title: str) -> str:
+    """The title, numbered if another table has it already."""
     taken = {*titles().values(), *(table.title for table in visit().browser.closed.values())}
     numbered = (f"{title} ({n})" for n in itertools.count(2))
     return next(title for title in itertools.chain([title], numbered) if title not in taken)
 
 
 def add_table(space: Workspace, key: str | None = None) -> str:
-    """Keep a table beside the others, under a title of its own, and give its key."""
+    """Add a table to the visit under an unused title, and give its key."""
     space.title, key = free_title(space.title), key or secrets.token_hex(4)
     visit().workspaces[key] = space
     return key
 
 
 def remove_table(key: str) -> None:
-    """From this visit, and from the browser's storage."""
+    """Remove a table from this visit and from the browser's storage."""
     now, browser = visit(), visit().browser
     if now.table == key:
         use_table(next((other for other in reversed(own_tables()) if other != key), FIRST_SAMPLE))
@@ -201,7 +195,7 @@ def remove_table(key: str) -> None:
         now.first_table = FIRST_SAMPLE
     if key not in SAMPLES and (space := now.workspaces.pop(key, None)):
         now.cache_for(space.source).forget()
-    now.moments = {name: moment for name, moment in now.moments.items() if moment.table != key}
+    now.history = {name: entry for name, entry in now.history.items() if entry.table != key}
     browser.closed.pop(key, None)
     browser.fileless.discard(key)
     browser.unreadable = [other for other in browser.unreadable if other != key]
@@ -209,11 +203,11 @@ def remove_table(key: str) -> None:
 
 
 def edit_table(rows: list[list[str]], changed: Analysis) -> None:
-    """Edits go to a copy, so that a sample's links and an upload's bytes stay what they were."""
+    """Give the table in use these cells. A sample or a file is copied first, and stays as it was."""
     now, space, source = visit(), workspace(), Source("table.csv", rows)
     if isinstance(space.source.content, bytes):
         title, view = f"{space.title} (edited)", dict(space.view)
-        # It is the same turn, so that the grid being typed in stays as it is.
+        # Not `use_table`, which would replace the grid that is being typed in.
         now.table = add_table(Workspace(title, source, space.defaults, changed, view, original=now.table))
         workspace().to_score, workspace().read_to_score = space.to_score, space.read_to_score
     else:
@@ -223,6 +217,11 @@ def edit_table(rows: list[list[str]], changed: Analysis) -> None:
 def cache() -> Cache:
     """Only results on the samples are shared between visitors."""
     return memory.store() if visit().table in SAMPLES else visit().cache_for(workspace().source)
+
+
+def read(table: Workspace | OpenRequest) -> Loaded:
+    """The table as its analysis says to read it, from the visitor's private cache."""
+    return load(table.source, table.analysis.reading, visit().cache_for(table.source), max_mb())
 
 
 def max_mb() -> int:

@@ -1,4 +1,4 @@
-"""A visitor's own tables are stored in their browser, and come back from there. The other half is storage.js.
+"""Store a visitor's own tables in their browser, and get them back. The other half is browser/storage.js.
 
 A new visit is told the choices of every stored table, and asks for a file's bytes only when it is opened.
 """
@@ -15,11 +15,10 @@ from infogain.analysis.saved.choices import analysis_of, choices_of
 from infogain.analysis.saved.stored import StoredTable, stored_from_json, stored_json
 from infogain.analysis.sources import Source
 from infogain.errors import InputError
-from infogain.ui.browser import script
+from infogain.ui.browser.scripts import STORAGE
 from infogain.ui.state import session
 from infogain.ui.state.session import Workspace
 
-_SCRIPT = script("storage")
 _KEY = re.compile(r"[0-9a-z]{1,16}")
 
 
@@ -35,7 +34,7 @@ class _Message(msgspec.Struct):
     troubles: dict[str, Literal["full", "blocked", "absent"]]
 
 
-def to_keep() -> dict[str, Workspace]:
+def tables_to_store() -> dict[str, Workspace]:
     """The open tables that are the visitor's own work."""
     typed = session.visit().workspaces.get(session.TYPED)
     is_typed = typed and typed.source.content != session.BLANK_CELLS
@@ -77,14 +76,15 @@ def reopen(key: str, source: Source) -> Workspace:
     return visit.workspaces[key]
 
 
-def _take_in(found: _Found) -> None:
+def _add_found(found: _Found) -> None:
+    """Add a table that the browser reports to the visit, or list it as unreadable."""
     visit, key, table = session.visit(), found.key, None
     with suppress(InputError):
         table = stored_from_json(found.record)
     if not table or key in SAMPLES or not _KEY.fullmatch(key) or (key == session.TYPED and not table.cells):
         visit.browser.unreadable.append(key)
         return
-    space = to_keep().get(key)
+    space = tables_to_store().get(key)
     if space and (space.analysis != space.defaults or space.source.digest != table.digest):
         return
     title = space.title if space else session.TYPED_TITLE if key == session.TYPED else None
@@ -106,30 +106,32 @@ def _listen() -> None:
     if message.found is not None and not browser.has_answered:
         browser.has_answered = True
         for found in message.found:
-            _take_in(found)
+            _add_found(found)
     browser.troubles = dict(message.troubles)
     browser.fileless |= browser.closed.keys() & message.troubles.keys()
 
 
-def _order(key: str, space: Workspace) -> dict[str, object]:
-    """The browser knows a file that it was handed by its name and size."""
+def _storage_request(key: str, space: Workspace) -> dict[str, object]:
+    """What the browser should store. It finds the uploaded file by its name and size."""
     table = _stored(space)
-    is_upload = table.cells is None and key != session.visit().launched
-    return {"record": stored_json(table), "name": table.file if is_upload else None, "size": table.size}
+    has_file = table.cells is None and key != session.visit().launched
+    return {"record": stored_json(table), "name": table.file if has_file else None, "size": table.size}
 
 
-def keep_in_browser(awaited: str | None = None, uploader: str = "") -> None:
-    """Have the open tables stored, and the file of the `awaited` one handed to the `uploader` of that key."""
+def sync(awaited: str | None = None, uploader: str = "") -> None:
+    """Have the browser store the open tables, and put the `awaited` table's file into that `uploader`."""
     browser = session.visit().browser
     wanted = browser.closed.get(awaited or "")
-    st.components.v2.component("storage", js=_SCRIPT)(
+    if STORAGE.has_failed:
+        browser.troubles = dict.fromkeys(tables_to_store(), "blocked")
+    STORAGE.show(
         key="storage",
         data={
             "visit": browser.visit_name,
             "hasAnswered": browser.has_answered,
             "isWaiting": awaited is not None,
             "wanted": {"key": awaited, "name": wanted.file, "uploader": uploader} if wanted else None,
-            "tables": {key: _order(key, space) for key, space in to_keep().items()},
+            "tables": {key: _storage_request(key, space) for key, space in tables_to_store().items()},
             "forgotten": browser.forgotten,
             "troubles": browser.troubles,
         },

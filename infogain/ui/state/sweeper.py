@@ -15,9 +15,10 @@ _WORTH_TIDYING = 30 * 10**6
 _visits: dict[str, tuple[Cache, float]] = {}  # By session, its results and when it was last connected.
 
 
-def watch_over(results: Cache) -> None:
+def free_when_closed(results: Cache) -> None:
     """End this session, and drop its `results`, soon after its tab is closed."""
-    _visits[internals.session_id()] = results, time.monotonic()
+    if session := internals.session_id():
+        _visits[session] = results, time.monotonic()
     _start_sweeping()
 
 
@@ -28,7 +29,10 @@ def _start_sweeping() -> None:
 
 
 def _sweep(patience: float) -> None:
-    """A session is ended well before Streamlit's `patience` runs out, which puts it out of reach."""
+    """End each session that has been disconnected for half of `patience` seconds.
+
+    After all of `patience`, Streamlit can no longer find the session, though it still holds its memory.
+    """
     tidied_at, has_ended = memory.in_use(), False
     while True:
         time.sleep(max(patience / 24, 0.2))

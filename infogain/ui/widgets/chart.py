@@ -1,4 +1,4 @@
-"""Put a Plotly figure on the page, in an element that outlasts a change of the figure."""
+"""Put a Plotly figure on the page, and report clicks on it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,29 +8,44 @@ import plotly
 import streamlit as st
 from plotly.graph_objects import Figure as Figure
 from plotly.io.json import to_json_plotly
-from streamlit.components.v1 import declare_component
 
-from infogain.ui import browser
+from infogain.ui.browser import scripts
 from infogain.ui.state import session
 from infogain.ui.widgets import preview
 
-_LOADER = browser.script("load_plotly")
-_SCRIPT = browser.script("load_plotly", "preview", "chart")
-_PLOTLY = f"component/{__name__}.plotly/plotly.min.js?{plotly.__version__}"
-_FRAME = '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
 
-
-def load_plotly() -> None:
-    """Lets the browser fetch and parse it while the server is still working out the first answer."""
-    # Streamlit serves the folder of any component that is declared, and plotly.js lies in this one.
-    declare_component("plotly", Path(plotly.__file__).parent / "package_data")
-    st.html(f'<script>({_LOADER})("{_PLOTLY}")</script>', unsafe_allow_javascript=True)
+def preload_plotly() -> None:
+    """Serve the plotly package's own plotly.js, and have the browser start to fetch it."""
+    scripts.preload_plotly(Path(plotly.__file__).parent / "package_data", plotly.__version__)
 
 
 def as_json(figure: Figure) -> str:
     drawing = figure.to_plotly_json()
     drawing["layout"].pop("template", None)
     return to_json_plotly(drawing)
+
+
+def _plain_chart(figure: Figure, key: str, alt: str, on_click: Callable[[Any], None] | None) -> None:
+    """Draw Streamlit's own chart, for when ours has failed. It reports a click as a selection."""
+    # A new key after each click clears the selection, so that the same point can be clicked again.
+    key_name, serials = f"{key} key", session.visit().serials
+    widget = st.session_state.setdefault(key_name, f"{key}--{next(serials)}")
+
+    def report_selection() -> None:
+        st.session_state.pop(key_name, None)
+        for point in st.session_state[widget]["selection"]["points"][:1]:
+            value = point.get("customdata", point.get("id"))
+            if on_click:
+                on_click(value[0] if isinstance(value, list) else value)
+
+    st.plotly_chart(
+        figure,
+        key=widget,
+        alt=alt,
+        on_select=report_selection if on_click else "ignore",
+        selection_mode="points",
+        config={"displayModeBar": False},
+    )
 
 
 def chart(
@@ -41,21 +56,23 @@ def chart(
     *,
     enlarge: float | None = None,
     marked: str | None = None,
-    foreseen: preview.Foreseen | None = None,
+    foreseen: preview.Previews | None = None,
 ) -> None:
-    """`on_click` is given the clicked point's `customdata`, or an icicle's `id`.
+    """Draw a figure. `on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
     With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
-    screen 720 px tall. `marked` picks out the annotation of that name, or the row with that `customdata`.
-    A move that is `foreseen` gives another "marked", or another "figure" `as_json`.
+    screen 720 px tall. `marked` highlights the annotation of that name, or the row with that `customdata`.
+    `foreseen` gives, for each move, another "marked", or another "figure" made by `as_json`.
     """
-    visit, drawn_for = session.visit(), session.visit().turn
+    visit, drawn_for = session.visit(), session.visit().table_version
 
-    def report_click() -> None:
-        clicked = st.session_state[key]["clicked"]
-        if on_click and clicked is not None and visit.turn == drawn_for:
+    def report(clicked: Any) -> None:
+        if on_click and clicked is not None and visit.table_version == drawn_for:
             on_click(clicked)
 
+    if scripts.CHART.has_failed:
+        _plain_chart(figure, key, alt, report if on_click else None)
+        return
     given = {
         "name": key,
         "figure": as_json(figure),
@@ -63,11 +80,11 @@ def chart(
         "enlarge": enlarge,
         "alt": alt,
         "isClickable": on_click is not None,
-        "script": _PLOTLY,
+        "script": scripts.plotly_url(plotly.__version__),
     }
-    st.components.v2.component("chart", html=_FRAME, js=_SCRIPT, isolate_styles=False)(
+    scripts.CHART.show(
         key=key,
-        data=preview.with_foresight(given, foreseen),
+        data=preview.with_previews(given, foreseen),
         height="content" if enlarge else figure.layout.height,
-        on_clicked_change=report_click,
+        on_clicked_change=lambda: report(st.session_state[key]["clicked"]),
     )

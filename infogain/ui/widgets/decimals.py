@@ -12,8 +12,8 @@ from infogain.ui.widgets import fields, text
 from infogain.wording import number_text
 
 
-class _Entry(NamedTuple):
-    """What was `typed` stays in the field for as long as the table and the value are those of `state`."""
+class _TypedNumber(NamedTuple):
+    """The text in a field. It stays there while `state`, the table's version and the value, is the same."""
 
     state: object
     typed: str
@@ -33,19 +33,19 @@ def decimal(
     width: Any = "stretch",
     help: str | None = None,
 ) -> None:
-    """`mark` is the file's decimal mark."""
-    entries, turn = st.session_state.setdefault("decimals", {}), session.visit().turn
+    """Draw a field for a decimal number. `mark` is the file's decimal mark."""
+    entries, table_version = st.session_state.setdefault("decimals", {}), session.visit().table_version
     written = number_text(value).replace(".", mark)
-    if name not in entries or entries[name].state != (turn, value):
-        entries[name] = _Entry((turn, value), written)
+    if name not in entries or entries[name].state != (table_version, value):
+        entries[name] = _TypedNumber((table_version, value), written)
 
     def enter(typed: str) -> None:
         try:
             number, was_ambiguous = typed_number(typed, mark, low, high)
         except InputError as problem:
-            entries[name] = _Entry((turn, value), typed, str(problem))
+            entries[name] = _TypedNumber((table_version, value), typed, str(problem))
         else:
-            entries[name] = _Entry((turn, number), typed, was_ambiguous=was_ambiguous)
+            entries[name] = _TypedNumber((table_version, number), typed, was_ambiguous=was_ambiguous)
             report(number)
 
     entry = entries[name]

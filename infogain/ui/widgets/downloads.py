@@ -12,24 +12,21 @@ import streamlit as st
 
 from infogain.errors import InputError
 from infogain.progress import checkpoint
+from infogain.ui.browser import scripts
 from infogain.ui.state import session
 from infogain.ui.state.memory import ShortOfMemoryError
 from infogain.ui.widgets import fields, text
 
 _SLOT = "download slot"
-_PRESS = """<script>(function press(tries) {
-    const button = document.querySelector(".st-key-KEY button");
-    if (button) button.click(); else if (tries) setTimeout(press, 50, tries - 1);
-})(600)</script>"""
 
 
 def make_slot() -> None:
-    """A place that is always there, so that no chart moves when a file is handed over."""
+    """Reserve the place where files are handed over, so that nothing on the page moves when one is."""
     st.session_state[_SLOT] = st.container(key="handover").empty()
 
 
 def download_file(label: str, make: Callable[[], bytes | str], file: str, mime: str, **looks: Any) -> None:
-    """`make` is called only after a click. The label must be unique on the page."""
+    """Draw a download button. `make` is called only after a click. The label must be unique on the page."""
     visit = session.visit()
 
     def ask() -> None:
@@ -45,7 +42,7 @@ def download_file(label: str, make: Callable[[], bytes | str], file: str, mime: 
             checkpoint(2 * len(content))  # The server copies it as it sends it.
             key = f"file-{next(visit.serials)}"
             st.download_button(label, content, file, mime, key=key, on_click="ignore")
-            st.html(_PRESS.replace("KEY", key), unsafe_allow_javascript=True)
+            scripts.press_button(key)
         except (InputError, ShortOfMemoryError) as problem:
             text.error(problem)
     visit.wanted_file = None

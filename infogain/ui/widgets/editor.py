@@ -8,20 +8,18 @@ import pandas as pd
 import streamlit as st
 
 from infogain.analysis.editing import Rows
-from infogain.ui import browser
+from infogain.ui.browser.scripts import PASTE
 from infogain.ui.state import session
-
-_PASTE_SCRIPT = browser.script("paste")
 
 
 @dataclass
-class _Sitting:
-    """Streamlit reports edits against the `base` it was given, which must not change under the cursor."""
+class _Grid:
+    """A grid being edited. Streamlit reports edits against `base`, so that must not change meanwhile."""
 
     base: Rows
     latest: Rows
     key: str
-    turn: int
+    table_version: int
 
 
 def _edited(base: Rows, edits: dict[str, Any]) -> Rows:
@@ -30,30 +28,30 @@ def _edited(base: Rows, edits: dict[str, Any]) -> Rows:
     updates = {**edits.get("edited_rows", {}), **dict(enumerate(edits.get("added_rows", []), len(rows)))}
     for place, cells in updates.items():
         changed[int(place)] |= {int(column): cell or "" for column, cell in cells.items() if column.isdigit()}
-    kept = [row for place, row in enumerate(changed) if place not in edits.get("deleted_rows", [])]
-    return [names, *([row.get(column, "") for column in range(len(names))] for row in kept or [{}])]
+    remaining = [row for place, row in enumerate(changed) if place not in edits.get("deleted_rows", [])]
+    return [names, *([row.get(column, "") for column in range(len(names))] for row in remaining or [{}])]
 
 
 def editor(name: str, content: Rows, on_edit: Callable[[Rows], None]) -> None:
-    """`content` starts with a row of column names."""
-    visit, sitting = session.visit(), st.session_state.get(f"{name} sitting")
+    """Draw a grid of `content`, whose first row is the column names. `on_edit` gets it after each edit."""
+    visit, grid = session.visit(), st.session_state.get(f"{name} grid")
     if (
-        not sitting
-        or (sitting.latest, sitting.turn) != (content, visit.turn)
-        or sitting.key not in st.session_state
+        not grid
+        or (grid.latest, grid.table_version) != (content, visit.table_version)
+        or grid.key not in st.session_state
     ):
-        sitting = _Sitting(content, content, f"{name}_{next(visit.serials)}", visit.turn)
-        st.session_state[f"{name} sitting"] = sitting
-    key = sitting.key
+        grid = _Grid(content, content, f"{name}_{next(visit.serials)}", visit.table_version)
+        st.session_state[f"{name} grid"] = grid
+    key = grid.key
 
     def report() -> None:
-        if st.session_state[f"{name} sitting"] is sitting and sitting.turn == visit.turn:
-            sitting.latest = _edited(sitting.base, st.session_state[key])
-            on_edit(sitting.latest)
+        if st.session_state[f"{name} grid"] is grid and grid.table_version == visit.table_version:
+            grid.latest = _edited(grid.base, st.session_state[key])
+            on_edit(grid.latest)
 
     # Columns go by number, so that no name can be mistaken for one of Streamlit's own.
     config = {str(place): st.column_config.TextColumn(title) for place, title in enumerate(content[0])}
-    frame = pd.DataFrame(sitting.base[1:], columns=list(config), dtype="str")
+    frame = pd.DataFrame(grid.base[1:], columns=list(config), dtype="str")
     st.data_editor(
         frame,
         key=key,
@@ -69,7 +67,7 @@ def editor(name: str, content: Rows, on_edit: Callable[[Rows], None]) -> None:
 def watch_pastes(content: Rows, on_table: Callable[[str], None]) -> None:
     """Report a pasted block that is a table in itself: too wide, with the header, or into an empty grid."""
     names, *rows = content
-    st.components.v2.component("paste", js=_PASTE_SCRIPT)(
+    PASTE.show(
         key="paste",
         data={"names": names, "isBlank": not any(map(any, rows))},
         on_pasted_change=lambda: on_table(str(st.session_state["paste"]["pasted"])),

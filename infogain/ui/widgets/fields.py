@@ -1,12 +1,11 @@
 """Input widgets that hold no state: each shows the value it is given, and reports what the user enters.
 
-A browser goes on sending a widget's last value, even from a closed popover. So a widget lives only while
-its table, its page, its choices and its value are those that it last showed or reported. When any of them
-changes by other means, a widget with a new key takes its place, and whatever the old one sends is dropped.
-A widget that reports a change is not replaced by it, so it keeps the focus and takes a quick second click.
+A browser keeps sending a widget's last value, even from a closed popover. So when the table, the page, the
+choices or the value change by other means, the widget gets a new key, and what the old one sends is ignored.
+A change made in the widget itself keeps its key, and so its focus.
 
 Nothing else in the dashboard calls Streamlit's input widgets. `name` must be unique on the page.
-Streamlit keeps a callback until the next run, so none may hold a table, which could then never be dropped.
+A callback must not hold a table: Streamlit keeps it until the next run, so the table could not be freed.
 """
 
 import time
@@ -36,7 +35,7 @@ class _Widget:
 
 
 def _unless_short_of_memory(act: Callable[[], object]) -> None:
-    """It runs before the page, whose own handler cannot hear of it."""
+    """Run a callback, and show a lack of memory as a toast. The page's own handler has not started yet."""
     try:
         act()
     except ShortOfMemoryError as problem:
@@ -46,11 +45,11 @@ def _unless_short_of_memory(act: Callable[[], object]) -> None:
 def _bind(
     name: str, value: Any, report: Report, choices: object = None, per_table: bool = True
 ) -> tuple[_Widget, dict[str, Any]]:
-    """The widget that stands for `name`, and the arguments that tie it in."""
+    """Find or replace the widget called `name`, and give it with its `key` and `on_change` arguments."""
     visit, alive = session.visit(), st.session_state.setdefault("widgets", {})
 
     def place() -> object:
-        return visit.page, visit.turn if per_table else None
+        return visit.page, visit.table_version if per_table else None
 
     widget = alive.get(name)
     if (
@@ -84,7 +83,7 @@ def select(
     per_table: bool = True,
     **looks: Any,
 ) -> None:
-    """`choices` are the values, or a mapping from each to its title. Titles must differ."""
+    """Draw a drop-down list. `choices` are the values, or map each to its title. Titles must differ."""
     titles = _titles(choices)
     by_title = {title: choice for choice, title in titles.items()}
     shown, options = titles.get(value), list(by_title)
@@ -100,7 +99,7 @@ def segments(
     report: Report,
     **looks: Any,
 ) -> None:
-    """Only for titles of our own, since these are Markdown."""
+    """Draw a row of buttons to choose from. Titles are read as Markdown, so never pass users' text."""
     titles = _titles(choices)
     _, tie = _bind(name, value, report, titles)
     st.segmented_control(
@@ -127,11 +126,11 @@ def number(
     unset: str = "",
     **looks: Any,
 ) -> None:
-    """A whole number. With `unset`, the words for it, the field may be left empty."""
+    """Draw a field for a whole number. With `unset` it may be left empty, and then shows those words."""
     widget, tie = _bind(name, value, report, (low, high))
     if unset:
-        # Only a field whose default is None can be emptied, so its value has to be sent: until the browser
-        # is known to have it, and then for as long as an earlier one may be on its way.
+        # Only a field whose default is None can be emptied, so the value goes through the session state.
+        # It is sent until the browser has reported one, and while an earlier one may still be on its way.
         if not widget.has_reported or time.monotonic() < widget.last_sent + _IN_FLIGHT_SECONDS:
             st.session_state[widget.key], widget.last_sent = value, time.monotonic()
         value, looks = None, {"placeholder": unset, **looks}
@@ -160,12 +159,12 @@ def tabs(name: str, titles: Sequence[str], opened: str, report: Report) -> Seque
 
 
 def button(name: str, label: str, act: Callable[[], object], **looks: Any) -> None:
-    """`name` must say what the button acts on, not where it stands, or a double click acts on a neighbour."""
+    """Draw a button. Name it by what it acts on, not by its place, or a double click hits its neighbour."""
     visit = session.visit()
-    turn = visit.turn
+    table_version = visit.table_version
 
     def clicked() -> None:
-        if visit.turn == turn:
+        if visit.table_version == table_version:
             _unless_short_of_memory(act)
 
-    st.button(label, f"{name}--{turn}", on_click=clicked, **looks)
+    st.button(label, f"{name}--{table_version}", on_click=clicked, **looks)

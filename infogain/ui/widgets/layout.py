@@ -11,14 +11,13 @@ from streamlit.delta_generator import DeltaGenerator
 from infogain.analysis.study import Study
 from infogain.export.predictions import as_written
 from infogain.export.spreadsheet import csv_bytes
-from infogain.ui import browser
+from infogain.ui.browser.scripts import PLAYER
 from infogain.ui.state import current, session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.downloads import download_file
 from infogain.ui.widgets.view import Choice, Number, forget
 
 MAX_SHOWN_CELLS = 40_000
-_PLAYER = browser.script("counting", "player")
 _PLAY_SECONDS = 1.4
 
 
@@ -27,7 +26,7 @@ def toolbar() -> DeltaGenerator:
 
 
 def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None, **looks: Any) -> None:
-    """`formats` give a column a number format, or a whole configuration. A long table is cut, and says so."""
+    """Draw a table, cut short with a note if it is long. `formats` are number formats or column configs."""
     config = {
         name: st.column_config.NumberColumn(format=given) if isinstance(given, str) else given
         for name, given in (formats or {}).items()
@@ -39,12 +38,12 @@ def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None, **looks
 
 
 def download(label: str, frame: Callable[[], pd.DataFrame], file: str) -> None:
-    """`frame` is called only after a click."""
+    """Draw a button that downloads a CSV file. `frame` is called only after a click."""
     download_file(label, lambda: csv_bytes(frame(), *current.csv_marks()), file, "text/csv")
 
 
 def download_rows(label: str, rows: Callable[[], pd.DataFrame], file: str, study: Study) -> None:
-    """Some of the study's rows, under their own index, with each cell as the file wrote it."""
+    """Draw a button that downloads some of the study's rows, with each cell as the file wrote it."""
     loaded = study.problem.loaded
     download(label, lambda: rows() if loaded.source.engine else as_written(rows(), loaded), file)
 
@@ -54,7 +53,7 @@ def python(code: str) -> None:
 
 
 def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab's panel runs. A link names a tab by the first word of its title."""
+    """Draw tabs, and run only the open one's panel. A link names a tab by its title's first word."""
     titles = {title.split()[0].lower(): title for title in panels}
     chosen = Choice(key, key, next(iter(titles)), titles)
     opened = titles[chosen.get()]
@@ -64,29 +63,29 @@ def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
         panels[opened]()
 
 
-def player(stage: Number) -> int:
-    """Back, play, next and a slider over a stage's range."""
-    visit, now, first, last = session.visit(), stage.get(), stage.low, stage.high
-    turn = visit.turn
+def player(position: Number) -> int:
+    """Draw Back, Play, Next and a slider that move `position`, and give its value."""
+    visit, now, first, last = session.visit(), position.get(), position.low, position.high
+    table_version = visit.table_version
     if first == last:
         return now
     if now == last:
         visit.playing = None
 
     def move(to: float) -> None:
-        stage.set(to)
-        if to == stage.default:
-            forget(stage.key)  # The default may move, as the last step does when the tree grows.
+        position.set(to)
+        if to == position.default:
+            forget(position.key)  # The default may move, as the last step does when the tree grows.
 
     def go(to: int) -> None:
         visit.playing = None
         move(min(max(to, first), last))
 
     def step(by: int) -> None:
-        go(stage.get() + by)
+        go(position.get() + by)
 
     def counted() -> None:
-        if (to := st.session_state["player"]["go"]) is not None and visit.turn == turn:
+        if (to := st.session_state["player"]["go"]) is not None and visit.table_version == table_version:
             go(int(to))
 
     def play_or_pause() -> None:
@@ -98,7 +97,7 @@ def player(stage: Number) -> int:
     def tick() -> None:
         if visit.playing and time.monotonic() >= visit.playing:
             step(1)
-            if stage.get() < last:
+            if position.get() < last:
                 visit.playing = time.monotonic() + _PLAY_SECONDS
             st.rerun()
 
@@ -107,11 +106,9 @@ def player(stage: Number) -> int:
         fields.button("back", "Back", lambda: step(-1), disabled=now == first)
         fields.button("play", label, play_or_pause, icon=icon, width=92)
         fields.button("next", "Next", lambda: step(1), disabled=now == last, type="primary")
-    fields.slider(stage.key, stage.label, first, last, now, move, help=stage.help)
+    fields.slider(position.key, position.label, first, last, now, move, help=position.help)
     with st.container(key="ticker"):
-        st.components.v2.component("player", js=_PLAYER)(
-            key="player", data={"place": now, "first": first, "last": last}, on_go_change=counted
-        )
+        PLAYER.show(key="player", data={"place": now, "first": first, "last": last}, on_go_change=counted)
         if visit.playing:
             tick()
     return now

@@ -15,8 +15,8 @@ from infogain.ui.widgets import fields
 
 
 @dataclass(frozen=True)
-class Option:
-    """A change of this option forgets those named in `clears`."""
+class ViewValue:
+    """One value of the view, stored under `key`. Changing it resets the values named in `clears`."""
 
     key: str
     label: str
@@ -44,8 +44,8 @@ def forget(*keys: str) -> None:
 
 
 @dataclass(frozen=True)
-class Choice(Option):
-    """`choices` are the values, or a mapping from each to its title."""
+class Choice(ViewValue):
+    """One of several `choices`: the values, or a mapping from each to its title."""
 
     choices: Mapping[str, str] | Collection[str]
 
@@ -62,7 +62,9 @@ class Choice(Option):
 
 
 @dataclass(frozen=True)
-class Number(Option):
+class Number(ViewValue):
+    """A whole number from `low` to `high`."""
+
     low: int
     high: int
 
@@ -76,7 +78,7 @@ class Number(Option):
         return self.get()
 
 
-class Text(Option):
+class Text(ViewValue):
     def field(self, **looks: Any) -> str:
         fields.text(self.key, self.label, self.get(), self.set, help=self.help, **looks)
         return self.get()

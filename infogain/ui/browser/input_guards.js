@@ -9,7 +9,8 @@ window.infogainClickGuard ??= (() => {
 })();
 addEventListener("click", window.infogainClickGuard, true);
 
-// A number box drops a comma, so 2,5 would be 25. Digits after a mark count only as a group of thousands.
+// A number box drops a comma, so 2,5 would be 25. This keeps the digits after a comma or point only if
+// there are three of them, as in 1,000.
 window.infogainWholeGuard ??= (() => {
   let box, after;
   return (event) => {

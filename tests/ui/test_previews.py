@@ -8,11 +8,11 @@ from tests.ui.visitor import Visitor
 def looks(visitor, move=None):
     """Of the sentence and the charts that follow moves: as they are, or as the browser would make them."""
     following = [*visitor.sent_to("sentence"), *visitor.sent_to("chart")[:2]]
-    shown = [data | data["foreseen"].get(move, {}) for data in following]
+    shown = [data | data["previews"].get(move, {}) for data in following]
     return [[data.get(part) for part in ("words", "figure", "marked")] for data in shown]
 
 
-@pytest.mark.parametrize("sample", ["tennis", "penguins"])
+@pytest.mark.parametrize("sample", ["tennis", pytest.param("penguins", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("page", "link", "charts"),
     [
@@ -32,14 +32,14 @@ def test_next(sample, page, link, charts):
 @pytest.mark.parametrize(("page", "chart"), [("tree", "tree_drawing"), ("ranking", "ranking_bars")])
 def test_a_click_on_each_node_or_bar(page, chart):
     visitor = Visitor(page, sample="penguins")
-    moves = [move for move in visitor.sent_to("chart")[0]["foreseen"] if move != "next"]
+    moves = [move for move in visitor.sent_to("chart")[0]["previews"] if move != "next"]
     assert len(moves) > 4
     for move in moves:
         expected = looks(visitor, move)
         assert looks(visitor.click_on(chart, move.partition(":")[2])) == expected
 
 
-def test_the_bars_foresight_follows_the_choices():
+def test_the_bars_previews_follow_the_choices():
     visitor = Visitor("ranking", sample="penguins", attribute="island")
     for name, value in ("target", "sex"), ("numeric", "threshold"):
         expected = looks(visitor.set(name, value), "ranking_bars:body_mass_g")
