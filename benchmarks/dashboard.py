@@ -7,7 +7,7 @@ from collections.abc import Callable
 from playwright.sync_api import Browser, Page
 
 from benchmarks.measure import header, row
-from scripts.browsing import chromium, go_to, serving, settle, visit
+from scripts.browsing import chromium, go_to, new_page, serving, settle, visit
 
 ANSWERS = {
     "Data": "relationship tells you most",
@@ -41,7 +41,7 @@ def _first_answer(page: Page, title: str) -> float:
 
 
 def _cold_link(browser: Browser) -> float:
-    with serving() as server, browser.new_page() as page:
+    with serving() as server, new_page(browser) as page:
         page.wait_for_timeout(2000)  # Chromium spends over a second on a new window of its own.
         return _wait(page, lambda: page.goto(f"{server.url}/tree?sample=adult"), ANSWERS["Tree"])
 

@@ -21,7 +21,7 @@ _PATIENCE = 900  # Seconds, since jobs on large tables take turns.
 
 
 def _write_digits(path: Path, rows: int, columns: int, classes: int = 2) -> None:
-    """Two bytes a cell in the file, and so the most cells for its size."""
+    """Write a CSV file of single digits, which has the most cells for its size."""
     random = np.random.default_rng(0)
     cells = random.integers(0, 10, (rows, columns), dtype=np.int8)
     share = (cells[:, 0] + cells[:, 1] + 6 * random.random(rows)) / 24
@@ -46,7 +46,7 @@ def hosted() -> Iterator[tuple[str, list[float]]]:
 
 
 def decimal(sample: float) -> str:
-    """In the budget's own unit."""
+    """A memory sample as text, in the budget's MB of 1,000,000 bytes."""
     return f"{sample * MB / 10**6:.0f} MB"
 
 
@@ -67,7 +67,7 @@ def is_taken(page: Page) -> bool:
 
 
 def _open(title: str, pages: list[Page]) -> None:
-    """All at once."""
+    """Open this page for all the visitors at once."""
     for page in pages:
         page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
     for page in pages:

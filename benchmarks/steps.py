@@ -42,6 +42,7 @@ def _row(title: str, page: Page, chart: str, moves: Iterable[Move]) -> None:
     waits = []
     for act, text in moves:
         settle(page)
+        page.wait_for_timeout(700)  # A person's pause, in which the bars stop gliding.
         page.evaluate(_TIME_NEXT_ACTION, [text, chart])
         act()
         waits.append(page.evaluate("window.waited"))
@@ -87,7 +88,7 @@ def steps() -> None:
 
 
 def _slides(page: Page) -> Iterable[Move]:
-    """Only a step's last slide, since that is the one which redraws the tree."""
+    """The moves to time: those onto a step's last slide, which is the one that redraws the tree."""
     for number in range(1, 10):
         yield lambda: page.keyboard.press("PageDown"), f"{3 * number + 1} of "
         for _ in range(2):

@@ -11,17 +11,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Locator, Page, expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LAUNCHER = (sys.executable, "-m", "infogain.cli")
 AS_HOSTED = (sys.executable, "-m", "streamlit", "run", "streamlit_app.py", "--server.address", "127.0.0.1")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
-    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true], .st-key-unseen input')
-    && !document.querySelector('.chart[aria-busy]')"""
+_IDLE = Path(__file__).with_name("idle.js")
+# Twice in a row, since one piece of work may start the next a moment after it ends.
+_STAYS_IDLE = "() => (window.idleChecks = isIdle() ? window.idleChecks + 1 : 0) > 1"
 
 
 class Server(NamedTuple):
@@ -32,7 +31,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT, port: int = 0) -> Iterator[Server]:
-    """A cold server on this computer, by default on a free port."""
+    """Run a fresh server on this computer, by default on a free port."""
     with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     flags = ["--server.port", str(port), "--server.headless", "true", "--logger.level", "warning"]
@@ -59,18 +58,33 @@ def chromium() -> Iterator[Browser]:
         yield browser
 
 
+def new_page(owner: Browser | BrowserContext, **context: Any) -> Page:
+    """A page on which `settle` can be used."""
+    page = owner.new_page(**context)
+    page.add_init_script(path=_IDLE)
+    return page
+
+
 def settle(page: Page, seconds: float = 120) -> None:
-    """Wait until the script has run and its charts are drawn."""
-    for _ in range(2):
-        page.wait_for_timeout(350)
-        page.wait_for_function(_IDLE, timeout=1000 * seconds)
+    """Wait until the server has answered all that was done on the page, and the charts are drawn."""
+    page.evaluate("window.idleChecks = 0")
+    page.wait_for_function(_STAYS_IDLE, polling=50, timeout=1000 * seconds)
 
 
 def visit(browser: Browser, url: str, width: int = 1366, height: int = 768, **context: Any) -> Page:
-    page = browser.new_page(viewport={"width": width, "height": height}, **context)
+    """Open `url` in a window of its own, and wait until it has settled."""
+    page = new_page(browser, viewport={"width": width, "height": height}, **context)
     page.goto(url)
     settle(page)
     return page
+
+
+def open_link(page: Page, link: str) -> None:
+    """Follow a link as the browser's Forward does, which is far cheaper than loading the app again."""
+    page.evaluate(
+        "link => { history.pushState({}, '', link); dispatchEvent(new PopStateEvent('popstate')); }", link
+    )
+    settle(page)
 
 
 def go_to(page: Page, title: str) -> None:
@@ -88,7 +102,7 @@ def press(page: Page, label: str) -> None:
 
 
 def choose(page: Page, label: str, option: str) -> None:
-    """The option is typed, since a long list draws only the options in view."""
+    """Pick an option of a drop-down list. It is typed, since a long list draws only the options in view."""
     box = page.get_by_role("combobox", name=label, exact=True)
     box.click()
     box.fill(option)

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import AS_HOSTED, go_to, headline, press, serving, settle, upload
+from scripts.browsing import AS_HOSTED, go_to, headline, open_link, press, serving, settle, upload
 from tests.tables import AWKWARD, ROOT, awkward_frame
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -19,7 +19,7 @@ def click_on(page, locator):
     """Plotly takes its clicks on a layer above the text, and only once the mouse has hovered."""
     box = locator.first.bounding_box()
     page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2, steps=4)
-    page.wait_for_timeout(300)
+    expect(page.locator(".hovertext").first).to_be_visible()
     page.mouse.down()
     page.mouse.up()
 
@@ -138,18 +138,18 @@ OVERLAPPABLE = """() => [...document.querySelectorAll('.annotation rect.bg, .bar
     .filter(([, a], at, all) => at === all.findIndex(([, b]) => a.x === b.x && a.y === b.y))"""
 
 
-@pytest.mark.parametrize(
-    "settings", ["leaves=16", "leaves=16&branches=multiway", "leaves=16&criterion=gini", "leaves="]
-)
-def test_nothing_overlaps_in_a_tree_of_long_labels(visit, settings):
-    page = visit(f"/tree?sample=credit&leaf_rows=1&{settings}")
-    boxes = page.evaluate(OVERLAPPABLE)
-    assert len(boxes) > 50
-    for (one, a), (other, b) in combinations(boxes, 2):
-        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
-        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
-        assert min(across, down) < 1.5, (one, other)
-    assert max(box["right"] for _, box in boxes) < 1366 - 30
+def test_nothing_overlaps_in_a_tree_of_long_labels(visit):
+    page = visit("/tree")
+    for settings in "leaves=16", "leaves=16&branches=multiway", "leaves=16&criterion=gini", "leaves=":
+        open_link(page, f"/tree?sample=credit&leaf_rows=1&{settings}")
+        page.wait_for_function("!document.getAnimations().some((move) => move.transitionProperty)")
+        boxes = page.evaluate(OVERLAPPABLE)
+        assert len(boxes) > 50
+        for (one, a), (other, b) in combinations(boxes, 2):
+            across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+            down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+            assert min(across, down) < 1.5, (settings, one, other)
+        assert max(box["right"] for _, box in boxes) < 1366 - 30, settings
 
 
 def test_a_tree_of_twelve_leaves_is_whole_on_the_first_screen(visit):
@@ -158,10 +158,12 @@ def test_a_tree_of_twelve_leaves_is_whole_on_the_first_screen(visit):
     assert max(box["bottom"] for _, box in page.evaluate(OVERLAPPABLE)) <= 768
 
 
-@pytest.mark.parametrize("link", ["/", "/entropy", "/ranking", "/tree", "/boosting", "/decide"])
-def test_no_page_spills_sideways_on_a_phone(visit, link):
-    page = visit(f"{link}?sample=credit", 390, 800)
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+def test_no_page_spills_sideways_on_a_phone(visit):
+    page = visit("/?sample=credit", 390, 800)
+    for path in "", "entropy", "ranking", "tree", "boosting", "decide":
+        open_link(page, f"/{path}?sample=credit")
+        assert page.title() == f"{path.title() or 'Data'} · infogain"
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390, path
 
 
 def test_awkward_labels_read_literally_on_each_page_and_in_the_offline_report(visit, tmp_path):

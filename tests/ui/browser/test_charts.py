@@ -28,7 +28,7 @@ def test_new_nodes_glide_from_their_parent(visit):
     expect(page.locator(f"{BARS}[data-was=here]")).to_have_count(1)
 
 
-def test_every_click_on_a_bar_counts_even_on_the_same_one(visit):
+def test_every_click_on_a_bar_counts_even_on_the_same_one_or_on_its_name(visit):
     page = visit("/ranking?sample=tennis")
     label = page.locator(".st-key-ranking_bars .ytick").filter(has_text="Humidity")
     bar = page.locator(".st-key-ranking_bars .bars").first.locator("path").nth(1)
@@ -38,3 +38,5 @@ def test_every_click_on_a_bar_counts_even_on_the_same_one(visit):
         settle(page)
         click_on(page, bar)
         expect(page.get_by_role("combobox", name="Attribute", exact=True)).to_have_value("Humidity")
+    page.locator(".st-key-ranking_bars .ytick text", has_text="Wind").click()
+    expect(page.get_by_role("combobox", name="Attribute", exact=True)).to_have_value("Wind")

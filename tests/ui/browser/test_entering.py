@@ -47,7 +47,7 @@ def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(vi
     answer = "sky tells you most about walk: 1.000 of its 1.000 bits."
     expect(headline(page)).to_have_text(answer)
     expect(page.get_by_text("4 rows, 4 columns")).to_be_visible()
-    page.evaluate("infogainKeeper.wake()")
+    page.evaluate("infogainStorage.wake()")
     page.reload()
     expect(headline(page)).to_have_text(answer)
 

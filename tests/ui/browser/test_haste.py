@@ -5,27 +5,25 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import settle
-from tests.ui.browser.test_foresight import stopped
+from scripts.browsing import open_link, settle
+from tests.ui.browser.test_previews import stopped
 
 pytestmark = pytest.mark.xdist_group("browser")
 
 
-@pytest.mark.parametrize(
-    ("link", "reached"),
-    [
+def test_every_press_of_back_and_next_counts(visit, server):
+    page = visit("/tree")
+    for link, reached in [
         ("/tree?sample=credit&leaves=12&cautious=0&step=8", "Step 4 of"),
         ("/boosting?sample=tennis&rounds=10&round=8", "Round 4 "),
         ("/tree?sample=tennis&present=1&step=3", "6 of 11"),
-    ],
-)
-def test_every_press_of_back_and_next_counts(visit, server, link, reached):
-    page = visit(link)
-    with stopped(server):
-        for name in ["Back"] * 5 + ["Next"]:
-            page.get_by_role("button", name=name, exact=True).click()
-    settle(page)
-    expect(page.get_by_test_id("stMain")).to_contain_text(reached)
+    ]:
+        open_link(page, link)
+        with stopped(server):
+            for name in ["Back"] * 5 + ["Next"]:
+                page.get_by_role("button", name=name, exact=True).click()
+        settle(page)
+        expect(page.get_by_test_id("stMain")).to_contain_text(reached)
 
 
 def test_a_click_that_comes_with_the_move_takes_the_bar_moved_to(visit):
@@ -40,9 +38,3 @@ def test_a_click_that_comes_with_the_move_takes_the_bar_moved_to(visit):
     settle(page)
     assert page.evaluate("moves") == [f"strengths:{names[place]}" for place in order]
     expect(page).to_have_url(re.compile(f"term={names[0]}"))
-
-
-def test_a_click_on_a_bars_name_is_a_click_on_the_bar(visit):
-    page = visit("/ranking?sample=tennis")
-    page.locator(".st-key-ranking_bars .ytick text", has_text="Wind").click()
-    expect(page.get_by_role("combobox", name="Attribute", exact=True)).to_have_value("Wind")

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import settle
+from scripts.browsing import open_link, settle
 
+pytestmark = pytest.mark.xdist_group("browser")
 _RECORD_FOCUS = """() => {
     window.reached = new Set();
     addEventListener("focusin", ({ target }) => reached.add(target));
@@ -28,17 +29,19 @@ def tab_to(page, control):
     pytest.fail(f"Tab never reaches {control}")
 
 
-@pytest.mark.parametrize("path", ["", "entropy", "ranking", "tree", "boosting", "decide"])
-def test_tab_reaches_every_control(visit, path):
-    page = visit(f"/{path}?sample=credit")
+def test_tab_reaches_every_control(visit):
+    page = visit("/?sample=credit")
     page.evaluate(_RECORD_FOCUS)
-    for _ in range(15):
-        for _ in range(10):
-            page.keyboard.press("Tab")
-        if not (missed := page.evaluate(_NOT_REACHED)):
-            break
-    assert page.evaluate("reached.size") > 15
-    assert missed == []
+    for path in "", "entropy", "ranking", "tree", "boosting", "decide":
+        open_link(page, f"/{path}?sample=credit")
+        page.evaluate("reached.clear()")
+        for _ in range(15):
+            for _ in range(10):
+                page.keyboard.press("Tab")
+            if not (missed := page.evaluate(_NOT_REACHED)):
+                break
+        assert page.evaluate("reached.size") > 15
+        assert missed == [], path
 
 
 def pick(page, label, typed):
@@ -49,14 +52,12 @@ def pick(page, label, typed):
     settle(page)
 
 
-def test_keys_do_what_a_click_on_a_bar_does(visit):
+def test_keys_do_what_a_click_on_a_bar_or_a_node_does(visit):
     page = visit("/ranking")
     pick(page, "Attribute", "Wind")
     expect(page.locator(".ytick.marked")).to_contain_text("Wind")
 
-
-def test_keys_do_what_a_click_on_a_node_does(visit):
-    page = visit("/tree")
+    open_link(page, "/tree")
     tab_to(page, page.get_by_role("tab", selected=True))
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import choose, go_to, headline, press, settle, upload
+from scripts.browsing import choose, go_to, headline, open_link, press, settle, upload
 from tests.tables import ROOT
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -21,7 +21,7 @@ def entries(page):
     return page.evaluate("history.length")
 
 
-def test_a_closed_popover_writes_nothing_onto_the_next_table(visit):
+def test_a_closed_popover_writes_nothing_onto_the_next_table_or_over_a_preset(visit):
     page = visit("/tree?sample=credit")
     peek(page, "Settings")
     choose(page, "Table", "Play tennis")
@@ -29,22 +29,17 @@ def test_a_closed_popover_writes_nothing_onto_the_next_table(visit):
     expect(page.get_by_text("Step 2 of 3")).to_be_visible()
     expect(headline(page)).to_contain_text("5 leaves")
 
-
-def test_nor_onto_the_next_tables_boosting(visit):
-    page = visit("/boosting?sample=credit")
-    peek(page, "Settings")
-    choose(page, "Table", "Play tennis")
-    press(page, "Next")
-    expect(page.get_by_text("Round 2 asks about Outlook")).to_contain_text("0.424")
-
-
-def test_nor_over_a_preset(visit):
-    page = visit("/tree?sample=tennis")
     peek(page, "Settings")
     page.get_by_text("CART", exact=True).click()
     settle(page)
     press(page, "Back")
     assert "criterion=gini&branches=binary" in page.url
+
+    open_link(page, "/boosting?sample=credit")
+    peek(page, "Settings")
+    choose(page, "Table", "Play tennis")
+    press(page, "Next")
+    expect(page.get_by_text("Round 2 asks about Outlook")).to_contain_text("0.424")
 
 
 def test_nor_onto_an_upload_or_its_reading(visit):
@@ -66,7 +61,7 @@ def test_quick_clicks_all_count_and_the_field_keeps_its_focus_and_its_popover(vi
     press(page, "Settings")
     for label, expected in ("Fewest rows per leaf", "24"), ("Most leaves", "12"):
         field = page.get_by_role("spinbutton", name=label)
-        page.wait_for_timeout(1100)
+        page.wait_for_timeout(1100)  # The pace is what is tested: a pause, and then quick presses.
         for _ in range(4):
             field.press("ArrowUp")
             page.wait_for_timeout(120)
@@ -124,7 +119,7 @@ def test_opening_playing_and_dragging_each_add_one_entry(visit):
     page.mouse.down()
     for share in 0.75, 0.5, 0.25:
         page.mouse.move(track["x"] + share * track["width"], y, steps=3)
-        page.wait_for_timeout(500)
+        page.wait_for_timeout(500)  # A slow drag, with time for the slider to report.
     page.mouse.up()
     page.wait_for_url("**round=2**")
     assert entries(page) == 4

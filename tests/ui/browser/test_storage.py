@@ -6,7 +6,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import choose, headline, press, serving, settle, upload
+from scripts.browsing import choose, headline, new_page, press, serving, settle, upload
 
 pytestmark = pytest.mark.xdist_group("browser")
 WALKS = b"sky;wind;walk\nsun;low;yes\nrain;low;no\nsun;high;yes\nrain;high;no\nrain;high;no\n"
@@ -20,7 +20,7 @@ IN_STORE = """([name, call, ...given]) => new Promise(done => {
 
 
 def stored(page, name="tables", call="getAll", *given):
-    page.evaluate("window.infogainKeeper.wake()")
+    page.evaluate("window.infogainStorage.wake()")
     return page.evaluate(IN_STORE, [name, call, *given])
 
 
@@ -73,10 +73,10 @@ def test_a_restarted_server_gets_the_table_back_unasked(visit):
         upload(page, "walks.csv", WALKS)
         choose(page, "Target", "wind")
         stored(page)
-        old_visit = page.evaluate("infogainKeeper.data.visit")
+        old_visit = page.evaluate("infogainStorage.data.visit")
     with serving(port=first.port):
         page.wait_for_function(
-            "old => infogainKeeper.data.visit !== old && !infogainKeeper.data.isWaiting",
+            "old => infogainStorage.data.visit !== old && !infogainStorage.data.isWaiting",
             arg=old_visit,
             timeout=120_000,
         )
@@ -88,7 +88,7 @@ def test_a_restarted_server_gets_the_table_back_unasked(visit):
 
 def test_two_tabs_on_one_table_each_come_back_to_their_own_choices(browser, server):
     with browser.new_context() as context:
-        page, other = context.new_page(), context.new_page()
+        page, other = new_page(context), new_page(context)
         page.goto(f"{server.url}/ranking")
         settle(page)
         upload(page, "walks.csv", WALKS)
