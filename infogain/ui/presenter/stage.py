@@ -100,7 +100,7 @@ def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
     }
     STAGE.show("stage_side", given, on_act_change=act)
     if STAGE.has_failed:
-        st.html(side_html(slide, picked))
+        st.html(f"<div>{given['html']}</div>")
         text.caption("The keys and guesses are off in this browser. Use Back and Next.")
 
 

@@ -19,7 +19,7 @@ def click_on(page, locator):
     """Plotly takes its clicks on a layer above the text, and only once the mouse has hovered."""
     box = locator.first.bounding_box()
     page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2, steps=4)
-    expect(page.locator(".hovertext").first).to_be_visible()
+    settle(page)
     page.mouse.down()
     page.mouse.up()
 
