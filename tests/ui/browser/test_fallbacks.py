@@ -40,6 +40,7 @@ def test_charts_draw_and_take_clicks_when_our_plotly_cannot_be_fetched(browser, 
     with new_page(browser, viewport={"width": 1366, "height": 1200}) as page:
         page.route(re.compile(r"plotly\.min\.js"), lambda route: route.abort())
         page.goto(f"{server.url}/ranking")
+        settle(page)
         charts = page.get_by_test_id("stPlotlyChart")
         expect(charts.locator(".js-plotly-plot")).to_have_count(2)
         attribute = page.get_by_role("combobox", name="Attribute", exact=True)
