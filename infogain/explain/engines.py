@@ -27,6 +27,6 @@ def coarsened(data: Dataset) -> str:
 
 def cut_short(rows: int, data: Dataset) -> str:
     """A note that a download of so many `rows` is cut short. Empty if it is whole."""
-    if not data.in_engine or rows <= MOST_LISTED:
+    if not data.engine or rows <= MOST_LISTED:
         return ""
     return f"The download has the first {MOST_LISTED:,}. For them all, run the SQL on the Use tab."

@@ -1,12 +1,11 @@
 """The call list and the segments: as tables to show, and as the user's own rows to download."""
 
-from typing import TYPE_CHECKING, Any, cast
-
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.listing import Lines, Listing
+from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
+from infogain.evaluation.outputs import Output
 from infogain.evaluation.segments import Segments
 from infogain.explain.decision import has_shares, spread
 from infogain.explain.drivers import lift_text
@@ -16,68 +15,53 @@ from infogain.export.tables import with_columns
 from infogain.information.measures import lift
 from infogain.wording import label_text, shortened
 
-if TYPE_CHECKING:
-    from infogain.engines.dataset import EngineDataset
-
 NO_OUTCOME = "no outcome"
 _LEVELS_NAMED = 8  # The rule is repeated on every line of a download.
 
 
-def _parts(lines: Lines, chosen: np.ndarray) -> dict[str, object]:
-    """The column that says whether each chosen line was held out, or for counted lines how many rows were."""
-    if lines.data.schema.count:
-        return {"held_out_rows": lines.held[chosen]}
-    unjudged = "no outcome or weight" if lines.data.rows_without_weight else NO_OUTCOME
-    return {
-        "part": np.select(
-            [lines.held[chosen] > 0, lines.training[chosen] > 0], ["held out", "training"], unjudged
-        )
-    }
+def _parts(study: Study, positions: np.ndarray | None) -> dict[str, object]:
+    """The column that says whether each line was held out; for counted lines, how many of its rows were.
 
-
-def _own_rows(study: Study, chosen: np.ndarray, added: dict[str, object]) -> pd.DataFrame:
-    return with_columns(study.problem.loaded.table.frame.take(chosen), added)
-
-
-def _first_in_engine(study: Study, **test: Any) -> tuple[pd.DataFrame, np.ndarray]:
-    from infogain.engines.listing import first_rows  # Slow to import.
-
-    data = cast("EngineDataset", study.data)
-    model = study.trees.current() if "rule" in test else study.decision.model()
-    return first_rows(data, model, study.event_index, MOST_LISTED, **test)
-
-
-def _ranks(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return 1 + np.append(0, rows.cumsum())[np.searchsorted(-scores, -scores)]
+    There is none for an engine's table, whose lines have no `positions`.
+    """
+    if positions is None:
+        return {}
+    data = study.data
+    training, held = (
+        np.bincount(part.positions, part.repeats, len(data.source))[positions] if part else 0 * positions
+        for part in study.train_test()
+    )
+    if data.schema.count:
+        return {"held_out_rows": held.astype(np.int64)}
+    unjudged = "no outcome or weight" if data.rows_without_weight else NO_OUTCOME
+    return {"part": np.select([held > 0, training > 0], ["held out", "training"], unjudged)}
 
 
 def call_list(study: Study) -> pd.DataFrame:
     """Every row of the table that reaches the cut-off, highest score first. Rows that tie share a rank."""
-    if study.data.in_engine:
-        frame, scores = _first_in_engine(study, cutoff=study.decision.listing().cutoff)
-        count = study.data.schema.count
-        rows = frame[count].to_numpy(np.int64) if count else np.ones(len(frame), dtype=np.int64)
-        return with_columns(frame, {"rank": _ranks(scores, rows), "score": scores})
-    lines, line_scores = study.decision.lines(), study.decision.line_scores()
-    chosen = np.flatnonzero((line_scores >= study.decision.listing().cutoff) & (lines.rows > 0))
-    chosen = chosen[np.argsort(-line_scores[chosen], kind="stable")]
-    scores = line_scores[chosen]
-    added: dict[str, object] = {"rank": _ranks(scores, lines.rows[chosen]), "score": scores}
-    if study.decision.kind == "tree":
-        added["segment"] = study.decision.line_segments()[chosen]
-    return _own_rows(study, chosen, added | _parts(lines, chosen))
+    listing, data = study.decision.listing(), study.data
+    model, most = listing.model, MOST_LISTED if data.engine else None
+    frame, scores, positions = data.backend.top_rows(
+        Output(model, study.event_index), listing.cutoff, most=most
+    )
+    rows = frame[data.schema.count].to_numpy(np.int64) if data.schema.count else np.ones(len(frame), np.int64)
+    ranks = 1 + np.append(0, rows.cumsum())[np.searchsorted(-scores, -scores)]
+    added: dict[str, object] = {"rank": ranks, "score": scores}
+    if study.decision.kind == "tree" and positions is not None:
+        tree = study.trees.current()
+        added["segment"] = tree.rule_numbers()[Output(tree).of_frame(frame)]
+    return with_columns(frame, added | _parts(study, positions))
 
 
 def segment_rows(study: Study, number: int) -> pd.DataFrame:
-    rule = study.trees.current().all_rules()[number - 1]
-    if study.data.in_engine:
-        added = {"segment": number, "rule": rule.text(_LEVELS_NAMED)}
-        return with_columns(_first_in_engine(study, rule=number)[0], added)
-    lines = study.decision.lines()
-    chosen = np.flatnonzero((study.decision.line_segments() == number) & (lines.rows > 0))
-    return _own_rows(
-        study, chosen, {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(lines, chosen)}
+    """Every row of the table that meets the tree's rule of this `number`."""
+    tree, data = study.trees.current(), study.data
+    rule, most = tree.all_rules()[number - 1], MOST_LISTED if data.engine else None
+    found = data.backend.top_rows(
+        Output(tree, study.event_index), node=(Output(tree), rule.node.id), most=most
     )
+    added = {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(study, found.positions)}
+    return with_columns(found.frame, added)
 
 
 def counts_table(listing: Listing) -> pd.DataFrame:

@@ -49,7 +49,7 @@ def _test(condition: Condition) -> str:
 def _segment_lines(study: Study, ranking: RankingJobs) -> list[str]:
     if not ranking.filters:
         return []
-    if study.data.in_engine:
+    if study.data.engine:
         given = ((f.attribute, *(f.labels or (f.low, f.high))) for f in ranking.filters)
         return [f"data = data.where({', '.join(map(repr, values))})" for values in given]
     fixed = [name for name in study.data.attributes if name not in ranking.rows().attributes]
@@ -65,15 +65,15 @@ def _data_lines(study: Study) -> list[str]:
     problem, loaded, data = study.problem, study.problem.loaded, study.data
     function, where, how = loaded.source.opening(loaded.reading)
     lines = [_IMPORT, f"table = ig.{function}({where!r}{_arguments(how)})"]
-    lines += [] if data.in_engine else ["frame = table.frame"]
-    if problem.cuts and data.in_engine:
+    lines += [] if data.engine else ["frame = table.frame"]
+    if problem.cuts and data.engine:
         lines.append(f"table = table.banded({data.target!r}, {list(problem.cuts)!r})")
     elif problem.cuts:
         column = f"frame[{data.target!r}]"
         lines.append(f"{column} = ig.bands({column}, {list(problem.cuts)!r})")
     given = f"target={data.target!r}"
     if unused := [name for name in loaded.profiles if name in problem.unused]:
-        columns = "table.sample.columns" if data.in_engine else "frame.columns"
+        columns = "table.sample.columns" if data.engine else "frame.columns"
         given += f", features={columns}.drop({[data.target, *unused]!r})"
     return [*lines, f"data = ig.Dataset.from_table(table, {given}{_arguments(dict(problem.options))})"]
 

@@ -1,22 +1,18 @@
 """A study's decision: the model in use, whom to act on, and what that earns."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from infogain.analysis.listing import Lines, Listing
+from infogain.analysis.listing import Listing
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.outputs import rows_by_rule, rows_by_score
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import evaluate
 from infogain.evaluation.segments import Segments, segments, sums_by_rule
 from infogain.models.model import Cells, Model
-
-if TYPE_CHECKING:
-    from infogain.engines.dataset import EngineDataset
 
 _EXAMPLE_VALUE = 100.0
 _MOST_DRAWN = 1200
@@ -36,46 +32,15 @@ class DecisionJobs:
         """The model that orders the list."""
         return ModelJobs(self.setup).fitted(self.kind)
 
-    def lines(self) -> Lines:
-        """How each line of the table divides between training, held-out and other rows."""
-        setup = self.setup
-        return setup.cached(
-            "Counting", setup.analysis.hold_out, lambda _: Lines.of(setup.data, *setup.train_test())
-        )
-
-    def line_scores(self) -> np.ndarray:
-        model, event = self.model(), self.setup.event_index
-        return self.lines().each(model, lambda cells: model.estimates(cells)[:, event])
-
-    def line_segments(self) -> np.ndarray:
-        """The number of the tree's rule that each line meets."""
-        tree = TreeJobs(self.setup).current()
-        return self.lines().each(tree, lambda cells: tree.rule_numbers()[tree.apply(cells)])
-
-    def _everyone(self) -> Ranked:
-        if not self.setup.data.in_engine:
-            return self.lines().counted_by(self.line_scores())
-        from infogain.engines import listing  # Slow to import.
-
-        data = cast("EngineDataset", self.setup.data)
-        return listing.counted_by_score(data, self.model(), self.setup.event_index)
-
-    def _others_by_rule(self) -> np.ndarray:
-        """How many rows without an outcome meet each of the tree's rules."""
-        setup, tree = self.setup, TreeJobs(self.setup).current()
-        if not setup.data.in_engine:
-            return np.bincount(self.line_segments(), self.lines().others, len(tree.all_rules()) + 1)[1:]
-        from infogain.engines import listing
-
-        judged = sum(sums_by_rule(part, tree, setup.event_index).rows for part in setup.train_test() if part)
-        return listing.counted_by_rule(cast("EngineDataset", setup.data), tree) - judged
-
     def listing(self) -> Listing:
         """The call list, down to where the analysis says. The scores behind it are worked out once."""
         setup, model, (train, held) = self.setup, self.model(), self.setup.train_test()
 
         def scored(_: object) -> Listing:
-            everyone, judged = self._everyone(), ModelJobs(setup).scores(model)
+            everyone, judged = (
+                rows_by_score(setup.data, model, setup.event_index),
+                ModelJobs(setup).scores(model),
+            )
             if held is None:
                 return Listing(model, judged, None, everyone)
             return Listing(model, evaluate(model, train, event=setup.event), judged, everyone)
@@ -128,8 +93,10 @@ class DecisionJobs:
     def segments(self) -> Segments:
         """The tree's rules, best first, each checked on the held-out rows."""
         setup, tree, event = self.setup, TreeJobs(self.setup).current(), self.setup.event_index
-        return setup.cached(
-            "Checking the rules",
-            (tree, event),
-            lambda _: segments(tree, setup.train_test().held, event, self._others_by_rule()),
-        )
+
+        def checked(_: object) -> Segments:
+            parts = setup.train_test()
+            judged = sum(sums_by_rule(part, tree, event).rows for part in parts if part)
+            return segments(tree, parts.held, event, rows_by_rule(setup.data, tree) - judged)
+
+        return setup.cached("Checking the rules", (tree, event), checked)

@@ -90,7 +90,7 @@ class RankingJobs:
         about = self.measure, setup.event_index, setup.interest, setup.is_tiny
 
         def gathered(_: object) -> RankingResult:
-            extremes = None if data.in_engine else extreme_rows(data)
+            extremes = extreme_rows(data)
             result = RankingResult(data, self.conditions(), table, self._ranked().groupings, *about, extremes)
             if result.leader is None and data.varies and (best := (pairs := self.pairs()).extreme(1)):
                 return replace(result, pair=tuple(pairs.attributes[place] for place in best))

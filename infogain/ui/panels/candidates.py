@@ -87,7 +87,5 @@ def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS)
     names = list(dict.fromkeys(table["Attribute"]))
     shown = by_name[Choice("candidate", "Show the working for", step.attribute, names).select(width=320)]
     _branch_table(shown, schema, is_weighted)
-    sums = (
-        [] if weights is None or step.training.data.in_engine else _weight_sums(shown, step, problem, weights)
-    )
+    sums = [] if weights is None or step.training.data.engine else _weight_sums(shown, step, problem, weights)
     text.working([*sums, *candidate_working(shown, digits)])

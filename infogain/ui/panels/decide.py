@@ -27,13 +27,11 @@ from infogain.ui.widgets.setting import Setting
 from infogain.ui.widgets.view import Choice
 from infogain.wording import quoted
 
-MODEL = Setting(
-    "model", "Model", help="The Tree and Boosting pages set each one up. Compare helps to choose."
-)
-_BY = Setting("list_by", "How far down the list", {"share": "Share", "rows": "Rows", "cutoff": "Cut-off"})
-_PERCENT = Setting("top", "Top share by score")
-_ROWS = Setting("top_rows", "Rows of the whole table")
-_CUTOFF = Setting("cutoff", "Lowest score to act on")
+MODEL = Setting("model")
+_BY = Setting("list_by")
+_PERCENT = Setting("top")
+_ROWS = Setting("top_rows")
+_CUTOFF = Setting("cutoff")
 _COUNTS_OF = Choice(
     "counts_of",
     "Counts of",

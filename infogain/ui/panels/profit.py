@@ -20,7 +20,7 @@ from infogain.ui.widgets.decimals import decimal
 from infogain.ui.widgets.setting import Setting
 from infogain.wording import quoted
 
-_VALUE, _COST = Setting("value", "Value of a catch"), Setting("cost", "Cost of an action")
+_VALUE, _COST = Setting("value"), Setting("cost")
 
 
 def _stakes_controls(stakes: Stakes, listing: Listing) -> None:

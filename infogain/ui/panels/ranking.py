@@ -49,7 +49,7 @@ class _Row(NamedTuple):
 def measure_picker(study: Study) -> None:
     about = _AMOUNTS_HELP if study.data.schema.is_numeric else _CLASSES_HELP
     setting, titles = (
-        Setting("measure", "Order by", clears=("page",)),
+        Setting("measure"),
         drivers.measure_titles(study.data.schema),
     )
     width = 300 if study.data.schema.is_numeric else 210

@@ -13,7 +13,7 @@ from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
 from infogain.wording import label_text
 
-_SEGMENT = Setting("segment", "Segment", clears=("page",))
+_SEGMENT = Setting("segment")
 _MAX_OPTIONS = 1000
 
 

@@ -281,7 +281,7 @@ def sql_panel(
         return
     if warning := size_warning(sql, dialect):
         text.warning(warning)
-    if study is None or (raw and study.data.in_engine):
+    if study is None or (raw and study.data.engine):
         text.caption("There is no such table here to run it on, so it was not checked.")
     else:
         _report_check(model, study, dialect, raw, options)
@@ -296,14 +296,11 @@ def _report_check(model: Model, study: Study, dialect: str, raw: bool, options: 
         texts = predictions.own_texts(study.problem.loaded) if raw else None
         return check_sql(model, study.data.to_memory().source, dialect, texts, **options)
 
-    if raw and study.data.in_engine:
-        text.caption("The table’s own text is not at hand, so this form was not checked.")
-        return
     try:
         check = study.cached("Running the SQL", (model, dialect == "sqlite", raw, *options.values()), run)
     except InputError as problem:
         text.warning(f"The query was not checked. {problem}")
         return
-    check = replace(check, is_sample=study.data.in_engine)
+    check = replace(check, is_sample=bool(study.data.engine))
     (text.say if check.agreeing == check.rows else text.warning)(check.sentence)
     text.caption(f"{check.caveat(dialect)} {sampled(study.data.to_memory(), 'The check is')}".strip())

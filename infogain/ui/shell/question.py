@@ -14,37 +14,18 @@ from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
 from infogain.wording import quoted
 
-_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost")
-_TARGET = Setting(
-    "target", "Target", clears=("cut", "event", "target_as", *_OF_THE_OUTCOME), help="The column to predict."
-)
-_TAKEN_AS = Setting("target_as", "Take it as", clears=("event", *_OF_THE_OUTCOME))
-_BANDS = Setting(
-    "bands", "Equal bands", clears=("cut", "event"), help="Two bands part the rows at the median."
-)
-_CUT = Setting("cut", "Or cut at", clears=("event",), help="A value of your own, written as in the file.")
-_EVENT = Setting("event", "Class of interest", help="Rates, lifts and scores speak of this class.")
+_TARGET = Setting("target")
+_TAKEN_AS = Setting("target_as")
+_BANDS = Setting("bands")
+_CUT = Setting("cut")
+_EVENT = Setting("event")
 
-_PERCENT = Setting("holdout", "Rows held out (%)", help="Kept from every model, to score it fairly.")
-HOLD_BY = Setting(
-    "hold_by",
-    "Which rows",
-    {"random": "At random", "latest": "The latest", "group": "Whole groups"},
-    clears=("hold_column",),
-    help="The latest, if the model is for future rows. Whole groups, if one customer has many rows.",
-)
-HOLD_COLUMN = Setting("hold_column", "Column")
-_WEIGHT = Setting("weight", "Weight or count column")
-_COUNTS = Setting(
-    "counts_rows",
-    "It counts rows",
-    help="On: a row stands for that many alike. Off: it says how much a row matters, as in a survey.",
-)
-DATE_PARTS = Setting(
-    "date_parts",
-    "Dates to use by hour, weekday and month",
-    help="The parts take the date’s place. A part is used only if its cycle repeats in the table.",
-)
+_PERCENT = Setting("holdout")
+HOLD_BY = Setting("hold_by")
+HOLD_COLUMN = Setting("hold_column")
+_WEIGHT = Setting("weight")
+_COUNTS = Setting("counts_rows")
+DATE_PARTS = Setting("date_parts")
 
 
 def is_guess(target: str) -> bool:

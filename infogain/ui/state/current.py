@@ -14,8 +14,8 @@ from infogain.progress import Progress
 from infogain.ui.state import session
 from infogain.ui.widgets.setting import Setting
 
-TYPES, USE = Setting("types", "Types"), Setting("use", "In use")
-_BY_HAND = Setting("changes", "Changes by hand", clears=("step",))
+TYPES, USE = Setting("types"), Setting("use")
+_BY_HAND = Setting("changes")
 
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
 
