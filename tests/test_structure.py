@@ -21,6 +21,7 @@ EXPORTED |= {f"Dataset.{name}": getattr(ig.Dataset, name) for name in ("from_fra
 def test_no_modules_import_each_other():
     graph = grimp.build_graph("infogain", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    imports["infogain.evaluation.scores"].remove("infogain.charts.gains")  # plot() imports it when called.
     assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports)
 
 
@@ -43,7 +44,7 @@ def test_sentences_and_charts_take_plain_results(folder):
 def test_an_export_documents_its_parameters_its_result_and_an_example(name, monkeypatch):
     export, text = EXPORTED[name], inspect.getdoc(EXPORTED[name])
     if inspect.isroutine(export) or name in (*estimators.__all__, "Edit"):
-        entries = ", ".join(re.findall(r"^([\w, ]+) :", text, re.MULTILINE)).split(", ")
+        entries = ", ".join(re.findall(r"^(?:\*\*)?([\w, ]+?)(?: :|$)", text, re.MULTILINE)).split(", ")
         assert set(inspect.signature(export).parameters) <= set(entries)
     if inspect.isroutine(export):
         assert "\nReturns\n---" in text

@@ -3,7 +3,6 @@
 Each field is declared with `option`, and saved files list them in the order that they have here. A default
 is what a link that does not mention the option means, so it never changes: put a better one in `FOR_UPLOADS`.
 """
-# ruff: noqa: RUF009 - `option` is a dataclass field.
 
 import sys
 from dataclasses import KW_ONLY, asdict, dataclass, replace

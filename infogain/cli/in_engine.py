@@ -12,7 +12,6 @@ from infogain.analysis.saved.file import Saved
 from infogain.engines.duck import Files
 from infogain.engines.encoding import EngineTable
 from infogain.engines.scoring import score_column, scored
-from infogain.models.trees.tree import Tree
 from infogain.progress import Progress
 from infogain.wording import label_text, unused_name
 
@@ -25,7 +24,7 @@ def _batches(saved: Saved, table: EngineTable) -> Iterator[tuple[pa.Table, pa.Ta
     rows = f"SELECT {', '.join(own)}, {table.values} FROM {table.relation} AS s"
     asked = [f"o{place}" for place in range(len(names))] + ["prediction"]
     asked += [score_column(model, index) for index in range(len(model.schema.classes))]
-    asked += ["rule_number"] if isinstance(model, Tree) else []
+    asked += ["rule_number"] if model.has_rules else []
     for batch in table.engine.batches(f"SELECT {', '.join(asked)} FROM ({scored(table, rows, model)}) AS s"):
         found = pa.table(batch)
         yield found.select(range(len(names))).rename_columns(names), found.select(asked[len(names) :])
@@ -44,7 +43,7 @@ def _added(saved: Saved, said: pa.Table) -> dict[str, pa.ChunkedArray]:
         columns |= {f"P({name})": said[1 + k].cast(pa.float64()) for k, name in enumerate(schema.class_names)}
     if saved.cutoff is not None:
         columns["decision"] = pc.greater_equal(scores, saved.cutoff).cast(pa.int8())
-    if isinstance(saved.model, Tree):
+    if saved.model.has_rules:
         columns["rule_number"] = said["rule_number"].cast(pa.int64())
     return columns
 

@@ -9,8 +9,8 @@ from infogain.evaluation.comparison import Drift, lead, recommend
 from infogain.evaluation.sums import Z_95
 from infogain.explain import decision, drivers, performance
 from infogain.explain.rounding import amount
-from infogain.explain.verdict import MODEL_NAMES, capital
-from infogain.models.kinds import BASELINE
+from infogain.explain.verdict import capital
+from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.reading.notes import fact_of
 from infogain.wording import quoted
 
@@ -63,7 +63,7 @@ def _better_model(table: pd.DataFrame | None, kind: str) -> str:
         return "In cross-validation, no model clearly beats guessing."
     if lead(table, metric, chosen, kind).is_clear:
         figures = f"{metric} {means[chosen]:.3f} against {means[kind]:.3f}"
-        return f"{capital(MODEL_NAMES[chosen])} does clearly better than this model: {figures}."
+        return f"{capital(MODEL_KINDS[chosen].noun)} does clearly better than this model: {figures}."
     return ""
 
 

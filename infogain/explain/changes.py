@@ -4,9 +4,7 @@ from infogain.analysis.saved.changes import Changes, Comparison
 from infogain.analysis.saved.file import Judged, Saved, judged_by
 from infogain.analysis.saved.privacy import Shareable
 from infogain.explain.rounding import amount, percent
-from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.model import Model
-from infogain.models.trees.tree import Tree
+from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted, listed, number_text, quoted, shortened
 
 _MEASURES = {"auc": "an AUC", "r2": "an R²"}
@@ -25,18 +23,10 @@ def _rows(judged: Judged) -> str:
     return counted(judged.rows, "held-out row" if judged.held_out else "training row")
 
 
-def _described(model: Model) -> str:
-    if isinstance(model, Tree):
-        return f"A saved tree of {counted(model.n_leaves, 'leaf', 'leaves')}"
-    if isinstance(model, Ensemble):
-        return f"A saved AdaBoost model of {counted(len(model.rounds), 'round')}"
-    return "A saved gradient-boosted model"
-
-
 def about(saved: Saved) -> str:
     """The headline for a saved model that has no table to score."""
     target, columns = quoted(saved.model.schema.target), counted(len(saved.needed), "column")
-    said = f"{_described(saved.model)} that predicts {target} from {columns}."
+    said = f"A saved {MODEL_KINDS[saved.model.kind].description(saved.model)} that predicts {target} from {columns}."
     if judged := saved.judged:
         return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)} on {_rows(judged)}."
     return said

@@ -13,7 +13,6 @@ from infogain.evaluation.segments import FAILS, Segments
 from infogain.evaluation.sums import Z_95
 from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount, exact, level, percent
-from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
 
 CHECKS = (
@@ -132,7 +131,7 @@ def call_list(listing: Listing) -> str:
         f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
         f"those that score {exact(listing.cutoff)} or more."
     )
-    if isinstance(listing.model, Tree) and listing.model.settings.cautious:
+    if listing.model.known_settings().get("cautious"):
         said += " A score is its leaf’s own figure, drawn towards the parent’s when the leaf is small."
     if _differs_from_table(listing):
         share = listing.n_listed / listing.n_rows

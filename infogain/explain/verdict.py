@@ -5,17 +5,10 @@ import numpy as np
 from infogain.analysis.results import ComparisonResult
 from infogain.evaluation.comparison import lead, recommend
 from infogain.explain.rounding import percent
-from infogain.models.kinds import BASELINE
+from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.wording import quoted
 
 _FEW_FOUND = 0.05
-MODEL_NAMES = {
-    BASELINE: "guessing",
-    "stump": "one split",
-    "tree": "the tree",
-    "gradient": "gradient boosting",
-    "boosting": "AdaBoost",
-}
 
 
 def capital(words: str) -> str:
@@ -34,15 +27,15 @@ def verdict(result: ComparisonResult) -> str:
 
     if chosen == BASELINE:
         rival = str(means.drop(BASELINE).idxmax())
-        return f"No model clearly beats guessing: {MODEL_NAMES[rival]} has {against(rival, chosen)}."
-    name, missed = capital(MODEL_NAMES[chosen]), _finds_few(chosen, result)
+        return f"No model clearly beats guessing: {MODEL_KINDS[rival].noun} has {against(rival, chosen)}."
+    name, missed = capital(MODEL_KINDS[chosen].noun), _finds_few(chosen, result)
     if chosen != best:
-        lead_of_best = f"{MODEL_NAMES[best]} is not clearly better, with {against(best, chosen)}"
+        lead_of_best = f"{MODEL_KINDS[best].noun} is not clearly better, with {against(best, chosen)}"
         return f"{name} is enough: {lead_of_best}.{missed}"
     simpler = str(means.iloc[: list(means.index).index(chosen)].idxmax())
     beats = "clearly beats" if lead(table, metric, chosen, simpler).is_clear else "leads"
     claim = "ranks the rows best" if missed else "is worth it"
-    return f"{name} {claim}: it {beats} {MODEL_NAMES[simpler]}, with {against(chosen, simpler)}.{missed}"
+    return f"{name} {claim}: it {beats} {MODEL_KINDS[simpler].noun}, with {against(chosen, simpler)}.{missed}"
 
 
 def how_compared(result: ComparisonResult) -> str:

@@ -48,8 +48,7 @@ def call_list(study: Study) -> pd.DataFrame:
     ranks = 1 + np.append(0, rows.cumsum())[np.searchsorted(-scores, -scores)]
     added: dict[str, object] = {"rank": ranks, "score": scores}
     if study.decision.kind == "tree" and positions is not None:
-        tree = study.trees.current()
-        added["segment"] = tree.rule_numbers()[Output(tree).of_frame(frame)]
+        added["segment"] = model.rule_of(model.cells_of(frame))
     return with_columns(frame, added | _parts(study, positions))
 
 

@@ -11,9 +11,7 @@ import pandas as pd
 from infogain.analysis.record import Reading
 from infogain.data.fields import UNSEEN
 from infogain.errors import InputError, require_cutoff
-from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Cells, Model
-from infogain.models.trees.tree import Tree
 from infogain.reading import Table, read_table
 from infogain.wording import counted, listed, quoted, unused_name
 
@@ -115,8 +113,8 @@ def score_table(
         columns["rank"] = ranks(scores, None if ranked is True else ranked)
     if cutoff is not None:
         columns["decision"] = (scores >= cutoff).astype(np.int8)
-    if isinstance(model, Tree):
-        columns["rule_number"] = model.rule_numbers()[model.apply(cells)]
+    if model.has_rules:
+        columns["rule_number"] = model.rule_of(cells)
     if reasons:
         columns["reasons"] = pd.array(model.reasons(cells, index), dtype="str")
     named: dict[str, Any] = {}
@@ -126,7 +124,7 @@ def score_table(
 
 
 def _surprises(model: Model, frame: pd.DataFrame, cells: Cells) -> Surprises:
-    found = Surprises(len(frame), _stopped(model, cells))
+    found = Surprises(len(frame), int(model.stops_early(cells).sum()))
     for index in model.used:
         name = model.schema.fields[index].source
         found.blank[name] = int(frame[name].isna().sum())
@@ -134,18 +132,6 @@ def _surprises(model: Model, frame: pd.DataFrame, cells: Cells) -> Surprises:
             found.unseen[name] = int(unseen.sum())
             found.examples[name] = [quoted(label) for label in frame[name][unseen].unique()[:_LABELS_KEPT]]
     return found
-
-
-def _stopped(model: Model, cells: Cells) -> int:
-    """How many rows end at an inner node of any tree, because it has no branch for their value."""
-    trees = [model] if isinstance(model, Tree) else []
-    if isinstance(model, Ensemble):
-        trees = [round_.learner for round_ in model.rounds]
-    stopped = np.zeros(cells.n_rows, dtype=bool)
-    for tree in trees:
-        is_inner = np.isin(np.arange(len(tree.nodes)), list(tree.step_at))
-        stopped |= is_inner[tree.apply(cells)]
-    return int(stopped.sum())
 
 
 def read_like(

@@ -14,6 +14,7 @@ from infogain.models.saved.tables import Places
 from infogain.models.trees.growth import grow_tree, grow_with
 from infogain.models.trees.settings import TreeSettings
 from infogain.progress import Progress
+from infogain.wording import counted
 
 BASELINE = "baseline"
 
@@ -32,8 +33,10 @@ class ModelKind:
 
     Attributes
     ----------
-    title
-        Its name on a page.
+    title, noun
+        Its name as a heading, and inside a sentence.
+    description
+        Gives the words for one fitted model, such as "tree of 5 leaves".
     settings_field
         The field of the `Analysis` record that holds its settings.
     function
@@ -51,6 +54,8 @@ class ModelKind:
     """
 
     title: str
+    noun: str
+    description: Callable[[Any], str]
     settings_field: str
     function: Callable[..., Model]
     algorithm: Callable[[Dataset, Any, Progress | None], Model]
@@ -70,6 +75,8 @@ class ModelKind:
 
 _TREE = ModelKind(
     title="Tree",
+    noun="the tree",
+    description=lambda tree: f"tree of {counted(tree.n_leaves, 'leaf', 'leaves')}",
     settings_field="tree",
     function=grow_tree,
     algorithm=grow_with,
@@ -79,11 +86,15 @@ _TREE = ModelKind(
 
 # The simplest first. Links and saved files hold these keys, and a fitted model's `kind` is one of them.
 MODEL_KINDS: dict[str, ModelKind] = {
-    BASELINE: replace(_TREE, title="No model", restrict=lambda _: TreeSettings(max_depth=0)),
-    "stump": replace(_TREE, title="One split", restrict=lambda settings: replace(settings, max_depth=1)),
+    BASELINE: replace(_TREE, title="No model", noun="guessing", restrict=lambda _: TreeSettings(max_depth=0)),
+    "stump": replace(
+        _TREE, title="One split", noun="one split", restrict=lambda settings: replace(settings, max_depth=1)
+    ),
     "tree": _TREE,
     "gradient": ModelKind(
         title="Gradient boosting",
+        noun="gradient boosting",
+        description=lambda _: "gradient-boosted model",
         settings_field="gradient",
         function=gradient_boost,
         algorithm=gradient_boost_with,
@@ -92,6 +103,8 @@ MODEL_KINDS: dict[str, ModelKind] = {
     ),
     "boosting": ModelKind(
         title="AdaBoost",
+        noun="AdaBoost",
+        description=lambda model: f"AdaBoost model of {counted(len(model.rounds), 'round')}",
         settings_field="boosting",
         function=boost,
         algorithm=boost_with,

@@ -113,6 +113,14 @@ class Model(ABC):
         """The settings of its fit that can be told from the model alone, by name."""
         return {}
 
+    def rule_of(self, cells: Cells) -> np.ndarray:
+        """The number of the rule that each row meets. Without rules, it is 0."""
+        return np.zeros(cells.n_rows, dtype=int)
+
+    def stops_early(self, cells: Cells) -> np.ndarray:
+        """For each row, whether it ends at a question that has no branch for its value."""
+        return np.zeros(cells.n_rows, dtype=bool)
+
     def class_indices(self, cells: Cells) -> np.ndarray:
         """The index of the class predicted for each row."""
         return majority(self.estimates(cells))

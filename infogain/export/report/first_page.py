@@ -10,9 +10,9 @@ from infogain.charts.gains import gains_curve
 from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
 from infogain.explain import cautions, decision, drivers, findings
-from infogain.explain.verdict import MODEL_NAMES
 from infogain.export import lists
 from infogain.export.report.markup import bullets, chart, table, tag
+from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted, shortened
 
 _DRIVERS = _SEGMENTS = 3
@@ -37,7 +37,7 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
     if unjudged := decision.cannot_judge(listing):
         return [tag("p", unjudged, "lead")]
     score = "predicted amount" if listing.judged.is_numeric else "probability"
-    said = [f"A row’s score is its {score}, by {MODEL_NAMES[checks.kind]}.", decision.basis(listing)]
+    said = [f"A row’s score is its {score}, by {MODEL_KINDS[checks.kind].noun}.", decision.basis(listing)]
     return [
         tag("p", decision.answer(listing), "lead"),
         *(tag("p", caution, "grave") for caution in cautions.grave(checks)),

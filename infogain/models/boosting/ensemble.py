@@ -160,6 +160,12 @@ class Ensemble(Model):
         # Summed in order of size, so that rows with the same votes for other classes tie exactly.
         return odds / np.maximum(np.sort(odds, axis=1).sum(axis=1, keepdims=True), _LEAST_SHARE)
 
+    def stops_early(self, cells: Cells) -> np.ndarray:
+        stopped = super().stops_early(cells)
+        for round_ in self.rounds:
+            stopped |= round_.learner.stops_early(cells)
+        return stopped
+
     def credit(self) -> np.ndarray:
         credit = np.zeros(len(self.schema.fields))
         for round_ in self.rounds:

@@ -1,5 +1,4 @@
 """The options of AdaBoost."""
-# ruff: noqa: RUF009 - `option` is a dataclass field.
 
 from dataclasses import dataclass
 

@@ -1,5 +1,4 @@
 """The options of a tree."""
-# ruff: noqa: RUF009 - `option` is a dataclass field.
 
 from dataclasses import dataclass
 from typing import Any, Literal

@@ -52,6 +52,7 @@ class Tree(Model):
     """
 
     kind = "tree"
+    has_rules = True
 
     def __init__(
         self,
@@ -244,6 +245,12 @@ class Tree(Model):
         checkpoint_for(self.node_estimates.shape[1], cells.n_rows)
         return self.node_estimates[self.apply(cells)]
 
+    def rule_of(self, cells: Cells) -> np.ndarray:
+        return self.rule_numbers()[self.apply(cells)]
+
+    def stops_early(self, cells: Cells) -> np.ndarray:
+        return np.isin(np.arange(len(self.nodes)), list(self.step_at))[self.apply(cells)]
+
     def class_indices(self, cells: Cells) -> np.ndarray:
         return self.node_classes.take(self.apply(cells))
 
@@ -330,7 +337,7 @@ class Tree(Model):
 
     def reasons(self, cells: Cells, event: int) -> np.ndarray:
         texts = np.array(["", *(rule.text(_LEVELS_IN_A_REASON) for rule in self.all_rules())], dtype=object)
-        return texts[self.rule_numbers()[self.apply(cells)]]
+        return texts[self.rule_of(cells)]
 
     def pushes(self, values: np.ndarray) -> dict[int, np.ndarray]:
         """For each attribute, how far its splits move each node's value from the training mean."""

@@ -27,7 +27,7 @@ def compare_panel(listing: Listing, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text.heading(verdict.verdict(result))
         if chosen not in (BASELINE, study.decision.kind):
-            fields.button(f"use {chosen}", f"Use {verdict.MODEL_NAMES[chosen]}", lambda: MODEL.set(chosen))
+            fields.button(f"use {chosen}", f"Use {MODEL_KINDS[chosen].noun}", lambda: MODEL.set(chosen))
     layout.table(comparison_table(comparison), _FORMATS)
     text.caption(verdict.how_compared(result))
     left, right = st.columns(2, gap="large")
@@ -43,8 +43,8 @@ def compare_panel(listing: Listing, study: Study) -> None:
         models = {MODEL_KINDS[kind].title: study.models.out_of_fold(kind) for kind in study.models.kinds}
         chart(calibration(models, listing), "calibration", "What each model said, and what happened")
     text.heading(
-        f"The lead of {verdict.MODEL_NAMES[best]} in {judged_by}, fold by fold",
+        f"The lead of {MODEL_KINDS[best].noun} in {judged_by}, fold by fold",
         "A lead is clear where its mean passes the margin on the right, which luck would pass 1 time in 20.",
     )
     gaps = ((kind, lead(comparison, judged_by, best, kind)) for kind in result.folds if kind != best)
-    text.working(gap_line(f"Over {verdict.MODEL_NAMES[k]}", gap) for k, gap in gaps if len(gap.by_fold) > 1)
+    text.working(gap_line(f"Over {MODEL_KINDS[k].noun}", gap) for k, gap in gaps if len(gap.by_fold) > 1)

@@ -4,6 +4,7 @@ In each panel `event` is the index of the estimate that ranks the rows, and a ro
 `cutoff` is acted on. The `study` is None for a model that was loaded without its table.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -27,7 +28,6 @@ from infogain.export.scoring import Scored, read_like, score_table
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
 from infogain.export.sql_check import SqlCheck, check_sql
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells, Model
 from infogain.models.sql import DIALECTS, size_warning
 from infogain.models.trees.tree import Tree
@@ -93,19 +93,15 @@ def row_panel(
         text.heading(heading)
         text.say(standing)
         text.say(prediction.why(model, cells, index))
-    if isinstance(model, Tree):
-        _path(model, cells, study.interest if study else index)
-    elif isinstance(model, Ensemble):
-        _votes(model, cells)
-    elif isinstance(model, AdditiveModel):
-        row_waterfall(model, cells, index)
+    if draw_working := _ROW_WORKING.get(model.kind):
+        draw_working(model, cells, index, study.interest if study else index)
 
 
 def _scores(model: Model, study: Study, event: int) -> np.ndarray:
     return model.estimates(Cells.of(study.data.to_memory()))[:, event].copy()
 
 
-def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
+def _path(tree: Tree, cells: Cells, event: int, interest: int | None) -> None:
     node = tree.nodes[tree.apply(cells)[0]]
     rows = counted(node.n_rows, "training row")
     said = f"The row stops at a node of {rows}. {growth.verdict(node, tree, interest)}"
@@ -118,7 +114,7 @@ def _path(tree: Tree, cells: Cells, interest: int | None) -> None:
     chart(figure, "path_drawing", "The tree, with the row's path lit")
 
 
-def _votes(model: Ensemble, cells: Cells) -> None:
+def _votes(model: Ensemble, cells: Cells, event: int, interest: int | None) -> None:
     voted = np.array([round_.learner.class_indices(cells)[0] for round_ in model.rounds], dtype=int)
     alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.schema.class_names
     ranked = np.argsort(-np.bincount(voted, alphas, len(names)), kind="stable")[:4].tolist()
@@ -128,6 +124,14 @@ def _votes(model: Ensemble, cells: Cells) -> None:
     if model.rounds:
         figure = vote_steps(model, voted, int(model.class_indices(cells)[0]))
         chart(figure, "vote", "Each learner's signed alpha, adding up to the prediction")
+
+
+# By kind of model, what shows how one row got its prediction.
+_ROW_WORKING: dict[str, Callable[[Any, Cells, int, int | None], None]] = {
+    "tree": _path,
+    "boosting": _votes,
+    "gradient": lambda model, cells, event, _: row_waterfall(model, cells, event),
+}
 
 
 def _take_file(key: str) -> None:
@@ -212,7 +216,7 @@ def scored_panel(
 
 def _in_the_call_list(model: Model, event: int) -> str:
     score = "prediction" if model.schema.is_numeric else f"P({model.schema.class_names[event]})"
-    rule = ", and “rule_number” is its “segment”" if isinstance(model, Tree) else ""
+    rule = ", and “rule_number” is its “segment”" if model.has_rules else ""
     return f"{quoted(score)} is the call list’s “score”{rule}."
 
 

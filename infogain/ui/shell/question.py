@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from infogain.analysis.links import SPELLINGS
+from infogain.analysis.links import LINKED
 from infogain.analysis.problem import Loaded, takes_as_number
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.study import Study
@@ -43,7 +43,7 @@ def _ask_another(setting: Setting, value: str) -> None:
     left[_question()] = left[_question()[:2]] = session.analysis()
     setting.set(value)
     if earlier := left.get(_question()[:2] if setting is _TARGET else _question()):
-        for path in (SPELLINGS[key][0] for key in (*setting.clears, "bands")):
+        for path in (LINKED[key].path for key in (*setting.clears, "bands")):
             session.propose(session.analysis().changed(path, earlier.at(path)))
 
 

@@ -1,6 +1,5 @@
 """The control for one option of the analysis. Using it proposes a new Analysis record."""
 
-from collections.abc import Collection, Mapping
 from typing import Any
 
 from infogain.analysis.links import LINKED, SPELLINGS
@@ -16,23 +15,12 @@ _PLACES_IN_A_TALK = ("step", "round", "gradient_round", "beat", "guess")
 
 
 class Setting:
-    """The option whose link name is `key`. Any other argument overrules what its declaration says."""
+    """The option whose link name is `key`."""
 
-    def __init__(
-        self,
-        key: str,
-        label: str = "",
-        titles: Mapping[Any, str] | Collection[str] = (),
-        *,
-        help: str | None = None,
-        clears: tuple[str, ...] = (),
-    ) -> None:
+    def __init__(self, key: str) -> None:
         self.key, self.option = key, LINKED[key]
-        self.label, self.titles = (
-            label or self.option.label,
-            titles or self.option.choices or self.option.literals,
-        )
-        self.help, self.clears = help or self.option.help, clears or self.option.clears
+        self.label, self.help, self.clears = self.option.label, self.option.help, self.option.clears
+        self.titles = self.option.choices or self.option.literals
 
     def get(self) -> Any:
         return session.analysis().at(self.option.path)
