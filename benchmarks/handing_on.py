@@ -13,7 +13,7 @@ from benchmarks.measure import header, measure, row
 from infogain.analysis.record import Reading
 from infogain.export.predictions import predictions_csv, predictions_xlsx
 from infogain.export.scoring import read_like, score_table
-from infogain.export.sql_check import answers
+from infogain.export.sql_check import run_query
 
 _ROWS = 10_000
 
@@ -28,13 +28,13 @@ def many_classes(classes: int) -> tuple[pd.DataFrame, ig.Dataset]:
 def _prepare(classes: int, engine: str, scores: bool) -> tuple[str, pd.DataFrame, str, np.ndarray]:
     frame, data = many_classes(classes)
     model = ig.boost(data, 100, 2, branches="binary")
-    answers("SELECT 1", frame[:1], engine)
+    run_query("SELECT 1", frame[:1], engine)
     return model.to_sql("loaded", engine, scores=scores), frame, engine, model.predict(frame)
 
 
 def _query(given: tuple[str, pd.DataFrame, str, np.ndarray]) -> tuple[int, int]:
     sql, frame, engine, expected = given
-    return len(sql), int((answers(sql, frame, engine)["prediction"] == expected).sum())
+    return len(sql), int((run_query(sql, frame, engine)["prediction"] == expected).sum())
 
 
 def sql() -> None:

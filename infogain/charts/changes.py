@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from infogain.analysis.saved.changes import Comparison
+from infogain.analysis.saved.changes import ColumnShift
 from infogain.charts import style
 from infogain.charts.style import ACCENT, MUTED, axis, figure, text
 from infogain.explain.rounding import percent
@@ -13,7 +13,7 @@ from infogain.wording import counted
 _MOST_GROUPS = 11
 
 
-def then_and_now(comparison: Comparison) -> go.Figure:
+def then_and_now(comparison: ColumnShift) -> go.Figure:
     """Bars of a column's shares in training and now. Of many labels, those that moved least share a bar."""
     table = np.array([shares(comparison.before), shares(comparison.now)])
     held = np.flatnonzero(table.any(axis=0))

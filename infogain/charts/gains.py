@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from infogain.analysis.listing import Listing
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ACCENT_WASH, ALERT, MUTED, Trace, axis, figure, line, text
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import FAILS, Segments
@@ -24,7 +24,7 @@ _ROWS_IN_A_BAND = 30
 _DASHES = ("solid", "dash", "dashdot", "longdash")
 
 
-def _shares(ranked: Ranked, *also: float) -> np.ndarray:
+def _shares(ranked: RankedRows, *also: float) -> np.ndarray:
     stops = ranked.depths if len(ranked.scores) <= _MAX_STOPS else np.empty(0)
     return np.unique(np.concatenate([np.linspace(0, 1, 101), stops, also]))
 
@@ -46,7 +46,7 @@ def _point(x: float, y: float, name: str, colour: str = ALERT, symbol: str = "di
     return {"type": "scatter", "mode": "markers", "x": [x], "y": [y], "name": name, **looks}
 
 
-def _curve(ranked: Ranked, shares: np.ndarray, values: np.ndarray, words: list[str]) -> Trace:
+def _curve(ranked: RankedRows, shares: np.ndarray, values: np.ndarray, words: list[str]) -> Trace:
     """A line along the list, with a dot at each place where it can stop if there are few."""
     hover = style.hover(
         f"Top {percent(share)}: {text(said)}" for share, said in zip(shares, words, strict=True)
@@ -116,7 +116,7 @@ def _whiskers(sums: Sums, colour: str) -> Trace:
     return {**ends, "color": colour, "thickness": 1.5, "width": 4}
 
 
-def calibration(by_model: Mapping[str, Ranked], listing: Listing) -> go.Figure:
+def calibration(by_model: Mapping[str, RankedRows], listing: Listing) -> go.Figure:
     """For each model, the mean score of each band of rows against what happened to them."""
     scores, schema, traces, ends = listing.judged, listing.model.schema, [], []
     for place, (name, ranked) in enumerate(by_model.items()):

@@ -12,7 +12,7 @@ from infogain.models.gradient.model import AdditiveModel
 from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import Model
 from infogain.models.trees.tree import Tree
-from infogain.ranking.tallies import ENOUGH_ROWS
+from infogain.ranking.target import ENOUGH_ROWS
 
 
 def interest_in(tree: Tree, event: int | None) -> int | None:

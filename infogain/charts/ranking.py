@@ -80,7 +80,7 @@ def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figur
 
 def pair_map(pairs: Pairs) -> go.Figure:
     """A heat map of what each pair adds. A cell has its figure where luck is unlikely to explain it."""
-    names, size, is_numeric = pairs.attributes, len(pairs.attributes), pairs.sample.is_numeric
+    names, size, is_numeric = pairs.attributes, len(pairs.attributes), pairs.summary.is_numeric
     alone, together, extra = (gains / pairs.unit for gains in (pairs.alone, pairs.together, pairs.extra))
     digits = ".1%" if is_numeric else ".3f"
     lower = np.where(np.tri(size, k=-1, dtype=bool), extra, np.nan)[1:, :-1]

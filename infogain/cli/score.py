@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from infogain.analysis.record import Reading
-from infogain.analysis.saved.changes import Comparison, compare, shifted
+from infogain.analysis.saved.changes import ColumnShift, compare, shifted
 from infogain.analysis.saved.file import Saved
 from infogain.analysis.saved.refit import layouts, overlaid
 from infogain.cli import outputs
@@ -20,7 +20,7 @@ from infogain.cli.terminal import progress_bar, say
 from infogain.engines.connecting import connect
 from infogain.errors import InputError
 from infogain.explain.changes import shift
-from infogain.export.scoring import Scored, Surprises, score_table
+from infogain.export.scoring import Scored, UnseenValues, score_table
 from infogain.files import replacing
 from infogain.reading import Table, read_chunks
 from infogain.wording import counted
@@ -38,12 +38,12 @@ class _RunningSummary:
     """The counts and notes for the whole file, added up over its parts."""
 
     def __init__(self, saved: Saved) -> None:
-        self.saved, self.surprises, self.acted_on = saved, Surprises(), 0
-        self.compared: dict[str, Comparison] = {}
+        self.saved, self.unseen_values, self.acted_on = saved, UnseenValues(), 0
+        self.compared: dict[str, ColumnShift] = {}
         self.notes: tuple[str, ...] = ()
 
     def add(self, part: Scored) -> Scored:
-        self.surprises, self.notes = self.surprises + part.surprises, part.table.notes
+        self.unseen_values, self.notes = self.unseen_values + part.unseen_values, part.table.notes
         if self.saved.cutoff is not None:
             self.acted_on += int((part.scores >= self.saved.cutoff).sum())
         for new in compare(self.saved, part.table.frame[self.saved.needed]):
@@ -53,7 +53,7 @@ class _RunningSummary:
 
     def sentences(self) -> list[str]:
         shifts = [shift(comparison) for comparison in shifted(list(self.compared.values()))]
-        return [*self.surprises.sentences(), *shifts, *self.notes]
+        return [*self.unseen_values.sentences(), *shifts, *self.notes]
 
 
 def _tables(saved: Saved, given: Namespace) -> Iterator[Table]:
@@ -97,7 +97,7 @@ def _in_chunks(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
     parts = _scored(saved, given, "Scoring", given.reasons, given.rank and _all_scores(saved, given))
     with closing(parts):
         outputs.write(map(tally.add, parts), file, given.output, given.file)
-    return _ScoreSummary(tally.surprises.rows, tally.acted_on, tally.sentences())
+    return _ScoreSummary(tally.unseen_values.rows, tally.acted_on, tally.sentences())
 
 
 def _goes_to_duckdb(given: Namespace) -> bool:

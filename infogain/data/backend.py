@@ -107,7 +107,7 @@ class Pushdown(Protocol):
         """The `Training` from which a tree with these `TreeSettings` grows. `data` is this one's Dataset."""
 
     def score_sums(self, model: Any, index: int) -> tuple[Any, Any]:
-        """A `Model`'s `Ranked` rows for the estimate at `index`, and its `ClassSums` or `AmountSums`."""
+        """A `Model`'s `RankedRows` rows for the estimate at `index`, and its `ClassSums` or `AmountSums`."""
 
 
 class ReadTable(Protocol):

@@ -14,7 +14,7 @@ from infogain.wording import MISSING, counted, label_text, listed
 NEW_VALUE = "(a new value)"
 
 
-class Dialect(Protocol):
+class ConditionDialect(Protocol):
     """The pieces of SQL from which `Condition.sql`, the one writer of conditions, builds its test."""
 
     def column(self, field: Field) -> str: ...
@@ -138,7 +138,7 @@ class Condition:
         is_comparison = self.kind != "category" and label[0] in ">≥≤"
         return f"{self.attribute} {label}" if is_comparison else f"{self.attribute} is {label}"
 
-    def sql(self, dialect: Dialect) -> str:
+    def sql(self, dialect: ConditionDialect) -> str:
         column = dialect.column(self.field)
         if self.only_blank:
             return f"{column} IS NULL" if self.blank else "1 = 0"

@@ -173,10 +173,6 @@ class Dataset:
         return self.backend.engine
 
     @property
-    def in_engine(self) -> bool:
-        return bool(self.engine)
-
-    @property
     def schema(self) -> Schema:
         return self.backend.schema
 

@@ -19,7 +19,7 @@ from infogain.engines.attributes import plan_attributes
 from infogain.engines.counting import Decoder, SqlKey, as_floats, crossed
 from infogain.engines.rows import EVERY_ROW, SqlRows, sampled_column
 from infogain.engines.trees import EngineTraining
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.scores import AmountSums, ClassSums
 from infogain.models.model import Model
 from infogain.models.trees.settings import TreeSettings
@@ -133,5 +133,5 @@ class SqlBackend(SqlRows):
     def training(self, data: Dataset, settings: TreeSettings) -> EngineTraining:
         return EngineTraining(data, self, settings)
 
-    def score_sums(self, model: Model, index: int) -> tuple[Ranked, ClassSums | AmountSums]:
+    def score_sums(self, model: Model, index: int) -> tuple[RankedRows, ClassSums | AmountSums]:
         return scoring.score_sums(self, model, index)

@@ -13,7 +13,7 @@ from infogain.engines.rows import EVERY_ROW, SqlRows
 from infogain.engines.table import SAMPLE_ROWS, SqlTable
 from infogain.engines.terms import EngineDialect
 from infogain.errors import InputError
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.outcomes import unknown_classes
 from infogain.evaluation.scores import LEAST_PROBABILITY, AmountSums, ClassSums
 from infogain.evaluation.sums import Sums
@@ -84,7 +84,7 @@ def _summed(groups: KeyResult) -> GroupSums:
     return groups.summed(as_floats(groups.values))
 
 
-def score_sums(data: SqlRows, model: Model, index: int) -> tuple[Ranked, ClassSums | AmountSums]:
+def score_sums(data: SqlRows, model: Model, index: int) -> tuple[RankedRows, ClassSums | AmountSums]:
     """The rows by score, and the sums from which the model's other scores come."""
     if data.schema.is_numeric != model.schema.is_numeric:
         raise InputError(
@@ -93,7 +93,7 @@ def score_sums(data: SqlRows, model: Model, index: int) -> tuple[Ranked, ClassSu
     return _amount_sums(data, model) if model.schema.is_numeric else _class_sums(data, model, index)
 
 
-def _class_sums(data: SqlRows, model: Model, index: int) -> tuple[Ranked, ClassSums]:
+def _class_sums(data: SqlRows, model: Model, index: int) -> tuple[RankedRows, ClassSums]:
     schema, rows, known = model.schema, scored_rows(data, model), len(model.schema.classes)
     classes, codes = schema.classes, np.array(schema.outcome.codes_of(data.schema.classes))
     is_present = data.counts > 0
@@ -113,20 +113,20 @@ def _class_sums(data: SqlRows, model: Model, index: int) -> tuple[Ranked, ClassS
     confusion = np.zeros((len(classes), len(classes)), dtype=predicted.totals.dtype)
     np.add.at(confusion, np.ix_(places, predicted.cells.astype(int)), predicted.totals.T)
     ranked = {
-        k: Ranked.of_groups(summed.cells, Sums.of_groups(summed, codes == k))
+        k: RankedRows.of_groups(summed.cells, Sums.of_groups(summed, codes == k))
         for k, summed in zip(judged, map(_summed, by_score), strict=True)
     }
     aucs = np.array([ranked.get(k, ranked[index]).auc for k in range(known)])
     if known == 2 and is_new.any():  # Unless there is a third kind of row.
         other = _summed(by_score[0])
-        aucs[1 - index] = Ranked.of_groups(-other.cells, Sums.of_groups(other, codes == 1 - index)).auc
+        aucs[1 - index] = RankedRows.of_groups(-other.cells, Sums.of_groups(other, codes == 1 - index)).auc
     baseline = np.where(codes == UNSEEN, 0, shares(model.totals)[codes])
     baseline_loss = 0.0 - float(data.totals @ np.log(np.maximum(baseline, LEAST_PROBABILITY)))
     losses = float(said.extras.sum()), baseline_loss
     return ranked[index], ClassSums(classes, confusion, aucs, *losses, int(model.totals.argmax()))
 
 
-def _amount_sums(data: SqlRows, model: Model) -> tuple[Ranked, AmountSums]:
+def _amount_sums(data: SqlRows, model: Model) -> tuple[RankedRows, AmountSums]:
     rows, guess = scored_rows(data, model), float(model.schema.objective().estimates(model.totals)[0])
     weight, mean = rows.weight or rows.count or "1", float(data.objective.estimates(data.totals)[0])
     errors, baseline, apart = (f"(y - {at})" for at in ("prediction", *map(rows.engine.real, (guess, mean))))
@@ -141,7 +141,7 @@ def _amount_sums(data: SqlRows, model: Model) -> tuple[Ranked, AmountSums]:
     (groups,) = grouped(rows, [score_key(rows.table, model, 0, data.n_rows <= SAMPLE_ROWS)], extras=extras)
     summed, (*sums, spread, negative) = _summed(groups), groups.extras.sum(axis=0).tolist()
     data.require_rows(summed, data.counts)
-    ranked = Ranked.of_groups(summed.cells, Sums.of_groups(summed, np.empty(0)))
+    ranked = RankedRows.of_groups(summed.cells, Sums.of_groups(summed, np.empty(0)))
     return ranked, AmountSums._make(
         [*sums, 0.0 if data.has_one_amount(EVERY_ROW, data.counts) else spread, guess, round(negative)]
     )

@@ -74,7 +74,7 @@ class EngineTraining(Training):
         """Always ALL: in an engine, a node's own conditions select its rows."""
         return ALL
 
-    def dealt(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
+    def rows_by_branch(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
         return lambda branch: ALL
 
     def has_one_amount(self, node: Node, rows: Rows) -> bool:

@@ -23,7 +23,7 @@ _LEAST_DIFFERENCE = 0.005
 _LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05
 
 
-def to_try_on(data: Dataset) -> Dataset:
+def trial_sample(data: Dataset) -> Dataset:
     """The rows for trials that fit many models: all, or of a very long table a stratified sample."""
     in_memory = data.to_memory(keep_rare=True)
     if in_memory is not data or len(data) <= 1.25 * MOST_TRIED:
@@ -89,7 +89,7 @@ def lead(table: pd.DataFrame, metric: str, model: str, rival: str) -> Gap:
     return Gap(gaps, max(float(stdtrit(len(gaps) - 1, 0.95) * error), _LEAST_DIFFERENCE))
 
 
-class Verdict(NamedTuple):
+class Recommendation(NamedTuple):
     """A recommendation: `chosen` is the simplest model that `best` does not clearly beat on `metric`."""
 
     metric: str
@@ -98,7 +98,7 @@ class Verdict(NamedTuple):
     chosen: str
 
 
-def recommend(table: pd.DataFrame) -> Verdict:
+def recommend(table: pd.DataFrame) -> Recommendation:
     """Choose a model from a `fold_table`: by R² or AUC, or by accuracy where the folds have no AUC."""
     metric = "R²" if "R²" in table else "AUC"
     if metric == "AUC" and table.groupby("model")[metric].count().min() < 2:
@@ -112,7 +112,7 @@ def recommend(table: pd.DataFrame) -> Verdict:
     # A steady model may clearly beat the baseline where the best one, being erratic, does not.
     has_signal = any(beats(model, simplest) for model in means.index)
     candidates = means.index[1:] if has_signal else means.index
-    return Verdict(metric, means, best, next((m for m in candidates if not beats(best, m)), best))
+    return Recommendation(metric, means, best, next((m for m in candidates if not beats(best, m)), best))
 
 
 class Drift(NamedTuple):

@@ -25,7 +25,7 @@ def _between(shares: np.ndarray, depths: np.ndarray, running: Sums) -> Sums:
 
 
 @dataclass(frozen=True, eq=False)
-class Ranked:
+class RankedRows:
     """Scored rows, summed by distinct score. `scores` fall strictly, and `sums` has a group for each."""
 
     scores: np.ndarray
@@ -44,7 +44,7 @@ class Ranked:
         return cls(distinct, sums.regrouped(places, len(distinct)))
 
     @classmethod
-    def pooled(cls, parts: Sequence["Ranked"]) -> Self:
+    def pooled(cls, parts: Sequence["RankedRows"]) -> Self:
         """Merge the rankings of several parts of one Dataset."""
         sums = replace(parts[0].sums, table=np.hstack([part.sums.table for part in parts]))
         return cls.of_groups(np.concatenate([part.scores for part in parts]), sums)

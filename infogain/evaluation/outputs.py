@@ -9,7 +9,7 @@ import pandas as pd
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 from infogain.data.sums import GroupSums
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.models.model import Cells, Model
 from infogain.models.trees.tree import Tree
 
@@ -40,10 +40,10 @@ def sums_by_node(data: Dataset, tree: Tree) -> GroupSums:
     return sums.joined(sums.cells[:, 0].astype(int), len(tree.nodes))
 
 
-def rows_by_score(data: Dataset, model: Model, index: int) -> Ranked:
+def rows_by_score(data: Dataset, model: Model, index: int) -> RankedRows:
     """All the table's rows counted by score, those without a target too. It holds no outcomes."""
     scores, rows = data.backend.table_rows_by(Output(model, index))
-    return Ranked.of(scores, np.zeros(len(rows), dtype=float if data.schema.is_numeric else bool), rows)
+    return RankedRows.of(scores, np.zeros(len(rows), dtype=float if data.schema.is_numeric else bool), rows)
 
 
 def rows_by_rule(data: Dataset, tree: Tree) -> np.ndarray:

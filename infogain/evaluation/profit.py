@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.errors import InputError
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.sums import Z_95, Sums
 from infogain.wording import number_text
 
@@ -50,7 +50,7 @@ class Stakes:
         on_list = listed.scatter(self.value, self.value * listed.origin - self.cost - mean)
         return Z_95 * math.sqrt(on_list + (whole - listed).scatter(0.0, mean))
 
-    def best_cutoff(self, ranked: Ranked) -> float:
+    def best_cutoff(self, ranked: RankedRows) -> float:
         """The cut-off of the shortest list that earns most. Its profit on these same rows is optimistic."""
         profits = self.profit(ranked.sums.running())
         rounding = 1e-12 * np.abs(profits).max()

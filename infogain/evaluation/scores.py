@@ -11,7 +11,7 @@ from infogain.data.backend import Pushdown, RemoteTable
 from infogain.data.dataset import Dataset
 from infogain.data.encoding import ColumnChoices, TargetType
 from infogain.errors import InputError
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.outcomes import Outcomes, outcomes, require_target
 from infogain.evaluation.sums import ratio
 from infogain.information.measures import lift, shares
@@ -61,7 +61,7 @@ class Scores:
     """
 
     target: str
-    ranked: Ranked
+    ranked: RankedRows
     sums: ClassSums | AmountSums
     event_index: int = 0
     is_event_named: bool = False
@@ -263,7 +263,7 @@ def evaluate(model: Model, data: Dataset | pd.DataFrame | RemoteTable, *, event:
         return Scores(schema.target, ranked, sums, index, is_named, data.rows_without_target)
     rows = outcomes(model, data)
     estimates = model.estimates(rows.cells)
-    ranked = Ranked.of(
+    ranked = RankedRows.of(
         estimates[:, index], rows.y if schema.is_numeric else rows.y == index, rows.weights, schema.centre
     )
     sums = (_amount_sums if schema.is_numeric else _class_sums)(model, rows, estimates)
@@ -277,7 +277,7 @@ def _summed(values: np.ndarray, rows: Outcomes) -> float:
 def _class_sums(model: Model, rows: Outcomes, estimates: np.ndarray) -> ClassSums:
     count, known = len(rows.classes), len(model.schema.classes)
     confusion = Classes(count).tally(rows.y, rows.weights, model.class_indices(rows.cells), count).T
-    aucs = np.array([Ranked.of(estimates[:, k], rows.y == k, rows.weights).auc for k in range(known)])
+    aucs = np.array([RankedRows.of(estimates[:, k], rows.y == k, rows.weights).auc for k in range(known)])
 
     def loss(probabilities: np.ndarray) -> float:
         given = np.where(rows.y < known, probabilities, 0)

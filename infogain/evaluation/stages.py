@@ -7,7 +7,7 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.data.folds import FOLDS, folds
 from infogain.errors import InputError
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.outputs import sums_by_node
 from infogain.evaluation.sums import Sums
 from infogain.models.model import Cells, Model
@@ -89,7 +89,7 @@ def _skill(tree: Tree, table: np.ndarray) -> float:
 
 
 def _auc(scores: np.ndarray, weights: np.ndarray, events: np.ndarray) -> float:
-    return Ranked.of_groups(scores, Sums(np.array([weights, events, weights, events]))).auc
+    return RankedRows.of_groups(scores, Sums(np.array([weights, events, weights, events]))).auc
 
 
 def best_size(tree: Tree, progress: Progress | None = None) -> int:

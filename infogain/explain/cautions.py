@@ -11,7 +11,7 @@ from infogain.explain import decision, drivers, performance
 from infogain.explain.rounding import amount
 from infogain.explain.verdict import capital
 from infogain.models.kinds import BASELINE, MODEL_KINDS
-from infogain.reading.notes import fact_of
+from infogain.reading.notes import without_advice
 from infogain.wording import quoted
 
 _FEW_EVENTS = 30
@@ -81,7 +81,7 @@ def lesser(checks: DecisionChecks) -> list[str]:
     said = [
         "" if listing.held else performance.held_out(checks.rows),
         *of_scores(listing),
-        *(fact_of(doubt.sentence) for doubt in loaded.table.doubts),
+        *(without_advice(doubt.sentence) for doubt in loaded.table.doubts),
         decision.failing_segments(checks.segments),
         _better_model(checks.comparison, checks.kind),
         *map(raw_date, checks.raw_dates),

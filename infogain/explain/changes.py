@@ -1,6 +1,6 @@
 """What has changed since a model was trained, in plain sentences."""
 
-from infogain.analysis.saved.changes import Changes, Comparison
+from infogain.analysis.saved.changes import ColumnShift, TableChanges
 from infogain.analysis.saved.file import Judged, Saved, judged_by
 from infogain.analysis.saved.privacy import Shareable
 from infogain.explain.rounding import amount, percent
@@ -26,7 +26,8 @@ def _rows(judged: Judged) -> str:
 def about(saved: Saved) -> str:
     """The headline for a saved model that has no table to score."""
     target, columns = quoted(saved.model.schema.target), counted(len(saved.needed), "column")
-    said = f"A saved {MODEL_KINDS[saved.model.kind].description(saved.model)} that predicts {target} from {columns}."
+    described = MODEL_KINDS[saved.model.kind].description(saved.model)
+    said = f"A saved {described} that predicts {target} from {columns}."
     if judged := saved.judged:
         return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)} on {_rows(judged)}."
     return said
@@ -43,7 +44,7 @@ def use(saved: Saved) -> str:
     return f"The saved list takes the rows whose probability of {quoted(saved.event)} is {least} or more."
 
 
-def outcome(saved: Saved, found: Changes) -> str:
+def outcome(saved: Saved, found: TableChanges) -> str:
     """What the saved list catches in a table that has the target, or why that cannot be told."""
     if (reason := no_score(saved, found)) or not (scores := found.scores):
         return reason
@@ -71,7 +72,7 @@ def left_out(kept: Shareable) -> str:
     return f"The file leaves out {listed(parts)}, to hold no value of a column that this model does not use."
 
 
-def answer(saved: Saved, found: Changes, file: str) -> str:
+def answer(saved: Saved, found: TableChanges, file: str) -> str:
     """The headline for a saved model on a later table."""
     if found.lacking:
         return f"{quoted(file)} lacks {_names(found.lacking)}, which the saved model needs."
@@ -90,7 +91,7 @@ def answer(saved: Saved, found: Changes, file: str) -> str:
     return f"{scored} {shifts}".strip()
 
 
-def shift(comparison: Comparison, event: int | None = None) -> str:
+def shift(comparison: ColumnShift, event: int | None = None) -> str:
     move = comparison.move(event)
     return (
         f"{shortened(move.condition.text(), 120)} in {percent(move.now)} of the rows, "
@@ -98,7 +99,7 @@ def shift(comparison: Comparison, event: int | None = None) -> str:
     )
 
 
-def details(saved: Saved, found: Changes) -> list[str]:
+def details(saved: Saved, found: TableChanges) -> list[str]:
     """A sentence for each shift, new label and missing or added column, the target's shift first."""
     outcome = saved.model.schema.outcome
     event = None if saved.model.schema.is_numeric else saved.event_index
@@ -116,7 +117,7 @@ def details(saved: Saved, found: Changes) -> list[str]:
     return said
 
 
-def no_score(saved: Saved, found: Changes) -> str:
+def no_score(saved: Saved, found: TableChanges) -> str:
     """Why the table cannot tell how good the model still is; empty where it can."""
     target = quoted(saved.model.schema.target)
     if found.unjudged:

@@ -18,7 +18,7 @@ from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.outlines import Outline
 from infogain.ranking.pairs import Pairs
 from infogain.ranking.significance import FALSE_ALARMS
-from infogain.ranking.tallies import ENOUGH_ROWS, Sample
+from infogain.ranking.target import ENOUGH_ROWS, TargetSummary
 from infogain.wording import counted, listed, quoted, shortened
 
 _CLASS_MEASURES = {
@@ -115,7 +115,7 @@ def contrast(result: RankingResult, attribute: str, *, named: bool = False) -> s
     high, low = (float(outline.levels[group]) for group in groups)
     above = _where(outline, groups[0], attribute if named and len(attribute) <= _SAID_TWICE else "it")
     below = _where(outline, groups[1], "it")
-    if outline.sample.is_numeric:
+    if outline.summary.is_numeric:
         first, second = (amount(mean, result.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
         return f"the mean is {first} {above}, against {second} {below}"
     first, second = percent(high), percent(low)
@@ -227,22 +227,22 @@ def cautions(result: RankingResult, problem: Problem) -> list[str]:
     return list(filter(None, [*flagged, extreme_rows(result, problem), few_rows(result)]))
 
 
-def gain_text(gain: float, sample: Sample) -> str:
+def gain_text(gain: float, summary: TargetSummary) -> str:
     gain = max(gain, 0.0)
-    return f"{percent(sample.share(gain))} of the variance" if sample.is_numeric else f"{gain:.3f} bits"
+    return f"{percent(summary.share(gain))} of the variance" if summary.is_numeric else f"{gain:.3f} bits"
 
 
 def pairing(pairs: Pairs) -> str:
     """The pair that tells most together, and the pair that overlaps most."""
-    said, sample = [], pairs.sample
+    said, summary = [], pairs.summary
     if pair := pairs.extreme(1):
         together, apart = (
-            gain_text(g, sample) for g in (pairs.together[pair], pairs.alone[list(pair)].sum())
+            gain_text(g, summary) for g in (pairs.together[pair], pairs.alone[list(pair)].sum())
         )
-        few = f", on only {counted(sample.rows, 'row')}" if sample.is_small else ""
+        few = f", on only {counted(summary.rows, 'row')}" if summary.is_small else ""
         names = listed([quoted(pairs.attributes[place]) for place in pair])
         said.append(f"{names} tell more together, {together}, than apart, {apart}{few}.")
     if pair := pairs.extreme(-1):
         names = listed([quoted(pairs.attributes[place]) for place in pair])
-        said.append(f"{names} overlap: they repeat {gain_text(-pairs.extra[pair], sample)}.")
+        said.append(f"{names} overlap: they repeat {gain_text(-pairs.extra[pair], summary)}.")
     return " ".join(said) or "No pair clearly tells more, or less, together than apart."

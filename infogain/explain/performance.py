@@ -7,7 +7,7 @@ from infogain.data.dataset import Dataset
 from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import amount, percent
 from infogain.models.boosting.ensemble import Ensemble
-from infogain.ranking.tallies import ENOUGH_ROWS
+from infogain.ranking.target import ENOUGH_ROWS
 from infogain.wording import counted, listed, quoted
 
 _TOP = 0.2

@@ -11,22 +11,22 @@ from infogain.wording import listed
 
 def ranking_working(grouping: Grouping) -> list[Line]:
     """The formulas from an attribute's groups to each of its measures."""
-    table, gain, sample = grouping.table, grouping.gain, grouping.sample
+    table, gain, summary = grouping.table, grouping.gain, grouping.summary
     lines = [
-        *split_working(table, grouping.labels(), "variance" if sample.is_numeric else "gain_ratio"),
+        *split_working(table, grouping.labels(), "variance" if summary.is_numeric else "gain_ratio"),
         Line(
             "Beyond chance: less the gain on a shuffled target",
             f"{fixed(gain)} - {fixed(grouping.chance)} = {bold(grouping.adjusted_gain)}",
         ),
     ]
-    if sample.is_numeric:
+    if summary.is_numeric:
         shares = {"Variance explained": gain, "Variance explained beyond chance": grouping.adjusted_gain}
     else:
-        before, after = measures.gini(sample.total), measures.mean_impurity(table, "gini")
+        before, after = measures.gini(summary.total), measures.mean_impurity(table, "gini")
         gini_gain = bold(measures.gain(table, "gini"))
         lines.append(Line("Gini gain", f"{fixed(before)} - {fixed(after)} = {gini_gain}"))
         shares = {"Share of the target’s entropy": gain}
-    if whole := sample.impurity:
+    if whole := summary.impurity:
         for label, part in shares.items():
             lines.append(Line(label, rf"\frac{{{fixed(part)}}}{{{fixed(whole)}}} = {bold(part / whole)}"))
     return lines

@@ -9,10 +9,10 @@ from infogain.explain.gradient import residuals
 from infogain.export.tables import with_columns
 from infogain.models.gradient.history import Replay
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.gradient.stumps import Grid
+from infogain.models.gradient.stumps import BinGrid
 
 
-def _name(grid: Grid) -> str:
+def _name(grid: BinGrid) -> str:
     return " × ".join(axis.field.name for axis in grid.axes)
 
 

@@ -42,7 +42,7 @@ def call_list(study: Study) -> pd.DataFrame:
     listing, data = study.decision.listing(), study.data
     model, most = listing.model, MOST_LISTED if data.engine else None
     frame, scores, positions = data.backend.top_rows(
-        Output(model, study.event_index), listing.cutoff, most=most
+        Output(model, study.event_index), listing.cutoff, None, most
     )
     rows = frame[data.schema.count].to_numpy(np.int64) if data.schema.count else np.ones(len(frame), np.int64)
     ranks = 1 + np.append(0, rows.cumsum())[np.searchsorted(-scores, -scores)]
@@ -57,7 +57,7 @@ def segment_rows(study: Study, number: int) -> pd.DataFrame:
     tree, data = study.trees.current(), study.data
     rule, most = tree.all_rules()[number - 1], MOST_LISTED if data.engine else None
     found = data.backend.top_rows(
-        Output(tree, study.event_index), node=(Output(tree), rule.node.id), most=most
+        Output(tree, study.event_index), -np.inf, (Output(tree), rule.node.id), most
     )
     added = {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(study, found.positions)}
     return with_columns(found.frame, added)

@@ -51,21 +51,21 @@ def _contrasts(result: RankingResult, ranking: pd.DataFrame) -> dict[str, Any]:
 def groups_table(result: RankingResult, attribute: str) -> pd.DataFrame:
     """A row for each of an attribute's groups, in the order of the chart."""
     grouping = result.groupings[attribute]
-    sample, table, names = grouping.sample, grouping.table, result.data.class_names
+    summary, table, names = grouping.summary, grouping.table, result.data.class_names
     columns: dict[str, Any] = {"Group": grouping.labels(), "Rows": grouping.sums.rows}
     if grouping.sums.squares is not None:
-        columns["Weight"] = sample.objective.sizes(table)
-    if sample.is_numeric:
+        columns["Weight"] = summary.objective.sizes(table)
+    if summary.is_numeric:
         titles = {0: ("Mean", "Lift")}
     else:
-        commonest = np.argsort(-sample.total, kind="stable")[: min(len(sample.outcomes), _MAX_CLASSES)]
+        commonest = np.argsort(-summary.total, kind="stable")[: min(len(summary.outcomes), _MAX_CLASSES)]
         shown = sorted(commonest.tolist()) if result.interest is None else [result.interest]
         titles = {k: (f"Rate: {names[k]}", f"Lift: {names[k]}") for k in shown}
     for estimate, (level, lift) in titles.items():
-        columns[level] = levels_of(table, sample, estimate)
-        columns[lift] = measures.lift(columns[level], levels_of(sample.total, sample, estimate))
+        columns[level] = levels_of(table, summary, estimate)
+        columns[lift] = measures.lift(columns[level], levels_of(summary.total, summary, estimate))
     frame = pd.DataFrame(columns)
     if grouping.field.kind != "category" or grouping.field.part:
         return frame
-    order = np.argsort(-levels_of(table, sample, result.event_index), kind="stable")
+    order = np.argsort(-levels_of(table, summary, result.event_index), kind="stable")
     return frame.take(order).reset_index(drop=True)

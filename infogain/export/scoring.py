@@ -19,7 +19,7 @@ _LABELS_KEPT = 6  # One more than are named, to show that there are others.
 
 
 @dataclass(frozen=True)
-class Surprises:
+class UnseenValues:
     """Counts of the values that the model never saw in training. Those of a file's parts can be added.
 
     `unseen` and `blank` count rows by column, and `examples` has a few of each column's unseen labels.
@@ -32,13 +32,13 @@ class Surprises:
     blank: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=dict)
 
-    def __add__(self, other: "Surprises") -> "Surprises":
+    def __add__(self, other: "UnseenValues") -> "UnseenValues":
         examples = {
             name: [*dict.fromkeys(self.examples.get(name, []) + other.examples.get(name, []))][:_LABELS_KEPT]
             for name in self.examples | other.examples
         }
         counts = self.unseen + other.unseen, self.blank + other.blank
-        return Surprises(self.rows + other.rows, self.stopped + other.stopped, *counts, examples)
+        return UnseenValues(self.rows + other.rows, self.stopped + other.stopped, *counts, examples)
 
     @property
     def unusable(self) -> list[str]:
@@ -69,11 +69,11 @@ class Scored:
     table: Table
     added: pd.DataFrame
     scores: np.ndarray
-    surprises: Surprises
+    unseen_values: UnseenValues
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return *self.surprises.sentences(), *self.table.notes
+        return *self.unseen_values.sentences(), *self.table.notes
 
 
 def ranks(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
@@ -120,11 +120,11 @@ def score_table(
     named: dict[str, Any] = {}
     for name, values in columns.items():
         named[unused_name(name, [*frame.columns, *named])] = values
-    return Scored(table, pd.DataFrame(named, frame.index), scores, _surprises(model, frame, cells))
+    return Scored(table, pd.DataFrame(named, frame.index), scores, _unseen_values(model, frame, cells))
 
 
-def _surprises(model: Model, frame: pd.DataFrame, cells: Cells) -> Surprises:
-    found = Surprises(len(frame), int(model.stops_early(cells).sum()))
+def _unseen_values(model: Model, frame: pd.DataFrame, cells: Cells) -> UnseenValues:
+    found = UnseenValues(len(frame), int(model.stops_early(cells).sum()))
     for index in model.used:
         name = model.schema.fields[index].source
         found.blank[name] = int(frame[name].isna().sum())

@@ -72,7 +72,7 @@ def check_sql(
     if absent := [quoted(name) for name in names if name not in given]:
         raise InputError(f"The file’s header does not name {listed(absent)} so. Rename them in the database.")
     given = given[names] if names else given.iloc[:, :1]
-    found = answers(sql, given, engine)
+    found = run_query(sql, given, engine)
     schema, cells = model.schema, model.cells_of(frame.iloc[:rows])
     estimates, compared = model.estimates(cells), "prediction"
     # Our columns come last, after any working columns, and the first of them is the prediction.
@@ -91,7 +91,7 @@ def check_sql(
     return SqlCheck(engine, int(agrees.sum()), rows, len(frame), raw, compared)
 
 
-def answers(sql: str, frame: pd.DataFrame, engine: str) -> pd.DataFrame:
+def run_query(sql: str, frame: pd.DataFrame, engine: str) -> pd.DataFrame:
     """The result of a query on the table `loaded`, in the order of its rows."""
     if engine == "sqlite":
         clocks = {name: frame[name].astype("str") for name in frame if kind_of(frame[name]) == "time"}

@@ -65,17 +65,17 @@ class Objective(ABC):
         """The gain as a chi-squared statistic, for a sample of this many rows."""
 
     @abstractmethod
-    def freedom(self, total: np.ndarray) -> int:
+    def degrees_of_freedom(self, total: np.ndarray) -> int:
         """The degrees of freedom that each further group adds to `chi_squared`."""
 
     def total(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         return self.tally(y, weights, np.zeros(len(y), dtype=np.uint8), 1)[0]
 
-    def mended(self, vectors: np.ndarray) -> np.ndarray:
+    def clipped(self, vectors: np.ndarray) -> np.ndarray:
         """Vectors that came from a subtraction, cleared of rounding errors that would break `mass`."""
         return vectors
 
-    def around(self, y: np.ndarray, weights: np.ndarray | None) -> "Objective":
+    def rescaled(self, y: np.ndarray, weights: np.ndarray | None) -> "Objective":
         """The same objective, rescaled to these rows so that gains lie between 0 and about 1."""
         return self
 
@@ -117,7 +117,7 @@ class Classes(Objective):
     def mass(self, vectors: np.ndarray) -> np.ndarray:
         return measures.impurity_mass(vectors, self.criterion)
 
-    def mended(self, vectors: np.ndarray) -> np.ndarray:
+    def clipped(self, vectors: np.ndarray) -> np.ndarray:
         return np.maximum(vectors, 0)
 
     def sizes(self, table: np.ndarray) -> np.ndarray:
@@ -146,7 +146,7 @@ class Classes(Objective):
         pearson = float(((observed - expected) ** 2 / np.maximum(expected, _LIGHTEST)).sum())
         return rows * min(pearson, 2 * float(np.log(2)) * measures.gain(table, "entropy"))
 
-    def freedom(self, total: np.ndarray) -> int:
+    def degrees_of_freedom(self, total: np.ndarray) -> int:
         return int(np.count_nonzero(total)) - 1
 
 
@@ -206,9 +206,9 @@ class Amounts(Objective):
         variance = float(self.impurity(table.sum(axis=0)))
         return rows * min(self.gain(table) / variance, 1) if variance else 0.0
 
-    def freedom(self, total: np.ndarray) -> int:
+    def degrees_of_freedom(self, total: np.ndarray) -> int:
         return 1
 
-    def around(self, y: np.ndarray, weights: np.ndarray | None) -> "Amounts":
+    def rescaled(self, y: np.ndarray, weights: np.ndarray | None) -> "Amounts":
         mean = float(np.average(y, weights=weights))
         return Amounts(mean, float(np.sqrt(np.average((y - mean) ** 2, weights=weights))) or 1.0)

@@ -55,6 +55,7 @@ class Model(ABC):
     """
 
     kind: ClassVar[str]  # Its key in `kinds.MODEL_KINDS`.
+    has_rules: ClassVar[bool] = False  # Whether every row meets one numbered rule.
     schema: Schema
     used: tuple[int, ...]
     totals: np.ndarray

@@ -8,7 +8,7 @@ import numpy as np
 from infogain.data.sums import GroupTable
 from infogain.information.measures import xlog2x
 from infogain.information.objectives import Amounts, Objective
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 
 _GRID = 1024
 _SIGMAS = 10  # The terms beyond this many standard deviations vanish in float64.
@@ -24,22 +24,22 @@ def statistic_per_gain(objective: Objective, total: np.ndarray, rows: float) -> 
     return rows / variance if variance else 0.0
 
 
-def expected_gain(sums: GroupTable, sample: Sample) -> float:
+def expected_gain(sums: GroupTable, summary: TargetSummary) -> float:
     """The mean gain of these groups over all shuffles of the target."""
-    rows = sample.effective_rows
-    if len(sums.rows) < 2 or not sample.impurity:
+    rows = summary.effective_rows
+    if len(sums.rows) < 2 or not summary.impurity:
         return 0.0
     if rows < 1.5:  # One row holds nearly all the weight.
-        return sample.impurity
-    sizes = np.minimum(sums.effective_rows(sample.objective), rows)
-    if sample.is_numeric:
-        lost = sample.impurity * (rows / sizes - 1) / (rows - 1)
+        return summary.impurity
+    sizes = np.minimum(sums.effective_rows(summary.objective), rows)
+    if summary.is_numeric:
+        lost = summary.impurity * (rows / sizes - 1) / (rows - 1)
     else:
         whole = np.minimum(np.unique([np.floor(sizes), np.ceil(sizes)]), round(rows))
-        classes = np.array(sample.shares) * round(rows)
+        classes = np.array(summary.shares) * round(rows)
         entropies = _entropy_lost(whole, np.maximum(classes.round(), 1))
         lost = np.interp(-1 / sizes, -1 / whole, entropies)
-    return float(np.clip(sample.objective.sizes(sums.table) @ lost / sample.weight, 0, sample.impurity))
+    return float(np.clip(summary.objective.sizes(sums.table) @ lost / summary.weight, 0, summary.impurity))
 
 
 def _entropy_lost(sizes: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -94,18 +94,18 @@ def _shuffled_statistics(
     return positions / n, gains
 
 
-def search_premium(boundaries: np.ndarray, sample: Sample) -> float:
+def search_premium(boundaries: np.ndarray, summary: TargetSummary) -> float:
     """What picking the best cut adds to the gain of an average one, on a shuffled target.
 
     `boundaries` count the rows to the left of each cut that could be picked, in rising order.
     """
-    rows = round(sample.effective_rows)
-    if len(boundaries) < 2 or rows < 2 or not sample.impurity:
+    rows = round(summary.effective_rows)
+    if len(boundaries) < 2 or rows < 2 or not summary.impurity:
         return 0.0
-    shares, statistics = _shuffled_statistics(sample.objective, sample.outcomes, sample.shares, rows)
-    positions = np.round(shares * sample.rows).astype(np.int64)
+    shares, statistics = _shuffled_statistics(summary.objective, summary.outcomes, summary.shares, rows)
+    positions = np.round(shares * summary.rows).astype(np.int64)
     tried = statistics[:, np.diff(boundaries.searchsorted(positions, side="right"), prepend=0) > 0]
     if not tried.size:
         return 0.0
     premium = float((tried.max(axis=1) - tried.mean(axis=1)).mean())
-    return premium / statistic_per_gain(sample.objective, sample.total, sample.effective_rows)
+    return premium / statistic_per_gain(summary.objective, summary.total, summary.effective_rows)

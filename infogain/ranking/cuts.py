@@ -7,7 +7,7 @@ import numpy as np
 
 from infogain.data.sums import ValueSums
 from infogain.information.measures import TIE
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 from infogain.splits.bins import least_mass_inside
 
 _SCANNED = 1024  # So few cuts are scored faster than they are ruled out.
@@ -25,17 +25,17 @@ class _Cut(NamedTuple):
 class _Search:
     """Cuts of some rows whose vector is `total`. The left side of a cut is all before it, less `base`."""
 
-    def __init__(self, tally: ValueSums, sample: Sample, base: np.ndarray, total: np.ndarray) -> None:
-        self.vectors, self.objective, self.is_numeric = tally.vectors, sample.objective, sample.is_numeric
+    def __init__(self, tally: ValueSums, summary: TargetSummary, base: np.ndarray, total: np.ndarray) -> None:
+        self.vectors, self.objective, self.is_numeric = tally.vectors, summary.objective, summary.is_numeric
         self.base, self.total = base[:, None], total
         self.mass = float(self.objective.mass(total))
-        self.tie = TIE * (self.mass if sample.is_numeric else float(total.sum()))
+        self.tie = TIE * (self.mass if summary.is_numeric else float(total.sum()))
 
     def left(self, places: np.ndarray) -> np.ndarray:
-        return self.objective.mended(self.vectors.before(places) - self.base)
+        return self.objective.clipped(self.vectors.before(places) - self.base)
 
     def masses(self, left: np.ndarray) -> np.ndarray:
-        right = self.objective.mended((self.total - left.T).T)
+        right = self.objective.clipped((self.total - left.T).T)
         return self.objective.mass(left) + self.objective.mass(right)
 
     def best(self, first: int, last: int, most: float = math.inf) -> _Cut | None:
@@ -75,35 +75,35 @@ class _Search:
         """The mass left by a cut at each edge, and the least that one between two edges could leave."""
         low, high = left[..., :-1], left[..., 1:]
         if len(left) > 2:
-            inside, right = map(self.objective.mended, (high - low, self.total[:, None, None] - high))
+            inside, right = map(self.objective.clipped, (high - low, self.total[:, None, None] - high))
             return self.masses(left), least_mass_inside("entropy", low, inside, right)
         # Mass is concave, so it is least at a corner: each class lies wholly on one side.
         corners = self.masses(np.array([[low[0], low[0], high[0], high[0]], [low[1], high[1]] * 2]))
         return corners[::3], corners.min(axis=0)
 
 
-def best_threshold(tally: ValueSums, sample: Sample) -> tuple[int, bool]:
+def best_threshold(tally: ValueSums, summary: TargetSummary) -> tuple[int, bool]:
     """The tree's split, and whether blanks go left. The cut after the last value parts the blanks."""
     size = len(tally.values)
     known, total = tally.vectors.before(np.array([size, len(tally.rows)])).T
-    search = _Search(tally, sample, np.zeros_like(total), total)
+    search = _Search(tally, summary, np.zeros_like(total), total)
     right = search.best(1, len(tally.rows) - 1)
     assert right
-    left = _Search(tally, sample, known - total, total).best(1, size - 1) if tally.has_blanks else None
+    left = _Search(tally, summary, known - total, total).best(1, size - 1) if tally.has_blanks else None
     if left and left.mass < right.mass + (search.tie if left.place < right.place else -search.tie):
         return left.place, True
     return right.place, False
 
 
-def fewest_rows(sample: Sample) -> int:
+def fewest_rows(summary: TargetSummary) -> int:
     """The fewest rows that an interval may have, so that one extreme amount cannot earn its own."""
-    return max(min(5, sample.rows // 5), sample.rows // 200, 1) if sample.is_numeric else 1
+    return max(min(5, summary.rows // 5), summary.rows // 200, 1) if summary.is_numeric else 1
 
 
-def intervals(tally: ValueSums, sample: Sample, rows_through: np.ndarray) -> list[int]:
+def intervals(tally: ValueSums, summary: TargetSummary, rows_through: np.ndarray) -> list[int]:
     """Cut at the best threshold, and again in each part, while that pays. The first cut made comes first."""
-    cuts, pending, fewest = [], [(0, len(tally.values))], fewest_rows(sample)
-    rows_per_weight = sample.effective_rows / sample.weight
+    cuts, pending, fewest = [], [(0, len(tally.values))], fewest_rows(summary)
+    rows_per_weight = summary.effective_rows / summary.weight
     while pending:
         low, high = pending.pop()
         first, last = low + 1, high - 1
@@ -113,10 +113,10 @@ def intervals(tally: ValueSums, sample: Sample, rows_through: np.ndarray) -> lis
         if first > last:
             continue
         base, end = tally.vectors.before(np.array([low, high])).T
-        search = _Search(tally, sample, base, end - base)
-        if search.mass <= TIE * sample.impurity * sample.weight:
+        search = _Search(tally, summary, base, end - base)
+        if search.mass <= TIE * summary.impurity * summary.weight:
             continue
-        find = _amounts_cut if sample.is_numeric else _classes_cut
+        find = _amounts_cut if summary.is_numeric else _classes_cut
         if cut := find(search, first, last, rows_per_weight):
             cuts.append(cut)
             pending += [(low, cut), (cut, high)]

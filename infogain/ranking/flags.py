@@ -12,7 +12,7 @@ from infogain.ranking import leaks
 from infogain.ranking.grouping import Grouping, Numeric, grouped
 from infogain.ranking.identifiers import why_identifier
 from infogain.ranking.significance import FALSE_ALARMS, among_all
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 from infogain.wording import counted, quoted
 
 Flag = Literal["identifier", "leak", "duplicate", "constant", "chance"]
@@ -49,14 +49,14 @@ def identifier_reason(column: Column) -> str:
     return why_identifier(column.field, values_of(column, np.flatnonzero(rows)), int(rows[:-1].sum()))
 
 
-def examined(tally: ValueSums, sample: Sample, numeric: Numeric = "intervals") -> Examined:
+def examined(tally: ValueSums, summary: TargetSummary, numeric: Numeric = "intervals") -> Examined:
     """Group a column's values, and find the flags that do not depend on the other columns."""
-    grouping = grouped(tally, sample, numeric)
+    grouping = grouped(tally, summary, numeric)
     if reason := why_identifier(tally.field, tally.values, int(tally.known_rows.sum()), tally.distinct):
         return Examined(grouping, {"identifier": reason})
     if len(tally.rows) < 2 and not tally.distinct:
         return Examined(grouping, {"constant": "It is the same in every row, so it tells nothing."})
-    may_leak = grouping.p_value <= FALSE_ALARMS and not grouping.sample.is_small
+    may_leak = grouping.p_value <= FALSE_ALARMS and not grouping.summary.is_small
     return Examined(grouping, {}, leaks.own_sign(tally, grouping) if may_leak else "")
 
 
@@ -71,7 +71,7 @@ def flag_columns(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> 
         twin = quoted(groupings[earlier].field.name)
         flags[later]["duplicate"] = f"It says the same as {twin}, in other words or units."
         p_values[later] = p_values[earlier]
-    if varied and groupings[0].sample.impurity and not groupings[0].sample.is_small:
+    if varied and groupings[0].summary.impurity and not groupings[0].summary.is_small:
         signs = leaks.standing_out([groupings[i] for i in varied], list(p_values[varied] <= FALSE_ALARMS))
         for index, sign in zip(varied, signs, strict=True):
             if p_values[index] > FALSE_ALARMS:

@@ -14,7 +14,7 @@ from infogain.information.measures import TIE
 from infogain.ranking import cuts as cutting
 from infogain.ranking import significance
 from infogain.ranking.chance import expected_gain, search_premium
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 from infogain.splits import Split, threshold_between
 from infogain.wording import label_text
 
@@ -34,7 +34,7 @@ class Grouping:
     """
 
     field: Field
-    sample: Sample
+    summary: TargetSummary
     sums: GroupTable
     codes: tuple[int, ...] = ()
     ranges: tuple[Condition, ...] = ()
@@ -51,7 +51,7 @@ class Grouping:
     @property
     def adjusted_gain(self) -> float:
         adjusted = self.gain - self.chance
-        return adjusted if abs(adjusted) > TIE * self.sample.impurity else 0.0
+        return adjusted if abs(adjusted) > TIE * self.summary.impurity else 0.0
 
     def condition(self, group: int) -> Condition:
         return self.ranges[group] if self.ranges else Condition.among(self.field, [self.codes[group]])
@@ -70,16 +70,16 @@ def has_few_values(tally: ValueSums) -> bool:
     return count <= FEW_VALUES and count**2 <= 2 * tally.known_rows.sum() and not tally.distinct
 
 
-def grouped(tally: ValueSums, sample: Sample, numeric: Numeric = "intervals") -> Grouping:
+def grouped(tally: ValueSums, summary: TargetSummary, numeric: Numeric = "intervals") -> Grouping:
     field = tally.field
     if field.kind == "category":
         codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
-        return _weighed(Grouping(field, sample, tally.by_value(), codes=tuple(codes)))
+        return _weighed(Grouping(field, summary, tally.by_value(), codes=tuple(codes)))
     is_flag = len(tally.values) <= 2 and not (tally.has_blanks or tally.distinct)
     if len(tally.rows) < 2 or is_flag or (numeric == "intervals" and has_few_values(tally)):
         ranges = [Condition(field, low=value, high=value, from_low=True) for value in tally.values.tolist()]
-        return _weighed(Grouping(field, sample, tally.by_value(), ranges=_with_blanks(ranges, tally)))
-    return _at_threshold(tally, sample) if numeric == "threshold" else _in_intervals(tally, sample)
+        return _weighed(Grouping(field, summary, tally.by_value(), ranges=_with_blanks(ranges, tally)))
+    return _at_threshold(tally, summary) if numeric == "threshold" else _in_intervals(tally, summary)
 
 
 def _with_blanks(ranges: list[Condition], tally: ValueSums) -> tuple[Condition, ...]:
@@ -92,33 +92,33 @@ def _threshold(tally: ValueSums, cut: int) -> float:
     return threshold_between(float(tally.values[cut - 1]), float(tally.values[cut]), tally.field.kind)
 
 
-def _at_threshold(tally: ValueSums, sample: Sample) -> Grouping:
+def _at_threshold(tally: ValueSums, summary: TargetSummary) -> Grouping:
     """Two groups, at the best threshold. Blanks join one side, as in a tree."""
-    (cut, blanks_left), size = cutting.best_threshold(tally, sample), len(tally.values)
+    (cut, blanks_left), size = cutting.best_threshold(tally, summary), len(tally.values)
     cuts = (_threshold(tally, cut),) if cut < size else ()
     blank_side = int(not blanks_left) if tally.has_blanks else UNSEEN
     sums = tally.runs(np.unique([0, cut, size]) if tally.has_blanks else np.array([0, cut]))
     if len(sums.rows) > 2:
         sums = sums.joined(np.array([0, 1, blank_side]))
     ranges = Split.at(0, tally.field, cuts[0] if cuts else math.inf, blank_side).conditions
-    grouping = Grouping(tally.field, sample, sums, ranges=ranges, cuts=cuts, by_value=False)
+    grouping = Grouping(tally.field, summary, sums, ranges=ranges, cuts=cuts, by_value=False)
     found = _weighed(grouping, tally.known_rows.cumsum()[:-1])
     return replace(found, p_value=min(2 * found.p_value, 1)) if tally.has_blanks else found
 
 
-def _in_intervals(tally: ValueSums, sample: Sample) -> Grouping:
+def _in_intervals(tally: ValueSums, summary: TargetSummary) -> Grouping:
     """The intervals that the MDL rule finds. Blanks are a group of their own."""
-    rows_through, fewest = tally.known_rows.cumsum(), cutting.fewest_rows(sample)
+    rows_through, fewest = tally.known_rows.cumsum(), cutting.fewest_rows(summary)
     first, end = rows_through.searchsorted([fewest, rows_through[-1] - fewest + 1])
 
     def cut_at(places: list[int]) -> Grouping:
         cuts = tuple(_threshold(tally, place) for place in places)
         ranges = [Condition(tally.field, low=a, high=b) for a, b in pairwise([-math.inf, *cuts, math.inf])]
         sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
-        found = Grouping(tally.field, sample, sums, (), _with_blanks(ranges, tally), cuts, by_value=False)
+        found = Grouping(tally.field, summary, sums, (), _with_blanks(ranges, tally), cuts, by_value=False)
         return _weighed(found, rows_through[first:end])
 
-    places = cutting.intervals(tally, sample, rows_through)
+    places = cutting.intervals(tally, summary, rows_through)
     grouping = cut_at(sorted(places))
     if len(places) > 1 and grouping.p_value > _BEYOND_DOUBT:  # Paying for more cuts must not hide the first.
         return replace(grouping, p_value=min(grouping.p_value, cut_at(places[:1]).p_value))
@@ -127,14 +127,14 @@ def _in_intervals(tally: ValueSums, sample: Sample) -> Grouping:
 
 def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Grouping:
     """The grouping with its gain, chance and p-value. `boundaries` count the rows left of each cut tried."""
-    sample, sums, cuts = grouping.sample, grouping.sums, len(grouping.cuts)
+    summary, sums, cuts = grouping.summary, grouping.sums, len(grouping.cuts)
     if len(sums.rows) < 2:
         return grouping
-    gain, chance = sample.gain(sums.table), expected_gain(sums, sample)
-    p_value = significance.p_value(sums, gain, chance, sample)
+    gain, chance = summary.gain(sums.table), expected_gain(sums, summary)
+    p_value = significance.p_value(sums, gain, chance, summary)
     if cuts and boundaries is not None:
-        chance = min(chance + cuts * search_premium(boundaries, sample), sample.impurity)
+        chance = min(chance + cuts * search_premium(boundaries, summary), summary.impurity)
         if p_value:
-            tries = significance.independent_tries(boundaries, gain / cuts, sample)
+            tries = significance.independent_tries(boundaries, gain / cuts, summary)
             p_value = math.exp(min(math.log(p_value) + cuts * math.log(tries), 0))
     return replace(grouping, gain=gain, chance=chance, p_value=p_value)

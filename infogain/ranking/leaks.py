@@ -6,46 +6,46 @@ import numpy as np
 
 from infogain.data.sums import ValueSums
 from infogain.ranking.grouping import Grouping
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 
 _COPY = 0.9
 _NEARLY_ALL = 0.98
 
 
-def _whole(sample: Sample) -> str:
-    return "the target's variance" if sample.is_numeric else "the target's entropy"
+def _whole(summary: TargetSummary) -> str:
+    return "the target's variance" if summary.is_numeric else "the target's entropy"
 
 
 def _share(grouping: Grouping) -> float:
     """The share of the target's impurity that the column explains, both taken beyond chance."""
-    most = grouping.sample.impurity
+    most = grouping.summary.impurity
     return grouping.adjusted_gain / max(most - grouping.chance, 1e-9 * most)
 
 
 def own_sign(tally: ValueSums, grouping: Grouping) -> str:
     """Why the column looks like a leak, judged without the other columns; empty if it does not."""
-    if reason := _by_blanks(tally, grouping.sample):
+    if reason := _by_blanks(tally, grouping.summary):
         return reason
     if _share(grouping) >= _NEARLY_ALL:
         return "It gives the target away almost entirely."
-    return _copies_amounts(tally, grouping) if grouping.sample.is_numeric else _copies_classes(grouping)
+    return _copies_amounts(tally, grouping) if grouping.summary.is_numeric else _copies_classes(grouping)
 
 
-def _by_blanks(tally: ValueSums, sample: Sample) -> str:
+def _by_blanks(tally: ValueSums, summary: TargetSummary) -> str:
     if not tally.has_blanks:
         return ""
     sums = tally.runs(np.array([0, len(tally.values)]))
-    share, filled = sample.share(sample.gain(sums.table)), sums.table[0]
+    share, filled = summary.share(summary.gain(sums.table)), sums.table[0]
     # Filled in only for one outcome, as a cancellation date is.
-    one_outcome = not sample.is_numeric and filled.max() >= 0.99 * filled.sum() and sums.rows[0] >= 20
+    one_outcome = not summary.is_numeric and filled.max() >= 0.99 * filled.sum() and sums.rows[0] >= 20
     if share >= 0.7 or (one_outcome and share >= 0.25):
-        return f"Whether it is blank alone gives away {share:.0%} of {_whole(sample)}."
+        return f"Whether it is blank alone gives away {share:.0%} of {_whole(summary)}."
     return ""
 
 
 def _copies_classes(grouping: Grouping) -> str:
     """A reason, if the column has a value for each class (and perhaps one for "unknown") that matches it."""
-    table = grouping.table[:, grouping.sample.total > 0]
+    table = grouping.table[:, grouping.summary.total > 0]
     classes = table.shape[1]
     if not grouping.by_value or len(table) > classes + 1 or len(set(table.argmax(axis=0))) < classes:
         return ""
@@ -58,14 +58,14 @@ def _copies_classes(grouping: Grouping) -> str:
 
 def _copies_amounts(tally: ValueSums, grouping: Grouping) -> str:
     """A reason, if the column equals the target or has its order. It reads values, as intervals blur."""
-    sample = grouping.sample
+    summary = grouping.summary
     if tally.field.kind != "number" or _share(grouping) < 0.1:
         return ""
     table = tally.by_value().table[: len(tally.values)]
-    weights, means = sample.objective.sizes(table), sample.objective.estimates(table)[:, 0]
-    deviation = sample.impurity**0.5
-    is_equal = np.abs(means - tally.values) + np.sqrt(sample.objective.impurity(table)) <= 1e-6 * deviation
-    if (equal := weights[is_equal].sum() / sample.weight) >= _COPY:
+    weights, means = summary.objective.sizes(table), summary.objective.estimates(table)[:, 0]
+    deviation = summary.impurity**0.5
+    is_equal = np.abs(means - tally.values) + np.sqrt(summary.objective.impurity(table)) <= 1e-6 * deviation
+    if (equal := weights[is_equal].sum() / summary.weight) >= _COPY:
         return f"It equals the target in {equal:.0%} of the rows."
     own_ranks, order = weights.cumsum() - weights / 2, np.argsort(means, kind="stable")
     ranks = np.empty(len(order))
@@ -74,7 +74,7 @@ def _copies_amounts(tally: ValueSums, grouping: Grouping) -> str:
     if len(order) < 3:
         return ""
     correlation = weights @ (own_ranks * ranks) / (weights @ own_ranks**2)
-    explained = sample.share(sample.objective.gain(table)) * weights.sum() / sample.weight
+    explained = summary.share(summary.objective.gain(table)) * weights.sum() / summary.weight
     if correlation**2 * explained >= _NEARLY_ALL:
         return "It puts the rows in almost exactly the target's order."
     return ""
@@ -93,7 +93,7 @@ def standing_out(groupings: Sequence[Grouping], beat_chance: Sequence[bool]) -> 
 
     def sign(grouping: Grouping, share: float) -> str:
         bar = 0.5 if share < 0.7 and grouping.by_value and has_ordinary_driver else 0.7
-        if grouping.sample.is_numeric or (grouping.cuts and sum(measured) >= 3):
+        if grouping.summary.is_numeric or (grouping.cuts and sum(measured) >= 3):
             return ""
         if share < max(bar, 3 * best_below[bar]):
             return ""

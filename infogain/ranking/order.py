@@ -13,13 +13,13 @@ from infogain.progress import Progress, require_progress
 from infogain.ranking.duplicates import find_duplicates
 from infogain.ranking.flags import Examined, examined, flag_columns
 from infogain.ranking.grouping import Grouping, Numeric
-from infogain.ranking.rows import sample_of
+from infogain.ranking.rows import target_summary
 
 _MEASURES = ["gain", "share", "gain_ratio", "gini_gain", "chance", "adjusted_gain"]
 _COLUMNS = ["attribute", "type", "groups", *_MEASURES, "warnings", "reasons", "p_value"]
 
 
-class Ranked(NamedTuple):
+class RankedAttributes(NamedTuple):
     """The ranking, and the groups behind each attribute's place in it."""
 
     frame: pd.DataFrame
@@ -59,15 +59,17 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
     return ranked(data, numeric, progress).frame
 
 
-def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None) -> Ranked:
-    sample, columns = sample_of(data), []
+def ranked(
+    data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None
+) -> RankedAttributes:
+    summary, columns = target_summary(data), []
     for index in range(len(data.attributes)):
-        columns.append(examined(data.backend.sums_by_value(index), sample, numeric))
+        columns.append(examined(data.backend.sums_by_value(index), summary, numeric))
         if progress:
             progress(len(columns) / len(data.attributes))
     varied = [index for index, column in enumerate(columns) if not column.useless]
     groupings = {column.grouping.field.name: column.grouping for column in columns}
-    return Ranked(ranking_of(columns, find_duplicates(data, varied)), groupings)
+    return RankedAttributes(ranking_of(columns, find_duplicates(data, varied)), groupings)
 
 
 def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd.DataFrame:
@@ -82,13 +84,13 @@ def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd
 
 def _measures(grouping: Grouping) -> tuple[float, ...]:
     table, gain = grouping.table, grouping.gain
-    if grouping.sample.is_numeric:
+    if grouping.summary.is_numeric:
         ratio = gini = math.nan
     elif gain:
         ratio, gini = measures.gain_ratio(table), measures.gain(table, "gini")
     else:
         ratio = gini = 0.0
-    return gain, grouping.sample.share(gain), ratio, gini, grouping.chance, grouping.adjusted_gain
+    return gain, grouping.summary.share(gain), ratio, gini, grouping.chance, grouping.adjusted_gain
 
 
 def ordered_by(ranking: pd.DataFrame, measure: str) -> pd.DataFrame:

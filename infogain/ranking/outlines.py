@@ -7,7 +7,7 @@ import numpy as np
 from infogain.data.conditions import Condition
 from infogain.data.sums import GroupTable
 from infogain.ranking.grouping import Grouping
-from infogain.ranking.tallies import ENOUGH_ROWS, Sample
+from infogain.ranking.target import ENOUGH_ROWS, TargetSummary
 from infogain.wording import counted
 
 MAX_GROUPS = 20
@@ -20,7 +20,7 @@ class Outline:
     Where there is one more group than `conditions`, the last pools many small labels.
     """
 
-    sample: Sample
+    summary: TargetSummary
     sums: GroupTable
     labels: tuple[str, ...]
     conditions: tuple[Condition, ...]
@@ -29,11 +29,11 @@ class Outline:
 
     @property
     def effective_rows(self) -> np.ndarray:
-        return self.sums.effective_rows(self.sample.objective)
+        return self.sums.effective_rows(self.summary.objective)
 
     def contrast(self) -> tuple[int, int] | None:
         """A high group and a low one. Small groups are marked down, since luck moves them furthest."""
-        enough = max(ENOUGH_ROWS, self.sample.effective_rows / 50)
+        enough = max(ENOUGH_ROWS, self.summary.effective_rows / 50)
         apart = (self.levels - self.overall) * np.minimum(self.effective_rows / enough, 1)
         largest_first = np.argsort(-self.sums.rows[: len(self.conditions)], kind="stable")  # These win ties.
         high, low = (int(largest_first[pick(apart[largest_first])]) for pick in (np.argmax, np.argmin))
@@ -47,14 +47,14 @@ class Outline:
         return bool(np.any((named > high) | (named < low)))
 
 
-def levels_of(table: np.ndarray, sample: Sample, estimate: int) -> np.ndarray:
+def levels_of(table: np.ndarray, summary: TargetSummary, estimate: int) -> np.ndarray:
     """Each group's rate of the class at index `estimate`, or (with 0) its mean amount."""
-    return sample.objective.estimates(table)[..., estimate]
+    return summary.objective.estimates(table)[..., estimate]
 
 
 def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outline:
     """At most `most` groups to show. Ordered values keep their order, and labels are sorted by level."""
-    sample, sums = grouping.sample, grouping.sums
+    summary, sums = grouping.summary, grouping.sums
     if grouping.field.kind == "category":
         shown = _labels_shown(grouping, estimate, most)
         places = np.full(len(sums.rows), len(shown))
@@ -71,31 +71,31 @@ def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outlin
         conditions = [replace(ranges[a], high=ranges[b - 1].high) for a, b in zip(starts, ends, strict=True)]
         labels = grouping.labels() if len(starts) == len(ranges) else [c.label() for c in conditions]
     sums = sums.joined(places)
-    levels, overall = levels_of(sums.table, sample, estimate), levels_of(sample.total, sample, estimate)
-    return Outline(sample, sums, tuple(labels), tuple(conditions), levels, float(overall))
+    levels, overall = levels_of(sums.table, summary, estimate), levels_of(summary.total, summary, estimate)
+    return Outline(summary, sums, tuple(labels), tuple(conditions), levels, float(overall))
 
 
 def _labels_shown(grouping: Grouping, estimate: int, most: int) -> list[int]:
     """The labels to show. Of too many, it keeps the largest and those that add most to the gain."""
-    sample, table = grouping.sample, grouping.table
-    shown, sizes = np.arange(len(table)), sample.objective.sizes(table)
+    summary, table = grouping.summary, grouping.table
+    shown, sizes = np.arange(len(table)), summary.objective.sizes(table)
     if len(table) > most:
-        apart = sample.objective.estimates(table) - sample.objective.estimates(sample.total)
+        apart = summary.objective.estimates(table) - summary.objective.estimates(summary.total)
         telling = sizes * (apart**2).sum(axis=1)
         telling[np.argsort(-sizes, kind="stable")[: most // 2]] = np.inf
         shown = np.sort(np.argsort(-telling, kind="stable")[: most - 1])
     if grouping.field.part:
         return shown.tolist()
-    return shown[np.argsort(-levels_of(table[shown], sample, estimate), kind="stable")].tolist()
+    return shown[np.argsort(-levels_of(table[shown], summary, estimate), kind="stable")].tolist()
 
 
 def _runs(grouping: Grouping, most: int) -> list[int]:
     """Where each run of neighbours starts. Merging costs the gain that it hides, and big runs cost extra."""
-    objective, sample = grouping.sample.objective, grouping.sample
+    objective, summary = grouping.summary.objective, grouping.summary
     starts, blanks = list(range(len(grouping.table))), int(grouping.ranges[-1].only_blank)
     while len(starts) > most:
         table = np.add.reduceat(grouping.table, starts)[: len(starts) - blanks].astype(float)
         joined, masses = table[:-1] + table[1:], objective.mass(table.T)
-        hidden = (objective.mass(joined.T) - masses[:-1] - masses[1:]) / (grouping.gain * sample.weight or 1)
-        del starts[int((hidden + (objective.sizes(joined) / sample.weight) ** 2).argmin()) + 1]
+        hidden = (objective.mass(joined.T) - masses[:-1] - masses[1:]) / (grouping.gain * summary.weight or 1)
+        del starts[int((hidden + (objective.sizes(joined) / summary.weight) ** 2).argmin()) + 1]
     return starts

@@ -12,9 +12,9 @@ from infogain.data.sums import GroupTable
 from infogain.data.value_sums import group_table
 from infogain.progress import Progress
 from infogain.ranking.chance import expected_gain
-from infogain.ranking.rows import sample_of
+from infogain.ranking.rows import target_summary
 from infogain.ranking.significance import FALSE_ALARMS, excess_p_value, p_value
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 
 MAX_SCREENED = 60
 MAX_SHOWN = 15
@@ -39,12 +39,12 @@ class Pairs:
     clear: np.ndarray
     screened: int
     partners: dict[str, str]
-    sample: Sample
+    summary: TargetSummary
 
     @property
     def unit(self) -> float:
         """Gains are told in bits, or in shares of the variance."""
-        return (self.sample.impurity or 1.0) if self.sample.is_numeric else 1.0
+        return (self.summary.impurity or 1.0) if self.summary.is_numeric else 1.0
 
     def extreme(self, sign: int) -> tuple[int, int] | None:
         """The clearest synergy (+1) or redundancy (−1), if there is any."""
@@ -76,13 +76,13 @@ def pair_gains(data: Dataset, best_first: list[str], progress: Progress | None =
         (codes_a, size_a), (codes_b, size_b) = groups[a], groups[b]
         return group_table(data.memory, codes_a * size_b + codes_b, size_a * size_b)
 
-    return pairs_of(names, crossed, sample_of(data), progress)
+    return pairs_of(names, crossed, target_summary(data), progress)
 
 
 def pairs_of(
     names: Sequence[str],
     crossed: Callable[[int, int], GroupTable],
-    sample: Sample,
+    summary: TargetSummary,
     progress: Progress | None = None,
 ) -> Pairs:
     """Score every pair. `crossed` sums by two columns' groups; given one column twice, by its own."""
@@ -90,21 +90,21 @@ def pairs_of(
     gains, chances, clear = np.zeros((size, size)), np.zeros((size, size)), np.zeros((size, size), dtype=bool)
     for a in range(size):
         sums = crossed(a, a)
-        gains[a, a], chances[a, a] = sample.gain(sums.table), expected_gain(sums, sample)
+        gains[a, a], chances[a, a] = summary.gain(sums.table), expected_gain(sums, summary)
     real = (gains - chances).diagonal()
     for done, (a, b) in enumerate(pairs):
         sums = crossed(a, b)
-        gain, chance = sample.gain(sums.table), expected_gain(sums, sample)
+        gain, chance = summary.gain(sums.table), expected_gain(sums, summary)
         gains[a, b], gains[b, a], chances[a, b], chances[b, a] = gain, gain, chance, chance
         excess = abs(float(_extra(gain - chance, real[a], real[b])))
         luck = max(
-            excess_p_value(excess, chance, len(sums.rows), sample), p_value(sums, gain, chance, sample)
+            excess_p_value(excess, chance, len(sums.rows), summary), p_value(sums, gain, chance, summary)
         )
-        is_parity = sample.share(gain) > 0.999 and sample.share(gains[a, a] + gains[b, b]) < 0.1
-        clear[a, b] = clear[b, a] = luck * len(pairs) <= FALSE_ALARMS or (sample.is_small and is_parity)
+        is_parity = summary.share(gain) > 0.999 and summary.share(gains[a, a] + gains[b, b]) < 0.1
+        clear[a, b] = clear[b, a] = luck * len(pairs) <= FALSE_ALARMS or (summary.is_small and is_parity)
         if progress:
             progress(done / len(pairs))
-    together = gains if sample.is_small else gains - chances
+    together = gains if summary.is_small else gains - chances
     alone = together.diagonal()
     extra = _extra(together, alone[:, None], alone) * (1 - np.eye(size))
     synergy = extra * clear
@@ -113,7 +113,7 @@ def pairs_of(
     shown = np.sort(np.argsort(-interest, kind="stable")[:MAX_SHOWN])
     both = np.ix_(shown, shown)
     figures = alone[shown], together[both], extra[both], clear[both]
-    return Pairs(tuple(names[i] for i in shown), *figures, size, partners, sample)
+    return Pairs(tuple(names[i] for i in shown), *figures, size, partners, summary)
 
 
 def _extra(together: np.ndarray | float, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from infogain.data.dataset import Dataset
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 from infogain.splits import Scope
 from infogain.splits.scan import scan_all
 
 
-def sample_of(data: Dataset) -> Sample:
+def target_summary(data: Dataset) -> TargetSummary:
     """Summarise the target. In an engine, the shape of an amount's distribution comes from a sample."""
     if not data.schema.is_numeric:
         outcomes = np.flatnonzero(data.totals)
@@ -22,7 +22,9 @@ def sample_of(data: Dataset) -> Sample:
             apart = (mean - outcomes[0]) or np.sqrt(variance)
             shares = {outcomes[0]: variance, mean + variance / apart: apart**2}
             outcomes, weights = np.array(sorted(shares.items())).T
-    return Sample.of(data.objective, data.totals, data.n_rows, data.effective_rows(), outcomes, weights)
+    return TargetSummary.of(
+        data.objective, data.totals, data.n_rows, data.effective_rows(), outcomes, weights
+    )
 
 
 def threshold_gains(data: Dataset, index: int) -> tuple[np.ndarray, np.ndarray]:

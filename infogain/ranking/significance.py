@@ -7,7 +7,7 @@ import numpy as np
 
 from infogain.data.sums import GroupTable
 from infogain.ranking.chance import statistic_per_gain
-from infogain.ranking.tallies import Sample
+from infogain.ranking.target import TargetSummary
 
 # The share of tables in which any useless column may pass for a real one.
 FALSE_ALARMS = 0.05
@@ -20,27 +20,27 @@ def _chi_squared_tail(freedom: int, statistic: float) -> float:
     return float(chdtrc(freedom, statistic))
 
 
-def excess_p_value(excess: float, expected: float, groups: int, sample: Sample) -> float:
+def excess_p_value(excess: float, expected: float, groups: int, summary: TargetSummary) -> float:
     """How often so many fixed groups gain `excess` more than their `expected` gain.
 
     Small groups and uneven weights move the mean of the chi-squared law. It is both shifted and stretched to
     the true mean, and the more doubtful answer stands.
     """
-    freedom = (groups - 1) * sample.objective.freedom(sample.total)
+    freedom = (groups - 1) * summary.objective.degrees_of_freedom(summary.total)
     if freedom < 1 or excess <= 0 or expected <= 0:
         return 1.0
-    scale = statistic_per_gain(sample.objective, sample.total, sample.effective_rows)
+    scale = statistic_per_gain(summary.objective, summary.total, summary.effective_rows)
     return _chi_squared_tail(freedom, freedom + min(excess * scale, freedom * excess / expected))
 
 
-def p_value(sums: GroupTable, gain: float, expected: float, sample: Sample) -> float:
+def p_value(sums: GroupTable, gain: float, expected: float, summary: TargetSummary) -> float:
     """How often these groups, held fixed, gain as much on a shuffled target."""
-    plain = excess_p_value(gain - expected, expected, len(sums.rows), sample)
-    if not sample.is_numeric or plain == 1:
+    plain = excess_p_value(gain - expected, expected, len(sums.rows), summary)
+    if not summary.is_numeric or plain == 1:
         return plain
-    means, deviates = _deviates(sample.outcomes, sample.shares)
-    apart = sample.objective.estimates(sums.table)[:, 0] - sample.objective.estimates(sample.total)
-    statistic = sums.effective_rows(sample.objective) @ np.interp(apart, means, deviates) ** 2
+    means, deviates = _deviates(summary.outcomes, summary.shares)
+    apart = summary.objective.estimates(sums.table)[:, 0] - summary.objective.estimates(summary.total)
+    statistic = sums.effective_rows(summary.objective) @ np.interp(apart, means, deviates) ** 2
     return max(plain, _chi_squared_tail(len(sums.rows) - 1, statistic))
 
 
@@ -64,7 +64,7 @@ def _deviates(outcomes: tuple[float, ...], shares: tuple[float, ...]) -> tuple[n
     return means, np.sign(tilts) * np.sqrt(2 * np.maximum(divergences, 0))
 
 
-def independent_tries(boundaries: np.ndarray, gain: float, sample: Sample) -> float:
+def independent_tries(boundaries: np.ndarray, gain: float, summary: TargetSummary) -> float:
     """How many times as often the best of these cuts reaches `gain` by luck as one fixed cut does.
 
     Neighbouring cuts part nearly the same rows, so what counts is how far they reach in the log odds of the
@@ -76,8 +76,8 @@ def independent_tries(boundaries: np.ndarray, gain: float, sample: Sample) -> fl
     if count < 2:
         return 1.0
     picked = np.unique(np.round((count - 1) / (1 + np.geomspace(2 * count, 0.5 / count, _STEPS))).astype(int))
-    reach = np.diff(np.log(boundaries[picked] / (sample.rows - boundaries[picked])))
-    statistic = gain * statistic_per_gain(sample.objective, sample.total, sample.effective_rows)
+    reach = np.diff(np.log(boundaries[picked] / (summary.rows - boundaries[picked])))
+    statistic = gain * statistic_per_gain(summary.objective, summary.total, summary.effective_rows)
     half = np.maximum(np.sqrt(statistic * reach / np.diff(picked)) / 2, 1e-6)
     density = np.exp(-(half**2) / 2) / math.sqrt(2 * math.pi)
     seen = (ndtr(half) - 0.5) / (half * (half * ndtr(half) + density))

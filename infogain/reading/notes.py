@@ -49,7 +49,7 @@ def rows_text(numbers: RowNumbers) -> str:
     return where.rows()
 
 
-def fact_of(note: str) -> str:
+def without_advice(note: str) -> str:
     """The note without its closing advice, such as "Set the encoding", for where it cannot be followed."""
     return re.sub(r"(?:\. Set|\. Check|, so check) the [^.“”]*\.$", ".", note)
 

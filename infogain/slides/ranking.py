@@ -36,7 +36,7 @@ def ranking_deck(study: Study) -> Deck:
     def working(name: str) -> Slide:
         grouping = result.groupings[name]
         if is_numeric:
-            found = f"explains {percent(grouping.gain / (grouping.sample.impurity or 1))} of the variance of"
+            found = f"explains {percent(grouping.gain / (grouping.summary.impurity or 1))} of the variance of"
         else:
             found = f"gains {grouping.gain:.3f} bits about"
         lines = brief_working(grouping.table, grouping.labels(), "variance" if is_numeric else "entropy")

@@ -60,7 +60,7 @@ def luck_in(
     objective: Objective, split: Split, table: np.ndarray, values: int, rows: float, rivals: int
 ) -> Luck:
     """The allowance for a column of so many `values` in so many effective `rows`, one of `rivals` columns."""
-    freedom, passing = objective.freedom(table.sum(axis=0)), _each_of(rivals, PASSING_SHARE)
+    freedom, passing = objective.degrees_of_freedom(table.sum(axis=0)), _each_of(rivals, PASSING_SHARE)
     statistic = objective.chi_squared(table, rows)
     if split.field.kind == "category":
         return Luck(statistic, allowed_for_levels(values, freedom, passing), values)

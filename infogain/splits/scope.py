@@ -63,7 +63,7 @@ class Scope:
 
         self.criterion = criterion
         self.objective = data.schema.objective(criterion)
-        self.local = self.objective.around(self.y, self.weights)
+        self.local = self.objective.rescaled(self.y, self.weights)
         if totals is None or self.local is not self.objective:
             totals = self.local.total(self.y, self.weights)
         self.totals = totals.astype(float)
@@ -84,7 +84,7 @@ class Scope:
         """Two-way splits' gains from their left sides' vectors (axis 0); -inf where a side is too small."""
         right = (self.totals - left.T).T
         if self.weights is not None:
-            left, right = self.local.mended(left), self.local.mended(right)
+            left, right = self.local.clipped(left), self.local.clipped(right)
         gains = self.mass - self.mass_of(left) - self.mass_of(right)
         gains /= self.total
         gains[(left_rows < self.min_rows) | (left_rows > self.n_rows - self.min_rows)] = -np.inf

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pytest
 
 import infogain as ig
+from infogain.data.filters import Filter
 from infogain.data.folds import folds
-from infogain.data.segments import Filter, segment
 from infogain.evaluation.segments import segments
 from infogain.evaluation.stages import staged_accuracy, staged_skill
 from tests.engines.agreement import (
@@ -62,7 +62,7 @@ def test_segments_steering_and_stages_equal_those_in_memory(usual):
     labels = "Yes", "yes", "", "${x}", "back\\slash", "(missing)"
     filters, (there, here) = (Filter(ODD_NAME, labels), Filter("calls", high="4")), both(*usual)
     conditions = tuple(f.condition(here.schema.fields[here.index_of(f.attribute)]) for f in filters)
-    there, here = segment(there, conditions), segment(here, conditions)
+    there, here = there.segment(conditions), here.segment(conditions)
     assert_same_ranking(there, here, "threshold")
     edit = ig.Edit("split", (), "when", "2024-01-20")
     tree, twin = (ig.steer(ig.grow_tree(d, branches="binary", max_leaves=3), edit) for d in (there, here))

@@ -8,8 +8,8 @@ import infogain as ig
 from infogain.data.folds import folds
 from infogain.engines.attributes import POOLED, estimated_distinct
 from infogain.engines.engine import Engine
-from tests.data.sweeps import sweep
 from tests.engines.agreement import connected, customers
+from tests.sweeps import sweep
 
 pytestmark = [pytest.mark.xdist_group("duck"), pytest.mark.usefixtures("small_samples")]
 ROWS = 20_000

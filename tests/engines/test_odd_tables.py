@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from tests.data.sweeps import sweep
 from tests.engines.agreement import (
     assert_same_data,
     assert_same_ranking,
@@ -13,6 +12,7 @@ from tests.engines.agreement import (
     assert_same_tree,
     connected,
 )
+from tests.sweeps import sweep
 
 on_duck = pytest.mark.xdist_group("duck")
 _RANDOM = np.random.default_rng(0)

@@ -6,7 +6,6 @@ import pytest
 import infogain as ig
 from infogain.data.folds import folded_by, folds
 from infogain.evaluation.stages import best_size
-from tests.data.sweeps import sweep
 from tests.engines.agreement import (
     assert_same_data,
     assert_same_ranking,
@@ -16,6 +15,7 @@ from tests.engines.agreement import (
     connected,
     table_of,
 )
+from tests.sweeps import sweep
 
 pytestmark = pytest.mark.xdist_group("duck")
 

@@ -5,7 +5,7 @@ import pytest
 import infogain as ig
 from infogain.evaluation.comparison import cross_validate, drift, fold_table, recommend
 from infogain.evaluation.stages import best_size, staged_accuracy, staged_skill
-from tests.data.sweeps import sweep
+from tests.sweeps import sweep
 from tests.tables import credit, dataset, messy_frame, sample_frame
 
 

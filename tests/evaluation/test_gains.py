@@ -3,11 +3,11 @@ import pytest
 from scipy import stats
 
 import infogain as ig
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.segments import FAILS, HOLDS, segments
 from infogain.evaluation.sums import Sums
-from tests.data.sweeps import sweep
+from tests.sweeps import sweep
 from tests.tables import dataset
 
 
@@ -21,7 +21,7 @@ def drawn(random, rows, kind="events"):
         else random.random(rows) < scores
     )
     weights = random.exponential(size=rows) if kind == "weights" else None
-    return Ranked.of(scores, y, weights, 100.0 if kind == "amounts" else 0.0)
+    return RankedRows.of(scores, y, weights, 100.0 if kind == "amounts" else 0.0)
 
 
 @pytest.mark.parametrize("kind", sweep(["events", "ties", "weights", "amounts"], 1))
@@ -33,7 +33,7 @@ def test_the_gains_band_covers_the_truth_19_times_in_20(kind):
 
 
 def test_a_list_that_holds_every_event_is_still_uncertain():
-    ranked = Ranked.of(np.arange(100.0), np.arange(100) >= 95, None)
+    ranked = RankedRows.of(np.arange(100.0), np.arange(100) >= 95, None)
     low, high = ranked.captured_interval(np.array([0, 0.5, 1]))
     assert low == pytest.approx([0, stats.binomtest(5, 5).proportion_ci(method="wilson").low, 1])
     assert high == pytest.approx([0, 1, 1])
@@ -72,14 +72,14 @@ def test_weights_tell_no_more_for_being_large_but_counts_do():
 def test_the_tables_of_parts_add_up_to_that_of_the_whole():
     random = np.random.default_rng(2)
     scores, events = random.integers(0, 9, 200) / 10, random.random(200) < 0.3
-    pooled = Ranked.pooled(
-        [Ranked.of(scores[part], events[part], None) for part in (slice(70), slice(70, None))]
+    pooled = RankedRows.pooled(
+        [RankedRows.of(scores[part], events[part], None) for part in (slice(70), slice(70, None))]
     )
-    assert (pooled.sums.table == Ranked.of(scores, events, None).sums.table).all()
+    assert (pooled.sums.table == RankedRows.of(scores, events, None).sums.table).all()
 
 
 def test_each_cutoff_takes_exactly_its_scores():
-    ranked = Ranked.of(np.array([1, np.nextafter(0.5, 1), 0.5, 0.1234, 0]), np.arange(5) < 2, None)
+    ranked = RankedRows.of(np.array([1, np.nextafter(0.5, 1), 0.5, 0.1234, 0]), np.arange(5) < 2, None)
     assert [ranked.above(ranked.cutoff_after(count)).rows for count in range(6)] == list(range(6))
     assert ranked.cutoff_after(3) == 0.3
 
@@ -89,7 +89,7 @@ def test_no_cutoff_earns_more_than_the_best(seed):
     random, stakes = np.random.default_rng(seed), Stakes(10, 1 + 2 * seed)
     scores = random.random(80).round(1)
     events = random.random(80) < scores**2
-    ranked, earned = Ranked.of(scores, events, None), 10 * events - stakes.cost
+    ranked, earned = RankedRows.of(scores, events, None), 10 * events - stakes.cost
     most = max(earned[scores >= cutoff].sum() for cutoff in [*scores, 2])
     assert earned[scores >= stakes.best_cutoff(ranked)].sum() == most
     assert stakes.profit(ranked.above(stakes.best_cutoff(ranked))) == most
@@ -112,7 +112,7 @@ def test_stakes_that_make_no_sense_are_named(value, cost, cause):
 
 def test_calibration_bands_keep_ties_whole():
     scores = np.repeat([0.9, 0.5, 0.1], [4, 4, 92])
-    said, sums = Ranked.of(scores, np.arange(100) < 6, None).bands()
+    said, sums = RankedRows.of(scores, np.arange(100) < 6, None).bands()
     assert (said, sums.mean, sums.rows) == (
         pytest.approx([0.7, 0.1]),
         pytest.approx([0.75, 0]),
@@ -143,7 +143,7 @@ def test_segments_cover_every_row_and_show_the_one_that_does_not_hold():
 
 def test_the_band_does_not_flare_where_a_list_holds_nearly_every_event():
     is_event = np.arange(250) < 75
-    ranked, shares = Ranked.of(is_event * 1.0, is_event, None), np.array([0.25, 0.28, 0.29, 0.299])
+    ranked, shares = RankedRows.of(is_event * 1.0, is_event, None), np.array([0.25, 0.28, 0.29, 0.299])
     low, _ = ranked.captured_interval(shares)
     assert (np.diff(low) > 0).all()
     assert low.min() > 0.65

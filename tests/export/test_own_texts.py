@@ -13,7 +13,7 @@ from infogain.analysis.sources import Source
 from infogain.export import predictions
 from infogain.export.predictions import as_written, own_texts
 from tests.reading.files import workbook
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 
 # Later rows hold what the first chunk gives no sign of: words among numbers, and a first filled cell.
 ROWS = [

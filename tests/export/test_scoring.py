@@ -13,9 +13,9 @@ import pytest
 import infogain as ig
 from infogain.analysis.record import Reading
 from infogain.export.predictions import predictions_csv, predictions_xlsx
-from infogain.export.scoring import Surprises, ranks, read_like, score_table
+from infogain.export.scoring import UnseenValues, ranks, read_like, score_table
 from tests.reading.files import read, workbook
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 from tests.tables import AWKWARD, awkward_frame, dataset, messy_frame, tennis
 from tests.written import written_table
 
@@ -63,7 +63,7 @@ def test_parts_of_a_file_add_up_to_the_whole(fit):
         for at in (0, 30, 60)
     ]
     pd.testing.assert_frame_equal(pd.concat(part.added for part in parts), whole.added)
-    assert sum((part.surprises for part in parts), Surprises()).sentences() == whole.notes
+    assert sum((part.unseen_values for part in parts), UnseenValues()).sentences() == whole.notes
     assert any("unseen values" in note for note in whole.notes)
 
 

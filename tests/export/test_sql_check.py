@@ -2,9 +2,9 @@ import pytest
 
 import infogain as ig
 from infogain.export.predictions import texts_by_name
-from infogain.export.sql_check import answers, check_sql
+from infogain.export.sql_check import check_sql, run_query
 from tests.reading.files import read
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 from tests.tables import dataset, messy_frame
 from tests.written import written_table
 
@@ -13,7 +13,9 @@ from tests.written import written_table
 def test_the_raw_form_mends_what_a_plain_import_gets_wrong(dialect):
     table = read(written_table(1).file(columns=[0, 1, 2, 3, 4, 7, 8, 9]), keep_original=True)
     tree, texts = ig.grow_tree(ig.Dataset.from_table(table, "y")), texts_by_name(table)
-    assert (answers(tree.to_sql("loaded"), texts, "sqlite")["prediction"] != tree.predict(table.frame)).any()
+    assert (
+        run_query(tree.to_sql("loaded"), texts, "sqlite")["prediction"] != tree.predict(table.frame)
+    ).any()
     typed, raw = (check_sql(tree, table.frame, dialect, given, scores=True) for given in (None, texts))
     assert typed.sentence.endswith(
         "as read here, the query gives the model’s prediction and probabilities on 160 of 160 rows."

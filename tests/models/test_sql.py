@@ -7,10 +7,10 @@ import pytest
 import sqlglot
 
 import infogain as ig
-from infogain.export.sql_check import answers
+from infogain.export.sql_check import run_query
 from infogain.models.sql import DIALECTS
 from tests.reading.files import read
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 from tests.tables import AWKWARD, awkward_frame, dataset, messy_frame, tennis
 from tests.written import written_table
 
@@ -113,7 +113,7 @@ def test_each_class_has_its_score_written_once(dialect):
 def test_a_trees_rule_number_is_that_of_its_rules():
     tree = ig.grow_tree(tennis())
     frame = pd.DataFrame({"Outlook": ["Overcast", "Foggy", "Rain"], "Wind": "Calm", "Humidity": "High"})
-    numbers = answers(tree.to_sql("loaded", scores=True), frame, "sqlite")["rule_number"]
+    numbers = run_query(tree.to_sql("loaded", scores=True), frame, "sqlite")["rule_number"]
     assert [tree.rules(unseen=True)["rule"][number] for number in numbers] == [
         "Outlook is Overcast",
         "Outlook is (missing) or (a new value)",
@@ -123,7 +123,7 @@ def test_a_trees_rule_number_is_that_of_its_rules():
 
 def test_sqlite_does_not_take_a_column_that_it_lacks_for_text():
     with pytest.raises(ig.InputError, match="no such column: Outlook"):
-        answers(
+        run_query(
             ig.grow_tree(tennis()).to_sql("loaded", scores=True), pd.DataFrame({"sky": ["Rain"]}), "sqlite"
         )
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.reading.files import read, said, workbook
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 
 NAMES = ["day", "shop", "visits", "takings"]
 ROWS = [

@@ -9,7 +9,7 @@ import pytest
 
 import infogain as ig
 from tests.reading.files import read, said, workbook
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 
 FIRST, SECOND = 70, 6
 LAYOUTS = ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%y", "%m.%d.%Y", "%Y-%m-%d", "%d %b %Y", "%m/%d/%Y %I:%M %p"]

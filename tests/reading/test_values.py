@@ -8,7 +8,7 @@ import pytest
 
 from infogain.reading import conversion, typed_table
 from tests.reading.files import read, said
-from tests.reading.tiers import sweep
+from tests.sweeps import sweep
 
 
 def column(cells, separator=",", **options):

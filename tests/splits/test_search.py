@@ -12,7 +12,7 @@ import infogain as ig
 from infogain.splits import Scope, all_candidates, best_split, bins, search, threshold_between
 from infogain.splits import scope as scope_module
 from infogain.splits.scan import MAX_SLOTS, sort_keys
-from tests.data.sweeps import sweep
+from tests.sweeps import sweep
 from tests.tables import dataset, messy_frame
 
 

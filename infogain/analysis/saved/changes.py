@@ -45,7 +45,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class ColumnShift:
     """One column's row counts in each of `groups`, in training and now.
 
     `new_labels` are the commonest labels that the training table did not have.
@@ -63,7 +63,7 @@ class Comparison:
         return float(np.abs(shares(self.now) - shares(self.before)).sum() / 2)
 
     @property
-    def luck(self) -> float:
+    def p_value(self) -> float:
         """The p-value of a chi-squared test that both come from one population. Rare groups are pooled."""
         table = np.array([self.before, self.now], dtype=float)
         is_rare = shares(table.sum(axis=0)) * table.sum(axis=1).min() < _FEWEST_EXPECTED
@@ -95,7 +95,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, eq=False)
-class Changes:
+class TableChanges:
     """How a later table differs from the training table, and how well the model scores on it.
 
     The table lacks the columns in `lacking`, which the model needs, and those in `gone`, which it does not.
@@ -107,14 +107,14 @@ class Changes:
     lacking: tuple[str, ...]
     gone: tuple[str, ...]
     added: tuple[str, ...]
-    compared: tuple[Comparison, ...]
-    shifted: tuple[Comparison, ...]
+    compared: tuple[ColumnShift, ...]
+    shifted: tuple[ColumnShift, ...]
     scores: Scores | None = None
     unjudged: str = ""
     has_target: bool = False
 
 
-def compare(saved: Saved, frame: pd.DataFrame) -> list[Comparison]:
+def compare(saved: Saved, frame: pd.DataFrame) -> list[ColumnShift]:
     """A comparison for each readable column of `frame` whose training distribution was saved."""
     schema, found = saved.model.schema, []
     fields = {field.name: field for field in (*schema.fields, schema.outcome)}
@@ -130,7 +130,7 @@ def compare(saved: Saved, frame: pd.DataFrame) -> list[Comparison]:
 
 def _compared(
     field: Field, spread: Spread, column: pd.Series, repeats: np.ndarray | None, is_target: bool
-) -> Comparison:
+) -> ColumnShift:
     cells = field.cells_of(column)
     before, now = np.array(spread.rows), tally(field, spread.edges, cells, repeats)
     if is_target:  # Rows with no target were not trained on.
@@ -138,7 +138,7 @@ def _compared(
     if field.kind != "category":
         lows, highs = (-np.inf, *spread.edges), (*spread.edges, np.inf)
         ranges = (Condition(field, low=low, high=high) for low, high in zip(lows, highs, strict=True))
-        return Comparison(field, (*ranges, Condition.missing(field)), before, now)
+        return ColumnShift(field, (*ranges, Condition.missing(field)), before, now)
     groups = (
         *(Condition.among(field, [code]) for code in range(len(before))),
         Condition(field, codes=(UNSEEN,)),
@@ -146,16 +146,18 @@ def _compared(
     is_new = cells == UNSEEN
     new_rows = is_new.sum() if repeats is None else repeats[is_new].sum()
     labels = tuple(column[is_new].astype(object).value_counts().index[: _LABELS_NAMED + 1])
-    return Comparison(field, groups, np.append(before, 0), np.append(now, new_rows), labels)
+    return ColumnShift(field, groups, np.append(before, 0), np.append(now, new_rows), labels)
 
 
-def shifted(compared: list[Comparison]) -> list[Comparison]:
+def shifted(compared: list[ColumnShift]) -> list[ColumnShift]:
     """The comparisons whose shift is both significant and large enough to report, the largest first."""
-    real = [c for c in compared if c.now.any() and c.luck < SIGNIFICANCE / len(compared) and c.move().matters]
+    real = [
+        c for c in compared if c.now.any() and c.p_value < SIGNIFICANCE / len(compared) and c.move().matters
+    ]
     return sorted(real, key=lambda comparison: -comparison.move().size)
 
 
-def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = None) -> Changes:
+def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = None) -> TableChanges:
     """How `frame` differs from the saved model's training table.
 
     `target_texts` are the target's cells as written, so that a banded target is read as it was in training.
@@ -171,7 +173,7 @@ def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = 
         except InputError as problem:
             frame, unjudged = frame.drop(columns=schema.target), str(problem)
     compared = [comparison for comparison in compare(saved, frame) if comparison.now.any()]
-    return Changes(
+    return TableChanges(
         len(frame),
         lacking,
         gone,

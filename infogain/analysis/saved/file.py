@@ -35,7 +35,7 @@ class Bands(Record, frozen=True):
     """Where a continuous target was cut into classes, and how its file wrote it."""
 
     cuts: tuple[str, ...]
-    notation: records.Notation | None = None
+    notation: records.NotationRecord | None = None
 
 
 class Work(Record, frozen=True):

@@ -8,7 +8,7 @@ from infogain.analysis.study.decision import DecisionJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
 from infogain.errors import InputError
-from infogain.evaluation.comparison import Drift, drift, to_try_on
+from infogain.evaluation.comparison import Drift, drift, trial_sample
 from infogain.progress import Progress
 
 
@@ -52,7 +52,7 @@ class DateJobs:
 
         def tried(progress: Progress | None) -> Drift | None:
             try:
-                return drift(to_try_on(setup.data), date, share, recipe.fit, setup.event, progress)
+                return drift(trial_sample(setup.data), date, share, recipe.fit, setup.event, progress)
             except InputError:
                 return None
 

@@ -11,8 +11,8 @@ from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
 from infogain.data.dataset import Dataset
 from infogain.errors import InputError
-from infogain.evaluation.comparison import cross_validate, fold_table, recommend, to_try_on
-from infogain.evaluation.gains import Ranked
+from infogain.evaluation.comparison import cross_validate, fold_table, recommend, trial_sample
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.scores import Scores, evaluate
 from infogain.evaluation.stages import staged_accuracy
 from infogain.models.boosting.ensemble import Ensemble
@@ -117,7 +117,7 @@ class ModelJobs:
         """The rows to cross-validate on: the training rows, or a sample if they are very many."""
         setup = self.setup
         return setup.cached(
-            "Sampling", setup.analysis.hold_out, lambda _: to_try_on(setup.train_test().train)
+            "Sampling", setup.analysis.hold_out, lambda _: trial_sample(setup.train_test().train)
         )
 
     def fold_scores(self, kind: str) -> tuple[Scores, ...]:
@@ -133,10 +133,12 @@ class ModelJobs:
         key = self.setup.analysis.hold_out, recipe, event
         return self.setup.cached(f"Cross-validating: {MODEL_KINDS[kind].title}", key, tried)
 
-    def out_of_fold(self, kind: str) -> Ranked:
+    def out_of_fold(self, kind: str) -> RankedRows:
         """The training rows, each scored by a model that was fitted without it."""
         folds = self.fold_scores(kind)
-        return self.setup.cached("Pooling", folds, lambda _: Ranked.pooled([fold.ranked for fold in folds]))
+        return self.setup.cached(
+            "Pooling", folds, lambda _: RankedRows.pooled([fold.ranked for fold in folds])
+        )
 
     def _folds(self) -> dict[str, tuple[Scores, ...]]:
         return {kind: self.fold_scores(kind) for kind in (BASELINE, *self.kinds)}

@@ -9,10 +9,10 @@ from infogain.analysis.study.setup import Setup
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
-from infogain.data.segments import Filter, segment, unused_columns
+from infogain.data.filters import Filter
 from infogain.models.model import Model
 from infogain.ranking.extremes import extreme_rows
-from infogain.ranking.order import Ranked, ordered_by, ranked
+from infogain.ranking.order import RankedAttributes, ordered_by, ranked
 from infogain.ranking.pairs import Pairs, pair_gains
 
 
@@ -46,7 +46,7 @@ class RankingJobs:
         dates = [] if name in every else [d for d in setup.analysis.date_parts if d in every]
 
         def encoded(_: object) -> Column | None:
-            columns = unused_columns(data, [name] if name in every else dates, dates, notations)
+            columns = data.backend.unused_columns([name] if name in every else dates, dates, notations)
             return next((column for column in columns if column.name == name), None)
 
         return setup.cached("Encoding", name, encoded)
@@ -69,13 +69,13 @@ class RankingJobs:
             return self.setup.data
         data, conditions = self.setup.data, self.conditions()
         unused = [column for column in self._filtered_columns() if column.name not in data.attributes]
-        return self.setup.cached("Filtering", self.filters, lambda _: segment(data, conditions, unused))
+        return self.setup.cached("Filtering", self.filters, lambda _: data.segment(conditions, unused))
 
     @property
     def _key(self) -> tuple[object, ...]:
         return self.setup.analysis.ranking.numeric, self.filters
 
-    def _ranked(self) -> Ranked:
+    def _ranked(self) -> RankedAttributes:
         data, numeric = self.rows(), self.setup.analysis.ranking.numeric
         return self.setup.cached("Ranking", self._key, lambda progress: ranked(data, numeric, progress))
 

@@ -13,7 +13,7 @@ from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
 from infogain.data.folds import folded_by, hold_out
 from infogain.progress import Progress, checked, pulsing
-from infogain.ranking.tallies import ENOUGH_ROWS
+from infogain.ranking.target import ENOUGH_ROWS
 
 # Called with the name of each job that is not in the cache. It may give a function that shows progress.
 Watch = Callable[[str], AbstractContextManager[Progress | None]]

@@ -23,7 +23,7 @@ from infogain.export.report.first_page import split_cautions
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.scores import comparison_table, scores_table
 from infogain.models.kinds import MODEL_KINDS
-from infogain.reading.notes import fact_of
+from infogain.reading.notes import without_advice
 from infogain.wording import amount_text, counted, quoted
 
 _CHARTED_ATTRIBUTES, _CHARTED_TERMS = 12, 3
@@ -158,7 +158,7 @@ def _data(study: Study) -> list[str]:
         origin = f"the sheet {quoted(sheet)} of {origin}"
     left_out = {"no target": data.rows_without_target, "no weight": data.rows_without_weight}
     notes = [
-        *map(fact_of, problem.loaded.table.notes),
+        *map(without_advice, problem.loaded.table.notes),
         *filter(None, [coarsened(data)]),
         *(f"Left out {counted(rows, 'row')} with {lack}." for lack, rows in left_out.items() if rows),
         *(f"{quoted(name)} is not used. {reason}" for name, reason in problem.unused.items()),

@@ -14,7 +14,7 @@ from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
 from infogain.models.gradient.rounds import LESSON_ROWS, GradientRound, Run, boosting
 from infogain.models.gradient.settings import GradientSettings
-from infogain.models.gradient.stumps import Grid
+from infogain.models.gradient.stumps import BinGrid
 from infogain.models.gradient.validation import MAX_ROUNDS, Indices, Trials
 from infogain.options import takes_options
 from infogain.progress import Progress, part_of_progress
@@ -30,7 +30,7 @@ class _Plan(NamedTuple):
     `validation` is the trials' loss after 0, 1, 2 … rounds, and `reason` says why the rounds end.
     """
 
-    stages: list[tuple[list[Grid], int]]
+    stages: list[tuple[list[BinGrid], int]]
     validation: np.ndarray
     reason: str
 
@@ -41,7 +41,7 @@ def gradient_boost_with(
     """`gradient_boost`, from a record of settings and with a progress callback."""
     require_dataset(data)
     data = data.to_memory(keep_rare=True)
-    scale = Amounts().around(data.y, data.weights) if data.schema.is_numeric else Amounts()
+    scale = Amounts().rescaled(data.y, data.weights) if data.schema.is_numeric else Amounts()
     plan = _planned(data, scale, settings, progress)
     run, rate, total = Run(data, scale), float(settings.learning_rate), sum(count for _, count in plan.stages)
     rounds: list[GradientRound] = []
@@ -90,17 +90,20 @@ def _planned(data: Dataset, scale: Amounts, settings: GradientSettings, progress
     return _Plan(stages, losses, _reason([count for _, count in stages]))
 
 
-def _singles(data: Dataset) -> list[Grid]:
+def _singles(data: Dataset) -> list[BinGrid]:
     """The grids of single attributes. A number with few values gets two: cut in two, and value by value."""
-    axes, freedom = axes_of(data, *BINS), data.objective.freedom(data.totals)
+    axes, freedom = axes_of(data, *BINS), data.objective.degrees_of_freedom(data.totals)
     if data.n_rows >= LESSON_ROWS:
         axes += [replace(a, by_value=True) for a in axes if a.is_ordered and 3 < a.values < BINS[0]]
-    return [Grid.of((axis,), freedom) for axis in axes]
+    return [BinGrid.of((axis,), freedom) for axis in axes]
 
 
-def _pairs(data: Dataset, pairs: set[Indices]) -> dict[Indices, Grid]:
-    axes, freedom = {a.index: a for a in axes_of(data, *PAIR_BINS)}, data.objective.freedom(data.totals)
-    return {pair: Grid.of(tuple(axes[index] for index in pair), freedom) for pair in pairs}
+def _pairs(data: Dataset, pairs: set[Indices]) -> dict[Indices, BinGrid]:
+    axes, freedom = (
+        {a.index: a for a in axes_of(data, *PAIR_BINS)},
+        data.objective.degrees_of_freedom(data.totals),
+    )
+    return {pair: BinGrid.of(tuple(axes[index] for index in pair), freedom) for pair in pairs}
 
 
 def _reason(counts: list[int]) -> str:

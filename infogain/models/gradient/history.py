@@ -10,7 +10,7 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.rounds import Contest, GradientRound, Run
-from infogain.models.gradient.stumps import Grid
+from infogain.models.gradient.stumps import BinGrid
 from infogain.models.gradient.terms import Term
 from infogain.models.model import Cells
 from infogain.progress import checkpoint_for
@@ -19,7 +19,7 @@ from infogain.progress import checkpoint_for
 class Rival(NamedTuple):
     """A candidate for a round: the `gain` of its best stump, and what is `allowed` for luck."""
 
-    grid: Grid
+    grid: BinGrid
     gain: float
     allowed: float
 
@@ -60,7 +60,7 @@ class History:
     rate: float
     start: np.ndarray
     rounds: tuple[GradientRound, ...]
-    stages: tuple[tuple[list[Grid], int], ...]
+    stages: tuple[tuple[list[BinGrid], int], ...]
     validation: np.ndarray
     places: Mapping[tuple[int, ...], list[int]]
 
@@ -117,7 +117,7 @@ class History:
     def replay(self, number: int) -> Replay:
         """Work round `number`, counted from 1, out again with all that it compared."""
         run, round_, stump = Run(self.data, self.scale), self.rounds[number - 1], self.stump(number)
-        by_grid: dict[Grid, np.ndarray] = {}
+        by_grid: dict[BinGrid, np.ndarray] = {}
         for earlier, steps in self.rounds[: number - 1]:
             by_grid[earlier.grid] = by_grid.get(earlier.grid, 0.0) + earlier.spread(steps)
         for grid, effects in by_grid.items():

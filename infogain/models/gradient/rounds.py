@@ -8,7 +8,7 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.losses import loss_of
-from infogain.models.gradient.stumps import Grid, Stump, first_best, stump_of
+from infogain.models.gradient.stumps import BinGrid, Stump, first_best, stump_of
 from infogain.progress import checkpoint_for
 
 TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
@@ -41,9 +41,9 @@ class Run:
         if start is None:
             start = self.loss.baseline(np.average(self.wanted, axis=1, weights=self.weights))
         self.start, self.scores = start, start[:, None].repeat(len(data), axis=1)
-        self._cells: dict[Grid, np.ndarray] = {}
+        self._cells: dict[BinGrid, np.ndarray] = {}
 
-    def cells(self, grid: Grid) -> np.ndarray:
+    def cells(self, grid: BinGrid) -> np.ndarray:
         if grid not in self._cells:
             self._cells[grid] = grid.cells(self.data)
         return self._cells[grid]
@@ -67,7 +67,7 @@ class Run:
         return float(losses.sum() if self.weights is None else losses @ self.weights)
 
 
-def boosting(run: Run, grids: Sequence[Grid], rate: float) -> Iterator[GradientRound]:
+def boosting(run: Run, grids: Sequence[BinGrid], rate: float) -> Iterator[GradientRound]:
     """Add one stump a round to the scores of `run`, without end."""
     contest = Contest(run, grids)
     while True:
@@ -88,11 +88,11 @@ class Contest:
     A lesson's few rows have every attribute measured in every round, and take the best cut.
     """
 
-    def __init__(self, run: Run, grids: Sequence[Grid]) -> None:
+    def __init__(self, run: Run, grids: Sequence[BinGrid]) -> None:
         self.run, self.grids = run, grids
         self.is_lesson = run.data.n_rows < LESSON_ROWS and len(grids) < LESSON_GRIDS
         self.promise, self.noise = np.zeros(len(grids)), 1.0
-        self.entered: set[Grid] = set()
+        self.entered: set[BinGrid] = set()
         self.turn = self.all_due = 0
         self.jitter = np.zeros(len(_GUMBEL))
 

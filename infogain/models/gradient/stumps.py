@@ -20,7 +20,7 @@ _ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class BinGrid:
     """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give."""
 
     axes: tuple[Axis, ...]
@@ -29,7 +29,7 @@ class Grid:
     allowed: float
 
     @classmethod
-    def of(cls, axes: tuple[Axis, ...], freedom: int) -> "Grid":
+    def of(cls, axes: tuple[Axis, ...], freedom: int) -> "BinGrid":
         """The grid of these axes. `freedom` is the degrees of freedom that each further branch adds."""
         branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
@@ -55,7 +55,7 @@ class Stump(NamedTuple):
     `sums` holds G and H with the shape (2, scores, *branches). `gain` is that of the grid's best cuts.
     """
 
-    grid: Grid
+    grid: BinGrid
     cuts: tuple[int, ...]
     sums: np.ndarray
     gain: float
@@ -85,7 +85,7 @@ def first_best(gains: np.ndarray) -> int:
     return int((gains >= best - _ROUNDING * abs(best)).argmax())
 
 
-def stump_of(grid: Grid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
+def stump_of(grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
     """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over branches."""
     if len(grid.axes) == 1:
         sums = _branches(sums, grid.axes[0])

@@ -13,7 +13,7 @@ from infogain.data.folds import folds, hold_out
 from infogain.errors import InputError
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.rounds import GradientRound, Run, boosting
-from infogain.models.gradient.stumps import Grid
+from infogain.models.gradient.stumps import BinGrid
 from infogain.progress import Progress
 
 MAX_ROUNDS = 3000
@@ -72,7 +72,7 @@ class Trials:
     def _nats(self, loss: float) -> float:
         return self.rows * self.runs[0].loss.nats(loss)
 
-    def stage(self, grids: Sequence[Sequence[Grid]], rate: float, progress: Progress | None) -> Stage:
+    def stage(self, grids: Sequence[Sequence[BinGrid]], rate: float, progress: Progress | None) -> Stage:
         """Boost each trial on its own `grids` until that stops helping, then go back to the best round."""
         by_trial, done = [self._losses()], []
         least, best = [sum(by_trial[0])], 0

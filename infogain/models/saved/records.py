@@ -63,7 +63,7 @@ class TypedLabel(Record, frozen=True):
     zone: str = ""
 
 
-class Notation(Record, frozen=True):
+class NotationRecord(Record, frozen=True):
     kind: Kind
     decimal: Literal[".", ","] | None = None
     day_first: bool | None = None
@@ -95,7 +95,7 @@ class ColumnRecord(Record, frozen=True):
     origin: int = 0
     part: Literal["hour", "weekday", "day", "month"] | None = None
     part_of: str = ""
-    notation: Notation | None = None
+    notation: NotationRecord | None = None
     pooled: bool = False
 
 

@@ -33,12 +33,12 @@ def table_record(schema: Schema) -> records.TableRecord:
     )
 
 
-def notation_record(notation: Notation | None) -> records.Notation | None:
-    return records.Notation(**copied(notation, records.Notation)) if notation else None
+def notation_record(notation: Notation | None) -> records.NotationRecord | None:
+    return records.NotationRecord(**copied(notation, records.NotationRecord)) if notation else None
 
 
-def notation_of(record: records.Notation | None) -> Notation | None:
-    return Notation(**copied(record, records.Notation)) if record else None
+def notation_of(record: records.NotationRecord | None) -> Notation | None:
+    return Notation(**copied(record, records.NotationRecord)) if record else None
 
 
 def _column_record(field: Field) -> records.ColumnRecord:

@@ -116,7 +116,7 @@ class Grower:
             if stop := self._stop_without_search(child):
                 self.stops[child.id] = stop
                 continue
-            rows_of = rows_of or self.training.dealt(step.split, rows)
+            rows_of = rows_of or self.training.rows_by_branch(step.split, rows)
             self.offer(child, rows_of(child.branch))
 
     def finish(self, progress: Progress | None = None) -> Tree:
@@ -143,7 +143,7 @@ class Grower:
         return 0 if self.training.data.schema.is_numeric else int(measures.majority(measures.shares(weights)))
 
     def _stop_without_search(self, node: Node) -> Stop | None:
-        if not self.objective.freedom(node.counts):
+        if not self.objective.degrees_of_freedom(node.counts):
             return Stop.PURE
         if self.settings.max_depth is not None and node.depth >= self.settings.max_depth:
             return Stop.DEPTH

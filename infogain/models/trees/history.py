@@ -79,7 +79,7 @@ class Training:
     def rows_at(self, node: Node) -> Rows:
         return node.rows(self.data)
 
-    def dealt(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
+    def rows_by_branch(self, split: Split, rows: Rows) -> Callable[[int], Rows]:
         """A function that gives those of `rows` that take a branch of the split."""
         branches = split.route(self.data.columns[split.index].cells[rows])
         return lambda branch: narrowed(rows, branches == branch)

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.record import Reading
-from infogain.analysis.saved.changes import Changes, changes
+from infogain.analysis.saved.changes import TableChanges, changes
 from infogain.analysis.saved.file import Saved, saved_bytes
 from infogain.analysis.saved.privacy import shareable
 from infogain.analysis.saved.refit import overlaid
@@ -78,7 +78,7 @@ def _model_panel(opened: Saved) -> None:
         show_rules(model, rules_table(model, None, interest), interest)
 
 
-def _changes_panel(opened: Saved, found: Changes) -> None:
+def _changes_panel(opened: Saved, found: TableChanges) -> None:
     sentences = said.details(opened, found)
     if not found.compared:
         text.bullets(sentences or ["This file holds no shares of the training rows to compare with."])
@@ -95,8 +95,8 @@ def _changes_panel(opened: Saved, found: Changes) -> None:
         chart(then_and_now(by_name[name]), "then_and_now", "Its shares in training and in this table")
 
 
-def _found(opened: Saved, source: Source, reading: Reading) -> Changes:
-    def compared() -> Changes:
+def _found(opened: Saved, source: Source, reading: Reading) -> TableChanges:
+    def compared() -> TableChanges:
         if source.engine:
             return changes(opened, source.read(reading).frame)
         table = use.table_to_score(opened.model, source, reading)

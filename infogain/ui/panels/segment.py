@@ -7,8 +7,8 @@ import streamlit as st
 
 from infogain.analysis.study import Study
 from infogain.data.columns import Column
+from infogain.data.filters import Filter
 from infogain.data.kinds import LARGEST
-from infogain.data.segments import Filter
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
 from infogain.wording import label_text

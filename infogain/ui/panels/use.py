@@ -250,7 +250,7 @@ def _notes(scored: Scored, model: Model) -> None:
     """List the notes on reading the file, starting with those on columns that the model uses."""
     needed = _needed(model)
     notes = sorted(scored.notes, key=lambda note: not any(name in note for name in needed))
-    if scored.surprises.unusable:
+    if scored.unseen_values.unusable:
         text.warning(notes.pop(0))
     if notes:
         text.bullets(notes[:_NOTES_IN_THE_OPEN])

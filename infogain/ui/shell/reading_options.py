@@ -8,7 +8,7 @@ import streamlit as st
 
 from infogain.errors import InputError
 from infogain.reading import preview
-from infogain.reading.notes import fact_of
+from infogain.reading.notes import without_advice
 from infogain.ui.state import saved_models, session
 from infogain.ui.state.session import OpenRequest
 from infogain.ui.widgets import fields, text
@@ -69,7 +69,7 @@ def sheet_and_doubts() -> set[str]:
         doubts.setdefault("encoding", [])
     elif not shown.error:  # Most files that are not Unicode are read rightly, so this is no alarm.
         for sentence in doubts.pop("encoding", []):
-            text.caption(f"{fact_of(sentence)} Wrong letters? See “How to read it”.")
+            text.caption(f"{without_advice(sentence)} Wrong letters? See “How to read it”.")
 
     for sentence in doubts.pop("sheet", []):
         text.warning(sentence)

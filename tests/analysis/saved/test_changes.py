@@ -46,7 +46,7 @@ def test_a_shift_is_named_with_the_shares_of_both_tables():
         "plan is monthly in {:.0%} of the rows, against {:.0%} in training.".format(*share["plan"]),
     ]
     table = [frame["plan"].value_counts().sort_index() for frame in (customers(), april)]
-    assert found.shifted[0].luck == pytest.approx(chi2_contingency(table).pvalue, rel=1e-6, abs=0)
+    assert found.shifted[0].p_value == pytest.approx(chi2_contingency(table).pvalue, rel=1e-6, abs=0)
     scores = march().model.predict_proba(april)["yes"]
     listed, churned = scores >= march().cutoff, april["churn"] == "yes"
     caught = f"Here that is {listed.mean():.0%} of the rows, with {listed[churned].mean():.0%} of the “yes”."

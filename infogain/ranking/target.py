@@ -12,7 +12,7 @@ _AMOUNTS = 512
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class TargetSummary:
     """The rows as a whole. `total` is their vector, and tests count them as `effective_rows`.
 
     The target takes the rising `outcomes` in these `shares`. For a number, a few hundred stand for them all.
@@ -36,7 +36,7 @@ class Sample:
         effective_rows: float,
         outcomes: np.ndarray,
         weights: np.ndarray,
-    ) -> "Sample":
+    ) -> "TargetSummary":
         """From the class indices or amounts that occur, rising, and the weight of each."""
         if isinstance(objective, Amounts) and len(outcomes) > _AMOUNTS:
             outcomes, weights = _sketched(outcomes, weights)
