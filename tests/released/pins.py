@@ -34,6 +34,15 @@ def dataset(name):
     return ig.Dataset.from_frame(table(name).frame, SAMPLES[name][1])
 
 
+def tier(case):
+    """The marks of a case. Those on the largest sample are slow, as are those that cross-validate."""
+    return [pytest.mark.slow] if "adult" in case or "verdict" in case else []
+
+
+def tiered(cases):
+    return [pytest.param(case, marks=tier(case)) for case in cases]
+
+
 def digest(values):
     """A short stand-in for a long list of labels or row positions."""
     return hashlib.sha256("\n".join(map(str, values)).encode()).hexdigest()[:12]

@@ -18,7 +18,7 @@ import pytest
 
 import infogain as ig
 
-from .pins import ROOT, SAMPLES, check, dataset, digest, moments, parameters, recorded, table
+from .pins import ROOT, SAMPLES, check, dataset, digest, moments, parameters, recorded, table, tier, tiered
 
 MEASURES = ["conditional_entropy", "information_gain", "gain_ratio"]
 FUNCTIONS = ["entropy", "gini", "read_table", "hold_out", "bands", "rank", "grow_tree", "steer", "boost"]
@@ -47,7 +47,7 @@ BOOSTS = [
 
 def cases(settings, skip=lambda name, given: False):
     return [
-        pytest.param(name, given, id=title(name, given))
+        pytest.param(name, given, id=title(name, given), marks=tier(name))
         for name in SAMPLES
         for given in settings
         if not skip(name, given)
@@ -139,7 +139,7 @@ def test_measures():
         check("api", f"measures of {split}", [getattr(ig, name)(split) for name in MEASURES])
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", tiered(SAMPLES))
 def test_tables_and_datasets(name):
     read, data = table(name), dataset(name)
     assert isinstance(read, ig.Table)
@@ -193,7 +193,7 @@ def test_features_and_rows_without_a_target():
     check("api", "penguins by sex", [*found, list(data.frame().columns), digest(data.frame().index)])
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", tiered(SAMPLES))
 def test_the_same_seed_holds_out_the_same_rows(name):
     found = {}
     for share, seed in [(0.25, 0), (0.25, 1), (0.1, 7), (0.5, 42), (0.33, 2024)]:
@@ -215,7 +215,7 @@ def test_bands():
 
 
 @pytest.mark.parametrize("numeric", ["intervals", "threshold"])
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", tiered(SAMPLES))
 def test_ranking(name, numeric):
     ranking = ig.rank(dataset(name), numeric)
     columns = recorded("api", "ranking columns", list(ranking.columns))
@@ -372,7 +372,7 @@ def run_in_sqlite(model, rows):
         return pd.read_sql(model.to_sql("t"), connection)
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", tiered(SAMPLES))
 def test_sql_in_sqlite(name):
     train, rows = parts(name)
     rows, found = rows.head(500), {}

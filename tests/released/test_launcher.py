@@ -55,16 +55,19 @@ def test_a_mistake_is_named_and_nothing_starts(launch, capsys, arguments):
     assert arguments[0] in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_version():
     printed = subprocess.check_output([*MODULE, "--version"], cwd=ROOT, text=True)
     assert printed == f"infogain {ig.__version__}\n"
 
 
+@pytest.mark.slow
 def test_help():
     printed = subprocess.check_output([*MODULE, "--help"], cwd=ROOT, text=True)
     assert all(words in printed for words in ("infogain", "FILE", "--version", "--server.port"))
 
 
+@pytest.mark.slow
 def test_the_module_serves_on_the_port_given():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

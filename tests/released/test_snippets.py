@@ -60,6 +60,7 @@ def test_a_released_snippet_computes_what_it_did(name):
     check("snippet_results", name, computed("\n".join(SNIPPETS[name]["code"])))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SNIPPETS)
 def test_the_same_link_hands_out_code_with_the_same_result(name):
     """Its wording and its names may change."""
