@@ -17,10 +17,10 @@ ROOT = Path(__file__).parent.parent
 AWKWARD = [">50K", "<b>", "$5-$9", "O'Brien", "1. x", "__init__", "=1+1"]
 
 
-def slow_except(cases, *quick):
-    """The cases of a long sweep, each marked as slow unless it is one of the `quick`."""
-    assert set(quick) <= set(cases)
-    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]
+def slow_after_first(cases):
+    """The cases of a long sweep, of which `make test` runs only the first."""
+    first, *rest = (case if isinstance(case, tuple) else (case,) for case in cases)
+    return [pytest.param(*first), *(pytest.param(*case, marks=pytest.mark.slow) for case in rest)]
 
 
 def sample_frame(name):

@@ -125,6 +125,7 @@ def test_sql_gives_the_same_scores_and_decisions(run):
     )
 
 
+@pytest.mark.slow
 def test_report_by_a_target_or_by_a_saved_analysis(run):
     Path("may.csv").write_bytes(as_file(customers(2, 200).assign(outcome=lambda frame: frame.churn)))
     run("report may.csv --target plan --event monthly --leave-out outcome --title Spring -o a.html")
@@ -180,6 +181,7 @@ def test_progress_is_drawn_on_a_terminal_alone(run, monkeypatch):
     assert screen.getvalue().endswith("a b [2J\n")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="It needs signals.")
 def test_a_stopped_command_leaves_nothing_behind(run):
     header, rows = as_file(APRIL).split(b"\n", 1)

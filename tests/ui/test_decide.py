@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.tables import slow_after_first
 from tests.ui.visitor import Visitor
 
 
@@ -58,13 +59,15 @@ def test_stakes_that_make_no_sense_get_a_sentence_and_stay_to_be_mended(name, en
 
 @pytest.mark.parametrize(
     ("link", "cause"),
-    [
-        ({"weight": "owed"}, "“owed”"),
-        ({"weight": "kind"}, "“kind”"),
-        ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
-        ({"hold_by": "latest", "hold_column": "day"}, "“day” has only one value"),
-        ({"hold_by": "latest", "hold_column": "owed"}, "“yes” in none of the 25 held-out rows"),
-    ],
+    slow_after_first(
+        [
+            ({"weight": "owed"}, "“owed”"),
+            ({"weight": "kind"}, "“kind”"),
+            ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
+            ({"hold_by": "latest", "hold_column": "day"}, "“day” has only one value"),
+            ({"hold_by": "latest", "hold_column": "owed"}, "“yes” in none of the 25 held-out rows"),
+        ]
+    ),
 )
 def test_rows_that_cannot_be_weighed_or_held_out_get_a_sentence(link, cause):
     owed = np.arange(100) - 5
@@ -93,6 +96,7 @@ def test_a_date_that_does_no_harm_is_only_suggested():
     assert "clearly worse" not in visitor.text
 
 
+@pytest.mark.slow
 def test_the_recommended_model_can_be_taken():
     visitor = Visitor("decide", sample="credit", decide_tab="compare", rounds=5)
     assert visitor.click("Use gradient boosting").link["model"] == "gradient"

@@ -75,6 +75,7 @@ def test_downloads_are_written_as_the_file_was():
     assert len(lines_of(visitor.go("tree", tree_tab="rules").download("Download rules"))[0]) > 3
 
 
+@pytest.mark.slow
 def test_the_report_states_how_the_file_was_read_and_gives_no_orders():
     visitor = opened()
     assert not visitor.app.sidebar.warning

@@ -4,7 +4,7 @@ import pytest
 
 from infogain.analysis.samples import SAMPLES
 from infogain.slides.lesson import CHAPTERS
-from tests.tables import slow_except
+from tests.tables import slow_after_first
 from tests.ui.visitor import PAGES, Visitor, few_rounds
 
 # For each sample: its leading driver, its entropy, and what its tree, its boosting and its list say.
@@ -63,7 +63,7 @@ def answer_of(sample, page, tool):
 
 
 @pytest.mark.parametrize("page", PAGES)
-@pytest.mark.parametrize("sample", slow_except(SAMPLES, "tennis"))
+@pytest.mark.parametrize("sample", slow_after_first(SAMPLES))
 def test_every_view_of_every_sample(sample, page):
     for view in Visitor(page, sample=sample, rounds=8, **few_rounds(page)).views(page):
         assert answer_of(sample, page, view.link.get("tool")) in view.headline
@@ -156,6 +156,7 @@ def test_a_threshold_that_splits_nothing_is_refused():
     assert "by hand" not in visitor.text
 
 
+@pytest.mark.slow
 def test_pruning_shrinks_an_overgrown_tree():
     visitor = Visitor("tree", sample="credit", leaves="", leaf_rows=1, tree_tab="scores")
     before = int(visitor.headline.split()[3])

@@ -16,7 +16,7 @@ from infogain.export.ranking import ranking_table
 from infogain.export.report import report
 from infogain.export.snippets import ranking_snippet
 from tests.ranking.test_drivers import noise
-from tests.tables import ROOT, sample_frame, study_of
+from tests.tables import ROOT, sample_frame, slow_after_first, study_of
 from tests.ui.visitor import Visitor
 
 
@@ -52,7 +52,9 @@ def test_counted_rows_read_as_the_rows_written_out():
     pd.testing.assert_frame_equal(ranking_table(counted), ranking_table(study_on(churn())))
 
 
-@pytest.mark.parametrize("measure", ["adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"])
+@pytest.mark.parametrize(
+    "measure", slow_after_first(["adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"])
+)
 def test_headline_drivers_chart_and_table_follow_the_chosen_measure(measure):
     study = study_of(sample_source("adult"), "income", ranking=Ranking(measure))
     table = ranking_table(study)

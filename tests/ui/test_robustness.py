@@ -15,7 +15,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
 from infogain.ui.state import memory
 from infogain.ui.widgets.text import literal
-from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame, slow_except
+from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame, slow_after_first
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, few_rounds, links_to_views, name_of
 
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key not in ("adult", "diamonds")]
@@ -49,9 +49,7 @@ def act(visitor, page, dice):
     visitor.run()
 
 
-@pytest.mark.parametrize(
-    ("seed", "pages"), [(6, 2), *(pytest.param(seed, 10, marks=pytest.mark.slow) for seed in range(6))]
-)
+@pytest.mark.parametrize(("seed", "pages"), slow_after_first([(6, 2), *((seed, 10) for seed in range(6))]))
 def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, pages, monkeypatch):
     dice, visitor = random.Random(seed), Visitor()
     for _ in range(pages):
@@ -106,9 +104,9 @@ def odd_tables():
     random_ = np.random.default_rng(0)
     wide = pd.DataFrame(random_.integers(0, 3, (60, 500))).add_prefix("c")
     return {
+        "two rows": pd.DataFrame({"x": [1, 2], "y": ["a", "b"]}),
         "blanks and dates": messy_frame(5, rows=120, classes=3),
         "date target": messy_frame(1, rows=120).rename(columns={"y": "z", "when": "target"}),
-        "two rows": pd.DataFrame({"x": [1, 2], "y": ["a", "b"]}),
         "a perfect stump": pd.DataFrame(
             {"x": [1, 2, None, None], "w": [1e-6, 2e-6, 3e-6, 4e-6], "y": list("aabb")}
         ),
@@ -135,7 +133,7 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize("name", slow_except(odd_tables(), "two rows"))
+@pytest.mark.parametrize("name", slow_after_first(odd_tables()))
 def test_odd_tables_give_every_view(name):
     visitor = Visitor().upload(odd_tables()[name].to_csv(index=False))
     visitor.go("data", rounds=3, branches="multiway", leaves="")

@@ -1,5 +1,7 @@
 """Uploads, targets, columns, edits and links."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from infogain.cli import FILE_VARIABLE
 from infogain.ui.state import memory
 from tests.reading.test_refusals import PICTURE
-from tests.tables import ROOT, sample_frame
+from tests.tables import ROOT, sample_frame, slow_after_first
 from tests.ui.visitor import PAGES, Visitor, name_of
 
 CREDIT = (ROOT / "data" / "german_credit.csv").read_bytes()
@@ -25,7 +27,8 @@ def test_an_upload_gives_findings_at_once_and_survives_page_switches():
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"", "is empty"), (PICTURE, "not a table"), (b"x\n1\n2\n", "only one column")]
+    ("content", "message"),
+    slow_after_first([(b"", "is empty"), (PICTURE, "not a table"), (b"x\n1\n2\n", "only one column")]),
 )
 def test_a_failed_upload_says_why_and_leaves_all_in_place(content, message):
     visitor = Visitor("tree").upload(CREDIT).set("leaves", 3)
@@ -41,7 +44,7 @@ def test_a_one_class_target_gets_a_plain_message(page):
     assert all(not view.errors for view in visitor.views(page))
 
 
-@pytest.mark.parametrize("page", ["tree", "boosting"])
+@pytest.mark.parametrize("page", slow_after_first(["tree", "boosting"]))
 def test_a_model_that_leans_on_a_leak_says_so(page):
     frame = sample_frame("german_credit.csv")
     visitor = Visitor(page).upload(frame.assign(repaid=frame["class"] == "good").to_csv(index=False))
@@ -65,7 +68,7 @@ def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
 
     visitor = Visitor()
     before = shared()
-    visitor.upload(CREDIT).go("tree").go("boosting")
+    visitor.upload(CREDIT).go("tree").go("boosting", gradient_rounds=10)
     assert before
     assert shared() <= before
     assert Visitor(sample="upload").headline == TENNIS_ANSWER
@@ -137,12 +140,19 @@ def test_a_link_reopens_the_exact_view():
     assert (reopened.text, reopened.figures) == (visitor.text, visitor.figures)
 
 
-@pytest.mark.parametrize("junk", ["-7", "1e999", "nan", "[[1]]", '{"Outlook": 3}', "../../etc/passwd"])
+@cache
+def default_text(page):
+    return Visitor(page).text
+
+
+@pytest.mark.parametrize(
+    "junk", slow_after_first(["-7", "1e999", "nan", "[[1]]", '{"Outlook": 3}', "../../etc/passwd"])
+)
 def test_bad_parameters_fall_back_to_defaults(junk):
     names = "sample target step round rounds rate use types segment changes node zoom"
     names += " measure tool criterion tree_tab"
     for page in PAGES:
-        assert Visitor(page, **dict.fromkeys(names.split(), junk)).text == Visitor(page).text
+        assert Visitor(page, **dict.fromkeys(names.split(), junk)).text == default_text(page)
 
 
 def test_the_launchers_file_is_loaded(tmp_path, monkeypatch):
@@ -173,13 +183,15 @@ def test_a_date_is_suggested_for_the_hold_out_and_for_its_parts_until_it_is_take
 
 @pytest.mark.parametrize(
     ("choices", "cause"),
-    [
-        ({"weight": "n"}, "a weight cannot be negative"),
-        ({"weight": "shop"}, "A weight must be a number"),
-        ({"weight": "late"}, "“late”"),
-        ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
-        ({"hold_by": "latest", "hold_column": "once"}, "“once” has only one value"),
-    ],
+    slow_after_first(
+        [
+            ({"weight": "n"}, "a weight cannot be negative"),
+            ({"weight": "shop"}, "A weight must be a number"),
+            ({"weight": "late"}, "“late”"),
+            ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
+            ({"hold_by": "latest", "hold_column": "once"}, "“once” has only one value"),
+        ]
+    ),
 )
 def test_a_question_that_cannot_be_asked_gets_its_cause_and_keeps_the_settings(choices, cause):
     visitor = Visitor().upload(orders(once="2024-05-01").to_csv(index=False))

@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.reading.files import workbook
-from tests.tables import ROOT
+from tests.tables import ROOT, slow_after_first
 from tests.ui.visitor import Visitor
 
 GERMAN = "fee;share;day;y\n" + "".join(
@@ -36,12 +36,14 @@ def assert_shows(visitor, *parts):
 
 @pytest.mark.parametrize(
     ("first", "second", "expected"),
-    [
-        ("orders.csv", "orders_new.csv", ["late", "on time", "late", "on time"]),
-        ("regions.csv", "regions_new.csv", ["yes", "yes", "no", "yes"]),
-        ("na_train.csv", "na_score.csv", ["stay", "leave"]),
-        ("bool_labels.csv", "bool_labels.csv", ["buy"] * 4 + ["skip"] * 6),
-    ],
+    slow_after_first(
+        [
+            ("orders.csv", "orders_new.csv", ["late", "on time", "late", "on time"]),
+            ("regions.csv", "regions_new.csv", ["yes", "yes", "no", "yes"]),
+            ("na_train.csv", "na_score.csv", ["stay", "leave"]),
+            ("bool_labels.csv", "bool_labels.csv", ["buy"] * 4 + ["skip"] * 6),
+        ]
+    ),
 )
 def test_a_second_file_is_read_like_the_first_and_comes_back_as_it_was(first, second, expected):
     visitor = using(case(first), "file").upload(case(second), key="to_score")
@@ -96,7 +98,10 @@ def test_the_form_shows_and_takes_values_as_the_file_wrote_them():
 
 
 @pytest.mark.parametrize(
-    "link", [{"model": "boosting"}, {"model": "gradient", "dialect": "mysql"}, {"sql_stored": "raw"}]
+    "link",
+    slow_after_first(
+        [{"model": "boosting"}, {"model": "gradient", "dialect": "mysql"}, {"sql_stored": "raw"}]
+    ),
 )
 def test_the_sql_is_run_on_the_table(link):
     visitor = Visitor("decide", sample="penguins", decide_tab="use", use_on="sql", **link)
