@@ -24,6 +24,10 @@ def study_on(frame, target="y", sep=",", **choices):
     return study_of(Source("t.csv", frame.to_csv(index=False, sep=sep).encode()), target, **choices)
 
 
+def ranked(frame, *target, **choices):
+    return study_on(frame, *target, **choices).ranking.result()
+
+
 def churn():
     contract = np.repeat(["monthly", "two years", "one year"], [300, 200, 100])
     y = np.concatenate([np.arange(300) < 129, np.arange(200) < 6, np.arange(100) < 15])
@@ -31,47 +35,47 @@ def churn():
 
 
 def test_an_analyst_reads_rates_and_lift_of_the_class_of_interest():
-    study = study_on(churn())
+    result = ranked(churn())
     found = (
         "43% are “yes” where it is “monthly” (1.7 times the average), against 3.0% where it is “two years”."
     )
     assert (
-        drivers.leader(study)
+        drivers.leader(result)
         == f"contract tells you most about y: {found.replace('it is', 'contract is', 1)}"
     )
-    assert drivers.top_drivers(study) == [f"contract: {found}"]
-    assert list(why_chart(study, "contract").data[0].x) == pytest.approx([0.43, 0.15, 0.03])
+    assert drivers.top_drivers(result) == [f"contract: {found}"]
+    assert list(why_chart(result, "contract").data[0].x) == pytest.approx([0.43, 0.15, 0.03])
     assert "97% are “no” where contract is “two years”" in drivers.leader(
-        study_on(churn(), Target("y", event="no"))
+        ranked(churn(), Target("y", event="no"))
     )
 
 
 def test_counted_rows_read_as_the_rows_written_out():
-    counted = study_on(churn().value_counts().reset_index(), weights=Weights("count", counts_rows=True))
-    assert drivers.leader(counted) == drivers.leader(study_on(churn()))
-    pd.testing.assert_frame_equal(ranking_table(counted), ranking_table(study_on(churn())))
+    counted = ranked(churn().value_counts().reset_index(), weights=Weights("count", counts_rows=True))
+    assert drivers.leader(counted) == drivers.leader(ranked(churn()))
+    pd.testing.assert_frame_equal(ranking_table(counted), ranking_table(ranked(churn())))
 
 
 @pytest.mark.parametrize(
     "measure", slow_after_first(["adjusted_gain", "gain", "share", "gain_ratio", "gini_gain"])
 )
 def test_headline_drivers_chart_and_table_follow_the_chosen_measure(measure):
-    study = study_of(sample_source("adult"), "income", ranking=Ranking(measure))
-    table = ranking_table(study)
-    assert table.columns[1] == drivers.measure_titles(study)[measure]
+    result = study_of(sample_source("adult"), "income", ranking=Ranking(measure)).ranking.result()
+    table = ranking_table(result)
+    assert table.columns[1] == drivers.measure_titles(result.data.schema)[measure]
     assert table.iloc[:, 1].round(9).is_monotonic_decreasing
-    assert list(ranking_chart(study).layout.yaxis.ticktext) == list(table["Attribute"])
+    assert list(ranking_chart(result).layout.yaxis.ticktext) == list(table["Attribute"])
     unflagged = list(table["Attribute"][table["Warnings"] == ""])
-    assert [sentence.split(":")[0] for sentence in drivers.top_drivers(study, 5)] == unflagged[:5]
-    assert f"{unflagged[0]} tells you most" in drivers.leader(study)
+    assert [sentence.split(":")[0] for sentence in drivers.top_drivers(result, 5)] == unflagged[:5]
+    assert f"{unflagged[0]} tells you most" in drivers.leader(result)
     assert (unflagged[0] == "capital-gain") == (measure == "gain_ratio")
 
 
 def test_noise_gets_no_driver():
     random = np.random.default_rng(1)
-    study = study_on(noise(random).assign(y=random.integers(0, 2, 500)))
-    assert drivers.leader(study).startswith("Nothing here beats chance:")
-    assert drivers.top_drivers(study) == []
+    result = ranked(noise(random).assign(y=random.integers(0, 2, 500)))
+    assert drivers.leader(result).startswith("Nothing here beats chance:")
+    assert drivers.top_drivers(result) == []
 
 
 def test_warnings_keep_both_halves_of_an_xor():
@@ -87,7 +91,7 @@ def test_warnings_keep_both_halves_of_an_xor():
 def test_pairs_say_how_few_rows_the_xor_has():
     study = study_of(Source("xor.csv", (ROOT / "tests/cases/xor.csv").read_bytes()), "Y")
     expected = "“A” and “B” tell more together, 1.000 bits, than apart, 0.000 bits, on only 4 rows."
-    assert drivers.pairing(study.pairs()) == expected
+    assert drivers.pairing(study.ranking.pairs()) == expected
 
 
 def test_a_segment_outlasts_leaving_its_column_out_and_its_file_names_it():
@@ -132,21 +136,21 @@ def test_a_segment_takes_the_files_notation_and_its_snippet_agrees(segment, rows
     monkeypatch.chdir(tmp_path)
     orders().to_csv("t.csv", sep=";", index=False)
     study = study_on(orders(), sep=";", ranking=Ranking(segment=(segment,)), date_parts=("when",))
-    assert study.segment(study.filters).n_rows == rows
-    exec(ranking_snippet(study, study.filters), names := {})
-    pd.testing.assert_frame_equal(names["ranking"], study.ranking(study.filters))
+    assert study.ranking.in_segment().rows().n_rows == rows
+    exec(ranking_snippet(study), names := {})
+    pd.testing.assert_frame_equal(names["ranking"], study.ranking.in_segment().table())
 
 
 def test_a_segment_takes_amounts_with_their_currency():
     frame = churn().assign(paid=[f"${amount:,.2f}" for amount in np.arange(600) * 10.5])
     study = study_on(frame, ranking=Ranking(segment=(("paid", ("$1,200.00", "")),)))
-    assert study.segment(study.filters).n_rows == 485
+    assert study.ranking.in_segment().rows().n_rows == 485
 
 
 def test_date_parts_are_ranked_and_keep_their_order():
-    study = study_on(orders().drop(columns="clock"), sep=";", date_parts=("when",))
-    assert "where when hour is 18 or more" in drivers.leader(study)
-    assert study.outline("when weekday").labels[:3] == ("Monday", "Tuesday", "Wednesday")
+    result = ranked(orders().drop(columns="clock"), sep=";", date_parts=("when",))
+    assert "where when hour is 18 or more" in drivers.leader(result)
+    assert result.outline("when weekday").labels[:3] == ("Monday", "Tuesday", "Wednesday")
 
 
 def test_a_numeric_target_reads_in_means_and_shares_of_variance():
@@ -165,23 +169,24 @@ def test_a_numeric_target_reads_in_means_and_shares_of_variance():
 def test_extreme_rows_are_named_by_their_row_in_the_file():
     frame = churn().assign(y=np.random.default_rng(0).normal(size=600))
     frame.loc[7, "y"] = 500
-    (caution,) = drivers.cautions(study_on(frame, Target("y", taken_as="number")))
+    study = study_on(frame, Target("y", taken_as="number"))
+    (caution,) = drivers.cautions(study.ranking.result(), study.problem)
     assert caution.startswith("1 extreme row of 600 holds")
     assert "It is 500, in row 9." in caution
 
 
 def test_a_stretch_of_time_is_told_in_days():
     frame = orders()[["when", "shop"]].assign(y=(np.arange(960) // 130 == 2) & (np.arange(960) % 9 > 0))
-    assert "where when is between 2024-08-23 and 2024-08-29 (" in drivers.leader(study_on(frame, sep=";"))
+    assert "where when is between 2024-08-23 and 2024-08-29 (" in drivers.leader(ranked(frame, sep=";"))
 
 
 def test_the_report_follows_the_chosen_measure():
     study = study_on(
         sample_frame("german_credit.csv").iloc[:, [0, 1, 2, 19, 20]], "class", ranking=Ranking("gain_ratio")
     )
-    page = html.unescape(report(study, "Loans"))
-    assert drivers.leader(study).startswith("By gain ratio, checking_status")
-    places = [page.index(sentence) for sentence in [*drivers.top_drivers(study), drivers.leader(study)]]
+    page, result = html.unescape(report(study, "Loans")), study.ranking.result()
+    assert drivers.leader(result).startswith("By gain ratio, checking_status")
+    places = [page.index(sentence) for sentence in [*drivers.top_drivers(result), drivers.leader(result)]]
     assert places == sorted(places)
 
 
