@@ -52,7 +52,7 @@ layout.tabs(
         "Profit": lambda: profit.profit_panel(listing, study),
         "Segments": lambda: segments.segments_panel(listing, study),
         "Compare": lambda: compare.compare_panel(listing, study),
-        "Use": lambda: panels.use_panel(listing, study),
+        "Use": lambda: panels.use_panel(study),
     },
 )
 with later:  # Last, since it fits two more models.

@@ -1,4 +1,4 @@
-"""How much a grouping gains by luck alone, on average. docs/methods.md has the reasoning."""
+"""How much a grouping gains by luck alone, on average. docs/ranking.md has the reasoning."""
 
 import math
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""How often luck alone would gain as much. docs/methods.md has the reasoning."""
+"""How often luck alone would gain as much. docs/ranking.md has the reasoning."""
 
 import math
 from functools import lru_cache

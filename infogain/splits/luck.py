@@ -1,4 +1,4 @@
-"""How much of a split's gain the search could have found in noise. docs/methods.md has the derivation."""
+"""How much of a split's gain the search could have found in noise. docs/models.md has the derivation."""
 
 import math
 from typing import NamedTuple

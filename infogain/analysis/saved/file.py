@@ -3,8 +3,9 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
+from infogain.analysis.policy import Policy
 from infogain.analysis.record import Analysis
 from infogain.analysis.saved.choices import Choices, analysis_of, choices_of
 from infogain.analysis.saved.privacy import shareable
@@ -12,7 +13,6 @@ from infogain.analysis.study import Study
 from infogain.data.notation import Notation
 from infogain.errors import InputError
 from infogain.evaluation.scores import Scores
-from infogain.models.model import Model
 from infogain.models.saved import records
 from infogain.models.saved.file import contents_of, file_bytes
 from infogain.models.saved.records import Count, Record, Spread
@@ -50,24 +50,17 @@ class Work(Record, frozen=True):
     judged: Judged | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Saved:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Saved(Policy):
     """An opened file. One that `model.save` wrote has only a model and spreads."""
 
-    model: Model
     spreads: tuple[Spread, ...]
-    event_index: int
     analysis: Analysis | None = None
     set_aside: tuple[str, ...] = ()
     table_digest: str = ""
-    cutoff: float | None = None
     cuts: tuple[str, ...] = ()
     target_notation: Notation | None = None
     judged: Judged | None = None
-
-    @property
-    def event(self) -> Any:
-        return None if self.model.schema.is_numeric else self.model.schema.classes[self.event_index]
 
     @property
     def needed(self) -> list[str]:
@@ -106,20 +99,20 @@ def saved_bytes(study: Study) -> bytes:
 def open_saved(raw: bytes) -> Saved:
     model, spreads, text = contents_of(raw)
     if not text:
-        return Saved(model, spreads, model.schema.event_index(None, model.totals))
+        return Saved(model, model.schema.event_index(None, model.totals), spreads=spreads)
     work = decoded(text, Work, "$.analysis")
     if work.event >= max(len(model.schema.classes), 1):
         raise InputError("The saved file cannot be opened, since its class of interest is not a class.")
     bands = work.bands or Bands(())
     return Saved(
         model,
-        spreads,
         work.event,
-        analysis_of(work.choices),
-        work.set_aside,
-        work.table_digest,
         work.cutoff,
-        bands.cuts,
-        notation_of(bands.notation),
-        work.judged,
+        spreads=spreads,
+        analysis=analysis_of(work.choices),
+        set_aside=work.set_aside,
+        table_digest=work.table_digest,
+        cuts=bands.cuts,
+        target_notation=notation_of(bands.notation),
+        judged=work.judged,
     )

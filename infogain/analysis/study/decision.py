@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.analysis.listing import Listing
+from infogain.analysis.policy import Policy
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
@@ -54,6 +55,11 @@ class DecisionJobs:
         if chosen.by == "cutoff" and chosen.cutoff is not None:
             return listing.at(chosen.cutoff)
         return listing.to_share(chosen.percent / 100)
+
+    def policy(self) -> Policy:
+        """The model in use and where its list stops, for use on other rows."""
+        listing = self.listing()
+        return Policy(listing.model, self.setup.event_index, listing.cutoff)
 
     def some_predictions(self) -> tuple[np.ndarray, np.ndarray]:
         """The predicted and the actual amounts of evenly spaced rows among those judged."""

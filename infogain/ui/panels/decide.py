@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.listing import Listing
+from infogain.analysis.policy import Policy
 from infogain.analysis.study import Study
 from infogain.charts.gains import predicted_against_actual
 from infogain.explain import cautions, decision
@@ -15,9 +16,11 @@ from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
 from infogain.models.kinds import MODEL_KINDS
-from infogain.ui.panels import use
 from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
+from infogain.ui.panels.use_file import file_panel
+from infogain.ui.panels.use_row import row_panel
+from infogain.ui.panels.use_sql import sql_panel
 from infogain.ui.shell import question
 from infogain.ui.state import current, session
 from infogain.ui.widgets import fields, layout, text
@@ -146,11 +149,15 @@ def counts_panel(listing: Listing, study: Study) -> None:
         scores_panel({MODEL_KINDS[study.decision.kind].title: listing.model}, study)
 
 
-def use_panel(listing: Listing, study: Study) -> None:
-    panels = {"row": use.row_panel, "file": use.file_panel, "sql": use.sql_panel}
+def use_panel(study: Study) -> None:
+    panels: dict[str, Callable[[Policy, Study], None]] = {
+        "row": row_panel,
+        "file": file_panel,
+        "sql": sql_panel,
+    }
     way = _USE_ON.segments(label_visibility="collapsed")
     if way in panels:
-        panels[way](listing.model, study, listing.cutoff, study.event_index)
+        panels[way](study.decision.policy(), study)
     elif way == "save":
         save_panel(study)
     else:

@@ -25,9 +25,11 @@ from infogain.export.predictions import predictions_csv, texts_by_name
 from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
-from infogain.ui.panels import use
+from infogain.ui.panels import use_file
 from infogain.ui.panels.gradient import effects_panel
 from infogain.ui.panels.tree import show_rules
+from infogain.ui.panels.use_row import row_panel
+from infogain.ui.panels.use_sql import sql_panel
 from infogain.ui.state import saved_models, session
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.chart import chart
@@ -99,7 +101,7 @@ def _found(opened: Saved, source: Source, reading: Reading) -> TableChanges:
     def compared() -> TableChanges:
         if source.engine:
             return changes(opened, source.read(reading).frame)
-        table = use.table_to_score(opened.model, source, reading)
+        table = use_file.table_to_score(opened.model, source, reading)
         texts = texts_by_name(table).get(opened.model.schema.target) if opened.cuts else None
         return changes(opened, table.frame, texts)
 
@@ -109,8 +111,8 @@ def _found(opened: Saved, source: Source, reading: Reading) -> TableChanges:
 
 def _score_button(opened: Saved, source: Source, reading: Reading, is_own: bool) -> None:
     def make() -> bytes:
-        table = use.table_to_score(opened.model, source, reading)
-        scored = use.scored_table(opened.model, source, table, opened.cutoff, opened.event_index)
+        table = use_file.table_to_score(opened.model, source, reading)
+        scored = use_file.scored_table(opened, source, table)
         return predictions_csv(scored).encode("utf-8-sig")
 
     file, tip = f"{_stem(source)}_predictions.csv", "Downloads the table with this model’s predictions added."
@@ -134,7 +136,7 @@ def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: Delt
     space = session.workspace(key)
     source, untyped = space.source, replace(space.analysis.reading, types=())
     reading, is_own = overlaid(untyped, session.workspace().read_to_score), opened.was_made_on(source.digest)
-    scoring = partial(use.scored_panel, opened.model, source, reading, opened.cutoff, opened.event_index)
+    scoring = partial(use_file.scored_panel, opened, source, reading)
     panels: Panels = {} if source.engine else {"Predictions": scoring}
     try:
         found = _found(opened, source, reading)
@@ -173,7 +175,6 @@ def saved_page(opened: Saved) -> None:
             text.headline(said.about(opened))
             text.caption(f"{said.use(opened)} Upload a table to score it, or to carry on with it.")
     panels = _beside_table(opened, key, answer, toolbar) if key else {}
-    uses = opened.model, None, opened.cutoff, opened.event_index
     panels["Model"] = partial(_model_panel, opened)
-    panels |= {"One row": partial(use.row_panel, *uses), "SQL": partial(use.sql_panel, *uses)}
+    panels |= {"One row": partial(row_panel, opened, None), "SQL": partial(sql_panel, opened, None)}
     layout.tabs("saved_tab", panels)
