@@ -64,7 +64,7 @@ def test_too_many_classes_names_the_limit():
 
 def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
     def shared():
-        return {place for place in memory.store()._shelf.entries if place[0] is None}
+        return {place for place in memory.store()._store.entries if place[0] is None}
 
     visitor = Visitor()
     before = shared()
