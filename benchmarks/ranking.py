@@ -26,7 +26,6 @@ _TARGETS: dict[str, tuple[_Draw, dict[str, Any]]] = {
     "Two classes, uneven weights": (lambda random: random.integers(0, 2, ROWS), {"weight": "w"}),
     "A long-tailed number": (lambda random: random.lognormal(0, 1.5, ROWS), {"target_type": "number"}),
 }
-# From the next click until the chart of the groups is drawn anew.
 
 
 def _passes(seed: int, target: _Draw, options: dict[str, Any]) -> bool:

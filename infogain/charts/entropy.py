@@ -23,25 +23,24 @@ def _count_and_share(count: float, total: float) -> str:
     return f"{count:,.10g}" + ("" if count < 1 and np.isclose(total, 1) else f" ({count / total:.0%})")
 
 
+def _largest(counts: np.ndarray) -> list[int]:
+    return np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
+
+
+def _class_bar(k: int, names: Sequence[str], place: int, length: float, label: str) -> style.Trace:
+    looks = {"orientation": "h", "textposition": "outside", "hoverinfo": "skip"}
+    return style.class_bar(k, names, x=[length], y=[place], text=[label], **looks)
+
+
 def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) -> go.Figure:
     """A bar for each class's count."""
-    shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
-    bars = [
-        style.class_bar(
-            k,
-            names,
-            orientation="h",
-            x=[counts[k]],
-            y=[place],
-            text=[_count_and_share(counts[k], counts.sum())],
-            textposition="outside",
-            hoverinfo="skip",
-        )
-        for place, k in enumerate(shown)
-    ]
+    shown, total = _largest(counts), counts.sum()
     title = f"Rows in the {MAX_BARS} largest classes" if len(names) > MAX_BARS else ""
     return figure(
-        bars,
+        [
+            _class_bar(k, names, at, counts[k], _count_and_share(counts[k], total))
+            for at, k in enumerate(shown)
+        ],
         20 + (48 if tall else 30) * (len(shown) + bool(title)),
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
@@ -59,14 +58,9 @@ def amount_spread(data: Dataset) -> go.Figure:
     rows = (rows * (data.n_rows / some.n_rows)).round().astype(np.int64)
     bars = {"type": "bar", "x": edges[:-1] / 2 + edges[1:] / 2, "y": rows, "marker": style.fill(ACCENT)}
     mean = float(data.objective.estimates(data.totals)[0])
+    bars["hovertemplate"] = ("About " if some.drawn_from else "") + "%{y:,} rows near %{x}<extra></extra>"
     return figure(
-        [
-            {
-                **bars,
-                "hovertemplate": ("About " if some.drawn_from else "")
-                + "%{y:,} rows near %{x}<extra></extra>",
-            }
-        ],
+        [bars],
         140,
         bargap=0.05,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
@@ -80,19 +74,9 @@ def entropy_parts(names: Sequence[str], counts: np.ndarray, nats: bool) -> go.Fi
     """Each class's probability, beside what it adds to the entropy."""
     shares = counts / counts.sum()
     parts = 0.0 - measures.xlog2x(shares) * (math.log(2) if nats else 1)
-    shown = np.sort(np.argsort(-counts, kind="stable")[:MAX_BARS]).tolist()
+    shown = _largest(counts)
     bars = [
-        style.class_bar(
-            k,
-            names,
-            orientation="h",
-            x=[values[k]],
-            y=[place],
-            text=[f"{values[k]:.3f}"],
-            textposition="outside",
-            xaxis=side,
-            hoverinfo="skip",
-        )
+        _class_bar(k, names, place, values[k], f"{values[k]:.3f}") | {"xaxis": side}
         for side, values in (("x", shares), ("x2", parts))
         for place, k in enumerate(shown)
     ]
@@ -122,9 +106,8 @@ def impurity_curves(first_class: str, share: float, nats: bool) -> go.Figure:
     for criterion, name, colour, dash in curves:
         values = measures.impurity(np.column_stack([shares, 1 - shares]), criterion)
         values *= math.log(2) if nats and criterion == "entropy" else 1
-        traces.append(
-            line(shares[:-1], values[:-1], f"{name} {values[-1]:.3f}", colour, dash, hoverinfo="x+y")
-        )
+        legend = f"{name} {values[-1]:.3f}"
+        traces.append(line(shares[:-1], values[:-1], legend, colour, dash, hoverinfo="x+y"))
         point = {"x": [share], "y": values[-1:], "marker": {"color": colour, "size": 13}}
         traces.append({"type": "scatter", "mode": "markers", "showlegend": False, "hoverinfo": "y", **point})
     return figure(
@@ -140,16 +123,9 @@ def block_coding(codes: Sequence[BlockCode], floor: float) -> go.Figure:
     """Bits per symbol as blocks grow, above the entropy as their `floor`."""
     lengths = [code.length for code in codes]
     dots = {"mode": "lines+markers", "hovertemplate": "%{y:.5f} bits per symbol<extra></extra>"}
+    squares = {"symbol": "square", "size": 9}
     traces = [
-        line(
-            lengths,
-            [c.fixed for c in codes],
-            "Fixed length",
-            MUTED,
-            "dash",
-            marker={"symbol": "square", "size": 9},
-            **dots,
-        ),
+        line(lengths, [c.fixed for c in codes], "Fixed length", MUTED, "dash", marker=squares, **dots),
         line(lengths, [c.huffman for c in codes], "Huffman", ACCENT, marker={"size": 10}, **dots),
         line([0.7, lengths[-1] + 0.3], [floor] * 2, f"Entropy {floor:.3f}", ALERT, "dot", hoverinfo="skip"),
     ]
@@ -172,14 +148,10 @@ def saved_impurity(
         heights = np.append(heights[:_MAX_GROUPS], rest @ heights[_MAX_GROUPS:] / rest.sum())
         widths = np.append(widths[:_MAX_GROUPS], rest.sum())
     middles = widths.cumsum() - widths / 2
-    before, after = (
-        float(measures.impurity(table.sum(axis=0), criterion)),
-        measures.mean_impurity(table, criterion),
-    )
-    tips = [
-        f"{text(n)}<br>share {w:.3f}<br>{noun} {h:.3f}"
-        for n, w, h in zip(names, widths, heights, strict=True)
-    ]
+    before = float(measures.impurity(table.sum(axis=0), criterion))
+    after, gain = measures.mean_impurity(table, criterion), measures.gain(table, criterion)
+    groups = zip(names, widths, heights, strict=True)
+    tips = [f"{text(name)}<br>share {width:.3f}<br>{noun} {height:.3f}" for name, width, height in groups]
     traces = [
         line([0, 1], [before] * 2, f"Before: {before:.3f}", ALERT, hoverinfo="skip", zorder=2),
         line([0, 1], [after] * 2, f"After: {after:.3f}", MUTED, "dash", hoverinfo="skip", zorder=2),
@@ -200,32 +172,19 @@ def saved_impurity(
     ]
     wide = np.flatnonzero(widths > 0.05)
     ticks = [f"{text(names[at], max(int(widths[at] * 110), 5))}<br>{widths[at]:.0%}" for at in wide]
-    band = {
-        "type": "rect",
-        "x0": 0,
-        "x1": 1,
-        "y0": after,
-        "y1": before,
-        "line": {"width": 0},
-        "layer": "below",
-    }
-    gain = {
-        "x": 1,
-        "y": (before + after) / 2,
-        "text": f"<b>Gain<br>{measures.gain(table, criterion):.3f}</b>",
-    }
+    band = {"type": "rect", "x0": 0, "x1": 1, "y0": after, "y1": before, "layer": "below"}
+    label = {"x": 1, "y": (before + after) / 2, "text": f"<b>Gain<br>{gain:.3f}</b>"}
+    across, up = (
+        f"{text(attribute, 40)}: share of rows",
+        "Gini" if criterion == "gini" else "Entropy, in bits",
+    )
     return figure(
         traces,
         340,
         margin={"l": 8, "r": 60, "t": 34, "b": 8},
-        shapes=[{**band, "fillcolor": "rgba(224,71,91,0.14)"}],
+        shapes=[{**band, "line": {"width": 0}, "fillcolor": "rgba(224,71,91,0.14)"}],
         meta={"min_width": 760} if len(wide) > 4 else None,
-        annotations=[{**gain, "xanchor": "left", "showarrow": False, "xshift": 4}],
-        xaxis=axis(
-            f"{text(attribute, 40)}: share of rows", range=[0, 1], tickvals=middles[wide], ticktext=ticks
-        ),
-        yaxis=axis(
-            "Gini" if criterion == "gini" else "Entropy, in bits",
-            range=[0, max(heights.max(), before, 0.1) * 1.12],
-        ),
+        annotations=[{**label, "xanchor": "left", "showarrow": False, "xshift": 4}],
+        xaxis=axis(across, range=[0, 1], tickvals=middles[wide], ticktext=ticks),
+        yaxis=axis(up, range=[0, max(heights.max(), before, 0.1) * 1.12]),
     )

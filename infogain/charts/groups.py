@@ -106,22 +106,16 @@ def class_shares(
     """A bar per group, under one for all the rows. `rows` are needed where the table holds weights."""
     counts, names = np.vstack([table.sum(axis=0), table]), ["All rows", *labels]
     shares, rows = measures.shares(counts), table.sum(axis=1) if rows is None else rows
-    bars = [
-        style.class_bar(
-            k,
-            classes,
-            orientation="h",
-            x=shares[:, k],
-            y=np.arange(len(names)),
-            **hover(
-                f"{text(name)}<br>{text(classes[k])}: {count:,.10g} ({share:.0%})<br>lift {lift_text(lift)}"
-                for name, count, share, lift in zip(
-                    names, counts[:, k], shares[:, k], measures.lift(shares[:, k], shares[0, k]), strict=True
-                )
-            ),
+    bars, places = [], np.arange(len(names))
+    for k in np.flatnonzero(counts[0]).tolist():
+        groups = zip(
+            names, counts[:, k], shares[:, k], measures.lift(shares[:, k], shares[0, k]), strict=True
         )
-        for k in np.flatnonzero(counts[0]).tolist()
-    ]
+        tips = hover(
+            f"{text(name)}<br>{text(classes[k])}: {count:,.10g} ({share:.0%})<br>lift {lift_text(lift)}"
+            for name, count, share, lift in groups
+        )
+        bars.append(style.class_bar(k, classes, orientation="h", x=shares[:, k], y=places, **tips))
     shown = axis("Share of each class", range=[0, 1], tickformat=".0%")
     return _by_group(bars, names, np.append(rows.sum(), rows), shown)
 

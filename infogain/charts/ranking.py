@@ -15,6 +15,7 @@ from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.pairs import Pairs
 
 _SHORT_FLAGS: dict[Flag, str] = FLAG_TITLES | {"leak": "leak?", "chance": "chance"}
+_RED_TO_PURPLE = [[0, "rgba(224,71,91,0.75)"], [0.5, "rgba(152,161,178,0.1)"], [1, "rgba(117,101,232,0.75)"]]
 
 
 def _figure_text(value: float, is_share: bool) -> str:
@@ -42,11 +43,7 @@ def _tip(row: Any, result: RankingResult) -> str:
 def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figure:
     """A bar for each of `n` attributes, with the part that chance would give shaded."""
     ranking, measure = drivers.shown_ranking(result).iloc[skip : skip + n], result.measure
-    rows, names, is_numeric = (
-        list(ranking.itertuples()),
-        list(ranking["attribute"]),
-        result.data.schema.is_numeric,
-    )
+    rows, names = list(ranking.itertuples()), list(ranking["attribute"])
     gain, chance = ranking["gain"].to_numpy(), ranking["chance"].to_numpy()
     whole = gain if measure == "adjusted_gain" else ranking[measure].to_numpy()
     luck = whole * np.divide(np.minimum(chance, gain), gain, out=np.zeros(len(gain)), where=gain > 0)
@@ -63,12 +60,11 @@ def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figur
         traces.append(bars("Flagged", np.where(is_suspect, whole - luck, 0), style.fill(ALERT, "x")))
     traces.append(bars("By chance", luck, style.fill(MUTED, "/")))
     # The rest of each row is an unseen bar, so that the shortest can be clicked too.
-    traces.append(
-        bars("", widest - whole, {"color": "rgba(0,0,0,0)", "line": {"width": 0}}, showlegend=False)
-    )
+    unseen = {"color": "rgba(0,0,0,0)", "line": {"width": 0}}
+    traces.append(bars("", widest - whole, unseen, showlegend=False))
     words, margin = style.end_labels(whole, labels, widest)
     title = drivers.measure_titles(result.data.schema)[measure]
-    in_bits = not is_numeric and measure in ("adjusted_gain", "gain")
+    in_bits = not result.data.schema.is_numeric and measure in ("adjusted_gain", "gain")
     return figure(
         [*traces, words],
         66 + len(names) * (52 if len(names) <= 5 else 34 if len(names) <= 9 else 24),
@@ -90,11 +86,7 @@ def pair_map(pairs: Pairs) -> go.Figure:
         "z": lower,
         "zmin": -reach,
         "zmax": reach,
-        "colorscale": [
-            [0, "rgba(224,71,91,0.75)"],
-            [0.5, "rgba(152,161,178,0.1)"],
-            [1, "rgba(117,101,232,0.75)"],
-        ],
+        "colorscale": _RED_TO_PURPLE,
         "colorbar": {
             "title": {"text": "Extra variance" if is_numeric else "Extra bits"},
             "thickness": 12,

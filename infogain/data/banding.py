@@ -57,7 +57,5 @@ def bands(series: pd.Series, cuts: Sequence[float | str]) -> pd.Series:
         raise InputError(f"To be cut into bands, {name} needs numbers or dates, and a cut.")
     edges = [-math.inf, *np.unique(cells_as(given, kind)).tolist(), math.inf]
     ranges = [Condition(Field("", kind), low=low, high=high) for low, high in pairwise(edges)]
-    banded = pd.Categorical.from_codes(
-        route(ranges, cells_as(series, kind)), [r.label() for r in ranges], True
-    )
-    return pd.Series(banded, series.index, name=series.name)
+    codes, labels = route(ranges, cells_as(series, kind)), [band.label() for band in ranges]
+    return pd.Series(pd.Categorical.from_codes(codes, labels, ordered=True), series.index, name=series.name)

@@ -69,9 +69,8 @@ class GroupSums:
 
     @property
     def counts(self) -> np.ndarray:
-        return (
-            self.moments[:, 0] if isinstance(self.objective, Amounts) else self.moments[:, 0].astype(np.int64)
-        )
+        counts = self.moments[:, 0]
+        return counts if isinstance(self.objective, Amounts) else counts.astype(np.int64)
 
     @property
     def is_weighted(self) -> bool:
@@ -114,9 +113,8 @@ class GroupTable(NamedTuple):
     squares: np.ndarray | None = None
 
     def only(self, kept: np.ndarray) -> "GroupTable":
-        return GroupTable(
-            self.table[kept], self.rows[kept], None if self.squares is None else self.squares[kept]
-        )
+        squares = None if self.squares is None else self.squares[kept]
+        return GroupTable(self.table[kept], self.rows[kept], squares)
 
     def joined(self, groups: np.ndarray) -> "GroupTable":
         """The sums of larger groups, with each present group added to the one that `groups` names."""
@@ -126,9 +124,8 @@ class GroupTable(NamedTuple):
             np.add.at(sums, groups, parts)
             return sums
 
-        return GroupTable(
-            added(self.table), added(self.rows), None if self.squares is None else added(self.squares)
-        )
+        squares = None if self.squares is None else added(self.squares)
+        return GroupTable(added(self.table), added(self.rows), squares)
 
     def effective_rows(self, objective: Objective) -> np.ndarray:
         """`Dataset.effective_rows` of each group."""

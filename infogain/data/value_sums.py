@@ -49,17 +49,13 @@ def sums_by_value(data: MemoryRows, index: int) -> ValueSums:
     if table is None or squares is not None:
         rows = rows_by_code(column, data.repeats)
     else:
-        rows = (table[:, 0] if data.schema.is_numeric else _across(table)).astype(np.int64, copy=False)
+        # NumPy's own sum of each row is several times slower on a long, narrow table.
+        rows = (table[:, 0] if data.schema.is_numeric else reduce(np.add, table.T)).astype(np.int64)
     present = np.flatnonzero(rows > 0)
     kept = slice(len(present)) if present[-1] < len(present) else present  # A slice copies nothing.
     vectors = _SortedRows(data, column, present) if table is None else TableVectors(table[kept])
     values = values_of(column, present)
     return ValueSums(column.field, values, vectors, rows[kept], None if squares is None else squares[kept])
-
-
-def _across(table: np.ndarray) -> np.ndarray:
-    """The sum of each row. NumPy's own is several times slower on a long, narrow table."""
-    return reduce(np.add, table.T)
 
 
 class _SortedRows:

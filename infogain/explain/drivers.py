@@ -236,9 +236,8 @@ def pairing(pairs: Pairs) -> str:
     """The pair that tells most together, and the pair that overlaps most."""
     said, summary = [], pairs.summary
     if pair := pairs.extreme(1):
-        together, apart = (
-            gain_text(g, summary) for g in (pairs.together[pair], pairs.alone[list(pair)].sum())
-        )
+        together = gain_text(pairs.together[pair], summary)
+        apart = gain_text(pairs.alone[list(pair)].sum(), summary)
         few = f", on only {counted(summary.rows, 'row')}" if summary.is_small else ""
         names = listed([quoted(pairs.attributes[place]) for place in pair])
         said.append(f"{names} tell more together, {together}, than apart, {apart}{few}.")

@@ -1,11 +1,9 @@
 """The sentences and formulas of the entropy calculators."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from infogain.explain.working import Line, fixed, fraction, impurity_formula, series
-from infogain.information import measures
+from infogain.information import coding, measures
 from infogain.information.measures import Criterion
 
 
@@ -17,13 +15,11 @@ def distribution_working(counts: np.ndarray, nats: bool) -> list[Line]:
     ]
 
 
-def code_working(counts: np.ndarray, lengths: Sequence[int], fixed_length: int) -> list[Line]:
-    total = counts.sum()
-    terms = (
-        rf"{fraction(count, total)} \times {length}" for count, length in zip(counts, lengths, strict=True)
-    )
+def code_working(counts: np.ndarray) -> list[Line]:
+    total, lengths = counts.sum(), coding.huffman_lengths(counts / counts.sum())
+    terms = (rf"{fraction(count, total)} \times {bits}" for count, bits in zip(counts, lengths, strict=True))
     return [
-        Line("Fixed length", rf"\lceil \log_2 {len(counts)} \rceil = {fixed_length}"),
+        Line("Fixed length", rf"\lceil \log_2 {len(counts)} \rceil = {coding.fixed_length(len(counts))}"),
         Line("Huffman: share times length", f"{series(terms)} = {fixed(counts @ lengths / total)}"),
         Line("The floor", impurity_formula(counts, "entropy")),
     ]

@@ -1,7 +1,7 @@
 """Binary codes for a distribution: why entropy is measured in bits."""
 
 import heapq
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ MAX_BLOCK_LENGTH = 10
 MAX_CODEWORDS = 4096
 
 
-@dataclass(frozen=True)
-class BlockCode:
+class BlockCode(NamedTuple):
     """Bits per symbol when `length` symbols are coded at a time."""
 
     length: int

@@ -21,10 +21,8 @@ class Distribution:
     counts: np.ndarray
 
     def __post_init__(self) -> None:
-        if len(self.names) > MAX_SYMBOLS:
-            raise InputError(
-                f"That makes {len(self.names):,} different values, and the limit is {MAX_SYMBOLS}."
-            )
+        if (count := len(self.names)) > MAX_SYMBOLS:
+            raise InputError(f"That makes {count:,} different values, and the limit is {MAX_SYMBOLS}.")
 
     @property
     def shares(self) -> np.ndarray:
@@ -41,9 +39,8 @@ def amount(text: str) -> float:
     if re.fullmatch(r"\s*[1-9]\d{0,2},\d{3}\s*", text):
         raise InputError(f"{quoted(text)} is ambiguous. Use a point for decimals, and no thousands marks.")
     try:
-        value = (
-            float(top.removesuffix("%")) / (100 if top.endswith("%") else 1) / float(bottom if slash else 1)
-        )
+        value = float(top.removesuffix("%")) / (100 if top.endswith("%") else 1)
+        value /= float(bottom if slash else 1)
     except (ValueError, ZeroDivisionError):
         raise InputError(f"{quoted(text)} is not a number. Type counts such as 16, or 0.25 or 1/4.") from None
     if slash and value > 1:
@@ -110,12 +107,10 @@ def message_in(text: str, names: Sequence[str]) -> list[str]:
 
 
 def from_symbols(text: str) -> Distribution:
-    tally = sorted(Counter(symbols_of(text)).items())
+    tally = dict(sorted(Counter(symbols_of(text)).items()))
     if not tally:
         raise InputError("Type or paste some symbols, such as ABAACABD.")
-    return Distribution(
-        tuple(name for name, _ in tally), np.array([count for _, count in tally], dtype=float)
-    )
+    return Distribution(tuple(tally), np.array([*tally.values()], dtype=float))
 
 
 def count_table(rows: Sequence[Sequence[str]]) -> np.ndarray:

@@ -47,16 +47,10 @@ class _Search:
         places = np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
         if not len(places):
             return None
-        step = _CHUNK_CELLS // len(self.total)
-        masses = np.concatenate(
-            [self.masses(self.left(places[at:][:step])) for at in range(0, len(places), step)]
-        )
-        chosen = int((masses <= masses.min() + self.tie).argmax())
-        return (
-            _Cut(int(places[chosen]), float(masses[chosen]))
-            if masses[chosen] <= most + 10 * self.tie
-            else None
-        )
+        chunks = np.array_split(places, 1 + len(places) * len(self.total) // _CHUNK_CELLS)
+        masses = np.concatenate([self.masses(self.left(chunk)) for chunk in chunks])
+        at = int((masses <= masses.min() + self.tie).argmax())
+        return _Cut(int(places[at]), float(masses[at])) if masses[at] <= most + 10 * self.tie else None
 
     def _promising(
         self, starts: np.ndarray, ends: np.ndarray, most: float
@@ -127,14 +121,11 @@ def _classes_cut(search: _Search, first: int, last: int, rows_per_weight: float)
     """The best cut, if it saves more bits than it takes to describe (Fayyad and Irani's rule)."""
 
     def spread(counts: np.ndarray) -> float:
-        return int(np.count_nonzero(counts)) * float(
-            search.objective.mass(counts) / max(counts.sum(), 1e-300)
-        )
+        return float(np.count_nonzero(counts) * search.objective.mass(counts) / max(counts.sum(), 1e-300))
 
     # The bits for the cut itself, before its two sides add their own.
-    cost = math.log2((last - first + 1) * (3 ** int(np.count_nonzero(search.total)) - 2)) - spread(
-        search.total
-    )
+    classes = int(np.count_nonzero(search.total))
+    cost = math.log2((last - first + 1) * (3**classes - 2)) - spread(search.total)
     best = search.best(first, last, search.mass - cost / rows_per_weight)
     if best is None:
         return None

@@ -16,6 +16,7 @@ from infogain.ranking.target import TargetSummary
 from infogain.wording import counted, quoted
 
 Flag = Literal["identifier", "leak", "duplicate", "constant", "chance"]
+Reasons = dict[Flag, str]
 
 FLAG_TITLES: dict[Flag, str] = {
     "identifier": "identifier",
@@ -30,15 +31,8 @@ class Examined(NamedTuple):
     """A column's groups, the flag that makes it `useless` if any, and any `leak` that it shows by itself."""
 
     grouping: Grouping
-    useless: dict[Flag, str]
+    useless: Reasons
     leak: str = ""
-
-
-class ColumnFlags(NamedTuple):
-    """A column's flags, each with its explanation, and a p-value that allows for all columns."""
-
-    flags: dict[Flag, str]
-    p_value: float
 
 
 def identifier_reason(column: Column) -> str:
@@ -60,8 +54,10 @@ def examined(tally: ValueSums, summary: TargetSummary, numeric: Numeric = "inter
     return Examined(grouping, {}, leaks.own_sign(tally, grouping) if may_leak else "")
 
 
-def flag_columns(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> list[ColumnFlags]:
-    """The flags of each column. `duplicates` maps a column that repeats an earlier one to that one."""
+def flag_columns(
+    columns: Sequence[Examined], duplicates: Mapping[int, int]
+) -> tuple[list[Reasons], np.ndarray]:
+    """Each column's flags, and its p-value among all. `duplicates` maps a column to the one it repeats."""
     groupings, flags = [c.grouping for c in columns], [dict(c.useless) for c in columns]
     varied = [index for index, column in enumerate(columns) if not column.useless]
     tried = [index for index in varied if index not in duplicates]
@@ -78,7 +74,7 @@ def flag_columns(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> 
                 flags[index]["chance"] = _chance_reason(groupings[index], len(tried))
             elif reason := columns[index].leak or sign:
                 flags[index]["leak"] = f"{reason} Check that it is known before the outcome."
-    return [ColumnFlags(*verdict) for verdict in zip(flags, p_values.tolist(), strict=True)]
+    return flags, p_values
 
 
 def _chance_reason(grouping: Grouping, tried: int) -> str:

@@ -12,10 +12,6 @@ _COPY = 0.9
 _NEARLY_ALL = 0.98
 
 
-def _whole(summary: TargetSummary) -> str:
-    return "the target's variance" if summary.is_numeric else "the target's entropy"
-
-
 def _share(grouping: Grouping) -> float:
     """The share of the target's impurity that the column explains, both taken beyond chance."""
     most = grouping.summary.impurity
@@ -39,7 +35,8 @@ def _by_blanks(tally: ValueSums, summary: TargetSummary) -> str:
     # Filled in only for one outcome, as a cancellation date is.
     one_outcome = not summary.is_numeric and filled.max() >= 0.99 * filled.sum() and sums.rows[0] >= 20
     if share >= 0.7 or (one_outcome and share >= 0.25):
-        return f"Whether it is blank alone gives away {share:.0%} of {_whole(summary)}."
+        whole = "variance" if summary.is_numeric else "entropy"
+        return f"Whether it is blank alone gives away {share:.0%} of the target's {whole}."
     return ""
 
 

@@ -13,13 +13,13 @@ from infogain.progress import Progress, require_progress
 from infogain.ranking.duplicates import find_duplicates
 from infogain.ranking.flags import Examined, examined, flag_columns
 from infogain.ranking.grouping import Grouping, Numeric
-from infogain.ranking.rows import target_summary
+from infogain.ranking.target import target_summary
 
 _MEASURES = ["gain", "share", "gain_ratio", "gini_gain", "chance", "adjusted_gain"]
 _COLUMNS = ["attribute", "type", "groups", *_MEASURES, "warnings", "reasons", "p_value"]
 
 
-class RankedAttributes(NamedTuple):
+class Ranked(NamedTuple):
     """The ranking, and the groups behind each attribute's place in it."""
 
     frame: pd.DataFrame
@@ -59,9 +59,7 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
     return ranked(data, numeric, progress).frame
 
 
-def ranked(
-    data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None
-) -> RankedAttributes:
+def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None) -> Ranked:
     summary, columns = target_summary(data), []
     for index in range(len(data.attributes)):
         columns.append(examined(data.backend.sums_by_value(index), summary, numeric))
@@ -69,13 +67,13 @@ def ranked(
             progress(len(columns) / len(data.attributes))
     varied = [index for index, column in enumerate(columns) if not column.useless]
     groupings = {column.grouping.field.name: column.grouping for column in columns}
-    return RankedAttributes(ranking_of(columns, find_duplicates(data, varied)), groupings)
+    return Ranked(ranking_of(columns, find_duplicates(data, varied)), groupings)
 
 
 def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd.DataFrame:
     """What `rank` returns. `duplicates` gives, for each column that repeats an earlier one, that one."""
     rows = []
-    for (grouping, *_), (flags, p_value) in zip(columns, flag_columns(columns, duplicates), strict=True):
+    for (grouping, *_), flags, p_value in zip(columns, *flag_columns(columns, duplicates), strict=True):
         about = grouping.field.name, grouping.field.kind, len(grouping.table)
         rows.append((*about, *_measures(grouping), tuple(flags), tuple(flags.values()), p_value))
     ranking = pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys([*_MEASURES, "p_value"], float))
@@ -84,12 +82,9 @@ def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd
 
 def _measures(grouping: Grouping) -> tuple[float, ...]:
     table, gain = grouping.table, grouping.gain
-    if grouping.summary.is_numeric:
-        ratio = gini = math.nan
-    elif gain:
-        ratio, gini = measures.gain_ratio(table), measures.gain(table, "gini")
-    else:
-        ratio = gini = 0.0
+    ratio = gini = math.nan
+    if not grouping.summary.is_numeric:
+        ratio, gini = (measures.gain_ratio(table), measures.gain(table, "gini")) if gain else (0.0, 0.0)
     return gain, grouping.summary.share(gain), ratio, gini, grouping.chance, grouping.adjusted_gain
 
 

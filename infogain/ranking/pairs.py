@@ -1,6 +1,5 @@
 """What two columns tell together, beyond what they tell apart."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -12,9 +11,8 @@ from infogain.data.sums import GroupTable
 from infogain.data.value_sums import group_table
 from infogain.progress import Progress
 from infogain.ranking.chance import expected_gain
-from infogain.ranking.rows import target_summary
 from infogain.ranking.significance import FALSE_ALARMS, excess_p_value, p_value
-from infogain.ranking.target import TargetSummary
+from infogain.ranking.target import TargetSummary, target_summary
 
 MAX_SCREENED = 60
 MAX_SHOWN = 15
@@ -51,8 +49,7 @@ class Pairs:
         strength = np.triu(sign * self.extra * self.clear)
         if not (strength > 0).any():
             return None
-        first, second = divmod(int(strength.argmax()), len(strength))
-        return first, second
+        return divmod(int(strength.argmax()), len(strength))
 
 
 def coarse_groups(column: Column, weights: np.ndarray | None = None) -> tuple[np.ndarray, int]:
@@ -73,20 +70,11 @@ def pair_gains(data: Dataset, best_first: list[str], progress: Progress | None =
     groups = [coarse_groups(data.columns[data.index_of(name)], data.weights) for name in names]
 
     def crossed(a: int, b: int) -> GroupTable:
+        """The sums by two columns' groups; given one column twice, by its own."""
         (codes_a, size_a), (codes_b, size_b) = groups[a], groups[b]
         return group_table(data.memory, codes_a * size_b + codes_b, size_a * size_b)
 
-    return pairs_of(names, crossed, target_summary(data), progress)
-
-
-def pairs_of(
-    names: Sequence[str],
-    crossed: Callable[[int, int], GroupTable],
-    summary: TargetSummary,
-    progress: Progress | None = None,
-) -> Pairs:
-    """Score every pair. `crossed` sums by two columns' groups; given one column twice, by its own."""
-    size, pairs = len(names), list(combinations(range(len(names)), 2))
+    summary, size, pairs = target_summary(data), len(names), list(combinations(range(len(names)), 2))
     gains, chances, clear = np.zeros((size, size)), np.zeros((size, size)), np.zeros((size, size), dtype=bool)
     for a in range(size):
         sums = crossed(a, a)

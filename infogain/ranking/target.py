@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts, Objective
 
 # In a smaller table, coincidences are too common for leaks and luck to be told from the truth.
@@ -27,23 +28,6 @@ class TargetSummary:
     shares: tuple[float, ...]
     impurity: float
 
-    @classmethod
-    def of(
-        cls,
-        objective: Objective,
-        total: np.ndarray,
-        rows: int,
-        effective_rows: float,
-        outcomes: np.ndarray,
-        weights: np.ndarray,
-    ) -> "TargetSummary":
-        """From the class indices or amounts that occur, rising, and the weight of each."""
-        if isinstance(objective, Amounts) and len(outcomes) > _AMOUNTS:
-            outcomes, weights = _sketched(outcomes, weights)
-        spread = tuple(outcomes.tolist()), tuple((weights / weights.sum()).tolist())
-        impurity = float(objective.impurity(total)) if len(outcomes) > 1 else 0.0
-        return cls(objective, total, rows, effective_rows, *spread, impurity)
-
     @property
     def is_numeric(self) -> bool:
         return isinstance(self.objective, Amounts)
@@ -61,6 +45,27 @@ class TargetSummary:
 
     def gain(self, table: np.ndarray) -> float:
         return self.objective.gain(table) if self.impurity else 0.0
+
+
+def target_summary(data: Dataset) -> TargetSummary:
+    """Summarise the target. In an engine, the shape of an amount's distribution comes from a sample."""
+    if not data.schema.is_numeric:
+        outcomes = np.flatnonzero(data.totals)
+        weights = data.totals[outcomes]
+    else:
+        some = data.to_memory()
+        outcomes, places = np.unique(some.y, return_inverse=True)
+        weights = np.bincount(places, some.weights).astype(float)
+        if len(outcomes) == 1 and data.varies:  # The sample has missed the few rows that differ.
+            mean, variance = data.objective.estimates(data.totals)[0], data.objective.impurity(data.totals)
+            apart = (mean - outcomes[0]) or np.sqrt(variance)
+            shares = {outcomes[0]: variance, mean + variance / apart: apart**2}
+            outcomes, weights = np.array(sorted(shares.items())).T
+        if len(outcomes) > _AMOUNTS:
+            outcomes, weights = _sketched(outcomes, weights)
+    spread = tuple(outcomes.tolist()), tuple((weights / weights.sum()).tolist())
+    impurity = float(data.objective.impurity(data.totals)) if len(outcomes) > 1 else 0.0
+    return TargetSummary(data.objective, data.totals, data.n_rows, data.effective_rows(), *spread, impurity)
 
 
 def _sketched(amounts: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -61,10 +61,8 @@ def coding_deck(given: Distribution) -> Deck:
     found = given.present()
     symbols, blocks = len(found.names), coding.block_codes(found.shares)
     codes = {"Fixed": coding.fixed_code(symbols), "Huffman": coding.huffman_code(found.shares)}
-    lines = code_working(found.counts, [len(word) for word in codes["Huffman"]], coding.fixed_length(symbols))
-    table = pd.DataFrame(
-        {"Symbol": found.names, "Share": [f"{share:.3f}" for share in found.shares], **codes}
-    )
+    lines = code_working(found.counts)
+    table = pd.DataFrame({"Symbol": found.names, "Share": [f"{p:.3f}" for p in found.shares], **codes})
     note = f"{MAX_CHOICES} of {symbols:,} symbols" if symbols > MAX_CHOICES else ""
 
     def with_codes(sentence: str, columns: int, line: Line) -> Slide:

@@ -112,9 +112,8 @@ def _ceilings(scope: Scope, edges: _Edges, starts: np.ndarray, through: np.ndarr
     least = least_mass_inside(criterion, left, inside, right)
     if edges.blanks.rows.any():
         blank = edges.blanks.weights.take(starts >> edges.bits, axis=1)
-        least = np.minimum(
-            least, least_mass_inside(criterion, left + blank, inside, np.maximum(right - blank, 0))
-        )
+        with_blanks = least_mass_inside(criterion, left + blank, inside, np.maximum(right - blank, 0))
+        least = np.minimum(least, with_blanks)
     return (scope.mass - least) / scope.total
 
 

@@ -67,10 +67,8 @@ def candidate_of(
     candidate = Candidate(split, objective.measure, counts, weights, totals, gain, score)
     if luck is None:
         return candidate
-    barred = "" if luck.share < 1 else NO_BETTER_THAN_CHANCE
-    return replace(
-        candidate, score=score * (1 - luck.share), allowance=score * luck.share, luck=luck, barred=barred
-    )
+    share, barred = luck.share, "" if luck.share < 1 else NO_BETTER_THAN_CHANCE
+    return replace(candidate, score=score * (1 - share), allowance=score * share, luck=luck, barred=barred)
 
 
 def in_order(scope: Scope, found: list[Candidate]) -> tuple[Candidate, ...]:

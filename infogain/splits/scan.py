@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.data.dataset import Dataset
 from infogain.information.measures import TIE
 from infogain.splits.scope import KEY_BITS, Scope
 
@@ -106,3 +107,11 @@ def scan_all(scope: Scope, indices: list[int]) -> Cuts:
     keys.sort(axis=1)
     run_rows, nothing = np.full(width, len(scope.y)), np.zeros(width, dtype=int)
     return joined(list(scan_runs(scope, keys.ravel(), run_rows, nothing, nothing, blanks)))
+
+
+def threshold_gains(data: Dataset, index: int) -> tuple[np.ndarray, np.ndarray]:
+    """The midpoint of every boundary of a number column, and the bits or share of variance gained there."""
+    column = data.columns[index]
+    cuts = scan_all(Scope(data), [index])
+    values = np.unique(column.cells[column.codes < column.size])
+    return values[:-1] / 2 + values[1:] / 2, np.maximum(cuts.gain[: max(len(values) - 1, 0)], 0)

@@ -100,8 +100,7 @@ class Scope:
         """`tally` by a column's codes. The root's counts of rows are cached between rounds of boosting."""
         known = self.scratch.level_rows if isinstance(self.rows, slice) else {}
         if column in known:
-            return known[column], self.local.tally(
-                self.y, self.weights, column.codes, column.size + 1
-            ).astype(float)
+            table = self.local.tally(self.y, self.weights, column.codes, column.size + 1)
+            return known[column], table.astype(float)
         known[column], table = self.tally(column.codes[self.rows], column.size + 1)
         return known[column], table

@@ -10,7 +10,7 @@ from infogain.ranking import order
 from infogain.ranking.flags import examined
 from infogain.ranking.order import ranking_of
 from infogain.ranking.pairs import MAX_SHOWN, pair_gains
-from infogain.ranking.target import TargetSummary
+from infogain.ranking.target import target_summary
 from tests.tables import credit, dataset, messy_frame, sample_frame, tennis
 
 WEKA = {
@@ -144,8 +144,7 @@ def test_pairs_find_xor_and_redundancy_in_a_wide_table():
 def test_sums_by_value_are_all_that_the_ranking_needs(target_type):
     frame = messy_frame(3, rows=9000).assign(y=lambda f: (f["y"] == "c1") + (f["steps"] > 2) * 2)
     data = ig.Dataset.from_frame(frame, "y", target_type=target_type)
-    outcomes, weights = np.unique(data.y, return_counts=True)
-    sample, columns = TargetSummary.of(data.objective, data.totals, 9000, 9000, outcomes, weights), []
+    sample, columns = target_summary(data), []
     for column in data.columns:
         cells = np.where(column.codes < column.size, column.cells, np.inf)
         values, groups, rows = np.unique(cells, return_inverse=True, return_counts=True)

@@ -12,7 +12,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.filters import Filter
 from infogain.models.model import Model
 from infogain.ranking.extremes import extreme_rows
-from infogain.ranking.order import RankedAttributes, ordered_by, ranked
+from infogain.ranking.order import Ranked, ordered_by, ranked
 from infogain.ranking.pairs import Pairs, pair_gains
 
 
@@ -75,7 +75,7 @@ class RankingJobs:
     def _key(self) -> tuple[object, ...]:
         return self.setup.analysis.ranking.numeric, self.filters
 
-    def _ranked(self) -> RankedAttributes:
+    def _ranked(self) -> Ranked:
         data, numeric = self.rows(), self.setup.analysis.ranking.numeric
         return self.setup.cached("Ranking", self._key, lambda progress: ranked(data, numeric, progress))
 
@@ -106,7 +106,5 @@ class RankingJobs:
 
     def leaks_in(self, model: Model) -> list[str]:
         """The attributes that `model` uses and that may leak the target."""
-        used = {model.schema.attributes[index] for index in model.used}
-        return [
-            r.attribute for r in self.table().itertuples() if "leak" in r.warnings and r.attribute in used
-        ]
+        used, rows = {model.schema.attributes[index] for index in model.used}, self.table().itertuples()
+        return [row.attribute for row in rows if "leak" in row.warnings and row.attribute in used]

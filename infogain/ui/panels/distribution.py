@@ -27,20 +27,10 @@ EXAMPLES = {
     "pure": ("16 men: pure", "16, 0", ("men", "women")),
     "majors": ("The Gladiator students’ majors", "4, 2, 2", ("Math", "History", "CS")),
 }
-_KIND = Choice(
-    "input",
-    "From",
-    "counts",
-    {"counts": "Counts", "symbols": "Symbols", "column": "A column"},
-    clears=("message",),
-)
-_EXAMPLE = Choice(
-    "example",
-    "Example",
-    "target",
-    {"target": "The table’s target"} | {key: title for key, (title, _, _) in EXAMPLES.items()},
-    clears=("counts", "message"),
-)
+_KINDS = {"counts": "Counts", "symbols": "Symbols", "column": "A column"}
+_KIND = Choice("input", "From", "counts", _KINDS, clears=("message",))
+_TITLES = {"target": "The table’s target"} | {key: title for key, (title, _, _) in EXAMPLES.items()}
+_EXAMPLE = Choice("example", "Example", "target", _TITLES, clears=("counts", "message"))
 _SYMBOLS = Text("symbols", "Symbols", "ABAACABD", clears=("message",), help="Each character is one symbol.")
 _OWN = "own"
 _BANDS = 10

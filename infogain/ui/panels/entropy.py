@@ -1,6 +1,7 @@
 """The Entropy page's four tools."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -23,15 +24,10 @@ from infogain.ui.widgets.editor import editor
 from infogain.ui.widgets.view import Choice, Number, Text
 from infogain.wording import counted, quoted, shortened
 
-TOOL = Choice(
-    "tool",
-    "Tool",
-    "distribution",
-    {"distribution": "Distribution", "coding": "Coding", "split": "Split", "columns": "Two columns"},
-)
-_UNIT = Choice(
-    "unit", "Unit", "bits", {"bits": "Bits", "nats": "Nats"}, help="Logarithms to base 2, or to base e."
-)
+_TOOLS = {"distribution": "Distribution", "coding": "Coding", "split": "Split", "columns": "Two columns"}
+TOOL = Choice("tool", "Tool", "distribution", _TOOLS)
+_UNITS = {"bits": "Bits", "nats": "Nats"}
+_UNIT = Choice("unit", "Unit", "bits", _UNITS, help="Logarithms to base 2, or to base e.")
 _IMPURITY = Choice("impurity", "Measure", "entropy", {"entropy": "Entropy", "gini": "Gini"})
 _MAX_ENCODED = 200
 _SPLITS = {
@@ -43,11 +39,8 @@ _SPLITS = {
 }
 
 
-def _details(lines: list[working.Line], counts: np.ndarray) -> None:
-    panels = {
-        "Working": lambda: text.working(lines),
-        "Python": lambda: layout.python(entropy_snippet(counts)),
-    }
+def _details(lines: list[working.Line], snippet: str, **others: Callable[[], None]) -> None:
+    panels = {"Working": lambda: text.working(lines), **others, "Python": lambda: layout.python(snippet)}
     layout.tabs("entropy_tab", panels)
 
 
@@ -68,32 +61,27 @@ def distribution_tool() -> None:
         text.caption(f"These sum to {counts.sum():.4g}, so they were scaled to sum to 1.")
     columns = st.columns(2 if len(counts) == 2 else 1, gap="large")
     with columns[0]:
-        chart(
-            charts.entropy_parts(found.names, counts, nats), "parts", "Each class's probability and entropy"
-        )
+        parts = charts.entropy_parts(found.names, counts, nats)
+        chart(parts, "parts", "Each class's probability and entropy")
     if len(counts) == 2:
         with columns[1]:
             curves = charts.impurity_curves(found.names[0], float(found.shares[0]), nats)
             chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
-    _details(entropy_working.distribution_working(counts, nats), counts)
+    _details(entropy_working.distribution_working(counts, nats), entropy_snippet(counts))
 
 
 def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
     spaced = any(len(name) > 1 for name in found.names)
-    typical = np.repeat(np.arange(len(found.names)), np.round(found.shares * 8).astype(int))[
-        :16
-    ].tolist() or [0]
-    default = (", " if spaced else "").join(found.names[k] for k in typical[::2] + typical[1::2])
+    typical = np.repeat(np.arange(len(found.names)), np.round(found.shares * 8).astype(int))[:16].tolist()
+    symbols = [found.names[k] for k in typical[::2] + typical[1::2] or [0]]
+    default = (", " if spaced else "").join(symbols)
     typed = Text("message", "A message to encode", default).field()
-    if typed == default:  # A name may itself hold a comma.
-        symbols = [found.names[k] for k in typical[::2] + typical[1::2]]
-    else:
+    if typed != default:  # A name may itself hold a comma.
         symbols = distributions.message_in(typed, found.names)
     for name, words in codes.items():
         encoded = [words[found.names.index(symbol)] for symbol in symbols]
-        text.caption(
-            f"{name}: {counted(sum(map(len, encoded)), 'bit')} for {counted(len(symbols), 'symbol')}"
-        )
+        bits = counted(sum(map(len, encoded)), "bit")
+        text.caption(f"{name}: {bits} for {counted(len(symbols), 'symbol')}")
         more = " …" if len(encoded) > _MAX_ENCODED else ""
         st.code(" ".join(encoded[:_MAX_ENCODED]) + more, None, wrap_lines=True)
 
@@ -118,21 +106,12 @@ def coding_tool() -> None:
         layout.table(pd.DataFrame({"Symbol": found.names, "Share": found.shares, **codes}), {"Share": "%.3f"})
     with right:
         chart(charts.block_coding(blocks, entropy), "blocks", "Bits per symbol as blocks grow")
-    by_block = pd.DataFrame(
-        [(b.length, b.fixed, b.huffman) for b in blocks], columns=["Symbols at a time", *codes]
-    )
-    lines = entropy_working.code_working(
-        found.counts, [len(word) for word in codes["Huffman"]], coding.fixed_length(symbols)
-    )
-    layout.tabs(
-        "entropy_tab",
-        {
-            "Working": lambda: text.working(lines),
-            "Message": lambda: _encoded_message(found, codes),
-            "Blocks": lambda: layout.table(by_block, dict.fromkeys(codes, "%.5f")),
-            "Python": lambda: layout.python(entropy_snippet(found.counts)),
-        },
-    )
+    by_block = pd.DataFrame(blocks, columns=["Symbols at a time", *codes])
+    panels = {
+        "Message": lambda: _encoded_message(found, codes),
+        "Blocks": lambda: layout.table(by_block, dict.fromkeys(codes, "%.5f")),
+    }
+    _details(entropy_working.code_working(found.counts), entropy_snippet(found.counts), **panels)
 
 
 def split_input(
@@ -162,20 +141,12 @@ def split_tool() -> None:
     with answer:
         text.headline(entropy_working.gain_sentence("This split", table, criterion=criterion))
     with right:
-        chart(
-            charts.saved_impurity(table, children, "Children", criterion),
-            "saved",
-            "Each child's impurity and size",
-        )
-    layout.tabs(
-        "entropy_tab",
-        {
-            "Working": lambda: text.working(working.split_working(table, children, criterion)),
-            "Classes": lambda: chart(
-                class_shares(table, children, header), "shares", "Class shares by child"
-            ),
-            "Python": lambda: layout.python(entropy_snippet(table, criterion)),
-        },
+        saved = charts.saved_impurity(table, children, "Children", criterion)
+        chart(saved, "saved", "Each child's impurity and size")
+    _details(
+        working.split_working(table, children, criterion),
+        entropy_snippet(table, criterion),
+        Classes=lambda: chart(class_shares(table, children, header), "shares", "Class shares by child"),
     )
 
 
@@ -192,15 +163,11 @@ def column_input() -> tuple[Study, str]:
 def columns_tool() -> None:
     answer = st.container()
     study, given = column_input()
-    data = study.data
     grouping = study.ranking.result().groupings[given]
     table, labels = grouping.table, grouping.labels()
+    subject, about = f"Knowing {shortened(given, 50)}", f" of {shortened(study.data.target, 50)}"
     with answer:
-        text.headline(
-            entropy_working.gain_sentence(
-                f"Knowing {shortened(given, 50)}", table, f" of {shortened(data.target, 50)}"
-            )
-        )
+        text.headline(entropy_working.gain_sentence(subject, table, about))
     notes = [about_target(study)]
     if grouping.condition(len(labels) - 1).blank:
         notes.append(f"The blanks of {quoted(given)} count as a value.")
@@ -210,14 +177,7 @@ def columns_tool() -> None:
         text.caption(note)
     chart(charts.saved_impurity(table, labels, given), "saved", "The entropy left at each value of X")
     lines = working.split_working(table, [f"H(Y | X = {label})" for label in labels])
-    lines[0], lines[-2] = (
-        lines[0]._replace(label="H(Y)"),
-        lines[-2]._replace(label="H(Y | X): the weighted mean"),
-    )
-    _details(
-        [
-            *lines,
-            working.Line("H(X), for comparison", working.impurity_formula(table.sum(axis=1), "entropy")),
-        ],
-        table,
-    )
+    lines[0] = lines[0]._replace(label="H(Y)")
+    lines[-2] = lines[-2]._replace(label="H(Y | X): the weighted mean")
+    lines.append(working.Line("H(X), for comparison", working.impurity_formula(table.sum(axis=1), "entropy")))
+    _details(lines, entropy_snippet(table))

@@ -19,7 +19,7 @@ from infogain.explain.rounding import amount
 from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
-from infogain.ranking.rows import threshold_gains
+from infogain.splits.scan import threshold_gains
 from infogain.ui.state import current
 from infogain.ui.widgets import fields, layout, preview, text
 from infogain.ui.widgets.chart import as_json, chart
@@ -48,14 +48,9 @@ class _Row(NamedTuple):
 
 def measure_picker(study: Study) -> None:
     about = _AMOUNTS_HELP if study.data.schema.is_numeric else _CLASSES_HELP
-    setting, titles = (
-        Setting("measure"),
-        drivers.measure_titles(study.data.schema),
-    )
-    width = 300 if study.data.schema.is_numeric else 210
-    fields.select(
-        setting.key, setting.label, titles, study.ranking.measure, setting.set, help=about, width=width
-    )
+    setting, titles = Setting("measure"), drivers.measure_titles(study.data.schema)
+    measure, width = study.ranking.measure, 300 if study.data.schema.is_numeric else 210
+    fields.select(setting.key, setting.label, titles, measure, setting.set, help=about, width=width)
 
 
 def bars_chart(attribute: Choice, result: RankingResult, shown: list[str], skipped: int) -> None:
@@ -239,8 +234,7 @@ def table_panel(result: RankingResult) -> None:
     formats["Attribute"] = st.column_config.TextColumn(pinned=True)
     formats["Warnings"] = st.column_config.TextColumn(width=150 if table["Warnings"].any() else 80)
     layout.table(shown, formats)
-    text.caption(
-        f"{whole} The p-value is how often the luckiest of so many useless columns would do as well."
-    )
+    p_value = "The p-value is how often the luckiest of so many useless columns would do as well."
+    text.caption(f"{whole} {p_value}")
     file = "ranking-of-segment.csv" if result.conditions else "ranking.csv"
     layout.download("Download ranking", lambda: table, file)

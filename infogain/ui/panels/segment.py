@@ -57,10 +57,8 @@ def _range_fields(column: Column, key: str) -> None:
 def segment_picker(study: Study) -> None:
     data, stored = study.data, dict(_SEGMENT.get())
     columns = [column for name in stored if (column := study.ranking.column(name))]
-    chosen, others = (
-        [c.name for c in columns],
-        [name for name in study.problem.loaded.profiles if name != data.target],
-    )
+    chosen = [column.name for column in columns]
+    others = [name for name in study.problem.loaded.profiles if name != data.target]
 
     def choose(names: list[str]) -> None:
         _SEGMENT.set(tuple((name, stored.get(name, ())) for name in names))
@@ -69,6 +67,5 @@ def segment_picker(study: Study) -> None:
         label, offered = "Rank only the rows that meet conditions on", [*others, *data.attributes, *chosen]
         fields.multiselect("segment", label, dict.fromkeys(offered), chosen, choose, width=360)
         for column in columns:
-            (_label_field if column.kind == "category" else _range_fields)(
-                column, f"segment on {column.name}"
-            )
+            draw = _label_field if column.kind == "category" else _range_fields
+            draw(column, f"segment on {column.name}")
