@@ -15,7 +15,7 @@ from infogain.models.trees.steering import Edit, steer
 from infogain.ranking.order import rank
 from infogain.reading import Table, read_table
 
-__version__ = "1.0.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "Dataset",

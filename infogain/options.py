@@ -58,17 +58,17 @@ class Option:
         """The name of its field, which is also its keyword."""
         return self.path.rpartition(".")[2]
 
-    @functools.cached_property
+    @property
     def is_optional(self) -> bool:
         """Whether it may be None."""
         return get_origin(self.annotation) in (Union, UnionType) and NoneType in get_args(self.annotation)
 
-    @functools.cached_property
+    @property
     def value_type(self) -> Any:
         """The type of any value but None."""
         return get_args(self.annotation)[0] if self.is_optional else self.annotation
 
-    @functools.cached_property
+    @property
     def literals(self) -> tuple[str, ...]:
         """The values that its type lists, if that is a Literal."""
         return get_args(self.value_type) if get_origin(self.value_type) is Literal else ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import pandas as pd
@@ -17,7 +16,6 @@ from infogain.evaluation.segments import Segments
 from infogain.models.model import Model
 from infogain.ranking.extremes import Extremes
 from infogain.ranking.grouping import Grouping
-from infogain.ranking.order import trusted
 from infogain.ranking.outlines import MAX_GROUPS, Outline, outline
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -43,7 +41,9 @@ class RankingResult:
     """The attributes of `data` in the order of `measure`, with the groups behind each.
 
     `conditions` describe the segment that `data` is, if it is one. `event_index` and `interest` are the
-    study's. `pair` names two attributes that tell something together, where none does alone.
+    study's. `drivers` are the rows of `table` that carry no warning and score above zero. `leader` is the
+    first of them; failing that a possible leak, or any row with no warning; or else None. `pair` names two
+    attributes that tell something together, where there is no leader.
     """
 
     data: Dataset
@@ -55,6 +55,8 @@ class RankingResult:
     interest: int | None
     is_tiny: bool
     extremes: Extremes | None
+    drivers: pd.DataFrame
+    leader: Any
     pair: tuple[str, ...] = ()
     _outlines: dict[tuple[str, int], Outline] = field(default_factory=dict, init=False, repr=False)
 
@@ -63,19 +65,6 @@ class RankingResult:
         if (attribute, most) not in self._outlines:
             self._outlines[attribute, most] = outline(self.groupings[attribute], self.event_index, most)
         return self._outlines[attribute, most]
-
-    @cached_property
-    def drivers(self) -> pd.DataFrame:
-        """The rows of `table` that carry no warning and score above zero."""
-        best = trusted(self.table)
-        return best[best[self.measure] > 0]
-
-    @cached_property
-    def leader(self) -> Any:
-        """The first driver's row. Failing that, a possible leak's or any unflagged row; or else None."""
-        leaks = self.table.loc[["leak" in flags for flags in self.table["warnings"]]]
-        choices = self.drivers, leaks, trusted(self.table)
-        return next((row for rows in choices for row in rows.iloc[:1].itertuples()), None)
 
 
 class ModelResult(NamedTuple, Generic[AnyModel]):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -300,7 +299,7 @@ class Dataset:
     def repeats(self) -> np.ndarray | None:
         return self.backend.sample().repeats
 
-    @cached_property
+    @property
     def memory(self) -> MemoryBackend:
         """The single rows, which everything below this reads."""
         if not isinstance(self.backend, MemoryBackend):

@@ -111,7 +111,8 @@ def test_the_sql_is_run_on_the_table(link):
 
 def without_a_table():
     import infogain as ig
-    from infogain.ui.panels import use
+    from infogain.analysis.policy import Policy
+    from infogain.ui.panels import use_row, use_sql
     from tests.tables import messy_frame
 
     frame = messy_frame(0, 200)
@@ -121,9 +122,9 @@ def without_a_table():
         "adaboost": lambda: ig.boost(ig.Dataset.from_frame(frame, "y"), 4),
         "gradient": lambda: ig.gradient_boost(amounts, rounds=4),
     }
-    model = fits[use.st.query_params["kind"]]().without_history()
-    for panel in use.row_panel, use.file_panel, use.sql_panel:
-        panel(model, None, 0.5)
+    model = fits[use_row.st.query_params["kind"]]().without_history()
+    for panel in use_row.row_panel, use_sql.sql_panel:
+        panel(Policy(model, 0, 0.5), None)
 
 
 @pytest.mark.parametrize("kind", ["tree", "adaboost", "gradient"])

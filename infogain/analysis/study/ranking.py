@@ -12,7 +12,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.filters import Filter
 from infogain.models.model import Model
 from infogain.ranking.extremes import extreme_rows
-from infogain.ranking.order import Ranked, ordered_by, ranked
+from infogain.ranking.order import Ranked, ordered_by, ranked, trusted
 from infogain.ranking.pairs import Pairs, pair_gains
 
 
@@ -90,11 +90,15 @@ class RankingJobs:
         about = self.measure, setup.event_index, setup.interest, setup.is_tiny
 
         def gathered(_: object) -> RankingResult:
-            extremes = extreme_rows(data)
-            result = RankingResult(data, self.conditions(), table, self._ranked().groupings, *about, extremes)
-            if result.leader is None and data.varies and (best := (pairs := self.pairs()).extreme(1)):
-                return replace(result, pair=tuple(pairs.attributes[place] for place in best))
-            return result
+            unflagged, leaks = trusted(table), table.loc[["leak" in flags for flags in table["warnings"]]]
+            drivers, pair = unflagged[unflagged[self.measure] > 0], tuple[str, ...]()
+            leader = next(
+                (row for rows in (drivers, leaks, unflagged) for row in rows[:1].itertuples()), None
+            )
+            if leader is None and data.varies and (best := (pairs := self.pairs()).extreme(1)):
+                pair = tuple(pairs.attributes[place] for place in best)
+            found = extreme_rows(data), drivers, leader, pair
+            return RankingResult(data, self.conditions(), table, self._ranked().groupings, *about, *found)
 
         return setup.cached("Summing up the ranking", (self._key, about), gathered)
 
