@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from types import NoneType, UnionType
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from infogain.errors import InputError, require_choice, require_switch, require_whole
 
@@ -123,7 +123,10 @@ def options_of(record: Any, prefix: str = "") -> tuple[Option, ...]:
     for member in fields(record):
         path, default = prefix + member.name, getattr(record, member.name)
         if declared := member.metadata.get("option"):
-            found.append(replace(declared, path=path, annotation=member.type, default=default))
+            saved = declared.saved or (
+                record.saved_prefix + member.name if hasattr(record, "saved_prefix") else ""
+            )
+            found.append(replace(declared, saved=saved, path=path, annotation=member.type, default=default))
         else:
             found += options_of(default, f"{path}.")
     return tuple(found)
@@ -131,6 +134,8 @@ def options_of(record: Any, prefix: str = "") -> tuple[Option, ...]:
 
 class ModelSettings:
     """The base of a dataclass that holds a fit's options. Making one checks every value."""
+
+    saved_prefix: ClassVar[str]  # With a field's name, its name in a saved file.
 
     def __post_init__(self) -> None:
         record: type = type(self)
@@ -170,9 +175,8 @@ def takes_options(
         own = inspect.signature(fit)
         parameters = [own.parameters["data"]]
         for place, parameter in enumerate(inspect.signature(settings).parameters.values()):
-            parameters.append(
-                parameter if place < positional else parameter.replace(kind=parameter.KEYWORD_ONLY)
-            )
+            kind = parameter.kind if place < positional else parameter.KEYWORD_ONLY
+            parameters.append(parameter.replace(kind=kind))
         with_options.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
         with_options.__annotations__ = {p.name: p.annotation for p in parameters}
         with_options.__annotations__["return"] = own.return_annotation

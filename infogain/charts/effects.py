@@ -57,13 +57,12 @@ def _bars(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], tit
     shown = np.sort(np.argsort(-term.rows, kind="stable")[:_MOST_BARS])
     if groups[0].kind == "category" and not groups[0].field.part:
         shown = shown[np.argsort(-next(iter(behind.values()), effects)[shown], kind="stable")]
-    places = np.arange(len(shown))
-    bar = {"type": "bar", "orientation": "h", "x": effects[shown], "y": places, "showlegend": False}
-    traces = [{**bar, "marker": _signed_fill(effects[shown]), **hover(tips[shown])}]
+    traces = [
+        style.row_bars(effects[shown], _signed_fill(effects[shown]), showlegend=False, **hover(tips[shown]))
+    ]
     for (name, values), symbol in zip(behind.items(), ("diamond-open", "line-ns-open"), strict=False):
         mark = {"symbol": symbol, "size": 11, "color": MUTED, "line": {"width": 2}}
-        dots = {"type": "scatter", "mode": "markers", "x": values[shown], "y": places, "hoverinfo": "skip"}
-        traces.append({**dots, "name": name, "marker": mark})
+        traces.append(style.dots(values[shown], np.arange(len(shown)), mark, name=name, hoverinfo="skip"))
     names = [f"{_short(groups[at], 22)} ({term.rows[at]:,})" for at in shown]
     which = f"top {len(shown)} of {len(groups):,}" if len(shown) < len(groups) else "rows"
     return figure(
@@ -123,20 +122,12 @@ def _curve(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], ti
     traces.append(steps(effects, "Effect", ACCENT, "solid", **hover(tips[:count].repeat(2))))
     if groups[-1].only_blank:
         aside = edges[-1] + max((edges[-1] - edges[0]) / 6, width)
-        places, rows, ticks = (
-            np.append(places, aside),
-            np.append(rows, term.rows[-1]),
-            ticks | {aside: MISSING},
-        )
-        dot = {"type": "scatter", "mode": "markers", "x": [aside], "y": effects[-1:], "showlegend": False}
-        traces.append({**dot, "marker": {"color": ACCENT, "size": 11}, **hover(tips[-1:])})
-    strip = {
-        "type": "bar",
-        "x": places,
-        "y": 0.22 * spread * rows / rows.max(),
-        "base": floor,
-        "name": "Rows, spread over each step",
-    }
+        places, rows = np.append(places, aside), np.append(rows, term.rows[-1])
+        ticks[aside] = MISSING
+        mark = {"color": ACCENT, "size": 11}
+        traces.append(style.dots([aside], effects[-1:], mark, showlegend=False, **hover(tips[-1:])))
+    strip = {"type": "bar", "x": places, "y": 0.22 * spread * rows / rows.max(), "base": floor}
+    strip["name"] = "Rows, spread over each step"
     traces.append({**strip, "width": 0.9 * width, "marker": style.fill(FAINT), "hoverinfo": "skip"})
     return figure(
         traces,
@@ -184,13 +175,7 @@ def _heat_map(term: Term, effects: np.ndarray, title: str) -> go.Figure:
     if across[0].kind == "category" and (down[0].kind != "category" or len(across) > len(down)):
         tips, seen, down, across = tips.T, seen.T, across, down
     reach = float(np.nanmax(np.abs(seen))) or 1.0
-    heat: Trace = {
-        "type": "heatmap",
-        "z": seen,
-        "zmin": -reach,
-        "zmax": reach,
-        "colorscale": _LOWERS_TO_RAISES,
-    }
+    heat = style.heat(seen, -reach, reach, _LOWERS_TO_RAISES)
     heat["colorbar"] = {
         "title": {"text": text(title, 40), "side": "right", "font": {"size": style.FONT_SIZE}},
         "thickness": 10,
@@ -212,15 +197,9 @@ def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figur
     top = [term for term in terms[:_MOST_TERMS] if term.strength]
     if shown not in [term.name for term in top]:
         top[_MOST_TERMS - 1 :] = [term for term in terms if term.name == shown]
-    bar = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [term.strength for term in top],
-        "y": np.arange(len(top)),
-        "customdata": [term.name for term in top],
-        "marker": {"color": [ACCENT if term.name == shown else MUTED for term in top]},
-        **hover(f"{text(term.name)}: {amount_text(term.strength)}" for term in top),
-    }
+    colours = {"color": [ACCENT if term.name == shown else MUTED for term in top]}
+    bar = style.row_bars([term.strength for term in top], colours, customdata=[term.name for term in top])
+    bar |= hover(f"{text(term.name)}: {amount_text(term.strength)}" for term in top)
     which = f" (top {len(top)} of {len(terms)})" if len(top) == _MOST_TERMS < len(terms) else ""
     return figure(
         [bar],
@@ -238,18 +217,11 @@ def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Fi
     reached = start + np.append(0, sizes.cumsum())
     labels, last = ["Baseline", *(push.label for push in pushes), "This row"], len(pushes) + 1
     scale = float(np.abs(sizes).max(initial=0)) if model.schema.is_numeric else 1.0
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": sizes,
-        "base": reached[:-1],
-        "y": np.arange(1, last),
-        "marker": _signed_fill(sizes),
-        "text": [effect_text(size, scale) for size in sizes],
-        "textposition": "outside",
-        "cliponaxis": False,
-        **hover(text(push.label, 120) for push in pushes),
-    }
+    bars = style.row_bars(
+        sizes, _signed_fill(sizes), base=reached[:-1], y=np.arange(1, last), cliponaxis=False
+    )
+    bars |= {"text": [effect_text(size, scale) for size in sizes], "textposition": "outside"}
+    bars |= hover(text(push.label, 120) for push in pushes)
     ends = {
         "type": "scatter",
         "mode": "markers+text",

@@ -102,11 +102,9 @@ class ByLevel(Looks):
         ids = np.array([placed.node.id for placed in shown])
         lefts, rows = np.array([(placed.x - BAR / 2, placed.row) for placed in shown]).T
         average, subject = self.levels.worded(self.levels.average), self.levels.subject
-        overall = (
-            f"the {subject}, {average}"
-            if self.tree.schema.is_numeric
-            else f"the training average, {average} {subject}"
-        )
+        overall = f"the training average, {average} {subject}"
+        if self.tree.schema.is_numeric:
+            overall = f"the {subject}, {average}"
         place = {"type": "bar", "base": lefts, "y": rows, "showlegend": False, **_BAR}
         above, below = style.class_fill(self.hue), style.fill(MUTED)
         fills = [above if is_above else below for is_above in self.is_above[ids]]

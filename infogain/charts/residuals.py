@@ -73,17 +73,10 @@ def loss_curves(model: AdditiveModel, losses: Mapping[str, np.ndarray], current:
     ]
     shapes = [] if current is None else [style.rule("x", current, ALERT)]
     if singles < last:
-        span = {
-            "type": "rect",
-            "x0": singles,
-            "x1": last,
-            "y0": 0,
-            "y1": 1,
-            "yref": "paper",
-            "layer": "below",
-        }
+        span = {"type": "rect", "x0": singles, "x1": last, "y0": 0, "y1": 1, "yref": "paper"}
         label = {"text": "pairs", "textposition": "top center"}
-        shapes.append({**span, "fillcolor": style.FAINT, "line": {"width": 0}, "label": label})
+        span |= {"layer": "below", "label": label}
+        shapes.append({**span, "fillcolor": style.FAINT, "line": {"width": 0}})
     return figure(
         traces,
         320,

@@ -46,15 +46,9 @@ def alpha_and_error(model: Ensemble, current: int | None) -> go.Figure:
 def alpha_curve(round_: Round, classes: int, learning_rate: float) -> go.Figure:
     errors = np.linspace(min(0.01, round_.error), 1 - 1 / classes, 120)
     alphas = [alpha_of(error, classes, learning_rate) for error in errors]
-    point = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [round_.error],
-        "y": [round_.alpha],
-        "name": f"This round: error {round_.error:.3f}, alpha {round_.alpha:.3f}",
-        "marker": {"color": ALERT, "size": 14, "symbol": "diamond"},
-        "hoverinfo": "skip",
-    }
+    name = f"This round: error {round_.error:.3f}, alpha {round_.alpha:.3f}"
+    mark = {"color": ALERT, "size": 14, "symbol": "diamond"}
+    point = style.dots([round_.error], [round_.alpha], mark, name=name, hoverinfo="skip")
     curve = line(errors, alphas, "", ACCENT, showlegend=False, hoverinfo="x+y")
     return figure([curve, point], 280, showlegend=True, xaxis=axis("Error"), yaxis=axis("Alpha"))
 
@@ -63,16 +57,10 @@ def margin_curves(margins: Mapping[int, np.ndarray]) -> go.Figure:
     """The share of rows at or below each margin, a curve for each number of rounds."""
     levels = np.linspace(-1, 1, 201)
     strokes = [(ALERT, "dot"), (MUTED, "dash"), (ACCENT, "solid")][-len(margins) :]
-    traces = [
-        line(
-            levels,
-            np.searchsorted(np.sort(values), levels + 1e-9) / len(values),
-            f"After round {done}",
-            *stroke,
-            hovertemplate="%{y:.1%}",
-        )
-        for (done, values), stroke in zip(margins.items(), strokes, strict=True)
-    ]
+    traces = []
+    for (done, values), stroke in zip(margins.items(), strokes, strict=True):
+        below = np.searchsorted(np.sort(values), levels + 1e-9) / len(values)
+        traces.append(line(levels, below, f"After round {done}", *stroke, hovertemplate="%{y:.1%}"))
     return figure(
         traces,
         320,
@@ -98,11 +86,8 @@ def vote_steps(model: Ensemble, voted: np.ndarray, winner: int) -> go.Figure:
             f"Round {t + 1}: {text(model.rounds[t].attribute)}<br>{signed[t]:+.6f}, making {running[t]:+.6f}"
             for t in at
         )
-        bars.append(
-            style.class_bar(
-                k, names, x=at + 1, y=signed[at], base=(running - signed)[at], width=0.85, **hover(tips)
-            )
-        )
+        places = {"x": at + 1, "y": signed[at], "base": (running - signed)[at]}
+        bars.append(style.class_bar(k, names, **places, width=0.85, **hover(tips)))
     return figure(
         bars,
         320,

@@ -21,15 +21,9 @@ def stage_curves(curves: Mapping[str, np.ndarray], stage: str, title: str, curre
     """A line for each curve, which has a value after 0, 1, 2 … steps or rounds."""
     last = len(next(iter(curves.values()))) - 1
     stages = np.unique(np.linspace(0, last, _MAX_POINTS).round().astype(int))
+    looks = {"mode": "lines+markers" if last <= 30 else "lines", "hovertemplate": "%{y:.1%}"}
     traces = [
-        line(
-            stages,
-            values[stages],
-            name,
-            *_STROKES.get(name, (ALERT, "dot")),
-            mode="lines+markers" if last <= 30 else "lines",
-            hovertemplate="%{y:.1%}",
-        )
+        line(stages, values[stages], name, *_STROKES.get(name, (ALERT, "dot")), **looks)
         for name, values in curves.items()
     ]
     sampled = f" ({len(stages):,} of {last + 1:,} drawn)" if len(stages) <= last else ""
@@ -49,21 +43,14 @@ def confusion_map(confusion: np.ndarray, names: Sequence[str]) -> go.Figure:
     shown = np.sort(np.argsort(-confusion.sum(axis=1), kind="stable")[:_MAX_CLASSES])
     counts, labels = confusion[np.ix_(shown, shown)], [names[k] for k in shown]
     shares = np.nan_to_num(ratio(counts, confusion[shown].sum(axis=1, keepdims=True)))
-    heat = {
-        "type": "heatmap",
-        "z": shares,
-        "zmin": 0,
-        "zmax": 1.5,
-        "colorscale": style.SHADES,
-        "hoverinfo": "skip",
-    }
+    heat = style.heat(shares, 0, 1.5, style.SHADES, hoverinfo="skip", showscale=False, xgap=3, ygap=3)
     numbers = [
         {"x": x, "y": y, "text": amount_text(count), "showarrow": False}
         for (y, x), count in np.ndenumerate(counts)
     ]
     title = f"True class ({_MAX_CLASSES} largest)" if len(names) > _MAX_CLASSES else "True class"
     return figure(
-        [{**heat, "showscale": False, "xgap": 3, "ygap": 3}],
+        [heat],
         170 + 30 * len(labels),
         annotations=numbers,
         xaxis=style.label_axis(labels, 14, "Predicted", side="top"),
@@ -73,16 +60,8 @@ def confusion_map(confusion: np.ndarray, names: Sequence[str]) -> go.Figure:
 
 def importance_bars(importance: pd.Series) -> go.Figure:
     top = importance.iloc[:_MAX_ATTRIBUTES]
-    bar = {
-        "type": "bar",
-        "orientation": "h",
-        "x": top.to_numpy(),
-        "y": np.arange(len(top)),
-        "text": [f"{share:.0%}" for share in top],
-        "textposition": "outside",
-        "marker": style.fill(ACCENT),
-        "hoverinfo": "skip",
-    }
+    labels = {"text": [f"{share:.0%}" for share in top], "textposition": "outside"}
+    bar = style.row_bars(top.to_numpy(), style.fill(ACCENT), hoverinfo="skip", **labels)
     title = "Share of the model’s work" + (f" (top {len(top)})" if len(top) < len(importance) else "")
     return figure(
         [bar],
@@ -96,22 +75,11 @@ def fold_scores(comparison: pd.DataFrame, metric: str) -> go.Figure:
     """A dot for each fold, and a diamond for their mean."""
     models = list(comparison["model"].unique())
     means = comparison.groupby("model")[metric].mean()[models]
-    dots = {"type": "scatter", "mode": "markers", "hovertemplate": "%{x:.3f}<extra></extra>"}
+    places, tip = comparison["model"].map(models.index).to_numpy(), "%{x:.3f}<extra></extra>"
+    dot, diamond = {"color": MUTED, "size": 9}, {"color": ACCENT, "size": 16, "symbol": "diamond"}
     traces = [
-        {
-            **dots,
-            "x": comparison[metric].to_numpy(),
-            "y": comparison["model"].map(models.index).to_numpy(),
-            "name": "One fold",
-            "marker": {"color": MUTED, "size": 9},
-        },
-        {
-            **dots,
-            "x": means.to_numpy(),
-            "y": np.arange(len(models)),
-            "name": "Mean",
-            "marker": {"color": ACCENT, "size": 16, "symbol": "diamond"},
-        },
+        style.dots(comparison[metric].to_numpy(), places, dot, name="One fold", hovertemplate=tip),
+        style.dots(means.to_numpy(), np.arange(len(models)), diamond, name="Mean", hovertemplate=tip),
     ]
     return figure(
         traces, 260, xaxis=axis(text(metric[0].upper() + metric[1:])), yaxis=style.rows_axis(models)

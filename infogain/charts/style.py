@@ -75,6 +75,26 @@ def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", **trace: A
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": stroke, **trace}
 
 
+def dots(x: Any, y: Any, marker: Trace, **trace: Any) -> Trace:
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **trace}
+
+
+def row_bars(lengths: Any, marker: Trace, **trace: Any) -> Trace:
+    """Horizontal bars at 0, 1, 2 …, for a `rows_axis`."""
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "x": lengths,
+        "y": list(range(len(lengths))),
+        "marker": marker,
+        **trace,
+    }
+
+
+def heat(z: Any, low: float, high: float | None, colours: Any, **trace: Any) -> Trace:
+    return {"type": "heatmap", "z": z, "zmin": low, "zmax": high, "colorscale": colours, **trace}
+
+
 def rule(axis: str, at: float, colour: str = MUTED, dash: str = "dot") -> Trace:
     """A line across the whole plot, where `axis` equals `at`."""
     other = "y" if axis == "x" else "x"

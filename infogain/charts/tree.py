@@ -16,6 +16,7 @@ from infogain.wording import counted, shortened
 MAX_ICICLE_NODES = 1500
 _GLIDING_NODES = 40
 _CLOSE_WIDTH, _CLOSE_ROWS = 600, 11
+_UNSEEN_SQUARE = {"size": 22, "symbol": "square", "color": "rgba(0,0,0,0)"}  # What a click lands on.
 _PILL = {"bgcolor": style.PILL, "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
 
 
@@ -116,28 +117,19 @@ def draw_tree(
             words.append({**pill, "x": parent.x + GAP + 1, "y": placed.row, "text": label})
     for placed in shown:
         room = int((layout.width - placed.x - BAR / 2 - GAP) / layout.character) - 2
-        caption = {
-            "name": path_text(placed.node),
-            "text": _caption(placed, grown, looks, room),
-            "font": {"size": layout.font},
-            "showarrow": False,
-        }
+        caption: Trace = {"name": path_text(placed.node), "font": {"size": layout.font}, "showarrow": False}
+        caption["text"] = _caption(placed, grown, looks, room)
         if placed.node is focus:
             caption |= {"bgcolor": ACCENT_WASH, "bordercolor": ACCENT, "borderwidth": 1.5}
         words.append({**caption, "x": placed.x + BAR / 2, "xshift": 3, "y": placed.row, "xanchor": "left"})
     spots = [
         (placed, placed.x + shift) for placed in shown for shift in (-BAR / 4, BAR / 4, BAR * 0.8, BAR * 1.3)
     ]
-    targets = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [x for _, x in spots],
-        "y": [placed.row for placed, _ in spots],
-        "customdata": [path_text(placed.node) for placed, _ in spots],
-        "marker": {"size": 22, "symbol": "square", "color": "rgba(0,0,0,0)"},
-        "showlegend": False,
-        **hover(tip for placed in shown for tip in [_tip(placed.node, looks)] * 4),
-    }
+    targets = style.dots(
+        [x for _, x in spots], [placed.row for placed, _ in spots], _UNSEEN_SQUARE, showlegend=False
+    )
+    targets["customdata"] = [path_text(placed.node) for placed, _ in spots]
+    targets |= hover(tip for placed in shown for tip in [_tip(placed.node, looks)] * 4)
     row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
     return figure(
         [*looks.bars(_bars_for_gliding(tree, shown)), targets],

@@ -86,62 +86,30 @@ def _weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray 
 
 
 def weight_map(found: Hardness, names: Sequence[str]) -> go.Figure:
-    heat = {
-        "type": "heatmap",
-        "x": found.rounds,
-        "z": found.weights,
-        "zmin": 0,
-        "colorscale": style.SHADES,
-        "colorbar": {"title": {"text": "Weight"}, "thickness": 12},
-        "ygap": 1,
-        "hovertemplate": "After round %{x}: %{z:.6f}<extra></extra>",
-    }
+    heat = style.heat(found.weights, 0, None, style.SHADES, x=found.rounds, ygap=1)
+    heat["colorbar"] = {"title": {"text": "Weight"}, "thickness": 12}
+    heat["hovertemplate"] = "After round %{x}: %{z:.6f}<extra></extra>"
     last = int(found.rounds[-1])
     sampled = f" ({len(found.rounds)} of {last + 1:,} drawn)" if len(found.rounds) <= last else ""
     rows = {**style.rows_axis(names, 20), "tickfont": {"size": 12, "color": style.INK}}
-    return figure(
-        [heat],
-        100 + 18 * max(len(names), 10),
-        xaxis=style.whole_axis(f"Rounds done{sampled}", last),
-        yaxis=rows,
-    )
+    across = style.whole_axis(f"Rounds done{sampled}", last)
+    return figure([heat], 100 + 18 * max(len(names), 10), xaxis=across, yaxis=rows)
 
 
 def region_map(found: Regions, data: Dataset, names: Sequence[str]) -> go.Figure:
     """The class predicted over two columns, under the rows as points called `names`."""
     (across, up), count = data.columns, len(data.classes)
-    background = {
-        "type": "heatmap",
-        "x": on_axis(found.x, across),
-        "y": on_axis(found.y, up),
-        "z": found.classes,
-        "zmin": -0.5,
-        "zmax": count - 0.5,
-        "colorscale": [[(k + edge) / count, style.class_colour(k)] for k in range(count) for edge in (0, 1)],
-        "opacity": 0.22,
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
+    colours = [[(k + edge) / count, style.class_colour(k)] for k in range(count) for edge in (0, 1)]
+    background = style.heat(found.classes, -0.5, count - 0.5, colours, opacity=0.22, showscale=False)
+    background |= {"x": on_axis(found.x, across), "y": on_axis(found.y, up), "hoverinfo": "skip"}
     sizes, y = np.clip(7 * np.sqrt(found.weights * len(data)), 4.5, 36), data.y[found.rows]
-    points = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": on_axis(across.cells[found.rows[y == k]], across),
-            "y": on_axis(up.cells[found.rows[y == k]], up),
-            "name": text(data.class_names[k], 28),
-            "showlegend": count <= style.MAX_LEGEND,
-            "marker": {
-                "size": sizes[y == k],
-                "color": style.class_colour(k),
-                "symbol": style.class_symbol(k),
-            },
-            **hover(
-                f"{text(names[at])}<br>weight {found.weights[at]:.6f}"
-                for at in np.flatnonzero(y == k).tolist()
-            ),
-        }
-        for k in np.unique(y).tolist()
-    ]
+    points = []
+    for k in np.unique(y).tolist():
+        own = np.flatnonzero(y == k)
+        places = [on_axis(column.cells[found.rows[own]], column) for column in (across, up)]
+        mark = {"size": sizes[own], "color": style.class_colour(k), "symbol": style.class_symbol(k)}
+        legend = {"name": text(data.class_names[k], 28), "showlegend": count <= style.MAX_LEGEND}
+        tips = hover(f"{text(names[at])}<br>weight {found.weights[at]:.6f}" for at in own.tolist())
+        points.append(style.dots(places[0], places[1], mark, **legend, **tips))
     drawn = figure([background, *points], 460, xaxis=axis(text(across.name)), yaxis=axis(text(up.name, 40)))
     return drawn.update_layout(legend_itemsizing="constant")

@@ -341,9 +341,8 @@ class Dataset:
         if balanced and not self.schema.is_numeric:
             even = 1 / (self.totals[self.y] * np.count_nonzero(self.totals))
             return even if self.weights is None else even * self.weights
-        return (
-            np.full(len(self), 1 / len(self)) if self.weights is None else self.weights / self.weights.sum()
-        )
+        weights = np.ones(len(self)) if self.weights is None else self.weights
+        return weights / weights.sum()
 
     def tally(self, groups: np.ndarray, size: int, rows: Rows = ALL) -> np.ndarray:
         """The target's weighted sums in each of `size` groups. `groups` has one for each of `rows`."""

@@ -1,11 +1,12 @@
 """One round of AdaBoost in a sentence and in formulas."""
 
+import math
+
 import numpy as np
 
 from infogain.analysis.problem import Problem
 from infogain.data.conditions import Condition
-from infogain.explain import working
-from infogain.explain.working import BOOST_DIGITS
+from infogain.explain.working import BOOST_DIGITS, Line, bold, fixed, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
@@ -28,19 +29,30 @@ def missed_rows(model: Ensemble, number: int) -> str:
 
 
 def update_working(
-    model: Ensemble, number: int, rate: float, digits: int = BOOST_DIGITS
-) -> list[working.Line]:
-    """A round's alpha, its Z and its update of the weights, at the learning `rate`."""
-    classes = int(np.count_nonzero(model.data.class_counts))
-    return working.round_working(model.rounds[number - 1], classes, rate, digits)
+    model: Ensemble, number: int, learning_rate: float, digits: int = BOOST_DIGITS
+) -> list[Line]:
+    """The formulas for a round's alpha, Z and update. Its learner must miss some row."""
+    round_, classes = model.rounds[number - 1], int(np.count_nonzero(model.data.class_counts))
+    error, rest = fixed(round_.error, digits), fixed(1 - round_.error, digits)
+    alpha, z = fixed(round_.alpha, digits), fixed(round_.z, digits)
+    odds = rf"\ln\frac{{{rest}}}{{{error}}}"
+    inner = odds if classes == 2 else rf"\left({odds} + \ln({classes} - 1)\right)"
+    rate = "" if learning_rate == 1 else rf"{fixed(learning_rate)} \times "
+    up, down = (fixed(math.exp(min(sign * round_.alpha, 700)) / round_.z, digits) for sign in (1, -1))
+    return [
+        Line("Alpha: the learner’s say", rf"\alpha = {rate}\frac12{inner} = {bold(round_.alpha, digits)}"),
+        Line("Z: what the new weights sum to", rf"Z = {error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}} = {z}"),
+        Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} = w \times {up}"),
+        Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} = w \times {down}"),
+    ]
 
 
-def round_working(model: Ensemble, number: int, rate: float, problem: Problem) -> list[working.Line]:
+def round_working(model: Ensemble, number: int, rate: float, problem: Problem) -> list[Line]:
     """A round's formulas, from the missed rows' weights to the update. Empty if it misses no row."""
     if not len(missed := np.flatnonzero(model.rounds[number - 1].misses())):
         return []
     names = problem.row_names(model.data, missed[:_NAMED])
-    error = working.weight_sum("Error", names, model.weights(number - 1)[missed])
+    error = weight_sum("Error", names, model.weights(number - 1)[missed])
     return [error, *update_working(model, number, rate)]
 
 

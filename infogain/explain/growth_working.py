@@ -20,17 +20,12 @@ def allowance_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:
         Line("Evidence in the rows", rf"\chi^2 = {statistic}"),
         Line(f"Allowed for luck among {tries}", rf"\chi^2 = {allowed}"),
     ]
-    if luck.share >= 1:
-        return [
-            *lines,
-            Line("After allowing for luck", rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}"),
-        ]
     kept = rf"\left(1 - \frac{{{allowed}}}{{{statistic}}}\right)^2"
     before = fixed(candidate.score + candidate.allowance, digits)
-    return [
-        *lines,
-        Line("After allowing for luck", rf"{before} \times {kept} = {bold(candidate.score, digits)}"),
-    ]
+    after = rf"{before} \times {kept} = {bold(candidate.score, digits)}"
+    if luck.share >= 1:
+        after = rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}"
+    return [*lines, Line("After allowing for luck", after)]
 
 
 def candidate_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:

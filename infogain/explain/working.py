@@ -10,7 +10,6 @@ import numpy as np
 
 from infogain.information import measures
 from infogain.information.objectives import Amounts, Classes, Measure
-from infogain.models.boosting.rounds import Round
 from infogain.wording import counted, shortened
 
 DIGITS = 5
@@ -133,22 +132,3 @@ def weight_sum(
 
 def share_of_weight(label: str, part: float, whole: float) -> Line:
     return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} = {fixed(part / whole)}")
-
-
-def round_working(
-    round_: Round, classes: int, learning_rate: float, digits: int = BOOST_DIGITS
-) -> list[Line]:
-    """The formulas for an AdaBoost round's alpha, Z and update. Its learner must miss some row."""
-    error, rest, alpha, z = (
-        fixed(value, digits) for value in (round_.error, 1 - round_.error, round_.alpha, round_.z)
-    )
-    odds = rf"\ln\frac{{{rest}}}{{{error}}}"
-    inner = odds if classes == 2 else rf"\left({odds} + \ln({classes} - 1)\right)"
-    rate = "" if learning_rate == 1 else rf"{fixed(learning_rate)} \times "
-    up, down = (fixed(math.exp(min(sign * round_.alpha, 700)) / round_.z, digits) for sign in (1, -1))
-    return [
-        Line("Alpha: the learner’s say", rf"\alpha = {rate}\frac12{inner} = {bold(round_.alpha, digits)}"),
-        Line("Z: what the new weights sum to", rf"Z = {error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}} = {z}"),
-        Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} = w \times {up}"),
-        Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} = w \times {down}"),
-    ]

@@ -9,31 +9,20 @@ from infogain.explain.gradient import residuals
 from infogain.export.tables import with_columns
 from infogain.models.gradient.history import Replay
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.gradient.stumps import BinGrid
-
-
-def _name(grid: BinGrid) -> str:
-    return " × ".join(axis.field.name for axis in grid.axes)
 
 
 def rounds_table(model: AdditiveModel, losses: Mapping[str, np.ndarray]) -> pd.DataFrame:
     rounds, measure = model.require_history().rounds, "error" if model.schema.is_numeric else "log loss"
-    columns = {"Round": np.arange(len(rounds)) + 1, "Attribute": [_name(r.stump.grid) for r in rounds]}
+    columns = {"Round": np.arange(len(rounds)) + 1, "Attribute": [r.stump.grid.name for r in rounds]}
     return pd.DataFrame(columns | {f"{part} {measure}": curve[1:] for part, curve in losses.items()})
 
 
 def rivals_table(model: AdditiveModel, number: int, replay: Replay) -> pd.DataFrame:
     chosen = model.require_history().rounds[number - 1].stump.grid
-    lines = [
-        (
-            _name(grid) + (", value by value" if grid.axes[0].by_value else ""),
-            gain / allowed,
-            "chosen" if grid is chosen else "",
-            gain,
-            allowed,
-        )
-        for grid, gain, allowed in replay.rivals
-    ]
+    lines = []
+    for grid, gain, allowed in replay.rivals:
+        name = grid.name + (", value by value" if grid.axes[0].by_value else "")
+        lines.append((name, gain / allowed, "chosen" if grid is chosen else "", gain, allowed))
     return pd.DataFrame(lines, columns=["Attribute", "Times luck", "Outcome", "Gain", "Luck gives"])
 
 

@@ -13,21 +13,17 @@ from infogain.wording import unused_name
 def rounds_table(model: Ensemble, curves: dict[str, np.ndarray], criterion: Criterion) -> pd.DataFrame:
     """A row for each round of AdaBoost. `curves` hold the ensemble's accuracy after 0, 1, 2 … rounds."""
     rounds = model.rounds
-    table = pd.DataFrame(
-        {
-            "Round": np.arange(len(rounds)) + 1,
-            "Attribute": [round_.attribute for round_ in rounds],
-            f"Weighted {SCORE_NAMES[criterion]}": [
-                sum(step.gain for step in round_.learner.steps[:1]) for round_ in rounds
-            ],
-            "Error": [round_.error for round_ in rounds],
-            "Alpha": [round_.alpha for round_ in rounds],
-            "Z": [round_.z for round_ in rounds],
-        }
-    )
-    return table.assign(
-        **{f"Ensemble error, {part.lower()}": 1 - curve[1:] for part, curve in curves.items()}
-    )
+    gains = [sum(step.gain for step in round_.learner.steps[:1]) for round_ in rounds]
+    table = {
+        "Round": np.arange(len(rounds)) + 1,
+        "Attribute": [round_.attribute for round_ in rounds],
+        f"Weighted {SCORE_NAMES[criterion]}": gains,
+        "Error": [round_.error for round_ in rounds],
+        "Alpha": [round_.alpha for round_ in rounds],
+        "Z": [round_.z for round_ in rounds],
+    }
+    errors = {f"Ensemble error, {part.lower()}": 1 - curve[1:] for part, curve in curves.items()}
+    return pd.DataFrame(table | errors)
 
 
 def with_columns(frame: pd.DataFrame, added: dict[str, object], first: bool = False) -> pd.DataFrame:

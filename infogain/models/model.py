@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,10 +22,19 @@ from infogain.wording import quoted
 if TYPE_CHECKING:
     from infogain.models.sql import SqlWriter
 
-NO_HISTORY = "This model has no training rows behind it. Fit it again to see its steps, rows and weights."
+History = TypeVar("History")
+
+_NO_HISTORY = "This model has no training rows behind it. Fit it again to see its steps, rows and weights."
 _ROWS_IN_NOTEBOOK = 20
 # Drawing and saving are built on the models, so they are named here and imported when first called.
 _DRAW, _SAVE = "infogain.charts.models:model_chart", "infogain.models.saved.file:save"
+
+
+def required(history: History | None) -> History:
+    """The history of a fit, or an InputError for a model that has none."""
+    if history is None:
+        raise InputError(_NO_HISTORY)
+    return history
 
 
 @dataclass(frozen=True)
@@ -105,10 +114,8 @@ class Model(ABC):
     @property
     def notations(self) -> dict[str, Notation]:
         """How each column was written in the training file, so that a new file can be read alike."""
-        implied = {
-            field.source: field.implied_notation for field in map(self.schema.fields.__getitem__, self.used)
-        }
-        return {name: notation for name, notation in implied.items() if notation} | self.schema.notations
+        fields = [self.schema.fields[index] for index in self.used]
+        return {f.source: f.implied_notation for f in fields if f.implied_notation} | self.schema.notations
 
     def known_settings(self) -> dict[str, Any]:
         """The settings of its fit that can be told from the model alone, by name."""
@@ -305,10 +312,8 @@ class Model(ABC):
 
         # A query with none of these must keep the very text that earlier releases wrote.
         is_plain = scores is False and raw is False and cutoff is None
-        index, syntax = (
-            self.schema.event_index(event, self.totals),
-            sql.Syntax(dialect, quoting, not is_plain),
-        )
+        index = self.schema.event_index(event, self.totals)
+        syntax = sql.Syntax(dialect, quoting, not is_plain)
         options: dict[str, Any] = {"scores": scores, "raw": raw, "event": index, "cutoff": cutoff}
         query = self._sql(sql.SqlWriter(self.schema, self.used, table, syntax, **options))
         require_switch("warn", warn)

@@ -47,9 +47,8 @@ def strongest(schema: Schema, cells: Cells, pushes: Iterable[Push]) -> np.ndarra
 def stated(field: Field, cells: np.ndarray) -> np.ndarray:
     """Each cell as a text such as "age is 61"."""
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    return np.array([f"{field.name} is {_value(field, cell)}" for cell in distinct.tolist()], dtype=object)[
-        codes
-    ]
+    texts = [f"{field.name} is {_value(field, cell)}" for cell in distinct.tolist()]
+    return np.array(texts, dtype=object)[codes]
 
 
 def _value(field: Field, cell: Any) -> str:

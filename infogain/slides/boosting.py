@@ -15,7 +15,6 @@ from infogain.explain.growth import score_text
 from infogain.explain.working import fixed, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.history import Replay
-from infogain.models.gradient.model import AdditiveModel
 from infogain.slides.deck import DIGITS, MAX_CHOICES, MAX_ROWS, Cue, Deck, Score, Slide, some_rows
 from infogain.slides.splits import scores_of
 from infogain.wording import counted, listed, shortened
@@ -25,10 +24,8 @@ _ROWS_TO_GUESS = 10
 
 
 def _learner(model: Ensemble, number: int, study: Study) -> Slide:
-    steps, picture = (
-        model.rounds[number - 1].learner.steps,
-        round_weights(model, number, study.problem, False),
-    )
+    steps = model.rounds[number - 1].learner.steps
+    picture = round_weights(model, number, study.problem, False)
     if not steps:
         return Slide(f"Round {number}: no attribute tells the rows apart.", picture)
     first = steps[0]
@@ -77,11 +74,8 @@ def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -
     if len(missed) > _NAMED:
         error = error._replace(latex=rf"\sum w = {fixed(round_.error, DIGITS + 1)}")
     sentence = f"Round {number} misses {which}, which grow heavier.{_verdict(misses, picked)}"
-    return Slide(
-        sentence,
-        picture,
-        [error, *adaboost.update_working(model, number, study.analysis.boosting.learning_rate, DIGITS)],
-    )
+    update = adaboost.update_working(model, number, study.analysis.boosting.learning_rate, DIGITS)
+    return Slide(sentence, picture, [error, *update])
 
 
 def adaboost_deck(study: Study) -> Deck:
@@ -92,10 +86,8 @@ def adaboost_deck(study: Study) -> Deck:
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["round"]), cue["beat"]
         if beat == "end":
-            return Slide(
-                performance.boosting_performance(study.models.result(model)),
-                round_weights(model, number, study.problem),
-            )
+            answer = performance.boosting_performance(study.models.result(model))
+            return Slide(answer, round_weights(model, number, study.problem))
         if beat == "learner":
             return _learner(model, number, study)
         return _guess(model, number, study) if beat == "guess" else _update(model, number, picked, study)
@@ -105,12 +97,9 @@ def adaboost_deck(study: Study) -> Deck:
     return Deck([{"round": str(number), "beat": beat} for number, beat in [*rounds, (last, "end")]], slide)
 
 
-def _rivals(model: AdditiveModel, replay: Replay) -> list[Score]:
-    scores = []
-    for grid, gain, allowed in replay.rivals[:MAX_CHOICES]:
-        name = " × ".join(model.schema.attributes[index] for index in grid.indices)
-        scores.append(Score(name, gain / allowed, f"{gain / allowed:.1f}×"))
-    return scores
+def _rivals(replay: Replay) -> list[Score]:
+    times = [(grid.name, gain / allowed) for grid, gain, allowed in replay.rivals[:MAX_CHOICES]]
+    return [Score(name, value, f"{value:.1f}×") for name, value in times]
 
 
 def gradient_deck(study: Study) -> Deck:
@@ -132,7 +121,7 @@ def gradient_deck(study: Study) -> Deck:
             return Slide(gradient.residuals_story(model, 1, event), residuals, gradient.step_rule(model))
         taken = f"Round {number:,} takes {shortened(stump.name, 70)}."
         sentence = f"{taken} Gains compete as multiples of what luck gives."
-        return Slide(sentence, residuals, scores=_rivals(model, replay))
+        return Slide(sentence, residuals, scores=_rivals(replay))
 
     rounds = [(number, beat) for number in range(1, len(history.rounds) + 1) for beat in ("learner", "")]
     return Deck([{"gradient_round": str(n), "beat": beat} for n, beat in [(1, "start"), *rounds]], slide)

@@ -80,9 +80,8 @@ def stops(cache: Cache) -> dict[str, LessonSlide]:
     for name, chapter in CHAPTERS.items():
         deck = chapter.deck(cache)
         for place, cue in enumerate(deck.cues):
-            found["-".join([name, *filter(None, cue.values())]) if place else name] = LessonSlide(
-                chapter, deck, cue
-            )
+            key = "-".join([name, *filter(None, cue.values())]) if place else name
+            found[key] = LessonSlide(chapter, deck, cue)
     return found
 
 

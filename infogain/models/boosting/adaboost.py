@@ -10,13 +10,11 @@ from infogain.data.dataset import Dataset, require_dataset
 from infogain.data.folds import hold_out
 from infogain.errors import InputError
 from infogain.models.boosting.ensemble import Ending, Ensemble, Vote
-from infogain.models.boosting.history import WeightHistory
-from infogain.models.boosting.rounds import Round, adaboost, misses_of
+from infogain.models.boosting.rounds import Round, WeightHistory, adaboost, misses_of
 from infogain.models.boosting.settings import BoostSettings
 from infogain.models.model import Cells
 from infogain.models.trees.growth import grow
 from infogain.models.trees.history import Training
-from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.tree import Tree
 from infogain.options import takes_options
 from infogain.progress import Progress
@@ -52,17 +50,20 @@ def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None
     if data.schema.is_numeric:
         raise InputError(f"AdaBoost needs classes, and {quoted(data.target)} is a number. Cut it into bands.")
     data = data.to_memory(keep_rare=True)
-    learner_settings = TreeSettings(settings.criterion, settings.branches, settings.depth)
     validation = None
     if settings.early_stopping:
         data, held = hold_out(data, VALIDATION_SHARE)
         validation = _Validation(held, settings.balanced)
-    start, scratch = data.start_weights(settings.balanced), Scratch()
+    start, learner, scratch = (
+        data.start_weights(settings.balanced),
+        settings.learner(settings.depth),
+        Scratch(),
+    )
     history = WeightHistory(data, start, stride=max(50, settings.rounds // 20))
 
     def fit(weights: np.ndarray) -> Tree:
         replayed = partial(history.after, len(history.rounds))
-        return grow(Training(data, learner_settings, replayed), weights, scratch=scratch)
+        return grow(Training(data, learner, replayed), weights, scratch=scratch)
 
     rounds = adaboost(fit, start, int(np.count_nonzero(data.class_counts)), settings.learning_rate)
     for round_, weights in islice(rounds, min(settings.rounds, 2**31)):
@@ -84,28 +85,24 @@ def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None
     return Ensemble(data.schema, tuple(history.rounds[:kept]), data.totals, shares, ending, reason, history)
 
 
+def _splits(rounds: list[Round]) -> set[tuple]:
+    splits = (step.split for round_ in rounds for step in round_.learner.steps)
+    return {(split.index, split.threshold, split.conditions[0].codes) for split in splits}
+
+
 def _is_stuck(history: WeightHistory, settings: BoostSettings) -> bool:
     """Whether the later learners only repeat earlier splits, and one deeper tree beats them all together.
 
     With several classes, a learner can stay better than chance for ever by the same few splits.
     """
     data, half = history.data, len(history.rounds) // 2
-    earlier, later = (
-        {
-            (step.split.index, step.split.threshold, step.split.conditions[0].codes)
-            for r in part
-            for step in r.learner.steps
-        }
-        for part in (history.rounds[:half], history.rounds[half:])
-    )
+    earlier, later = _splits(history.rounds[:half]), _splits(history.rounds[half:])
     if len(data.classes) < 3 or half < 2 or not later <= earlier:
         return False
     vote, start = Vote(len(data.classes), Cells.of(data)), history.after(0)
     for round_ in history.rounds:
         vote.add(round_)
-    deeper = grow(
-        Training(data, TreeSettings(settings.criterion, settings.branches, settings.depth + 1)), start
-    )
+    deeper = grow(Training(data, settings.learner(settings.depth + 1)), start)
     return bool(start @ misses_of(deeper) < start @ (vote.winners() != data.y) - _CLEAR_LEAD)
 
 

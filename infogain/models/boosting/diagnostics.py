@@ -78,12 +78,8 @@ def regions(model: Ensemble, rounds: int) -> Regions | None:
     if not len(rows):
         return None
     steps = np.linspace(-0.02, 1.02, REGION_CELLS)
-    x, y = (
-        cells[rows].min() * (1 - steps)
-        + cells[rows].max() * steps
-        + steps * (cells[rows].max() == cells[rows].min())
-        for cells in (across, up)
-    )
+    ends = [(cells[rows].min(), cells[rows].max()) for cells in (across, up)]
+    x, y = (low * (1 - steps) + high * steps + steps * (high == low) for low, high in ends)
     grid = Cells(REGION_CELLS**2, {index: axis.ravel() for index, axis in enumerate(np.meshgrid(x, y))})
     classes = next(c for done, c in enumerate(model.staged_classes(grid)) if done == rounds)
     if len(rows) > REGION_POINTS:

@@ -11,9 +11,8 @@ from infogain.data.dataset import Dataset
 from infogain.data.schema import Schema
 from infogain.errors import InputError
 from infogain.information import measures
-from infogain.models.boosting.history import WeightHistory
-from infogain.models.boosting.rounds import Round
-from infogain.models.model import NO_HISTORY, Cells, Model
+from infogain.models.boosting.rounds import Round, WeightHistory
+from infogain.models.model import Cells, Model, required
 from infogain.models.reasons import strongest
 from infogain.progress import checkpoint_for
 
@@ -76,15 +75,10 @@ class Ensemble(Model):
     def __repr__(self) -> str:
         return f"Ensemble({len(self.rounds)} rounds, target={self.schema.target!r})"
 
-    def _history(self) -> WeightHistory:
-        if self.history is None:
-            raise InputError(NO_HISTORY)
-        return self.history
-
     @property
     def data(self) -> Dataset:
         """The rows that the learners were fitted on."""
-        return self._history().data
+        return required(self.history).data
 
     def without_history(self) -> "Ensemble":
         schema = self.schema.only(self.used)
@@ -121,7 +115,7 @@ class Ensemble(Model):
         """
         if not (isinstance(t, Integral) and 0 <= t <= len(self.rounds)):
             raise InputError(f"Weights exist after 0 to {len(self.rounds)} rounds, not after {t!r}.")
-        return self._history().after(t)
+        return required(self.history).after(t)
 
     @property
     def correction(self) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""AdaBoost itself (SAMME above two classes), as the textbook has it."""
+"""AdaBoost itself (SAMME above two classes), and the weights of the rows after any round."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from infogain.data.dataset import Dataset
 from infogain.models.model import Cells
 from infogain.models.trees.tree import Tree
 
@@ -78,3 +79,28 @@ def reweighted(weights: np.ndarray, misses: np.ndarray, alpha: float) -> np.ndar
     updated *= weights
     updated *= 1 / updated.sum()
     return np.maximum(updated, _LIGHTEST, out=updated)
+
+
+class WeightHistory:
+    """Keeps the weights after every `stride` rounds, and replays the rounds between."""
+
+    def __init__(self, data: Dataset, start: np.ndarray, stride: int) -> None:
+        self.data, self.stride = data, stride
+        self.rounds: list[Round] = []
+        self._checkpoints = [start]
+        self._latest = 0, start  # Stepping forwards then replays a single round.
+
+    def record(self, round_: Round, weights_after: np.ndarray) -> None:
+        self.rounds.append(round_)
+        if len(self.rounds) % self.stride == 0:
+            self._checkpoints.append(weights_after)
+
+    def after(self, rounds: int) -> np.ndarray:
+        """The row weights after this many rounds."""
+        done, weights = rounds - rounds % self.stride, self._checkpoints[rounds // self.stride]
+        if done <= (latest := self._latest)[0] <= rounds:
+            done, weights = latest
+        for round_ in self.rounds[done:rounds]:
+            weights = reweighted(weights, round_.misses(), round_.alpha)
+        self._latest = rounds, weights
+        return weights.copy()

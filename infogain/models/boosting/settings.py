@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from infogain.information.measures import Criterion
-from infogain.models.trees.settings import Branches, balanced_option, branches_option
+from infogain.models.trees.settings import Branches, TreeSettings, balanced_option, branches_option
 from infogain.options import ModelSettings, option
 
 
@@ -11,13 +11,14 @@ from infogain.options import ModelSettings, option
 class BoostSettings(ModelSettings):
     """The arguments of `boost`, in their released order. A new one goes last."""
 
+    saved_prefix = "adaboost_"
+
     rounds: int = option(
         50,
         "The most rounds to run. Each adds one learner.",
         least=1,
         link="rounds",
         between=(1, 1000),
-        saved="adaboost_rounds",
         label="Rounds",
         help="Each round adds one learner.",
     )
@@ -27,7 +28,6 @@ class BoostSettings(ModelSettings):
         least=1,
         link="boost_depth",
         between=(1, 8),
-        saved="adaboost_depth",
         label="Learner depth",
         help="Depth 1 is a stump: one question.",
     )
@@ -35,13 +35,12 @@ class BoostSettings(ModelSettings):
         "entropy",
         "What a learner's splits are scored by, on the rows' weights in that round.",
         link="boost_criterion",
-        saved="adaboost_criterion",
         saved_type=str,
         choices={"entropy": "Weighted gain", "gini": "Weighted Gini", "error": "Weighted error"},
         label="Criterion",
         help="What each round’s learner is chosen by.",
     )
-    branches: Branches = branches_option(link="boost_branches", saved="adaboost_branches")
+    branches: Branches = branches_option(link="boost_branches")
     learning_rate: float = option(
         1.0,
         "What every learner's vote is multiplied by: above 0, and at most 10.",
@@ -49,18 +48,20 @@ class BoostSettings(ModelSettings):
         most=10,
         link="rate",
         between=(0.01, 2),
-        saved="adaboost_learning_rate",
         label="Learning rate",
         help="Scales every alpha. Lower needs more rounds.",
         side="right",
     )
-    balanced: bool = balanced_option(link="boost_balanced", saved="adaboost_balanced")
+    balanced: bool = balanced_option(link="boost_balanced")
     early_stopping: bool = option(
         False,
         "Whether to set a fifth of the rows aside, and keep the rounds up to the one that did best on them.",
         link="early_stop",
-        saved="adaboost_early_stopping",
         label="Stop early",
         help="Keep the rounds that do best on a fifth of the training rows.",
         side="right",
     )
+
+    def learner(self, depth: int) -> TreeSettings:
+        """The settings of a learner of this depth."""
+        return TreeSettings(self.criterion, self.branches, depth)

@@ -60,9 +60,8 @@ class Axis:
     def conditions(self, cuts: Sequence[int]) -> tuple[Condition, ...]:
         """A condition for each range that the `cuts` make, or for each bin of a category; then for blanks."""
         if self.is_ordered:
-            edges = [
-                threshold_between(low, high, self.field.kind) for low, high in self.gaps[list(cuts)].tolist()
-            ]
+            gaps = self.gaps[list(cuts)].tolist()
+            edges = [threshold_between(low, high, self.field.kind) for low, high in gaps]
             bounds = zip([-math.inf, *edges], [*edges, math.inf], strict=True)
             found = [Condition(self.field, low=low, high=high) for low, high in bounds]
             blank = Condition.missing(self.field)

@@ -9,7 +9,7 @@ import numpy as np
 from infogain.data.dataset import Dataset, require_dataset
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.bins import axes_of
-from infogain.models.gradient.history import History, places_by_term
+from infogain.models.gradient.history import History
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
 from infogain.models.gradient.rounds import LESSON_ROWS, GradientRound, Run, boosting
@@ -51,16 +51,7 @@ def gradient_boost_with(
             rounds.append(round_)
             if progress:
                 progress(len(rounds) / total)
-    history = History(
-        data,
-        scale,
-        rate,
-        run.start,
-        tuple(rounds),
-        tuple(plan.stages),
-        plan.validation,
-        places_by_term(rounds),
-    )
+    history = History(data, scale, rate, run.start, tuple(rounds), tuple(plan.stages), plan.validation)
     return AdditiveModel(data.schema, *history.tables(), data.totals, plan.reason, history)
 
 
@@ -99,10 +90,8 @@ def _singles(data: Dataset) -> list[BinGrid]:
 
 
 def _pairs(data: Dataset, pairs: set[Indices]) -> dict[Indices, BinGrid]:
-    axes, freedom = (
-        {a.index: a for a in axes_of(data, *PAIR_BINS)},
-        data.objective.degrees_of_freedom(data.totals),
-    )
+    axes = {axis.index: axis for axis in axes_of(data, *PAIR_BINS)}
+    freedom = data.objective.degrees_of_freedom(data.totals)
     return {pair: BinGrid.of(tuple(axes[index] for index in pair), freedom) for pair in pairs}
 
 
@@ -110,14 +99,10 @@ def _reason(counts: list[int]) -> str:
     if not sum(counts):
         return "No round clearly helped on the rows left out for validation, so the model is its baseline."
     on_pairs = f", the last {counts[1]:,} on pairs" if len(counts) > 1 else ""
+    rounds = counted(sum(counts), "round") + on_pairs
     if max(counts) >= MAX_ROUNDS * 0.99:
-        return (
-            f"Stopped at the limit of {counted(sum(counts), 'round')}{on_pairs}. A higher rate gets further."
-        )
-    return (
-        f"Stopped by itself after {counted(sum(counts), 'round')}{on_pairs}: "
-        "more hardly helped on the rows left out for validation."
-    )
+        return f"Stopped at the limit of {rounds}. A higher rate gets further."
+    return f"Stopped by itself after {rounds}: more hardly helped on the rows left out for validation."
 
 
 @takes_options(GradientSettings)

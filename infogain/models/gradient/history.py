@@ -1,8 +1,9 @@
 """What gradient boosting keeps of its training: the rows and the rounds, from which the terms are summed."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -38,14 +39,6 @@ class Replay(NamedTuple):
     rivals: list[Rival]
 
 
-def places_by_term(rounds: Sequence[GradientRound]) -> dict[tuple[int, ...], list[int]]:
-    """For each attribute or pair, the numbers of the rounds that went to it, counted from 0."""
-    places: dict[tuple[int, ...], list[int]] = {}
-    for number, round_ in enumerate(rounds):
-        places.setdefault(round_.stump.grid.indices, []).append(number)
-    return places
-
-
 @dataclass(frozen=True, eq=False)
 class History:
     """The training rows and the rounds of a fit, from which any stage of it can be worked out.
@@ -62,7 +55,14 @@ class History:
     rounds: tuple[GradientRound, ...]
     stages: tuple[tuple[list[BinGrid], int], ...]
     validation: np.ndarray
-    places: Mapping[tuple[int, ...], list[int]]
+
+    @cached_property
+    def places(self) -> dict[tuple[int, ...], list[int]]:
+        """For each attribute or pair, the numbers of the rounds that went to it, counted from 0."""
+        places: dict[tuple[int, ...], list[int]] = {}
+        for number, round_ in enumerate(self.rounds):
+            places.setdefault(round_.stump.grid.indices, []).append(number)
+        return places
 
     @property
     def first_scores(self) -> np.ndarray:
@@ -124,9 +124,8 @@ class History:
             run.scores += effects.take(run.cells(grid), axis=1)
         contest = Contest(run, self.stages[number > self.stages[0][1]][0])
         contest.entered = {*by_grid, round_.stump.grid}
-        stumps = [
-            found for at, found in contest.measure_all(run.slopes()).items() if contest.promise[at] >= 0
-        ]
+        measured = contest.measure_all(run.slopes())
+        stumps = [found for at, found in measured.items() if contest.promise[at] >= 0]
         rivals = [Rival(found.grid, found.gain / contest.noise, found.grid.allowed) for found in stumps]
         rivals.sort(key=lambda rival: -rival.gain / rival.allowed)
 
@@ -145,9 +144,8 @@ class History:
         """The first `taken` rounds as a term, and its groups' weights. Bins never parted are one group."""
         grid = rounds[0].stump.grid
         size, cells = math.prod(grid.shape), grid.cells(self.data)
-        added = sum(
-            (stump.spread(steps) for stump, steps in rounds[:taken]), np.zeros((len(self.start), size))
-        )
+        nothing = np.zeros((len(self.start), size))
+        added = sum((stump.spread(steps) for stump, steps in rounds[:taken]), nothing)
         effects, groups = self.scale.unit * added.reshape(-1, *grid.shape), []
         sizes = [np.bincount(cells, by_row, size) for by_row in (self.data.repeats, self.data.weights)]
         masses = np.reshape(sizes, (2, *grid.shape))

@@ -8,12 +8,11 @@ import pandas as pd
 
 from infogain.data.dataset import Dataset
 from infogain.data.schema import Schema, with_text_names
-from infogain.errors import InputError
 from infogain.information.measures import majority
 from infogain.models.gradient.history import History
 from infogain.models.gradient.losses import loss_of
 from infogain.models.gradient.terms import Term
-from infogain.models.model import NO_HISTORY, Cells, Model
+from infogain.models.model import Cells, Model, required
 from infogain.models.reasons import strongest
 from infogain.progress import checkpoint_for
 from infogain.wording import unused_name
@@ -59,9 +58,7 @@ class AdditiveModel(Model):
         return f"AdditiveModel({len(self.terms)} terms, target={self.schema.target!r})"
 
     def require_history(self) -> History:
-        if self.history is None:
-            raise InputError(NO_HISTORY)
-        return self.history
+        return required(self.history)
 
     @property
     def data(self) -> Dataset:

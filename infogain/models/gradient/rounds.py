@@ -33,10 +33,8 @@ class Run:
     def __init__(self, data: Dataset, scale: Amounts, start: np.ndarray | None = None) -> None:
         self.data, self.loss = data, loss_of(data.schema)
         checkpoint_for(2, len(data) * self.loss.n_scores)
-        self.wanted = self.loss.wanted(
-            (data.y - scale.origin) / scale.unit if data.schema.is_numeric else data.y
-        )
-        self.rows = data.effective_rows()
+        y = (data.y - scale.origin) / scale.unit if data.schema.is_numeric else data.y
+        self.wanted, self.rows = self.loss.wanted(y), data.effective_rows()
         self.weights = None if data.weights is None else data.start_weights() * self.rows
         if start is None:
             start = self.loss.baseline(np.average(self.wanted, axis=1, weights=self.weights))

@@ -10,6 +10,8 @@ from infogain.options import ModelSettings, option
 class GradientSettings(ModelSettings):
     """The arguments of `gradient_boost`."""
 
+    saved_prefix = "gradient_"
+
     pairs: int = option(
         20,
         "The most tables for two attributes together. Each is kept only if it helps, and 0 allows none.",
@@ -25,7 +27,6 @@ class GradientSettings(ModelSettings):
         most=1,
         link="gradient_rate",
         between=(0.01, 1),
-        saved="gradient_learning_rate",
         label="Learning rate",
         help="The share of each step that is taken.",
     )

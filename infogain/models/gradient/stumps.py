@@ -36,6 +36,10 @@ class BinGrid:
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
         return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed)
 
+    @property
+    def name(self) -> str:
+        return " × ".join(axis.field.name for axis in self.axes)
+
     def cells(self, data: Dataset) -> np.ndarray:
         """Each row's place in the flattened grid."""
         first, *second = (axis.bins(data) for axis in self.axes)

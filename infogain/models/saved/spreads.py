@@ -47,10 +47,8 @@ def tally(
     if field.kind == "category":
         groups, size = cells.astype(np.intp), len(field.levels) + 1
     else:
-        groups, size = (
-            np.where(np.isnan(cells), len(edges) + 1, np.searchsorted(edges, cells)),
-            len(edges) + 2,
-        )
+        groups = np.where(np.isnan(cells), len(edges) + 1, np.searchsorted(edges, cells))
+        size = len(edges) + 2
     return np.bincount(groups + 1, repeats, size + 1)[1:].astype(np.int64)
 
 

@@ -19,6 +19,7 @@ from infogain.wording import label_text, quoted
 
 _LARGEST_ORIGIN = 10**308
 _LAST_MOMENT = 2.0**63  # In microseconds.
+_ALIKE = ("name", "kind", "whole", "origin", "part", "pooled")  # The same in a Field and in its record.
 
 
 def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
@@ -43,17 +44,8 @@ def notation_of(record: records.NotationRecord | None) -> Notation | None:
 
 def _column_record(field: Field) -> records.ColumnRecord:
     labels, notation = tuple(map(label_record, field.levels)), notation_record(field.notation)
-    return records.ColumnRecord(
-        field.name,
-        field.kind,
-        labels,
-        field.whole,
-        field.origin,
-        field.part,
-        field.date,
-        notation,
-        field.pooled,
-    )
+    alike = {name: getattr(field, name) for name in _ALIKE}
+    return records.ColumnRecord(labels=labels, part_of=field.date, notation=notation, **alike)
 
 
 def schema_of(table: records.TableRecord) -> Schema:
@@ -76,18 +68,8 @@ def _field(column: records.ColumnRecord) -> Field:
         own = PARTS[column.part].levels
         is_part = len(levels) == len(own) and column.kind == ("category" if own else "number")
         require(is_part, f"{name} is not the part of a date that it claims to be")
-    notation = notation_of(column.notation)
-    return Field(
-        column.name,
-        column.kind,
-        levels,
-        column.whole,
-        column.origin,
-        column.part,
-        column.part_of,
-        notation,
-        column.pooled,
-    )
+    alike = {name: getattr(column, name) for name in _ALIKE}
+    return Field(levels=levels, date=column.part_of, notation=notation_of(column.notation), **alike)
 
 
 def _are_distinct(texts: Iterable[str]) -> bool:

@@ -57,12 +57,12 @@ class Grower:
 
     def offer(self, node: Node, rows: Rows, max_branches: float = np.inf) -> None:
         """Queue the best split of a leaf, or note why it stays a leaf."""
-        if stop := self._stop_without_search(node) or self._stop_at_one_value(node, rows):
-            self.stops[node.id] = stop
+        stop = self._stop_without_search(node)
+        if stop or (self.training.data.schema.is_numeric and self.training.has_one_amount(node, rows)):
+            self.stops[node.id] = stop or Stop.LEVEL
             return
-        winner, calculations = self.training.search(
-            node, rows, self.weights, max_branches, self.scratch
-        ).best()
+        search = self.training.search(node, rows, self.weights, max_branches, self.scratch)
+        winner, calculations = search.best()
         if winner is None:
             unsplittable = Stop.SMALL if self.training.min_rows > 1 else Stop.ALIKE
             self.stops[node.id] = Stop.LEAVES if max_branches < np.inf else unsplittable
@@ -150,10 +150,6 @@ class Grower:
         if node.n_rows < 2 * self.training.min_rows:
             return Stop.SMALL
         return Stop.LEAVES if self.room < 2 else None
-
-    def _stop_at_one_value(self, node: Node, rows: Rows) -> Stop | None:
-        is_level = self.training.data.schema.is_numeric and self.training.has_one_amount(node, rows)
-        return Stop.LEVEL if is_level else None
 
 
 def grow(

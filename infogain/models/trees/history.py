@@ -9,8 +9,7 @@ import numpy as np
 
 from infogain.data.backend import Pushdown
 from infogain.data.dataset import Dataset, Rows, narrowed
-from infogain.errors import InputError
-from infogain.models.model import NO_HISTORY
+from infogain.models.model import required
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.settings import TreeSettings
 from infogain.splits import Candidate, Scope, Scratch, Split, all_candidates, assess, best_split, column_split
@@ -125,12 +124,6 @@ def training_of(data: Dataset, settings: TreeSettings) -> Training:
         return data.backend.training(data, settings)
     is_balanced = settings.balanced and not data.schema.is_numeric
     return Training(data, settings, partial(data.start_weights, True) if is_balanced else None)
-
-
-def required(training: Training | None) -> Training:
-    if training is None:
-        raise InputError(NO_HISTORY)
-    return training
 
 
 @dataclass(frozen=True, eq=False)

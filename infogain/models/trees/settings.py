@@ -11,13 +11,12 @@ Branches = Literal["multiway", "binary"]
 CAUTIOUS_LEAF_ROWS, CAUTIOUS_LEAF_SHARE = 5, 0.005
 
 
-def branches_option(link: str, saved: str) -> Any:
+def branches_option(link: str) -> Any:
     """The option `branches`, which a tree and AdaBoost's learners share."""
     return option(
         "multiway",
         "Whether a category splits into a branch for each value, or into two subsets.",
         link=link,
-        saved=saved,
         choices={"multiway": "Multiway", "binary": "Binary"},
         label="Branches",
         help="A category splits into a branch per value, or into two subsets. A number always splits in two.",
@@ -25,14 +24,13 @@ def branches_option(link: str, saved: str) -> Any:
     )
 
 
-def balanced_option(link: str, saved: str) -> Any:
+def balanced_option(link: str) -> Any:
     """The option `balanced`, which a tree and AdaBoost share."""
     return option(
         False,
         "Whether every class starts with the same total weight.",
         needs_classes=True,
         link=link,
-        saved=saved,
         label="Balance the classes",
         help="Give every class the same total weight.",
         side="right",
@@ -43,24 +41,24 @@ def balanced_option(link: str, saved: str) -> Any:
 class TreeSettings(ModelSettings):
     """The arguments of `grow_tree`, in their released order. A new one goes last."""
 
+    saved_prefix = "tree_"
+
     criterion: Criterion = option(
         "entropy",
         "What a split of classes is scored by. A numeric target is always split by variance.",
         needs_classes=True,
         link="criterion",
-        saved="tree_criterion",
         saved_type=str,
         choices={"entropy": "Information gain", "gain_ratio": "Gain ratio", "gini": "Gini", "error": "Error"},
         label="Criterion",
         help="What a split is scored by. Gain ratio divides the gain by the entropy of the branch sizes.",
     )
-    branches: Branches = branches_option(link="branches", saved="tree_branches")
+    branches: Branches = branches_option(link="branches")
     max_depth: int | None = option(
         None,
         "The most questions asked of any one row. None sets no limit.",
         link="depth",
         between=(0, 1000),
-        saved="tree_max_depth",
         label="Most levels",
         help="Questions asked of any one row.",
         unset="No limit",
@@ -72,7 +70,6 @@ class TreeSettings(ModelSettings):
         least=1,
         link="leaves",
         between=(1, 100_000),
-        saved="tree_max_leaves",
         label="Most leaves",
         help="Each leaf is one rule.",
         unset="No limit",
@@ -83,7 +80,6 @@ class TreeSettings(ModelSettings):
         least=1,
         link="leaf_rows",
         between=(1, 1_000_000),
-        saved="tree_min_leaf_rows",
         label="Fewest rows per leaf",
         help="No branch may get fewer.",
     )
@@ -92,18 +88,16 @@ class TreeSettings(ModelSettings):
         "The least gain for which a split is made.",
         link="min_gain",
         between=(0, 7),
-        saved="tree_min_gain",
         label="Least gain",
         help="A split that gains less is not made.",
         side="right",
     )
-    balanced: bool = balanced_option(link="balanced", saved="tree_balanced")
+    balanced: bool = balanced_option(link="balanced")
     cautious: bool = option(
         False,
         "Whether to allow for what each column could gain by luck, keep leaves from being tiny, and shrink "
         "their estimates towards their parents'. Such a tree holds better on new rows.",
         link="cautious",
-        saved="tree_cautious",
         label="Cautious",
         help="Make only splits that beat chance, keep leaves from being tiny, and temper their estimates.",
     )

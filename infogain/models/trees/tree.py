@@ -14,8 +14,8 @@ from infogain.data.fields import UNSEEN
 from infogain.data.schema import Schema
 from infogain.errors import require_switch, require_whole
 from infogain.information.measures import lift
-from infogain.models.model import Cells, Model
-from infogain.models.trees.history import Step, Training, required
+from infogain.models.model import Cells, Model, required
+from infogain.models.trees.history import Step, Training
 from infogain.models.trees.nodes import Node, Path, Stop
 from infogain.models.trees.settings import TreeSettings
 from infogain.progress import checkpoint_for
@@ -187,10 +187,8 @@ class Tree(Model):
         by_hand += [n.parent for n in self.nodes if self.stops.get(n.id) is Stop.BY_HAND and n.parent]
         if not by_hand:
             return self.after(steps, Stop.PRUNED)
-        kept, size_of = (
-            {above.id for node in by_hand for above in node.lineage()},
-            self.schema.objective().sizes,
-        )
+        kept = {above.id for node in by_hand for above in node.lineage()}
+        size_of = self.schema.objective().sizes
         waiting: list[tuple[float, int]] = []
 
         def offer_below(id_: int) -> None:

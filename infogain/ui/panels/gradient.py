@@ -29,7 +29,7 @@ _LARGEST = 15
 def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
     """Draw gradient boosting. A lesson opens at its first round, and any other table at the last."""
     with toolbar:
-        controls.gradient_controls()
+        controls.settings_popover("gradient")
     model = study.models.gradient()
     with answer:
         text.headline(gradient.answer(study.models.result(model)))

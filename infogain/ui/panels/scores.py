@@ -37,10 +37,6 @@ def leak_warning(model: Model, study: Study) -> None:
             fields.button(f"leave out {leaks}", "Leave out", lambda: current.leave_out(leaks), width=110)
 
 
-def score_summary(models: dict[str, Model], study: Study) -> None:
-    layout.table(scores_table({name: study.models.scores(model) for name, model in models.items()}), _FORMATS)
-
-
 def _by_class(scores: Scores, study: Study) -> None:
     names, unit = study.data.class_names, "Weight" if scores.ranked.whole.is_weighted else "Rows"
     text.heading(
@@ -56,7 +52,7 @@ def scores_panel(models: dict[str, Model], study: Study) -> None:
     model = next(iter(models.values()))
     scores = study.models.scores(model)
     text.caption(performance.held_out(study.train_test()))
-    score_summary(models, study)
+    layout.table(scores_table({name: study.models.scores(each) for name, each in models.items()}), _FORMATS)
     text.working(score_working(scores))
     left, right = st.columns(2, gap="large")
     if not scores.is_numeric:

@@ -65,7 +65,3 @@ def boost_controls() -> None:
 def booster_control(shown: str) -> None:
     """The choice of a method. `shown` is the one in force for this table, and never "auto"."""
     fields.segments(BOOSTER.key, BOOSTER.label, _BOOSTERS, shown, BOOSTER.set, help=BOOSTER.help)
-
-
-def gradient_controls() -> None:
-    settings_popover("gradient")
