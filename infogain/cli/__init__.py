@@ -4,14 +4,16 @@ import re
 import sys
 from pathlib import Path
 
+from infogain.analysis.handover import FILE_VARIABLE
 from infogain.cli import commands, launcher
-from infogain.cli.launcher import FILE_VARIABLE
 
 __all__ = ["FILE_VARIABLE", "main"]
 
 
 def _is_command(arguments: list[str]) -> bool:
-    """`infogain report` still opens a file of that name, alone or with Streamlit's flags."""
+    """Whether the first argument is a command. If a file has that name and only flags of Streamlit's
+    follow, the file is meant.
+    """
     if not arguments or arguments[0] not in commands.NAMES:
         return False
     only_launches = len(arguments) == 1 or re.match(r"--\w+\.", arguments[1])

@@ -6,9 +6,10 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from infogain import __version__
+from infogain.analysis.handover import BUDGET_VARIABLE, FILE_VARIABLE, set_engine_table
 from infogain.analysis.samples import APP_FOLDER
 from infogain.cli.commands import NAMES
 from infogain.cli.large import MAX_MB, connected, is_many, needs_engine
@@ -16,14 +17,6 @@ from infogain.cli.terminal import say
 from infogain.engines.connecting import is_address
 from infogain.errors import InputError
 
-if TYPE_CHECKING:
-    from infogain.analysis.connected import Connected
-
-# The dashboard learns of FILE only from its own environment, so a visitor can never name a path.
-FILE_VARIABLE = "INFOGAIN_FILE"
-# Or of a table in an engine from here: its URL may hold a password, which child processes would inherit.
-CONNECTED: list["Connected"] = []
-BUDGET_VARIABLE = "INFOGAIN_MEMORY_MB"
 _DEFAULTS = {
     "server.address": "127.0.0.1",
     "server.maxUploadSize": MAX_MB,
@@ -34,6 +27,8 @@ _DEFAULTS = {
 
 
 class Wanted(NamedTuple):
+    """The table that the command line asks for."""
+
     file: str | None
     table: str | None
     query: str | None
@@ -42,7 +37,7 @@ class Wanted(NamedTuple):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """It would repeat a URL in the wrong place, password and all."""
+        """Report a wrong argument, with any URL left out, since it may hold a password."""
         super().error(re.sub(r"\S*://.*", "a URL", message))
 
 
@@ -93,7 +88,7 @@ def launch(arguments: list[str]) -> None:
     wanted, flags = parse(arguments)
     if wanted.file and wanted.in_engine:
         try:
-            CONNECTED.append(connected(wanted.file, table=wanted.table, query=wanted.query))
+            set_engine_table(connected(wanted.file, table=wanted.table, query=wanted.query))
         except InputError as problem:
             say(str(problem), "error")
             sys.exit(1)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.analysis import handover
 from infogain.analysis.cache import Cache
 from infogain.analysis.record import FOR_UPLOADS
 from infogain.analysis.saved.file import saved_bytes
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("small_samples")
 
 @pytest.fixture
 def launch(monkeypatch):
-    monkeypatch.setattr(launcher, "CONNECTED", [])
+    monkeypatch.setattr(handover, "_table", None)
 
     def launched(*arguments):
         with mock.patch("streamlit.web.cli.main"):
@@ -98,7 +99,7 @@ def test_a_password_is_on_no_page_and_in_no_file(launch, postgres, capsys):
     postgres.load("customers", customers(600))
     visitor = launch(postgres.source, "--table", "customers")
     shown = [python_of(visitor, "tree"), visitor.download("Download report"), visitor.text, visitor.link]
-    shown += [saved_bytes(Study(launcher.CONNECTED[0], FOR_UPLOADS, Cache()))]
+    shown += [saved_bytes(Study(handover.engine_table(), FOR_UPLOADS, Cache()))]
     shown += [visitor.widget("table").options, capsys.readouterr()]
     assert "ig.connect('postgresql://analyst@127.0.0.1" in shown[0]
     assert PASSWORD not in repr(shown)

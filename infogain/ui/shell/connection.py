@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from infogain.cli import launcher
+from infogain.analysis import handover
 from infogain.errors import InputError
 from infogain.ui.state import current, session
 from infogain.ui.state.session import OpenRequest
@@ -15,13 +15,16 @@ from infogain.ui.widgets import fields
 def _open_again() -> None:
     """Read the engine's table as it is now. The choices stay, and every result is computed again."""
     visit, space = session.visit(), session.workspace()
+    table = handover.engine_table()
+    assert table is not None  # Only the launcher opens a table in an engine.
     try:
-        source = launcher.CONNECTED[-1].again()
+        source = table.again()
     except InputError as problem:
         visit.request = OpenRequest(space.source, space.analysis, error=str(problem))
         return
     visit.cache.forget()
-    launcher.CONNECTED[-1] = space.source = source
+    space.source = source
+    handover.set_engine_table(source)
 
 
 def count_first() -> None:

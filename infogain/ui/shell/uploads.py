@@ -8,10 +8,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from infogain.analysis.handover import FILE_VARIABLE, engine_table
 from infogain.analysis.record import FOR_UPLOADS, Reading
 from infogain.analysis.saved.choices import analysis_of
 from infogain.analysis.sources import Source
-from infogain.cli import FILE_VARIABLE, launcher
 from infogain.errors import InputError
 from infogain.reading import MEGABYTE
 from infogain.ui.shell import next_file
@@ -28,7 +28,7 @@ _HELD_UPLOADS = 2
 
 def open_launch_file() -> None:
     """Open the file named on the command line as the first table. Its key is the same in every visit."""
-    visit, connected = session.visit(), launcher.CONNECTED[-1] if launcher.CONNECTED else None
+    visit, connected = session.visit(), engine_table()
     path = ascii(connected.opening(Reading())) if connected else os.environ.get(FILE_VARIABLE)
     if path and not visit.launched and visit.page is None and "sample" not in st.query_params:
         visit.launched = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]

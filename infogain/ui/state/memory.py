@@ -20,8 +20,8 @@ import pyarrow as pa
 import streamlit as st
 
 from infogain.analysis.cache import Cache
+from infogain.analysis.handover import BUDGET_VARIABLE
 from infogain.analysis.sources import Source
-from infogain.cli.launcher import BUDGET_VARIABLE
 from infogain.progress import checking, pulse
 
 _MB = 10**6
