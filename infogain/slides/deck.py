@@ -36,9 +36,6 @@ class SlideRows(NamedTuple):
     keys: Sequence[str] = ()
 
 
-Rows = SlideRows
-
-
 @dataclass(frozen=True)
 class Slide:
     """One screen. The audience may pick one of `choices`, or any of the rows that have keys."""

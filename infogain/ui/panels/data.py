@@ -13,9 +13,9 @@ from infogain.data.kinds import KINDS
 from infogain.explain import drivers, growth
 from infogain.explain.findings import one_class
 from infogain.slides.lesson import CHAPTERS
-from infogain.ui.shell import question, router
+from infogain.ui.panels import question
 from infogain.ui.state import address, current, session
-from infogain.ui.widgets import text
+from infogain.ui.widgets import controls, pages, text
 from infogain.ui.widgets.chart import chart
 from infogain.wording import counted, listed, quoted, shortened
 
@@ -24,7 +24,7 @@ _REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
 
 def _link(page: str, label: str, **query: str) -> None:
     st.page_link(
-        router.page(page),
+        pages.page(page),
         label=label,
         icon=":material/arrow_forward:",
         icon_position="right",
@@ -84,17 +84,17 @@ def lesson_links() -> None:
         st.markdown("**Lesson**", width="content")
         for number, (name, chapter) in enumerate(CHAPTERS.items(), 1):
             link, icon = {"sample": chapter.link["sample"], "lesson": name}, f":material/counter_{number}:"
-            st.page_link(router.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
+            st.page_link(pages.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
 
 
-def _apply_column_edits(key: str, names: list[str], turn: int) -> None:
-    if session.visit().turn != turn:
+def _apply_column_edits(key: str, names: list[str], table_version: int) -> None:
+    if session.visit().table_version != table_version:
         return
     for place, cells in st.session_state[key]["edited_rows"].items():
         if "In use" in cells:
-            current.USE.put(names[int(place)], bool(cells["In use"]))
+            controls.USE.put(names[int(place)], bool(cells["In use"]))
         if cells.get("Type"):
-            current.TYPES.put(names[int(place)], cells["Type"])
+            controls.TYPES.put(names[int(place)], cells["Type"])
 
 
 def columns_panel(loaded: Loaded, study: Study | None) -> None:
@@ -112,14 +112,14 @@ def columns_panel(loaded: Loaded, study: Study | None) -> None:
         }
     )
     # A fresh widget for each state, since the settings, not the widget, hold the edits.
-    state = ascii((loaded.key, remarks, session.visit().turn, session.analysis().use))
+    state = ascii((loaded.key, remarks, session.visit().table_version, session.analysis().use))
     key = f"columns_{hashlib.sha256(state.encode()).hexdigest()[:8]}"
     text.caption("Tick a column to use it, or change its type.")
     st.data_editor(
         table,
         key=key,
         on_change=_apply_column_edits,
-        args=(key, list(loaded.profiles), session.visit().turn),
+        args=(key, list(loaded.profiles), session.visit().table_version),
         hide_index=True,
         height="content" if len(table) < 30 else 600,
         disabled=table.columns.drop(["In use", "Type"]),

@@ -16,12 +16,12 @@ from infogain.explain.score_working import list_working
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
 from infogain.models.kinds import MODEL_KINDS
+from infogain.ui.panels import question
 from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.panels.use_file import file_panel
 from infogain.ui.panels.use_row import row_panel
 from infogain.ui.panels.use_sql import sql_panel
-from infogain.ui.shell import question
 from infogain.ui.state import current, session
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.chart import chart

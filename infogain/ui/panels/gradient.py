@@ -113,12 +113,12 @@ def _round_in_view(now: _Round) -> None:
     with left:
         if now.study.is_tiny:
             about = f"Each row's residual before and after round {now.number}"
-            chart(overview, "residuals", about, foreseen=overviews)
+            chart(overview, "residuals", about, previews=overviews)
         else:
             about = "How far each term moves a score on average"
-            chart(overview, "strengths", about, term.set, foreseen=overviews)
+            chart(overview, "strengths", about, term.set, previews=overviews)
     with right:
-        chart(effect, "effect", "The effects of one term", foreseen=curves)
+        chart(effect, "effect", "The effects of one term", previews=curves)
 
 
 def _final_effects_panel(model: AdditiveModel, event: int, is_earlier_round: bool) -> None:

@@ -20,8 +20,7 @@ from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.splits.scan import threshold_gains
-from infogain.ui.state import current
-from infogain.ui.widgets import fields, layout, preview, text
+from infogain.ui.widgets import controls, fields, layout, preview, text
 from infogain.ui.widgets.chart import as_json, chart
 from infogain.ui.widgets.setting import Setting
 from infogain.ui.widgets.view import Choice, Text
@@ -60,7 +59,7 @@ def bars_chart(attribute: Choice, result: RankingResult, shown: list[str], skipp
         "The attributes as bars, best first. The Table tab lists them.",
         partial(_explain, attribute),
         marked=attribute.get(),
-        foreseen={preview.click_on(_BARS, name): {"marked": name} for name in shown},
+        previews={preview.click_on(_BARS, name): {"marked": name} for name in shown},
     )
 
 
@@ -133,8 +132,8 @@ def why_panel(attribute: Choice, result: RankingResult, study: Study, in_chart: 
     )
     preview.say(_why(name, result), sentences)
     # A chart of another height would lie over the working until the server had made room for it.
-    about, foreseen = "How the target differs between the groups", None if is_shown else figures
-    chart(why_chart(result, name), "shares", about, foreseen=foreseen)
+    about, previews = "How the target differs between the groups", None if is_shown else figures
+    chart(why_chart(result, name), "shares", about, previews=previews)
     if is_shown:
         _working(name, result, study)
 
@@ -146,7 +145,7 @@ def _column_rows(rows: list[_Row], study: Study, use: bool) -> None:
             if (column := _source(name, study)) != name and not use:
                 reason += f" Leaving it out leaves out every part of {quoted(column)}."
             fields.button(
-                f"{action} {name} {title}", action, partial(current.USE.put, column, use), width=110
+                f"{action} {name} {title}", action, partial(controls.USE.put, column, use), width=110
             )
             st.markdown(f"**{text.literal(f'{quoted(name)}: {title}.')}** {text.literal(reason)}")
     if len(rows) > _MAX_WARNINGS:
@@ -193,7 +192,7 @@ def warnings_panel(study: Study) -> None:
         text.say("No attribute in use looks like a leak, an identifier or a duplicate.")
     _column_rows(rows, study, use=False)
     if len(names := list(dict.fromkeys(r.name for r in rows if _source(r.name, study) == r.name))) > 2:
-        fields.button(f"leave out {names}", "Leave out all of these", partial(current.leave_out, names))
+        fields.button(f"leave out {names}", "Leave out all of these", partial(controls.leave_out, names))
     if local:
         text.say(f"Only within this segment: {listed([f'{quoted(f[0])} ({f.title})' for f in local], 30)}.")
     _weak_columns(ranking)

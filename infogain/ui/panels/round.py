@@ -29,7 +29,7 @@ def story_and_weights(model: Ensemble, number: int, study: Study) -> None:
         round_weights(model, number, study.problem),
         "weights",
         f"The row weights before and after round {number}, with the misses marked",
-        foreseen={
+        previews={
             move: {"figure": as_json(round_weights(model, then, study.problem))}
             for move, then in coming.items()
         },

@@ -9,8 +9,7 @@ from infogain.analysis.problem import Loaded
 from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.sources import Source
 from infogain.errors import InputError
-from infogain.ui.shell import uploads
-from infogain.ui.state import current, session
+from infogain.ui.state import current, files, session
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.editor import editor, watch_pastes
 from infogain.wording import unused_name
@@ -63,4 +62,4 @@ def rows_panel(loaded: Loaded) -> None:
     text.caption("Edit any cell, add rows or paste from a spreadsheet, and every page follows.")
     editor("rows", content, lambda rows: session.edit_table(rows, _now()[1]))
     _names_field(content)
-    watch_pastes(content, lambda block: uploads.offer(Source("pasted.tsv", block.encode(errors="replace"))))
+    watch_pastes(content, lambda block: files.offer(Source("pasted.tsv", block.encode(errors="replace"))))

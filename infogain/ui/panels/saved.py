@@ -163,12 +163,12 @@ def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: Delt
 
 def saved_page(opened: Saved) -> None:
     """Draw the Decide page for a saved model."""
-    answer, key = st.container(), saved_models.beside()
+    answer, key = st.container(), saved_models.paired_table()
     titles: dict[Any, str] = saved_models.tables()
     with (toolbar := layout.toolbar()):
         if titles:
             fields.select(
-                "beside", "Use it on", {None: "No table"} | titles, key, saved_models.put_beside, width=280
+                "beside", "Use it on", {None: "No table"} | titles, key, saved_models.pair_with, width=280
             )
     if key is None:
         with answer:

@@ -10,8 +10,7 @@ from infogain.explain import performance
 from infogain.explain.score_working import score_working
 from infogain.export.scores import scores_table
 from infogain.models.model import Model
-from infogain.ui.state import current
-from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.chart import chart
 
 METRIC_HELP = {
@@ -34,7 +33,7 @@ def leak_warning(model: Model, study: Study) -> None:
     if leaks := study.ranking.leaks_in(model):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             text.warning(performance.leak(leaks))
-            fields.button(f"leave out {leaks}", "Leave out", lambda: current.leave_out(leaks), width=110)
+            fields.button(f"leave out {leaks}", "Leave out", lambda: controls.leave_out(leaks), width=110)
 
 
 def _by_class(scores: Scores, study: Study) -> None:

@@ -16,8 +16,7 @@ from infogain.models.trees.nodes import Node
 from infogain.models.trees.steering import Edit, steer
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, rows_table
-from infogain.ui.state import current
-from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.view import Choice, Text
 from infogain.wording import counted, shortened
 
@@ -38,9 +37,9 @@ def undo_bar(study: Study) -> None:
         else:
             own = study.models.scores(steered.tree).ranked.auc
             does = f"an AUC of {scores.ranked.auc:.3f}, against {own:.3f} for yours"
-        undo = partial(current.change_by_hand, steered.undone())
+        undo = partial(controls.BY_HAND.set, steered.undone())
         fields.button("undo", "Undo", undo, icon=":material/undo:")
-        fields.button("reset", "Reset", partial(current.change_by_hand, HandEdits()))
+        fields.button("reset", "Reset", partial(controls.BY_HAND.set, HandEdits()))
         if applied := len(steered.applied):
             text.caption(f"{counted(applied, 'change')} by hand. The automatic tree has {size} and {does}.")
     if steered.passed_over:
@@ -96,7 +95,7 @@ def node_panel(tree: Tree, study: Study) -> None:
     try:
         if edit := _wanted_edit(tree, node):
             steer(tree, edit)  # An edit that cannot be made is refused before it is stored.
-            current.change_by_hand(study.trees.steered().then(edit))
+            controls.BY_HAND.set(study.trees.steered().then(edit))
             st.rerun()
     except InputError as problem:
         text.error(problem)

@@ -19,8 +19,7 @@ from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
-from infogain.ui.state import current
-from infogain.ui.widgets import fields, layout, preview, text
+from infogain.ui.widgets import controls, fields, layout, preview, text
 from infogain.ui.widgets.chart import Figure, as_json, chart
 from infogain.ui.widgets.view import Choice, Number, Text, forget
 from infogain.wording import counted, listed
@@ -127,9 +126,9 @@ def picture(tree: Tree, step: int, study: Study) -> None:
     def drawing(after: int) -> Figure:
         return draw_tree(tree, after, placed, interest=study.interest)
 
-    foreseen = {preview.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
+    previews = {preview.click_on(_DRAWING, address): {"marked": address} for address in inspectable}
     if len(drawn) == len(tree.nodes) and step < len(tree.steps):
-        foreseen[preview.NEXT] = {
+        previews[preview.NEXT] = {
             "figure": as_json(drawing(step + 1)),
             "marked": _mark(_stepped(tree, step + 1)),
         }
@@ -139,7 +138,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
         marked=_mark(focus),
-        foreseen=foreseen,
+        previews=previews,
     )
     text.caption(f"Click a node to inspect or change it. {note}")
 
@@ -214,7 +213,7 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
             "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
         )
         if st.button("Prune to the best size", help=about, icon=":material/content_cut:"):
-            current.change_by_hand(study.trees.steered().then(study.trees.best_size()))
+            controls.BY_HAND.set(study.trees.steered().then(study.trees.best_size()))
             st.rerun()
         if study.trees.changes() and isinstance(study.trees.changes()[-1], int):
             whole = len(study.trees.automatic().steps)

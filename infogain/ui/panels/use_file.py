@@ -18,9 +18,8 @@ from infogain.export.scoring import Scored, read_like, score_table
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
 from infogain.models.model import Model
 from infogain.reading import Table
-from infogain.ui.shell import reading_options
 from infogain.ui.state import memory, session, upload_buffer
-from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets import fields, layout, reading, text
 from infogain.ui.widgets.downloads import download_file
 from infogain.wording import counted, listed, quoted
 
@@ -90,9 +89,9 @@ def scored_panel(policy: Policy, source: Source, chosen: Reading, first: Reading
             choose = partial(_choose_reading, "sheet")
             fields.select("score_sheet", "Sheet", table.sheets, table.sheet, choose, width=200)
         with st.popover("How to read it", icon=":material/tune:", key="how to read the file to score"):
-            for option in reading_options.OPTIONS:
+            for option in reading.OPTIONS:
                 value, choose = getattr(chosen, option), partial(_choose_reading, option)
-                reading_options.control(f"score_{option}", option, value, choose)
+                reading.control(f"score_{option}", option, value, choose)
     if scored:
         _notes(scored, model)
         _preview(scored, model)

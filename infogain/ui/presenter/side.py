@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from infogain.slides.deck import Rows, Score, Slide
+from infogain.slides.deck import Score, Slide, SlideRows
 from infogain.wording import shortened
 
 _CELL, _MAX_WIDTH_WITH_PICTURE = 14, 56  # In characters.
@@ -18,7 +18,7 @@ def _row(cells: Iterable[str], tag: str = "td") -> str:
     return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
 
 
-def _rows(rows: Rows, picked: Sequence[str]) -> str:
+def _rows(rows: SlideRows, picked: Sequence[str]) -> str:
     def texts(cells: Iterable[str]) -> list[str]:
         return [escape(shortened(cell, _CELL)) for cell in cells]
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from infogain.export.report import report
+from infogain.ui.panels.question import question_controls
 from infogain.ui.shell import reading_options, stored_tables, uploads
 from infogain.ui.shell.connection import connection
-from infogain.ui.shell.question import question_controls
 from infogain.ui.state import current, saved_models, session
 from infogain.ui.widgets import fields
 from infogain.ui.widgets.downloads import download_file

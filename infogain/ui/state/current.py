@@ -7,26 +7,12 @@ from contextlib import contextmanager
 import streamlit as st
 
 from infogain.analysis.problem import Loaded, load
-from infogain.analysis.record import HandEdits
 from infogain.analysis.study import Study
 from infogain.export.predictions import decimal_of, separator_of
 from infogain.progress import Progress
 from infogain.ui.state import session
-from infogain.ui.widgets.setting import Setting
-
-TYPES, USE = Setting("types"), Setting("use")
-_BY_HAND = Setting("changes")
 
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
-
-
-def leave_out(names: list[str]) -> None:
-    for name in names:
-        USE.put(name, False)
-
-
-def change_by_hand(edits: HandEdits) -> None:
-    _BY_HAND.set(edits)
 
 
 def loaded() -> Loaded:

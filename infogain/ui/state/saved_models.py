@@ -49,7 +49,7 @@ def tables() -> dict[str, str]:
     return {key: title for key, title in session.titles().items() if is_file(key)}
 
 
-def beside() -> str | None:
+def paired_table() -> str | None:
     """The key of the model's paired table, if that is open. A stored one is first fetched, once."""
     visit, key = session.visit(), session.workspace().view.get(_PAIRED)
     if key not in tables():
@@ -60,7 +60,7 @@ def beside() -> str | None:
     return None if key in visit.browser.closed else key
 
 
-def put_beside(key: str | None) -> None:
+def pair_with(key: str | None) -> None:
     space = session.workspace()
     space.view[_PAIRED], space.read_to_score = key or "", Reading()
 
@@ -124,12 +124,12 @@ def pair_up(before: str, is_upload: bool) -> bool:
         if is_upload:
             st.session_state[_JUST_PAIRED] = True
             fits = before not in SAMPLES and _fits(saved, before)
-            put_beside(before if fits else session.workspace().view.get(_PAIRED) or _own_table(saved))
+            pair_with(before if fits else session.workspace().view.get(_PAIRED) or _own_table(saved))
     elif is_saved(earlier) and not is_upload and st.session_state.get(_FETCHED) == now:
         session.use_table(before)
     elif is_saved(earlier) and is_upload and _fits(model := opened(earlier), now):
         session.use_table(before)
-        put_beside(now)
+        pair_with(now)
         st.session_state[_JUST_PAIRED] = True
         if model.was_made_on(session.workspace(now).source.digest):
             refit(model, now, Reading())

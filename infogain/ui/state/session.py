@@ -106,10 +106,6 @@ class Visit:
     serials: Iterator[int] = field(default_factory=lambda: itertools.count(secrets.randbits(40)))
     owner: object = field(default_factory=object)  # Marks this visit's results in the shared cache.
 
-    @property
-    def turn(self) -> int:
-        return self.table_version
-
     def cache_for(self, source: Source) -> Cache:
         """This visitor's private cache. A result is computed once there is memory for work on `source`."""
         return memory.store().private(self.owner, partial(memory.working_on, source))

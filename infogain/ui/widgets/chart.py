@@ -56,13 +56,13 @@ def chart(
     *,
     enlarge: float | None = None,
     marked: str | None = None,
-    foreseen: preview.Previews | None = None,
+    previews: preview.Previews | None = None,
 ) -> None:
     """Draw a figure. `on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
     With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
     screen 720 px tall. `marked` highlights the annotation of that name, or the row with that `customdata`.
-    `foreseen` gives, for each move, another "marked", or another "figure" made by `as_json`.
+    `previews` gives, for each move, another "marked", or another "figure" made by `as_json`.
     """
     visit, drawn_for = session.visit(), session.visit().table_version
 
@@ -84,7 +84,7 @@ def chart(
     }
     scripts.CHART.show(
         key=key,
-        data=preview.with_previews(given, foreseen),
+        data=preview.with_previews(given, previews),
         height="content" if enlarge else figure.layout.height,
         on_clicked_change=lambda: report(st.session_state[key]["clicked"]),
     )

@@ -11,6 +11,7 @@ from infogain.analysis.study import Study
 from infogain.ui.widgets import fields
 from infogain.ui.widgets.setting import Setting
 
+TYPES, USE, BY_HAND = Setting("types"), Setting("use"), Setting("changes")
 NUMERIC, BOOSTER = Setting("numeric"), Setting("booster")
 CRITERION, BRANCHES = Setting("criterion"), Setting("branches")
 ROUNDS, LEARNER_DEPTH = Setting("rounds"), Setting("boost_depth")
@@ -21,6 +22,11 @@ _PRESETS = {
     "C4.5-style": ("gain_ratio", "multiway"),
     "CART": ("gini", "binary"),
 }
+
+
+def leave_out(names: list[str]) -> None:
+    for name in names:
+        USE.put(name, False)
 
 
 def _choose_preset(name: str) -> None:
