@@ -35,10 +35,8 @@ class Connected(Source):
     """A source in an engine. `where` may hold a password, so only `file` and `opening` are ever shown."""
 
     def __init__(self, where: str, progress: Progress | None = None, **choices: Any) -> None:
-        self._where, self._choices = (
-            where,
-            {name: given for name, given in choices.items() if given is not None},
-        )
+        self._where = where
+        self._choices = {name: given for name, given in choices.items() if given is not None}
         table = connect(where, progress=progress, **self._choices)
         self._tables = {Reading(): table}
         self.engine = table.engine.title
@@ -102,6 +100,5 @@ def _of_whole(sketch: Profile, table: Sampled) -> Profile:
         ends = np.array([least, greatest] if column.kind == "number" else [0, 0], dtype=float)
         reason = why_identifier(Field(column.name, column.kind, whole=True), ends, known, distinct)
         objection, names_rows = reason if names_rows or reason else objection, bool(reason)
-    return replace(
-        sketch, distinct=distinct, missing=1 - known / rows, objection=objection, names_rows=names_rows
-    )
+    missing = 1 - known / rows
+    return replace(sketch, distinct=distinct, missing=missing, objection=objection, names_rows=names_rows)

@@ -91,11 +91,7 @@ def _encode_ordered(field: Field, cells: np.ndarray) -> Column:
     if values is not cells:
         ranks, codes = codes, np.full(len(cells), size, dtype=np.int32)
         codes[known] = ranks
-    if (
-        field.kind == "number"
-        and size
-        and all((part == np.floor(part)).all() for part in (values[:99], values))
-    ):
+    if field.kind == "number" and size and all((v == np.floor(v)).all() for v in (values[:99], values)):
         field = replace(field, whole=True)
     return Column(field, size, codes, cells, values is not cells)
 

@@ -75,13 +75,10 @@ class SqlBackend(SqlRows):
         sums, plan = self.by_attribute()[field.name], self.plans[field.name]
         is_known = sums.cells < (len(field.levels) if field.kind == "category" else np.inf)
         distinct = min(plan.distinct, int(sums.rows[is_known].sum()))
-        if (
-            plan.distinct and distinct < plan.distinct
-        ):  # A part of the rows has no more than its share of them.
+        if distinct < plan.distinct:  # A part of the rows has no more than its share of them.
             distinct = max(round(distinct * plan.distinct / plan.column.stats.known), 1)
-        return ValueSums(
-            field, sums.cells[is_known], TableVectors(sums.totals), sums.rows, sums.squares, distinct
-        )
+        vectors = TableVectors(sums.totals)
+        return ValueSums(field, sums.cells[is_known], vectors, sums.rows, sums.squares, distinct)
 
     def keep(self, attributes: Iterable[str]) -> Self:
         fields = tuple(self.schema.fields[self.schema.index_of(name)] for name in attributes)
@@ -94,10 +91,8 @@ class SqlBackend(SqlRows):
         self, names: Sequence[str], in_parts: Collection[str], notations: Mapping[str, Notation]
     ) -> list[Column]:
         frame = self.sample().source
-        return [
-            sampled_column(plan.field, frame)
-            for plan, _ in plan_attributes(self.rows, names, in_parts, frame)
-        ]
+        plans = plan_attributes(self.rows, names, in_parts, frame)
+        return [sampled_column(plan.field, frame) for plan, _ in plans]
 
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
         return holdouts.train_test_split(self, share, seed, fold_by)

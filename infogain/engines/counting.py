@@ -176,11 +176,8 @@ def _groups(rows: Selection, result: pa.Table, place: int, extras: int) -> KeyRe
         raise TableChanged
     is_numeric, factors = isinstance(rows.objective, Amounts), len(rows.factors)
     width = 3 if is_numeric else 1
-    parts, classes = np.divmod(
-        lines["g"].cast(pa.int64()).to_numpy(), 1 if is_numeric else rows.objective.width
-    )
-    totals = [lines[f"t{at}"].cast(pa.float64()).to_numpy() for at in range(factors * width + extras)]
+    parts, classes = np.divmod(as_floats(lines["g"]).astype(int), 1 if is_numeric else rows.objective.width)
+    totals = [as_floats(lines[f"t{at}"]) for at in range(factors * width + extras)]
     sums, more = np.split(np.column_stack(totals), [factors * width], axis=1)
-    return KeyResult(
-        rows.objective, lines[f"k{place}"], parts, classes, sums.reshape(-1, factors, width), more
-    )
+    sums = sums.reshape(-1, factors, width)
+    return KeyResult(rows.objective, lines[f"k{place}"], parts, classes, sums, more)

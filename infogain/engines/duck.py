@@ -1,6 +1,5 @@
 """DuckDB: a connection of the user's, or one of our own over Parquet files."""
 
-import re
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -30,6 +29,8 @@ _QUERY_LOCK = threading.Lock()
 
 
 class Duck(Engine):
+    conversions = _CONVERSIONS
+
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         super().__init__("duckdb")
         self.connection = connection
@@ -37,9 +38,6 @@ class Duck(Engine):
     def types(self, relation: str) -> list[tuple[str, str]]:
         described = self.fetch(f"DESCRIBE SELECT * FROM {relation} AS s")
         return list(zip(described[0].to_pylist(), described[1].to_pylist(), strict=True))
-
-    def conversion(self, type_name: str) -> Conversion | None:
-        return next((c for name, c in _CONVERSIONS.items() if re.fullmatch(name, type_name, re.DOTALL)), None)
 
     def row_hash(self, values: Sequence[str]) -> str:
         return f"HASH({', '.join(values)})"

@@ -30,19 +30,16 @@ class EngineTable(SqlTable):
 
 
 def _encoded(table: SqlTable, choices: ColumnChoices) -> SqlBackend:
-    every, (target, features, target_type, weight, count, _) = (
-        pd.DataFrame(columns=list(table.names)),
-        choices,
-    )
+    every = pd.DataFrame(columns=list(table.names))
+    target, features, target_type, weight, count, _ = choices
     if features is None and table.unusable:
         features = [name for name in table.columns if name not in map(str, (target, weight, count))]
     roles = choices._replace(features=features).roles_in(every)
     engine, column = table.engine, table.column(roles.target)
     has_target, weighing = _has_target(table, column, target_type), _weighing(table, roles, count is not None)
     kept = f"{has_target} AND {weighing} > 0" if weighing else has_target
-    with_target, lines = engine.one_row(
-        [f"COUNT(CASE WHEN {t} THEN 1 END)" for t in (has_target, kept)], table.rows
-    )
+    asked = [f"COUNT(CASE WHEN {test} THEN 1 END)" for test in (has_target, kept)]
+    with_target, lines = engine.one_row(asked, table.rows)
     if not with_target:
         raise InputError(f"No row has a value for the target {quoted(column.name)}.")
     if not lines:
@@ -102,9 +99,8 @@ def _weighing(table: SqlTable, roles: Roles, are_counts: bool) -> str:
     encoding.encode_weights(pd.Series(suspects, name=column.name, dtype=float), are_counts=False)
     if are_counts:
         asked = [f"MAX(CASE WHEN {value} <> FLOOR({value}) THEN {value} END)", f"SUM({value})"]
-        encoding.encode_weights(
-            pd.Series(table.engine.one_row(asked, table.rows), name=column.name, dtype=float), True
-        )
+        suspects = table.engine.one_row(asked, table.rows)
+        encoding.encode_weights(pd.Series(suspects, name=column.name, dtype=float), are_counts=True)
     return value
 
 
@@ -123,9 +119,7 @@ def _classes(table: SqlTable, column: EngineColumn, rows: str) -> tuple[Field, s
             f"The target {quoted(column.name)} has more different values than the limit of {MAX_CLASSES} "
             f"classes. Choose another target,{as_number} or cut this one into bands."
         )
-    outcome, terms = (
-        encoding.encode_target(values, "category", table.notations.get(column.name))[0],
-        EngineDialect(table),
-    )
+    outcome = encoding.encode_target(values, "category", table.notations.get(column.name))[0]
+    terms = EngineDialect(table)
     whens = (f"WHEN {terms.one_of(column, [label])} THEN {k}" for k, label in enumerate(outcome.levels))
     return outcome, f"CASE {' '.join(whens)} END"

@@ -1,10 +1,11 @@
 """What the queries need of an engine: a few pieces of its SQL, and a way to run a query and to stop it."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import pyarrow as pa
 
@@ -39,6 +40,7 @@ class Statement(NamedTuple):
 
 
 class Engine(ABC):
+    conversions: ClassVar[Mapping[str, Conversion]]  # By a regular expression for the type's name.
     fence = ""  # Ends a subquery whose expressions the planner must not copy into each use of them.
 
     def __init__(self, dialect: str) -> None:
@@ -49,9 +51,10 @@ class Engine(ABC):
     def types(self, relation: str) -> list[tuple[str, str]]:
         """Each column's name, and the engine's name for its type."""
 
-    @abstractmethod
     def conversion(self, type_name: str) -> Conversion | None:
         """How to bring a type into a common form; None if its values cannot be compared, as a list's."""
+        fitting = (c for name, c in self.conversions.items() if re.fullmatch(name, type_name, re.DOTALL))
+        return next(fitting, None)
 
     @abstractmethod
     def row_hash(self, values: Sequence[str]) -> str:

@@ -69,9 +69,8 @@ def _sides(
         parts = part(_small(column.name, values.dropna()))
         tests = [data.terms.one_of(column, _values(test).tolist()) for _, test in parts]
     # A row with no group is a group of its own.
-    alone = _random_tests(
-        rows, "r", shares if len(tests) == len(shares) else [1 / len(tests)] * len(tests), salt
-    )
+    shares = shares if len(tests) == len(shares) else [1 / len(tests)] * len(tests)
+    alone = _random_tests(rows, "r", shares, salt)
     return [
         _either(rows, f"CASE WHEN {column.sql} IS NULL THEN {own} ELSE {test} END")
         for own, test in zip(alone, tests, strict=True)
@@ -141,9 +140,8 @@ def _small(name: str, values: pd.DataFrame) -> MemoryBackend:
     if values[_VALUE].isna().all():
         raise InputError(f"{quoted(name)} has no value in these rows, so it cannot part them.")
     frame = pd.DataFrame({name: values[_VALUE], f"{name} rows": values["rows"], f"{name} class": 0})
-    return encode_frame(
-        frame, {}, ColumnChoices(f"{name} class", [], "category", None, f"{name} rows", False)
-    )
+    choices = ColumnChoices(f"{name} class", [], "category", None, f"{name} rows", False)
+    return encode_frame(frame, {}, choices)
 
 
 def _values(small: MemoryBackend) -> pd.Series:

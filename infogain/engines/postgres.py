@@ -14,17 +14,14 @@ from infogain.errors import InputError
 
 _CONNECT_SECONDS = 10
 _LOST = ("08", "57P")  # How the codes begin that mean a broken line, or a server that is shutting down.
-_FLOAT = "NULLIF(CAST($ AS DOUBLE PRECISION), 'NaN')"
 _MICROSECONDS = "CAST(EXTRACT(EPOCH FROM $) * 1000000 AS DOUBLE PRECISION)"
-_TEXTS = ("text", "character varying", "character", "name", "uuid", "citext", "inet", "enum")
-_DATES = ("date", "timestamp without time zone", "timestamp with time zone")
 _CONVERSIONS: dict[str, Conversion] = {
-    **dict.fromkeys(_TEXTS, ("text", '(CAST($ AS TEXT) COLLATE "C")')),
+    "(ci)?text|character( varying)?|name|uuid|inet|enum": ("text", '(CAST($ AS TEXT) COLLATE "C")'),
     "boolean": ("boolean", "CAST($ AS INTEGER)"),
-    **dict.fromkeys(("smallint", "integer", "bigint"), ("integer", "$")),
-    **dict.fromkeys(("real", "double precision", "numeric"), ("number", _FLOAT)),
+    "smallint|integer|bigint": ("integer", "$"),
+    "real|double precision|numeric": ("number", "NULLIF(CAST($ AS DOUBLE PRECISION), 'NaN')"),
     "money": ("number", "CAST(CAST($ AS NUMERIC) AS DOUBLE PRECISION)"),
-    **dict.fromkeys(_DATES, ("date", f"CASE WHEN ISFINITE($) THEN {_MICROSECONDS} END")),
+    "date|timestamp with(out)? time zone": ("date", f"CASE WHEN ISFINITE($) THEN {_MICROSECONDS} END"),
     "time without time zone": ("time", _MICROSECONDS),
     "interval": ("duration", _MICROSECONDS),
 }
@@ -35,7 +32,7 @@ _SETTINGS = "SET LOCAL standard_conforming_strings = on; SET LOCAL enable_sort =
 class Postgres(Engine):
     """A PostgreSQL database. Neither its `label` nor any message holds the password."""
 
-    fence = " OFFSET 0"
+    conversions, fence = _CONVERSIONS, " OFFSET 0"
 
     def __init__(self, url: str) -> None:
         super().__init__("postgres")
@@ -52,9 +49,6 @@ class Postgres(Engine):
             codes = [column.type_code for column in columns]
             names = dict(connection.execute(f"{named} FROM pg_type WHERE oid = ANY(%s)", [codes]).fetchall())
         return [(column.name, names[column.type_code]) for column in columns]
-
-    def conversion(self, type_name: str) -> Conversion | None:
-        return _CONVERSIONS.get(type_name)
 
     def row_hash(self, values: Sequence[str]) -> str:
         # A record's hash passes over NULL, so the blanks are spelled out.
@@ -76,12 +70,9 @@ class Postgres(Engine):
                 connection.execute(_SETTINGS)
                 yield connection
         except psycopg.Error as error:
-            is_lost = isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(
-                _LOST
-            )
-            raise (
-                self.refusal(error, "dropped the connection") if is_lost else self.refusal(error)
-            ) from None
+            if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(_LOST):
+                raise self.refusal(error, "dropped the connection") from None
+            raise self.refusal(error) from None
 
     @contextmanager
     def _statement(self) -> Iterator[Statement]:
@@ -107,9 +98,5 @@ def _options(url: str) -> dict[str, Any]:
             "password in PGPASSWORD or the password file, or in the URL with @ as %40 and / as %2F."
         )
     timeout = os.environ.get("PGCONNECT_TIMEOUT", _CONNECT_SECONDS)
-    return {
-        "connect_timeout": timeout,
-        "fallback_application_name": "infogain",
-        **options,
-        "client_encoding": "utf8",
-    }
+    defaults = {"connect_timeout": timeout, "fallback_application_name": "infogain"}
+    return defaults | options | {"client_encoding": "utf8"}

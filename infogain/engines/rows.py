@@ -98,9 +98,8 @@ class SqlRows(RowSummary):
 
     def _plain_sample(self) -> MemoryBackend:
         if "frame" not in self.rows.known:
-            self.rows.known["frame"] = self._drawn(
-                self.rows.engine.real(self.rows.table.sample_size() / self._lines())
-            )
+            chance = self.rows.engine.real(self.rows.table.sample_size() / self._lines())
+            self.rows.known["frame"] = self._drawn(chance)
         return self._in_memory(self.rows.known["frame"])
 
     def _weighed_sample(self) -> MemoryBackend:

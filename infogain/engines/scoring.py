@@ -34,9 +34,8 @@ class _Writer(SqlWriter):
     def __init__(self, model: Model, table: SqlTable) -> None:
         schema, self._classes = model.schema, model.schema.classes
         outcome = replace(schema.outcome, levels=tuple(range(len(schema.classes))))
-        super().__init__(
-            replace(schema, outcome=outcome, columns=()), (), "judged", table.engine.syntax, scores=True
-        )
+        numbered = replace(schema, outcome=outcome, columns=())
+        super().__init__(numbered, (), "judged", table.engine.syntax, scores=True)
         self.columns = EngineDialect(table)  # type: ignore[assignment]
 
     def numbered(self, rules: Rules, answers: Mapping[int, tuple[Any, Sequence[float]]]) -> str:
@@ -130,18 +129,12 @@ def _amount_sums(data: SqlRows, model: Model) -> tuple[RankedRows, AmountSums]:
     rows, guess = scored_rows(data, model), float(model.schema.objective().estimates(model.totals)[0])
     weight, mean = rows.weight or rows.count or "1", float(data.objective.estimates(data.totals)[0])
     errors, baseline, apart = (f"(y - {at})" for at in ("prediction", *map(rows.engine.real, (guess, mean))))
-    terms = (
-        f"ABS{errors}",
-        f"{errors} * {errors}",
-        f"ABS{baseline}",
-        f"{baseline} * {baseline}",
-        f"{apart} * {apart}",
-    )
+    terms = [term for miss in (errors, baseline) for term in (f"ABS{miss}", f"{miss} * {miss}")]
+    terms.append(f"{apart} * {apart}")
     extras = [*(f"{weight} * {term}" for term in terms), "CASE WHEN y < 0 THEN 1 ELSE 0 END"]
     (groups,) = grouped(rows, [score_key(rows.table, model, 0, data.n_rows <= SAMPLE_ROWS)], extras=extras)
     summed, (*sums, spread, negative) = _summed(groups), groups.extras.sum(axis=0).tolist()
     data.require_rows(summed, data.counts)
     ranked = RankedRows.of_groups(summed.cells, Sums.of_groups(summed, np.empty(0)))
-    return ranked, AmountSums._make(
-        [*sums, 0.0 if data.has_one_amount(EVERY_ROW, data.counts) else spread, guess, round(negative)]
-    )
+    spread = 0.0 if data.has_one_amount(EVERY_ROW, data.counts) else spread
+    return ranked, AmountSums._make([*sums, spread, guess, round(negative)])

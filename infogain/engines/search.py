@@ -22,6 +22,7 @@ from infogain.splits.candidates import candidate_of, in_order
 from infogain.splits.luck import luck_in
 
 _LEAST_WEIGHT = 1e-300
+_NO_ROWS = pd.DataFrame()
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,15 +101,9 @@ class SummedSearch:
             known = int(np.count_nonzero(~np.isnan(sums.cells)))
             column = Column(field, known, groups.astype(np.int32), cells, known < len(sums.cells))
         schema = replace(self.data.schema, fields=(field,))
-        totals = sums_of_rows(sums.objective, y, repeats)
+        given = sums_of_rows(sums.objective, y, repeats)
         rows = MemoryBackend(
-            schema=schema,
-            y=y,
-            columns=(column,),
-            source=_NO_SOURCE,
-            positions=groups,
-            weights=repeats,
-            **totals,
+            schema=schema, y=y, columns=(column,), source=_NO_ROWS, positions=groups, weights=repeats, **given
         )
         return Scope(
             Dataset(rows),
@@ -120,9 +115,6 @@ class SummedSearch:
         )
 
 
-_NO_SOURCE = pd.DataFrame()
-
-
 def _as_rows(sums: GroupSums, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Rows with the same vectors: each one's group, target, repeats and weight.
 
@@ -130,12 +122,8 @@ def _as_rows(sums: GroupSums, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """
     if not isinstance(sums.objective, Amounts):
         groups, y = np.nonzero(sums.counts)
-        return (
-            groups,
-            y.astype(np.uint8),
-            sums.counts[groups, y],
-            np.maximum(fitted[groups, y], _LEAST_WEIGHT),
-        )
+        weights = np.maximum(fitted[groups, y], _LEAST_WEIGHT)
+        return groups, y.astype(np.uint8), sums.counts[groups, y], weights
     means, apart = sums.objective.estimates(fitted), np.sqrt(sums.objective.impurity(fitted))
     y, repeats = means + np.outer(apart, [-1, 1]), np.outer(sums.rows, [1, 0])
     weights = np.maximum(fitted[:, 0], _LEAST_WEIGHT).repeat(2) / 2

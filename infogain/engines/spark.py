@@ -1,6 +1,5 @@
 """Spark, through a session of the user's: on one machine, on a cluster, or over Spark Connect."""
 
-import re
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ import pyarrow as pa
 from infogain.engines.engine import Conversion, Engine, Statement
 from infogain.errors import InputError
 
+_SECONDS = "CAST(CAST($ AS INTERVAL DAY TO SECOND) AS DECIMAL(25, 6))"
 _CONVERSIONS: dict[str, Conversion] = {
     r"string( collate .*)?|(var)?char\(.*\).*": ("text", "(CAST($ AS STRING) COLLATE UTF8_BINARY)"),
     "boolean": ("boolean", "CAST($ AS INT)"),
@@ -18,18 +18,14 @@ _CONVERSIONS: dict[str, Conversion] = {
     r"float|double|decimal\(.*\)": ("number", "NANVL(CAST($ AS DOUBLE), NULL)"),
     "date": ("date", "UNIX_DATE($) * 86400e6"),
     "timestamp": ("date", "CAST(UNIX_MICROS($) AS DOUBLE)"),
-    "timestamp_ntz": (
-        "date",
-        "CAST(TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', $) AS DOUBLE)",
-    ),
-    "interval (day|hour|minute|second).*": (
-        "duration",
-        "CAST(CAST(CAST($ AS INTERVAL DAY TO SECOND) AS DECIMAL(25, 6)) * 1000000 AS DOUBLE)",
-    ),
+    "timestamp_ntz": ("date", "CAST(TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', $) AS DOUBLE)"),
+    "interval (day|hour|minute|second).*": ("duration", f"CAST({_SECONDS} * 1000000 AS DOUBLE)"),
 }
 
 
 class Spark(Engine):
+    conversions = _CONVERSIONS
+
     def __init__(self, session: Any) -> None:
         super().__init__("spark")
         self.session = session
@@ -37,9 +33,6 @@ class Spark(Engine):
     def types(self, relation: str) -> list[tuple[str, str]]:
         with self._as_input_errors():
             return self.session.sql(f"SELECT * FROM {relation} AS s").dtypes
-
-    def conversion(self, type_name: str) -> Conversion | None:
-        return next((c for name, c in _CONVERSIONS.items() if re.fullmatch(name, type_name)), None)
 
     def row_hash(self, values: Sequence[str]) -> str:
         # The hash passes over NULL, so the blanks are spelled out.

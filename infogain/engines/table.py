@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -64,9 +65,8 @@ class EngineColumn:
             series = values.cast(pa.int64()).to_pandas(types_mapper=nullable.get)
         else:
             series = values.cast(pa.int64(), safe=False).cast(_CLOCKS[self.stored]).to_pandas()
-        return (series.astype(pd.CategoricalDtype(self.order, True)) if self.order else series).rename(
-            self.name
-        )
+        series = series.rename(self.name)
+        return series.astype(pd.CategoricalDtype(self.order, True)) if self.order else series
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +88,6 @@ class SqlTable:
     unusable: Mapping[str, str]
     notes: tuple[str, ...] = ()
     notations: Mapping[str, Notation] = field(default_factory=dict)
-    _drawn: list[pd.DataFrame] = field(default_factory=list, init=False)
 
     @classmethod
     def of(cls, engine: Engine, relation: str, label: str, position: str = "") -> Self:
@@ -110,10 +109,8 @@ class SqlTable:
         rows = f"SELECT {plain}, {position or engine.row_hash(values)} AS r FROM {relation} AS s"
         asked = []
         for name, (stored, _) in zip(names, conversions.values(), strict=True):
-            asked += [
-                f"COUNT({name})",
-                *(["0", "0"] if stored == "text" else [f"MIN({name})", f"MAX({name})"]),
-            ]
+            ends = ["0", "0"] if stored == "text" else [f"MIN({name})", f"MAX({name})"]
+            asked += [f"COUNT({name})", *ends]
         n_rows, *answers = engine.one_row(["COUNT(*)", *asked], rows)
         if not n_rows:
             raise InputError("The table has no rows.")
@@ -138,12 +135,10 @@ class SqlTable:
             raise InputError(f"The table has no column named {quoted(name)}.")
         return self.columns[name]
 
-    @property
+    @cached_property
     def sample(self) -> pd.DataFrame:
         """A seeded random sample of the rows; all of a small table."""
-        if not self._drawn:
-            self._drawn.append(self.drawn(self.rows, self.engine.real(self.sample_size() / self.n_rows)))
-        return self._drawn[0]
+        return self.drawn(self.rows, self.engine.real(self.sample_size() / self.n_rows))
 
     def varies(self, name: str) -> bool:
         """Whether the column has more than one value, counting a blank as one."""
@@ -186,9 +181,8 @@ class SqlTable:
                 )
             text = filled(self.engine.syntax.spelling.text, column.sql)
             if column.stored == "number":
-                text = (
-                    f"CASE WHEN {text} LIKE '%.0' THEN SUBSTR({text}, 1, LENGTH({text}) - 2) ELSE {text} END"
-                )
+                whole = f"SUBSTR({text}, 1, LENGTH({text}) - 2)"
+                text = f"CASE WHEN {text} LIKE '%.0' THEN {whole} ELSE {text} END"
             table = table._with(replace(column, stored="text", sql=text))
         return table
 

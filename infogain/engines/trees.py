@@ -27,9 +27,8 @@ from infogain.splits import Candidate, Scratch, Split
 MOST_LEAVES = 1000
 _NODES_PER_PASS = 64
 _NODES_KEPT = 1000
-_LEAST_REMAINDER = (
-    1e-4  # A difference of floats is trusted where it is at least this much of what it was taken from.
-)
+# A difference of floats is trusted where it is at least this much of what it was taken from.
+_LEAST_REMAINDER = 1e-4
 
 
 class _Family(NamedTuple):
@@ -114,9 +113,8 @@ class EngineTraining(Training):
         winner = waiting.pop(node.parent, None)
         if (sums := self.backend.cached_sums(self._test(node))) is not None:
             return sums
-        families = [
-            self._family(node.parent, node.via, winner if winner and winner.split is node.via else None)
-        ]
+        winner = winner if winner and winner.split is node.via else None
+        families = [self._family(node.parent, node.via, winner)]
         for leaf in self._likely(waiting):
             family = self._family(leaf, waiting[leaf].split, waiting[leaf])
             if sum(len(f.children) for f in (*families, family)) <= _NODES_PER_PASS:

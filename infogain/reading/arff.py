@@ -73,9 +73,8 @@ def _attribute(line: str, number: int) -> _Attribute:
         return _Attribute(name, "number", "0")
     if declared == "date":
         pattern = " ".join(map(_value, tokens[1:]))
-        return _Attribute(
-            name, "time" if pattern and not re.search("[yMd]", pattern) else "date", "", pattern
-        )
+        is_time = pattern and not re.search("[yMd]", pattern)
+        return _Attribute(name, "time" if is_time else "date", "", pattern)
     raise InputError(f"{quoted(name)} has the ARFF type {quoted(declared)}, which a table cannot hold.")
 
 
@@ -159,11 +158,8 @@ def read_arff(text: bytes, notes: Notes) -> tuple[CellGrid, dict[str, Kind], dic
     columns = [pa.chunked_array([batch[at].chunk(0) for batch in batches]) for at in range(len(names))]
     declared = dict(zip(names, attributes, strict=True))
     patterns = {name: a.pattern for name, a in declared.items() if a.pattern and a.kind == "date"}
-    return (
-        CellGrid(names, columns, np.array(numbers)),
-        {name: a.kind for name, a in declared.items()},
-        patterns,
-    )
+    kinds = {name: a.kind for name, a in declared.items()}
+    return CellGrid(names, columns, np.array(numbers)), kinds, patterns
 
 
 def as_iso_dates(cells: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:

@@ -40,10 +40,8 @@ class Body:
         closing = closing_rows(rows)
         if start := next_table(rows.without_last(len(closing)), ends.after_gap):
             name, self.last = quoted(rows.label(start)[1]), int(numbers[start - 1])
-            left_out = f"Left out rows {numbers[start]} to {numbers[-1]}, which look like another table"
-            self.notes.doubt(
-                "header_row", f"{left_out}, starting {name}. Set the header row to read that one."
-            )
+            said = f"Left out rows {numbers[start]} to {numbers[-1]}, which look like another table"
+            self.notes.doubt("header_row", f"{said}, starting {name}. Set the header row to read that one.")
             closing = closing_rows(self._rows(ends))
         if closing:
             self.last = int(numbers[closing[0] - 1])

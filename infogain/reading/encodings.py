@@ -87,9 +87,8 @@ def _detected(content: FileContent, legacy: str, notes: Notes) -> str:
     pieces = dropwhile(bytes.isascii, content.pieces())
     telling = b"".join(islice(pieces, _EXAMINED_MB))
     sample = telling or content.start(_ENOUGH_OF_ASCII)
-    if not (
-        found := chardet.detect(sample, include_encodings=_RECOGNISED, max_bytes=len(sample))["encoding"]
-    ):
+    found = chardet.detect(sample, include_encodings=_RECOGNISED, max_bytes=len(sample))["encoding"]
+    if not found:
         raise InputError("This is not a table. The file must be CSV or other text, ARFF, Excel or Parquet.")
     if codec_of(found).startswith("utf"):
         return codec_of(found)

@@ -84,9 +84,8 @@ def opened(source: Source, max_mb: float) -> Iterator[FileContent]:
             if getattr(source, "closed", False):
                 raise InputError("The file has been closed. Open it again, or give its path.")
             if not (isinstance(source, io.BytesIO | io.BufferedReader) and source.seekable()):
-                raw = (
-                    source.read(int(max_mb * LARGER_MEGABYTE) + 1) if math.isfinite(max_mb) else source.read()
-                )
+                most = max_mb * LARGER_MEGABYTE + 1
+                raw = source.read(int(most)) if math.isfinite(most) else source.read()
                 if not isinstance(raw, bytes):
                     raise InputError("Give a path, or a file opened in binary mode.")
                 source = io.BytesIO(raw)

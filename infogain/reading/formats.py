@@ -14,7 +14,7 @@ from infogain.errors import InputError
 from infogain.reading.body import Body
 from infogain.reading.encodings import DecodedText
 from infogain.reading.files import FileContent
-from infogain.reading.grid import CellGrid, Header, trimmed_column
+from infogain.reading.grid import CellGrid, trimmed_column
 from infogain.reading.notes import Notes
 from infogain.reading.options import ReadOptions
 from infogain.reading.parts import BodyPart, part_of, parts_of
@@ -71,8 +71,8 @@ def parse_file(content: FileContent, options: ReadOptions, size: float, notes: N
     return _of_delimited(text, options, size, notes)
 
 
-def _of_body(body: Body, header: Header) -> ParsedFile:
-    return ParsedFile(body.names, header.names, body.grids(), body.column, body.last)
+def _of_body(body: Body) -> ParsedFile:
+    return ParsedFile(body.names, body.header.names, body.grids(), body.column, body.last)
 
 
 def _of_delimited(text: DecodedText, options: ReadOptions, size: float, notes: Notes) -> ParsedFile:
@@ -89,7 +89,7 @@ def _of_delimited(text: DecodedText, options: ReadOptions, size: float, notes: N
     if len(body.names) == 1 and dialect.separator != ONE_COLUMN:
         _doubt_one_column(body.names[0], next(body.column(0))[:200].to_pylist(), notes)
     separator = "\t" if dialect.separator == ONE_COLUMN else dialect.separator
-    return replace(_of_body(body, file.header), separator=separator, encoding=text.codec)
+    return replace(_of_body(body), separator=separator, encoding=text.codec)
 
 
 def _of_workbook(content: FileContent, options: ReadOptions, notes: Notes) -> ParsedFile:
@@ -101,9 +101,7 @@ def _of_workbook(content: FileContent, options: ReadOptions, notes: Notes) -> Pa
     part = part_of(sheet.grid(header), header, header.body - 1, keep_original=False)
     if options.keep_original:
         part = replace(part, untouched=sheet.grid(header, as_shown=True))
-    return replace(
-        _of_body(Body([part].__iter__, header, notes), header), sheets=sheet.names, sheet=sheet.name
-    )
+    return replace(_of_body(Body([part].__iter__, header, notes)), sheets=sheet.names, sheet=sheet.name)
 
 
 def _of_parquet(content: FileContent, options: ReadOptions, size: float, notes: Notes) -> ParsedFile:

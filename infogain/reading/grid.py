@@ -74,11 +74,9 @@ class CellGrid:
     def split(self, count: int) -> tuple["CellGrid", "CellGrid"]:
         """The first `count` rows, and the rest."""
 
-        def stretch(rows: slice, left_out: np.ndarray) -> CellGrid:
+        def stretch(rows: slice, own: np.ndarray) -> CellGrid:
             columns = [column[rows] for column in self.columns]
-            return CellGrid(
-                self.names, columns, self.row_numbers[rows], self.left_out[left_out], self.short[rows]
-            )
+            return CellGrid(self.names, columns, self.row_numbers[rows], self.left_out[own], self.short[rows])
 
         early = self.left_out < self.row_numbers[count - 1]
         return stretch(slice(count), early), stretch(slice(count, None), ~early)
@@ -151,8 +149,7 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_string(column.type):
         return column
     if pa.types.is_temporal(column.type) and not pa.types.is_time(column.type):
-        column = pa.chunked_array(
-            [pa.array(column.to_pandas().astype("str").astype(object), from_pandas=True)]
-        )
+        written = column.to_pandas().astype("str").astype(object)
+        column = pa.chunked_array([pa.array(written, from_pandas=True)])
     texts = column.cast(pa.string()).fill_null("")
     return pc.replace_substring_regex(texts, r"\.0+$", "") if pa.types.is_time(column.type) else texts

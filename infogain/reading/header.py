@@ -233,12 +233,10 @@ def _continues(head: FileHead, number: int, start: int) -> bool:
         return False
     if all(map(_BRACKETED.fullmatch, row)):
         below = next(other for n, other in head.rows.items() if n > number)
-        return bool(found.words_over_values) or (
-            found.filled > 1 and not any(map(_BRACKETED.fullmatch, below))
-        )
-    if found.words_over_values == found.filled and (
-        found.filled > 1 or found.gaps >= head.width(number) == 1
-    ):
+        stands_out = found.filled > 1 and not any(map(_BRACKETED.fullmatch, below))
+        return bool(found.words_over_values) or stands_out
+    is_lone = found.gaps >= head.width(number) == 1
+    if found.words_over_values == found.filled and (found.filled > 1 or is_lone):
         return True
     if found.recurring:
         return False

@@ -18,6 +18,7 @@ from infogain.wording import quoted
 
 _PEEK = 300
 _MANY_VALUES = 20
+_STOPWATCH = r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"
 
 
 @dataclass
@@ -123,9 +124,7 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
         if not _strays_are_few(column, readable):
             column.remark = column.remark or _why_labels(column, readable, kind)
             continue
-        if kind == "time" and any_contains(
-            texts.filter(~readable), r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"
-        ):
+        if kind == "time" and any_contains(texts.filter(~readable), _STOPWATCH):
             continue  # A value such as 25:10 shows that these are durations.
         column.remark = _why_codes(texts) if kind == "number" else ""
         if not column.remark:

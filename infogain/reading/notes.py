@@ -92,9 +92,8 @@ class Notes:
     def sentences(self) -> tuple[str, ...]:
         columns_of: dict[str, list[str]] = {}
         for (column, key), remark in self._remarks.items():
-            columns = columns_of.setdefault(
-                remark.fill(key) if isinstance(remark, RowMentions) else remark, []
-            )
+            text = remark.fill(key) if isinstance(remark, RowMentions) else remark
+            columns = columns_of.setdefault(text, [])
             if column is not None:
                 columns.append(quoted(column))
         said = [f"{listed(columns)}: {text}" if columns else text for text, columns in columns_of.items()]

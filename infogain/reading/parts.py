@@ -50,9 +50,8 @@ def part_of(grid: CellGrid, header: Header, previous: int, keep_original: bool) 
     after_gap = np.append(numbers[:1] > previous + 1, (np.diff(numbers) > 1) | (filled[:-1] == 0))
     if len(grid.left_out):
         after_gap &= ~np.isin(numbers - 1, grid.left_out)
-    return BodyPart(
-        grid, filled, _repeated_headers(grid, header) & (filled > 0), after_gap, previous, untouched
-    )
+    repeated = _repeated_headers(grid, header) & (filled > 0)
+    return BodyPart(grid, filled, repeated, after_gap, previous, untouched)
 
 
 def _repeated_headers(grid: CellGrid, header: Header) -> np.ndarray:

@@ -61,10 +61,8 @@ def typed_like(
     whole: WholeColumn | None,
 ) -> tuple[pd.Series, Notation]:
     """A text column's values, read by an earlier file's notation, and the notation that was finally used."""
-    plain = (
-        notation.kind == "number" and "," not in (notation.decimal, hints.decimal) and not notation.percent
-    )
-    if plain and (values := bare_numbers(cells)) is not None:
+    plain = "," not in (notation.decimal, hints.decimal) and not notation.percent
+    if notation.kind == "number" and plain and (values := bare_numbers(cells)) is not None:
         return pd.Series(narrowest(values), copy=False), notation
     column = text_column(name, cells, row_numbers)
     if notation.kind == "category":
@@ -130,16 +128,14 @@ def _convention(
         unlike = f"written {_CONVENTIONS[other]}, unlike the first file, and read so: {{cells}}."
         column.report(unlike, showing[other], notes)
         if other in shown:
-            column.report(
-                f"ambiguous, and read {_CONVENTIONS[convention]}: {{cells}}. {advice}", ambiguous, notes
-            )
+            guess = f"ambiguous, and read {_CONVENTIONS[convention]}"
+            column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes)
         return convention
     if shown:
         convention = max(showing, key=shown.__getitem__)
         if convention != ".":
-            notes.about(
-                column.name, f"{'read' if is_number else 'dates were read'} {_CONVENTIONS[convention]}."
-            )
+            read = "read" if is_number else "dates were read"
+            notes.about(column.name, f"{read} {_CONVENTIONS[convention]}.")
         return convention
     if not ambiguous.any():
         return None

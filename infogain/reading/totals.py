@@ -118,9 +118,8 @@ class BodyRows:
     def numeric(self, place: int) -> list[int]:
         """The columns in which the row has a number."""
         texts = pa.array(self.grid.row(place), pa.string())
-        numbers = find_numbers(texts, absent_texts(texts)).readable | matches(
-            texts, rf"[-\d.,]*\d ?[{LETTERS}]+"
-        )
+        with_unit = matches(texts, rf"[-\d.,]*\d ?[{LETTERS}]+")
+        numbers = find_numbers(texts, absent_texts(texts)).readable | with_unit
         return np.flatnonzero(numbers)[:_JUDGED_COLUMNS].tolist()
 
     def is_sum(self, place: int, others: np.ndarray) -> bool:
@@ -137,9 +136,8 @@ class BodyRows:
         stands_out = bool(self._gaps(place)) or any(map(self.holds_values, named))
         if not (named or stands_out):
             return False
-        found = self._sums(
-            [at for at in numeric if self._may_sum(at, place, others, stands_out)], place, others
-        )
+        possible = [at for at in numeric if self._may_sum(at, place, others, stands_out)]
+        found = self._sums(possible, place, others)
         telling = any(addends.count > 3 and (addends.size >= 100 or addends.decimals) for addends in found)
         most = len(found) >= len(numeric) / 2
         if stands_out:
@@ -208,9 +206,8 @@ def subtotals(rows: BodyRows) -> list[int]:
     count, carried = 0, np.zeros((2 * len(columns), 1))
     for part in rows.whole():
         if shared:
-            marked = np.asarray(pc.match_substring(part.grid.columns[at], shared[0], ignore_case=True))[
-                part.places
-            ]
+            has_word = pc.match_substring(part.grid.columns[at], shared[0], ignore_case=True)
+            marked = np.asarray(has_word)[part.places]
         else:
             marked = part.filled[part.places] < usual
         numbers += part.grid.row_numbers[part.places[marked][: _MAX_SUBTOTALS + 1]].tolist()

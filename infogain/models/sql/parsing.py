@@ -218,10 +218,8 @@ def _date(chain: CleaningSteps, text: str, notation: Notation) -> str:
     fraction = chain.cut(syntax.joined(word["fraction"], "'000000'"), 1, 6) if clock else "'0'"
     parts = [year, "'-'", month, "'-'", two("day", "01"), "' '", hour, "':'", two("minute"), "':'"]
     fits = f"{word['rest']} = '' AND {text} NOT LIKE '%:%-%'"
-    iso = chain.let(
-        "iso", f"""CASE WHEN {fits} THEN {syntax.joined(*parts, two("second"), "'.'", fraction)} END"""
-    )
-    return _timestamp(chain, iso, zone)
+    iso = syntax.joined(*parts, two("second"), "'.'", fraction)
+    return _timestamp(chain, chain.let("iso", f"CASE WHEN {fits} THEN {iso} END"), zone)
 
 
 def _apart_from_zone(chain: CleaningSteps, text: str) -> tuple[str, str]:
@@ -250,10 +248,8 @@ def _timestamp(chain: CleaningSteps, iso: str, zone: str) -> str:
         stamp = chain.syntax.joined(iso, chain.cut(zone, 1, 3), "':'", minutes) if zone else iso
         return f"CASE WHEN DATETIME({seconds}, '+0 days') = {seconds} THEN {stamp} END"
     if spelling.try_cast:
-        fits, stamp = (
-            f"{iso} LIKE '____-__-__ __:__:__.%'",
-            filled(spelling.try_cast, iso, spelling.timestamp),
-        )
+        fits = f"{iso} LIKE '____-__-__ __:__:__.%'"
+        stamp = filled(spelling.try_cast, iso, spelling.timestamp)
     else:
         fits, stamp = filled(spelling.matches, iso, _STAMP), f"CAST({iso} AS {spelling.timestamp})"
     if zone:

@@ -103,9 +103,6 @@ def _nested(chain: list[Step]) -> Step:
     source = ""
     for step in working:
         made = ", ".join(f"{made} AS {alias}" for alias, made in step.items())
-        source = (
-            f"\n    FROM (SELECT *, {made}{source} LIMIT -1 OFFSET 0)"
-            if source
-            else f"\n    FROM (SELECT {made})"
-        )
+        selected = f"*, {made}{source} LIMIT -1 OFFSET 0" if source else made
+        source = f"\n    FROM (SELECT {selected})"
     return {name: f"(SELECT {expression}{source})" if source else expression}

@@ -111,9 +111,7 @@ class SqlWriter:
         labels = [self.syntax.literal(label) for label in self.schema.classes]
         if not (self.needs_estimates or self.query.hides_steps):
             return self._select(self._packed_choice(totals, handicaps, reach, labels), {})
-        scores = self.query.step(
-            {f"score_{w}": total for w, total in zip(self._words(), totals, strict=True)}
-        )
+        scores = self.query.step({f"score_{w}": t for w, t in zip(self._words(), totals, strict=True)})
         net = [f"{score} - ({self.syntax.amount(h)})" for score, h in zip(scores, handicaps, strict=True)]
         (top,) = self.query.step({"top_score": self.syntax.greatest(net)})
         whens = "".join(f"\n    WHEN {n} THEN {label}" for n, label in zip(net, labels, strict=True))
@@ -173,9 +171,8 @@ class SqlWriter:
             return {self.query.name("decision"): str(int(self.cutoff < 0))}
         # A cut-off is often some row's own score, which the database may round the other way.
         bound = self.syntax.amount(self.cutoff - 1e-13 * abs(self.cutoff))
-        return {
-            self.query.name("decision"): f"CASE WHEN {estimates[self.event]} >= {bound} THEN 1 ELSE 0 END"
-        }
+        acts = f"CASE WHEN {estimates[self.event]} >= {bound} THEN 1 ELSE 0 END"
+        return {self.query.name("decision"): acts}
 
     def _estimated(self, estimates: Sequence[str]) -> Step:
         return self._probabilities(estimates) | self._decision(estimates)
