@@ -18,11 +18,11 @@ from infogain.engines.connecting import is_address
 from infogain.errors import InputError
 
 _DEFAULTS = {
-    "server.address": "127.0.0.1",
-    "server.maxUploadSize": MAX_MB,
-    "server.showEmailPrompt": "false",
-    "server.fileWatcherType": "none",
-    "browser.gatherUsageStats": "false",
+    "--server.address": "127.0.0.1",
+    "--server.maxUploadSize": MAX_MB,
+    "--server.showEmailPrompt": "false",
+    "--server.fileWatcherType": "none",
+    "--browser.gatherUsageStats": "false",
 }
 
 
@@ -52,13 +52,9 @@ def parse(arguments: list[str]) -> tuple[Wanted, list[str]]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "file",
-        nargs="?",
-        metavar="FILE",
-        help="a CSV, Excel, Parquet or saved file to open; or a quoted glob, a folder of Parquet files "
-        "or a postgresql:// URL",
-    )
+    files = "a CSV, Excel, Parquet or saved file to open"
+    others = "a quoted glob, a folder of Parquet files or a postgresql:// URL"
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"{files}; or {others}")
     parser.add_argument("--table", metavar="NAME", help="the table or view to open at that URL")
     parser.add_argument("--query", metavar="SQL", help="a SELECT to open there instead")
     parser.add_argument(
@@ -80,8 +76,7 @@ def parse(arguments: list[str]) -> tuple[Wanted, list[str]]:
         except (OSError, ValueError) as problem:
             parser.error(str(problem))
         wanted = wanted._replace(in_engine=wanted.in_engine or too_big)
-    flags = {**{f"--{name}": value for name, value in _DEFAULTS.items()}, **given}
-    return wanted, [f"{flag}={value}" for flag, value in flags.items()]
+    return wanted, [f"{flag}={value}" for flag, value in (_DEFAULTS | given).items()]
 
 
 def launch(arguments: list[str]) -> None:

@@ -26,13 +26,16 @@ def own_cells(table: Table) -> pd.DataFrame:
     return cells.set_axis(list(names), axis=1).set_axis(table.frame.index)
 
 
+def _places(own: pd.DataFrame, table: Table) -> dict[str, int]:
+    """For each column of the frame that the header names, its first place among the file's `own` cells."""
+    names = [plain_name(name) for name in own.columns]
+    return {name: names.index(name) for name in table.frame if name in names}
+
+
 def texts_by_name(table: Table) -> pd.DataFrame:
     """The file's own text for each column of the frame that its header names."""
     own = own_cells(table)
-    places: dict[str, int] = {}
-    for place, name in enumerate(own.columns):
-        places.setdefault(plain_name(name), place)
-    return pd.DataFrame({name: own.iloc[:, places[name]] for name in table.frame if name in places})
+    return pd.DataFrame({name: own.iloc[:, place] for name, place in _places(own, table).items()})
 
 
 def own_texts(loaded: Loaded, rows: pd.Index | None = None) -> pd.DataFrame:
@@ -63,12 +66,9 @@ def separator_of(table: Table) -> str:
 
 def decimal_of(table: Table) -> str:
     """The decimal mark for the added columns, chosen to match the file's own numbers."""
-    if separator_of(table) == ",":
-        return "."
     marks = [notation.decimal for notation in table.notations.values() if notation.decimal]
-    if not marks:
-        return "," if separator_of(table) == ";" else "."
-    return "," if marks.count(",") > marks.count(".") else "."
+    has_commas = marks.count(",") > marks.count(".") if marks else separator_of(table) == ";"
+    return "," if has_commas and separator_of(table) != "," else "."
 
 
 def predictions_csv(scored: Scored, *, header: bool = True, like: Table | None = None) -> str:
@@ -85,11 +85,8 @@ def _typed_cells(scored: Scored) -> pd.DataFrame:
     """The scored rows for a workbook: numbers and dates typed where that loses nothing, the rest as text."""
     table, own = scored.table, own_cells(scored.table).copy(deep=False)
     if table.original:
-        seen = set()
-        for place, name in enumerate(map(plain_name, own.columns)):
-            if name in table.frame and name not in seen:
-                own.isetitem(place, _typed(own.iloc[:, place], table, name))
-            seen.add(name)
+        for name, place in _places(own, table).items():
+            own.isetitem(place, _typed(own.iloc[:, place], table, name))
     return pd.concat([own, scored.added], axis=1)
 
 

@@ -95,10 +95,8 @@ def xlsx_objection(rows: int, columns: int) -> str:
     """Why a table of this size is not written as a workbook; empty if it is."""
     if rows > _MAX_XLSX_ROWS:
         return f"A sheet holds {_MAX_XLSX_ROWS:,} rows, and this has {rows:,}. Take the CSV."
-    if rows * columns > MAX_XLSX_CELLS:
-        return (
-            f"The limit for Excel is {MAX_XLSX_CELLS:,} cells, and this has {rows * columns:,}. Take the CSV."
-        )
+    if (cells := rows * columns) > MAX_XLSX_CELLS:
+        return f"The limit for Excel is {MAX_XLSX_CELLS:,} cells, and this has {cells:,}. Take the CSV."
     return ""
 
 

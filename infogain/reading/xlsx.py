@@ -7,24 +7,16 @@ first rewritten without its empty rows and columns.
 import io
 import posixpath
 import re
-import zipfile
 import zlib
 from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.reading.grid import MAX_IMPLIED_CELLS, require_unpacked_size
 
 UNREADABLE = "The workbook cannot be opened. It may be damaged or protected by a password."
-DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    ElementTree.ParseError,
-    EOFError,
-    RuntimeError,
-    LookupError,
-    OSError,
-)
+DAMAGE = BadZipFile, zlib.error, ElementTree.ParseError, EOFError, RuntimeError, LookupError, OSError
 
 _FILLED_CELL = re.compile(rb"""c [^>]*?\br=["']([A-Z]{1,3})(\d{1,7})["'][^>/]*>""")
 _FILLED_ROW = re.compile(rb"""row [^>]*?\br=["']()(\d{1,7})["'][^>/]*>""")
@@ -37,7 +29,7 @@ class Archive:
     """An .xlsx file's zip archive. It is refused if it unpacks to more than `limit` bytes."""
 
     def __init__(self, raw: bytes, limit: float) -> None:
-        self.raw, self.limit, self.zip = raw, limit, zipfile.ZipFile(io.BytesIO(raw))
+        self.limit, self.zip = limit, ZipFile(io.BytesIO(raw))
         if "xl/workbook.xml" not in self.zip.namelist():
             raise InputError("This archive is not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")
         parts = (member for member in self.zip.infolist() if member.filename.endswith((".xml", ".rels")))
@@ -60,8 +52,8 @@ class Archive:
         None if the sheet can be loaded cheaply as it is.
         """
         path = self._path_of(sheet)
-        require_unpacked_size(self.shared_size + self.zip.getinfo(path).file_size, self.limit)
-        checkpoint(3 * (self.shared_size + self.zip.getinfo(path).file_size))
+        require_unpacked_size(size := self.shared_size + self.zip.getinfo(path).file_size, self.limit)
+        checkpoint(3 * size)
         xml = self.zip.read(path)
         letters, figures, cells = set(), set(), 0
         for found in (_FILLED_CELL if _FILLED_CELL.search(xml) else _FILLED_ROW).finditer(xml):
@@ -84,7 +76,7 @@ class Archive:
             return found[1] + (found[2] and new_column.get(found[2], b"A")) + new_row.get(int(found[3]), b"1")
 
         packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
+        with ZipFile(packed, "w") as archive:
             for name in {member.filename for member in self.shared} - {path}:
                 archive.writestr(name, self.zip.read(name))
             archive.writestr(path, _REFERENCE.sub(moved, xml))

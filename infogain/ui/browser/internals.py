@@ -7,32 +7,30 @@ import io
 import logging
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_LOG = logging.getLogger(__name__)
 
 
 @cache
 def _warn_once(name: str, problem: str) -> None:
-    logging.getLogger(__name__).warning(
-        "infogain goes on without %s (%s). See docs/browser.md.", name, problem
-    )
+    _LOG.warning("infogain goes on without %s (%s). See docs/browser.md.", name, problem)
 
 
-def fails_soft(fallback: Any) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+def fails_soft(fallback: Any) -> Callable[[_Function], _Function]:
     """Make a function give `fallback` in place of any error, and say so once in the server's log."""
 
-    def decorate(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    def decorate(function: _Function) -> _Function:
         @wraps(function)
-        def guarded(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        def guarded(*arguments: Any, **keywords: Any) -> Any:
             try:
                 return function(*arguments, **keywords)
             except Exception as problem:
                 _warn_once(function.__name__, type(problem).__name__)
                 return fallback
 
-        return guarded
+        return cast(_Function, guarded)
 
     return decorate
 

@@ -125,9 +125,7 @@ def make_room(ahead: float) -> bool:
 
 
 def _cost(source: Source) -> _Cost:
-    if cost := _tables.get(source):
-        return cost
-    return _Cost(_PER_UNREAD_BYTE * source.bulk if source in _tables else 0)
+    return _tables.get(source) or _Cost(_PER_UNREAD_BYTE * source.bulk if source in _tables else 0)
 
 
 def _check(sources: list[Source], ahead: float) -> None:
