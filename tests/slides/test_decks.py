@@ -11,7 +11,7 @@ from infogain.analysis.study import Study
 from infogain.explain.working import difference
 from infogain.slides import lesson
 from infogain.slides.boosting import boosting_deck
-from infogain.slides.deck import Rows, Slide, place_of
+from infogain.slides.deck import SlideRows, Slide, place_of
 from infogain.slides.ranking import ranking_deck
 from infogain.slides.tree import tree_deck
 from infogain.ui.presenter.side import side_html
@@ -100,7 +100,7 @@ def test_every_kind_of_table_has_its_slides(sample, deck_of):
 
 def test_users_text_stays_text_on_a_slide():
     cells = slide_at("tree-3-guess").rows.cells.map(lambda _: "<b>x")
-    html = side_html(Slide("", rows=Rows(cells, keys=['"><i>']), choices=["<script>"]), [])
+    html = side_html(Slide("", rows=SlideRows(cells, keys=['"><i>']), choices=["<script>"]), [])
     assert not re.search("<b>|<i>|<script>", html)
 
 

@@ -39,7 +39,7 @@ class Replay(NamedTuple):
     rivals: list[Rival]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class History:
     """The training rows and the rounds of a fit, from which any stage of it can be worked out.
 
