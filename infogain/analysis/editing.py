@@ -127,9 +127,8 @@ def with_names(content: Rows, analysis: Analysis, line: str) -> tuple[Rows, Anal
     renames = _renames(content, names)
     places = {renames.get(name, name): place for place, name in enumerate(old)}
     cells = [[row[places[name]] if name in places else "" for name in names] for row in rows]
-    analysis = _renamed(
-        analysis, {name: renames.get(name, name) for name in old if renames.get(name, name) in names}
-    )
+    kept = {name: renames.get(name, name) for name in old if renames.get(name, name) in names}
+    analysis = _renamed(analysis, kept)
     if analysis.target.column not in names or not any(cell.strip() for row in rows for cell in row):
         analysis = analysis.changed("target.column", names[-1])
     return [names, *cells], analysis

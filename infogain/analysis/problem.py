@@ -82,12 +82,10 @@ class Problem:
     def row_names(self, data: Dataset, rows: np.ndarray) -> list[str]:
         """A name for each row: its identifier, or else its number."""
         positions, numbers = data.positions[rows].tolist(), self.row_numbers(data, rows).tolist()
-        is_sampled = bool(self.loaded.source.engine)
+        row = "Sampled row" if self.loaded.source.engine else "Row"
         labels = data.source[self.row_label].take(positions) if self.row_label else [None] * len(positions)
         return [
-            f"{'Sampled row' if is_sampled else 'Row'} {number}"
-            if pd.isna(label)
-            else shortened(label_text(label), 24)
+            f"{row} {number}" if pd.isna(label) else shortened(label_text(label), 24)
             for number, label in zip(numbers, labels, strict=True)
         ]
 

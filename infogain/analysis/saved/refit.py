@@ -32,11 +32,8 @@ def carried_over(
         return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
     analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
     loaded = found_in(saved, source, cache, max_mb, chosen)
-    roles = (
-        schema.target,
-        analysis.weights.column,
-        analysis.hold_out.column if analysis.hold_out.by != "random" else None,
-    )
+    held_out_by = analysis.hold_out.column if analysis.hold_out.by != "random" else None
+    roles = schema.target, analysis.weights.column, held_out_by
     if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
         raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
     loaded = load(source, _as_written(saved, loaded, max_mb), cache, max_mb)
@@ -102,9 +99,8 @@ def found_in(
 def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
     """A reading with the first file's types, and its decimal mark and day order where this one is unclear."""
     reading, schema, guessed = loaded.reading, saved.model.schema, loaded.table.notations
-    written = saved.model.notations | (
-        {schema.target: saved.target_notation} if saved.target_notation else {}
-    )
+    of_target = {schema.target: saved.target_notation} if saved.target_notation else {}
+    written = saved.model.notations | of_target
     kinds = {field.name: field.kind for field in schema.fields if not field.part}
     kinds |= {name: notation.kind for name, notation in written.items()}
     types = {name: kind for name, kind in kinds.items() if name in guessed and guessed[name].kind != kind}

@@ -23,13 +23,8 @@ _REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
 
 
 def _link(page: str, label: str, **query: str) -> None:
-    st.page_link(
-        pages.page(page),
-        label=label,
-        icon=":material/arrow_forward:",
-        icon_position="right",
-        query_params=address.link_to_now() | query,
-    )
+    link, arrow = address.link_to_now() | query, ":material/arrow_forward:"
+    st.page_link(pages.page(page), label=label, icon=arrow, icon_position="right", query_params=link)
 
 
 def findings(study: Study) -> None:
@@ -55,8 +50,7 @@ def _cards(study: Study) -> None:
         if data.schema.is_numeric:
             chart(amount_spread(data), "balance", "How the target’s values are spread")
         else:
-            balance = class_balance(data.class_names, data.class_counts)
-            chart(balance, "balance", "The rows in each class")
+            chart(class_balance(data.class_names, data.class_counts), "balance", "The rows in each class")
         if data.rows_without_target:
             text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
         _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")
@@ -87,9 +81,7 @@ def lesson_links() -> None:
             st.page_link(pages.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
 
 
-def _apply_column_edits(key: str, names: list[str], table_version: int) -> None:
-    if session.visit().table_version != table_version:
-        return
+def _apply_column_edits(key: str, names: list[str]) -> None:
     for place, cells in st.session_state[key]["edited_rows"].items():
         if "In use" in cells:
             controls.USE.put(names[int(place)], bool(cells["In use"]))
@@ -118,8 +110,8 @@ def columns_panel(loaded: Loaded, study: Study | None) -> None:
     st.data_editor(
         table,
         key=key,
-        on_change=_apply_column_edits,
-        args=(key, list(loaded.profiles), session.visit().table_version),
+        on_change=session.for_this_table(_apply_column_edits),
+        args=(key, list(loaded.profiles)),
         hide_index=True,
         height="content" if len(table) < 30 else 600,
         disabled=table.columns.drop(["In use", "Type"]),

@@ -29,11 +29,9 @@ def _entropy() -> Deck:
             grouping = study.ranking.result().groupings[name]
             return split_deck(grouping.table, grouping.labels(), study.data.class_names, name)
         found, subject, _ = distribution_input()
-    return (
-        coding_deck(found)
-        if tool == "coding"
-        else distribution_deck(found, "" if subject.startswith("This ") else subject)
-    )
+    if tool == "coding":
+        return coding_deck(found)
+    return distribution_deck(found, "" if subject.startswith("This ") else subject)
 
 
 def _of_study(deck: Callable[[Study], Deck]) -> Callable[[], Deck]:

@@ -40,11 +40,8 @@ def _scores(scores: Sequence[Score]) -> str:
     def cells(score: Score) -> list[str]:
         length = max(score.value / top, 0) if top > 0 else 0
         remark = f"<small>{escape(score.remark)}</small>" if score.remark else ""
-        return [
-            escape(shortened(score.name, 22)) + remark,
-            f'<i style="width:{length:.0%}"></i>',
-            escape(score.text),
-        ]
+        bar = f'<i style="width:{length:.0%}"></i>'
+        return [escape(shortened(score.name, 22)) + remark, bar, escape(score.text)]
 
     return f'<table class="scores">{"".join(_row(cells(score)) for score in scores)}</table>'
 

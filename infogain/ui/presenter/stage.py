@@ -110,14 +110,14 @@ def show(make_deck: Callable[[], Deck] | None) -> None:
     with st.container(key="stage"):
         sentence, picture = st.container(key="sentence"), st.container(key="picture")
         side, footer = st.container(key="side"), st.container(key="footer", horizontal=True, gap="xsmall")
-    buttons, inputs, chapter = footer.container(horizontal=True, width="content", gap="xsmall"), footer, ""
+    buttons, chapter = footer.container(horizontal=True, width="content", gap="xsmall"), ""
     try:
         if make_deck is None or _LESSON.get():
             stops = lesson.stops(memory.store())
             deck = lesson.lesson_deck(stops)
             chapter = f"{stops.get(_LESSON.get(), stops['bits']).chapter.title} · "
         else:
-            with inputs.container(width="content"):
+            with footer.container(width="content"):
                 deck = make_deck()
         place, picked = place_of(deck.cues, session.workspace().view), _picked()
         slide = deck.slide(deck.cues[place], picked)

@@ -1,7 +1,6 @@
 """What the shell shows of a table that stays in an engine."""
 
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 
@@ -37,5 +36,5 @@ def count_first() -> None:
 def connection() -> None:
     if engine := session.workspace().source.engine:
         about = f"Its rows stay in {engine}, which counts them. Read it as it is now, and keep your choices."
-        looks: dict[str, Any] = {"icon": ":material/refresh:", "type": "tertiary", "help": about}
-        fields.button("open again", "Open it again", _open_again, **looks)
+        icon = ":material/refresh:"
+        fields.button("open again", "Open it again", _open_again, icon=icon, type="tertiary", help=about)

@@ -17,11 +17,7 @@ _JUST_SENT = "a file was sent to be scored"
 def recognise(before: str) -> None:
     """Note which table, if any, could score the file just opened. The one in use `before` is tried first."""
     space = session.workspace()
-    if (
-        saved_models.is_saved(space.source)
-        or not isinstance(space.source.content, bytes)
-        or space.source.engine
-    ):
+    if space.source.engine or saved_models.is_saved(space.source):
         return
     columns = session.read(space).profiles.keys()
     for key in dict.fromkeys([before, *reversed(session.own_tables())]):

@@ -26,9 +26,7 @@ def _shown_reading() -> OpenRequest | None:
     space = session.own_tables().get(key)
     if space is None or not isinstance(space.source.content, bytes):
         return None
-    if (
-        space.source.engine and not session.read(space).table.notations
-    ):  # Its columns have types of their own.
+    if space.source.engine and not session.read(space).table.notations:  # Its columns have their own types.
         return None
     return OpenRequest(space.source, space.analysis, key)
 

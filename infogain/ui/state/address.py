@@ -59,11 +59,8 @@ def link_to_now() -> Link:
     """A link to the table, the analysis and the view as they are. A link to a page should start from it."""
     visit, now = session.visit(), _now()
     if now.table in SAMPLES:
-        return {
-            "sample": now.table,
-            **links.write_link(now.analysis, session.workspace().defaults),
-            **now.view,
-        }
+        choices = links.write_link(now.analysis, session.workspace().defaults)
+        return {"sample": now.table, **choices, **now.view}
     new_name = f"{now.table}-{secrets.token_hex(3)}"
     name = next((name for name, entry in visit.history.items() if entry == now), new_name)
     visit.history.pop(name, None)

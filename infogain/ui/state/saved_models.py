@@ -75,9 +75,8 @@ def refit(saved: Saved, key: str, chosen: Reading) -> None:
     if key in SAMPLES or untouched or own == analysis:
         space.analysis = analysis
     else:
-        key = session.add_table(
-            Workspace(f"{space.title} (as saved)", space.source, space.defaults, analysis)
-        )
+        copy = Workspace(f"{space.title} (as saved)", space.source, space.defaults, analysis)
+        key = session.add_table(copy)
     session.use_table(key)
 
 

@@ -3,10 +3,10 @@
 import itertools
 import secrets
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -154,6 +154,17 @@ def use_table(key: str) -> None:
     workspace().view = own | carried
 
 
+def for_this_table(act: Callable[..., object]) -> Callable[..., None]:
+    """A callback that does `act`, unless the visitor has switched to another table since it was made."""
+    now, drawn_for = visit(), visit().table_version
+
+    def guarded(*given: Any) -> None:
+        if now.table_version == drawn_for:
+            act(*given)
+
+    return guarded
+
+
 def own_tables() -> dict[str, Workspace]:
     """By key, the open uploads and edited copies."""
     return {key: space for key, space in visit().workspaces.items() if key not in SAMPLES and key != TYPED}
@@ -212,7 +223,7 @@ def edit_table(rows: list[list[str]], changed: Analysis) -> None:
 
 def cache() -> Cache:
     """Only results on the samples are shared between visitors."""
-    return memory.store() if visit().table in SAMPLES else visit().cache_for(workspace().source)
+    return memory.store() if visit().table in SAMPLES else visit().cache
 
 
 def read(table: Workspace | OpenRequest) -> Loaded:

@@ -64,10 +64,10 @@ def chart(
     screen 720 px tall. `marked` highlights the annotation of that name, or the row with that `customdata`.
     `previews` gives, for each move, another "marked", or another "figure" made by `as_json`.
     """
-    visit, drawn_for = session.visit(), session.visit().table_version
 
+    @session.for_this_table
     def report(clicked: Any) -> None:
-        if on_click and clicked is not None and visit.table_version == drawn_for:
+        if on_click and clicked is not None:
             on_click(clicked)
 
     if scripts.CHART.has_failed:

@@ -20,6 +20,7 @@ from infogain.ui.state import session
 from infogain.ui.state.memory import ShortOfMemoryError
 
 Report = Callable[[Any], None]
+Choices = Mapping[Any, str] | Iterable[str]
 _IN_FLIGHT_SECONDS = 1.0
 
 
@@ -69,19 +70,12 @@ def _bind(
     return widget, {"key": widget.key, "on_change": changed}
 
 
-def _titles(choices: Mapping[Any, str] | Iterable[str]) -> dict[Any, str]:
+def _titles(choices: Choices) -> dict[Any, str]:
     return dict(choices) if isinstance(choices, Mapping) else {choice: choice for choice in choices}
 
 
 def select(
-    name: str,
-    label: str,
-    choices: Mapping[Any, str] | Iterable[str],
-    value: Any,
-    report: Report,
-    *,
-    per_table: bool = True,
-    **looks: Any,
+    name: str, label: str, choices: Choices, value: Any, report: Report, per_table: bool = True, **looks: Any
 ) -> None:
     """Draw a drop-down list. `choices` are the values, or map each to its title. Titles must differ."""
     titles = _titles(choices)
@@ -91,14 +85,7 @@ def select(
     st.selectbox(label, options, None if shown is None else options.index(shown), **tie, **looks)
 
 
-def segments(
-    name: str,
-    label: str,
-    choices: Mapping[str, str] | Iterable[str],
-    value: Any,
-    report: Report,
-    **looks: Any,
-) -> None:
+def segments(name: str, label: str, choices: Choices, value: Any, report: Report, **looks: Any) -> None:
     """Draw a row of buttons to choose from. Titles are read as Markdown, so never pass users' text."""
     titles = _titles(choices)
     _, tie = _bind(name, value, report, titles)
@@ -116,15 +103,7 @@ def multiselect(
 
 
 def number(
-    name: str,
-    label: str,
-    low: Any,
-    high: Any,
-    value: Any,
-    report: Report,
-    *,
-    unset: str = "",
-    **looks: Any,
+    name: str, label: str, low: Any, high: Any, value: Any, report: Report, *, unset: str = "", **looks: Any
 ) -> None:
     """Draw a field for a whole number. With `unset` it may be left empty, and then shows those words."""
     widget, tie = _bind(name, value, report, (low, high))
@@ -160,11 +139,5 @@ def tabs(name: str, titles: Sequence[str], opened: str, report: Report) -> Seque
 
 def button(name: str, label: str, act: Callable[[], object], **looks: Any) -> None:
     """Draw a button. Name it by what it acts on, not by its place, or a double click hits its neighbour."""
-    visit = session.visit()
-    table_version = visit.table_version
-
-    def clicked() -> None:
-        if visit.table_version == table_version:
-            _unless_short_of_memory(act)
-
-    st.button(label, f"{name}--{table_version}", on_click=clicked, **looks)
+    clicked = session.for_this_table(partial(_unless_short_of_memory, act))
+    st.button(label, f"{name}--{session.visit().table_version}", on_click=clicked, **looks)

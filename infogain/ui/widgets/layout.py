@@ -66,7 +66,6 @@ def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
 def player(position: Number) -> int:
     """Draw Back, Play, Next and a slider that move `position`, and give its value."""
     visit, now, first, last = session.visit(), position.get(), position.low, position.high
-    table_version = visit.table_version
     if first == last:
         return now
     if now == last:
@@ -84,8 +83,9 @@ def player(position: Number) -> int:
     def step(by: int) -> None:
         go(position.get() + by)
 
+    @session.for_this_table
     def counted() -> None:
-        if (to := st.session_state["player"]["go"]) is not None and visit.table_version == table_version:
+        if (to := st.session_state["player"]["go"]) is not None:
             go(int(to))
 
     def play_or_pause() -> None:
