@@ -35,7 +35,7 @@ with answer:
         text.error(unjudged)
     else:
         text.headline(decision.answer(listing))
-    for doubt in cautions.of_scores(listing):
+    for doubt in cautions.of_scores(study.decision.scored()):
         text.warning(doubt)
     scores.leak_warning(listing.model, study)
 

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from infogain.analysis.policy import Tie
 from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.sums import Sums
@@ -16,6 +17,7 @@ class Listing:
     """The rows whose score is `cutoff` or more. It holds sums, and no rows.
 
     `everyone` counts all of the table's rows by score, those without an outcome too, and knows no outcomes.
+    Where a budget ends inside a `tie`, the rows that it leaves out are counted as scoring just less.
     """
 
     model: Model
@@ -23,9 +25,10 @@ class Listing:
     held: Scores | None
     everyone: RankedRows
     cutoff: float = np.inf
+    tie: Tie | None = None
 
     def at(self, cutoff: float) -> Self:
-        return replace(self, cutoff=cutoff)
+        return replace(self, cutoff=cutoff, tie=None)
 
     @property
     def judged(self) -> Scores:
@@ -63,6 +66,16 @@ class Listing:
     def to_rows(self, rows: int) -> Self:
         """The list nearest to so many of the table's rows."""
         return self._down_to(self.everyone, rows / self.n_rows)
+
+    def into_tie(self, score: float, tie: Tie, training: Sums, held: Sums | None) -> Self:
+        """The list down to the `tie` at this `score`, with these sums of the rows that it takes from it."""
+
+        def split(scores: Scores, taken: Sums) -> Scores:
+            return replace(scores, ranked=scores.ranked.split(score, taken))
+
+        everyone = self.everyone.split(score, self.everyone.at(score).scaled(tie.taken / tie.rows))
+        judged = split(self.held, held) if self.held and held else None
+        return type(self)(self.model, split(self.training, training), judged, everyone, score, tie)
 
     def _down_to(self, ranked: RankedRows, share: float) -> Self:
         """The list nearest to `share` of the ranked rows. It is never empty, and keeps ties together."""

@@ -104,6 +104,7 @@ class Target:
         link="event",
         label="Class of interest",
         help="Rates, lifts and scores speak of this class.",
+        clears=_OF_THE_OUTCOME,
     )
 
 

@@ -94,14 +94,15 @@ class ComparisonResult(NamedTuple):
 class DecisionChecks(NamedTuple):
     """All that bears on whether to trust a call list, whose model is of the given `kind`.
 
-    `comparison` is None where the rows are too few to cross-validate. `raw_dates` are dates that the model
-    asks about whole, though parts of them repeat.
+    `scored` is the listing before any budget. `comparison` is None where the rows are too few to
+    cross-validate. `raw_dates` are dates that the model asks about whole, though parts of them repeat.
     """
 
     problem: Problem
     rows: TrainTest
     kind: str
     listing: Listing
+    scored: Listing
     leaks: list[str]
     drift: Drift | None
     raw_dates: list[str]

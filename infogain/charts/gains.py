@@ -97,13 +97,13 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
 
 
 def profit_curve(listing: Listing, best: Listing, stakes: Stakes) -> go.Figure:
-    """Profit by how far down the list one goes, with the chosen and the best cut-off."""
+    """Profit by how far down the list one goes, with the chosen and the recommended cut-off."""
     ranked = listing.judged.ranked
     shares = _shares(ranked, listing.share, best.share)
     profits = stakes.profit(ranked.top(shares))
     traces = [
         _curve(ranked, shares, profits, [f"earns {amount(profit)}" for profit in profits]),
-        _point(best.share, float(stakes.profit(best.top)), "Best cut-off", "#009E73", "circle-open"),
+        _point(best.share, float(stakes.profit(best.top)), "Recommended", "#009E73", "circle-open"),
         _point(listing.share, float(stakes.profit(listing.top)), "Your list"),
     ]
     traces[1]["marker"]["size"] = 22

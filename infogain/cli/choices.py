@@ -29,7 +29,9 @@ def saved_with_flags(given: Namespace) -> Saved:
         raise InputError(f"The saved cut-off is for {quoted(saved.event)}. Give --cutoff with --event.")
     if given.cutoff is not None and not saved.model.schema.is_numeric and not 0 <= given.cutoff <= 1:
         raise InputError(f"--cutoff is a probability from 0 to 1, such as 0.3, not {given.cutoff:g}.")
-    return replace(saved, event_index=index, cutoff=cutoff)
+    return replace(
+        saved, event_index=index, cutoff=cutoff, budget=saved.budget if given.cutoff is None else None
+    )
 
 
 def reading_flags(given: Namespace) -> Reading:

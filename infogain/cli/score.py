@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
@@ -19,6 +20,7 @@ from infogain.cli.large import is_many, needs_engine
 from infogain.cli.terminal import progress_bar, say
 from infogain.engines.connecting import connect
 from infogain.errors import InputError
+from infogain.explain import decision
 from infogain.explain.changes import shift
 from infogain.export.scoring import Scored, UnseenValues, score_table
 from infogain.files import replacing
@@ -44,8 +46,7 @@ class _RunningSummary:
 
     def add(self, part: Scored) -> Scored:
         self.unseen_values, self.notes = self.unseen_values + part.unseen_values, part.table.notes
-        if self.saved.cutoff is not None:
-            self.acted_on += int((part.scores >= self.saved.cutoff).sum())
+        self.acted_on += part.acted_on
         for new in compare(self.saved, part.table.frame[self.saved.needed]):
             old = self.compared.get(new.field.name)
             self.compared[new.field.name] = replace(new, now=old.now + new.now) if old else new
@@ -76,38 +77,53 @@ def _tables(saved: Saved, given: Namespace) -> Iterator[Table]:
 
 
 def _scored(
-    saved: Saved, given: Namespace, job: str, reasons: bool, ranked: bool | np.ndarray = False
+    saved: Saved, given: Namespace, ranked: bool | np.ndarray, chosen: np.ndarray | None
 ) -> Generator[Scored, None, None]:
-    with progress_bar(job) as progress:
+    score = partial(score_table, saved.model, event=saved.event, cutoff=saved.cutoff, reasons=given.reasons)
+    done = 0
+    with progress_bar("Scoring") as progress:
         for table in _tables(saved, given):
-            yield score_table(
-                saved.model, table, event=saved.event, cutoff=saved.cutoff, reasons=reasons, ranked=ranked
-            )
+            start, done = done, done + len(table.frame)
+            yield score(table, ranked=ranked, chosen=None if chosen is None else chosen[start:done])
             progress(table.progress)
 
 
-def _all_scores(saved: Saved, given: Namespace) -> np.ndarray:
-    scores = np.concatenate([part.scores for part in _scored(saved, given, "Ranking", False)])
-    scores.sort()
-    return scores
+def _all_scores(saved: Saved, given: Namespace) -> tuple[np.ndarray, np.ndarray | None]:
+    """The whole file's scores, and those that settle a tie, from a first pass over it."""
+    scores, tie_scores = [], []
+    with progress_bar("Ranking") as progress:
+        for table in _tables(saved, given):
+            scores.append(score_table(saved.model, table, event=saved.event, reasons=False).scores)
+            if saved.budget and (more := saved.tie_scores(table.frame)) is not None:
+                tie_scores.append(more)
+            progress(table.progress)
+    return np.concatenate(scores), np.concatenate(tie_scores) if len(tie_scores) == len(scores) else None
 
 
 def _in_chunks(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
-    tally = _RunningSummary(saved)
-    parts = _scored(saved, given, "Scoring", given.reasons, given.rank and _all_scores(saved, given))
-    with closing(parts):
+    tally, chosen, tie, scores = _RunningSummary(saved), None, None, np.empty(0)
+    if given.rank or saved.budget:
+        scores, tie_scores = _all_scores(saved, given)
+        if saved.budget:
+            chosen, tie = saved.fill_budget(scores, tie_scores)
+        scores.sort()
+    with closing(parts := _scored(saved, given, given.rank and scores, chosen)):
         outputs.write(map(tally.add, parts), file, given.output, given.file)
-    return _ScoreSummary(tally.unseen_values.rows, tally.acted_on, tally.sentences())
+    notes = [decision.tie(tie)] if tie else []
+    return _ScoreSummary(tally.unseen_values.rows, tally.acted_on, [*notes, *tally.sentences()])
 
 
-def _goes_to_duckdb(given: Namespace) -> bool:
+def _goes_to_duckdb(saved: Saved, given: Namespace) -> bool:
     suits = given.output.suffix.lower() == ".parquet" and not given.rank
     if is_many(str(given.file)):
         if not suits:
             raise InputError("Many files are scored in DuckDB, which writes .parquet and gives no rank.")
+        if saved.budget:
+            raise InputError("Many files are scored in DuckDB, which cannot keep to a budget. Give --cutoff.")
         return True
     # DuckDB gives no reasons, and a file's size must not decide which columns are written.
-    return suits and not given.reasons and outputs.is_parquet(given.file) and needs_engine(str(given.file))
+    suits = suits and not given.reasons and not saved.budget
+    return suits and outputs.is_parquet(given.file) and needs_engine(str(given.file))
 
 
 def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
@@ -128,13 +144,16 @@ def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
 
 def run(given: Namespace) -> None:
     outputs.require_format(given.output)
-    saved, score = saved_with_flags(given), _in_duckdb if _goes_to_duckdb(given) else _in_chunks
+    saved = saved_with_flags(given)
+    score = _in_duckdb if _goes_to_duckdb(saved, given) else _in_chunks
     with replacing(given.output) as file:
         rows, acted_on, notes = score(saved, given, file)
     for sentence in notes:
         say(sentence, "note")
     done = f"Scored {counted(rows, 'row')} into {given.output}."
-    if saved.cutoff is None:
+    if saved.budget:
+        say(f"{done} Within the saved budget of {saved.budget:,}, act on {acted_on:,}.")
+    elif saved.cutoff is None:
         say(f"{done} No cut-off is saved, so give --cutoff for a decision.")
     else:
         say(f"{done} At the cut-off of {saved.cutoff:g}, act on {acted_on:,}.")

@@ -4,6 +4,8 @@ import sys
 from argparse import Namespace
 
 from infogain.cli.choices import saved_with_flags
+from infogain.cli.terminal import say
+from infogain.explain.decision import budget_in_sql
 
 
 def run(given: Namespace) -> None:
@@ -13,8 +15,10 @@ def run(given: Namespace) -> None:
         given.dialect,
         scores=given.scores,
         event=saved.event,
-        cutoff=saved.cutoff if given.scores else given.cutoff,
+        cutoff=saved.cutoff if given.scores and not saved.budget else given.cutoff,
         quoting="folded" if given.folded else "exact",
         raw=given.raw,
     )
+    if saved.budget and given.scores:
+        say(budget_in_sql(saved.budget), "note")
     sys.stdout.buffer.write(f"{query}\n".encode())  # Labels must not be lost to the console's code page.

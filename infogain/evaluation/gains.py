@@ -63,6 +63,21 @@ class RankedRows:
         """The rows that score `cutoff` or more."""
         return self.sums[: int(np.count_nonzero(self.scores >= cutoff))].whole()
 
+    def at(self, score: float) -> Sums:
+        """The rows that have just this `score`."""
+        return self.sums[self.scores == score].whole()
+
+    def split(self, score: float, first: Sums) -> Self:
+        """The same rows, of which only `first` keep this `score`. The others that had it come just below."""
+        if not (found := np.flatnonzero(self.scores == score)).size:
+            return self
+        at, rest = int(found[0]), self.sums[int(found[0])] - first
+        scores = np.insert(self.scores, at + 1, np.nextafter(score, -np.inf))
+        table = np.insert(self.sums.table, at + 1, rest.table, axis=1)
+        table[:, at] = first.table
+        has_rows = table[0] > 1e-9
+        return self.of_groups(scores[has_rows], replace(self.sums, table=table[:, has_rows]))
+
     def cutoff_after(self, count: int) -> float:
         """A round cut-off that the top `count` scores reach, and no other. Infinite for an empty list."""
         if count == 0:

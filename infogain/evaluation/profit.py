@@ -11,6 +11,8 @@ from infogain.evaluation.sums import Z_95, Sums
 from infogain.wording import number_text
 
 LARGEST_STAKE = 1e12
+# In standard errors. It is more than the usual 2, since the peak is the best of many cut-offs.
+_CLEAR_GAIN = 2.6
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class Stakes:
 
     @property
     def break_even(self) -> float:
-        """The rate, or the amount, at which an action just pays for itself."""
-        return self.cost / self.value
+        """The rate, or the amount, at which an action just pays for itself, to six digits."""
+        return float(f"{self.cost / self.value:.6g}")
 
     def profit(self, listed: Sums) -> np.ndarray:
         return self.value * listed.total - self.cost * listed.weight
@@ -50,8 +52,17 @@ class Stakes:
         on_list = listed.scatter(self.value, self.value * listed.origin - self.cost - mean)
         return Z_95 * math.sqrt(on_list + (whole - listed).scatter(0.0, mean))
 
-    def best_cutoff(self, ranked: RankedRows) -> float:
-        """The cut-off of the shortest list that earns most. Its profit on these same rows is optimistic."""
+    def recommended_cutoff(self, ranked: RankedRows) -> float:
+        """The break-even score, unless another cut-off earns clearly more on these rows.
+
+        Break-even is best where scores mean what they say. The peak of the profit on some rows is largely
+        luck, so it is preferred only where it shows that the scores run too high or too low.
+        """
         profits = self.profit(ranked.sums.running())
-        rounding = 1e-12 * np.abs(profits).max()
-        return ranked.cutoff_after(int(np.argmax(profits >= profits.max() - rounding)))
+        peak = ranked.cutoff_after(int(np.argmax(profits >= profits.max() - 1e-12 * np.abs(profits).max())))
+        low, high = sorted([peak, self.break_even])
+        between = ranked.above(low) - ranked.above(high)
+        variance = between.scatter(self.value, self.value * between.origin - self.cost)
+        if between.is_rate:  # Rows with no event show too little scatter, so take that at break-even.
+            variance = max(variance, between.scatter(0.0, math.sqrt(self.cost * (self.value - self.cost))))
+        return peak if abs(self.profit(between)) > _CLEAR_GAIN * math.sqrt(variance) else self.break_even

@@ -58,6 +58,10 @@ class Sums:
     def __sub__(self, other: Self) -> Self:
         return replace(self, table=(self.table.T - other.table.T).T)
 
+    def scaled(self, share: float) -> Self:
+        """The sums that this `share` of the rows would have on average."""
+        return replace(self, table=self.table * share)
+
     def whole(self) -> Self:
         return replace(self, table=self.table.sum(axis=1))
 

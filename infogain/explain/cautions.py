@@ -80,7 +80,7 @@ def lesser(checks: DecisionChecks) -> list[str]:
     listing, loaded = checks.listing, checks.problem.loaded
     said = [
         "" if listing.held else performance.held_out(checks.rows),
-        *of_scores(listing),
+        *of_scores(checks.scored),
         *(without_advice(doubt.sentence) for doubt in loaded.table.doubts),
         decision.failing_segments(checks.segments),
         _better_model(checks.comparison, checks.kind),

@@ -36,6 +36,8 @@ def about(saved: Saved) -> str:
 def use(saved: Saved) -> str:
     """Which rows the saved cut-off puts on the list."""
     schema = saved.model.schema
+    if saved.budget:
+        return f"The saved list takes the {counted(saved.budget, 'row')} with the highest scores."
     if saved.cutoff is None:
         return "The model was saved with no cut-off."
     if schema.is_numeric:
@@ -51,7 +53,7 @@ def outcome(saved: Saved, found: TableChanges) -> str:
     said, flatter = "", "Any rows that the model was trained on would flatter it."
     if scores.is_numeric:
         said = f"Here the model is off by {amount(scores.mae, saved.model.schema.outcome)} on average."
-    elif saved.cutoff is not None:
+    elif saved.cutoff is not None and not saved.budget:
         share = float(scores.ranked.above(saved.cutoff).weight / scores.weight)
         caught = percent(scores.captured(min(share, 1.0)))
         said = f"Here that is {percent(share)} of the rows, with {caught} of the {quoted(saved.event)}."

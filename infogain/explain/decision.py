@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from infogain.analysis.listing import Listing
+from infogain.analysis.policy import Tie
 from infogain.analysis.record import Decision
 from infogain.data.dataset import Dataset
 from infogain.evaluation.profit import Stakes
@@ -13,6 +14,7 @@ from infogain.evaluation.segments import FAILS, Segments
 from infogain.evaluation.sums import Z_95
 from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount, exact, level, percent
+from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted, listed, quoted, shortened
 
 CHECKS = (
@@ -85,6 +87,10 @@ def answer(listing: Listing) -> str:
     if len(scores.ranked.scores) == 1:
         rows = "held-out row" if listing.held else "row"
         return f"The model gives every {rows} the same score, so it cannot say which to act on."
+    if not top.rows and listing.tie:
+        return (
+            f"None of the {judged_rows(listing, whole.rows)} is on so short a list, so they cannot check it."
+        )
     if not top.rows:
         highest = f"{scores.ranked.scores[0]:,.6g}"
         rows = "held-out row" if listing.held else "row"
@@ -114,23 +120,39 @@ def basis(listing: Listing) -> str:
     return said
 
 
+def tie(found: Tie) -> str:
+    """How a budget chose among the rows that tie at its end."""
+    said = f"{found.rows:,} rows tie for the last {counted(found.taken, 'place')}."
+    if found.ordered_by:
+        return f"{said} Those that {MODEL_KINDS[found.ordered_by].noun} scores highest were taken."
+    return f"{said} They were taken in the table’s order, so others would do as well."
+
+
+def budget_in_sql(budget: int) -> str:
+    return (
+        f"A query scores each row alone, so it has no decision for a budget. Sort by its score and take the "
+        f"top {budget:,}, or score a file, where ties are settled too."
+    )
+
+
 def ties(listing: Listing, decision: Decision) -> str:
-    """Why the list stops somewhere other than was asked. Empty if it does not."""
+    """How a tie at the end of the list was settled. Empty if the list stops cleanly where it was asked to."""
+    if listing.tie:
+        return tie(listing.tie)
     if decision.by == "share" and abs(100 * listing.share - decision.percent) >= 0.5:
-        asked, found = f"{decision.percent:g}%", percent(listing.share)
-    elif decision.by == "rows" and listing.n_listed != min(decision.rows, listing.n_rows):
-        asked, found = counted(decision.rows, "row"), f"{listing.n_listed:,}"
-    else:
-        return ""
-    return f"Rows with the same score stay together, so the list nearest to {asked} is {found}."
+        nearest = f"the list nearest to {decision.percent:g}% is {percent(listing.share)}"
+        return f"Rows with the same score stay together, so {nearest}."
+    if decision.by == "rows" and listing.n_listed != min(decision.rows, listing.n_rows):
+        nearest = f"the list nearest to {counted(decision.rows, 'row')} is {listing.n_listed:,}"
+        return f"Counted rows with the same score stay together, so {nearest}."
+    return ""
 
 
 def call_list(listing: Listing) -> str:
     """How many rows of the whole table are on the list, and from what score."""
-    said = (
-        f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
-        f"those that score {exact(listing.cutoff)} or more."
-    )
+    which = "the highest by score" if listing.tie else f"those that score {exact(listing.cutoff)} or more"
+    said = f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
+    said += f"{which}."
     if listing.model.known_settings().get("cautious"):
         said += " A score is its leaf’s own figure, drawn towards the parent’s when the leaf is small."
     if _differs_from_table(listing):
@@ -173,24 +195,26 @@ def error(listing: Listing) -> str:
     )
 
 
-def _beaten(best: Listing, stakes: Stakes) -> str:
-    """A sentence where acting on everyone or on no one beats the best cut-off, which other rows chose."""
-    earned = float(stakes.profit(best.top))
-    if (more := float(stakes.profit(best.whole)) - earned) > 0:
-        rival = f"acting on everyone earns {amount(more)} more than"
-    elif earned < 0:
-        rival = "acting on no one does better than"
-    else:
+def _beaten(best: Listing, stakes: Stakes, own: Listing) -> str:
+    """A sentence where another list earns more on the judged rows than the recommended one. Else empty."""
+    rivals = {
+        "your list": own.top,
+        "the break-even score": best.at(stakes.break_even).top,
+        "acting on everyone": best.whole,
+        "acting on no one": best.at(np.inf).top,
+    }
+    name = max(rivals, key=lambda rival: float(stakes.profit(rivals[rival])))
+    if (more := float(stakes.profit(rivals[name]) - stakes.profit(best.top))) <= 1e-9 * stakes.cost:
         return ""
-    chosen_on = "the training rows" if best.held else "cross-validated scores"
-    return f" So on these rows {rival} the best cut-off, which was chosen on {chosen_on}."
+    luck = ", which is within luck" if more <= stakes.margin(rivals[name] - best.top, best.whole) else ""
+    return f" On these rows {name} earns {amount(more)} more than the recommended cut-off{luck}."
 
 
-def profit(listing: Listing, stakes: Stakes) -> str:
-    """What the listing's own cut-off earns on the judged rows."""
+def profit(listing: Listing, stakes: Stakes, own: Listing) -> str:
+    """What the recommended `listing` earns on the judged rows, and whether the user's `own` earns more."""
     top, whole = listing.top, listing.whole
     everyone = f"Acting on all of them earns {amount(float(stakes.profit(whole)))}."
-    everyone += _beaten(listing, stakes)
+    everyone += _beaten(listing, stakes, own)
     if not top.rows:
         return f"It acts on none of the {judged_rows(listing, whole.rows)}, and earns 0. {everyone}"
     earned, margin = amount(float(stakes.profit(top))), amount(stakes.margin(top, whole))
@@ -201,46 +225,37 @@ def profit(listing: Listing, stakes: Stakes) -> str:
 
 
 def worth(listing: Listing, best: Listing, stakes: Stakes) -> str:
-    """What the list earns at the user's stakes, beside what the best cut-off earns."""
+    """What the list earns at the user's stakes, beside what the recommended one earns."""
     each = "unit" if listing.judged.is_numeric else "catch"
-    value, cost = exact(stakes.value), exact(stakes.cost)
     earned, most = (amount(float(stakes.profit(part.top))) for part in (listing, best))
     said = (
-        f"At {value} for each {each} and {cost} for each action, this list earns {earned} on the "
-        f"{judged_rows(listing, listing.whole.rows)}."
+        f"At {exact(stakes.value)} for each {each} and {exact(stakes.cost)} for each action, this list earns "
+        f"{earned} on the {judged_rows(listing, listing.whole.rows)}."
     )
-    if best.cutoff == np.inf:
-        return f"{said} {best_cutoff(best)}"
     if best.top.rows == listing.top.rows:
-        return f"{said} It stops at the best cut-off.{_beaten(best, stakes)}"
-    return (
-        f"{said} The cut-off that did best in training takes the top {percent(best.share)}, and earns {most}."
-        f"{_beaten(best, stakes)}"
-    )
+        return f"{said} It stops at the recommended cut-off.{_beaten(best, stakes, listing)}"
+    return f"{said} {recommendation(best)} That earns {most}.{_beaten(best, stakes, listing)}"
 
 
-def best_cutoff(best: Listing) -> str:
-    if best.cutoff == np.inf:
-        return "At this value and cost, it pays best to act on no row."
-    return f"The best cut-off is {exact(best.cutoff)}, which takes the top {percent(best.share)}."
+def recommendation(best: Listing) -> str:
+    if not best.n_listed:
+        return "At this value and cost, no row is worth acting on."
+    return f"The recommended cut-off is {exact(best.cutoff)}, which takes the top {percent(best.share)}."
 
 
-def how_chosen(best: Listing) -> str:
-    chosen = "The best cut-off was chosen on the training rows, each scored by a model fitted without it."
+def how_chosen(best: Listing, stakes: Stakes) -> str:
+    """Why the cut-off is recommended, and why the curve may peak elsewhere."""
+    even = f"{exact(stakes.cost)} ÷ {exact(stakes.value)}"
+    said = f"An action pays for itself from a score of {even}, the cost over the value."
+    if best.cutoff != stakes.break_even:
+        runs = "high" if best.cutoff > stakes.break_even else "low"
+        said += (
+            f" But this model’s scores run too {runs}: in cross-validation on the training rows, the "
+            "recommended cut-off earned clearly more."
+        )
     if best.held:
-        return f"{chosen} The curve is of the held-out rows, so it may peak elsewhere."
-    return f"{chosen} No rows are held out, so the curve flatters the model."
-
-
-def against_break_even(best: Listing, stakes: Stakes) -> str:
-    """Why the best cut-off differs from the break-even score. Empty if they are equal."""
-    if best.cutoff == np.inf or math.isclose(best.cutoff, stakes.break_even):
-        return ""
-    return (
-        f"The break-even score of {amount(stakes.break_even)} would be best if every score were exactly "
-        "right. The best cut-off differs because it goes by what the rows really earned, and is a round "
-        "number between two scores."
-    )
+        return f"{said} The curve is of the held-out rows, which chose nothing, so it may peak elsewhere."
+    return f"{said} No rows are held out, so the curve flatters the model."
 
 
 def best_segment(found: Segments, listing: Listing) -> str:

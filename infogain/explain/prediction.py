@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from infogain.analysis.policy import Policy
 from infogain.explain.rounding import level
 from infogain.models.model import Cells, Model
 from infogain.models.reasons import NO_REASON
@@ -17,13 +18,16 @@ def prediction(model: Model, cells: Cells) -> str:
     return f"Prediction: {schema.class_names[winner]}, with probability {level(estimates[winner], schema)}"
 
 
-def _decision(model: Model, score: float, cutoff: float | None) -> str:
-    if cutoff is None:
+def _decision(policy: Policy, score: float) -> str:
+    if (cutoff := policy.cutoff) is None:
         return ""
     if np.isinf(cutoff):
         return "Decision: act, as on every row." if cutoff < 0 else "Decision: leave it, like every row."
+    if policy.budget and score == cutoff:
+        return "Decision: it ties at the end of the budget, so it depends on the other rows."
     verdict = "act, since it reaches" if score >= cutoff else "leave it, since it is below"
-    return f"Decision: {verdict} the cut-off of {level(cutoff, model.schema)}."
+    edge = "the score at which the budget ran out," if policy.budget else "the cut-off of"
+    return f"Decision: {verdict} {edge} {level(cutoff, policy.model.schema)}."
 
 
 def _rank(score: float, among: np.ndarray | None) -> str:
@@ -34,17 +38,16 @@ def _rank(score: float, among: np.ndarray | None) -> str:
     return f"Among {len(among):,} rows of the table it would rank {higher + 1:,}{shared}."
 
 
-def answer(
-    model: Model, cells: Cells, event: int, cutoff: float | None, among: np.ndarray | None, of_interest: bool
-) -> tuple[str, str]:
+def answer(policy: Policy, cells: Cells, among: np.ndarray | None, of_interest: bool) -> tuple[str, str]:
     """A heading for one row's prediction, and a sentence on where it ranks `among` a table's scores.
 
     With a class `of_interest` the heading gives that class's chance, which is what the decision follows.
     """
+    model, event = policy.model, policy.event_index
     schema, score = model.schema, float(model.estimates(cells)[0, event])
     average = level(schema.objective().estimates(model.totals)[event], schema)
     heading, beside = prediction(model, cells), f"The average is {average}."
-    decided = _decision(model, score, cutoff)
+    decided = _decision(policy, score)
     if not schema.is_numeric:
         chance = f"Its chance of {quoted(schema.classes[event])} is {level(score, schema)}"
         if of_interest:

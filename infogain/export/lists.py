@@ -38,15 +38,21 @@ def _parts(study: Study, positions: np.ndarray | None) -> dict[str, object]:
 
 
 def call_list(study: Study) -> pd.DataFrame:
-    """Every row of the table that reaches the cut-off, highest score first. Rows that tie share a rank."""
+    """The rows on the list, highest score first. Rows that tie share a rank, unless a budget orders them."""
     listing, data = study.decision.listing(), study.data
-    model, most = listing.model, MOST_LISTED if data.engine else None
-    frame, scores, positions = data.backend.top_rows(
-        Output(model, study.event_index), listing.cutoff, None, most
-    )
+    model, most = listing.model, min(MOST_LISTED, listing.n_listed) if data.engine else None
+    output = Output(model, study.event_index)
+    frame, scores, positions = data.backend.top_rows(output, listing.cutoff, None, most)
+    keys = pd.DataFrame({"score": scores})
+    if listing.tie and positions is not None:
+        if (tie_scores := study.decision.policy().tie_scores(frame)) is not None:
+            keys["tie_break_score"] = tie_scores
+        keys = keys.sort_values(list(keys), ascending=False, kind="stable").head(listing.n_listed)
+        frame, positions = frame.take(keys.index), positions[keys.index]
     rows = frame[data.schema.count].to_numpy(np.int64) if data.schema.count else np.ones(len(frame), np.int64)
-    ranks = 1 + np.append(0, rows.cumsum())[np.searchsorted(-scores, -scores)]
-    added: dict[str, object] = {"rank": ranks, "score": scores}
+    starts = np.maximum.accumulate(np.where(keys.duplicated(), 0, np.arange(len(keys))))
+    added: dict[str, object] = {"rank": 1 + (rows.cumsum() - rows)[starts]}
+    added |= {name: keys[name].to_numpy() for name in keys}
     if study.decision.kind == "tree" and positions is not None:
         added["segment"] = model.rule_of(model.cells_of(frame))
     return with_columns(frame, added | _parts(study, positions))

@@ -3,11 +3,13 @@
 import io
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from infogain.analysis.policy import Policy, Tie
 from infogain.analysis.record import Reading
 from infogain.data.fields import UNSEEN
 from infogain.errors import InputError, require_cutoff
@@ -70,6 +72,8 @@ class Scored:
     added: pd.DataFrame
     scores: np.ndarray
     unseen_values: UnseenValues
+    acted_on: int = 0
+    tie: Tie | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -90,11 +94,13 @@ def score_table(
     cutoff: float | None = None,
     reasons: bool = True,
     ranked: bool | np.ndarray = False,
+    chosen: np.ndarray | None = None,
 ) -> Scored:
     """Each row's prediction, probabilities, decision (1 from `cutoff` up), rule number and reasons.
 
     No row's result depends on another's, so a file may come in parts. Only a rank does: `ranked` is True to
-    rank within this table, or else the whole file's `scores` in rising order.
+    rank within this table, or else the whole file's `scores` in rising order. `chosen` marks the rows that
+    a budget takes, in place of `cutoff`.
     """
     schema, frame = model.schema, table.frame
     require_cutoff(cutoff)
@@ -111,8 +117,10 @@ def score_table(
         columns |= {f"P({name})": estimates[:, k] for k, name in enumerate(schema.class_names)}
     if ranked is not False:
         columns["rank"] = ranks(scores, None if ranked is True else ranked)
-    if cutoff is not None:
-        columns["decision"] = (scores >= cutoff).astype(np.int8)
+    if chosen is None and cutoff is not None:
+        chosen = scores >= cutoff
+    if chosen is not None:
+        columns["decision"] = chosen.astype(np.int8)
     if model.has_rules:
         columns["rule_number"] = model.rule_of(cells)
     if reasons:
@@ -120,7 +128,17 @@ def score_table(
     named: dict[str, Any] = {}
     for name, values in columns.items():
         named[unused_name(name, [*frame.columns, *named])] = values
-    return Scored(table, pd.DataFrame(named, frame.index), scores, _unseen_values(model, frame, cells))
+    unseen, acted_on = _unseen_values(model, frame, cells), 0 if chosen is None else int(chosen.sum())
+    return Scored(table, pd.DataFrame(named, frame.index), scores, unseen, acted_on)
+
+
+def score_whole(policy: Policy, table: Table) -> Scored:
+    """A whole file's rows, scored, ranked and decided on as the `policy` says."""
+    score = partial(score_table, policy.model, table, event=policy.event, cutoff=policy.cutoff)
+    if policy.budget is None:
+        return score(ranked=True)
+    chosen, tie = policy.fill_budget(score(reasons=False).scores, policy.tie_scores(table.frame))
+    return replace(score(ranked=True, chosen=chosen), tie=tie)
 
 
 def _unseen_values(model: Model, frame: pd.DataFrame, cells: Cells) -> UnseenValues:

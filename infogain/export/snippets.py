@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from infogain.analysis.policy import Policy
 from infogain.analysis.study import Study
 from infogain.analysis.study.ranking import RankingJobs
 from infogain.data.conditions import Condition
@@ -164,22 +165,38 @@ def gradient_snippet(study: Study) -> str:
     return _model_snippet(study, "gradient", "model", f"effects = model.effects({_event(study)})")
 
 
+def _scores(study: Study, name: str) -> str:
+    if study.data.schema.is_numeric:
+        return f"{name}.predict(frame)"
+    return f"{name}.predict_proba(frame).iloc[:, {study.event_index}]"
+
+
+def _list_lines(study: Study, policy: Policy) -> list[str]:
+    """The lines that pick the call list out of the table, and write the same model as SQL."""
+    sql = f"sql = model.to_sql('my_table', 'postgres', scores=True{_event(study, ', ')}"
+    if policy.budget is None:
+        cutoff = float(policy.cutoff or 0)
+        lines = [f"cutoff = {cutoff!r}" if math.isfinite(cutoff) else f"cutoff = float('{cutoff}')"]
+        picked, sql = [f"call_list = frame[{_scores(study, 'model')} >= cutoff]"], f"{sql}, cutoff=cutoff)"
+    else:
+        lines, keys = [], [_scores(study, "model")]
+        if policy.tie_break:
+            lines.append(f"tie_break = ig.gradient_boost(train{_changed(study.models.settings('gradient'))})")
+            keys.insert(0, _scores(study, "tie_break"))
+        order = f"np.lexsort([{', '.join(f'-{key}' for key in keys)}])"
+        picked, sql = [f"call_list = frame.iloc[{order}[:{policy.budget}]]"], f"{sql})"
+    if study.data.engine:
+        return [*lines, sql, "# The rows stay in the engine, so run this query there for the call list."]
+    return [*lines, *picked, sql]
+
+
 def decision_snippet(study: Study) -> str:
-    """The model in use, what its list holds, the table's rows that are on it, and the same rule as SQL."""
-    listing, event = study.decision.listing(), _event(study, ", ")
-    scores = "model.predict(frame)"
-    if not listing.judged.is_numeric:
-        scores = f"model.predict_proba(frame).iloc[:, {study.event_index}]"
+    """The model in use, what its list holds, the table's rows that are on it, and the model as SQL."""
+    listing, policy = study.decision.listing(), study.decision.policy()
     lines = _fit_lines(study, study.decision.kind, "model")
-    if listing.share and has_shares(listing.judged):
+    if policy.budget and not study.data.engine:
+        lines.insert(0, "import numpy as np")
+    if listing.share and has_shares(listing.judged) and not listing.tie:
         lines.append(f"print(result.captured({listing.share!r}))")
-    cutoff = float(listing.cutoff)
-    return "\n".join(
-        [
-            *lines,
-            f"cutoff = {cutoff!r}" if math.isfinite(cutoff) else f"cutoff = float('{cutoff}')",
-            f"call_list = frame[{scores} >= cutoff]",
-            f"sql = model.to_sql('my_table', 'postgres', scores=True{event}, cutoff=cutoff)",
-            "# To score next month's file: model.predict(ig.read_table('next.csv', like=model).frame)",
-        ]
-    )
+    later = "# To score next month's file: model.predict(ig.read_table('next.csv', like=model).frame)"
+    return "\n".join([*lines, *_list_lines(study, policy), later])

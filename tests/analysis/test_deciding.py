@@ -47,9 +47,13 @@ def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
         study.problem.loaded.table.frame,
     )
     scores = study.decision.model().predict_proba(frame)[study.event]
-    assert sorted(called.index) == list(scores.index[scores >= listing.cutoff])
+    if "rows" in depth:
+        assert len(called) == 90
+        assert scores.drop(called.index).max() <= called["score"].min()
+    else:
+        assert sorted(called.index) == list(scores.index[scores >= listing.cutoff])
+        assert called["rank"].tolist() == called["score"].rank(method="min", ascending=False).tolist()
     assert called["score"].tolist() == sorted(scores[called.index], reverse=True)
-    assert called["rank"].tolist() == called["score"].rank(method="min", ascending=False).tolist()
     counts = lists.counts_table(listing).set_index("Part")["On the list"]
     by_part = called["part"].str.capitalize().value_counts().to_dict()
     assert counts.to_dict() == by_part | {"Whole table": len(called)}
@@ -62,10 +66,12 @@ def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
     assert rf"\frac{{{caught}}}{{{events}}}" in list_working(listing)[1].latex
 
 
-def test_a_list_stops_at_the_nearest_place_that_keeps_ties_together_and_says_so():
+def test_a_share_or_counted_rows_stop_at_the_nearest_place_that_keeps_ties_together():
     frame = pd.DataFrame({"x": list("aaabbbcccc"), "y": list("111100" + "0000")})
     for rows, expected in (1, 3), (4, 3), (5, 6), (9, 10), (99, 10):
-        study = study_on(frame, decision=Decision(by="rows", rows=rows))
+        study = study_on(
+            frame.assign(n=1), decision=Decision(by="rows", rows=rows), weights=Weights("n", True)
+        )
         assert study.decision.listing().n_listed == expected
     study = study_on(frame, decision=Decision(percent=50))
     assert decision.ties(study.decision.listing(), study.analysis.decision).endswith("nearest to 50% is 60%.")
@@ -82,7 +88,7 @@ def test_a_count_column_decides_as_its_rows_written_out(seed, target):
     ours, theirs = counted.decision.listing(), written.decision.listing()
     assert decision.answer(ours) == decision.answer(theirs)
     assert decision.basis(ours) == decision.basis(theirs)
-    assert counted.decision.best_cutoff() == pytest.approx(written.decision.best_cutoff())
+    assert counted.decision.recommended().cutoff == pytest.approx(written.decision.recommended().cutoff)
     assert lists.call_list(counted)["n"].sum() == len(lists.call_list(written)) == ours.n_listed
     pd.testing.assert_frame_equal(
         lists.segments_table(counted.decision.segments(), ours),
@@ -107,7 +113,10 @@ def test_held_out_outcomes_choose_neither_the_cutoff_nor_the_model():
     studies = [study_on(rows, **choices) for rows in (frame, flipped)]
     first, second = (study.decision for study in studies)
     assert first.listing().captured != second.listing().captured
-    assert (first.listing().cutoff, first.best_cutoff()) == (second.listing().cutoff, second.best_cutoff())
+    assert (first.listing().cutoff, first.recommended().cutoff) == (
+        second.listing().cutoff,
+        second.recommended().cutoff,
+    )
     pd.testing.assert_frame_equal(*(study.models.fold_table() for study in studies))
 
 
@@ -155,4 +164,4 @@ def test_held_out_rows_that_are_all_alike_judge_nothing():
 def test_two_groups_leave_one_to_train_on_and_no_folds():
     study = study_on(rare_event(400).assign(shop=np.arange(400) % 2), hold_out=HoldOut(25, "group", "shop"))
     with pytest.raises(InputError, match=r"training rows cannot be parted again.*“shop” has only one value"):
-        study.decision.best_cutoff()
+        study.decision.recommended()

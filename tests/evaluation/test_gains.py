@@ -85,14 +85,16 @@ def test_each_cutoff_takes_exactly_its_scores():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_no_cutoff_earns_more_than_the_best(seed):
-    random, stakes = np.random.default_rng(seed), Stakes(10, 1 + 2 * seed)
-    scores = random.random(80).round(1)
-    events = random.random(80) < scores**2
+def test_break_even_is_recommended_unless_the_scores_are_clearly_off(seed):
+    random, stakes = np.random.default_rng(seed), Stakes(10, 3)
+    scores = random.random(1500).round(2)
+    assert stakes.recommended_cutoff(RankedRows.of(scores, random.random(1500) < scores, None)) == 0.3
+
+    events = random.random(1500) < scores**3
     ranked, earned = RankedRows.of(scores, events, None), 10 * events - stakes.cost
     most = max(earned[scores >= cutoff].sum() for cutoff in [*scores, 2])
-    assert earned[scores >= stakes.best_cutoff(ranked)].sum() == most
-    assert stakes.profit(ranked.above(stakes.best_cutoff(ranked))) == most
+    assert earned[scores >= stakes.recommended_cutoff(ranked)].sum() == most
+    assert stakes.profit(ranked.above(stakes.recommended_cutoff(ranked))) == most
 
 
 @pytest.mark.parametrize(

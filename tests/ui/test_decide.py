@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.tables import slow_after_first
+from tests.tables import ROOT, slow_after_first
 from tests.ui.visitor import Visitor
 
 
@@ -39,10 +39,10 @@ def test_the_list_stays_put_when_it_is_spelled_another_way_and_travels_in_the_li
     assert visitor.set("target", "housing").headline.startswith("The top")
 
 
-def test_the_best_cutoff_can_be_taken():
+def test_the_recommended_cutoff_can_be_taken():
     visitor = Visitor("decide", sample="bank", decide_tab="profit").set("value", "80").set("cost", "10")
     share = visitor.text.split("which takes the top ")[1].split("%")[0]
-    assert visitor.click("Use the best cut-off").headline.startswith(f"The top {share}% by score")
+    assert visitor.click("Use the recommended cut-off").headline.startswith(f"The top {share}% by score")
     called = downloaded(visitor, "Download call list").query("part == 'held out'")
     assert f"and earns {80 * (called['y'] == 'yes').sum() - 10 * len(called):,}," in visitor.text
 
@@ -130,3 +130,19 @@ def test_a_target_of_zeros_and_ones_can_be_put_to_use(use_on):
     visitor = uploaded(frame, decide_tab="use", use_on=use_on)
     assert "y is “1”" in visitor.headline
     assert not visitor.errors
+
+
+def test_another_class_of_interest_drops_the_cut_off_and_the_stakes():
+    visitor = Visitor("decide", sample="credit", list_by="cutoff", cutoff=0.4, value=80, cost=10)
+    assert visitor.set("event", "good").link == {"sample": "credit", "event": "good"}
+
+
+def test_a_budget_is_filled_on_the_page_in_its_download_and_in_a_scored_file():
+    visitor = Visitor("decide", sample="credit", list_by="rows", top_rows=77, gradient_rounds=10)
+    assert "Those that gradient boosting scores highest were taken." in visitor.text
+    assert len(downloaded(visitor, "Download call list")) == 77
+    visitor.go("decide", **visitor.link, decide_tab="use", use_on="file")
+    visitor.upload((ROOT / "data" / "german_credit.csv").read_bytes(), key="to_score")
+    assert "Within the budget, act on 77 of them." in visitor.text
+    assert downloaded(visitor, "Download with predictions")["decision"].sum() == 77
+    assert "it has no decision for a budget" in visitor.set("use_on", "sql").text

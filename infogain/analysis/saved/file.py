@@ -1,11 +1,14 @@
 """What the dashboard adds to a saved model: the choices that led to it, and how it was put to use."""
 
+import json
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from infogain.analysis.policy import Policy
+import msgspec
+
+from infogain.analysis.policy import Policy, budget_of
 from infogain.analysis.record import Analysis
 from infogain.analysis.saved.choices import Choices, analysis_of, choices_of
 from infogain.analysis.saved.privacy import shareable
@@ -48,6 +51,7 @@ class Work(Record, frozen=True):
     cutoff: float | None = None
     bands: Bands | None = None
     judged: Judged | None = None
+    tie_break: dict[str, Any] | None = None  # The saved file of the model that settles a budget's ties.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,8 +95,10 @@ def saved_bytes(study: Study) -> bytes:
         problem.loaded.source.digest[:DIGEST_LENGTH],
         float(listing.cutoff) if math.isfinite(listing.cutoff) else None,
         Bands(problem.cuts, notation_record(notation)) if problem.cuts else None,
-        judged_by(listing.judged, listing.held is not None),
+        judged_by(study.decision.scored().judged, listing.held is not None),
     )
+    if tie_break := study.decision.policy().tie_break:
+        work = msgspec.structs.replace(work, tie_break=json.loads(file_bytes(tie_break)))
     return file_bytes(listing.model, work)
 
 
@@ -103,13 +109,18 @@ def open_saved(raw: bytes) -> Saved:
     work = decoded(text, Work, "$.analysis")
     if work.event >= max(len(model.schema.classes), 1):
         raise InputError("The saved file cannot be opened, since its class of interest is not a class.")
-    bands = work.bands or Bands(())
+    bands, analysis = work.bands or Bands(()), analysis_of(work.choices)
+    tie_break = contents_of(json.dumps(work.tie_break).encode()).model if work.tie_break else None
+    if tie_break and tie_break.schema.classes != model.schema.classes:
+        raise InputError("The saved file cannot be opened, since its two models have different classes.")
     return Saved(
         model,
         work.event,
         work.cutoff,
+        budget_of(analysis.decision, model.schema),
+        tie_break,
         spreads=spreads,
-        analysis=analysis_of(work.choices),
+        analysis=analysis,
         set_aside=work.set_aside,
         table_digest=work.table_digest,
         cuts=bands.cuts,

@@ -16,6 +16,7 @@ def decision_checks(study: Study) -> DecisionChecks:
         study.train_test(),
         study.decision.kind,
         listing,
+        study.decision.scored(),
         study.ranking.leaks_in(listing.model),
         study.dates.drift(),
         study.dates.used_whole(),

@@ -48,11 +48,11 @@ def _profit(study: Study) -> list[str]:
     if not study.decision.has_stakes:
         return []
     listing, stakes = study.decision.listing(), study.decision.stakes()
-    best = listing.at(study.decision.best_cutoff())
+    best = study.decision.recommended()
     return [
-        tag("p", f"{decision.best_cutoff(best)} {decision.profit(best, stakes)}", "lead"),
+        tag("p", f"{decision.recommendation(best)} {decision.profit(best, stakes, listing)}", "lead"),
         chart(gains.profit_curve(listing, best, stakes), "Profit by how far down the list you go"),
-        tag("p", decision.how_chosen(best), "note"),
+        tag("p", decision.how_chosen(best, stakes), "note"),
     ]
 
 

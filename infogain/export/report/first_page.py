@@ -26,7 +26,7 @@ def _worth(listing: Listing, study: Study) -> str:
         return ""
     stakes = study.decision.stakes()
     try:
-        best = listing.at(study.decision.best_cutoff())
+        best = study.decision.recommended()
     except InputError as problem:
         return str(problem)
     return decision.worth(listing, best, stakes)
@@ -44,7 +44,11 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
         tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
         tag("p", _worth(listing, study)),
         chart(gains_curve(listing, 250), "How much the top rows by score hold"),
-        tag("p", " ".join([*said, decision.call_list(listing)]), "note"),
+        tag(
+            "p",
+            " ".join([*said, decision.call_list(listing), decision.tie(listing.tie) if listing.tie else ""]),
+            "note",
+        ),
     ]
 
 

@@ -87,8 +87,10 @@ def call_list_button(study: Study) -> None:
 
 
 def notes(listing: Listing, study: Study) -> None:
-    said = [decision.basis(listing), decision.ties(listing, session.analysis().decision)]
-    said += [decision.call_list(listing), cut_short(listing.n_listed, study.data)]
+    if ties := decision.ties(listing, study.analysis.decision):
+        estimated = " The figures for them are estimates." if listing.tie and study.data.engine else ""
+        text.say(ties + estimated)
+    said = [decision.basis(listing), decision.call_list(listing), cut_short(listing.n_listed, study.data)]
     text.caption(" ".join(filter(None, said)))
 
 

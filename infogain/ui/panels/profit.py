@@ -1,4 +1,4 @@
-"""What the list earns, and the cut-off that earns most."""
+"""What the list earns, and the cut-off that is expected to earn most."""
 
 from functools import partial
 
@@ -48,18 +48,20 @@ def profit_panel(listing: Listing, study: Study) -> None:
     if not study.decision.has_stakes:
         text.caption("These are examples. Give your own.")
     try:
-        best = listing.at(study.decision.best_cutoff())
+        best = study.decision.recommended()
     except InputError as problem:
         text.error(problem)
         return
     with toolbar:
         is_idle = best.cutoff in (np.inf, listing.cutoff)
-        fields.button("best cut-off", "Use the best cut-off", partial(stop_at, best.cutoff), disabled=is_idle)
+        fields.button(
+            "best cut-off", "Use the recommended cut-off", partial(stop_at, best.cutoff), disabled=is_idle
+        )
     with st.container():
-        text.heading(decision.best_cutoff(best))
-        text.say(decision.profit(best, stakes))
+        text.heading(decision.recommendation(best))
+        text.say(decision.profit(best, stakes, listing))
     chart(profit_curve(listing, best, stakes), "profit", "Profit by how far down the list you go")
-    text.caption(f"{decision.how_chosen(best)} {decision.against_break_even(best, stakes)}")
+    text.caption(decision.how_chosen(best, stakes))
     text.bullets(decision.confusion(best))
-    lines = [break_even_line(stakes), profit_line("Profit at the best cut-off", stakes, best.top)]
+    lines = [break_even_line(stakes), profit_line("Profit at the recommended cut-off", stakes, best.top)]
     text.working([*lines, margin_line(stakes, best), profit_line("Profit of your list", stakes, listing.top)])

@@ -58,6 +58,10 @@ def save_panel(study: Study) -> None:
         "It holds no rows. It does hold the name of every column, and the labels, thresholds and counts of "
         "those that the model uses."
     )
+    if study.decision.policy().tie_break:
+        text.info(
+            "To settle ties within the budget, it holds gradient boosting too, with the columns that uses."
+        )
     if left_out := said.left_out(shareable(study)):
         text.warning(left_out)
     name = shlex.quote(file)

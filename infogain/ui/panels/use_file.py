@@ -13,8 +13,9 @@ from infogain.analysis.record import Reading
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.errors import InputError
+from infogain.explain import decision
 from infogain.export import predictions
-from infogain.export.scoring import Scored, read_like, score_table
+from infogain.export.scoring import Scored, read_like, score_whole
 from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
 from infogain.models.model import Model
 from infogain.reading import Table
@@ -49,7 +50,7 @@ def table_to_score(model: Model, source: Source, chosen: Reading, first: Reading
 
 
 def scored_table(policy: Policy, source: Source, table: Table) -> Scored:
-    score = partial(score_table, policy.model, table, event=policy.event, cutoff=policy.cutoff, ranked=True)
+    score = partial(score_whole, policy, table)
     return session.visit().cache_for(source).get("scored", (policy, table), score)
 
 
@@ -75,7 +76,7 @@ def scored_panel(policy: Policy, source: Source, chosen: Reading, first: Reading
         with st.spinner("Scoring the file…"):
             table = table_to_score(model, source, chosen, first)
             scored = scored_table(policy, source, table)
-        text.heading(_file_summary(scored, source.file, policy.cutoff))
+        text.heading(_file_summary(scored, source.file, policy))
     except InputError as problem:
         text.error(f"{quoted(source.file)} cannot be scored. {problem}")
     except memory.ShortOfMemoryError as problem:
@@ -104,11 +105,12 @@ def _in_the_call_list(model: Model, event: int) -> str:
     return f"{quoted(score)} is the call list’s “score”{rule}."
 
 
-def _file_summary(scored: Scored, file: str, cutoff: float | None) -> str:
+def _file_summary(scored: Scored, file: str, policy: Policy) -> str:
     said = f"Scored {counted(len(scored.scores), 'row')} of {quoted(file)}."
-    if cutoff is None:
-        return said
-    return f"{said} At this cut-off, act on {int((scored.scores >= cutoff).sum()):,} of them."
+    if policy.budget is not None:
+        tie = f" {decision.tie(scored.tie)}" if scored.tie else ""
+        return f"{said} Within the budget, act on {scored.acted_on:,} of them.{tie}"
+    return said if policy.cutoff is None else f"{said} At this cut-off, act on {scored.acted_on:,} of them."
 
 
 def _downloads(scored: Scored, stem: str) -> None:

@@ -37,7 +37,7 @@ def row_panel(policy: Policy, study: Study | None) -> None:
         among = study.cached("Ranking the rows", (model, index), lambda _: _scores(model, study, index))
     with answer:
         of_interest = study.interest is not None if study else cutoff is not None
-        heading, standing = prediction.answer(model, cells, index, cutoff, among, of_interest)
+        heading, standing = prediction.answer(policy, cells, among, of_interest)
         text.heading(heading)
         text.say(standing)
         text.say(prediction.why(model, cells, index))

@@ -8,6 +8,7 @@ import streamlit as st
 from infogain.analysis.policy import Policy
 from infogain.analysis.study import Study
 from infogain.errors import InputError
+from infogain.explain import decision
 from infogain.explain.engines import sampled
 from infogain.export import predictions
 from infogain.export.sql_check import SqlCheck, check_sql
@@ -49,12 +50,18 @@ def sql_panel(policy: Policy, study: Study | None) -> None:
         quoting = _QUOTING.select(width=200) if dialect in ("postgres", "snowflake") else "exact"
         options: dict[str, Any] = {}
         if wanted.select(width=170) == "scores":
-            options = {"scores": True, "event": policy.event, "cutoff": policy.cutoff}
+            options = {
+                "scores": True,
+                "event": policy.event,
+                "cutoff": None if policy.budget else policy.cutoff,
+            }
     try:
         sql = model.to_sql(table, dialect, quoting=quoting, raw=raw, warn=False, **options)
     except InputError as problem:
         text.error(problem)
         return
+    if policy.budget and options:
+        text.info(decision.budget_in_sql(policy.budget))
     if warning := size_warning(sql, dialect):
         text.warning(warning)
     if study is None or (raw and study.data.engine):
