@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -58,7 +59,16 @@ def shown_ranking(result: RankingResult) -> pd.DataFrame:
 
 
 def segment_words(result: RankingResult) -> str:
-    return conjunction(result.conditions, 12)
+    return conjunction([_to_the_second(condition) for condition in result.conditions], 12)
+
+
+def _to_the_second(condition: Condition) -> Condition:
+    """The condition as it is worded: one that takes all of a last minute ends at :59, not :59.999999."""
+    end = condition.high + 1
+    is_ragged = (
+        condition.kind in ("date", "time") and end % 1e6 == 0 and (end % DAY or condition.kind == "time")
+    )
+    return replace(condition, high=end - 1e6) if is_ragged else condition
 
 
 def _bits(row: Any, measure: str, entropy: float) -> str:
