@@ -1,4 +1,4 @@
-"""How often the ranking takes noise for a driver."""
+"""How often the ranking takes noise for a driver, or puts a proxy above one."""
 
 import statistics
 from collections.abc import Callable
@@ -10,6 +10,7 @@ import pandas as pd
 import infogain as ig
 from benchmarks.measure import header, row
 from infogain.ranking.order import trusted
+from tests.ranking.planted import CLASSES, SIZES, reversals
 
 TABLES, ROWS = 200, 500
 _Draw = Callable[[np.random.Generator], np.ndarray]
@@ -24,6 +25,7 @@ _TARGETS: dict[str, tuple[_Draw, dict[str, Any]]] = {
     "Two even classes": (lambda random: random.integers(0, 2, ROWS), {}),
     "An event in 3% of the rows": (lambda random: random.random(ROWS) < 0.03, {}),
     "Two classes, uneven weights": (lambda random: random.integers(0, 2, ROWS), {"weight": "w"}),
+    "An ordinary number": (lambda random: random.normal(size=ROWS), {"target_type": "number"}),
     "A long-tailed number": (lambda random: random.lognormal(0, 1.5, ROWS), {"target_type": "number"}),
 }
 
@@ -41,3 +43,12 @@ def false_drivers() -> None:
     )
     for title, (target, options) in _TARGETS.items():
         row(title, f"{statistics.mean(_passes(seed, target, options) for seed in range(TABLES)):.1%}")
+    print()
+    _reversed_orders()
+
+
+def _reversed_orders() -> None:
+    header("Rows", *(f"Proxy above its driver: {f'{n} classes' if n else 'an amount'}" for n in CLASSES))
+    for size in SIZES:
+        tables = 150 if size[0] < 10_000 else 15
+        row(f"{size[0]:,}", *(f"{sum(reversals(size, classes, tables))} of {tables}" for classes in CLASSES))

@@ -2,11 +2,25 @@
 
 import math
 
-from infogain.explain.working import Line, bold, fixed, split_working
+from infogain.explain.working import Line, bold, difference, fixed, split_working
 from infogain.information import measures
 from infogain.ranking.grouping import Grouping
 from infogain.ranking.pairs import Pairs
 from infogain.wording import listed
+
+
+def _chance_working(grouping: Grouping) -> list[Line]:
+    chance = grouping.chance
+    lines = [Line("Chance: these groups’ mean gain on a shuffled target", fixed(chance.shuffled))]
+    if chance.search:
+        added = rf"{fixed(chance.shuffled)} + {fixed(chance.search)} \approx {fixed(chance.in_full)}"
+        lines.append(Line("Plus what picking the best places to cut adds by luck", added))
+    if chance.margin:
+        terms = rf"{fixed(chance.part)} \times {fixed(chance.in_full)} + {fixed(chance.margin)}"
+        label = "Luck acts only on what is left unexplained: a part of that, plus a margin"
+        lines.append(Line(label, rf"{terms} \approx {fixed(chance.charged)}"))
+    rest = difference(grouping.gain, chance.charged, exact=grouping.adjusted_gain)
+    return [*lines, Line("Beyond chance", rest)]
 
 
 def ranking_working(grouping: Grouping) -> list[Line]:
@@ -14,10 +28,7 @@ def ranking_working(grouping: Grouping) -> list[Line]:
     table, gain, summary = grouping.table, grouping.gain, grouping.summary
     lines = [
         *split_working(table, grouping.labels(), "variance" if summary.is_numeric else "gain_ratio"),
-        Line(
-            "Beyond chance: less the gain on a shuffled target",
-            f"{fixed(gain)} - {fixed(grouping.chance)} = {bold(grouping.adjusted_gain)}",
-        ),
+        *_chance_working(grouping),
     ]
     if summary.is_numeric:
         shares = {"Variance explained": gain, "Variance explained beyond chance": grouping.adjusted_gain}
@@ -36,8 +47,8 @@ def pair_line(pairs: Pairs, pair: tuple[int, int]) -> Line:
     """What a pair tells together, less what each tells alone. An overlap is capped at the weaker gain."""
     together, extra = pairs.together[pair] / pairs.unit, pairs.extra[pair] / pairs.unit
     alone = pairs.alone[list(pair)] / pairs.unit
-    difference = together - alone.sum()
+    rest = together - alone.sum()
     terms = " - ".join(f"({fixed(gain)})" if gain < 0 else fixed(gain) for gain in (together, *alone))
-    capped = "" if math.isclose(difference, extra, abs_tol=1e-9) else rf" \to {fixed(extra)}"
+    capped = "" if math.isclose(rest, extra, abs_tol=1e-9) else rf" \to {fixed(extra)}"
     names = listed([pairs.attributes[place] for place in pair])
-    return Line(f"{names}: together, less each alone", f"{terms} = {bold(difference)}{capped}")
+    return Line(f"{names}: together, less each alone", f"{terms} = {bold(rest)}{capped}")

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,45 @@ _GRID = 1024
 _SIGMAS = 10  # The terms beyond this many standard deviations vanish in float64.
 _LARGE_CELL = 500  # From here on, a series in the moments is as good as the sum.
 _MOST_SHUFFLED = 2**15
+_LEAST_MARGIN, _MOST_FOR_SEARCHES = 0.015, 0.025  # As shares of the target's impurity.
+
+
+class Chance(NamedTuple):
+    """The part of a gain that is put down to luck.
+
+    The groups gain `shuffled` on a shuffled target, and the `search` for their cuts adds to that. Luck acts
+    only on what the column leaves unexplained, so the charge is a `part` of both, plus a `margin` for error.
+    Where that would be no less, they are 1 and 0.
+    """
+
+    shuffled: float = 0.0
+    search: float = 0.0
+    part: float = 1.0
+    margin: float = 0.0
+
+    @property
+    def in_full(self) -> float:
+        return self.shuffled + self.search
+
+    @property
+    def charged(self) -> float:
+        return self.part * self.in_full + self.margin
+
+    def limited(self, gain: float, summary: TargetSummary) -> "Chance":
+        """The same, with no more charged than luck could have added to this `gain`."""
+        room = summary.impurity - self.in_full
+        if gain <= self.in_full or room <= 0:
+            return self
+        unexplained = max(summary.impurity - gain, 0) / room
+        spare_rows = summary.effective_rows * room / summary.impurity
+        # The root is the largest standard error that such a share of the variance can have.
+        margin = summary.impurity * max(math.sqrt(unexplained / spare_rows), _LEAST_MARGIN)
+        # With two classes, luck lasts until a group is nearly pure.
+        has_two_classes = not summary.is_numeric and len(summary.outcomes) == 2
+        lowered = self._replace(
+            part=math.sqrt(unexplained) if has_two_classes else unexplained, margin=margin
+        )
+        return lowered if lowered.charged < self.in_full else self
 
 
 def statistic_per_gain(objective: Objective, total: np.ndarray, rows: float) -> float:
@@ -94,8 +134,8 @@ def _shuffled_statistics(
     return positions / n, gains
 
 
-def search_premium(boundaries: np.ndarray, summary: TargetSummary) -> float:
-    """What picking the best cut adds to the gain of an average one, on a shuffled target.
+def search_premium(boundaries: np.ndarray, cuts: int, summary: TargetSummary) -> float:
+    """What picking the best places for so many `cuts` adds to the gain of average ones, by luck.
 
     `boundaries` count the rows to the left of each cut that could be picked, in rising order.
     """
@@ -108,4 +148,7 @@ def search_premium(boundaries: np.ndarray, summary: TargetSummary) -> float:
     if not tried.size:
         return 0.0
     premium = float((tried.max(axis=1) - tried.mean(axis=1)).mean())
-    return premium / statistic_per_gain(summary.objective, summary.total, summary.effective_rows)
+    premium /= statistic_per_gain(summary.objective, summary.total, summary.effective_rows)
+    # An amount's many cuts follow a trend, and steps miss about as much of that as their search adds.
+    most = max(premium, _MOST_FOR_SEARCHES * summary.impurity) if summary.is_numeric else math.inf
+    return min(cuts * premium, most)

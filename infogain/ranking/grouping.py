@@ -13,14 +13,19 @@ from infogain.data.sums import GroupTable, ValueSums
 from infogain.information.measures import TIE
 from infogain.ranking import cuts as cutting
 from infogain.ranking import significance
-from infogain.ranking.chance import expected_gain, search_premium
+from infogain.ranking.chance import Chance, expected_gain, search_premium
 from infogain.ranking.target import TargetSummary
 from infogain.splits import Split, threshold_between
 from infogain.wording import label_text
 
 Numeric = Literal["intervals", "threshold"]
+# The Entropy page can also ask for a group for each value.
+Cutting = Numeric | Literal["values"]
 
 FEW_VALUES = 20
+_FEW_IN_PAIRS, _MOST_VALUES = 12, 256
+_SURELY_REAL = 1e-3
+_NO_CHANCE = Chance()
 _BEYOND_DOUBT = 1e-12
 
 
@@ -29,8 +34,8 @@ class Grouping:
     """An attribute's groups of rows, with their gain.
 
     A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one. `cuts`
-    were chosen by looking at the target. `chance` is the mean gain on a shuffled target, and `p_value` how
-    often that reaches `gain`; both allow for the choice of cuts.
+    were chosen by looking at the target. `chance` is the part of `gain` that luck accounts for, and `p_value`
+    how often a shuffled target gains as much; both allow for the choice of cuts.
     """
 
     field: Field
@@ -41,7 +46,7 @@ class Grouping:
     cuts: tuple[float, ...] = ()
     by_value: bool = True
     gain: float = 0.0
-    chance: float = 0.0
+    chance: Chance = _NO_CHANCE
     p_value: float = 1.0
 
     @property
@@ -50,7 +55,7 @@ class Grouping:
 
     @property
     def adjusted_gain(self) -> float:
-        adjusted = self.gain - self.chance
+        adjusted = self.gain - self.chance.charged
         return adjusted if abs(adjusted) > TIE * self.summary.impurity else 0.0
 
     def condition(self, group: int) -> Condition:
@@ -66,17 +71,39 @@ class Grouping:
 
 def has_few_values(tally: ValueSums) -> bool:
     """Whether a number has so few values, so often repeated, that each can be a group: flags and ratings."""
-    count = len(tally.values)
-    return count <= FEW_VALUES and count**2 <= 2 * tally.known_rows.sum() and not tally.distinct
+    rows = tally.known_rows.sum()
+    most = max(min(math.sqrt(2 * rows), FEW_VALUES), min(rows / 2, _FEW_IN_PAIRS))
+    return len(tally.values) <= most and not tally.distinct
 
 
-def grouped(tally: ValueSums, summary: TargetSummary, numeric: Numeric = "intervals") -> Grouping:
+def cuttings(tally: ValueSums) -> tuple[Cutting, ...]:
+    """The ways in which a column can be grouped. The first stands in for any other that is asked for."""
+    is_flag = len(tally.values) <= 2 and not (tally.has_blanks or tally.distinct)
+    if tally.field.kind == "category" or len(tally.rows) < 2 or is_flag:
+        return ("values",)
+    if has_few_values(tally):
+        return "values", "threshold"
+    if tally.distinct or len(tally.values) > _MOST_VALUES:
+        return "intervals", "threshold"
+    return "intervals", "threshold", "values"
+
+
+def grouped(tally: ValueSums, summary: TargetSummary, numeric: Cutting = "intervals") -> Grouping:
+    """A column's groups, with their gain and what luck accounts for."""
+    found = _groups(tally, summary, numeric)
+    if found.p_value > _SURELY_REAL:  # What it seems to explain may itself be luck.
+        return found
+    return replace(found, chance=found.chance.limited(found.gain, summary))
+
+
+def _groups(tally: ValueSums, summary: TargetSummary, numeric: Cutting) -> Grouping:
     field = tally.field
     if field.kind == "category":
         codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
         return _weighed(Grouping(field, summary, tally.by_value(), codes=tuple(codes)))
-    is_flag = len(tally.values) <= 2 and not (tally.has_blanks or tally.distinct)
-    if len(tally.rows) < 2 or is_flag or (numeric == "intervals" and has_few_values(tally)):
+    if numeric not in (ways := cuttings(tally)):
+        numeric = ways[0]
+    if numeric == "values":
         ranges = [Condition(field, low=value, high=value, from_low=True) for value in tally.values.tolist()]
         return _weighed(Grouping(field, summary, tally.by_value(), ranges=_with_blanks(ranges, tally)))
     return _at_threshold(tally, summary) if numeric == "threshold" else _in_intervals(tally, summary)
@@ -130,11 +157,11 @@ def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Groupi
     summary, sums, cuts = grouping.summary, grouping.sums, len(grouping.cuts)
     if len(sums.rows) < 2:
         return grouping
-    gain, chance = summary.gain(sums.table), expected_gain(sums, summary)
-    p_value = significance.p_value(sums, gain, chance, summary)
+    gain, shuffled, search = summary.gain(sums.table), expected_gain(sums, summary), 0.0
+    p_value = significance.p_value(sums, gain, shuffled, summary)
     if cuts and boundaries is not None:
-        chance = min(chance + cuts * search_premium(boundaries, summary), summary.impurity)
+        search = min(search_premium(boundaries, cuts, summary), summary.impurity - shuffled)
         if p_value:
             tries = significance.independent_tries(boundaries, gain / cuts, summary)
             p_value = math.exp(min(math.log(p_value) + cuts * math.log(tries), 0))
-    return replace(grouping, gain=gain, chance=chance, p_value=p_value)
+    return replace(grouping, gain=gain, chance=Chance(shuffled, search), p_value=p_value)

@@ -14,8 +14,8 @@ _NEARLY_ALL = 0.98
 
 def _share(grouping: Grouping) -> float:
     """The share of the target's impurity that the column explains, both taken beyond chance."""
-    most = grouping.summary.impurity
-    return grouping.adjusted_gain / max(most - grouping.chance, 1e-9 * most)
+    most, chance = grouping.summary.impurity, grouping.chance.in_full
+    return (grouping.gain - chance) / max(most - chance, 1e-9 * most) if grouping.adjusted_gain else 0.0
 
 
 def own_sign(tally: ValueSums, grouping: Grouping) -> str:

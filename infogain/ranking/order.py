@@ -85,7 +85,7 @@ def _measures(grouping: Grouping) -> tuple[float, ...]:
     ratio = gini = math.nan
     if not grouping.summary.is_numeric:
         ratio, gini = (measures.gain_ratio(table), measures.gain(table, "gini")) if gain else (0.0, 0.0)
-    return gain, grouping.summary.share(gain), ratio, gini, grouping.chance, grouping.adjusted_gain
+    return gain, grouping.summary.share(gain), ratio, gini, grouping.chance.charged, grouping.adjusted_gain
 
 
 def ordered_by(ranking: pd.DataFrame, measure: str) -> pd.DataFrame:
