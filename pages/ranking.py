@@ -11,7 +11,7 @@ from infogain.ui.panels import ranking as panels
 from infogain.ui.panels.segment import segment_picker
 from infogain.ui.shell import router
 from infogain.ui.state import current
-from infogain.ui.widgets import controls, layout, text
+from infogain.ui.widgets import layout, text
 from infogain.ui.widgets.view import Choice, Number
 from infogain.wording import counted, listed, quoted
 
@@ -23,7 +23,7 @@ answer = st.container()
 with (toolbar := layout.toolbar()):
     panels.measure_picker(study)
     if any(column.kind != "category" for column in study.data.schema.fields):
-        controls.NUMERIC.segments()
+        panels.cutting_picker()
     segment_picker(study)
 
 result = study.ranking.in_segment().result()

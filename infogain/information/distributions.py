@@ -1,6 +1,7 @@
 """Read the counts, probabilities and symbols that people type into the entropy calculator."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from infogain.wording import listed, quoted
 
 MAX_SYMBOLS = 256
 _RANGE = 1e-100, 1e100
+_SIGNS = str.maketrans("−,\N{FRACTION SLASH}\N{DIVISION SLASH}", "-.//")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,10 @@ class Distribution:
 
 
 def amount(text: str) -> float:
-    """The value of a typed count, decimal, fraction such as 1/8, or percentage."""
-    top, slash, bottom = text.strip().replace("−", "-").replace(",", ".").partition("/")
+    """The value of a typed count, decimal, fraction such as 1/8 or ⅛, or percentage."""
+    if mixed := re.fullmatch(r"(\d{0,15})([¼-¾⅐-⅞])(%?)", text.strip()):
+        return (int(mixed[1] or 0) + unicodedata.numeric(mixed[2])) / (100 if mixed[3] else 1)
+    top, slash, bottom = text.strip().translate(_SIGNS).partition("/")
     if re.fullmatch(r"\s*[1-9]\d{0,2},\d{3}\s*", text):
         raise InputError(f"{quoted(text)} is ambiguous. Use a point for decimals, and no thousands marks.")
     try:
@@ -91,10 +95,16 @@ def symbols_of(text: str) -> list[str]:
 
 
 def message_in(text: str, names: Sequence[str]) -> list[str]:
-    """The symbols of a typed message, separated by commas, spaces or nothing, as the names allow."""
+    """The symbols of a typed message, separated by commas, spaces or nothing, as the names allow.
+
+    Capitals are ignored, unless they tell two names apart.
+    """
+    folded = Counter(name.casefold() for name in names)
+    by_fold = {name.casefold(): name for name in names if folded[name.casefold()] == 1}
     commas = [part.strip() for part in text.split(",") if part.strip()]
     are_letters = all(len(name) == 1 for name in names)
     readings = [symbols_of(text), commas, text.split()] if are_letters else [commas, text.split()]
+    readings = [[by_fold.get(symbol.casefold(), symbol) for symbol in symbols] for symbols in readings]
     for symbols in readings:
         if set(symbols) <= set(names):
             return symbols

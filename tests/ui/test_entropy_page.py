@@ -4,6 +4,7 @@ import pytest
 
 import infogain as ig
 from infogain.information import distributions
+from tests.tables import ROOT
 from tests.ui.visitor import Visitor
 
 
@@ -76,3 +77,47 @@ def test_a_numeric_target_is_cut_into_bands(link):
     visitor = Visitor("entropy", sample="diamonds", **link)
     assert "bands" in visitor.text
     assert "price" in visitor.headline
+
+
+def test_two_columns_takes_a_number_with_few_values_as_it_would_words():
+    visitor = Visitor("entropy", tool="columns").upload((ROOT / "tests/cases/homework.csv").read_bytes())
+    assert visitor.set("given", "Year").headline == (
+        "Knowing Year gains 0.571 bits: the entropy of Pass falls from 0.971 to 0.400."
+    )
+    assert visitor.widget("grouping").options == ["One by one", "At one threshold"]
+    assert "H(Y | X = 8)" in visitor.set("given", "Hours").set("grouping", "values").text
+
+
+def test_two_columns_groups_numbers_its_own_way():
+    visitor = Visitor("ranking", sample="penguins").set("numeric", "threshold")
+    visitor.go("entropy", **visitor.link, tool="columns")
+    assert "flipper_length_mm gains 0.896" in visitor.headline
+    assert Visitor("entropy", **visitor.link).headline == visitor.headline
+    assert "gains 0.797" in visitor.set("grouping", "threshold").headline
+    visitor.set("grouping", "values").go("ranking", **visitor.link)
+    assert visitor.widget("numeric").value == "threshold"
+
+
+def test_a_link_that_cut_at_one_threshold_still_does_and_has_a_way_back():
+    visitor = Visitor("entropy", sample="penguins", tool="columns", numeric="threshold")
+    assert "flipper_length_mm gains 0.797" in visitor.headline
+    assert "flipper_length_mm gains 0.896" in visitor.set("grouping", "intervals").headline
+
+
+@pytest.mark.parametrize("tool", ["distribution", "coding"])
+def test_probabilities_that_fall_short_of_one_are_said_to_be_scaled(tool):
+    visitor = Visitor("entropy", tool=tool, counts="1/2, 1/4, 1/8")
+    assert "These sum to 0.875, so they were scaled to sum to 1." in visitor.text
+    assert "scaled" not in visitor.set("counts", "½, ¼, ⅛, ⅛").text
+
+
+def test_a_fraction_may_be_one_character():
+    assert list(distributions.from_counts("½ ¼ 1⁄8 12½% 1½").counts) == [0.5, 0.25, 0.125, 0.125, 1.5]
+    with pytest.raises(ig.InputError, match="one probability"):
+        distributions.from_counts("⅓")
+
+
+def test_capitals_matter_in_a_message_only_where_they_tell_symbols_apart():
+    assert distributions.message_in("abcd", "ABCD") == list("ABCD")
+    assert distributions.message_in("Men, WOMEN", ("men", "women")) == ["men", "women"]
+    assert distributions.message_in("aAb", "AaB") == list("aAB")

@@ -89,7 +89,10 @@ def _from_counts() -> Given:
     fields.text(counts.key, counts.label, typed if typed == given else counts.get(), enter, help=about)
     if typed == given:
         return Given(distributions.from_counts(given, names), subject, note)
-    return Given(distributions.from_counts(typed), "This distribution")
+    found = distributions.from_counts(typed)
+    is_scaled = found.counts.max() < 1 and not np.isclose(total := found.counts.sum(), 1)
+    note = f"These sum to {total:.6g}, so they were scaled to sum to 1." if is_scaled else ""
+    return Given(found, "This distribution", note)
 
 
 def _from_column() -> Given:

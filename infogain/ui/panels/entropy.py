@@ -16,9 +16,10 @@ from infogain.explain import entropy_working, working
 from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
+from infogain.ranking.grouping import cuttings
 from infogain.ui.panels.distribution import about_target, distribution_input, example_picker
-from infogain.ui.state import current
-from infogain.ui.widgets import layout, text
+from infogain.ui.state import current, session
+from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.chart import chart
 from infogain.ui.widgets.editor import editor
 from infogain.ui.widgets.view import Choice, Number, Text
@@ -29,6 +30,7 @@ TOOL = Choice("tool", "Tool", "distribution", _TOOLS)
 _UNITS = {"bits": "Bits", "nats": "Nats"}
 _UNIT = Choice("unit", "Unit", "bits", _UNITS, help="Logarithms to base 2, or to base e.")
 _IMPURITY = Choice("impurity", "Measure", "entropy", {"entropy": "Entropy", "gini": "Gini"})
+_GROUPINGS = {"intervals": "Into intervals", "threshold": "At one threshold", "values": "One by one"}
 _MAX_ENCODED = 200
 _SPLITS = {
     "people": ("16 and 14 people", "4|13;12|1"),
@@ -57,8 +59,6 @@ def distribution_tool() -> None:
         text.headline(f"{subject} has an entropy of {entropy:.3f} {_UNIT.get()}, {scale}.")
     if note:
         text.caption(note)
-    if counts.max() < 1 and not math.isclose(counts.sum(), 1):
-        text.caption(f"These sum to {counts.sum():.4g}, so they were scaled to sum to 1.")
     columns = st.columns(2 if len(counts) == 2 else 1, gap="large")
     with columns[0]:
         parts = charts.entropy_parts(found.names, counts, nats)
@@ -150,14 +150,39 @@ def split_tool() -> None:
     )
 
 
+def grouping_choice() -> Choice:
+    """How Two columns groups a number. A link that does not say takes the ranking's way, as it always has."""
+    return Choice("grouping", "Group its values", session.analysis().ranking.numeric, _GROUPINGS)
+
+
 def column_input() -> tuple[Study, str]:
-    study = current.study().in_classes()
-    ranking = study.ranking.result()
+    """A study whose ranking groups numbers as this tool is told to, and the name of the column X."""
+    grouping = grouping_choice()
+    study = current.study().in_classes().changed("ranking.numeric", grouping.get())
+    data, ranking = study.data, study.ranking.result()
     if not (names := list(ranking.table["attribute"])):
         raise InputError("No attribute is in use. Tick one under Columns on the Data page.")
     first = ranking.leader.attribute if ranking.leader else names[0]
-    about = "The target, Y, is chosen in the sidebar."
-    return study, Choice("given", "Knowing the column X", first, names, help=about).select(width=320)
+    given = Choice(
+        "given", "Knowing the column X", first, names, help="The target, Y, is chosen in the sidebar."
+    )
+    name = given.get()
+    ways = study.cached(
+        "Counting values", name, lambda _: cuttings(data.backend.sums_by_value(data.index_of(name)))
+    )
+
+    def choose(how: str) -> None:
+        given.set(name)  # Another column may lead once it is grouped otherwise.
+        grouping.set(how)
+
+    with layout.toolbar():
+        given.select(width=320)
+        if len(ways) > 1:
+            shown = grouping.get() if grouping.get() in ways else ways[0]
+            fields.segments(
+                grouping.key, grouping.label, {way: _GROUPINGS[way] for way in ways}, shown, choose
+            )
+    return study, name
 
 
 def columns_tool() -> None:
@@ -169,10 +194,10 @@ def columns_tool() -> None:
     with answer:
         text.headline(entropy_working.gain_sentence(subject, table, about))
     notes = [about_target(study)]
-    if grouping.condition(len(labels) - 1).blank:
+    if grouping.condition(len(labels) - 1).only_blank:
         notes.append(f"The blanks of {quoted(given)} count as a value.")
-    if not grouping.by_value:
-        notes.append(f"{quoted(given)} is cut as on the Ranking page, into {counted(len(labels), 'group')}.")
+    if not (grouping.by_value or grouping.cuts):
+        notes.append(f"No cut of {quoted(given)} gains clearly more than luck would, so it is left uncut.")
     if note := " ".join(filter(None, notes)):
         text.caption(note)
     chart(charts.saved_impurity(table, labels, given), "saved", "The entropy left at each value of X")

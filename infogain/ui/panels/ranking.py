@@ -20,6 +20,7 @@ from infogain.export.ranking import groups_table, ranking_table
 from infogain.information import measures
 from infogain.ranking import pairs
 from infogain.splits.scan import threshold_gains
+from infogain.ui.panels.entropy import grouping_choice
 from infogain.ui.widgets import controls, fields, layout, preview, text
 from infogain.ui.widgets.chart import as_json, chart
 from infogain.ui.widgets.setting import Setting
@@ -28,12 +29,12 @@ from infogain.wording import counted, listed, quoted
 
 _CLASSES_HELP = (
     "Gain: the bits of the target’s entropy that knowing the column removes. "
-    "Beyond chance: less what its groups would gain on a shuffled target. "
+    "Beyond chance: less the part that luck accounts for, judged by shuffling the target. "
     "Gain ratio: over the entropy of its group sizes. Gini gain: the same idea in Gini, not bits."
 )
 _AMOUNTS_HELP = (
     "The share of the target’s variance that lies between the means of the column’s groups. "
-    "Beyond chance: less what those groups would explain of a shuffled target."
+    "Beyond chance: less the part that luck accounts for, judged by shuffling the target."
 )
 _MAX_WARNINGS = 15
 _BARS = "ranking_bars"
@@ -50,6 +51,16 @@ def measure_picker(study: Study) -> None:
     setting, titles = Setting("measure"), drivers.measure_titles(study.data.schema)
     measure, width = study.ranking.measure, 300 if study.data.schema.is_numeric else 210
     fields.select(setting.key, setting.label, titles, measure, setting.set, help=about, width=width)
+
+
+def cutting_picker() -> None:
+    numeric, grouping = controls.NUMERIC, grouping_choice()
+
+    def choose(how: str) -> None:
+        grouping.set(grouping.get())  # Entropy keeps its own, where it would otherwise follow the link's.
+        numeric.set(how)
+
+    fields.segments(numeric.key, numeric.label, numeric.titles, numeric.get(), choose, help=numeric.help)
 
 
 def bars_chart(attribute: Choice, result: RankingResult, shown: list[str], skipped: int) -> None:
