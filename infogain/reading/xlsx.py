@@ -8,6 +8,7 @@ import io
 import posixpath
 import re
 import zlib
+from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
@@ -21,7 +22,7 @@ DAMAGE = BadZipFile, zlib.error, ElementTree.ParseError, EOFError, RuntimeError,
 _FILLED_CELL = re.compile(rb"""c [^>]*?\br=["']([A-Z]{1,3})(\d{1,7})["'][^>/]*>""")
 _FILLED_ROW = re.compile(rb"""row [^>]*?\br=["']()(\d{1,7})["'][^>/]*>""")
 _REFERENCE = re.compile(rb"""(<(?:\w+:)?(?:c|row) [^>]*?\br=["'])([A-Z]{0,3})(\d{1,7})""")
-_BYTES_PER_CELL, _PEAK_PER_CELL = 32, 130
+_BYTES_PER_CELL, _PEAK_PER_CELL, _PIECE = 32, 80, 2 * 10**6
 _SMALL = 500_000  # Cells of a rectangle that is not worth compacting.
 
 
@@ -46,6 +47,25 @@ class Archive:
         path = target if target.startswith("xl/") else posixpath.normpath(posixpath.join("/xl", target))[1:]
         return {name.lower(): name for name in self.zip.namelist()}[path.lower()]
 
+    def _pieces(self, path: str) -> Iterator[bytes]:
+        """A part's XML, in pieces that cut no tag."""
+        with self.zip.open(path) as member:
+            rest = b""
+            while more := member.read(_PIECE):
+                checkpoint(2 * len(rest))
+                whole, end, rest = (rest + more).rpartition(b">")
+                yield whole + end
+            yield rest
+
+    def _filled(self, path: str, pattern: re.Pattern[bytes]) -> tuple[set[bytes], list[int], int]:
+        """The columns' letters and the rows' numbers that `pattern` finds, and how often it matches."""
+        letters, rows, count = set[bytes](), set[int](), 0
+        for found in map(pattern.findall, self._pieces(path)):
+            letters.update(column for column, _ in found)
+            rows.update(map(int, {row for _, row in found}))
+            count += len(found)
+        return letters, sorted(rows), count
+
     def compacted(self, sheet: str) -> tuple[bytes, list[int]] | None:
         """A workbook of only the sheet's filled rows and columns, and those rows' numbers.
 
@@ -53,14 +73,10 @@ class Archive:
         """
         path = self._path_of(sheet)
         require_unpacked_size(size := self.shared_size + self.zip.getinfo(path).file_size, self.limit)
-        checkpoint(3 * size)
-        xml = self.zip.read(path)
-        letters, figures, cells = set(), set(), 0
-        for found in (_FILLED_CELL if _FILLED_CELL.search(xml) else _FILLED_ROW).finditer(xml):
-            letters.add(found[1])
-            figures.add(found[2])
-            cells += 1
-        rows, columns = sorted(map(int, figures)), sorted(map(_column_number, letters))
+        letters, rows, cells = self._filled(path, _FILLED_CELL)
+        if not cells:
+            letters, rows, cells = self._filled(path, _FILLED_ROW)
+        columns = sorted(map(_column_number, letters))
         area = len(rows) * len(columns)
         require_unpacked_size(area * _BYTES_PER_CELL, self.limit)
         if area - cells > max(MAX_IMPLIED_CELLS / 2, cells):
@@ -69,8 +85,9 @@ class Archive:
         checkpoint(area * _PEAK_PER_CELL + 3 * self.shared_size)
         if not rows or (columns[0] and rows[-1] * columns[-1] <= max(_SMALL, 2 * area)):
             return None
+        checkpoint(area * _PEAK_PER_CELL + 2 * size)
         new_row = {number: b"%d" % place for place, number in enumerate(rows, 1)}
-        new_column = {own: _letters(columns.index(_column_number(own)) + 1) for own in letters if own}
+        new_column = {own: column_letters(columns.index(_column_number(own)) + 1) for own in letters if own}
 
         def moved(found: re.Match[bytes]) -> bytes:
             return found[1] + (found[2] and new_column.get(found[2], b"A")) + new_row.get(int(found[3]), b"1")
@@ -79,7 +96,8 @@ class Archive:
         with ZipFile(packed, "w") as archive:
             for name in {member.filename for member in self.shared} - {path}:
                 archive.writestr(name, self.zip.read(name))
-            archive.writestr(path, _REFERENCE.sub(moved, xml))
+            with archive.open(path, "w", force_zip64=True) as member:
+                member.writelines(_REFERENCE.sub(moved, xml) for xml in self._pieces(path))
         return packed.getvalue(), rows
 
 
@@ -87,5 +105,6 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _letters(number: int) -> bytes:
-    return _letters((number - 1) // 26) + bytes([65 + (number - 1) % 26]) if number else b""
+def column_letters(number: int) -> bytes:
+    """The name of a column, counted from 1: A, B, … Z, AA."""
+    return column_letters((number - 1) // 26) + bytes([65 + (number - 1) % 26]) if number else b""
