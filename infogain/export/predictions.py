@@ -1,14 +1,18 @@
 """The scored file: the user's own cells, with our columns after them."""
 
 import io
+from collections.abc import Iterator
+from itertools import chain
 
 import pandas as pd
 
 from infogain.analysis.problem import Loaded
 from infogain.data.notation import Notation
+from infogain.errors import InputError
 from infogain.export.scoring import Scored
-from infogain.export.spreadsheet import csv_text, xlsx_bytes
-from infogain.progress import checkpoint
+from infogain.export.spreadsheet import csv_bytes, csv_text, row_slices, xlsx_objection
+from infogain.export.workbook import xlsx_bytes
+from infogain.progress import checkpoint, pulse
 from infogain.reading import Table, read_chunks
 from infogain.reading.dialects import SEPARATORS
 from infogain.reading.names import plain_name
@@ -47,6 +51,7 @@ def own_texts(loaded: Loaded, rows: pd.Index | None = None) -> pd.DataFrame:
     numbers, found = pd.Index(table.row_numbers[wanted]), []
     for chunk in read_chunks(io.BytesIO(content), keep_original=True, **loaded.reading.arguments()):
         found.append(texts_by_name(chunk)[pd.Index(chunk.row_numbers).isin(numbers)])
+        pulse()
     return pd.concat(found).set_axis(wanted)
 
 
@@ -77,20 +82,40 @@ def predictions_csv(scored: Scored, *, header: bool = True, like: Table | None =
     return csv_text(frame, separator_of(like), decimal_of(like), header)
 
 
+def predictions_csv_bytes(scored: Scored) -> bytes:
+    """The whole file of `predictions_csv`, which is never held as text beside its bytes."""
+    frame = pd.concat([own_cells(scored.table), scored.added], axis=1)
+    return csv_bytes(frame, separator_of(scored.table), decimal_of(scored.table))
+
+
+def excel_objection(*parts: Scored) -> str:
+    """Why these scored rows are not written as a workbook; empty if they are."""
+    columns = own_cells(parts[0].table).shape[1] + parts[0].added.shape[1]
+    return xlsx_objection(sum(len(part.added) for part in parts), columns)
+
+
 def predictions_xlsx(*parts: Scored) -> bytes:
-    return xlsx_bytes(pd.concat(map(_typed_cells, parts)), "Predictions")
+    if objection := excel_objection(*parts):
+        raise InputError(objection)
+    return xlsx_bytes(chain.from_iterable(map(_typed_cells, parts)), "Predictions")
 
 
-def _typed_cells(scored: Scored) -> pd.DataFrame:
-    """The scored rows for a workbook: numbers and dates typed where that loses nothing, the rest as text."""
-    table, own = scored.table, own_cells(scored.table).copy(deep=False)
-    if table.original:
-        for name, place in _places(own, table).items():
-            own.isetitem(place, _typed(own.iloc[:, place], table, name))
-    return pd.concat([own, scored.added], axis=1)
+def _typed_cells(scored: Scored) -> Iterator[pd.DataFrame]:
+    """The scored rows for a workbook, in slices. Numbers and dates are typed where that loses nothing."""
+    table, own = scored.table, own_cells(scored.table)
+    places = _places(own, table) if table.original else {}
+    typed = {at: found for name, at in places.items() if (found := _typed(own.iloc[:, at], table, name))}
+    frame = pd.concat([own, scored.added], axis=1)
+    for rows in row_slices(*frame.shape):
+        part = frame.iloc[rows]
+        for at, (values, is_kept) in typed.items():
+            texts = part.iloc[:, at].astype(object)
+            part.isetitem(at, values.iloc[rows].astype(object).where(is_kept.iloc[rows], texts))
+        yield part
 
 
-def _typed(texts: pd.Series, table: Table, name: str) -> pd.Series:
+def _typed(texts: pd.Series, table: Table, name: str) -> tuple[pd.Series, pd.Series] | None:
+    """A column's values, and the rows in which they can stand for its texts. None if it stays text."""
     notation, values = table.notations[name], table.frame[name]
     was_typed = table.original is not None and table.original.separator is None
     if notation.kind == "number" and _is_bare(notation):
@@ -100,8 +125,8 @@ def _typed(texts: pd.Series, table: Table, name: str) -> pd.Series:
     elif notation.kind == "category" and was_typed and texts[texts != ""].str.fullmatch(_STORED_NUMBER).all():
         values, is_kept = pd.to_numeric(texts, errors="coerce"), texts != ""
     else:
-        return texts
-    return values.astype(object).where(is_kept, texts.astype(object))
+        return None
+    return values, is_kept
 
 
 def _is_bare(notation: Notation) -> bool:

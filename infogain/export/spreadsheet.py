@@ -1,7 +1,6 @@
-"""CSV and workbooks that a spreadsheet opens with their text still text."""
+"""CSV that a spreadsheet opens with its text still text, and the limits of a workbook."""
 
 import codecs
-import datetime
 import io
 import math
 from collections.abc import Iterator, Sequence
@@ -12,14 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.notation.numbers import CURRENCY
-from infogain.errors import InputError
-from infogain.progress import checkpoint
+from infogain.progress import checkpoint, pulse
 
 XLSX_MIME = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MAX_XLSX_CELLS = 3_000_000
-_MAX_XLSX_ROWS, _MAX_XLSX_TEXT = 1_048_575, 32_767
+_MAX_XLSX_ROWS = 1_048_575
 
-_TEXT, _ROWS_AT_ONCE = pa.large_string(), 8192
+_TEXT, _CELLS_AT_ONCE, _FEWEST_ROWS = pa.large_string(), 130_000, 500
 _FORMULA = r"[\t\r]|[\s\pZ\x0b\x1c-\x1f\x85]*[=+\-@]"
 # Signs alone, or one signed amount, need no guard: they hold nothing that a spreadsheet could run.
 _AMOUNT = rf"(?:(?:{CURRENCY}) ?)?[.,]?\d[\d.,:'’ {chr(0xA0)}{chr(0x202F)}]*(?:[eE][-+]?\d+)?"
@@ -64,15 +62,23 @@ def _cells(column: pd.Series, separator: str, decimal: str) -> pa.Array:
     return pc.if_else(is_quoted, _joined(['"', pc.replace_substring(texts, '"', '""'), '"']), texts)
 
 
+def row_slices(rows: int, columns: int) -> Iterator[slice]:
+    """Slices in which to write a table; at least one. Before each, the caller may stop the job."""
+    step = max(_CELLS_AT_ONCE // columns, _FEWEST_ROWS)
+    for start in range(0, max(rows, 1), step):
+        checkpoint()
+        pulse()
+        yield slice(start, start + step)
+
+
 def _csv_pieces(frame: pd.DataFrame, separator: str, decimal: str, header: bool) -> Iterator[str]:
     """The CSV text, some thousands of rows at a time. Arrow joins the cells, for speed."""
     names = _cells(pd.Series(map(str, frame.columns), dtype="str"), separator, decimal)
     if header:
         yield f"{separator.join(names.to_pylist())}\r\n"
-    for start in range(0, len(frame) if len(names) else 0, _ROWS_AT_ONCE):
-        checkpoint()
-        rows = frame.iloc[start : start + _ROWS_AT_ONCE]
-        lines = _joined([_cells(column, separator, decimal) for _, column in rows.items()], separator)
+    for rows in row_slices(*frame.shape) if frame.size else []:
+        cells = [_cells(column, separator, decimal) for _, column in frame.iloc[rows].items()]
+        lines = _joined(cells, separator)
         if len(names) == 1:  # An empty line would be no row.
             lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', _TEXT), lines)
         every = pa.LargeListArray.from_arrays([0, len(lines)], lines)
@@ -98,45 +104,3 @@ def xlsx_objection(rows: int, columns: int) -> str:
     if (cells := rows * columns) > MAX_XLSX_CELLS:
         return f"The limit for Excel is {MAX_XLSX_CELLS:,} cells, and this has {cells:,}. Take the CSV."
     return ""
-
-
-def xlsx_bytes(frame: pd.DataFrame, sheet: str = "Sheet1") -> bytes:
-    """The frame as a workbook. Text is stored as text, so it cannot run as a formula."""
-    import xlsxwriter  # Most visits never need it.
-
-    if objection := xlsx_objection(*frame.shape):
-        raise InputError(objection)
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        page = book.add_worksheet(sheet)
-        bold = book.add_format({"bold": True})
-        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{clock}"}) for clock in ("", " hh:mm:ss"))
-        page.freeze_panes(1, 0)
-        for place, name in enumerate(frame.columns):
-            page.set_column(place, place, _width([name, *frame.iloc[:50, place]]))
-            page.write_string(0, place, _whole_text(str(name)), bold)
-        for row, cells in enumerate(frame.itertuples(index=False, name=None), 1):
-            for place, cell in enumerate(cells):
-                if pd.isna(cell) or cell == "":
-                    continue
-                if isinstance(cell, bool):
-                    page.write_boolean(row, place, cell)
-                elif isinstance(cell, int | float) and math.isfinite(cell) and abs(cell) < 1e15:
-                    page.write_number(row, place, cell)
-                elif isinstance(cell, datetime.datetime) and cell.year > 1900:
-                    page.write_datetime(row, place, cell, day if cell.time() == datetime.time() else moment)
-                else:
-                    page.write_string(row, place, _whole_text(str(cell)))
-    return file.getvalue()
-
-
-def _whole_text(text: str) -> str:
-    if len(text) > _MAX_XLSX_TEXT:
-        raise InputError(
-            f"A cell has {len(text):,} characters, and Excel holds {_MAX_XLSX_TEXT:,}. Take the CSV."
-        )
-    return text
-
-
-def _width(cells: Sequence[object]) -> int:
-    return min(max(8 if isinstance(cell, float) else len(str(cell)) for cell in cells) + 2, 60)

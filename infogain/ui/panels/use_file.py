@@ -16,12 +16,12 @@ from infogain.errors import InputError
 from infogain.explain import decision
 from infogain.export import predictions
 from infogain.export.scoring import Scored, read_like, score_whole
-from infogain.export.spreadsheet import XLSX_MIME, xlsx_objection
+from infogain.export.spreadsheet import XLSX_MIME
 from infogain.models.model import Model
 from infogain.reading import Table
 from infogain.ui.state import memory, session, upload_buffer
 from infogain.ui.widgets import fields, layout, reading, text
-from infogain.ui.widgets.downloads import download_file
+from infogain.ui.widgets.downloads import download_file, download_slow_file
 from infogain.wording import counted, listed, quoted
 
 _NOTES_IN_THE_OPEN = 4
@@ -116,16 +116,15 @@ def _file_summary(scored: Scored, file: str, policy: Policy) -> str:
 def _downloads(scored: Scored, stem: str) -> None:
     download_file(
         "Download with predictions",
-        lambda: predictions.predictions_csv(scored).encode("utf-8-sig"),
+        partial(predictions.predictions_csv_bytes, scored),
         f"{stem}_predictions.csv",
         "text/csv",
         type="primary",
         help="Your own cells, then ours. Only text that would run as a formula gets an apostrophe before it.",
     )
-    columns = predictions.own_cells(scored.table).shape[1] + scored.added.shape[1]
-    objection = xlsx_objection(len(scored.scores), columns)
-    make, looks = partial(predictions.predictions_xlsx, scored), {"help": objection or None}
-    download_file("As Excel", make, f"{stem}_predictions.xlsx", XLSX_MIME, disabled=bool(objection), **looks)
+    make, file = partial(predictions.predictions_xlsx, scored), f"{stem}_predictions.xlsx"
+    objection = predictions.excel_objection(scored)
+    download_slow_file("As Excel", make, file, XLSX_MIME, disabled=bool(objection), help=objection or None)
 
 
 def _needed(model: Model) -> list[str]:
