@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+import psutil
+
 from infogain import __version__
 from infogain.analysis.handover import BUDGET_VARIABLE, FILE_VARIABLE, set_engine_table
 from infogain.analysis.samples import APP_FOLDER
@@ -17,6 +19,8 @@ from infogain.cli.terminal import say
 from infogain.engines.connecting import is_address
 from infogain.errors import InputError
 
+# In versions 2 and 1 of Linux's control groups. With no limit, they hold "max" or a huge number.
+_CONTAINER_LIMITS = Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _DEFAULTS = {
     "--server.address": "127.0.0.1",
     "--server.maxUploadSize": MAX_MB,
@@ -79,6 +83,12 @@ def parse(arguments: list[str]) -> tuple[Wanted, list[str]]:
     return wanted, [f"{flag}={value}" for flag, value in (_DEFAULTS | given).items()]
 
 
+def memory_limit() -> int:
+    """The bytes that this process may use: the computer's memory, or less in a container with a limit."""
+    stated = [path.read_text().strip() for path in _CONTAINER_LIMITS if os.access(path, os.R_OK)]
+    return min([psutil.virtual_memory().total, *(int(limit) for limit in stated if limit.isdigit())])
+
+
 def launch(arguments: list[str]) -> None:
     wanted, flags = parse(arguments)
     if wanted.file and wanted.in_engine:
@@ -89,9 +99,8 @@ def launch(arguments: list[str]) -> None:
             sys.exit(1)
     elif wanted.file:
         os.environ[FILE_VARIABLE] = str(Path(wanted.file).resolve())
-    import psutil
     from streamlit.web import cli  # Slow to import, and --help does not need it.
 
-    os.environ.setdefault(BUDGET_VARIABLE, str(psutil.virtual_memory().total // 10**6))
+    os.environ.setdefault(BUDGET_VARIABLE, str(memory_limit() // 10**6))
     gc.freeze()  # The libraries' objects stay for good, and each full collection would go through them.
     cli.main(["run", str(APP_FOLDER / "streamlit_app.py"), *flags], prog_name="infogain")
