@@ -29,7 +29,8 @@ class _CachedResult:
 class _Store:
     """The entries, least recently used first, and their size with each shared block counted once."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_bytes: float) -> None:
+        self.max_bytes = max_bytes
         self.entries: OrderedDict[_Key, _CachedResult] = OrderedDict()
         self.holders: Counter[int] = Counter()
         self.size = 0
@@ -53,16 +54,24 @@ class Cache:
     """A least-recently-used cache, limited in bytes. Threads that ask for one result compute it once."""
 
     def __init__(self, max_bytes: float = 2e9) -> None:
-        self.max_bytes = max_bytes
         self._owner: Hashable = None
         self._guard: Guard = nullcontext
-        self._store = _Store()
+        self._store = _Store(max_bytes)
         self._under_way: set[_Key] = set()
         self._changed = threading.Condition()
 
     @property
     def size(self) -> int:
         return self._store.size
+
+    @property
+    def max_bytes(self) -> float:
+        return self._store.max_bytes
+
+    def resize(self, max_bytes: float) -> None:
+        """Set the limit, for every view of this cache, and drop the results that pass it."""
+        self._store.max_bytes = max_bytes
+        self.shrink(max_bytes)
 
     def private(self, owner: Hashable, guard: Guard = nullcontext) -> "Cache":
         """A view of this cache whose results only `owner` gets. Each is computed inside `guard()`."""

@@ -11,7 +11,7 @@ from infogain.analysis.study import Study
 from infogain.explain.working import difference
 from infogain.slides import lesson
 from infogain.slides.boosting import boosting_deck
-from infogain.slides.deck import SlideRows, Slide, place_of
+from infogain.slides.deck import Slide, SlideRows, place_of
 from infogain.slides.ranking import ranking_deck
 from infogain.slides.tree import tree_deck
 from infogain.ui.presenter.side import side_html

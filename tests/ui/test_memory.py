@@ -4,15 +4,20 @@ import gc
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from unittest.mock import Mock, patch
 from weakref import WeakKeyDictionary
 
 import pytest
+import streamlit as st
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.sources import Source
 from infogain.data.dataset import Dataset
+from infogain.progress import checkpoint
 from infogain.reading import Table
-from infogain.ui.state import memory, upload_buffer
+from infogain.ui.browser import internals
+from infogain.ui.state import memory, sweeper, upload_buffer
 from tests.ui.test_keeping import PETS, WALKS, own_tables
 from tests.ui.visitor import PAGES, Visitor
 
@@ -36,6 +41,7 @@ def server(monkeypatch):
     monkeypatch.setattr(memory, "budget", lambda: server.budget)
     monkeypatch.setattr(memory, "tidy", lambda: None)  # It is slow, and could not change `taken`.
     monkeypatch.setattr(memory, "_tables", WeakKeyDictionary())
+    monkeypatch.setattr(memory, "_holders", WeakKeyDictionary())
     return server
 
 
@@ -118,6 +124,104 @@ def test_large_jobs_take_turns_only_where_they_do_not_fit_together(server, budge
 
     with ThreadPoolExecutor(3) as pool:
         assert set(pool.map(work, [large_table(name) for name in "abc"])) == {most_at_once}
+
+
+@contextmanager
+def another_visitors_job():
+    """Keep a job on a large table running, until this block ends or the event that it gives is set."""
+    began, end = threading.Event(), threading.Event()
+
+    def work():
+        with memory.working_on(large_table("theirs")):
+            began.set()
+            end.wait(60)
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(work)
+        assert began.wait(60), job.exception()
+        try:
+            yield job, end
+        finally:
+            end.set()
+
+
+@pytest.fixture
+def large_visitor(server):
+    """A visitor with a fitted tree, on a table that counts as too large to share the server with another."""
+    with patch.object(memory, "_PER_CELL", 200_000):
+        return Visitor().upload(LARGE).go("tree")
+
+
+def test_a_cheap_click_does_not_wait_for_another_visitors_job(large_visitor, monkeypatch):
+    monkeypatch.setattr(memory, "_CHEAP_SECONDS", 30)  # So that a slow computer makes no click dear.
+    before = large_visitor.text
+    with another_visitors_job() as (job, _):
+        assert large_visitor.click("Back").text != before
+        assert not job.done()
+
+
+def test_a_dear_click_waits_its_turn_and_is_not_lost(large_visitor, monkeypatch):
+    monkeypatch.setattr(memory, "_CHEAP_SECONDS", -1)
+    with another_visitors_job() as (_, end):
+        monkeypatch.setattr(memory, "pulse", end.set)  # Called only while waiting.
+        large_visitor.set("target", "sky")
+        assert end.is_set()
+    assert large_visitor.widget("target").value == "sky"
+
+
+def test_work_out_of_turn_gives_way_when_memory_is_short_unless_its_turn_has_come(server):
+    give_way, mine = Mock(side_effect=TimeoutError), large_table("mine")
+    with another_visitors_job() as (job, end), memory.working_on(mine, give_way=give_way):
+        checkpoint()
+        with pytest.raises(TimeoutError):
+            checkpoint(365 * MB)
+        end.set()
+        job.result()
+        checkpoint(365 * MB)
+    assert give_way.call_count == 1
+
+
+def test_a_slow_download_cannot_be_pressed_again_while_it_is_made():
+    visitor = Visitor("decide", decide_tab="use", use_on="file")
+    visitor.upload("Wind,Humidity,Outlook\nWeak,High,Sunny\n", key="to_score")
+    with patch("infogain.export.predictions.predictions_xlsx", lambda scored: st.stop()):
+        visitor.click("As Excel")
+    assert [button.disabled for button in visitor.app.button if button.label == "As Excel"] == [True]
+    assert [button.disabled for button in visitor.run().app.button if button.label == "As Excel"] == [False]
+
+
+def test_a_refusal_advises_waiting_only_if_someone_else_holds_memory(server):
+    def advice(content=b"a,b"):
+        return str(memory.refusal(Source("new", content))).partition("You could ")[2].partition(", or")[0]
+
+    fewer = "use a file with fewer rows or columns"
+    assert (advice(), advice(b"PK\3\4")) == (fewer, f"save the sheet as CSV, {fewer}")
+    held = large_table("mine")
+    assert advice() == f"forget a table or remove a file that you no longer need, {fewer}"
+    with patch.object(internals, "session_id", lambda: "someone else"):
+        assert advice() == f"wait a few minutes for other visitors to finish, {fewer}"
+        del held
+        assert advice() == fewer
+
+
+def test_the_caches_limit_rises_for_a_large_table_and_falls_when_it_has_gone(server):
+    view, source = memory.store().private("made before"), large_table("large")
+    assert view.max_bytes == pytest.approx(1.5 * 400_000 * (60 + 26 * 20))
+    del source
+    memory.fit_cache()
+    assert view.max_bytes == pytest.approx(0.3 * 690 * MB)
+
+
+def test_the_sweeper_goes_on_after_an_exception(server, monkeypatch, caplog):
+    broken, sound = Mock(**{"forget.side_effect": RuntimeError}), Mock()
+    monkeypatch.setattr(sweeper, "_visits", {"first": (broken, 0), "second": (sound, 0)})
+    monkeypatch.setattr(sweeper, "internals", Mock(**{"is_connected.return_value": False}))
+    clock = Mock(**{"sleep.side_effect": [None, None, SystemExit], "monotonic.return_value": 1000})
+    monkeypatch.setattr(sweeper, "time", clock)
+    with pytest.raises(SystemExit):
+        sweeper._sweep(120)
+    assert (sweeper._visits, sound.forget.call_count) == ({}, 1)
+    assert "Freeing memory failed" in caplog.text
 
 
 @SLOW

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
-from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
 from infogain.progress import pulsing
 from infogain.ui.browser import scripts
@@ -20,7 +20,7 @@ from infogain.ui.widgets import chart, downloads, text
 from infogain.ui.widgets.pages import PAGES, page
 
 _HERE = Path(__file__).parent
-_IN_SHELL = "inside the shell"
+_IN_SHELL, _MUST_WAIT = "inside the shell", "must wait for its turn"
 
 
 def _point_to_decide(title: str, at_once: bool) -> None:
@@ -51,14 +51,20 @@ def _show(chosen: st.Page) -> None:
     chosen.run()
 
 
+def _give_way() -> NoReturn:
+    """Start the page again, and wait for its turn before it holds a table, so that others can free it."""
+    st.session_state[_MUST_WAIT] = True
+    st.rerun()
+
+
 @contextmanager
 def _room_for_work() -> Iterator[None]:
-    """Wait until there is memory for this page. It holds no table yet, so others can still free theirs."""
-    space = session.workspace()
+    """Keep this page within the memory budget. It waits for other visitors only if it has real work to do."""
+    space, must_wait = session.workspace(), st.session_state.pop(_MUST_WAIT, False)
+    work = memory.working_on(space.source, space.to_score, give_way=None if must_wait else _give_way)
     with ExitStack() as stack:
-        is_sample = session.visit().table in SAMPLES and not space.to_score
-        with nullcontext() if is_sample else st.spinner("Waiting for other visitors’ work to end…"):
-            stack.enter_context(memory.working_on(space.source, space.to_score))
+        with st.spinner("Waiting for other visitors’ work to end…") if must_wait else nullcontext():
+            stack.enter_context(work)
         yield
 
 

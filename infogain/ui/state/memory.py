@@ -1,7 +1,8 @@
 """One memory budget for all visitors, kept in three ways.
 
 A file is admitted only if work on the largest table would still fit. Jobs on large tables queue when they do
-not fit together. And near the budget, cached results are dropped; if that is not enough, the job stops.
+not fit together, though a cheap click goes ahead. And near the budget, cached results are dropped; if that is
+not enough, the job stops.
 """
 
 import ctypes
@@ -9,10 +10,11 @@ import gc
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 from weakref import WeakKeyDictionary
 
 import psutil
@@ -23,6 +25,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.handover import BUDGET_VARIABLE
 from infogain.analysis.sources import Source
 from infogain.progress import checking, pulse
+from infogain.ui.browser import internals
 
 _MB = 10**6
 # Community Cloud's least memory, and the uploads that it has room for.
@@ -38,23 +41,22 @@ _PER_CELL, _PER_ROW, _PER_BYTE = 26, 60, 1.5
 _PER_UNREAD_BYTE, _SMALL_FILE = 7, 1 * _MB
 _SLACK = 30 * _MB
 
+# Out of turn, a page may work for this many seconds of processor time.
+_CHEAP_SECONDS = 0.5
+
 _ELSEWHERE = "or run infogain on your own computer."
-NO_ROOM_FOR_FILE = (
-    "The server is short of memory for a file of this size just now. "
-    f"Try again in a few minutes, try a smaller file, {_ELSEWHERE}"
-)
-_NO_ROOM_FOR_WORK = (
-    "The server is short of memory for this just now. Your table and choices are kept. "
-    f"Try again in a few minutes, leave out some columns, {_ELSEWHERE}"
-)
 
 
 class ShortOfMemoryError(MemoryError):
-    """There is no room just now. Not an InputError, since a job may cache one of those as its answer."""
+    """There is no room. Not an InputError, since a job may cache one of those as its answer."""
+
+    def __init__(self, message: str, of_a_file: str = "") -> None:
+        super().__init__(message)
+        self._of_a_file = of_a_file or message
 
     def of_a_file(self) -> str:
         """The message, reworded for a file that has not been opened yet."""
-        return NO_ROOM_FOR_FILE if str(self) == _NO_ROOM_FOR_WORK else str(self)
+        return self._of_a_file
 
 
 class _Cost(NamedTuple):
@@ -68,14 +70,20 @@ class _Cost(NamedTuple):
         return self.need > _PER_UNREAD_BYTE * _SMALL_FILE
 
 
-class _Job(NamedTuple):
+@dataclass
+class _Job:
+    """Work on a large table. Out of turn, it has `give_way`, to call if it proves not to be cheap."""
+
     need: float
-    began: float
+    give_way: Callable[[], NoReturn] | None = None
+    began: float = field(default_factory=time.monotonic)
+    cheap_until: float = field(default_factory=lambda: time.thread_time() + _CHEAP_SECONDS)
 
 
 _changed = threading.Condition()
 _jobs: dict[int, _Job] = {}  # By thread.
 _tables: WeakKeyDictionary[Source, _Cost | None] = WeakKeyDictionary()  # None until it has been read.
+_holders: WeakKeyDictionary[Source, str | None] = WeakKeyDictionary()  # The session of each large one.
 _uploading: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 
 
@@ -85,10 +93,14 @@ def budget() -> float:
     return float(os.environ.get(BUDGET_VARIABLE) or _HOSTED_MB * scale) * _MB
 
 
+def _cache_share() -> float:
+    return min(budget() * _CACHE_SHARE, _MOST_CACHED)
+
+
 @cache
 def store() -> Cache:
     """The one cache of results, for all visitors."""
-    return Cache(min(budget() * _CACHE_SHARE, _MOST_CACHED))
+    return Cache(_cache_share())
 
 
 def in_use() -> int:
@@ -115,7 +127,7 @@ def make_room(ahead: float) -> bool:
     if short_by() <= 0:
         return True
     with _changed:
-        used_before = min((turn.began for turn in _jobs.values()), default=time.monotonic())
+        used_before = min((job.began for job in _jobs.values()), default=time.monotonic())
         tidy()
         # Free a little extra, so that the next check need not do this again.
         for size in store().size - short_by() - 2 * _SLACK, 0:
@@ -128,28 +140,62 @@ def _cost(source: Source) -> _Cost:
     return _tables.get(source) or _Cost(_PER_UNREAD_BYTE * source.bulk if source in _tables else 0)
 
 
+def refusal(source: Source | None = None) -> ShortOfMemoryError:
+    """The error for work that does not fit, with what would help this visitor. `source` is its file."""
+    with _changed:
+        held = {other: visitor for other, visitor in _holders.items() if other is not source}
+        is_uploading = any(_uploading.values())
+    is_crowded = is_uploading or bool(set(held.values()) - {internals.session_id()})
+    remedies = ["wait a few minutes for other visitors to finish"] if is_crowded else []
+    if internals.session_id() in held.values():
+        remedies.append("forget a table or remove a file that you no longer need")
+    if source and isinstance(source.content, bytes) and source.content.startswith(b"PK"):
+        remedies.append("save the sheet as CSV")
+    advice = f"You could {', '.join([*remedies, 'use a file with fewer rows or columns'])}, {_ELSEWHERE}"
+    return ShortOfMemoryError(
+        f"The server is short of memory for this. Your table and choices are kept. {advice}",
+        f"The server is short of memory for a file of this size. {advice}",
+    )
+
+
+def file_refusal(source: Source) -> ShortOfMemoryError:
+    """The error for a file that does not fit."""
+    return ShortOfMemoryError(refusal(source).of_a_file())
+
+
 def _check(sources: list[Source], ahead: float) -> None:
     """Raise ShortOfMemoryError unless `ahead` more bytes fit, with a margin for what is not announced."""
     margin = max((cost.margin for cost in map(_cost, sources) if cost.is_large), default=_SMALL_MARGIN)
+    job = _jobs.get(threading.get_ident())
+    if job and job.give_way and (time.thread_time() > job.cheap_until or not make_room(ahead + margin)):
+        with _changed:
+            if not _may_begin(job.need):
+                job.give_way()
+            job.give_way = None
     if not make_room(max(margin, ahead + margin / 2)):
-        raise ShortOfMemoryError(_NO_ROOM_FOR_WORK)
+        raise refusal(sources[0] if sources else None)
 
 
 def _may_begin(need: float) -> bool:
-    others = sum(turn.need for turn in _jobs.values())
+    others = sum(job.need for job in _jobs.values() if not job.give_way)
     return not others or in_use() + others + need + MARGIN <= budget()
 
 
 @contextmanager
-def working_on(*sources: Source | None) -> Iterator[None]:
-    """Wait until work on these tables fits, or no other large job runs. Then check memory as it goes."""
+def working_on(*sources: Source | None, give_way: Callable[[], NoReturn] | None = None) -> Iterator[None]:
+    """Wait until work on these tables fits, or no other large job runs. Then check memory as it goes.
+
+    With `give_way`, the work starts at once. If it is out of turn and proves not to be cheap, `give_way` is
+    called to abandon it.
+    """
     tables, thread = [source for source in sources if source], threading.get_ident()
     need = sum(_cost(source).need for source in tables)
     must_queue = _Cost(need).is_large and thread not in _jobs
     while must_queue:
         with _changed:
-            if _changed.wait_for(partial(_may_begin, need), timeout=0.2):
-                _jobs[thread] = _Job(need, time.monotonic())
+            has_turn = _changed.wait_for(partial(_may_begin, need), timeout=0 if give_way else 0.2)
+            if has_turn or give_way:
+                _jobs[thread] = _Job(need, None if has_turn else give_way)
                 break
         pulse()
     try:
@@ -185,7 +231,19 @@ def hold(source: Source) -> None:
             _tables[source] = None
             if len(source.content) >= _SMALL_FILE and not _all_fit():
                 del _tables[source]
-                raise ShortOfMemoryError(NO_ROOM_FOR_FILE)
+                raise file_refusal(source)
+        if len(source.content) >= _SMALL_FILE:
+            _holders[source] = internals.session_id()
+
+
+def fit_cache() -> None:
+    """Set the cache's limit: its share of the budget, or more for a large table and a file scored with it.
+
+    A table that the cache cannot hold would be read again at every click.
+    """
+    with _changed:
+        needs = sorted(cost.need for cost in _tables.values() if cost)
+        store().resize(max(_cache_share(), 1.5 * sum(needs[-2:])))
 
 
 def admit(source: Source, rows: int, columns: int) -> None:
@@ -200,7 +258,8 @@ def admit(source: Source, rows: int, columns: int) -> None:
                     f"Try fewer of either, {_ELSEWHERE}"
                 )
             if not _all_fit(cost):
-                raise ShortOfMemoryError(NO_ROOM_FOR_FILE)
+                raise file_refusal(source)
         _tables[source] = cost
-        # A table that the cache cannot hold would be read again at every click.
-        store().max_bytes = max(store().max_bytes, 1.5 * cost.need)
+        if cost.is_large:
+            _holders[source] = internals.session_id()
+        fit_cache()

@@ -48,5 +48,5 @@ def was_turned_away(source: Source) -> bool:
 def hold(source: Source) -> None:
     """Count a file against the budget. Raises ShortOfMemoryError if there was or is no room for it."""
     if was_turned_away(source):
-        raise memory.ShortOfMemoryError(memory.NO_ROOM_FOR_FILE)
+        raise memory.file_refusal(source)
     memory.hold(source)
