@@ -3,7 +3,7 @@
 import re
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,8 @@ from playwright.sync_api import Browser, Locator, Page
 from benchmarks.dashboard import ANSWERS
 from benchmarks.measure import MB, header, row, watching_memory
 from benchmarks.reading import write_mixed_csv
-from scripts.browsing import AS_HOSTED, chromium, serving, settle, visit
+from infogain.export.workbook import xlsx_bytes
+from scripts.browsing import AS_HOSTED, choose, chromium, press, serving, settle, visit
 
 _PATIENCE = 900  # Seconds, since jobs on large tables take turns.
 
@@ -29,6 +30,22 @@ def _write_digits(path: Path, rows: int, columns: int, classes: int = 2) -> None
     pd.DataFrame(cells).add_prefix("x").assign(target=labels).to_csv(path, index=False)
 
 
+def _write_workbook(path: Path, csv_megabytes: int) -> None:
+    write_mixed_csv(path, csv_megabytes)
+    path.write_bytes(xlsx_bytes([pd.read_csv(path, parse_dates=["day"])]))
+
+
+def _write_parquet(path: Path, csv_megabytes: int) -> None:
+    write_mixed_csv(path, csv_megabytes)
+    pd.read_csv(path, parse_dates=["day"]).to_parquet(path)
+
+
+# A lone visitor opens every view of each, scores a file of the same size, and downloads it.
+TO_SCORE: dict[str, Callable[[Path], None]] = {
+    "20 MB of CSV": partial(write_mixed_csv, megabytes=20),
+    "A workbook of 128,000 × 11": partial(_write_workbook, csv_megabytes=10),
+    "Parquet, 256,000 × 11": partial(_write_parquet, csv_megabytes=20),
+}
 TABLES: dict[str, Callable[[Path], None]] = {
     "20 MB of mixed columns": partial(write_mixed_csv, megabytes=20),
     "45 MB of mixed columns": partial(write_mixed_csv, megabytes=45),
@@ -142,7 +159,47 @@ def _alone(browser: Browser, path: Path, about: str) -> None:
         row(f"Every tab and download, on {about}", decimal(max(samples)), outcome)
 
 
+def _score(page: Page, path: Path) -> Iterator[str]:
+    """Score a file on Decide, and press its downloads. Yields what came of each step."""
+    _open("Decide", [page])
+    page.get_by_role("tab", name="Use").click()
+    settle(page, _PATIENCE)
+    page.get_by_test_id("stMain").get_by_text("A file", exact=True).click()
+    settle(page, _PATIENCE)
+    page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(path)
+    page.get_by_text(re.compile(r"Scored [\d,]+ rows|not (be )?scored")).wait_for(timeout=1000 * _PATIENCE)
+    settle(page, _PATIENCE)
+    yield "scoring refused" if is_refused(page) else "scored"
+    for label in "Download with predictions", "As Excel":
+        if (button := page.get_by_role("button", name=label)).count() and button.first.is_enabled():
+            press(page, label)
+            yield f"“{label}” {'refused' if is_refused(page) else 'given'}"
+    choose(page, "Model", "Gradient boosting")  # Its reasons are the longest.
+    if not is_refused(page):
+        press(page, "Download with predictions")
+    yield f"with gradient boosting {'refused' if is_refused(page) else 'too'}"
+
+
+def _alone_and_scoring(browser: Browser, path: Path, about: str) -> None:
+    with hosted() as (url, samples), hand_over(visit(browser, url), path) as page:
+        assert is_taken(page), f"{about} was refused."
+        refused = [is_refused(page) for _ in every_view(page)]
+        peak, start = decimal(max(samples)), len(samples)
+        outcome = ", ".join([f"{sum(refused)} of {len(refused)} views refused", *_score(page, path)])
+        row(about, f"{path.stat().st_size / 10**6:.1f} MB", peak, decimal(max(samples[start:])), outcome)
+
+
+def scoring(names: Iterable[str] = TO_SCORE) -> None:
+    header("One visitor, as hosted", "File", "Peak over every view", "Peak while scoring", "Outcome")
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        for about in names:
+            TO_SCORE[about](path := Path(folder) / "table")
+            _alone_and_scoring(browser, path, about)
+
+
 def memory() -> None:
+    scoring()
+    print()
     header("As hosted, with a budget of 690 MB", "Peak", "Outcome")
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         paths = {about: Path(folder) / f"{number}.csv" for number, about in enumerate(TABLES)}
