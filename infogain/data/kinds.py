@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from infogain.errors import InputError
 from infogain.wording import clock_text, date_text, number_text, quoted
@@ -12,6 +13,7 @@ Kind = Literal["category", "number", "date", "time", "duration"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 DAY = 86_400e6  # Dates, times and durations are counted in microseconds; dates from 1970.
 LARGEST = np.finfo(float).max  # Stands for an infinite value, which then has a threshold below it.
+_ENDLESS = 2**63 - 2  # DuckDB hands over an infinite date as one of the last two counts.
 
 _INFERRED: dict[str, Kind] = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "number"),
@@ -27,6 +29,28 @@ def kind_of(series: pd.Series) -> Kind:
 
 def is_text(series: pd.Series) -> bool:
     return pd.api.types.infer_dtype(series, skipna=True) == "string"
+
+
+def is_float32(series: pd.Series) -> bool:
+    return series.dtype.kind == "f" and getattr(series.dtype, "itemsize", 0) == 4
+
+
+def widened(series: pd.Series) -> pd.Series:
+    """A float32 column as the decimals that it prints as, so that 0.1 stays 0.1. Any other is unchanged."""
+    if not is_float32(series):
+        return series
+    texts = pa.array(series.to_numpy(np.float32, na_value=np.nan)).cast(pa.large_string())
+    return pd.Series(texts.cast(pa.float64()).to_numpy(), series.index, name=series.name)
+
+
+def float32_bound(bound: float, sign: str) -> float:
+    """A bound that parts float32 values in SQL as `bound` parts their decimals, however they are widened."""
+    with np.errstate(over="ignore"):
+        near = np.float32(bound)
+        decimal = float(str(near))
+        is_below = decimal < bound if sign == ">=" else decimal <= bound
+        other = np.nextafter(near, np.float32(np.inf if is_below else -np.inf))
+    return middle if np.isfinite(middle := (float(near) + float(other)) / 2) else bound
 
 
 def value_text(cell: float, kind: Kind) -> str:
@@ -54,7 +78,8 @@ def cells_as(series: pd.Series, kind: Kind) -> np.ndarray:
         raise _not_one(series, kind, lost.iloc[0])
     if kind != "number":
         stamps = parsed.to_numpy("datetime64[us]" if kind == "date" else "timedelta64[us]")
-        return np.where(np.isnat(stamps), np.nan, stamps.astype(np.int64))
+        counts = stamps.astype(np.int64)
+        return np.where(np.isnat(stamps) | (np.abs(counts) >= _ENDLESS), np.nan, counts)
     cells = np.ascontiguousarray(parsed.to_numpy(float, na_value=np.nan))
     return np.clip(cells, -LARGEST, LARGEST) if np.isinf(cells).any() else cells
 

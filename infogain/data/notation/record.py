@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.kinds import KINDS, Kind
+from infogain.data.kinds import KINDS, Kind, is_float32
 from infogain.data.notation.dates import Dates, find_dates, find_numbered_dates
 from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.texts import (
@@ -20,9 +21,11 @@ from infogain.data.notation.texts import (
     matches,
 )
 from infogain.data.notation.times import Durations, Times, find_durations, find_times
+from infogain.data.notation.zones import tzinfo_of, zone_of
 from infogain.errors import InputError, require_choice
 from infogain.wording import label_text, listed, quoted
 
+Stored = Literal["", "float32", "money", "timestamp"]
 ParsedTexts = Numbers | Dates | Times | Durations
 FINDERS: dict[Kind, Callable[[pa.Array, np.ndarray], ParsedTexts]] = {
     "number": find_numbers,
@@ -61,11 +64,15 @@ class Notation:
     minutes_first: bool | None = None  # A duration of 1:30 is 90 seconds, and not 90 minutes.
     booleans: tuple[str, ...] = ()  # The spellings of true and false, where those are the only labels.
     encoding: str = ""  # The file's codec, if the user had to name it.
+    header: str = ""  # The column's name as written, if reading tidied it.
+    zone: str = ""  # The clock that the dates' parts follow, as `zones` names it.
+    stored: Stored = ""  # The type of a column that was not text, where that affects its SQL.
 
     def __post_init__(self) -> None:
         require_choice("A notation's kind", self.kind, KINDS)
         if self.decimal is not None:
             require_choice("A notation's decimal mark", self.decimal, (".", ","))
+        tzinfo_of(self.zone)
 
     def read(self, cells: pd.Series) -> pd.Series:
         """The cells as values of this kind. Raises InputError for a text that is unreadable or ambiguous."""
@@ -139,6 +146,13 @@ class Notation:
             other = quoted(texts[contrary.argmax()].as_py())
             return f"{text} is ambiguous, since {other} is not written as the training file's were"
         return ""
+
+
+def typed_notation(values: pd.Series) -> Notation | None:
+    """The notation of a column whose type says more than its values do: a float32, or dates with a zone."""
+    if is_float32(values):
+        return Notation("number", stored="float32")
+    return Notation("date", zone=zone, stored="timestamp") if (zone := zone_of(values)) else None
 
 
 def _distinct_texts(cells: pd.Series, kind: Kind) -> tuple[np.ndarray, pa.Array]:

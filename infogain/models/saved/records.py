@@ -80,6 +80,9 @@ class NotationRecord(Record, frozen=True):
     minutes_first: bool | None = None
     booleans: tuple[str, ...] = ()
     encoding: str = ""
+    header: str = ""
+    zone: str = ""
+    stored: Literal["", "float32", "money", "timestamp"] = ""
 
 
 # An interval is the list of its two ends and the side on which it is closed.
