@@ -1,6 +1,7 @@
 """`infogain score` on many files, or on a large Parquet one: DuckDB scores the rows as it reads them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import BinaryIO
 
 import pandas as pd
@@ -9,11 +10,34 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from infogain.analysis.saved.file import Saved
+from infogain.data.notation.labels import MOST_KNOWN
 from infogain.engines.duck import Files
 from infogain.engines.encoding import EngineTable
 from infogain.engines.scoring import score_column, scored
 from infogain.progress import Progress
+from infogain.reading.notes import Notes
+from infogain.reading.second_file import match_labels
 from infogain.wording import label_text, unused_name
+
+
+def read_like(saved: Saved, table: EngineTable) -> EngineTable:
+    """The table with its labels trimmed, blanked and respelt as the reader would, with notes on it."""
+    columns, notes, string = dict(table.columns), Notes(), table.engine.syntax.string
+    for field in (saved.model.schema.fields[index] for index in saved.model.used):
+        column, known = columns.get(field.name), field.known_labels
+        if not (known and column and column.stored == "text"):
+            continue
+        query = f"SELECT DISTINCT {column.sql} FROM ({table.rows}) AS s ORDER BY 1 LIMIT {MOST_KNOWN}"
+        written = column.series(table.engine.fetch(query)[0]).dropna()
+        read = match_labels(known.notation.read(written), written, known, notes, field.name)
+        whens = "".join(
+            f"WHEN {string(old)} THEN {'NULL' if pd.isna(new) else string(new)} "
+            for old, new in zip(written, read, strict=True)
+            if old != new
+        )
+        if whens:
+            columns[field.name] = replace(column, sql=f"CASE {column.sql} {whens}ELSE {column.sql} END")
+    return replace(table, columns=columns, notes=(*table.notes, *notes.sentences()))
 
 
 def _batches(saved: Saved, table: EngineTable) -> Iterator[tuple[pa.Table, pa.Table]]:

@@ -12,7 +12,7 @@ from infogain.errors import InputError
 from infogain.export import predictions
 from infogain.export.scoring import Scored
 from infogain.export.spreadsheet import xlsx_objection
-from infogain.reading.formats import PARQUET_START
+from infogain.reading.files import is_parquet
 from infogain.wording import label_text, unused_name
 
 _TEXT = ("", ".csv", ".tsv", ".txt")
@@ -69,11 +69,6 @@ class _OwnRows:
             self.waiting = pa.concat_tables([self.waiting, pa.table(next(self.batches))])
         taken, self.waiting = self.waiting.slice(0, count), self.waiting.slice(count)
         return taken
-
-
-def is_parquet(source: Path) -> bool:
-    with source.open("rb") as file:
-        return file.read(len(PARQUET_START)) == PARQUET_START
 
 
 def _parquet(parts: Iterable[Scored], file: BinaryIO, source: Path) -> None:

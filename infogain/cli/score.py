@@ -25,6 +25,7 @@ from infogain.explain.changes import shift
 from infogain.export.scoring import Scored, UnseenValues, score_table
 from infogain.files import replacing
 from infogain.reading import Table, read_chunks
+from infogain.reading.files import is_parquet
 from infogain.wording import counted
 
 CHUNK_MB = 2
@@ -45,6 +46,7 @@ class _RunningSummary:
         self.notes: tuple[str, ...] = ()
 
     def add(self, part: Scored) -> Scored:
+        _require_every_row(part.table.ragged)
         self.unseen_values, self.notes = self.unseen_values + part.unseen_values, part.table.notes
         self.acted_on += part.acted_on
         for new in compare(self.saved, part.table.frame[self.saved.needed]):
@@ -55,6 +57,15 @@ class _RunningSummary:
     def sentences(self) -> list[str]:
         shifts = [shift(comparison) for comparison in shifted(list(self.compared.values()))]
         return [*self.unseen_values.sentences(), *shifts, *self.notes]
+
+
+def _require_every_row(ragged: str) -> None:
+    """Refuse a file with rows that the reader left out, since a script would not miss them."""
+    if ragged:
+        raise InputError(
+            f"There are more cells than columns in {ragged}, so not every row can be scored. "
+            "Put quotes round any cell that holds the separator."
+        )
 
 
 def _tables(saved: Saved, given: Namespace) -> Iterator[Table]:
@@ -123,7 +134,7 @@ def _goes_to_duckdb(saved: Saved, given: Namespace) -> bool:
         return True
     # DuckDB gives no reasons, and a file's size must not decide which columns are written.
     suits = suits and not given.reasons and not saved.budget
-    return suits and outputs.is_parquet(given.file) and needs_engine(str(given.file))
+    return suits and is_parquet(given.file) and needs_engine(str(given.file))
 
 
 def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
@@ -132,7 +143,8 @@ def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
 
     with progress_bar("Opening the table") as progress:
         table = connect(given.file, like=saved.model, progress=progress, **reading_flags(given).arguments())
-    tally = _RunningSummary(saved)
+    _require_every_row(table.ragged)
+    table, tally = in_engine.read_like(saved, table), _RunningSummary(saved)
     tally.add(score_table(saved.model, Table(table.sample), event=saved.event, reasons=False))
     with progress_bar("Scoring") as progress:
         acted_on = in_engine.write(saved, table, file, progress)

@@ -8,8 +8,10 @@ import pandas as pd
 
 from infogain.data.date_parts import PARTS, Part, part_of
 from infogain.data.fields import Field, counted_from, factorized
-from infogain.data.kinds import Kind, cells_as, kind_of
+from infogain.data.kinds import Kind, cells_as, kind_of, widened
 from infogain.data.notation import Notation
+from infogain.data.notation.record import typed_notation
+from infogain.data.notation.zones import on_clock
 from infogain.progress import checkpoint
 from infogain.wording import label_text
 
@@ -61,14 +63,15 @@ def encode(
     field = Field(name, kind or own, notation=notation if notation and notation.kind == own else None)
     if field.kind == "category":
         return _encode_category(field, series)
-    column = _encode_ordered(field, cells_as(series, field.kind))
+    field = replace(field, notation=field.notation or typed_notation(series))
+    column = _encode_ordered(field, cells_as(widened(series), field.kind))
     if series.dtype.kind == "f" or not column.field.whole or np.nanmax(np.abs(column.cells)) < _EXACT:
         return column
     return _with_every_digit(column, series)
 
 
 def encode_part(name: str, date: Column, part: Part) -> Column:
-    levels, values = PARTS[part].levels, part_of(date.cells, part)
+    levels, values = PARTS[part].levels, part_of(on_clock(date.cells, date.field.zone), part)
     field = Field(name, "number", levels, part=part, date=date.name, notation=date.field.notation)
     if not levels:
         return _encode_ordered(field, values)
@@ -77,8 +80,8 @@ def encode_part(name: str, date: Column, part: Part) -> Column:
 
 
 def column_of(field: Field, series: pd.Series) -> Column:
-    """Encode values with an existing field, so that they share its codes."""
-    cells = field.cells_of(series)
+    """Encode typed values with an existing field, so that they share its codes."""
+    cells = field.typed_cells(series)
     if field.kind == "category":
         return Column(field, len(field.levels), cells, cells, len(field.levels) in cells)
     return replace(_encode_ordered(field, cells), field=field)

@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.date_parts import Part, part_of
-from infogain.data.kinds import Kind, cells_as, is_text, value_text
+from infogain.data.kinds import Kind, cells_as, is_text, value_text, widened
 from infogain.data.notation import Notation
+from infogain.data.notation.labels import MOST_KNOWN, KnownLabels
+from infogain.data.notation.zones import on_clock
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.wording import label_text, quoted
@@ -48,6 +50,20 @@ class Field:
         return self.date if self.part else self.name
 
     @property
+    def zone(self) -> str:
+        """The clock that a date's parts follow. Empty text is UTC."""
+        return self.notation.zone if self.notation else ""
+
+    @property
+    def known_labels(self) -> KnownLabels | None:
+        """The labels that a file's are matched to; None unless the column holds a fair number of texts."""
+        notation = self.notation or self.implied_notation
+        if not (notation and notation.kind == "category" and 0 < len(self.levels) <= MOST_KNOWN):
+            return None
+        are_texts = all(isinstance(level, str) for level in self.levels)
+        return KnownLabels(self.levels, notation, not self.pooled) if are_texts else None
+
+    @property
     def implied_notation(self) -> Notation | None:
         """How to read the column when no notation was recorded; None for labels that are not text."""
         if self.part or self.kind != "category":
@@ -77,8 +93,15 @@ class Field:
         """Any rows' values of the `source` column as cells."""
         if self.notation and is_text(series):
             series = self.notation.read(series)
+        elif self.notation and self.kind == "number":
+            # A saved model with no notation may have been fitted on a float32's binary value.
+            series = widened(series)
+        return self.typed_cells(series)
+
+    def typed_cells(self, series: pd.Series) -> np.ndarray:
+        """As `cells_of`, for values that have been read already, so that no notation applies."""
         if self.part:
-            values = part_of(cells_as(series, "date"), self.part)
+            values = part_of(on_clock(cells_as(series, "date"), self.zone), self.part)
             return np.nan_to_num(values, nan=len(self.levels)).astype(np.int32) if self.levels else values
         if self.kind == "category":
             codes, labels = factorized(series)

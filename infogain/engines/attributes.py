@@ -42,7 +42,7 @@ class AttributePlan:
                 return np.where(cells == grid.top, max(greatest, grid.top), cells)
             levels = len(self.field.levels)
             return np.nan_to_num(cells, nan=levels).astype(np.int32) if levels else cells
-        cells = replace(self.field, notation=None).cells_of(self.column.series(values))
+        cells = self.field.typed_cells(self.column.series(values))
         if self.field.kind == "category" and (cells == UNSEEN).any():
             raise TableChanged
         return cells
@@ -79,7 +79,7 @@ def _fields(
     table: SqlTable, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
 ) -> Iterator[Field]:
     for name in names:
-        kind, notation = table.column(name).kind, table.notations.get(name)
+        kind, notation = table.column(name).kind, table.notations.get(name) or table.column(name).notation
         if kind != "date" or name not in in_parts:
             yield Field(name, kind, notation=notation)
             continue

@@ -18,9 +18,10 @@ _CONVERSIONS: dict[str, Conversion] = {
     "BOOLEAN": ("boolean", "CAST($ AS INTEGER)"),
     "U?(TINYINT|SMALLINT|INTEGER)|BIGINT": ("integer", "$"),
     r"UBIGINT|U?HUGEINT|DECIMAL\(.*\)": ("number", "CAST($ AS DOUBLE)"),
-    "FLOAT|DOUBLE": ("number", "NULLIF(CAST($ AS DOUBLE), CAST('NaN' AS DOUBLE))"),
+    "FLOAT": ("number", "NULLIF(CAST(CAST($ AS VARCHAR) AS DOUBLE), CAST('NaN' AS DOUBLE))"),
+    "DOUBLE": ("number", "NULLIF($, CAST('NaN' AS DOUBLE))"),
     "DATE|TIMESTAMP(_S|_MS|_NS| WITH TIME ZONE)?": ("date", _MICROSECONDS),
-    "TIME": ("time", "CAST(EPOCH_US($) AS DOUBLE)"),
+    "TIME": ("time", "CAST(EPOCH_US($) - CAST($ = TIME '24:00' AS INTEGER) AS DOUBLE)"),
     "INTERVAL": ("duration", "CAST(EPOCH_US($) AS DOUBLE)"),
 }
 _BATCH_ROWS = 250_000

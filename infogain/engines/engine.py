@@ -18,6 +18,7 @@ from infogain.wording import shortened
 # How a column comes back: as text, as an integer, or else as a float. Clocks count microseconds, in UTC.
 Stored = Literal["text", "boolean", "integer", "number", "date", "time", "duration"]
 # With the template, around `$`, that brings a column into that form, and makes NULL of NaN.
+# A float32 goes through text, so that 0.1 stays 0.1, and 24:00 becomes the day's last microsecond.
 Conversion = tuple[Stored, str]
 
 _PULSE_SECONDS = 0.1

@@ -2,24 +2,27 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from infogain.data.notation import Notation
-from infogain.data.notation.record import NOUNS
+from infogain.data.notation.record import NOUNS, typed_notation
 from infogain.engines.duck import Files
 from infogain.engines.encoding import EngineTable
 from infogain.errors import InputError
 from infogain.progress import Progress, part_of_progress
 from infogain.reading import Table, read_chunks
+from infogain.reading.files import is_parquet
 from infogain.wording import listed, quoted
 
-_PARQUET = b"PAR1"
 _CHUNK_MB = 16
 _MOST_UNREAD = 0.01  # Of a chunk's rows. Fewer are strays, which the reader blanks and reports.
 _OPTIONS = ("sheet", "encoding", "separator", "decimal", "header_row", "day_first", "like")
@@ -34,9 +37,16 @@ def matching(pattern: str) -> list[Path]:
     if os.path.isdir(pattern):
         pattern = os.path.join(glob.escape(pattern), "**", "*.parquet")
     names = [] if "\0" in pattern else sorted(glob.glob(pattern, recursive=True))
+    root = os.path.dirname(re.split(r"[*?[]", pattern)[0])
+    names = [name for name in names if not _is_working_file(Path(name).parts[len(Path(root).parts) :])]
     if not (found := [Path(name).absolute() for name in names if os.path.isfile(name)]):
         raise InputError(f"There is no file {quoted(pattern)}.")
     return found
+
+
+def _is_working_file(parts: Sequence[str]) -> bool:
+    """Whether a file is in a folder such as _temporary, where Spark keeps copies. _key=1 is a partition."""
+    return any(folder.startswith("_") and "=" not in folder for folder in parts[:-1])
 
 
 def opened(
@@ -45,24 +55,28 @@ def opened(
     if unknown := reading.keys() - _OPTIONS:
         raise InputError(f"There is no option called {min(unknown)}. Files take {listed(_OPTIONS, 9)}.")
     paths = matching(pattern)
-    if all(map(_is_parquet, paths)):
-        return _table(Files(paths), paths, pattern).with_types(types)
+    if all(map(is_parquet, paths)):
+        return _with_zones(_table(Files(paths), paths, pattern), paths[0]).with_types(types)
     engine, copies, notes, notations = Files([]), list[Path](), {}, dict[str, Notation]()
+    ragged = ""
     for path, chunk in _chunks(paths, {**reading, "types": types or None}, progress):
         copies.append(engine.folder / f"{len(copies)}.parquet")
         chunk.frame.to_parquet(copies[-1], index=False)
         notations |= chunk.notations
+        ragged = ragged or (chunk.ragged and f"{chunk.ragged} of {quoted(path.name)}")
         notes[path] = [f"{path.name}: {note}" if len(paths) > 1 else note for note in chunk.notes]
-    table = _table(engine, copies, pattern)
-    return replace(table, notes=tuple(note for own in notes.values() for note in own), notations=notations)
+    said = tuple(note for own in notes.values() for note in own)
+    return replace(_table(engine, copies, pattern), notes=said, notations=notations, ragged=ragged)
 
 
-def _is_parquet(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return file.read(len(_PARQUET)) == _PARQUET
-    except OSError as error:
-        raise InputError(f"{quoted(path.name)} cannot be read: {error.strerror}.") from None
+def _with_zones(table: EngineTable, path: Path) -> EngineTable:
+    """The table with the time zones that a Parquet file gives its dates, which DuckDB does not pass on."""
+    columns = dict(table.columns)
+    for field in pq.read_schema(path):
+        if pa.types.is_timestamp(field.type) and field.name in columns:
+            notation = typed_notation(pd.Series(dtype=pd.ArrowDtype(field.type)))
+            columns[field.name] = replace(columns[field.name], notation=notation)
+    return replace(table, columns=columns)
 
 
 def _table(engine: Files, paths: Sequence[Path], label: str) -> EngineTable:
@@ -80,7 +94,9 @@ def _chunks(
     first: Table | None = None
     for done, path in enumerate(paths):
         tell = part_of_progress(progress, done, len(paths))
-        like: dict[str, Any] = {"like": first} if first else {}
+        like: dict[str, Any] = {}
+        if first:  # Its notations alone: its first rows need not have every label.
+            like["like"] = replace(first, frame=first.frame[:0])
         for chunk in read_chunks(path, keep_original=True, chunk_mb=_CHUNK_MB, **options | like):
             if first is None:
                 first = chunk

@@ -19,14 +19,18 @@ _CONVERSIONS: dict[str, Conversion] = {
     "(ci)?text|character( varying)?|name|uuid|inet|enum": ("text", '(CAST($ AS TEXT) COLLATE "C")'),
     "boolean": ("boolean", "CAST($ AS INTEGER)"),
     "smallint|integer|bigint": ("integer", "$"),
-    "real|double precision|numeric": ("number", "NULLIF(CAST($ AS DOUBLE PRECISION), 'NaN')"),
+    "real": ("number", "NULLIF(CAST(CAST($ AS TEXT) AS DOUBLE PRECISION), 'NaN')"),
+    "double precision|numeric": ("number", "NULLIF(CAST($ AS DOUBLE PRECISION), 'NaN')"),
     "money": ("number", "CAST(CAST($ AS NUMERIC) AS DOUBLE PRECISION)"),
     "date|timestamp with(out)? time zone": ("date", f"CASE WHEN ISFINITE($) THEN {_MICROSECONDS} END"),
-    "time without time zone": ("time", _MICROSECONDS),
+    "time without time zone": ("time", f"({_MICROSECONDS} - CAST($ = TIME '24:00' AS INTEGER))"),
     "interval": ("duration", _MICROSECONDS),
 }
 # The planner cannot know that our groups are few. It would sort the rows once for each column.
-_SETTINGS = "SET LOCAL standard_conforming_strings = on; SET LOCAL enable_sort = off; SET LOCAL jit = off"
+_SETTINGS = (
+    "SET LOCAL standard_conforming_strings = on; SET LOCAL extra_float_digits = 1; "
+    "SET LOCAL enable_sort = off; SET LOCAL jit = off"
+)
 
 
 class Postgres(Engine):

@@ -123,7 +123,7 @@ class SqlRows(RowSummary):
 
     def _in_memory(self, frame: pd.DataFrame) -> MemoryBackend:
         schema, weights = self.schema, None
-        y = replace(schema.outcome, notation=None).cells_of(frame[schema.target])
+        y = schema.outcome.typed_cells(frame[schema.target])
         if frame.empty or (not schema.is_numeric and not ((y >= 0) & (y < len(schema.classes))).all()):
             raise TableChanged
         if self.schema.weighted_by:
@@ -147,7 +147,7 @@ class SqlRows(RowSummary):
 
 def sampled_column(field: Field, frame: pd.DataFrame) -> Column:
     """Encode a column of a sample. Its values are typed already, so the file's notation is not applied."""
-    return replace(column_of(replace(field, notation=None), frame[field.source]), field=field)
+    return column_of(field, frame[field.source])
 
 
 def _quotas(rows: np.ndarray, size: int) -> np.ndarray:

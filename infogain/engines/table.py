@@ -24,6 +24,10 @@ _SAMPLE_SALT = -1
 _MOST_COLUMNS = 500  # A query names each thrice, and PostgreSQL takes 1,664 expressions.
 _FEW_DUPLICATES = 0.001
 _KINDS: dict[Stored, Kind] = {"text": "category", "boolean": "category", "integer": "number"}
+_NOTATIONS = {
+    **dict.fromkeys(("float", "real"), Notation("number", stored="float32")),
+    "money": Notation("number", stored="money"),
+}
 _CLOCKS = {"date": pa.timestamp("us"), "time": pa.time64("us"), "duration": pa.duration("us")}
 
 
@@ -40,13 +44,17 @@ class ColumnStats(NamedTuple):
 
 @dataclass(frozen=True)
 class EngineColumn:
-    """A column of a table in an engine. `sql` gives its values, and `order` the labels of any bands."""
+    """A column of a table in an engine. `sql` gives its values, and `order` the labels of any bands.
+
+    `notation` keeps what its type says that a model's SQL must know.
+    """
 
     name: str
     stored: Stored
     sql: str
     stats: ColumnStats
     order: tuple[str, ...] = ()
+    notation: Notation | None = None
 
     @property
     def kind(self) -> Kind:
@@ -88,6 +96,7 @@ class SqlTable:
     unusable: Mapping[str, str]
     notes: tuple[str, ...] = ()
     notations: Mapping[str, Notation] = field(default_factory=dict)
+    ragged: str = ""  # As a Table's.
 
     @classmethod
     def of(cls, engine: Engine, relation: str, label: str, position: str = "") -> Self:
@@ -118,10 +127,10 @@ class SqlTable:
             # Rows that are alike would share every lot, and be held out all together or not at all.
             twin = engine.row_hash(["s.r", "ROW_NUMBER() OVER (PARTITION BY s.r ORDER BY s.r)"])
             rows = f"SELECT {', '.join(names)}, {twin} AS r FROM ({rows}) AS s"
-        columns = {
-            name: EngineColumn(name, stored, names[place], ColumnStats(*answers[3 * place : 3 * place + 3]))
-            for place, (name, (stored, _)) in enumerate(conversions.items())
-        }
+        columns, notations = {}, {name: _NOTATIONS.get(type_.lower()) for name, type_ in types}
+        for place, (name, (stored, _)) in enumerate(conversions.items()):
+            stats = ColumnStats(*answers[3 * place : 3 * place + 3])
+            columns[name] = EngineColumn(name, stored, names[place], stats, notation=notations[name])
         every, notes = tuple(name for name, _ in types), tuple(map(_left_out, unusable.items()))
         return cls(engine, label, relation, every, plain, rows, n_rows, columns, unusable, notes)
 
@@ -166,7 +175,8 @@ class SqlTable:
 
     def _with(self, column: EngineColumn) -> Self:
         notations = {name: notation for name, notation in self.notations.items() if name != column.name}
-        return replace(self, columns={**self.columns, column.name: column}, notations=notations)
+        columns = {**self.columns, column.name: replace(column, notation=None)}
+        return replace(self, columns=columns, notations=notations)
 
     def with_types(self, types: Mapping[str, str]) -> Self:
         table = self

@@ -8,9 +8,10 @@ import pandas as pd
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.data.kinds import DAY, LARGEST, cells_as
+from infogain.data.notation.zones import MINUTE
 from infogain.engines.table import EngineColumn, SqlTable
 from infogain.errors import InputError
-from infogain.models.sql.columns import one_of
+from infogain.models.sql.columns import offset_case, one_of
 from infogain.wording import label_text, quoted
 
 _TRUTHS = {"false": "0", "0": "0", "true": "1", "1": "1"}
@@ -31,10 +32,17 @@ class EngineDialect:
         if column.kind != kind:
             raise InputError(f"{quoted(column.name)} takes {kind}s, but in this table it is a {column.kind}.")
         if field.part:
-            return self.engine.as_real(self._part(column.sql, field.part))
+            return self.engine.as_real(self._part(self._clock(column.sql, field.zone), field.part))
         if field.origin:
             return self.engine.as_real(f"CAST({column.sql} AS DECIMAL(38, 0)) - ({field.origin})")
         return self.engine.as_real(column.sql)
+
+    def _clock(self, moment: str, zone: str) -> str:
+        """A moment as the zone's clock shows it."""
+        if not zone:
+            return moment
+        minutes = offset_case(zone, lambda change: f"{moment} < {self.engine.real(change)}")
+        return f"({moment} + {self.engine.real(MINUTE)} * {minutes})"
 
     def _part(self, moment: str, part: str) -> str:
         days = f"FLOOR({moment} / {self.engine.real(DAY)})"

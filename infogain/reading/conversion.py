@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from infogain.data.kinds import Kind
+from infogain.data.kinds import Kind, widened
 from infogain.data.notation import Notation
-from infogain.data.notation.record import narrowest
+from infogain.data.notation.record import narrowest, typed_notation
 from infogain.progress import checkpoint
 from infogain.reading.grid import CellGrid, as_text
-from infogain.reading.guessing import Hints, NotationGuesser
+from infogain.reading.guessing import Hints, NotationGuesser, report_zone
 from infogain.reading.kinds import bare_numbers, infer_kind, text_column
 from infogain.reading.notes import Notes
 from infogain.reading.second_file import WholeColumn, typed_like
@@ -41,7 +41,8 @@ def typed_frame(
         kind = types.get(name, known.kind if known else None)
         if own := _own_kind(cells.type):
             if kind in (None, own):
-                typed[name] = _as_it_is(cells, own), Notation(own)
+                typed[name] = _as_it_is(cells, own)
+                report_zone(name, typed[name][1].zone if not known else "", notes)
                 continue
             cells = as_text(cells)
         if known and known.kind == kind:
@@ -81,5 +82,9 @@ def _own_kind(stored: pa.DataType) -> Kind | None:
     return "duration" if pa.types.is_duration(stored) else "number"
 
 
-def _as_it_is(cells: pa.ChunkedArray, kind: Kind) -> pd.Series:
-    return pd.Series(pd.arrays.ArrowExtensionArray(cells) if kind == "time" else cells.to_numpy(), copy=False)
+def _as_it_is(cells: pa.ChunkedArray, kind: Kind) -> tuple[pd.Series, Notation]:
+    own = pd.Series(pd.arrays.ArrowExtensionArray(cells))
+    notation = typed_notation(own) or Notation(kind, stored="timestamp" if kind == "date" else "")
+    if notation.stored == "float32":
+        return pd.Series(narrowest(widened(own).to_numpy())), notation
+    return own if kind == "time" else pd.Series(cells.to_numpy(), copy=False), notation

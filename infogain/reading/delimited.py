@@ -202,6 +202,7 @@ class _RowCutter:
                 "and put quotes round cells that hold the separator."
             )
         if too_long.count:
+            notes.ragged = too_long.rows()
             left_out = f"Left out {too_long.rows()}, with {problem}."
             if too_long.count > max(1, self.rows / 10):
                 notes.doubt("separator", f"{left_out} {_CHECK_LAYOUT}.")

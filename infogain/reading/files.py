@@ -15,6 +15,7 @@ from infogain.reading.grid import LARGER_MEGABYTE, MEGABYTE, require_unpacked_si
 Source = str | os.PathLike[str] | BinaryIO
 
 GZIP_START = b"\x1f\x8b"
+PARQUET_START = b"PAR1\x15"  # With the first page's opening byte, since a CSV's header may begin PAR1.
 
 
 class _Cursor(io.RawIOBase):
@@ -61,6 +62,11 @@ class FileContent:
 
     def as_file(self) -> BinaryIO:
         return io.BytesIO(self.whole()) if self.is_packed or self.offset else self.file
+
+
+def is_parquet(path: os.PathLike[str]) -> bool:
+    with opened(path, math.inf) as content:
+        return not content.is_packed and content.start(len(PARQUET_START)) == PARQUET_START
 
 
 @contextmanager

@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,13 +12,13 @@ from infogain.data.kinds import Kind
 from infogain.errors import InputError
 from infogain.reading.body import Body
 from infogain.reading.encodings import DecodedText
-from infogain.reading.files import FileContent
-from infogain.reading.grid import CellGrid, trimmed_column
+from infogain.reading.files import PARQUET_START, FileContent
+from infogain.reading.grid import MAX_COLUMNS, CellGrid, as_text, trimmed_column
 from infogain.reading.notes import Notes
 from infogain.reading.options import ReadOptions
 from infogain.reading.parts import BodyPart, part_of, parts_of
 
-PARQUET_START, _WORKBOOK_STARTS = b"PAR1\x15", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKUP = re.compile(
     rb'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*"[^"\n]*"\s*:)|(?P<XML><\?xml)'
     rb"|(?P<HTML><(?:!doctype |html|table)[^\n]*>\s*<))",
@@ -33,6 +32,7 @@ class ParsedFile:
 
     `grids` yields the data in chunks: the cells under `names`, and the same rows as written, under `header`.
     `column` reads one column again from the start. `last` is the number of the last row.
+    `places` gives each named column's place under `header`.
     """
 
     names: list[str]
@@ -40,6 +40,7 @@ class ParsedFile:
     grids: Iterator[tuple[CellGrid, CellGrid | None]]
     column: Callable[[int], Iterator[pa.ChunkedArray]] | None = None
     last: int = 1
+    places: Sequence[int] = range(MAX_COLUMNS)
     separator: str | None = None
     encoding: str | None = None
     sheets: tuple[str, ...] = ()
@@ -72,7 +73,7 @@ def parse_file(content: FileContent, options: ReadOptions, size: float, notes: N
 
 
 def _of_body(body: Body) -> ParsedFile:
-    return ParsedFile(body.names, body.header.names, body.grids(), body.column, body.last)
+    return ParsedFile(body.names, body.header.names, body.grids(), body.column, body.last, body.used)
 
 
 def _of_delimited(text: DecodedText, options: ReadOptions, size: float, notes: Notes) -> ParsedFile:
@@ -108,8 +109,19 @@ def _of_parquet(content: FileContent, options: ReadOptions, size: float, notes: 
     from infogain.reading.parquet import Parquet
 
     file = Parquet(content.as_file(), content.limit, notes)
-    grids = ((grid, _copy(grid, options)) for grid in file.grids(size))
-    return ParsedFile(file.names, file.names, grids, partial(file.column, size), file.rows)
+
+    def grids() -> Iterator[tuple[CellGrid, CellGrid | None]]:
+        for grid in file.grids(size):
+            untouched = _copy(grid, options)
+            for at, cells in enumerate(grid.columns):
+                if pa.types.is_string(cells.type):
+                    grid.columns[at] = trimmed_column(cells.fill_null(""))
+            yield grid, untouched
+
+    def column(at: int) -> Iterator[pa.ChunkedArray]:
+        return (as_text(grid.columns[at]) for grid, _ in grids())
+
+    return ParsedFile(file.names, file.names, grids(), column, file.rows)
 
 
 def _of_arff(text: DecodedText, options: ReadOptions, notes: Notes) -> ParsedFile:

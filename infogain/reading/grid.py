@@ -147,7 +147,7 @@ def require_unpacked_size(size: float, limit: float) -> None:
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """The column as text, with empty text for a blank."""
     if pa.types.is_string(column.type):
-        return column
+        return column.fill_null("") if column.null_count else column
     if pa.types.is_temporal(column.type) and not pa.types.is_time(column.type):
         written = column.to_pandas().astype("str").astype(object)
         column = pa.chunked_array([pa.array(written, from_pandas=True)])

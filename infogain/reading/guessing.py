@@ -13,12 +13,14 @@ from infogain.data.notation.numbers import Numbers
 from infogain.data.notation.record import NOUNS, as_column
 from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
 from infogain.data.notation.times import Durations
+from infogain.data.notation.zones import zone_fitting, zone_text
 from infogain.reading.kinds import TextColumn
 from infogain.reading.notes import Notes
 from infogain.wording import listed, number_text, quoted
 
 _MIN_ROWS_OF_A_WORD = 3  # A rarer word among values is a typing slip, and not a word for missing.
 _MAX_WORDS = 5
+_IN_UTC = "times with a time zone were converted to UTC."
 _TIME_LAYOUTS = {r"\d\d?:\d\d": "%H:%M", r"\d\d?:\d\d:\d\d": "%H:%M:%S", r"\d\d?:\d\d [AP]M": "%I:%M %p"}
 
 
@@ -38,6 +40,11 @@ def order_text(day_first: bool | None) -> str:
     return "day first" if day_first else "month first"
 
 
+def report_zone(name: str, zone: str, notes: Notes) -> None:
+    if zone:
+        notes.about(name, f"its hour, weekday, day and month follow the file’s clock, {zone_text(zone)}.")
+
+
 def report_missing(column: TextColumn, missing: np.ndarray, notes: Notes) -> None:
     """Note the column's texts that were read as missing."""
     if column.kind != "category":
@@ -52,7 +59,7 @@ def report_conversions(column: TextColumn, values: np.ndarray, notes: Notes) -> 
     found, remarks = column.found, []
     if isinstance(found, Dates):
         if found.has_zones:
-            remarks.append("times with a time zone were converted to UTC.")
+            remarks.append(_IN_UTC)
         if found.had_serials:
             remarks.append("numbers were read as a spreadsheet counts days, so 45376 is 25 March 2024.")
         if found.had_zone_names:
@@ -172,7 +179,13 @@ class NotationGuesser:
         values = found.values(day_first)
         layout = layout_of(column.texts, values, day_first)
         order = self.file_day_first if day_first is None else day_first
-        return Notation("date", day_first=order, layout=layout), values
+        zone = zone_fitting(*found.moments_and_clocks(day_first)) if found.has_zones else ""
+        if found.has_zones:
+            self.notes.about(column.name, _IN_UTC)
+        if zone is None:
+            self.notes.about(column.name, "no one time zone has these offsets, so hours and days are UTC’s.")
+        report_zone(column.name, zone or "", self.notes)
+        return Notation("date", day_first=order, layout=layout, zone=zone or ""), values
 
     def _durations(self, column: TextColumn, found: Durations) -> tuple[Notation, np.ndarray]:
         if not found.two_parts.any():

@@ -67,6 +67,7 @@ class Notes:
     def __init__(self) -> None:
         self._remarks: dict[tuple[str | None, str], str | RowMentions] = {}
         self.doubts: list[Doubt] = []
+        self.ragged = ""  # Names the rows that were left out for having too many cells.
 
     def doubt(self, option: str, sentence: str) -> None:
         self.add(sentence)

@@ -6,9 +6,11 @@ from numbers import Integral, Real
 from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 
-from infogain.data.kinds import KINDS, Kind
+from infogain.data.kinds import KINDS, Kind, is_text
 from infogain.data.notation import Notation
+from infogain.data.notation.labels import MOST_KNOWN, KnownLabels
 from infogain.errors import InputError, require_switch
 from infogain.wording import listed, quoted
 
@@ -55,6 +57,19 @@ class ReadOptions:
     def known(self) -> Mapping[str, Notation]:
         """Each column's notation in `like`, or nothing without it."""
         return {} if self.like is None else self.like.notations
+
+    def known_labels(self) -> dict[str, KnownLabels]:
+        """The labels that `like` knows, by column."""
+        if schema := getattr(self.like, "schema", None):
+            fields = (*schema.fields, schema.outcome)
+            return {field.name: known for field in fields if (known := field.known_labels)}
+        frame = getattr(self.like, "frame", {})
+        names = [name for name in frame if name in self.known and self.known[name].kind == "category"]
+        return {
+            name: KnownLabels(tuple(labels), self.known[name])
+            for name in names
+            if len(labels := frame[name].dropna().unique()) <= MOST_KNOWN and is_text(pd.Series(labels))
+        }
 
 
 def kinds_of(types: Mapping[str, str] | None) -> dict[str, Kind]:

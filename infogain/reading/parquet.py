@@ -12,6 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from infogain.data.frames import within_range
+from infogain.data.kinds import DAY
 from infogain.data.notation.record import narrowest
 from infogain.errors import InputError
 from infogain.progress import checkpoint
@@ -19,10 +21,8 @@ from infogain.reading.files import refusing
 from infogain.reading.grid import (
     MEGABYTE,
     CellGrid,
-    as_text,
     require_unpacked_size,
     require_width,
-    trimmed_column,
 )
 from infogain.reading.names import unique_names
 from infogain.reading.notes import Notes
@@ -80,7 +80,9 @@ class Parquet:
         if re.fullmatch(r"__index_level_\d+__", field.name):
             notes.about(field.name, "left out, since it is the unnamed index of a pandas frame.")
             return False
-        if _period_frequency(field):
+        if self._is_interval(field):
+            notes.about(field.name, "intervals were read as durations, with 30 days to a month.")
+        elif _period_frequency(field):
             notes.about(field.name, "periods were read as the moment at which each begins.")
         elif _plain(cells) is None:
             reason = "its cells are lists or other values that cannot be compared"
@@ -90,12 +92,19 @@ class Parquet:
             notes.about(field.name, "times with a time zone were converted to UTC.")
         return True
 
+    def _is_interval(self, field: pa.Field) -> bool:
+        """Whether the column is of Parquet's INTERVAL type, which Arrow leaves as 12 bytes."""
+        return field.type == pa.binary(12) and any(
+            column.path == field.name and column.converted_type == "INTERVAL"
+            for column in self.metadata.schema
+        )
+
     def _bounded(self, rows: pa.RecordBatch | pa.Table) -> list[pa.ChunkedArray]:
         """The rows' columns, once their unpacked size is known to be within the limit.
 
         A few bytes can repeat a long text a billion times, so text is measured while it is still packed.
         """
-        table = pa.table(rows)
+        table = pa.table([within_range(column) for column in pa.table(rows).columns], rows.schema.names)
         table.validate(full=True)
         size = _BYTES_PER_VALUE * table.num_rows * table.num_columns
         for chunk in (chunk for c in table.columns if pa.types.is_dictionary(c.type) for chunk in c.chunks):
@@ -115,7 +124,7 @@ class Parquet:
             yield from file.iter_batches(rows, use_threads=False)
 
     def grids(self, size: float) -> Iterator[CellGrid]:
-        """The cells, in chunks of about `size` unpacked bytes."""
+        """The cells as they were stored, in chunks of about `size` unpacked bytes."""
         done = 0
         with refusing(_DAMAGE, _DAMAGED):
             for columns in map(self._bounded, self._batches(size)):
@@ -126,13 +135,12 @@ class Parquet:
                 yield CellGrid(self.names, plain, numbers)
 
     def _cells(self, at: int, stored: pa.ChunkedArray) -> pa.ChunkedArray:
+        if self._is_interval(self.fields[at]):
+            return _durations(stored)
         frequency = _period_frequency(self.fields[at])
         if (cells := _period_starts(stored, frequency) if frequency else _plain(stored)) is None:
             raise InputError(f"{quoted(self.fields[at].name)} begins as text, and then holds other bytes.")
         return cells
-
-    def column(self, size: float, at: int) -> Iterator[pa.ChunkedArray]:
-        return (as_text(grid.columns[at]) for grid in self.grids(size))
 
 
 def _period_frequency(field: pa.Field) -> str | None:
@@ -151,13 +159,21 @@ def _period_starts(column: pa.ChunkedArray, frequency: str) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(periods.to_timestamp()).cast(pa.timestamp("us"), safe=False)])
 
 
+def _durations(intervals: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Each interval's months, days and milliseconds as one duration."""
+    packed = b"".join(interval or bytes(12) for interval in intervals.to_pylist())
+    microseconds = np.frombuffer(packed, "<u4").reshape(-1, 3) @ np.array([30 * DAY, DAY, 1000])
+    is_blank = intervals.is_null().to_numpy()
+    return pa.chunked_array([pa.array(microseconds, mask=is_blank).cast(pa.int64())]).cast(pa.duration("us"))
+
+
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
     """The column as numbers, timestamps, times, durations or text; None where it can be none of them."""
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
     kind = column.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return column.cast(pa.timestamp("us"), safe=False)
+        return column.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False)
     if pa.types.is_time(kind):
         return column.cast(pa.time64("us"), safe=False)
     if pa.types.is_duration(kind):
@@ -166,16 +182,16 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
         return pa.chunked_array([[str(value or "") for value in column.to_pylist()]], pa.string())
     if pa.types.is_integer(kind) and not (np.abs(column.to_numpy().astype(float)) >= 1e15).any():
         return column.cast(pa.int64())
-    if pa.types.is_float64(kind):
+    if pa.types.is_float64(kind) or pa.types.is_float32(kind):
         return column
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        # Through text, a float32's 0.1 stays 0.1. Whole decimals of 16 digits stay text, as integers do.
+        # Through text, a decimal's 0.1 stays 0.1. Whole decimals of 16 digits stay text, as integers do.
         values = column.cast(pa.string()).cast(pa.float64()).to_numpy()
         if pa.types.is_floating(kind) or kind.scale > 0 or not (np.abs(values) >= 1e15).any():
             return pa.chunked_array([narrowest(values)])
     if pa.types.is_boolean(kind):
         column = pc.if_else(column, "True", "False")
     try:
-        return trimmed_column(column.cast(pa.string()).fill_null(""))
+        return column.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         return None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,15 @@ import pyarrow as pa
 
 from infogain.data.notation import Notation
 from infogain.data.notation.dates import Dates
+from infogain.data.notation.labels import KnownLabels
 from infogain.data.notation.numbers import Numbers
 from infogain.data.notation.record import as_column, narrowest
 from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
+from infogain.data.notation.zones import on_clock, zone_text
 from infogain.reading.grid import no_rows
 from infogain.reading.guessing import Hints, order_text, report_conversions, report_missing
 from infogain.reading.kinds import TextColumn, bare_numbers, text_column
-from infogain.reading.notes import Notes
+from infogain.reading.notes import EXAMPLES, Notes
 from infogain.wording import listed, quoted
 
 Convention = str | bool  # A decimal mark, or whether the day comes first.
@@ -78,6 +81,7 @@ def typed_like(
         if order is None:
             order = _convention(column, found, notation, hints, notes, whole)
         notation = replace(notation, day_first=order)
+        _report_clock(name, found, notation, notes)
     values = notation.values(found)
     report_conversions(column, values, notes)
     report_missing(column, pd.isna(values), notes)
@@ -92,6 +96,26 @@ def _labels(column: TextColumn, notation: Notation, notes: Notes) -> pd.Series:
         reason = "since the first file did not use it for missing"
         notes.about(column.name, f"{quoted(word)} is kept as a label, {reason}.")
     return as_column("category", notation.labels(column.texts), column.codes)
+
+
+def match_labels(
+    read: pd.Series, written: pd.Series | None, known: KnownLabels, notes: Notes, name: str
+) -> pd.Series:
+    """The labels in their known spellings, with a note on the first few that this changed."""
+    matched, respelt = known.matched(read, written)
+    if respelt:
+        pairs = [f"{quoted(label)} for {quoted(own)}" for label, own in islice(respelt.items(), EXAMPLES)]
+        taken = listed([*pairs, "others"] if len(respelt) > EXAMPLES else pairs)
+        notes.about(name, f"labels were taken for the first file’s spellings: {taken}.", topic="spellings")
+    return matched
+
+
+def _report_clock(name: str, found: Dates, first: Notation, notes: Notes) -> None:
+    if found.has_zones:
+        moments, clocks = found.moments_and_clocks(first.day_first)
+        if not np.array_equal(on_clock(moments, first.zone), clocks):
+            clock = f"the first file’s clock, {zone_text(first.zone)}"
+            notes.about(name, f"has other offsets, but its hours and days follow {clock}.")
 
 
 def _showing(found: Numbers | Dates) -> dict[Convention, np.ndarray]:

@@ -8,18 +8,19 @@ from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from infogain.data.notation import Notation
 from infogain.reading.conversion import typed_frame
 from infogain.reading.files import Source, opened
 from infogain.reading.formats import parse_file
-from infogain.reading.grid import MEGABYTE, CellGrid, no_rows, text_columns, trimmed_column
+from infogain.reading.grid import MEGABYTE, CellGrid, as_text, no_rows, text_columns, trimmed_column
 from infogain.reading.guessing import Hints
-from infogain.reading.names import as_known, unique_names
+from infogain.reading.names import as_known, plain_name, unique_names
 from infogain.reading.notes import Doubt, Notes
 from infogain.reading.options import HasNotations, ReadOptions, kinds_of, megabytes
 from infogain.reading.original import Original, cells_of
-from infogain.reading.second_file import WholeColumn
+from infogain.reading.second_file import WholeColumn, match_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,8 @@ class Table:
         The share of the file that has been read. It is below 1 only in `read_chunks`.
     separator : str or None
         The separator of a text file.
+    ragged : str
+        The rows that were left out for having too many cells, such as "row 7". Empty if none was.
 
     Examples
     --------
@@ -69,6 +72,7 @@ class Table:
     original: Original | None = None
     progress: float = 1.0
     separator: str | None = field(default=None, kw_only=True)
+    ragged: str = field(default="", kw_only=True)
 
 
 def read_table(
@@ -111,7 +115,8 @@ def read_table(
     max_mb : float, default=500
         The largest file to accept, in megabytes. A compressed file may unpack to twice this.
     like : Table or model, optional
-        An earlier table, or a model trained on one. Columns of the same name are read as they were there.
+        An earlier table, or a model trained on one. Columns of the same name are read as they were there,
+        and a label that differs from a known one only in case or in lost leading zeros is taken for it.
     keep_original : bool, default=False
         Whether to keep the cells as they were written too, in the table's `original`.
 
@@ -169,7 +174,9 @@ def read_chunks(
 def _tables(source: Source, options: ReadOptions, max_mb: float, size: float) -> Iterator[Table]:
     with opened(source, max_mb) as content:
         notes, known = Notes(), dict(options.known)
-        cells = parse_file(content, options, size, notes)
+        labels = options.known_labels()
+        needs_untrimmed = options.keep_original or any(own.untidy for own in labels.values())
+        cells = parse_file(content, replace(options, keep_original=needs_untrimmed), size, notes)
         names, kinds = as_known(cells.names, known, notes), kinds_of(options.types)
         for name, kind in zip(names, cells.declared.values(), strict=False):
             if name not in known:
@@ -186,10 +193,17 @@ def _tables(source: Source, options: ReadOptions, max_mb: float, size: float) ->
                 wholes = {name: WholeColumn(partial(cells.column, at)) for at, name in enumerate(names)}
             frame, notations = typed_frame(replace(grid, names=names), notes, kinds, hints, known, wholes)
             known = notations | known
+            for name, place in zip(names, cells.places, strict=False):
+                if (own := labels.get(name)) and notations[name].kind == "category":
+                    written = _written(untouched.columns[place]) if untouched and own.untidy else None
+                    frame[name] = match_labels(frame[name], written, own, notes, name)
+                header = "".join(cells.header[place : place + 1])
+                is_tidied = header != name == plain_name(header)
+                notations[name] = replace(notations[name], header=header if is_tidied else "")
             if options.encoding and cells.encoding and not cells.encoding.startswith("utf"):
                 notations = {name: replace(n, encoding=cells.encoding) for name, n in notations.items()}
             original = None
-            if untouched:
+            if untouched and options.keep_original:
                 original = Original(tuple(cells.header), cells_of(untouched), cells.separator, cells.encoding)
             progress = grid.row_numbers[-1] / cells.last if following else 1
             said, doubts = notes.sentences(), tuple(notes.doubts)
@@ -204,7 +218,13 @@ def _tables(source: Source, options: ReadOptions, max_mb: float, size: float) ->
                 original,
                 float(progress),
                 separator=cells.separator,
+                ragged=notes.ragged,
             )
+
+
+def _written(cells: pa.ChunkedArray) -> pd.Series:
+    """Untrimmed cells as text, in which Parquet's null stays apart from empty text."""
+    return (cells if pa.types.is_string(cells.type) else as_text(cells)).to_pandas()
 
 
 def typed_table(

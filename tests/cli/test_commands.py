@@ -193,3 +193,29 @@ def test_a_stopped_command_leaves_nothing_behind(run):
         command.terminate()
     assert command.returncode == 128 + signal.SIGTERM
     assert sorted(os.listdir()) == ["april.csv", "model.json"]
+
+
+@pytest.mark.parametrize("where", ["april.csv -o out.csv", "apr*.csv -o out.parquet"])
+def test_a_row_with_too_many_cells_fails_the_scoring(run, where):
+    lines = as_file(APRIL).splitlines()
+    lines[700] += b";surplus"
+    Path("april.csv").write_bytes(b"\n".join(lines))
+    assert "more cells than columns in row 701" in run(f"score model.json {where}", 1).err
+    assert not list(Path().glob("out.*"))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="It needs a limit on a file's size.")
+def test_a_workbook_that_cannot_be_written_gets_one_line(run):
+    import resource
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    line = [sys.executable, "-m", "infogain.cli", "score", "model.json", "april.csv", "-o", "out.xlsx"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": "1"}
+    ended = subprocess.run(line, env=environment, preexec_fn=fill_the_disk, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (
+        1,
+        "infogain: error: out.xlsx cannot be written: File too large.\n",
+    )

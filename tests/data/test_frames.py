@@ -73,3 +73,12 @@ def test_counts_may_be_a_series_or_a_frame():
 def test_what_is_no_table_is_refused(frame, words):
     with pytest.raises(ig.InputError, match=words):
         ig.Dataset.from_frame(frame, "y")
+
+
+def test_integers_of_128_bits():
+    small, large = (
+        pl.Series(values, dtype=pl.Int128) for values in ([1, 2, None], [2**100, 2**100 + 1, None])
+    )
+    frame = pl.DataFrame({"small": small, "large": large, "y": list("abc")})
+    for name in "small", "large":
+        assert ig.grow_tree(ig.Dataset.from_frame(frame, "y", [name])).predict(frame).tolist() == list("abc")

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pytest
 
 import infogain as ig
+from tests.engines.conftest import each
 from tests.engines.servers import Server
 from tests.reading.files import read
 from tests.tables import awkward_frame, dataset, messy_frame
@@ -94,6 +95,12 @@ def scored(database, model, frame, **options):
     return database.query(model.to_sql("new rows", database.dialect, **options)).sort_values("line")
 
 
+def predictions(database, model, table):
+    """The predictions alone, for a table with values that the driver cannot fetch."""
+    query = model.to_sql(table, database.dialect)
+    return database.query(f"SELECT prediction FROM ({query}) AS s")["prediction"].tolist()
+
+
 def assert_agrees(result, model, frame):
     assert result["prediction"].tolist() == model.predict(frame).tolist()
     found = result.filter(like="probability_").astype(float)
@@ -165,13 +172,80 @@ def test_a_float_that_is_not_a_number_is_missing(duck, postgres):
         assert database.query(tree.to_sql("t", database.dialect))["prediction"].tolist() == list("abcc")
 
 
-def test_date_parts_are_worked_out_in_utc(database):
-    when = pd.Series(pd.date_range("2021-01-01", periods=400, freq="61h", tz="UTC"))
+@pytest.mark.parametrize("zone", ["UTC", "+05:30", "America/Los_Angeles"])
+def test_date_parts_follow_the_dates_own_clock(database, zone):
+    when = pd.Series(pd.date_range("2021-01-01", periods=400, freq="61h", tz=zone))
     signs = [when.dt.hour > 11, when.dt.day_of_week == 6, when.dt.day > 15, when.dt.month < 4]
     frame = pd.DataFrame({"when": when.mask(when.index % 50 == 7), "y": sum(signs).astype(str)})
     tree = ig.grow_tree(ig.Dataset.from_frame(frame, "y", date_parts=True), branches="binary", max_leaves=16)
     assert len(tree.used) == 4
-    assert_agrees(scored(database, tree, frame, scores=True), tree, frame)
+    as_shown = frame.assign(when=frame["when"].dt.tz_localize(None))
+    plain = ig.Dataset.from_frame(as_shown, "y", date_parts=True)
+    assert tree.rules().equals(ig.grow_tree(plain, branches="binary", max_leaves=16).rules())
+    in_utc = frame.assign(when=frame["when"].dt.tz_convert("UTC"))
+    assert_agrees(scored(database, tree, in_utc, scores=True), tree, frame)
+
+
+CASE_BLIND = {
+    "sqlite": "TEXT COLLATE NOCASE",
+    "duckdb": "VARCHAR COLLATE NOCASE",
+    "postgres": "CITEXT",
+    "mysql": "TEXT",
+}
+
+
+@pytest.mark.parametrize("known", [["Gold", "gold", "tin"], ["Gold", "tin", "Iron"]])
+def test_labels_match_exactly_in_a_column_that_ignores_case(database, known):
+    tree, labels = (
+        ig.grow_tree(dataset("abcaa", x=[*known, known[0], known[0]])),
+        ["Gold", "gold", "TIN", "tin"],
+    )
+    rows = ", ".join(f"({line}, '{label}')" for line, label in enumerate(labels))
+    if database.dialect == "spark":
+        select = f"SELECT line, COLLATE(x, 'UTF8_LCASE') AS x FROM VALUES {rows} AS t (line, x)"
+        database.run(f"CREATE OR REPLACE TEMP VIEW blind AS {select}")
+    else:
+        if database.dialect == "postgres":
+            database.run("CREATE EXTENSION IF NOT EXISTS citext")
+        database.run("DROP TABLE IF EXISTS blind")
+        database.run(f"CREATE TABLE blind (line INTEGER, x {CASE_BLIND[database.dialect]})")
+        database.run(f"INSERT INTO blind VALUES {rows}")
+    frame = pd.DataFrame({"x": labels})
+    query = tree.to_sql("blind", database.dialect, scores=True)
+    assert_agrees(database.query(query).sort_values("line"), tree, frame)
+    if "gold" in known:
+        plain = database.query(tree.to_sql("blind", database.dialect)).sort_values("line")
+        assert plain["prediction"].tolist() == tree.predict(frame).tolist()
+
+
+def test_a_float32_falls_on_the_same_side_of_a_threshold(database):
+    known = pd.DataFrame({"x": np.float32([0.1, 0.3, 0.5, 0.9]), "y": list("abcd")})
+    tree = ig.grow_tree(ig.Dataset.from_frame(known, "y"))
+    # The thresholds are 0.2, 0.4 and 0.7. As a float32, the first two lie above that, and the last below.
+    frame = pd.DataFrame({"x": np.float32([0.2, 0.4, 0.7, 0.20000002, 0.70000005])})
+    assert tree.predict(frame).tolist() == list("abcbd")
+    assert scored(database, tree, frame)["prediction"].tolist() == list("abcbd")
+
+
+@pytest.mark.parametrize("database", each("duck", "postgres"), indirect=True)
+@pytest.mark.parametrize("stored", ["DATE", "TIMESTAMP", "TIMESTAMPTZ"])
+def test_an_infinite_date_is_missing(database, stored):
+    rows = "('2020-01-01', 'a'), ('2024-01-01', 'b'), ('infinity', 'c'), ('-infinity', 'c'), (NULL, 'c')"
+    database.run(f"DROP TABLE IF EXISTS ends; CREATE TABLE ends (x {stored}, y TEXT)")
+    database.run(f"INSERT INTO ends VALUES {rows}")
+    tree = ig.grow_tree(ig.Dataset.from_table(ig.connect(database.source, table="ends"), "y"))
+    assert predictions(database, tree, "ends") == list("abccc")
+
+
+@pytest.mark.xdist_group("postgres")
+def test_postgres_money_reals_and_the_end_of_the_day(postgres):
+    postgres.run("CREATE TABLE fees (fee MONEY, share REAL, ends TIME, y TEXT)")
+    postgres.run("INSERT INTO fees VALUES (1200.5, 0.1, '09:00', 'a'), (1200.51, 0.2, '24:00', 'b')")
+    table = ig.connect(postgres.source, table="fees")
+    assert sorted(table.sample["share"]) == [0.1, 0.2]
+    for column in "fee", "share", "ends":
+        tree = ig.grow_tree(ig.Dataset.from_table(table, "y", [column]))
+        assert predictions(postgres, tree, "fees") == ["a", "b"]
 
 
 @pytest.mark.xdist_group("postgres")

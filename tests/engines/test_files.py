@@ -81,7 +81,7 @@ def test_numbers_can_be_taken_as_categories_and_nothing_else_changes_type(tmp_pa
 
 
 def test_a_damaged_file_gets_a_sentence(tmp_path):
-    (tmp_path / "t.parquet").write_bytes(b"PAR1" + bytes(100))
+    (tmp_path / "t.parquet").write_bytes(b"PAR1\x15" + bytes(100))
     with pytest.raises(ig.InputError, match="DuckDB could not read the table"):
         ig.connect(tmp_path / "t.parquet")
 
@@ -89,3 +89,17 @@ def test_a_damaged_file_gets_a_sentence(tmp_path):
 def test_nothing_of_the_engines_is_imported_until_it_is_used():
     check = "import sys, infogain.cli; print(sorted({'duckdb', 'sqlglot', 'psycopg'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("pattern", ["", "**/*.parquet"])
+def test_a_folders_working_copies_are_not_counted(tmp_path, pattern):
+    folder = tmp_path / "_exports"
+    for part in "a.parquet", "_year=2024/b.parquet", "_temporary/0/a.parquet":
+        (folder / part).parent.mkdir(parents=True, exist_ok=True)
+        pd.DataFrame({"x": [1, 2]}).to_parquet(folder / part)
+    assert ig.connect(folder / pattern).n_rows == 4
+
+
+def test_a_csv_whose_header_begins_as_parquet_does(tmp_path):
+    (file := tmp_path / "golf.csv").write_text("PAR1,PAR2\n3,4\n5,4\n")
+    assert ig.connect(file).sample["PAR1"].tolist() == [3, 5]

@@ -154,3 +154,14 @@ def test_a_query_past_a_dialects_cap_warns():
 def test_bad_options_are_refused(options, cause):
     with pytest.raises(ig.InputError, match=cause):
         ig.grow_tree(tennis()).to_sql(**{"table": "t", **options})
+
+
+def test_bigquery_does_not_take_a_column_for_its_table():
+    tree = ig.grow_tree(dataset("ab", plan=["x", "y"]))
+    assert tree.to_sql("sales.Plan", "bigquery").endswith("FROM `sales`.`Plan` AS `Plan_2`")
+    assert tree.to_sql("sales.plans", "bigquery").endswith("FROM `sales`.`plans`")
+
+
+def test_snowflake_converts_an_offset_before_it_drops_it():
+    tree = ig.grow_tree(dataset("ab", day=pd.to_datetime(["2024-01-01", "2024-03-01"])))
+    assert 'CAST(CAST("day" AS TIMESTAMP_LTZ) AS TIMESTAMP_NTZ) <=' in tree.to_sql("t", "snowflake")

@@ -26,11 +26,13 @@ _MONTH_NAMES = {
     "nov": "november novembre noviembre novembro",
     "dec": "december dezember dez décembre déc decembre diciembre dic dezembro dicembre desember des",
 }
+_SAMPLE = 2000
 _SERIAL_ZERO = np.datetime64("1899-12-30", "s")
 _MONTH = rf"({'|'.join(_MONTH_NAMES)})\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th|er|º|\.)?"
 _YEAR = r"(\d{4}|\d\d)"
 _ZONE = r" ?(?:z|[-+]\d\d(?::?\d\d)?)"
+_WITH_ZONE = rf"(:\d\d(?:\.\d+)?(?: ?[ap]m)?){_ZONE}$"
 _CLOCK = rf"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:{_ZONE})?)?"
 _ISO = rf"\d{{4}}-\d\d?-\d\d?{_CLOCK}"
 _NUMERIC = rf"^(\d\d?)/(\d\d?)/{_YEAR}({_CLOCK})$"
@@ -112,7 +114,7 @@ class Dates:
 
     @property
     def has_zones(self) -> bool:
-        return any_contains(self.texts.filter(self.readable), rf":\d\d(?:\.\d+)?(?: ?[ap]m)?{_ZONE}$")
+        return any_contains(self.texts.filter(self.readable), _WITH_ZONE)
 
     @property
     def ambiguous(self) -> np.ndarray:
@@ -155,6 +157,15 @@ class Dates:
         iso = pc.ascii_upper(pc.if_else(self.readable, texts, None)).to_pandas()
         parsed = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None)
         return parsed.to_numpy("datetime64[us]") + shift.astype("timedelta64[h]")
+
+    def moments_and_clocks(self, day_first: bool | None) -> tuple[np.ndarray, np.ndarray]:
+        """A sample of the dates as microseconds: in UTC, and as they were written."""
+        some = np.arange(0, len(self.texts), len(self.texts) // _SAMPLE + 1)
+        zoned = Dates(self.texts.take(some), self.iso[some], self.numeric[some])
+        bare = replace(zoned, texts=rewritten(zoned.texts, [(_WITH_ZONE, r"\1")]))
+        moments, clocks = zoned.values(day_first), bare.values(day_first)
+        known = ~np.isnat(moments)
+        return moments[known].astype(np.int64), clocks[known].astype(np.int64)
 
 
 def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
@@ -199,13 +210,12 @@ _NAME_CODES = (
     (r"(?<!\d)\d\d?(?!\d)", "%d"),
     (r"(%d.*)%d", r"\1%y"),
 )
-_LAYOUT_SAMPLE = 2000
 
 
 def layout_of(texts: pa.Array, values: np.ndarray, day_first: bool | None) -> str:
     """The strptime pattern that gives these values from these texts; empty where no one pattern does."""
     read = np.flatnonzero(~np.isnat(values))
-    read = read[:: len(read) // _LAYOUT_SAMPLE + 1]
+    read = read[:: len(read) // _SAMPLE + 1]
     if not len(read):
         return ""
     sample = texts.take(read)

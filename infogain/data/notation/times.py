@@ -88,7 +88,7 @@ def _normal(texts: pa.Array) -> pa.Array:
 
 def find_times(texts: pa.Array, absent: np.ndarray) -> Times:
     texts = rewritten(_normal(texts), _TIME_REWRITES)
-    found, part = regex_groups(texts, _TIME)
+    found, part = regex_groups(rewritten(texts, [(r"^24:00(?::00(?:\.0+)?)?$", "23:59:59.999999")]), _TIME)
     hours, has_half = _amounts(part["h"]), matches(part["half"], "[ap]")
     found &= ~absent & np.where(has_half, hours <= 12, (hours < 24) & matches(part["m"], ".+"))
     hours = np.where(has_half, hours % 12 + 12 * matches(part["half"], "p"), hours)

@@ -1,17 +1,19 @@
 """Write a condition's tests on a table's columns in SQL, for every kind of field."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from infogain.data.fields import Field
-from infogain.data.kinds import LARGEST, Kind, cells_as, kind_of
+from infogain.data.kinds import LARGEST, Kind, cells_as, float32_bound, kind_of
+from infogain.data.notation.zones import offsets_of
 from infogain.models.sql.dialects import filled
-from infogain.models.sql.syntax import Syntax
+from infogain.models.sql.query import Query
 from infogain.wording import date_text, label_text, quoted
 
+YES, NO = ("yes", "y", "t"), ("no", "n", "f")  # DuckDB and PostgreSQL take these for booleans.
 _TRUTHS = {"true": ("true", "1"), "false": ("false", "0")}
 _STRFTIME = {"hour": "%H", "day": "%d", "month": "%m"}
 _LONGEST_MYSQL_TIME = 839 * 3_600e6
@@ -27,17 +29,44 @@ def stored_kind(field: Field) -> Kind:
 class Columns:
     """Writes tests on a typed table: NULL for missing, numbers as numbers, and dates as dates or ISO text."""
 
-    def __init__(self, syntax: Syntax) -> None:
-        self.syntax, self.spelling = syntax, syntax.spelling
+    def __init__(self, query: Query, fields: Sequence[Field]) -> None:
+        self.syntax, self.spelling = query.syntax, query.syntax.spelling
         self._labels: dict[str, tuple[Kind, bool, bool]] = {}
+        self._collates: dict[str, bool] = {}
+        self._clocks: dict[str, str] = {}
+        self._add_steps(query, fields)
+        for field in {field.source: field for field in fields if field.part and field.zone}.values():
+            self._clocks[field.source] = self._on_clock(query, field)
+
+    def _add_steps(self, query: Query, fields: Sequence[Field]) -> None:
+        """Add the steps that prepare the columns. A typed table needs none."""
+
+    def _on_clock(self, query: Query, field: Field) -> str:
+        """The date as its own clock shows it. An offset that changes is looked up once, in steps."""
+        moment, is_fixed = self.moment(field), not len(offsets_of(field.zone)[0])
+        if self.syntax.name == "sqlite":
+            moment = f"DATETIME({moment})"
+        if not is_fixed:
+            (moment,) = query.step({f"utc {field.source}": moment})
+        minutes = offset_case(field.zone, lambda change: f"{moment} < {self._timestamp(change)}")
+        clock = f"({filled(self.spelling.earlier, moment, f'(-{minutes})')})"
+        return clock if is_fixed else query.step({f"clock {field.source}": clock})[0]
+
+    def _timestamp(self, microseconds: float) -> str:
+        stamp = f"'{_stamp(microseconds)}'"
+        return stamp if self.syntax.name == "sqlite" else f"CAST({stamp} AS {self.spelling.timestamp})"
 
     def column(self, field: Field) -> str:
-        """The field's column, with a float's NaN turned into NULL."""
-        is_float = field.kind == "number" and not (field.part or field.origin)
+        """The field's column, with a float's NaN and an infinite date turned into NULL."""
+        if field.part or field.kind == "date":
+            return filled(self.spelling.finite, self.stored(field), self.stored(field))
+        is_float = field.kind == "number" and not field.origin
         return filled(self.spelling.known, self.stored(field)) if is_float else self.stored(field)
 
     def stored(self, field: Field) -> str:
-        return self.syntax.column(field.source)
+        column, notation = self.syntax.column(field.source), field.notation
+        may_be_money = notation and (notation.stored == "money" or notation.currencies)
+        return f"CAST({column} AS NUMERIC)" if may_be_money and self.syntax.name == "postgres" else column
 
     def among(self, field: Field, codes: Sequence[int]) -> str:
         """The test that the field has one of the labels with these codes."""
@@ -67,11 +96,21 @@ class Columns:
     def _among_texts(self, field: Field, texts: list[str]) -> str:
         column = self.column(field)
         is_padded = self.spelling.pads and any(str(level).endswith(" ") for level in field.levels)
-        if is_padded or any(letter.isalpha() or not letter.isascii() for text in texts for letter in text):
+        has_letters = any(letter.isalpha() or not letter.isascii() for text in texts for letter in text)
+        if is_padded or (has_letters and self._needs_collation(field)):
             column = filled(self.spelling.exact_text, column)
         if is_padded:
             column, texts = self.syntax.joined(column, "'|'"), [f"{text}|" for text in texts]
         return one_of(column, [self.syntax.string(text) for text in texts])
+
+    def _needs_collation(self, field: Field) -> bool:
+        """Whether to compare as exact text. Yes and No are not, since an import may make booleans of them."""
+        if field.name not in self._collates:
+            words = {label_text(level).lower().rstrip() for level in field.levels}
+            may_be_boolean = self.syntax.name in ("duckdb", "postgres") and words <= {*YES, *NO}
+            clash = len(words) < len(field.levels)
+            self._collates[field.name] = clash or (self.syntax.always_collates and not may_be_boolean)
+        return self._collates[field.name]
 
     def compared(self, field: Field, sign: str, cell: float) -> str:
         """The test that compares the field with the value `cell`, by `sign`."""
@@ -81,19 +120,23 @@ class Columns:
             return self._clock_test(field, field.kind, sign, _whole(sign, cell))
         if cell == LARGEST and sign != ">=":  # The largest float stands for infinity too.
             return f"{self.column(field)} IS NOT NULL" if sign == "<=" else "1 = 0"
-        bound: Any = field.origin + _whole(sign, cell) if field.origin else float(cell)
         column = self.stored(field) if sign == "<=" else self.column(field)  # NaN fails <= anyway.
+        bound: Any = field.origin + _whole(sign, cell) if field.origin else float(cell)
+        if field.notation and field.notation.stored == "float32":
+            return f"{column} {sign} {self.syntax.amount(float32_bound(bound, sign))}"
         return f"{column} {sign} {self.syntax.literal(bound)}"
 
     def moment(self, field: Field) -> str:
         """The field's column as a timestamp without a zone."""
-        return filled(self.spelling.moment, self.column(field))
+        column = self.stored(field)
+        return filled(self.spelling.finite, column, filled(self.spelling.moment, column))
 
     def _part(self, field: Field) -> str:
+        clock = self._clocks.get(field.source) or self.moment(field)
         if field.part == "weekday":
-            return filled(self.spelling.weekday, self.moment(field))
+            return filled(self.spelling.weekday, clock)
         unit = _STRFTIME[str(field.part)] if self.syntax.name == "sqlite" else str(field.part).upper()
-        return filled(self.spelling.part, self.moment(field), unit)
+        return filled(self.spelling.part, clock, unit)
 
     def _clock_test(self, field: Field, kind: Kind, sign: str, microseconds: float) -> str:
         if kind == "duration":
@@ -103,7 +146,7 @@ class Columns:
             bound = filled(self.spelling.time, f"'{stamp[11:]}'")
             return f"{filled(self.spelling.time, column)} {sign} {bound}"
         if self.syntax.name != "sqlite":
-            return f"{self.moment(field)} {sign} CAST('{stamp}' AS {self.spelling.timestamp})"
+            return f"{self.moment(field)} {sign} {self._timestamp(microseconds)}"
         layout = field.notation.layout if field.notation else ""
         if layout and "%f" not in layout and "." not in stamp:
             return f"JULIANDAY({column}) {sign} JULIANDAY('{date_text(microseconds)}')"
@@ -125,6 +168,13 @@ class Columns:
 
 def one_of(operand: str, values: Sequence[str]) -> str:
     return f"{operand} IN ({', '.join(values)})" if len(values) > 1 else f"{operand} = {values[0]}"
+
+
+def offset_case(zone: str, is_before: Callable[[float], str]) -> str:
+    """SQL for a zone's offset in minutes. `is_before` writes the test that the date precedes a moment."""
+    changes, minutes = (values.tolist() for values in offsets_of(zone))
+    whens = "".join(f"WHEN {is_before(at)} THEN {m} " for at, m in zip(changes, minutes, strict=False))
+    return f"(CASE {whens}ELSE {minutes[-1]} END)" if changes else f"({minutes[0]})"
 
 
 def _whole(sign: str, cell: float) -> int:

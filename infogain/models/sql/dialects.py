@@ -9,6 +9,7 @@ from infogain.errors import require_choice
 _CODES = [ord(character) for character in PADDING]
 _ESCAPED = "".join(f"\\u{code:04x}" for code in _CODES)
 _SPACES = "[" + "".join(f"\\\\x{{{code:x}}}" for code in _CODES) + "]+"
+_FINITE = "CASE WHEN $ NOT IN ('infinity', '-infinity') THEN # END"
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,9 @@ class SqlSpelling:
     trim: str
     matches: str  # Whether $ fits the regular expression #.
     earlier: str  # The timestamp $ less # minutes.
+    exact_text: str  # $ as text in which Yes is not yes, whatever its collation.
     text: str = "CAST($ AS VARCHAR)"
-    exact_text: str = "$"  # Where the default collation takes Yes for yes.
+    finite: str = "#"  # The value #, or NULL where the date $ is infinite.
     local: bool = False  # Whether a timestamp with a zone is shown in the session's, and not in UTC.
     pads: bool = False  # Whether it ignores spaces at the end of a text.
     known: str = "$"  # The number $, or NULL where a float is NaN, which would rank above all numbers.
@@ -54,7 +56,8 @@ SQL_SPELLINGS = {
         binary="X'$'",
         trim=f"TRIM($, CHAR({', '.join(map(str, _CODES))}))",
         matches="",
-        earlier="",
+        earlier="DATETIME($, -# || ' minutes')",
+        exact_text="$ COLLATE BINARY",
         text="CAST($ AS TEXT)",
         double="REAL",
         try_cast="",
@@ -73,6 +76,8 @@ SQL_SPELLINGS = {
         trim=f"BTRIM($, E'{_ESCAPED}')",
         matches="$ ~ #",
         earlier="$ - # * INTERVAL '1 minute'",
+        exact_text='CAST($ AS TEXT) COLLATE "C"',
+        finite=_FINITE,
         text="CAST($ AS TEXT)",
         known="NULLIF($, FLOAT8 'NaN')",
         double="DOUBLE PRECISION",
@@ -90,6 +95,8 @@ SQL_SPELLINGS = {
         trim=f"TRIM($, {' || '.join(f'CHR({code})' for code in _CODES)})",
         matches="REGEXP_MATCHES($, #)",
         earlier="$ - TO_MINUTES(#)",
+        exact_text='CAST($ AS VARCHAR) COLLATE "binary"',
+        finite=_FINITE,
         known="NULLIF($, DOUBLE 'NaN')",
         duration="EPOCH_US(CAST($ AS INTERVAL)) / 1e6",
         without="EXCLUDE ($)",
@@ -142,6 +149,7 @@ SQL_SPELLINGS = {
         trim=f"TRIM($, '{_ESCAPED}')",
         matches="REGEXP_CONTAINS($, #)",
         earlier="DATETIME_SUB($, INTERVAL # MINUTE)",
+        exact_text="COLLATE(CAST($ AS STRING), '')",
         text="CAST($ AS STRING)",
         known="IF(IS_NAN($), NULL, $)",
         double="FLOAT64",
@@ -154,12 +162,14 @@ SQL_SPELLINGS = {
     ),
     "snowflake": SqlSpelling(
         "Snowflake",
-        moment="CAST($ AS TIMESTAMP_NTZ)",
+        # Cast directly, a TIMESTAMP_TZ would only lose its offset.
+        moment="CAST(CAST($ AS TIMESTAMP_LTZ) AS TIMESTAMP_NTZ)",
         weekday="DAYOFWEEKISO($)",
         binary="TO_BINARY('$', 'HEX')",
         trim=f"TRIM($, '{_ESCAPED}')",
         matches="REGEXP_LIKE($, #)",
         earlier="DATEADD(MINUTE, -#, $)",
+        exact_text="COLLATE(CAST($ AS VARCHAR), 'utf8')",
         local=True,
         known="NULLIF($, CAST('NaN' AS FLOAT))",
         timestamp="TIMESTAMP_NTZ",
@@ -176,6 +186,7 @@ SQL_SPELLINGS = {
         trim=f"BTRIM($, '{_ESCAPED}')",
         matches="$ RLIKE #",
         earlier="$ - MAKE_DT_INTERVAL(0, 0, #)",
+        exact_text="CAST(CAST(CAST($ AS STRING) AS BINARY) AS STRING)",  # Spark 3 has no COLLATE.
         text="CAST($ AS STRING)",
         local=True,
         known="NULLIF($, DOUBLE('NaN'))",

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from infogain.data.date_parts import MONTHS
-from infogain.data.kinds import LARGEST, Kind
+from infogain.data.kinds import DAY, LARGEST, Kind
 from infogain.data.notation import Notation
 from infogain.data.notation.numbers import BOUND_STEP
 from infogain.models.sql.dialects import filled
@@ -151,7 +151,8 @@ def _time(chain: CleaningSteps, text: str) -> str:
     shift = f"CASE WHEN {text} LIKE '%pm' AND {h} < 12 THEN 12 WHEN {text} LIKE '%am' AND {h} = 12 THEN -12"
     fits = f"{rest} = '' AND {h} BETWEEN 0 AND 23 AND {m} < 60 AND {s} < 60"
     total = f"({h} + {shift} ELSE 0 END) * 3600 + {m} * 60 + {s}"
-    return f"CASE WHEN {fits} THEN {_microseconds(chain, total)} END"
+    day_ends = f"WHEN {rest} = '' AND {h} = 24 AND {m} = 0 AND {s} = 0 THEN {int(DAY) - 1}"
+    return f"CASE WHEN {fits} THEN {_microseconds(chain, total)} {day_ends} END"
 
 
 def _duration(chain: CleaningSteps, text: str, notation: Notation) -> str:

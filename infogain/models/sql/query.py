@@ -45,9 +45,14 @@ class Query:
     def select(self, outputs: Step) -> str:
         """The whole query: the table's columns, then `outputs`. One that maps to its own name is a step's."""
         table, spelling = self.syntax.table(self._table), self.syntax.spelling
+        if self.syntax.name == "bigquery":  # It takes a name for the table's before a column's.
+            own = self._table.split(".")[-1]
+            if (alias := unused_name(own, self._taken)) != own:
+                table += f" AS {self.syntax.identifier(alias)}"
         if not self.steps:
             return f"SELECT *,{_listed(outputs)}\nFROM {table}"
-        aliases = [unused_name(f"step{n}", self._table.split(".")) for n in range(1, len(self.steps) + 1)]
+        taken = [*self._table.split("."), *self._taken]
+        aliases = [unused_name(f"step{n}", taken) for n in range(1, len(self.steps) + 1)]
         if spelling.lateral:
             joins = [
                 filled(spelling.lateral, f"SELECT{_listed(step)}") + f" AS {alias}"

@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from infogain.data.fields import Field
 from infogain.data.kinds import Kind
 from infogain.data.notation import Notation
-from infogain.models.sql.columns import Columns, one_of, stored_kind
+from infogain.models.sql.columns import NO, YES, Columns, one_of, stored_kind
 from infogain.models.sql.dialects import filled
 from infogain.models.sql.parsing import CleaningSteps, parsed
 from infogain.models.sql.query import Query, Step
@@ -25,10 +26,10 @@ _ANY_ISO_DATE = "%Y-%m-%dT%H:%M:%S.%f%z"
 class RawColumns(Columns):
     """Writes tests on a table of text, and steps to clean it. Times and durations become microseconds."""
 
-    def __init__(self, query: Query, fields: Sequence[Field]) -> None:
-        super().__init__(query.syntax)
+    def _add_steps(self, query: Query, fields: Sequence[Field]) -> None:
         self._clean: dict[str, str] = {}
         self._written: dict[str, str] = {}
+        self._known = {field.source: field.known_labels for field in fields}
         chains = [self._chain(query, field) for field in {f.source: f for f in fields}.values()]
         if self.syntax.name == "sqlite":  # It cannot hide a step's columns, but it can nest the steps.
             chains = [[_nested(chain)] for chain in chains]
@@ -37,27 +38,44 @@ class RawColumns(Columns):
 
     def _chain(self, query: Query, field: Field) -> list[Step]:
         kind, chain = stored_kind(field), CleaningSteps(query, field.source)
-        notation = field.notation or Notation(kind, layout=_ANY_ISO_DATE)
-        text = whole = filled(self.spelling.text, self.syntax.column(field.source))
         if any(isinstance(level, bytes) for level in field.levels):
             self.syntax.refuse(f"read the bytes of {quoted(field.source)} from text", "Use the typed form.")
-        if kind == "category" and not field.notation:  # No reader trimmed these labels.
-            clean = text if "" in field.levels else f"NULLIF({text}, '')"
+        notation = field.notation or field.implied_notation or Notation(kind)
+        if notation.stored or not field.notation:
+            notation = replace(notation, layout=_ANY_ISO_DATE)
+        column = self.syntax.column(imported_name(notation.header or field.source, self.syntax.name))
+        whole = self._as_text(column, field)
+        text = chain.let("text", filled(self.spelling.trim, whole))
+        if kind == "category":
+            untidy = known.untidy if (known := self._known[field.source]) else []
+            kept = f"WHEN {whole} IN ({self._texts(untidy)}) THEN {whole} " if untidy else ""
+            clean = f"CASE {kept}WHEN NOT ({self._absent(text, kind, notation)}) THEN {text} END"
         else:
-            text = chain.let("text", filled(self.spelling.trim, text))
-            absent = self._absent(text, kind, notation)
-            if kind == "category":
-                clean = f"CASE WHEN NOT ({absent}) THEN {text} END"
-            else:
-                seen = filled(self.spelling.trim, whole) if self.syntax.name == "sqlite" else text
-                self._written[field.source] = f"NOT ({self._absent(seen, kind, notation)})"
-                if notation.missing:
-                    text = chain.let(
-                        "value", f"CASE WHEN {text} NOT IN ({self._texts(notation.missing)}) THEN {text} END"
-                    )
-                clean = parsed(chain, kind, text, notation, exact=bool(field.origin))
+            seen = filled(self.spelling.trim, whole) if self.syntax.name == "sqlite" else text
+            self._written[field.source] = f"NOT ({self._absent(seen, kind, notation)})"
+            if notation.missing:
+                value = f"CASE WHEN {text} NOT IN ({self._texts(notation.missing)}) THEN {text} END"
+                text = chain.let("value", value)
+            clean = parsed(chain, kind, text, notation, exact=bool(field.origin))
+        if kind == "date" and self.syntax.name == "duckdb":  # Its import types the dates that it can read.
+            typed = filled(self.spelling.finite, column, filled(self.spelling.moment, column))
+            clean = f"CASE WHEN TYPEOF({column}) SIMILAR TO 'DATE|TIMESTAMP.*' THEN {typed} ELSE {clean} END"
         self._clean[field.source] = chain.let("clean", clean)
         return chain.steps
+
+    def _as_text(self, column: str, field: Field) -> str:
+        """The column as text. DuckDB's import makes booleans of Yes and No, which are turned back."""
+        text = filled(self.spelling.text, column)
+        if field.kind != "category" or field.part:
+            return text
+        if "COLLATE" not in text:
+            text = filled(self.spelling.exact_text, text if self.syntax.name == "sqlite" else column)
+        truths = {str(level).lower() in YES: level for level in field.levels[:3]}
+        if self.syntax.name == "duckdb" and all(str(level).lower() in YES + NO for level in field.levels):
+            yes, no = (self.syntax.literal(truths.get(truth, "")) for truth in (True, False))
+            words = f"CASE {text} WHEN 'true' THEN {yes} WHEN 'false' THEN {no} END"
+            return f"CASE WHEN TYPEOF({column}) = 'BOOLEAN' THEN {words} ELSE {text} END"
+        return text
 
     def _texts(self, texts: Sequence[str]) -> str:
         return ", ".join(map(self.syntax.string, dict.fromkeys(texts)))
@@ -86,14 +104,34 @@ class RawColumns(Columns):
         return super().moment(field) if self.syntax.name == "sqlite" else self.column(field)
 
     def _among_texts(self, field: Field, texts: list[str]) -> str:
-        if field.notation:  # The reader takes é as one letter, however it was typed.
-            texts = [*texts, *(unicodedata.normalize("NFD", text) for text in texts)]
-        return one_of(self.column(field), [self.syntax.string(text) for text in dict.fromkeys(texts)])
+        """The test for these labels, and for each other spelling that the reader would take for one."""
+        column, known, chosen = self.column(field), self._known[field.source], set(texts)
+        spellings = {k: label for k, label in known.by_spelling.items() if label in chosen} if known else {}
+        loose = {label for key, label in spellings.items() if key == label.lower() and key == key.strip()}
+        tests = []
+        if exact := [text for text in texts if text not in loose]:
+            tests.append(super()._among_texts(field, _with_accents_apart(exact) if field.notation else exact))
+        # Some databases lower only ASCII letters.
+        cases = [case for key, label in spellings.items() for case in (key, label, key.upper(), key.title())]
+        lowered = [text.encode().lower().decode() for text in cases if text == text.strip()]
+        if lowered := _with_accents_apart(lowered):
+            tests.append(one_of(f"LOWER({column})", [self.syntax.string(text) for text in lowered]))
+        return f"({' OR '.join(tests)})" if len(tests) > 1 else tests[0]
 
     def _clock_test(self, field: Field, kind: Kind, sign: str, microseconds: float) -> str:
         if kind == "date":
             return super()._clock_test(field, kind, sign, microseconds)
         return f"{self.column(field)} {sign} {int(microseconds)}"
+
+
+def imported_name(header: str, dialect: str) -> str:
+    """The name that an import gives a column. SQLite keeps the spaces around it, and DuckDB does not."""
+    return header if dialect == "sqlite" else header.strip(" \t\u00a0")
+
+
+def _with_accents_apart(texts: list[str]) -> list[str]:
+    """The texts, and each with its accents as characters of their own. The reader takes both as one."""
+    return list(dict.fromkeys([*texts, *(unicodedata.normalize("NFD", text) for text in texts)]))
 
 
 def _nested(chain: list[Step]) -> Step:

@@ -18,7 +18,8 @@ _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 class Syntax:
     """Writes names and constants for one database.
 
-    SQLite reads a double-quoted name as text if there is no such column. `strict` uses backticks instead.
+    SQLite reads a double-quoted name as text if there is no such column. `strict` uses backticks instead,
+    and names a collation for every label. Without it, SQLite's query stays as earlier releases wrote it.
     """
 
     def __init__(self, dialect: str, quoting: str = "exact", strict: bool = True) -> None:
@@ -26,6 +27,7 @@ class Syntax:
         self.name = dialect_named(dialect)
         self.spelling, self._folds = SQL_SPELLINGS[self.name], quoting == "folded"
         self._backticks = strict and self.name == "sqlite"
+        self.always_collates = strict or self.name != "sqlite"
         self._generator = sqlglot.Dialect.get_or_raise(self.name).generator()
 
     def refuse(self, what: str, remedy: str) -> NoReturn:

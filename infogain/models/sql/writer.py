@@ -47,7 +47,7 @@ class SqlWriter:
         self.query = Query(syntax, table, schema.columns)
         self._prediction = self.query.name("prediction")
         fields = [schema.fields[index] for index in used]
-        self.columns = RawColumns(self.query, fields) if raw else Columns(syntax)
+        self.columns = (RawColumns if raw else Columns)(self.query, fields)
         self._has_local_dates = syntax.spelling.local and not raw and "date" in map(stored_kind, fields)
 
     @property
