@@ -51,7 +51,7 @@ feature_names_in_ : ndarray of shape (n_features_in_,)
     Their names, if all are text."""
 _CLASSES = """
 classes_ : ndarray of shape (n_classes,)
-    The labels, in sorted order."""
+    The labels, in sorted order. One whose rows all weigh 0 is among them, and has the probability 0."""
 
 
 class _Estimator(BaseEstimator):
@@ -89,7 +89,8 @@ class _Estimator(BaseEstimator):
         y : array of shape (n_rows,)
             The target, without blanks.
         sample_weight : array of shape (n_rows,), default=None
-            Weights that are all whole count repeated rows. Others say how much each row matters.
+            How much each row matters, beside the others. A weight of 2 does not make two rows: limits and
+            validation count each row once. A row of weight 0 is left out.
 
         Returns
         -------
@@ -102,12 +103,13 @@ class _Estimator(BaseEstimator):
         roles: dict[str, Any] = {"date_parts": settings.pop("date_parts")}
         if sample_weight is not None:
             weights, name = _weights(sample_weight, len(frame)), unused_name("sample_weight", frame.columns)
-            frame[name], roles["weight" if (weights % 1).any() else "count"] = weights, name
+            frame[name], roles["weight"] = weights, name
         roles["target_type"] = "number" if is_regressor(self) else "category"
         data = Dataset.from_frame(frame, target, features, **roles)
         self.model_ = MODEL_KINDS[self._kind].function(data, **settings).without_history()
         if not is_regressor(self):
-            self.classes_ = np.unique(frame[target].to_numpy()[data.positions])
+            self.classes_, codes = np.unique(frame[target].to_numpy(), return_inverse=True)
+            self._fitted_classes = np.unique(codes[data.positions])  # Not those whose weights are all 0.
         return self
 
     def _target(self, y: Any, frame: pd.DataFrame) -> np.ndarray:
@@ -146,19 +148,51 @@ def _weights(given: Any, rows: int) -> np.ndarray:
         raise InputError(f"sample_weight must have the shape ({rows},), not {weights.shape}.")
     if not weights.any():
         raise InputError("sample_weight is zero in every row.")
-    return weights
+    if weights.min() < 0:
+        raise InputError(f"sample_weight holds {weights.min():g}, and a weight cannot be negative.")
+    # Weights of any size are brought near 1. A power of two loses no digit.
+    return np.ldexp(weights, 1 - np.frexp(weights.max())[1])
+
+
+def expected_failed_checks(estimator: BaseEstimator) -> dict[str, str]:
+    """Name the checks of scikit-learn's that an estimator is not meant to pass.
+
+    Parameters
+    ----------
+    estimator : estimator
+        One of this module's.
+
+    Returns
+    -------
+    dict
+        The reason for each check, as `check_estimator` takes them in `expected_failed_checks`.
+
+    Examples
+    --------
+    >>> from infogain.estimators import TreeClassifier, expected_failed_checks
+    >>> expected_failed_checks(TreeClassifier())
+    {}
+    """
+    chosen = estimator.get_params()
+    validates = chosen.get("early_stopping") or "pairs" in chosen
+    if not (validates or chosen.get("cautious") or chosen.get("min_leaf_rows", 1) > 1):
+        return {}
+    reason = "A weight says how much a row matters. Limits, luck and validation count that row once."
+    return {"check_sample_weight_equivalence_on_dense_data": reason}
 
 
 class _Classifier(ClassifierMixin, _Estimator):
     def predict(self, X: Any) -> np.ndarray:
         """The class predicted for each row of `X`."""
         rows = self._rows(X)
-        return self.classes_[self.model_.class_indices(self.model_.cells_of(rows))]
+        return self.classes_[self._fitted_classes[self.model_.class_indices(self.model_.cells_of(rows))]]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probabilities for each row of `X`, with a column for each of `classes_`."""
         rows = self._rows(X)
-        return self.model_.estimates(self.model_.cells_of(rows))
+        chances = np.zeros((len(rows), len(self.classes_)))
+        chances[:, self._fitted_classes] = self.model_.estimates(self.model_.cells_of(rows))
+        return chances
 
 
 class _Regressor(RegressorMixin, _Estimator):

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 from sklearn.base import is_regressor
 from sklearn.compose import make_column_transformer
+from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
@@ -16,7 +17,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import infogain as ig
 from infogain import estimators
 from infogain.models.gradient import validation
-from tests.tables import messy_frame, sample_frame
+from tests.tables import ROOT, messy_frame, sample_frame
 
 FRAME = messy_frame(3, 150)
 X, LABELS = FRAME.drop(columns="y"), FRAME["y"]
@@ -45,22 +46,24 @@ def target_for(estimator):
 @pytest.mark.slow
 @pytest.mark.usefixtures("short_trials")
 def test_scikit_learns_own_checks_pass(kind):
-    results = check_estimator(kind(), on_fail=None, on_skip=None)
+    results = check_estimator(
+        kind(), on_fail=None, on_skip=None, expected_failed_checks=estimators.expected_failed_checks(kind())
+    )
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
     assert sum(r["status"] == "passed" for r in results) > 50
 
 
 @every_kind
-@pytest.mark.parametrize("role", [None, "weight", "count"])
+@pytest.mark.parametrize("role", [None, "fractions", "whole"])
 @pytest.mark.usefixtures("short_trials")
 def test_it_is_the_librarys_model_on_text_dates_and_blanks(kind, role):
     assert X.isna().any().any()
     y, counts = target_for(kind()), np.arange(len(X)) % 3
-    weights = {None: None, "weight": counts * 0.3, "count": counts}[role]
+    weights = {None: None, "fractions": counts * 0.7, "whole": counts % 2}[role]
     options = {"target_type": "number" if is_regressor(kind()) else "category"}
     frame = X.assign(y=y)
     if role:
-        frame, options[role] = frame.assign(w=weights), "w"
+        frame, options["weight"] = frame.assign(w=weights), "w"
     model = CALLS[kind](ig.Dataset.from_frame(frame, "y", **options))
     fitted = kind().fit(X, y, sample_weight=weights)
     assert fitted.predict(X).tolist() == model.predict(X).tolist()
@@ -130,6 +133,44 @@ def test_a_fitted_estimator_holds_no_rows():
 def test_rounding_does_not_choose_between_attributes_that_tie(seed):
     random = np.random.RandomState(seed)
     rows, y, counts = random.rand(15, 30), random.randint(0, 3, 15), random.randint(0, 5, 15)
-    repeated = estimators.GradientBoostingRegressor().fit(rows.repeat(counts, axis=0), y.repeat(counts))
-    counted = estimators.GradientBoostingRegressor().fit(rows[::-1], y[::-1], sample_weight=counts[::-1])
-    assert counted.predict(rows) == pytest.approx(repeated.predict(rows), abs=1e-12)
+    frame = pd.DataFrame(rows).assign(y=y)
+    repeated = ig.Dataset.from_frame(frame.loc[frame.index.repeat(counts)], "y", target_type="number")
+    counted = ig.Dataset.from_frame(frame.assign(n=counts)[::-1], "y", target_type="number", count="n")
+    one, other = (ig.gradient_boost(data).predict(frame) for data in (counted, repeated))
+    assert one == pytest.approx(other, abs=1e-12)
+
+
+@every_kind
+@pytest.mark.usefixtures("short_trials")
+def test_scaling_the_weights_changes_nothing(kind):
+    weights, y = np.random.default_rng(0).integers(0, 6, len(X)), target_for(kind())
+    limits = {"cautious": True, "early_stopping": True, "pairs": 1, "min_leaf_rows": 7}
+    estimator = kind(**{name: value for name, value in limits.items() if name in kind().get_params()})
+
+    def predicted(factor):
+        fitted = estimator.fit(X, y, sample_weight=factor * weights)
+        return fitted.predict(X) if is_regressor(fitted) else fitted.predict_proba(X)
+
+    plain = predicted(1)
+    for factor in 1e-6, 1.0001, 1e6, 1e-200, 1e200:
+        assert predicted(factor) == pytest.approx(plain, rel=1e-6, abs=1e-9)
+
+
+def test_whole_weights_do_not_put_a_row_on_both_sides_of_the_validation():
+    rows = pd.read_csv(ROOT / "tests/cases/whole_weights.csv")
+    y, weights = rows.pop("renewed"), rows.pop("survey_weight")
+    fitted = estimators.GradientBoostingClassifier().fit(rows[:350], y[:350], sample_weight=weights[:350])
+    assert log_loss(y[350:], fitted.predict_proba(rows[350:])) == pytest.approx(0.65, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in CALLS if not is_regressor(kind())])
+@pytest.mark.parametrize("absent", "abc")
+@pytest.mark.usefixtures("short_trials")
+def test_a_class_of_zero_weight_stays_among_the_classes(kind, absent):
+    y, rows = np.repeat(list("abc"), 30), np.arange(90)[:, None] // 30
+    fitted = kind().fit(rows, y, sample_weight=y != absent)
+    chances = fitted.predict_proba(rows)
+    assert fitted.classes_.tolist() == ["a", "b", "c"]
+    assert not chances[:, "abc".index(absent)].any()
+    assert (fitted.predict(rows) == fitted.classes_[chances.argmax(axis=1)]).all()
+    assert (fitted.predict(rows) == y)[y != absent].all()
