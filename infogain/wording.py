@@ -17,7 +17,8 @@ def amount_text(value: float, scale: float = 0.0) -> str:
     """An amount rounded to about three significant digits, or to those of `scale` if that is smaller."""
     size = min(abs(value), scale) or abs(value) or scale
     if not (math.isfinite(value) and 1e-6 < size < 1e15):
-        return f"{value:.3g}"
+        further = math.log10(abs(value) / size) if 0 < size < abs(value) < 1e9 * size else 0
+        return f"{value:.{3 + int(further)}g}"
     decimals = max(2 - math.floor(math.log10(size)), 0)
     text = f"{round(value, decimals) + 0.0:,.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text

@@ -22,7 +22,8 @@ tree = study.trees.current()
 with toolbar:
     step = layout.player(panels.step_option(tree))
 with answer:
-    text.headline(findings.one_class(study.data) or growth.answer(study.models.result(tree)))
+    result = study.models.result(tree)
+    text.headline(findings.one_class(study.data) or growth.answer(result, step < len(tree.steps)))
 
 with st.container():
     panels.picture(tree, step, study)
@@ -36,9 +37,9 @@ layout.tabs(
     panels.TAB.key,
     {
         "Step": lambda: panels.step_panel(tree, step, study),
-        "Node": lambda: steering.node_panel(tree, study),
+        "Node": lambda: steering.node_panel(tree, step, study),
         "Scores": lambda: panels.tree_scores_panel(tree, step, study),
-        "Rules": lambda: panels.rules_panel(tree, study),
+        "Rules": lambda: panels.rules_panel(tree, step, study),
         "Python": lambda: layout.python(tree_snippet(study)),
     },
 )

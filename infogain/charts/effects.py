@@ -70,7 +70,7 @@ def _bars(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], tit
         HEIGHT,
         showlegend=bool(behind),
         shapes=[style.rule("x", 0, dash="solid")],
-        xaxis=axis(text(title)),
+        xaxis=axis(text(title), **style.small_ticks(effects)),
         yaxis=_rows_axis(names, 36, f"{text(term.name, 20)} ({which})", 4),
     )
 
@@ -136,7 +136,7 @@ def _curve(term: Term, effects: np.ndarray, behind: Mapping[str, np.ndarray], ti
         hovermode="x",
         shapes=[{**style.rule("y", 0, FAINT, "solid"), "layer": "below"}],
         xaxis=axis(text(term.name, 40), tickvals=list(ticks), ticktext=list(ticks.values())),
-        yaxis=axis(text(title, 36), range=[floor, drawn.max() + spread / 12]),
+        yaxis=axis(text(title, 36), range=[floor, drawn.max() + spread / 12], **style.small_ticks(drawn)),
     )
 
 
@@ -180,6 +180,7 @@ def _heat_map(term: Term, effects: np.ndarray, title: str) -> go.Figure:
         "title": {"text": text(title, 40), "side": "right", "font": {"size": style.FONT_SIZE}},
         "thickness": 10,
         "outlinewidth": 0,
+        **style.small_ticks(reach),
     }
     if seen.size <= _MOST_NUMBERED_CELLS:
         numbers = [["" if np.isnan(cell) else effect_text(cell, reach) for cell in row] for row in seen]
@@ -204,7 +205,11 @@ def strength_bars(terms: Sequence[Term], shown: str, longest: float) -> go.Figur
     return figure(
         [bar],
         HEIGHT,
-        xaxis=axis(f"Average effect{which}", range=[0, 1.05 * max(longest, terms[0].strength) or 1]),
+        xaxis=axis(
+            f"Average effect{which}",
+            range=[0, 1.05 * max(longest, terms[0].strength) or 1],
+            **style.small_ticks(longest),
+        ),
         yaxis=_rows_axis(
             [f"▸ {t.name}" if t.name == shown else t.name for t in top], 26, "", min(len(terms), _MOST_TERMS)
         ),
@@ -242,7 +247,9 @@ def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Fi
         [{**joins, "line": {"color": MUTED, "width": 1}}, bars, ends],
         130 + 36 * len(labels),
         showlegend=False,
-        xaxis=axis(text(title), range=[reached.min() - room, reached.max() + room]),
+        xaxis=axis(
+            text(title), range=[reached.min() - room, reached.max() + room], **style.small_ticks(reached)
+        ),
         yaxis=axis(showgrid=False, tickvals=list(range(last + 1)), ticktext=wrapped, range=[last + 1, -1]),
     )
 

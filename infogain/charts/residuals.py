@@ -45,7 +45,7 @@ def residual_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray) -
         barmode="group",
         shapes=[style.rule("y", 0, dash="solid")],
         xaxis=style.label_axis(names, 14),
-        yaxis=axis("Residual"),
+        yaxis=axis("Residual", **style.small_ticks(before)),
     )
 
 
@@ -59,8 +59,8 @@ def residual_histogram(before: np.ndarray, after: np.ndarray | None, repeats: np
         for values, look in zip((before, after), _LOOKS, strict=True)
         if values is not None
     ]
-    shapes = [style.rule("x", 0)]
-    return figure(bars, 260, barmode="group", shapes=shapes, xaxis=axis("Residual"), yaxis=axis("Rows"))
+    shapes, across = [style.rule("x", 0)], axis("Residual", **style.small_ticks(edges))
+    return figure(bars, 260, barmode="group", shapes=shapes, xaxis=across, yaxis=axis("Rows"))
 
 
 def loss_curves(model: AdditiveModel, losses: Mapping[str, np.ndarray], current: int | None) -> go.Figure:
@@ -72,6 +72,7 @@ def loss_curves(model: AdditiveModel, losses: Mapping[str, np.ndarray], current:
         for (name, values), stroke in zip(losses.items(), [(MUTED, "dash"), (ACCENT, "solid")], strict=False)
     ]
     shapes = [] if current is None else [style.rule("x", current, ALERT)]
+    title = "Root mean squared error" if model.schema.is_numeric else "Log loss"
     if singles < last:
         span = {"type": "rect", "x0": singles, "x1": last, "y0": 0, "y1": 1, "yref": "paper"}
         label = {"text": "pairs", "textposition": "top center"}
@@ -84,5 +85,5 @@ def loss_curves(model: AdditiveModel, losses: Mapping[str, np.ndarray], current:
         hovermode="x unified",
         shapes=shapes,
         xaxis=style.whole_axis("Rounds done", last),
-        yaxis=axis("Root mean squared error" if model.schema.is_numeric else "Log loss"),
+        yaxis=axis(title, **style.small_ticks(losses["Training"])),
     )

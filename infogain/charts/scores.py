@@ -75,12 +75,11 @@ def fold_scores(comparison: pd.DataFrame, metric: str) -> go.Figure:
     """A dot for each fold, and a diamond for their mean."""
     models = list(comparison["model"].unique())
     means = comparison.groupby("model")[metric].mean()[models]
-    places, tip = comparison["model"].map(models.index).to_numpy(), "%{x:.3f}<extra></extra>"
+    places, tip = comparison["model"].map(models.index).to_numpy(), "%{x:,.4~r}<extra></extra>"
     dot, diamond = {"color": MUTED, "size": 9}, {"color": ACCENT, "size": 16, "symbol": "diamond"}
     traces = [
         style.dots(comparison[metric].to_numpy(), places, dot, name="One fold", hovertemplate=tip),
         style.dots(means.to_numpy(), np.arange(len(models)), diamond, name="Mean", hovertemplate=tip),
     ]
-    return figure(
-        traces, 260, xaxis=axis(text(metric[0].upper() + metric[1:])), yaxis=style.rows_axis(models)
-    )
+    across = axis(text(metric[0].upper() + metric[1:]), **style.small_ticks(means.fillna(0).to_numpy()))
+    return figure(traces, 260, xaxis=across, yaxis=style.rows_axis(models))

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from infogain.wording import shortened
@@ -123,6 +124,12 @@ def axis(title: str = "", **settings: Any) -> Trace:
         "zeroline": False,
         **settings,
     }
+
+
+def small_ticks(values: Any) -> Trace:
+    """The settings for ticks of `values` in the target's units. Plotly would write 0.0004 as 400μ."""
+    largest = np.abs(values).max(initial=0)
+    return {"exponentformat": "none" if largest > 1e-6 else "e"} if largest < 1 else {}
 
 
 def label_axis(labels: Sequence[str], width: int = 32, title: str = "", **settings: Any) -> Trace:

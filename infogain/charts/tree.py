@@ -39,7 +39,7 @@ def _caption(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:
         hidden = sum(below.id not in grown.step_at for below in grown.walk(node))
         return f"<b>⊕</b> {counted(hidden, 'leaf', 'leaves')}"
     after = f"  {looks.inner(node)}"
-    if step.forced:
+    if step.by_hand:
         after += "  (by hand)"
     if undrawn := len(step.children) - len(placed.children):
         after += f"  ({counted(undrawn, 'smaller branch', 'smaller branches')} not drawn)"

@@ -21,6 +21,7 @@ TargetType = Literal["category", "number"]
 MAX_CLASSES = 100
 _MANY_DECIMALS = 10
 _MAX_AMOUNT = 1e100  # Beyond it, sums of squares can overflow.
+_MIN_SPREAD, _MIN_WEIGHT = 1e-140, 1e-90  # Below them, squares and shares are rounded to 0.
 _MAX_COUNT = 2**53
 
 
@@ -84,6 +85,11 @@ def encode_target(
         amounts = cells_as(series, "number")
         if np.abs(amounts).max() > _MAX_AMOUNT:
             raise InputError(f"The target {quoted(name)} passes the limit of {_MAX_AMOUNT:g}. Scale it down.")
+        if 0 < (np.ptp(amounts) or abs(amounts[0])) < _MIN_SPREAD:
+            raise InputError(
+                f"The values of the target {quoted(name)} differ by less than {_MIN_SPREAD:g}, which is too "
+                "little to calculate with. Scale it up."
+            )
         return Field(name, "number", notation=notation), amounts
     column, is_number = encode(name, series, "category", notation), kind_of(series) == "number"
     if column.size > MAX_CLASSES:
@@ -113,6 +119,8 @@ def encode_weights(series: pd.Series, are_counts: bool) -> np.ndarray:
         raise InputError(f"{about} holds {number_text(values.min())}, and a {noun} cannot be negative.")
     if (values > _MAX_COUNT).any() or (are_counts and values.sum() > _MAX_COUNT):
         raise InputError(f"{about} passes the limit of {_MAX_COUNT:.0e}. Scale it down.")
+    if not are_counts and 0 < values.max(initial=0) < _MIN_WEIGHT:
+        raise InputError(f"{about} stays under the limit of {_MIN_WEIGHT:g}. Scale it up.")
     if are_counts and (broken := values[values % 1 > 0]).size:
         raise InputError(f"{about} holds {number_text(broken[0])}, which is not whole. Use it as a weight.")
     return values.astype(np.int64) if are_counts else values

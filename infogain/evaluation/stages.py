@@ -1,6 +1,7 @@
 """How a model does after each of its steps or rounds, and the size at which a tree does best."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.outputs import sums_by_node
 from infogain.evaluation.sums import Sums
 from infogain.models.model import Cells, Model
-from infogain.models.trees.growth import grow_with
+from infogain.models.trees.growth import Grower, grow_with
+from infogain.models.trees.history import training_of
+from infogain.models.trees.nodes import Stop
 from infogain.models.trees.tree import Tree
 from infogain.progress import Progress, part_of_progress
 from infogain.wording import quoted
@@ -93,10 +96,14 @@ def _auc(scores: np.ndarray, weights: np.ndarray, events: np.ndarray) -> float:
 
 
 def best_size(tree: Tree, progress: Progress | None = None) -> int:
-    """The fewest steps within a standard error of the best, in cross-validation inside the training rows."""
-    sizes, curves = sizes_to_try(len(tree.steps)), []
+    """The fewest steps within a standard error of the best, in cross-validation inside the training rows.
+
+    Changes by hand count among the steps. Every fold starts from them, since pruning keeps them.
+    """
+    kept = len(tree.pruned(0).steps)
+    sizes, curves = kept + sizes_to_try(len(tree.steps) - kept), []
     for done, (train, test) in enumerate(folds(tree.data)):
-        grown = grow_with(train, tree.settings, part_of_progress(progress, done, FOLDS))
+        grown = regrown(tree, train, part_of_progress(progress, done, FOLDS))
         if test.varies:
             curves.append(staged_skill(grown, test, sizes))
     if not curves:
@@ -105,3 +112,26 @@ def best_size(tree: Tree, progress: Progress | None = None) -> int:
     gaps = skill[:, [skill.mean(axis=0).argmax()]] - skill
     error = gaps.std(axis=0, ddof=1) / np.sqrt(len(gaps)) if len(gaps) > 1 else 0.0
     return int(sizes[np.argmax(gaps.mean(axis=0) <= np.minimum(error, _MOST_GIVEN_UP) + 1e-9)])
+
+
+def regrown(tree: Tree, rows: Dataset, progress: Progress | None = None) -> Tree:
+    """The tree grown again on some of its rows, from its changes by hand and the splits above them."""
+    if not (fixed := tree.pruned(0)).steps:
+        return grow_with(rows, tree.settings, progress)
+    training, sums = training_of(rows, tree.settings), sums_by_node(rows, fixed)
+    grower, counts, totals = Grower(training, training.row_weights()), sums.counts.copy(), sums.totals.copy()
+    for step in reversed(fixed.steps):
+        for table in counts, totals:
+            table[step.node.id] += table[step.children].sum(axis=0)
+    balance = 1 if grower.weights is None else grower.nodes[0].weights / np.where(totals[0] > 0, totals[0], 1)
+    for step in fixed.steps:
+        own = totals[step.children]
+        winner = replace(step.winner, counts=counts[step.children], weights=own * balance, totals=own)
+        grower.split(grower.nodes[step.node.id], winner, 0, forced=step.forced, by_hand=step.by_hand)
+    for leaf in fixed.leaves():
+        node, original = grower.nodes[leaf.id], tree.node_at(leaf.path)
+        if original and (stop := tree.stops.get(original.id)) in (Stop.BY_HAND, Stop.PRUNED, Stop.UNTOUCHED):
+            grower.stops[node.id] = stop
+        else:
+            grower.offer(node, training.rows_at(node))
+    return grower.finish(progress)

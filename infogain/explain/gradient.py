@@ -16,12 +16,15 @@ from infogain.wording import counted, listed, quoted, shortened
 _MOST_BRANCHES = 6
 
 
-def answer(result: ModelResult[AdditiveModel]) -> str:
-    """The headline for a gradient-boosted model."""
+def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False) -> str:
+    """The headline for a gradient-boosted model. It `is_ahead` of a picture of an earlier round."""
     if not result.model.terms:
         target = quoted(result.model.schema.target)
         return f"Gradient boosting stays at its baseline: nothing here clearly tells {target}."
-    return performance.worth("Gradient boosting", result)
+    name = (
+        performance.finished(len(result.model.require_history().rounds)) if is_ahead else "Gradient boosting"
+    )
+    return performance.worth(name, result)
 
 
 def summary(model: AdditiveModel) -> str:
@@ -88,6 +91,7 @@ def round_working(
     event: int,
     digits: int = BOOST_DIGITS,
     most_branches: int = _MOST_BRANCHES,
+    with_gain: bool = True,
 ) -> list[Line]:
     """The steps of the branches that gain most, in their own order, and then the stump's gain."""
     rate, damping = model.require_history().rate, loss_of(model.schema).damping
@@ -111,9 +115,20 @@ def round_working(
     if len(shown) < len(cells):
         lines.append(Line(counted(len(cells) - len(shown), "other branch", "other branches"), r"\cdots"))
         terms.append(r"\cdots")
-    whose = f" for {quoted(model.schema.classes[event])}" if len(replay.sums[0]) > 1 else ""
-    lines.append(Line(f"Gain{whose}", f"{series(terms)} = {bold(gains.sum(), digits)}"))
-    return lines
+    if not with_gain:
+        return lines
+    summed, gain = f"{series(terms)} = ", bold(replay.chosen.gain, digits)
+    if model.schema.is_numeric:
+        saved = fixed(gains.sum(), digits)
+        lines.append(Line("Summed over the branches", summed + saved))
+        lines.append(Line("The residuals’ variance", fixed(replay.noise, digits)))
+        summed = rf"\frac{{{saved}}}{{{fixed(replay.noise, digits)}}} = "
+    elif len(replay.sums[0]) > 1:
+        own, others = fixed(gains.sum(), digits), fixed(replay.chosen.gain - gains.sum(), digits)
+        lines.append(Line(f"For {quoted(model.schema.classes[event])}", summed + own))
+        lines.append(Line("For the other classes, in the same way", others))
+        summed = f"{own} + {others} = "
+    return [*lines, Line("Gain", summed + gain)]
 
 
 def rivals_story(model: AdditiveModel, is_lesson: bool) -> str:
@@ -128,5 +143,6 @@ def rivals_story(model: AdditiveModel, is_lesson: bool) -> str:
         return rule
     return (
         f"{rule} For speed a round measures only the recent leaders, so a close second can win. "
-        "A number’s cut is drawn among those that gain nearly the most, which smooths its curve."
+        "Numbers compete at their best cuts. The winner’s cut is then drawn among those that gain nearly "
+        "the most, which smooths its curve."
     )

@@ -83,7 +83,7 @@ def step_story(step: Step, tree: Tree, interest: int | None = None) -> str:
             span = " and ".join(map(levels.text, children))
         into = f" into means of {span}" if tree.schema.is_numeric else f" into {span} {levels.subject}"
     score = f"{SCORE_NAMES[winner.criterion]} {score_text(winner.score + winner.allowance, tree.schema)}"
-    by_hand = ", by hand" if step.forced else ""
+    by_hand = ", by hand" if step.by_hand else ""
     return f"{shortened(step.attribute, 60)} splits {node_rows(step.node)}{into}{by_hand}: {score}."
 
 
@@ -131,17 +131,42 @@ def leaf_story(node: Node, tree: Tree, interest: int | None = None) -> str:
     return f"It is a leaf because {tree.stops[node.id].value}. {verdict(node, tree, interest)}"
 
 
-def answer(result: ModelResult[Tree]) -> str:
-    """The headline for a tree."""
+def answer(result: ModelResult[Tree], is_ahead: bool = False) -> str:
+    """The headline for a tree. It `is_ahead` of a picture that shows an earlier step."""
     tree = result.model
     if set(tree.stops.values()) == {Stop.CHANCE} and not tree.steps:
         target = quoted(tree.schema.target)
         return f"No split beats chance, so the tree has 1 leaf: nothing here helps to predict {target}."
-    return performance.worth(f"A tree of {counted(tree.n_leaves, 'leaf', 'leaves')}", result)
+    leaves = counted(tree.n_leaves, "leaf", "leaves")
+    return performance.worth(f"{'The finished' if is_ahead else 'A'} tree of {leaves}", result)
 
 
-def footnote(result: ModelResult) -> str:
+def footnote(result: ModelResult, is_ahead: bool = False) -> str:
     """Which rows the picture counts and, where the headline speaks in rates, the plain accuracy."""
     if result.interest is None or result.scores.is_numeric:
         return performance.held_out(result.rows)
-    return f"{performance.held_out(result.rows)} {performance.performance('It', result)}"
+    accuracy = performance.performance("The finished tree" if is_ahead else "It", result)
+    return f"{performance.held_out(result.rows)} {accuracy}"
+
+
+def ahead(subject: str, tree: Tree, step: int) -> str:
+    """A note that `subject` is of the finished tree, where the picture shows an earlier step."""
+    last = len(tree.steps)
+    return f"{subject} the finished tree. The picture shows step {step:,} of {last:,}." if step < last else ""
+
+
+def node_ahead(node: Node, tree: Tree, step: int) -> str:
+    """The same note for a node, with what has yet to happen to it."""
+    note, numbers = ahead("This is the node in", tree, step), {s.node: n for n, s in enumerate(tree.steps, 1)}
+    if node.parent and numbers[node.parent] > step:
+        return f"{note} The node appears at step {numbers[node.parent]:,}."
+    return f"{note} The node is split at step {numbers[node]:,}." if numbers.get(node, 0) > step else note
+
+
+def pruning(tree: Tree, unpruned: Tree) -> str:
+    """What pruning took from the `unpruned` tree."""
+    kept, steps = len(tree.steps), counted(len(unpruned.steps), "step")
+    by_hand = " Changes by hand always stay." if tree.pruned(0).steps else ""
+    if kept == len(unpruned.steps):
+        return f"Cross-validation finds nothing to prune, so the tree keeps its {steps}.{by_hand}"
+    return f"Pruning keeps {kept:,} of the {steps}.{by_hand}"

@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from infogain.data.fields import Field
 from infogain.data.schema import Schema
 from infogain.wording import amount_text, rate_text
 
 UNKNOWN = "–"
+_SAME = 1e-9  # A smaller share of a value may be rounding error.
 _CENTS_SUFFICE = 0.1  # A smaller amount of money, or a smaller difference, needs more digits.
 
 
@@ -43,3 +47,17 @@ def exact(value: float) -> str:
 def level(value: float, schema: Schema, scale: float = 0.0) -> str:
     """A rate of the event, or an amount of the target."""
     return amount(float(value), schema.outcome, scale) if schema.is_numeric else percent(float(value))
+
+
+def column_format(values: ArrayLike, decimals: int = 0) -> str:
+    """A printf format for a column, with at least `decimals` and enough to tell its values apart."""
+    known = np.asarray(values, dtype=float)
+    known = known[np.isfinite(known) & (known != 0)]
+    if not len(known):
+        return f"%,.{decimals}f"
+    largest, spread = float(np.abs(known).max()), float(np.ptp(known))
+    size = max(float(np.abs(known).min()), largest / 100)
+    size = min(size, spread) if spread > _SAME * largest else size
+    if not 1e-6 < largest < 1e15:
+        return f"%.{2 + math.ceil(math.log10(largest / size))}e"
+    return f"%,.{max(2 - math.floor(math.log10(size)), decimals)}f"

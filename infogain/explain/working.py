@@ -24,12 +24,22 @@ class Line(NamedTuple):
     latex: str
 
 
+def _decimals(value: float, digits: int) -> int:
+    if 0 < abs(value) < 1:
+        significant = 3 if digits >= DIGITS else 2
+        return max(digits, significant - 1 - math.floor(math.log10(abs(value))))
+    return min(digits, max(_MOST_DIGITS - len(f"{abs(value):.0f}"), 0))
+
+
 def fixed(value: float, digits: int = DIGITS) -> str:
-    """A number in LaTeX, without trailing zeros. A very small or large one takes a power of ten."""
+    """A number in LaTeX, to `digits` decimals and without trailing zeros.
+
+    A small one takes more, to keep its leading digits. A very small or large one takes a power of ten.
+    """
     if value and not min(10.0 ** (1 - digits), 1e-3) <= abs(value) < 1e15:
         mantissa, exponent = f"{value:.3e}".split("e")
         return rf"{{{mantissa.rstrip('0').rstrip('.')}\cdot 10^{{{int(exponent)}}}}}"
-    decimals = min(digits, max(_MOST_DIGITS - len(f"{abs(value):.0f}"), 0))
+    decimals = _decimals(value, digits)
     text = f"{value + 0.0:,.{decimals}f}"
     return (text.rstrip("0").rstrip(".") if decimals else text).replace(",", "{,}")
 
@@ -115,7 +125,8 @@ def bold(value: float, digits: int = DIGITS) -> str:
 def difference(whole: float, part: float, digits: int = DIGITS, exact: float | None = None) -> str:
     """A subtraction in LaTeX, with ≈ where the rounded figures do not quite give the result."""
     result = whole - part if exact is None else exact
-    is_exact = fixed(round(whole, digits) - round(part, digits), digits) == fixed(result, digits)
+    shown = [round(value, _decimals(value, digits)) for value in (whole, part)]
+    is_exact = fixed(shown[0] - shown[1], digits) == fixed(result, digits)
     sign = "=" if is_exact else r"\approx"
     return f"{fixed(whole, digits)} - {fixed(part, digits)} {sign} {bold(result, digits)}"
 

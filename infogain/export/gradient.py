@@ -1,5 +1,6 @@
 """Gradient boosting's rounds, candidates and residuals as tables."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -17,12 +18,18 @@ def rounds_table(model: AdditiveModel, losses: Mapping[str, np.ndarray]) -> pd.D
     return pd.DataFrame(columns | {f"{part} {measure}": curve[1:] for part, curve in losses.items()})
 
 
-def rivals_table(model: AdditiveModel, number: int, replay: Replay) -> pd.DataFrame:
-    chosen = model.require_history().rounds[number - 1].stump.grid
-    lines = []
-    for grid, gain, allowed in replay.rivals:
+def rivals_table(replay: Replay) -> pd.DataFrame:
+    """The round's stump, and then each attribute at its best cut: the stump's own too, if that is another."""
+    chosen, lines = replay.chosen, []
+    others = (
+        r
+        for r in replay.rivals
+        if r.grid is not chosen.grid or not math.isclose(r.gain, chosen.gain, rel_tol=1e-6)
+    )
+    for place, (grid, gain, allowed) in enumerate([chosen, *others]):
         name = grid.name + (", value by value" if grid.axes[0].by_value else "")
-        lines.append((name, gain / allowed, "chosen" if grid is chosen else "", gain, allowed))
+        outcome = "best cut, not drawn" if grid is chosen.grid else ""
+        lines.append((name, gain / allowed, outcome if place else "chosen", gain, allowed))
     return pd.DataFrame(lines, columns=["Attribute", "Times luck", "Outcome", "Gain", "Luck gives"])
 
 

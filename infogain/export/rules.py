@@ -1,11 +1,15 @@
-"""A tree's rules as a table to show and download."""
+"""A tree's rules as a table to show and download, and the rows at one of its nodes."""
 
 import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
+from infogain.evaluation.outputs import Output
 from infogain.evaluation.stages import tables_by_stage
+from infogain.explain.engines import MOST_LISTED
 from infogain.information.measures import lift
+from infogain.models.trees.nodes import Node
+from infogain.models.trees.steering import Edit, steer
 from infogain.models.trees.tree import Tree
 
 FOR_NEW_ROWS = "no training row had such a value here"
@@ -36,3 +40,10 @@ def rules_table(tree: Tree, held: Dataset | None = None, interest: int | None = 
         table[f"Held-out {name.lower()}"] = np.where(objective.sizes(reached) > 0, found, np.nan)
     reasons = [FOR_NEW_ROWS if node.id in tree.step_at else tree.stops[node.id].value for node in nodes]
     return pd.DataFrame(table | {"Stopped because": reasons})
+
+
+def node_rows(tree: Tree, node: Node, data: Dataset) -> pd.DataFrame:
+    """The rows of the whole table that reach a node, up to `MOST_LISTED`. An engine selects them."""
+    cut = steer(tree, Edit("leaf", node.path))
+    leaf = next(leaf for leaf in cut.leaves() if leaf.path == node.path)
+    return data.backend.top_rows(Output(cut, 0), -np.inf, (Output(cut), leaf.id), MOST_LISTED).frame

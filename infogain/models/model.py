@@ -50,6 +50,10 @@ class Cells:
         return cls(len(data), {index: column.cells for index, column in enumerate(data.columns)})
 
 
+def _cell_text(value: float) -> str:
+    return f"{value:.3g}" if 0 < abs(value) < 0.1 else f"{value:,.3f}"
+
+
 class Model(ABC):
     """A fitted model of any kind, which predicts, explains, draws and saves itself, and writes SQL.
 
@@ -239,7 +243,7 @@ class Model(ABC):
 
     def _repr_html_(self) -> str:
         """What a notebook shows. The classes keep a label such as $5-$9 from being read as a formula."""
-        table = self._summary().to_html(max_rows=_ROWS_IN_NOTEBOOK, float_format="{:,.3f}".format)
+        table = self._summary().to_html(max_rows=_ROWS_IN_NOTEBOOK, float_format=_cell_text)
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><code>{html.escape(repr(self))}</code>{table}</div>'
         )

@@ -114,7 +114,7 @@ def gradient_deck(study: Study) -> Deck:
         if not cue["beat"]:
             before = {"Before this round": history.term(stump.indices, number - 1)}
             picture = effect_chart(model, history.term(stump.indices, number), event, before)
-            lines = gradient.round_working(model, replay, event, DIGITS + 1, 4)[:-1]
+            lines = gradient.round_working(model, replay, event, DIGITS + 1, 4, with_gain=False)
             return Slide(gradient.round_story(model, number, event), picture, lines)
         residuals = residual_histogram(gradient.residuals(model, replay, event)[0], None, model.data.repeats)
         if cue["beat"] == "start":

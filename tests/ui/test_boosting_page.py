@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -28,7 +30,8 @@ def test_stuck_learners_are_offered_more_depth():
 
 def test_released_links_mean_adaboost_and_uploads_get_gradient_boosting():
     visitor = Visitor("boosting", sample="credit", rounds=3)
-    assert visitor.headline.startswith("After 3 rounds, boosting")
+    assert visitor.headline.startswith("The finished model of 3 rounds")
+    assert visitor.set("round", 3).headline.startswith("After 3 rounds, boosting")
     visitor.upload(messy_frame(1, 200).to_csv(index=False))
     assert visitor.go("boosting").headline.startswith("Gradient boosting")
 
@@ -69,3 +72,21 @@ def test_the_effects_tab_says_when_it_is_ahead_of_the_round():
     link, said = {"sample": "credit", "booster": "gradient"}, "the finished model’s effects"
     assert said in Visitor("boosting", **link, gradient_round=3).text
     assert said not in Visitor("boosting", **link).text
+
+
+@pytest.mark.parametrize("sample", ["credit", "penguins", "diamonds"])
+def test_a_round_gives_its_stump_one_gain(sample):
+    visitor = Visitor("boosting")
+    for number in 1, 9:
+        visitor.go(
+            "boosting",
+            sample=sample,
+            booster="gradient",
+            gradient_rounds=10,
+            gradient_round=number,
+            boosting_tab="this",
+        )
+        assert visitor.headline.startswith("The finished model of 10 rounds")
+        worked = re.findall(r"\\mathbf\{([\d.{},]+)\}\$", visitor.text)[-1]
+        chosen = visitor.tables[0].set_index("Outcome").loc["chosen"]
+        assert float(worked.replace("{,}", "")) == pytest.approx(chosen["Gain"], rel=1e-6)

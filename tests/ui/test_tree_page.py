@@ -1,6 +1,9 @@
 """The Tree page speaks in the analyst's terms, and keeps what was done by hand."""
 
 import io
+import itertools
+import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -10,8 +13,10 @@ import infogain as ig
 from infogain.explain.growth import step_story
 from infogain.export.rules import rules_table
 from infogain.models.model import Cells
-from tests.tables import credit
+from tests.tables import ROOT, credit, slow_after_first
 from tests.ui.visitor import Visitor
+
+SERIALS = itertools.count()
 
 
 def loans(rows=1200):
@@ -111,11 +116,103 @@ def test_a_hand_edit_outlasts_a_setting_or_is_named():
     assert "4 leaves" in visitor.set("depth", 3).headline
 
 
-def test_pruning_keeps_a_forced_split():
+def on_tab(visitor, tab, **link):
+    """Follow a link to a tab. It is made unique, since a recent one would be taken for a late click."""
+    return visitor.go("tree", **visitor.link | {"tree_tab": tab, "unique": next(SERIALS)} | link)
+
+
+def test_pruning_cuts_the_tree_on_screen_once():
     visitor = Visitor("tree", sample="credit", tree_tab="node", force="job").click("Force split")
-    visitor.go("tree", **visitor.link | {"tree_tab": "scores"}).click("Prune to the best size")
-    assert "2 changes by hand" in visitor.text
+    whole = int(re.search(r"Step \d+ of (\d+)", on_tab(visitor, "scores").text)[1])
+    kept = int(re.search(r"Step \d+ of (\d+)", visitor.click("Prune to the best size").text)[1])
+    assert 1 < kept < whole
     assert "(by hand)" in notes(visitor)
+    for text in visitor.text, visitor.click("Prune to the best size").text:
+        assert "2 changes by hand" in text
+        assert f"Pruning keeps {kept} of the {whole} steps." in text
+
+
+def test_pruning_leaves_a_forced_split_what_it_found():
+    visitor = uploaded(pd.read_csv(ROOT / "tests/cases/xor_flag.csv"), tree_tab="node", force="flag")
+    on_tab(visitor.click("Force split"), "scores").click("Prune to the best size")
+    assert visitor.headline.startswith("A tree of 4 leaves")
+    assert "1 change by hand" in visitor.text
+    assert "finds nothing to prune, so the tree keeps its 3 steps" in visitor.text
+
+
+def assert_the_page_shows_one_tree(visitor):
+    rules = on_tab(visitor, "rules").tables[0]
+    leaves = rules[rules["Rows"] > 0]
+    assert f"tree of {len(leaves)} lea" in visitor.headline
+    assert all(
+        f"<b>{rate / 100:.0%}</b>" in notes(visitor) for rate in leaves["Rate"] if 10 < rate < 99
+    ) or "⊕" in notes(visitor)
+    if len(leaves) > 1:
+        attribute, rows = re.search(r"Step \d+ of \d+: (\w+) splits the (\d+) rows", visitor.text).groups()
+        candidates, branches, *_ = on_tab(visitor, "step").tables
+        assert (candidates["Attribute"][0], candidates["Outcome"][0][:6]) == (attribute, "chosen")
+        assert branches.filter(like="Rows").to_numpy().sum() == int(rows)
+        assert set(branches["Branch"].str[:4]) == {
+            part[:4] for part in candidates["Branches"][0].split(" | ")
+        }
+
+
+@pytest.mark.parametrize("seed", slow_after_first(range(3)))
+def test_any_sequence_of_presses_leaves_one_tree(seed):
+    random, visitor = np.random.default_rng(seed), Visitor("tree", sample="credit", cautious=seed % 2)
+    presses = ["Force split", "Make it a leaf", "Let it grow", "Prune to the best size", "Undo"]
+    for press in [*random.permutation(presses), *random.choice(presses, 4 * bool(seed))]:
+        node = ".".join(map(str, random.integers(0, 2, random.integers(1, 5))))
+        on_tab(
+            visitor, "scores" if "Prune" in press else "node", node=node, force=random.choice(["age", "job"])
+        )
+        buttons = {button.label: button for button in visitor.app.button}
+        if (press != "Undo" or press in buttons) and not buttons[press].disabled:
+            assert_the_page_shows_one_tree(visitor.click(press))
+
+
+@pytest.mark.parametrize("rows", [23, 90])
+def test_a_leaf_that_is_let_grow_shows_its_own_working(rows):
+    visitor = Visitor("tree", sample="credit", tree_tab="node")
+    visitor.set("node", next(title for title in visitor.widget("node").options if f"({rows} rows)" in title))
+    steps = int(re.search(r"Step \d+ of (\d+)", on_tab(visitor, "step").text)[1])
+    on_tab(on_tab(visitor, "node").click("Let it grow"), "step", step=steps + 1)
+    attribute = re.search(rf"(\w+) splits the {rows} rows .*, by hand", visitor.text)[1]
+    assert visitor.tables[0].iloc[0][["Attribute", "Outcome"]].str[:6].tolist() == [attribute[:6], "chosen"]
+
+
+def test_where_nothing_beats_chance_a_leaf_grows_on_what_comes_closest():
+    frame = pd.DataFrame(
+        {"flat": [0, 1] * 100, "faint": [0] * 52 + [1] * 100 + [0] * 48, "y": [0] * 100 + [1] * 100}
+    )
+    visitor = uploaded(frame, target="y", holdout=0, tree_tab="node").click("Let it grow")
+    assert "faint splits the 200 rows" in visitor.text
+    assert "1 change by hand" in visitor.click("Let it grow").text
+
+
+def test_at_an_earlier_step_each_part_speaks_of_it_or_says_that_it_does_not():
+    visitor = Visitor("tree", sample="tennis", step=1, tree_tab="rules")
+    assert visitor.headline.startswith("The finished tree of 5 leaves")
+    assert visitor.tables[0]["Rows"].tolist() == [4, 5, 5, 0]
+    assert "the rules after step 1 of 3" in visitor.text
+    assert "node in the finished tree" in on_tab(visitor, "node", node="1").text
+    assert "The node is split at step" in visitor.text
+    assert "The node appears at step" in on_tab(visitor, "node", node="1.0").text
+    assert "those of the finished tree" in on_tab(visitor, "scores").text
+    for tab in "rules", "node", "scores":
+        assert "finished" not in on_tab(visitor, tab, step=3).text
+
+
+def test_tiny_prices_keep_their_digits_and_a_price_takes_a_large_least_gain():
+    prices = pd.read_csv(ROOT / "tests/cases/tiny_prices.csv")
+    visitor = uploaded(prices, tree_tab="rules")
+    for tab, column in ("rules", "Mean"), ("scores", "Mean error"):
+        config = json.loads(on_tab(visitor, tab).app.dataframe[0].proto.columns)[column]["type_config"]
+        for value in visitor.tables[0][column]:
+            assert float(config["format"].replace(",", "") % value) == pytest.approx(value, rel=0.005)
+    whole = Visitor("tree", sample="diamonds")
+    assert whole.headline != whole.set("min_gain", "1000000").headline
+    assert not whole.errors
 
 
 def test_another_node_starts_with_its_own_split():

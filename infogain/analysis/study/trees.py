@@ -47,8 +47,8 @@ class TreeJobs:
         return self.steered().applied
 
     def best_size(self) -> int:
-        """The number of steps that does best in cross-validation."""
-        tree = self.automatic()
+        """The number of steps that does best in cross-validation, for the tree with its edits by hand."""
+        tree = self.steered().unpruned
         return self.setup.cached("Trying each size", tree, lambda progress: stages.best_size(tree, progress))
 
     def skill_curves(self) -> dict[str, np.ndarray]:

@@ -28,7 +28,9 @@ class Rival(NamedTuple):
 class Replay(NamedTuple):
     """One round, in the target's own units. Rows' arrays have the shape (scores, rows).
 
-    `sums` holds G and H with the shape (2, scores, *groups of the stump). `rivals` come best first.
+    `sums` holds G and H with the shape (2, scores, *groups of the stump). `rivals` come best first, each
+    at its best cut. `chosen` is the round's own stump, whose cut may have been drawn. Their gains are those
+    of the sums divided by `noise`: the residuals' variance for an amount, and else 1.
     """
 
     stump: Term
@@ -37,6 +39,8 @@ class Replay(NamedTuple):
     before: np.ndarray
     after: np.ndarray
     rivals: list[Rival]
+    chosen: Rival
+    noise: float
 
 
 @dataclass(eq=False)
@@ -130,6 +134,8 @@ class History:
         rivals.sort(key=lambda rival: -rival.gain / rival.allowed)
 
         grid, sums = round_.stump.grid, round_.stump.sums
+        gain = float((sums[0] ** 2 / (sums[1] + run.loss.damping)).sum()) / contest.noise
+        chosen, noise = Rival(grid, gain, grid.allowed), contest.noise * self.scale.unit**2
         for place, axis in enumerate(grid.axes):
             if axis.is_cut and axis.values == 1:  # A value and blanks: the second branch is empty.
                 sums = sums.take([0, 2], place + 2)
@@ -138,7 +144,7 @@ class History:
         run.add(round_)
         after = self._in_units(run.loss.predicted(run.scores))
         sums = np.array([self.scale.unit * sums[0], sums[1]])
-        return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals)
+        return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals, chosen, noise)
 
     def _summed(self, rounds: Sequence[GradientRound], taken: int) -> tuple[Term, np.ndarray]:
         """The first `taken` rounds as a term, and its groups' weights. Bins never parted are one group."""

@@ -63,12 +63,13 @@ class Grower:
             return
         search = self.training.search(node, rows, self.weights, max_branches, self.scratch)
         winner, calculations = search.best()
+        least = self.settings.min_gain  # A variance is in the target's units, so its ties are relative.
         if winner is None:
             unsplittable = Stop.SMALL if self.training.min_rows > 1 else Stop.ALIKE
             self.stops[node.id] = Stop.LEAVES if max_branches < np.inf else unsplittable
         elif winner.barred:
             self.stops[node.id] = Stop.LEAVES if max_branches < np.inf else Stop.CHANCE
-        elif winner.gain < self.settings.min_gain - TIE:
+        elif winner.gain < least - TIE * (least if winner.criterion == "variance" else 1):
             self.stops[node.id] = Stop.GAIN
         else:
             gain = winner.gain * (1 - winner.luck.share) if winner.luck else winner.gain

@@ -65,7 +65,7 @@ class Training:
     ) -> None:
         self.data, self.settings, self.weights = data, settings, weights
         self.min_rows = settings.fewest_rows(data.n_rows)
-        self._candidates: dict[tuple[Node, float], tuple[Candidate, ...]] = {}
+        self._candidates: dict[tuple[Node, float, int | None], tuple[Candidate, ...]] = {}
 
     def row_weights(self) -> np.ndarray | None:
         return self.weights() if self.weights else None
@@ -110,12 +110,14 @@ class Training:
         )
         return _RowSearch(scope)
 
-    def candidates(self, node: Node, max_branches: float = np.inf) -> tuple[Candidate, ...]:
+    def candidates(
+        self, node: Node, max_branches: float = np.inf, min_rows: int | None = None
+    ) -> tuple[Candidate, ...]:
         """Each attribute's best split of the node, found on demand since most steps are never shown."""
-        if (node, max_branches) not in self._candidates:
-            search = self.search(node, self.rows_at(node), self.row_weights(), max_branches)
-            self._candidates[node, max_branches] = search.candidates()
-        return self._candidates[node, max_branches]
+        if (key := (node, max_branches, min_rows)) not in self._candidates:
+            search = self.search(node, self.rows_at(node), self.row_weights(), max_branches, None, min_rows)
+            self._candidates[key] = search.candidates()
+        return self._candidates[key]
 
 
 def training_of(data: Dataset, settings: TreeSettings) -> Training:
@@ -160,5 +162,9 @@ class Step:
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
-        """Each attribute's best split of the node, the winner first."""
-        return self.training.candidates(self.node, self.max_branches)
+        """Each attribute's best split of the node, under the limits that applied. The winner comes first.
+
+        A `forced` split won no contest: these are the splits that the tree would have chosen from.
+        """
+        min_rows = 1 if self.by_hand and not self.forced else None
+        return self.training.candidates(self.node, self.max_branches, min_rows)

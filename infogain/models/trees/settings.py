@@ -87,9 +87,9 @@ class TreeSettings(ModelSettings):
         0.0,
         "The least gain for which a split is made.",
         link="min_gain",
-        between=(0, 7),
+        between=(0, 1e200),  # The square of the largest amount.
         label="Least gain",
-        help="A split that gains less is not made.",
+        help="A split that gains less is not made. For an amount, gain is the variance removed.",
         side="right",
     )
     balanced: bool = balanced_option(link="balanced")

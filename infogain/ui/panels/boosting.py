@@ -25,15 +25,17 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     with toolbar:
         controls.boost_controls()
     model = study.models.adaboost()
-    needs_depth = model.ending in ("chance", "stuck")
+    needs_depth, stage = (
+        model.ending in ("chance", "stuck"),
+        Number("round", "Round", 1, 1, len(model.rounds)),
+    )
     with answer:
-        text.headline(performance.boosting_performance(study.models.result(model)))
+        text.headline(performance.boosting_performance(study.models.result(model), stage.get() < stage.high))
         leak_warning(model, study)
         if needs_depth:
             _offer_depth(model.stop_reason, study.analysis.boosting.depth + 1)
     if not model.rounds:
         return
-    stage = Number("round", "Round", 1, 1, len(model.rounds))
     with toolbar:
         number = layout.player(stage)
     one_round.story_and_weights(model, number, study)

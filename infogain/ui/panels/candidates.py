@@ -8,6 +8,7 @@ from infogain.analysis.problem import Problem
 from infogain.data.schema import Schema
 from infogain.explain import working
 from infogain.explain.growth_working import candidate_working, score_title
+from infogain.explain.rounding import column_format
 from infogain.models.trees.history import Step
 from infogain.splits import Candidate, narrowed
 from infogain.ui.widgets import layout, text
@@ -40,8 +41,11 @@ def _branch_table(candidate: Candidate, schema: Schema, weighted: bool) -> None:
         present, names = np.flatnonzero(candidate.counts.any(axis=0)).tolist(), schema.class_names
         rows = {f"Rows: {names[k]}": candidate.counts[:, k] for k in present}
         figures = {f"Weight: {names[k]}": candidate.weights[:, k] for k in present if weighted}
+    weight_format = column_format(candidate.weights, 6)
     table = pd.DataFrame({"Branch": candidate.split.labels(12), **rows, **figures})
-    layout.table(table, dict.fromkeys(figures, "%,.8g" if schema.is_numeric else "%.6f"), width="content")
+    layout.table(
+        table, dict.fromkeys(figures, "%,.8g" if schema.is_numeric else weight_format), width="content"
+    )
 
 
 def _weight_sums(
@@ -60,7 +64,9 @@ def _weight_sums(
 
 
 def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS) -> None:
-    listed_ = [step.winner, *step.candidates] if step.forced else list(step.candidates)
+    listed_ = list(step.candidates)
+    if step.forced:
+        listed_ = [step.winner, *(candidate for candidate in listed_ if candidate.split != step.split)]
     weights, schema = step.training.row_weights(), problem.data.schema
     is_weighted = not np.array_equal(step.node.weights, step.node.counts)
     title = score_title(step.winner, is_weighted)
@@ -80,7 +86,7 @@ def candidates_panel(step: Step, problem: Problem, digits: int = working.DIGITS)
     number = "%,.0f" if top > 10**4 else "scientific" if top < 10.0 ** (2 - digits) else f"%.{digits}f"
     bar = st.column_config.ProgressColumn(format=number, min_value=0, max_value=top, color="primary")
     layout.table(table, {title: number, deciding: bar})
-    if tied := [candidate.attribute for candidate in step.candidates if candidate.tied]:
+    if tied := [candidate.attribute for candidate in listed_ if candidate.tied and not step.forced]:
         text.caption(f"{listed(tied)} tie. The earlier column wins a tie.")
 
     by_name = {candidate.attribute: candidate for candidate in reversed(listed_)}

@@ -11,6 +11,7 @@ from infogain.charts.effects import effect_chart, strength_bars, waterfall
 from infogain.charts.residuals import loss_curves, residual_bars, residual_histogram, round_effect
 from infogain.errors import InputError
 from infogain.explain import effects, gradient, performance, prediction
+from infogain.explain.rounding import column_format
 from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
@@ -31,14 +32,15 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     with toolbar:
         controls.settings_popover("gradient")
     model = study.models.gradient()
+    last = len(model.require_history().rounds)
+    stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
     with answer:
-        text.headline(gradient.answer(study.models.result(model)))
+        text.headline(gradient.answer(study.models.result(model), stage.get() < last))
         leak_warning(model, study)
     footnote = f"{model.stop_reason} {performance.held_out(study.train_test(), model.data)}"
-    if not (last := len(model.require_history().rounds)):
+    if not last:
         text.caption(footnote)
         return
-    stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
     with toolbar:
         event = _event(study)
         number = layout.player(stage)
@@ -48,7 +50,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         "Effects": lambda: _final_effects_panel(model, event, number < last),
         "This round": lambda: _round_panel(model, number, event, study),
         "All rounds": lambda: _all_rounds_panel(model, number, study),
-        "One row": lambda: _row_panel(model, event, study),
+        "One row": lambda: _row_panel(model, event, number < last, study),
         "Python": lambda: layout.python(gradient_snippet(study)),
     }
     layout.tabs("boosting_tab", {"This round": panels["This round"]} | panels if study.is_tiny else panels)
@@ -155,7 +157,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
         chart(figure, "residuals", f"The residuals before and after round {number}")
 
     st.markdown("##### 2 · Each attribute’s best stump on those residuals")
-    rivals = rivals_table(model, number, replay)
+    rivals = rivals_table(replay)
     top = float(rivals["Times luck"].max()) or 1.0
     bar = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=top, color="primary")
     layout.table(rivals, {"Times luck": bar, "Gain": "%.6f", "Luck gives": "%.3f"})
@@ -171,7 +173,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     largest = "" if study.is_tiny else f" These {counted(len(rows), 'training row')} are the farthest off."
     text.say(f"Each row adds its branch’s step to its score.{largest}")
     table = residuals_table(model, replay, event, rows)
-    layout.table(table, dict.fromkeys(table.columns[:2], "%.6f"))
+    layout.table(table, dict.fromkeys(table.columns[:2], column_format(after[rows], 6)))
     layout.download(
         "Download this round’s residuals",
         lambda: residuals_table(model, replay, event, everyone),
@@ -188,11 +190,13 @@ def _all_rounds_panel(model: AdditiveModel, number: int, study: Study) -> None:
             "They chose the number of rounds and the pairs; the held-out rows chose nothing."
         )
     table = rounds_table(model, losses)
-    layout.table(table, dict.fromkeys(table.columns[2:], "%.6f"))
+    layout.table(table, dict.fromkeys(table.columns[2:], column_format(losses["Training"], 6)))
     layout.download("Download rounds", lambda: table, "rounds.csv")
 
 
-def _row_panel(model: AdditiveModel, event: int, study: Study) -> None:
+def _row_panel(model: AdditiveModel, event: int, is_earlier_round: bool, study: Study) -> None:
+    if is_earlier_round:
+        text.caption("This is the finished model’s prediction. The chart above follows the round.")
     try:
         cells = example(model, study)
     except InputError as problem:

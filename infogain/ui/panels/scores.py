@@ -7,6 +7,7 @@ from infogain.analysis.study import Study
 from infogain.charts.scores import confusion_map, importance_bars
 from infogain.evaluation.scores import Scores
 from infogain.explain import performance
+from infogain.explain.rounding import column_format
 from infogain.explain.score_working import score_working
 from infogain.export.scores import scores_table
 from infogain.models.model import Model
@@ -23,10 +24,14 @@ METRIC_HELP = {
     "Recall": "Of this class’s rows, the share that was found.",
     "Precision": "Of the rows predicted to be this class, the share that is.",
 }
-_FORMATS = {
-    name: st.column_config.NumberColumn(format="localized" if name == "Mean error" else "%.3f", help=words)
-    for name, words in METRIC_HELP.items()
-}
+
+
+def _score_table(table: pd.DataFrame) -> None:
+    formats = dict.fromkeys(METRIC_HELP, "%.3f") | {"Mean error": column_format(table.get("Mean error", []))}
+    number = st.column_config.NumberColumn
+    layout.table(
+        table, {name: number(format=formats[name], help=words) for name, words in METRIC_HELP.items()}
+    )
 
 
 def leak_warning(model: Model, study: Study) -> None:
@@ -43,7 +48,7 @@ def _by_class(scores: Scores, study: Study) -> None:
     )
     chart(confusion_map(scores.confusion, names), "confusion", "True classes against predicted ones")
     by_class = {unit: scores.confusion.sum(axis=1), "Recall": scores.recall, "Precision": scores.precision}
-    layout.table(pd.DataFrame({"Class": names, **by_class}), _FORMATS)
+    _score_table(pd.DataFrame({"Class": names, **by_class}))
 
 
 def scores_panel(models: dict[str, Model], study: Study) -> None:
@@ -51,7 +56,7 @@ def scores_panel(models: dict[str, Model], study: Study) -> None:
     model = next(iter(models.values()))
     scores = study.models.scores(model)
     text.caption(performance.held_out(study.train_test()))
-    layout.table(scores_table({name: study.models.scores(each) for name, each in models.items()}), _FORMATS)
+    _score_table(scores_table({name: study.models.scores(each) for name, each in models.items()}))
     text.working(score_working(scores))
     left, right = st.columns(2, gap="large")
     if not scores.is_numeric:

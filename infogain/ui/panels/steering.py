@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from infogain.analysis.record import HandEdits
@@ -11,9 +12,11 @@ from infogain.charts.tree import path_text
 from infogain.data.fields import Field
 from infogain.errors import InputError
 from infogain.explain import growth, working
+from infogain.explain.engines import MOST_LISTED
 from infogain.explain.rounding import amount
+from infogain.export.rules import node_rows
 from infogain.models.trees.nodes import Node
-from infogain.models.trees.steering import Edit, steer
+from infogain.models.trees.steering import Edit
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, rows_table
 from infogain.ui.widgets import controls, fields, layout, text
@@ -48,13 +51,10 @@ def undo_bar(study: Study) -> None:
 
 def _node_picker(tree: Tree, node: Node) -> None:
     listed = tree.nodes[:_MAX_LISTED] + tree.nodes[max(node.id, _MAX_LISTED) : node.id + 1]
-    titles = {
-        path_text(
-            n
-        ): f"{n.id + 1}. {shortened(n.via.condition(n.branch).text(3), 60) if n.via else 'The root'}"
-        f" ({counted(n.n_rows, 'row')})"
-        for n in listed
-    }
+    titles = {}
+    for n in listed:
+        branch = shortened(n.via.condition(n.branch).text(3), 60) if n.via else "The root"
+        titles[path_text(n)] = f"{n.id + 1}. {branch} ({counted(n.n_rows, 'row')})"
     fields.select("node", "Node", titles, path_text(node), NODE.set)
 
 
@@ -82,21 +82,44 @@ def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
         if st.button("Make it a leaf", disabled=not step):
             return Edit("leaf", node.path)
         if st.button("Let it grow", help="Give it its best split, whatever the limits, and regrow below it."):
-            return Edit("split", node.path)
+            return Edit("split", node.path, _nearest_to_chance(tree, node))
     return None
 
 
-def node_panel(tree: Tree, study: Study) -> None:
-    node = node_of(NODE, tree)
+def _nearest_to_chance(tree: Tree, node: Node) -> str | None:
+    """Where no split beats chance, all score 0: the attribute that comes closest. Otherwise None."""
+    candidates = tree.training.candidates(node, min_rows=1) if tree.settings.cautious else ()
+    evidence = {c.attribute: c.luck.statistic / c.luck.allowed for c in candidates if c.luck}
+    return max(evidence, key=evidence.__getitem__) if candidates and candidates[0].barred else None
+
+
+def _download(node: Node, tree: Tree, rows: np.ndarray, study: Study) -> None:
+    """Draw the download of a node's training rows. Of an engine's, only a sample is in memory."""
+    some = tree.data.to_memory()
+    fetch = partial(node_rows, tree, node, study.data) if some.drawn_from else partial(some.frame, rows)
+    layout.download_rows("Download these rows", fetch, "node.csv", study)
+    if some.drawn_from:
+        text.caption(
+            "The download has every row of the table that reaches this node, held-out ones too, "
+            f"up to {MOST_LISTED:,}. For more, run the SQL on the Decide page."
+        )
+
+
+def node_panel(tree: Tree, number: int, study: Study) -> None:
+    """Draw the selected node of the finished tree, while the picture shows step `number`."""
+    node, steered = node_of(NODE, tree), study.trees.steered()
+    if note := growth.node_ahead(node, tree, number):
+        text.info(note)
     with layout.toolbar():
         _node_picker(tree, node)
         if node.parent and node.id in tree.step_at:
             fields.button("zoom_in", "Zoom in", partial(ZOOM.set, path_text(node)), icon=":material/zoom_in:")
     try:
         if edit := _wanted_edit(tree, node):
-            steer(tree, edit)  # An edit that cannot be made is refused before it is stored.
-            controls.BY_HAND.set(study.trees.steered().then(edit))
-            st.rerun()
+            if (record := steered.then(edit)) != steered.record:
+                controls.BY_HAND.set(record)
+                st.rerun()
+            text.caption("The node has that split already.")
     except InputError as problem:
         text.error(problem)
     rows = rows_of(node, tree, study)
@@ -107,4 +130,4 @@ def node_panel(tree: Tree, study: Study) -> None:
     label = "Its impurity, on weights" if tree.is_weighted else "Its impurity"
     text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
     rows_table(tree, rows)
-    layout.download_rows("Download these rows", lambda: tree.data.to_memory().frame(rows), "node.csv", study)
+    _download(node, tree, rows, study)

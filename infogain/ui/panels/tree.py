@@ -13,6 +13,7 @@ from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for
 from infogain.charts.tree_layout import MAX_LEAVES
 from infogain.explain import growth
 from infogain.explain.engines import sampled
+from infogain.explain.rounding import column_format
 from infogain.export.rules import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
@@ -98,7 +99,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
     # A tree that fits whole is laid out alike whatever is in focus.
     given = tree, top, None, study.interest
     placed = study.cached("Laying out", given, lambda _: layout_for(*given))
-    note = growth.footnote(study.models.result(tree))
+    note = growth.footnote(study.models.result(tree), step < len(tree.steps))
     if len(placed.nodes) < len(tree.nodes):
         placed = layout_for(tree, top, focus, study.interest)
     drawn = placed.nodes
@@ -208,23 +209,34 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
         study.models.accuracy_curves(tree, balanced) if study.interest is None else study.trees.skill_curves()
     )
     chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        about = (
-            "Cut the automatic tree to the size that does best in cross-validation inside the training rows."
-        )
-        if st.button("Prune to the best size", help=about, icon=":material/content_cut:"):
-            controls.BY_HAND.set(study.trees.steered().then(study.trees.best_size()))
-            st.rerun()
-        if study.trees.changes() and isinstance(study.trees.changes()[-1], int):
-            whole = len(study.trees.automatic().steps)
-            text.caption(f"Cross-validation keeps {len(tree.steps):,} of the {counted(whole, 'step')}.")
+    _pruning(study)
+    if note := growth.ahead("The scores below are those of", tree, step):
+        text.info(note)
     scores_panel(trees_compared(study), study)
 
 
-def rules_panel(tree: Tree, study: Study) -> None:
-    held, interest = study.train_test().held, study.interest
-    rules = study.cached("Listing the rules", (tree, interest), lambda _: rules_table(tree, held, interest))
-    show_rules(tree, rules, interest)
+def _pruning(study: Study) -> None:
+    """Draw the button that prunes the tree, and say what pruning has done."""
+    steered = study.trees.steered()
+    about = "Cut this tree to the size that does best in cross-validation inside the training rows."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_pressed = st.button("Prune to the best size", help=about, icon=":material/content_cut:")
+        if is_pressed and (record := steered.then(study.trees.best_size())) != steered.record:
+            controls.BY_HAND.set(record)
+            st.rerun()
+        if is_pressed or len(steered.tree.steps) < len(steered.unpruned.steps):
+            text.caption(growth.pruning(steered.tree, steered.unpruned))
+
+
+def rules_panel(tree: Tree, step: int, study: Study) -> None:
+    """Draw the rules of the tree as the picture shows it, after `step` steps."""
+    held, interest, shown = study.train_test().held, study.interest, tree.after(step)
+    if shown is not tree:
+        text.info(f"These are the rules after step {step:,} of {len(tree.steps):,}, as in the picture.")
+    key = tree, step, interest
+    show_rules(
+        shown, study.cached("Listing the rules", key, lambda _: rules_table(shown, held, interest)), interest
+    )
 
 
 def show_rules(tree: Tree, rules: pd.DataFrame, interest: int | None) -> None:
@@ -239,7 +251,7 @@ def show_rules(tree: Tree, rules: pd.DataFrame, interest: int | None) -> None:
     number = st.column_config.NumberColumn
     formats = {
         **dict.fromkeys(shares, "%.1f%%"),
-        **dict.fromkeys(["Mean", "Held-out mean"], "localized"),
+        **dict.fromkeys(["Mean", "Held-out mean"], column_format(rules.get("Mean", []))),
         "If": st.column_config.TextColumn(width="large"),
         "Coverage": number(format="%.1f%%", help="The share of the training rows that the rule takes."),
         "Lift": number(format="%.2f", help="The figure before it, over that of all the training rows."),
