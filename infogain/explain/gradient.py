@@ -21,9 +21,9 @@ def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False) -> str:
     if not result.model.terms:
         target = quoted(result.model.schema.target)
         return f"Gradient boosting stays at its baseline: nothing here clearly tells {target}."
-    name = (
-        performance.finished(len(result.model.require_history().rounds)) if is_ahead else "Gradient boosting"
-    )
+    name = "Gradient boosting"
+    if is_ahead:
+        name = f"The finished model of {counted(len(result.model.require_history().rounds), 'round')}"
     return performance.worth(name, result)
 
 

@@ -58,18 +58,13 @@ def _rare_class(scores: Scores) -> str:
     return f" It finds {found:,.0f} of the {rows:,.0f} rare {name} rows ({percent(found / rows)})."
 
 
-def finished(rounds: int) -> str:
-    """What a headline calls a boosted model, above a picture of an earlier round."""
-    return f"The finished model of {counted(rounds, 'round')}"
-
-
 def boosting_performance(result: ModelResult[Ensemble], is_ahead: bool = False) -> str:
     """The headline for AdaBoost. It `is_ahead` of a picture that shows an earlier round."""
     model = result.model
     if not model.rounds:
         return "Boosting cannot start: its first learner does no better than chance."
-    after = f"After {counted(len(model.rounds), 'round')}, boosting"
-    return performance(finished(len(model.rounds)) if is_ahead else after, result)
+    subject = "the finished model" if is_ahead else "boosting"
+    return performance(f"After {counted(len(model.rounds), 'round')}, {subject}", result)
 
 
 def leak(names: list[str]) -> str:

@@ -30,7 +30,7 @@ def test_stuck_learners_are_offered_more_depth():
 
 def test_released_links_mean_adaboost_and_uploads_get_gradient_boosting():
     visitor = Visitor("boosting", sample="credit", rounds=3)
-    assert visitor.headline.startswith("The finished model of 3 rounds")
+    assert visitor.headline.startswith("After 3 rounds, the finished model")
     assert visitor.set("round", 3).headline.startswith("After 3 rounds, boosting")
     visitor.upload(messy_frame(1, 200).to_csv(index=False))
     assert visitor.go("boosting").headline.startswith("Gradient boosting")
