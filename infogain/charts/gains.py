@@ -82,7 +82,7 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
             f"mean {amount(value, outcome, spread(scores)) if scores.is_numeric else percent(value)}"
             for value in values.tolist()
         ]
-        up = axis(f"Their mean {text(scores.target, 20)}")
+        up = axis(f"Their mean {text(scores.target, 20)}", **style.small_ticks(values))
     traces = [
         _curve(ranked, shares, values, words),
         line([0, 1], by_chance, "At random", MUTED, "dash", hoverinfo="skip"),
@@ -137,7 +137,11 @@ def calibration(by_model: Mapping[str, RankedRows], listing: Listing) -> go.Figu
         ends += [*said, *bands.mean]
     diagonal = [min(ends), max(ends)]
     traces.append(line(diagonal, diagonal, _DIAGONAL, MUTED, "dot", hoverinfo="skip"))
-    noun, ticks = (text(scores.target, 24), {}) if scores.is_numeric else ("rate", {"tickformat": ".1~%"})
+    noun, ticks = (
+        (text(scores.target, 24), style.small_ticks(ends))
+        if scores.is_numeric
+        else ("rate", {"tickformat": ".1~%"})
+    )
     return figure(
         traces, 340, xaxis=axis(f"Predicted {noun}", **ticks), yaxis=axis(f"Actual {noun}", **ticks)
     )
@@ -164,7 +168,7 @@ def segment_rates(found: Segments, listing: Listing) -> go.Figure:
     """The leading segments' training rates, and their held-out ones with intervals."""
     scores, shown = listing.judged, slice(_MAX_SEGMENTS)
     places, training = np.arange(len(found.numbers[shown])), found.training[shown]
-    ticks = {} if scores.is_numeric else {"tickformat": ".1~%"}
+    ticks = style.small_ticks(training.mean) if scores.is_numeric else {"tickformat": ".1~%"}
     dots = {"type": "scatter", "mode": "markers", "hovertemplate": "%{y}<extra></extra>"}
     ring = {"color": MUTED, "size": 13, "symbol": "circle-open", "line": {"width": 2}}
     traces = [{**dots, "x": places, "y": training.mean, "name": "Training rows", "marker": ring}]

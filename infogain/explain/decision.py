@@ -206,7 +206,8 @@ def _beaten(best: Listing, stakes: Stakes, own: Listing) -> str:
     name = max(rivals, key=lambda rival: float(stakes.profit(rivals[rival])))
     if (more := float(stakes.profit(rivals[name]) - stakes.profit(best.top))) <= 1e-9 * stakes.cost:
         return ""
-    luck = ", which is within luck" if more <= stakes.margin(rivals[name] - best.top, best.whole) else ""
+    shorter, longer = sorted((rivals[name], best.top), key=lambda sums: float(sums.rows))
+    luck = ", which is within luck" if more <= stakes.margin(longer - shorter, best.whole) else ""
     return f" On these rows {name} earns {amount(more)} more than the recommended cut-off{luck}."
 
 

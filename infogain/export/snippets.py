@@ -39,7 +39,8 @@ def _bound(field: Field, cell: float) -> str:
 
 def _test(condition: Condition) -> str:
     field = condition.field
-    column = f"rows[{field.source!r}]{_PARTS[field.part] if field.part else ''}"
+    clock = f".dt.tz_localize('UTC').dt.tz_convert({field.zone!r})" if field.part and field.zone else ""
+    column = f"rows[{field.source!r}]{clock}{_PARTS[field.part] if field.part else ''}"
     if field.kind == "category":
         test = f"{column}.isin({list(condition.levels)!r})"
         return f"({test} | {column}.isna())" if condition.blank else test
