@@ -190,6 +190,18 @@ def test_a_slow_download_cannot_be_pressed_again_while_it_is_made():
     assert [button.disabled for button in visitor.run().app.button if button.label == "As Excel"] == [False]
 
 
+def test_the_pages_results_make_room_for_a_large_download(server, large_visitor):
+    large_visitor.go("decide", decide_tab="use", use_on="file").upload(WALKS, key="to_score")
+
+    def make(scored):
+        server.taken = server.budget - memory.MARGIN - MB // 2  # Less is left than the table's results take.
+        return b"the file"
+
+    with patch("infogain.export.predictions.predictions_csv_bytes", make):
+        assert large_visitor.download("Download with predictions") == b"the file"
+    assert memory.store().size < MB
+
+
 def test_a_refusal_advises_waiting_only_if_someone_else_holds_memory(server):
     def advice(content=b"a,b"):
         return str(memory.refusal(Source("new", content))).partition("You could ")[2].partition(", or")[0]

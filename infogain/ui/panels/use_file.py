@@ -21,7 +21,7 @@ from infogain.models.model import Model
 from infogain.reading import Table
 from infogain.ui.state import memory, session, upload_buffer
 from infogain.ui.widgets import fields, layout, reading, text
-from infogain.ui.widgets.downloads import download_file, download_slow_file
+from infogain.ui.widgets.downloads import download_large_file
 from infogain.wording import counted, listed, quoted
 
 _NOTES_IN_THE_OPEN = 4
@@ -114,7 +114,7 @@ def _file_summary(scored: Scored, file: str, policy: Policy) -> str:
 
 
 def _downloads(scored: Scored, stem: str) -> None:
-    download_file(
+    download_large_file(
         "Download with predictions",
         partial(predictions.predictions_csv_bytes, scored),
         f"{stem}_predictions.csv",
@@ -124,7 +124,7 @@ def _downloads(scored: Scored, stem: str) -> None:
     )
     make, file = partial(predictions.predictions_xlsx, scored), f"{stem}_predictions.xlsx"
     objection = predictions.excel_objection(scored)
-    download_slow_file("As Excel", make, file, XLSX_MIME, disabled=bool(objection), help=objection or None)
+    download_large_file("As Excel", make, file, XLSX_MIME, disabled=bool(objection), help=objection or None)
 
 
 def _needed(model: Model) -> list[str]:

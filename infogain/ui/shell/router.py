@@ -103,7 +103,8 @@ def run() -> None:
             with waiting:
                 stack.enter_context(_room_for_work())
                 count_first()
-            _show(chosen)
+            with downloads.large_files_last():
+                _show(chosen)
     except (InputError, memory.ShortOfMemoryError) as problem:
         text.error(problem)
     session.visit().wanted_file = None  # The page has no such download any more.

@@ -208,6 +208,12 @@ def working_on(*sources: Source | None, give_way: Callable[[], NoReturn] | None 
                 _changed.notify_all()
 
 
+def stop_sparing_results() -> None:
+    """Say that this thread's job no longer holds the results it has used, so that they may be dropped."""
+    if job := _jobs.get(threading.get_ident()):
+        job.began = time.monotonic()
+
+
 def _fits(file_bytes: int, costs: Iterable[_Cost]) -> bool:
     return SERVER + file_bytes + max(map(sum, costs), default=MARGIN) <= budget()
 

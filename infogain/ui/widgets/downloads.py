@@ -5,7 +5,10 @@ that was just typed. Here a click only asks for the file. The run that answers t
 earlier input; it makes the file, and has the browser press a hidden download button.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,11 +16,11 @@ import streamlit as st
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.ui.browser import scripts
-from infogain.ui.state import session
-from infogain.ui.state.memory import ShortOfMemoryError
+from infogain.ui.state import memory, session
 from infogain.ui.widgets import fields, text
 
 _SLOT = "download slot"
+_after_page: ContextVar[list[Callable[[], None]]] = ContextVar("after the page")
 
 
 def make_slot() -> None:
@@ -32,15 +35,35 @@ def download_file(label: str, make: Callable[[], bytes | str], file: str, mime: 
         _hand_over(label, make, file, mime)
 
 
-def download_slow_file(label: str, make: Callable[[], bytes], file: str, mime: str, **looks: Any) -> None:
-    """As `download_file`, but disabled while the file is made, since another press would start it again."""
+def download_large_file(label: str, make: Callable[[], bytes], file: str, mime: str, **looks: Any) -> None:
+    """As `download_file`, but the file is made after the page, whose tables can then be dropped for room.
+
+    Meanwhile the button is disabled, since another press would start the file again.
+    """
     place = st.empty()
-    if session.visit().wanted_file == label:
+
+    def draw(name: str, **more: Any) -> None:
         with place:
-            _button(f"making {label}", label, looks | {"disabled": True})
-        _hand_over(label, make, file, mime)
-    with place:
-        _button(f"download {label}", label, looks)
+            _button(f"{name} {label}", label, looks | more)
+
+    if session.visit().wanted_file == label:
+        draw("making", disabled=True)
+        _after_page.get().extend([partial(_hand_over, label, make, file, mime), partial(draw, "download")])
+    else:
+        draw("download")
+
+
+@contextmanager
+def large_files_last() -> Iterator[None]:
+    """Draw a page within this block. A large file that it asks for is made at the end."""
+    token = _after_page.set(steps := list[Callable[[], None]]())
+    try:
+        yield
+    finally:
+        _after_page.reset(token)
+    memory.stop_sparing_results()
+    for step in steps:
+        step()
 
 
 def _button(name: str, label: str, looks: dict[str, Any]) -> None:
@@ -57,10 +80,11 @@ def _hand_over(label: str, make: Callable[[], bytes | str], file: str, mime: str
         try:
             with st.spinner("Preparing the file…"):
                 content = make()
-            checkpoint(2 * len(content))  # The server copies it as it sends it.
+            # The server copies it as it sends it. Text is compressed first, to less than half.
+            checkpoint(len(content) * (1 if mime.startswith("text/") else 2))
             key = f"file-{next(session.visit().serials)}"
             st.download_button(label, content, file, mime, key=key, on_click="ignore")
             scripts.press_button(key)
-        except (InputError, ShortOfMemoryError) as problem:
+        except (InputError, memory.ShortOfMemoryError) as problem:
             text.error(problem)
     session.visit().wanted_file = None
