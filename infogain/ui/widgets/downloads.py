@@ -8,7 +8,6 @@ earlier input; it makes the file, and has the browser press a hidden download bu
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -16,7 +15,7 @@ import streamlit as st
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.ui.browser import scripts
-from infogain.ui.state import memory, session
+from infogain.ui.state import memory, saved_models, session
 from infogain.ui.widgets import fields, text
 
 _SLOT = "download slot"
@@ -46,11 +45,18 @@ def download_large_file(label: str, make: Callable[[], bytes], file: str, mime: 
         with place:
             _button(f"{name} {label}", label, looks | more)
 
-    if session.visit().wanted_file == label:
-        draw("making", disabled=True)
-        _after_page.get().extend([partial(_hand_over, label, make, file, mime), partial(draw, "download")])
-    else:
+    def finish() -> None:
+        _hand_over(label, make, file, mime)
         draw("download")
+
+    if session.visit().wanted_file != label:
+        draw("download")
+        return
+    draw("making", disabled=True)
+    if saved_models.in_use():  # Its page holds no training rows, and ends the run itself.
+        finish()
+    else:
+        _after_page.get().append(finish)
 
 
 @contextmanager
