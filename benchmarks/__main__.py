@@ -7,6 +7,7 @@ import sys
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 from benchmarks import (
+    coverage,
     dashboard,
     engines,
     handing_on,
@@ -26,6 +27,7 @@ PARTS = {
     "trees": trees.trees,
     "quality": quality.quality,
     "gradient": quality.gradient,
+    "coverage": coverage.coverage,
     "false_drivers": ranking.false_drivers,
     "reading": reading.reading,
     "shapes": engines.shapes,

@@ -5,6 +5,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
 from infogain.engines.connecting import connect
 from infogain.errors import InputError
+from infogain.evaluation.crossed import cross_evaluate
 from infogain.evaluation.scores import evaluate
 from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
 from infogain.models.boosting.adaboost import boost
@@ -26,6 +27,7 @@ __all__ = [
     "boost",
     "conditional_entropy",
     "connect",
+    "cross_evaluate",
     "entropy",
     "evaluate",
     "gain_ratio",

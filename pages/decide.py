@@ -28,6 +28,7 @@ with (toolbar := layout.toolbar()):
 listing = study.decision.listing()
 with toolbar:
     panels.depth_control(listing)
+    panels.among_control(study)
     panels.call_list_button(study)
 unjudged = decision.cannot_judge(listing)
 with answer:
@@ -35,7 +36,9 @@ with answer:
         text.error(unjudged)
     else:
         text.headline(decision.answer(listing))
-    for doubt in cautions.of_scores(study.decision.scored()):
+        if sure := decision.how_sure(listing):
+            text.say(sure)
+    for doubt in cautions.of_scores(listing):
         text.warning(doubt)
     scores.leak_warning(listing.model, study)
 

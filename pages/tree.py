@@ -22,7 +22,7 @@ tree = study.trees.current()
 with toolbar:
     step = layout.player(panels.step_option(tree))
 with answer:
-    result = study.models.result(tree)
+    result = study.judging.result(tree)
     text.headline(findings.one_class(study.data) or growth.answer(result, step < len(tree.steps)))
 
 with st.container():

@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from infogain.analysis.policy import Tie
+from infogain.analysis.words import Words
 from infogain.evaluation.gains import RankedRows
+from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.sums import Sums
 from infogain.models.model import Model
@@ -14,16 +16,29 @@ from infogain.models.model import Model
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """The rows whose score is `cutoff` or more. It holds sums, and no rows.
+    """The candidates whose score by `model` is `cutoff` or more. It holds sums, and no rows.
 
-    `everyone` counts all of the table's rows by score, those without an outcome too, and knows no outcomes.
-    Where a budget ends inside a `tie`, the rows that it leaves out are counted as scoring just less.
+    Attributes
+    ----------
+    judged
+        The scores that the list's figures come from: cross-validated, held-out, or else those in training.
+    is_fair
+        Whether each judged row was scored by a model that had not seen it.
+    known
+        The judged rows by the score that `model` itself gives them. They say how deep a cut-off reaches.
+    candidates
+        The rows that the list is drawn from, by score. With `is_open`, they are those with no outcome yet.
+    tie
+        The tie in which a budget ends. The rows that it leaves out are counted as scoring just less.
     """
 
     model: Model
-    training: Scores
-    held: Scores | None
-    everyone: RankedRows
+    judged: Scores
+    is_fair: bool
+    known: RankedRows
+    candidates: RankedRows
+    is_open: bool
+    words: Words
     cutoff: float = np.inf
     tie: Tie | None = None
 
@@ -31,55 +46,60 @@ class Listing:
         return replace(self, cutoff=cutoff, tie=None)
 
     @property
-    def judged(self) -> Scores:
-        return self.held or self.training
+    def share(self) -> float:
+        """The share of the judged rows that reach the cut-off."""
+        return float(self.known.above(self.cutoff).weight / self.known.whole.weight)
 
     @property
     def top(self) -> Sums:
-        """The sums of the judged rows that are on the list."""
-        return self.judged.ranked.above(self.cutoff)
+        """The sums of that share of the judged rows."""
+        if self.judged.shuffles:  # Other models gave these scores, so only the depth carries over.
+            return self.judged.ranked.top(np.array([self.share]))[0]
+        return self.known.above(self.cutoff)
 
     @property
     def whole(self) -> Sums:
         return self.judged.ranked.whole
 
     @property
-    def share(self) -> float:
-        return float(self.top.weight / self.whole.weight)
+    def curve(self) -> RankedRows:
+        """The judged rows in the order from which `top` is taken."""
+        return self.judged.ranked if self.judged.shuffles else self.known
 
     @property
     def captured(self) -> float:
-        return float(self.judged.ranked.captured(np.array([self.share]))[0])
+        return float(self.curve.captured(np.array([self.share]))[0])
 
     @property
     def n_rows(self) -> int:
-        return round(float(self.everyone.sums.rows.sum()))
+        return round(float(self.candidates.sums.rows.sum()))
 
     @property
     def n_listed(self) -> int:
-        return round(float(self.everyone.above(self.cutoff).rows))
+        return round(float(self.candidates.above(self.cutoff).rows))
+
+    def profit(self, stakes: Stakes) -> float:
+        """What acting on the list is expected to earn."""
+        return stakes.expected(self.top, self.n_listed)
 
     def to_share(self, share: float) -> Self:
-        """The list nearest to `share` of the judged rows."""
-        return self._down_to(self.judged.ranked, share)
+        """The list nearest to `share` of the rows with no outcome yet, or else of the judged rows."""
+        return self._down_to(self.candidates if self.is_open else self.known, share)
 
     def to_rows(self, rows: int) -> Self:
-        """The list nearest to so many of the table's rows."""
-        return self._down_to(self.everyone, rows / self.n_rows)
+        """The list nearest to so many candidates."""
+        return self._down_to(self.candidates, rows / self.n_rows)
 
-    def into_tie(self, score: float, tie: Tie, training: Sums, held: Sums | None) -> Self:
-        """The list down to the `tie` at this `score`, with these sums of the rows that it takes from it."""
-
-        def split(scores: Scores, taken: Sums) -> Scores:
-            return replace(scores, ranked=scores.ranked.split(score, taken))
-
-        everyone = self.everyone.split(score, self.everyone.at(score).scaled(tie.taken / tie.rows))
-        judged = split(self.held, held) if self.held and held else None
-        return type(self)(self.model, split(self.training, training), judged, everyone, score, tie)
+    def into_tie(self, score: float, tie: Tie, taken: Sums) -> Self:
+        """The list down to the `tie` at this `score`. `taken` sums the known rows that go with it."""
+        candidates = self.candidates.split(score, self.candidates.at(score).scaled(tie.taken / tie.rows))
+        return replace(
+            self, known=self.known.split(score, taken), candidates=candidates, cutoff=score, tie=tie
+        )
 
     def _down_to(self, ranked: RankedRows, share: float) -> Self:
         """The list nearest to `share` of the ranked rows. It is never empty, and keeps ties together."""
         count = 1 + int(np.abs(ranked.depths[1:] - share).round(12).argmin())
         if count == len(ranked.scores):
-            return self.at(self.everyone.cutoff_after(len(self.everyone.scores)))
+            return self.at(min(rows.cutoff_after(len(rows.scores)) for rows in (self.known, self.candidates)))
         return self.at(ranked.cutoff_after(count))

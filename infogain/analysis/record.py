@@ -29,7 +29,7 @@ _TREE = TreeSettings(branches="binary", max_leaves=12)
 _GRADIENT = GradientSettings()
 _BOOSTING = BoostSettings(rounds=100, branches="binary")
 _ANY_NUMBER = (-sys.float_info.max, sys.float_info.max)
-_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost")
+_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost", "effect", "outcome_words")
 
 
 @dataclass(frozen=True)
@@ -238,7 +238,7 @@ class Decision:
         link="top_rows",
         between=(1, 10**15),
         saved="list_rows",
-        label="Rows of the whole table",
+        label="Rows to act on",
     )
     cutoff: float | None = option(
         None, "The lowest score listed.", link="cutoff", between=_ANY_NUMBER, label="Lowest score to act on"
@@ -258,6 +258,22 @@ class Decision:
         between=_ANY_NUMBER,
         saved="cost_of_action",
         label="Cost of an action",
+    )
+    effect: int = option(
+        100,
+        "The share of outcomes that an action changes.",
+        link="effect",
+        between=(1, 100),
+        saved="effect_percent",
+        label="Share it changes (%)",
+        help="Of the outcomes on the list, how many acting would change. Only a trial can tell.",
+    )
+    among: Literal["open", "all"] = option(
+        "open",
+        "Whether the list is drawn from the rows with no outcome yet, where there are any.",
+        link="list_of",
+        choices={"open": "No outcome yet", "all": "Whole table"},
+        label="List rows with",
     )
 
 
@@ -307,6 +323,30 @@ class Analysis:
         clears=("boosting_tab",),
     )
     decision: Decision = Decision()
+    cross_validate: bool = option(
+        False,
+        "Whether a model is judged on every row, by cross-validation, where the table allows it.",
+        link="cross_validate",
+        label="Judge on every row",
+        help="By cross-validation, which is steadier than one hold-out on a table of under 10,000 rows.",
+    )
+    screen: bool = option(
+        False,
+        "Whether columns that give the answer away start set aside.",
+        link="screen",
+        label="Set leaks aside",
+    )
+    unit: str | None = option(
+        None,
+        "The column whose repeated values each name one unit, such as a customer.",
+        link="unit",
+        names_columns=True,
+        label="Rows belong to",
+    )
+    row_words: str = option("", "What the rows are, in the plural.", link="row_words", label="The rows are")
+    outcome_words: str = option(
+        "", "What the outcome is called.", link="outcome_words", label="The outcome is called"
+    )
 
     def at(self, path: str) -> Any:
         """The choice at a path such as "tree.max_leaves"."""
@@ -323,4 +363,6 @@ def _changed(record: Any, path: str, value: object) -> Any:
 
 
 OPTIONS = options_of(Analysis)
-FOR_UPLOADS = Analysis(target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True), booster="auto")
+FOR_UPLOADS = Analysis(
+    target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True), booster="auto", cross_validate=True
+)

@@ -1,5 +1,6 @@
 """The plain results that a study hands to `explain` and `charts`. None of them can start a job."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -8,9 +9,10 @@ import pandas as pd
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.problem import Problem
+from infogain.analysis.words import Words
 from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
-from infogain.evaluation.comparison import Drift
+from infogain.evaluation.drift import Drift, LevelShift
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import Segments
 from infogain.models.model import Model
@@ -74,38 +76,50 @@ class ModelResult(NamedTuple, Generic[AnyModel]):
     scores: Scores
     rows: TrainTest
     interest: int | None
+    words: Words
 
 
 class ComparisonResult(NamedTuple):
-    """Every kind of model, cross-validated on the same `n_rows` of the training rows.
+    """Every kind of model, cross-validated on the same `n_rows` rows.
 
-    `table` has a row for each kind and fold. `recommended` holds the held-out scores of the kind that the
-    table recommends, where rows are held out and the target has classes.
+    `table` has a row for each kind and fold. Where models are judged on every row, `estimates` has the result
+    that the other pages give for each. Otherwise `recommended` has the held-out scores of the kind that the
+    table recommends, if rows are held out and the target has classes.
     """
 
     table: pd.DataFrame
     folds: Mapping[str, tuple[Scores, ...]]
+    estimates: Mapping[str, Scores]
     n_rows: int
     rows: TrainTest
-    event_index: int
+    words: Words
     recommended: Scores | None
+
+    @property
+    def events(self) -> float:
+        """How many of the folds' rows are events, or others if those are fewer. Infinite for an amount."""
+        wholes = [scores.ranked.whole for scores in next(iter(self.folds.values()))]
+        events, rows = (
+            sum(float(getattr(whole, name)) for whole in wholes) for name in ("event_rows", "rows")
+        )
+        return min(events, rows - events) if wholes[0].is_rate else math.inf
 
 
 class DecisionChecks(NamedTuple):
     """All that bears on whether to trust a call list, whose model is of the given `kind`.
 
-    `scored` is the listing before any budget. `comparison` is None where the rows are too few to
-    cross-validate. `raw_dates` are dates that the model asks about whole, though parts of them repeat.
+    `comparison` is None where the rows are too few to cross-validate. `raw_dates` are dates that the model
+    asks about whole, though parts of them repeat.
     """
 
     problem: Problem
     rows: TrainTest
     kind: str
     listing: Listing
-    scored: Listing
     leaks: list[str]
     drift: Drift | None
+    shift: LevelShift | None
     raw_dates: list[str]
     segments: Segments
-    comparison: pd.DataFrame | None
+    comparison: ComparisonResult | None
     ranking: RankingResult

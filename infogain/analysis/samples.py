@@ -81,7 +81,7 @@ SAMPLES = {
         "bank.csv",
         "A bank’s sales calls: who buys a deposit? Duration is known only after a call, so it is left out.",
         "Moro, Rita and Cortez, UCI Machine Learning Repository, CC BY 4.0",
-        _analysis(target="y", cautious="1", target_as="auto", booster="auto"),
+        _analysis(target="y", cautious="1", target_as="auto", booster="auto", cross_validate="1"),
         (("duration", "It is known only after the call, too late to choose whom to call."),),
     ),
     "diamonds": Sample(
@@ -89,6 +89,6 @@ SAMPLES = {
         "diamonds.csv.gz",
         "Ten thousand diamonds: what sets the price? The target is a number.",
         "Wickham’s ggplot2, MIT licence",
-        _analysis(target="price", cautious="1", target_as="auto", booster="auto"),
+        _analysis(target="price", cautious="1", target_as="auto", booster="auto", cross_validate="1"),
     ),
 }

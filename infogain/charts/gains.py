@@ -18,7 +18,7 @@ from infogain.explain.rounding import amount, level, percent
 from infogain.wording import label_text
 
 _MAX_STOPS, _MAX_MARKED_STOPS = 200, 40
-_MAX_SEGMENTS = 24
+_MAX_SEGMENTS, _PROFIT_POINTS = 24, 60
 _DIAGONAL = "Exactly right"
 _ROWS_IN_A_BAND = 30
 _DASHES = ("solid", "dash", "dashdot", "longdash")
@@ -30,7 +30,7 @@ def _shares(ranked: RankedRows, *also: float) -> np.ndarray:
 
 
 def _depth_axis(listing: Listing | None) -> Trace:
-    rows = "Rows" if listing is None else "Held-out rows" if listing.held else "Training rows"
+    rows = "Rows" if listing is None else text(listing.words.plural[:1].upper() + listing.words.plural[1:])
     return axis(f"{rows} acted on, highest scores first", tickformat=".0%", range=[-0.01, 1.02])
 
 
@@ -64,7 +64,7 @@ def gains_curve(listing: Listing, height: int = 330) -> go.Figure:
 
 def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) -> go.Figure:
     """How much the top rows by score hold. Where amounts can be negative, it draws their mean."""
-    ranked, stops = scores.ranked, [listing.share] if listing else []
+    ranked, stops = (listing.curve, [listing.share]) if listing else (scores.ranked, [])
     shares, outcome = _shares(ranked, *stops), listing.model.schema.outcome if listing else None
     if has_shares(scores):
         values, (low, high) = ranked.captured(shares), ranked.captured_interval(shares)
@@ -88,7 +88,7 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
         line([0, 1], by_chance, "At random", MUTED, "dash", hoverinfo="skip"),
         *(_point(stop, float(np.interp(stop, shares, values)), "Your list") for stop in stops),
     ]
-    if listing is None or listing.held:
+    if listing is None or listing.is_fair:
         known = ~np.isnan(low)
         traces.insert(0, _band(shares[known], low[known], high[known]))
     return figure(
@@ -97,17 +97,22 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
 
 
 def profit_curve(listing: Listing, best: Listing, stakes: Stakes) -> go.Figure:
-    """Profit by how far down the list one goes, with the chosen and the recommended cut-off."""
-    ranked = listing.judged.ranked
-    shares = _shares(ranked, listing.share, best.share)
-    profits = stakes.profit(ranked.top(shares))
+    """Expected profit by the length of the list, with the chosen and the recommended one."""
+    scores = best.candidates.scores
+    stops = scores[np.unique(np.linspace(0, len(scores) - 1, _PROFIT_POINTS).astype(int))]
+    lists = sorted([best.at(np.inf), *map(best.at, stops), listing, best], key=lambda part: part.n_listed)
+    rows, profits = [part.n_listed for part in lists], [part.profit(stakes) for part in lists]
+    tips = style.hover(
+        f"{count:,} earn {text(amount(profit))}" for count, profit in zip(rows, profits, strict=True)
+    )
     traces = [
-        _curve(ranked, shares, profits, [f"earns {amount(profit)}" for profit in profits]),
-        _point(best.share, float(stakes.profit(best.top)), "Recommended", "#009E73", "circle-open"),
-        _point(listing.share, float(stakes.profit(listing.top)), "Your list"),
+        line(rows, profits, "By score", ACCENT, **tips),
+        _point(best.n_listed, best.profit(stakes), "Recommended", "#009E73", "circle-open"),
+        _point(listing.n_listed, listing.profit(stakes), "Your list"),
     ]
     traces[1]["marker"]["size"] = 22
-    return figure(traces, 320, shapes=[style.rule("y", 0)], xaxis=_depth_axis(listing), yaxis=axis("Profit"))
+    across = _depth_axis(listing) | {"tickformat": ",d", "range": [-0.01 * best.n_rows, 1.02 * best.n_rows]}
+    return figure(traces, 320, shapes=[style.rule("y", 0)], xaxis=across, yaxis=axis("Expected profit"))
 
 
 def _whiskers(sums: Sums, colour: str) -> Trace:

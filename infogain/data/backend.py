@@ -80,7 +80,7 @@ class Backend(Protocol):
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
         """The training rows, and about `share` of the rows to test on. The same seed gives the same parts."""
 
-    def folds(self, count: int, fold_by: FoldBy | None) -> Iterator[tuple[Self, Self]]:
+    def folds(self, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[Self, Self]]:
         """The training and test rows of up to `count` folds."""
 
     def sample(self, keep_rare: bool = False) -> MemoryBackend:
@@ -89,10 +89,20 @@ class Backend(Protocol):
         `keep_rare` asks for a larger one that favours rare classes, with weights that undo the favour.
         """
 
-    def table_rows_by(self, output: ModelOutput) -> tuple[np.ndarray, np.ndarray]:
-        """A model's outputs for the whole table, rows without a target too, and how many rows have each."""
+    def table_rows_by(self, output: ModelOutput, only_open: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """A model's outputs for the whole table, and how many rows have each.
 
-    def top_rows(self, score: ModelOutput, cutoff: float, node: AtNode | None, most: int | None) -> TopRows:
+        Rows without a target are open. They are included, and with `only_open` no others are.
+        """
+
+    def top_rows(
+        self,
+        score: ModelOutput,
+        cutoff: float,
+        node: AtNode | None,
+        most: int | None,
+        only_open: bool = False,
+    ) -> TopRows:
         """Up to `most` of the whole table's rows that reach `cutoff` and stop at `node`, best first."""
 
 

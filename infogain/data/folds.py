@@ -67,18 +67,19 @@ def hold_out(
     require_dataset(data)
     if not (isinstance(share, Real) and 0 < share < 1):
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share!r}.")
-    if not (seed is None or isinstance(seed, np.random.RandomState) or _is_seed(seed)):
-        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
+    if not (seed is None or isinstance(seed, np.random.RandomState)):
+        require_seed(seed)
     data = folded_by(data, latest, group)
     train, test = data.backend.hold_out(float(share), seed, data.fold_by)
     return replace(data, backend=train), replace(data, backend=test)
 
 
-def folds(data: Dataset, count: int = FOLDS) -> Iterator[tuple[Dataset, Dataset]]:
+def folds(data: Dataset, count: int = FOLDS, seed: int = SEED) -> Iterator[tuple[Dataset, Dataset]]:
     """The training and test rows of each fold. By time, each tests on rows later than it trains on."""
-    parts = data.backend.folds(count, data.fold_by)
+    parts = data.backend.folds(count, data.fold_by, seed)
     return ((replace(data, backend=train), replace(data, backend=test)) for train, test in parts)
 
 
-def _is_seed(seed: object) -> bool:
-    return isinstance(seed, Integral) and 0 <= int(seed) < 2**32
+def require_seed(seed: object) -> None:
+    if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
+        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")

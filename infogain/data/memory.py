@@ -72,30 +72,39 @@ class MemoryBackend(MemoryRows):
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
         return sampling.train_test_split(self, share, seed, fold_by)
 
-    def folds(self, count: int, fold_by: FoldBy | None) -> Iterator[tuple[Self, Self]]:
-        return sampling.folds(self, count, fold_by)
+    def folds(self, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[Self, Self]]:
+        return sampling.folds(self, count, fold_by, seed)
 
     def sample(self, keep_rare: bool = False) -> Self:
         return self
 
-    def table_rows_by(self, output: ModelOutput) -> tuple[np.ndarray, np.ndarray]:
-        rows = self.rows_per_line()
+    def table_rows_by(self, output: ModelOutput, only_open: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        rows = self.rows_per_line(only_open)
         return self.output_per_line(output)[rows > 0], rows[rows > 0]
 
-    def top_rows(self, score: ModelOutput, cutoff: float, node: AtNode | None, most: int | None) -> TopRows:
+    def top_rows(
+        self,
+        score: ModelOutput,
+        cutoff: float,
+        node: AtNode | None,
+        most: int | None,
+        only_open: bool = False,
+    ) -> TopRows:
         scores = self.output_per_line(score)
-        passes = (scores >= cutoff) & (self.rows_per_line() > 0)
+        passes = (scores >= cutoff) & (self.rows_per_line(only_open) > 0)
         if node:
             passes &= self.output_per_line(node[0]) == node[1]
         chosen = np.flatnonzero(passes)
         chosen = chosen[np.argsort(-scores[chosen], kind="stable")][:most]
         return TopRows(self.source.take(chosen), scores[chosen], chosen)
 
-    def rows_per_line(self) -> np.ndarray:
-        """How many rows each line of the whole table stands for."""
-        if self.schema.count:
-            return encoding.encode_weights(self.source[self.schema.count], are_counts=True)
-        return np.ones(len(self.source), dtype=np.int64)
+    def rows_per_line(self, only_open: bool = False) -> np.ndarray:
+        """How many rows each line of the whole table stands for. With `only_open`, 0 if it has a target."""
+        schema, rows = self.schema, np.ones(len(self.source), dtype=np.int64)
+        if schema.count:
+            rows = encoding.encode_weights(self.source[schema.count], are_counts=True)
+        kind: encoding.TargetType = "number" if schema.is_numeric else "category"
+        return rows * ~encoding.has_target(self.source[schema.target], kind) if only_open else rows
 
     def output_per_line(self, output: ModelOutput) -> np.ndarray:
         """A model's output for each line of the whole table that stands for any row."""

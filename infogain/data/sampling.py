@@ -36,25 +36,25 @@ def train_test_split(data: R, share: float, seed: int, fold_by: FoldBy | None) -
     return _split(data, _stratified(data, share, seed))
 
 
-def folds(data: R, count: int, fold_by: FoldBy | None) -> Iterator[tuple[R, R]]:
+def folds(data: R, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[R, R]]:
     """The training and test rows of each fold. By time, each tests on rows later than it trains on."""
     if fold_by and fold_by.by == "latest":
-        blocks, edges = _blocks(data, fold_by, SEED, 0.5 + np.arange(count) / (2 * count))
+        blocks, edges = _blocks(data, fold_by, seed, 0.5 + np.arange(count) / (2 * count))
         spans = zip(edges, [*edges[1:], np.inf], strict=True)
         masks = ((blocks < first, (blocks >= first) & (blocks < last)) for first, last in spans)
         return ((data.take(np.flatnonzero(train)), data.take(np.flatnonzero(test))) for train, test in masks)
     if fold_by:
-        blocks, edges = _blocks(data, fold_by, SEED, np.arange(1, count) / count)
+        blocks, edges = _blocks(data, fold_by, seed, np.arange(1, count) / count)
         fold = np.searchsorted(edges, blocks, side="right")
         return (_split(data, fold == number) for number in range(len(edges) + 1))
     if data.repeats is not None and data.n_rows > _MAX_EXPANDED:
-        dealt = np.random.default_rng(SEED).multinomial(data.repeats, np.full(count, 1 / count))
+        dealt = np.random.default_rng(seed).multinomial(data.repeats, np.full(count, 1 / count))
         return (_split(data, held) for held in dealt.T)
     rows, strata = _expanded(data)
     count = min(count, int(np.bincount(strata).max()))
     if count < 2:
         raise InputError("Cross-validation needs a class with at least two rows.")
-    fold = _stratified_folds(strata, count)
+    fold = _stratified_folds(strata, count, seed)
     return (_split(data, np.bincount(rows[fold == number], minlength=len(data))) for number in range(count))
 
 
@@ -105,12 +105,12 @@ def _stratified(data: MemoryRows, share: float, seed: int) -> np.ndarray:
     return np.bincount(rows[_drawn(strata, size, seed)], minlength=len(data))
 
 
-def _stratified_folds(strata: np.ndarray, count: int) -> np.ndarray:
+def _stratified_folds(strata: np.ndarray, count: int, seed: int) -> np.ndarray:
     """Each row's fold, with every stratum spread evenly over the folds.
 
     The folds are those of scikit-learn's StratifiedKFold, which would warn of a class rarer than the folds.
     """
-    fold, random, dealt = np.empty(len(strata), dtype=int), np.random.RandomState(SEED), 0
+    fold, random, dealt = np.empty(len(strata), dtype=int), np.random.RandomState(seed), 0
     for stratum in pd.unique(strata):
         members = np.flatnonzero(strata == stratum)
         fold[members] = random.permutation(np.sort((dealt + np.arange(len(members))) % count))

@@ -97,21 +97,32 @@ class SqlBackend(SqlRows):
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
         return holdouts.train_test_split(self, share, seed, fold_by)
 
-    def folds(self, count: int, fold_by: FoldBy | None) -> Iterator[tuple[Self, Self]]:
-        return holdouts.folds(self, count, fold_by)
+    def folds(self, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[Self, Self]]:
+        return holdouts.folds(self, count, fold_by, seed)
 
-    def table_rows_by(self, output: ModelOutput) -> tuple[np.ndarray, np.ndarray]:
-        table, engine, (rows, count) = self.rows.table, self.rows.engine, self._scored_table(output.model)
+    def table_rows_by(self, output: ModelOutput, only_open: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        table, engine, (rows, count) = (
+            self.rows.table,
+            self.rows.engine,
+            self._scored_table(output.model, only_open),
+        )
         key, decode = scoring.output_key(table, output, table.n_rows)
         keyed = f"SELECT {engine.as_real(key.sql)} AS k, {count} AS n FROM ({rows}) AS s"
         found = engine.fetch(f"SELECT k, {engine.as_real('SUM(n)')} AS n FROM ({keyed}) AS s GROUP BY k")
         return decode(found["k"]), found["n"].to_numpy().astype(np.int64)
 
-    def top_rows(self, score: ModelOutput, cutoff: float, node: AtNode | None, most: int | None) -> TopRows:
+    def top_rows(
+        self,
+        score: ModelOutput,
+        cutoff: float,
+        node: AtNode | None,
+        most: int | None,
+        only_open: bool = False,
+    ) -> TopRows:
         engine, name = self.rows.engine, scoring.score_column(score.model, score.estimate or 0)
         tests = [f"{name} >= {engine.real(cutoff)}" if np.isfinite(cutoff) else f"1 = {int(cutoff < 0)}"]
         tests += [f"rule_number = {node[0].model.rule_numbers()[node[1]]}"] if node else []
-        columns, (rows, _) = self.rows.table.columns.values(), self._scored_table(score.model)
+        columns, (rows, _) = self.rows.table.columns.values(), self._scored_table(score.model, only_open)
         asked = ", ".join(f"{column.sql} AS v{at}" for at, column in enumerate(columns))
         found = engine.fetch(
             f"SELECT {asked}, {engine.as_real(name)} AS score FROM ({rows}) AS s WHERE {' AND '.join(tests)} "
@@ -119,11 +130,13 @@ class SqlBackend(SqlRows):
         )
         return TopRows(self.rows.table.frame_of(found), as_floats(found["score"]))
 
-    def _scored_table(self, model: Model) -> tuple[str, str]:
+    def _scored_table(self, model: Model, only_open: bool) -> tuple[str, str]:
         """The query for all the table's rows with their scores, and for how many rows each one counts."""
         table = self.rows.table
         count = table.engine.as_real(table.column(self.schema.count).sql) if self.schema.count else "1"
-        return f"SELECT * FROM ({scoring.scored(table, table.rows, model)}) AS s WHERE {count} > 0", count
+        is_open = f"CASE WHEN {self.has_target} THEN 0 ELSE 1 END = 1"
+        rows = f"SELECT * FROM ({table.rows}) AS s WHERE {is_open}" if only_open else table.rows
+        return f"SELECT * FROM ({scoring.scored(table, rows, model)}) AS s WHERE {count} > 0", count
 
     def training(self, data: Dataset, settings: TreeSettings) -> EngineTraining:
         return EngineTraining(data, self, settings)

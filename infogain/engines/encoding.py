@@ -65,6 +65,7 @@ def _encoded(table: SqlTable, choices: ColumnChoices) -> SqlBackend:
         counts=whole.counts[0],
         totals=whole.totals[0],
         plans={plan.field.name: plan for plan, _ in found},
+        has_target=has_target,
         rows_left_out=(table.n_rows - with_target, with_target - lines),
     )
     if count is None and data.n_rows != lines:

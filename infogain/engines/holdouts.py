@@ -12,7 +12,7 @@ from infogain.data.encoding import ColumnChoices
 from infogain.data.fields import Field
 from infogain.data.kinds import cells_as
 from infogain.data.memory import MemoryBackend, encode_frame
-from infogain.data.sampling import SEED, FoldBy
+from infogain.data.sampling import FoldBy
 from infogain.engines.attributes import EXACT_VALUES
 from infogain.engines.counting import Selection, SqlKey, grouped
 from infogain.engines.grid import BinEdges
@@ -38,8 +38,10 @@ def train_test_split(data: R, share: float, seed: Any, fold_by: FoldBy | None) -
     return train, test
 
 
-def folds(data: R, count: int, fold_by: FoldBy | None) -> Iterator[tuple[R, R]]:
-    every = _sides(data, fold_by, [1 / count] * count, SEED, lambda small: list(small.folds(count, fold_by)))
+def folds(data: R, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[R, R]]:
+    every = _sides(
+        data, fold_by, [1 / count] * count, seed, lambda small: list(small.folds(count, fold_by, seed))
+    )
     return (_counted(data, sides) for sides in every)
 
 

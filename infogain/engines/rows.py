@@ -27,6 +27,7 @@ class SqlRows(RowSummary):
     """`rows` is the query that selects them, `sums` their total, and `plans` how to group each attribute."""
 
     rows: Selection
+    has_target: str  # The SQL test that a row of the table has one.
     sums: GroupSums
     plans: Mapping[str, AttributePlan]
 

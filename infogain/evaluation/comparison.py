@@ -1,26 +1,22 @@
-"""Compare models on common folds, and later rows with random ones."""
+"""Compare models on common folds."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
-from infogain.data.folds import FOLDS, folds, hold_out
-from infogain.evaluation.scores import Scores, evaluate
-from infogain.evaluation.sums import Z_95, ratio
-from infogain.models.model import Model
-from infogain.progress import Progress, part_of_progress
-
-Fit = Callable[[Dataset, Progress | None], Model]
+from infogain.data.folds import hold_out
+from infogain.evaluation.scores import Scores
 
 CLASS_METRICS = ("accuracy", "balanced accuracy", "AUC", "log loss")
 AMOUNT_METRICS = ("R²", "mean error")
 MOST_TRIED = 200_000
 _LEAST_DIFFERENCE = 0.005
-_LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05
+# With fewer events than this, no model is said to beat another.
+FEWEST_EVENTS = 20
 
 
 def trial_sample(data: Dataset) -> Dataset:
@@ -30,16 +26,6 @@ def trial_sample(data: Dataset) -> Dataset:
         return in_memory
     _, sample = hold_out(replace(data, fold_by=None), MOST_TRIED / len(data))
     return replace(sample, fold_by=data.fold_by)
-
-
-def cross_validate(
-    data: Dataset, fit: Fit, event: Any, progress: Progress | None = None
-) -> tuple[Scores, ...]:
-    """The scores on each fold. Folds follow the time or the groups by which `data` was held out."""
-    return tuple(
-        evaluate(fit(train, part_of_progress(progress, done, FOLDS)), test, event=event)
-        for done, (train, test) in enumerate(folds(data))
-    )
 
 
 def metrics_of(scores: Scores) -> dict[str, float]:
@@ -113,40 +99,3 @@ def recommend(table: pd.DataFrame) -> Recommendation:
     has_signal = any(beats(model, simplest) for model in means.index)
     candidates = means.index[1:] if has_signal else means.index
     return Recommendation(metric, means, best, next((m for m in candidates if not beats(best, m)), best))
-
-
-class Drift(NamedTuple):
-    """One kind of model, scored on `random` rows, and on rows `later` by `date` than all it was fitted on."""
-
-    date: str
-    random: Scores
-    later: Scores
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether the later rows score worse by more than luck, and by enough to matter."""
-        random, later = self.random, self.later
-        if random.is_numeric:
-            worse, least = later.mae - random.mae, _LEAST_ERROR_RISE * random.mae
-            error = np.hypot(_mae_error(random), _mae_error(later))
-        else:
-            worse, least = random.ranked.auc - later.ranked.auc, _LEAST_AUC_DROP
-            error = np.hypot(random.ranked.auc_error, later.ranked.auc_error)
-        return bool(worse > least and worse > Z_95 * error)
-
-
-def _mae_error(scores: Scores) -> float:
-    variance = max(scores.rmse**2 - scores.mae**2, 0)
-    return float(np.sqrt(ratio(variance, scores.ranked.whole.effective_rows - 1)))
-
-
-def drift(
-    data: Dataset, date: str, share: float, fit: Fit, event: Any, progress: Progress | None = None
-) -> Drift:
-    """Score one kind of model on a random hold-out and on the latest rows."""
-    plain = replace(data, fold_by=None)
-    random, later = (
-        evaluate(fit(train, part_of_progress(progress, done, 2)), test, event=event)
-        for done, (train, test) in enumerate([hold_out(plain, share), hold_out(plain, share, latest=date)])
-    )
-    return Drift(date, random, later)

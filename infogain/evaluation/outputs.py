@@ -40,9 +40,9 @@ def sums_by_node(data: Dataset, tree: Tree) -> GroupSums:
     return sums.joined(sums.cells[:, 0].astype(int), len(tree.nodes))
 
 
-def rows_by_score(data: Dataset, model: Model, index: int) -> RankedRows:
-    """All the table's rows counted by score, those without a target too. It holds no outcomes."""
-    scores, rows = data.backend.table_rows_by(Output(model, index))
+def rows_by_score(data: Dataset, model: Model, index: int, only_open: bool = False) -> RankedRows:
+    """All the table's rows counted by score, or only those without a target. It holds no outcomes."""
+    scores, rows = data.backend.table_rows_by(Output(model, index), only_open)
     return RankedRows.of(scores, np.zeros(len(rows), dtype=float if data.schema.is_numeric else bool), rows)
 
 

@@ -17,10 +17,19 @@ _CLEAR_GAIN = 2.6
 
 @dataclass(frozen=True)
 class Stakes:
-    """Each event on the list, or each unit of an amount, brings in `value`. Each row on it takes `cost`."""
+    """Each row on the list takes `cost`. An event, or a unit of an amount, is worth `value` if it is changed.
+
+    Acting changes the share `effect` of them.
+    """
 
     value: float
     cost: float
+    effect: float = 1.0
+
+    @property
+    def gain(self) -> float:
+        """What acting brings in for each event or unit, on average."""
+        return self.value * self.effect
 
     def check(self, is_rate: bool) -> None:
         if not all(math.isfinite(stake) and abs(stake) <= LARGEST_STAKE for stake in (self.value, self.cost)):
@@ -32,25 +41,34 @@ class Stakes:
             raise InputError(f"The cost is {cost}. Give what one action costs, without a minus sign.")
         if self.cost == 0:
             raise InputError("At a cost of 0 it pays to act on every row. Give what one action costs.")
-        if is_rate and self.cost >= self.value:
+        if is_rate and self.cost >= self.gain:
             raise InputError(
-                f"An action costs {cost} and a catch brings in {value}, so not even a certain catch pays. "
+                f"An action costs {cost} and a catch brings in {number_text(self.gain)}, "
+                "so not even a certain catch pays. "
                 "Give a value above the cost."
             )
 
     @property
     def break_even(self) -> float:
         """The rate, or the amount, at which an action just pays for itself, to six digits."""
-        return float(f"{self.cost / self.value:.6g}")
+        return float(f"{self.cost / self.gain:.6g}")
 
     def profit(self, listed: Sums) -> np.ndarray:
-        return self.value * listed.total - self.cost * listed.weight
+        return self.gain * listed.total - self.cost * listed.weight
 
-    def margin(self, listed: Sums, whole: Sums) -> float:
-        """The 95% margin of error of `profit`."""
-        mean = float(self.profit(listed) / whole.weight)
-        on_list = listed.scatter(self.value, self.value * listed.origin - self.cost - mean)
-        return Z_95 * math.sqrt(on_list + (whole - listed).scatter(0.0, mean))
+    def expected(self, judged: Sums, rows: float) -> float:
+        """The profit from acting on so many new `rows`, which are like the `judged` ones."""
+        return float(rows * self.profit(judged) / judged.weight) if rows and judged.weight else 0.0
+
+    def deviation(self, judged: Sums) -> float:
+        """The standard deviation of one row's profit."""
+        return self.gain * math.sqrt(judged.scatter(1.0, judged.origin - judged.mean) / judged.table[4])
+
+    def margin(self, judged: Sums, rows: float) -> float:
+        """The 95% margin of `expected`: for the luck of the judged rows, and that of the new ones."""
+        if not (rows and judged.weight):
+            return 0.0
+        return Z_95 * rows * self.deviation(judged) * math.sqrt(1 / judged.effective_rows + 1 / rows)
 
     def recommended_cutoff(self, ranked: RankedRows) -> float:
         """The break-even score, unless another cut-off earns clearly more on these rows.
@@ -62,7 +80,7 @@ class Stakes:
         peak = ranked.cutoff_after(int(np.argmax(profits >= profits.max() - 1e-12 * np.abs(profits).max())))
         low, high = sorted([peak, self.break_even])
         between = ranked.above(low) - ranked.above(high)
-        variance = between.scatter(self.value, self.value * between.origin - self.cost)
+        variance = between.scatter(self.gain, self.gain * between.origin - self.cost)
         if between.is_rate:  # Rows with no event show too little scatter, so take that at break-even.
-            variance = max(variance, between.scatter(0.0, math.sqrt(self.cost * (self.value - self.cost))))
+            variance = max(variance, between.scatter(0.0, math.sqrt(self.cost * (self.gain - self.cost))))
         return peak if abs(self.profit(between)) > _CLEAR_GAIN * math.sqrt(variance) else self.break_even

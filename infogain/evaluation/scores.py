@@ -58,6 +58,7 @@ class Scores:
     """How a model does on some rows. It holds sums, and no rows.
 
     `ranked` orders them by the probability of the class at `event_index`, or by the predicted amount.
+    `shuffles` is 0 for one model's scores, and else counts the cross-validations that were averaged.
     """
 
     target: str
@@ -66,6 +67,7 @@ class Scores:
     event_index: int = 0
     is_event_named: bool = False
     rows_without_target: int = 0
+    shuffles: int = 0
 
     def __repr__(self) -> str:
         if self.is_numeric:

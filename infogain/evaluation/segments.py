@@ -10,6 +10,7 @@ from infogain.evaluation.sums import Sums
 from infogain.models.trees.tree import Rule, Tree
 
 HOLDS, FAILS, UNCLEAR = "Holds", "Does not hold", "Unclear"
+_FEWEST_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,13 @@ class Segments:
         fails = ((expected < low) | (expected > high)) & (side * found < np.abs(claimed) / 2)
         holds = ((side > 0) & (low > average)) | ((side < 0) & (high < average))
         return np.select([fails, holds], [FAILS, HOLDS], UNCLEAR).tolist()
+
+    def leading(self) -> list[int]:
+        """The places of the segments above the average, best first, that held-out rows do not belie."""
+        is_above = self.training.mean > self.training.whole().mean
+        if self.held is not None:
+            is_above &= (self.held.rows >= _FEWEST_ROWS) & (np.array(self.verdicts()) != FAILS)
+        return np.flatnonzero(is_above).tolist()
 
 
 def sums_by_rule(data: Dataset, tree: Tree, event: int) -> Sums:

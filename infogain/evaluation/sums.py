@@ -62,6 +62,10 @@ class Sums:
         """The sums that this `share` of the rows would have on average."""
         return replace(self, table=self.table * share)
 
+    def inflated(self, factor: float) -> Self:
+        """The same sums, with every sampling variance `factor` times as large."""
+        return replace(self, table=np.concatenate([self.table[:4], self.table[4:] * factor]))
+
     def whole(self) -> Self:
         return replace(self, table=self.table.sum(axis=1))
 

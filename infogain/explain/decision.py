@@ -1,4 +1,4 @@
-"""Whom to act on and what that is worth, in plain sentences. Each says which rows it is about."""
+"""Whom to act on, in plain sentences. Each says which rows it is about."""
 
 import math
 
@@ -8,30 +8,25 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.policy import Tie
 from infogain.analysis.record import Decision
 from infogain.data.dataset import Dataset
-from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import FAILS, Segments
 from infogain.evaluation.sums import Z_95
-from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount, exact, level, percent
 from infogain.models.kinds import MODEL_KINDS
-from infogain.wording import counted, listed, quoted, shortened
+from infogain.wording import counted, listed, quoted
 
 CHECKS = (
     "A segment holds when its whole interval lies on its own side of the average. It does not hold when the "
     "held-out rows clearly fall short of the training rows, by over half the way back to the average."
 )
 _NOTICED_GAP = 0.03
+_FEWEST_EVENTS = 10
 
 
 def judged_rows(listing: Listing, count: float | np.ndarray) -> str:
-    """A count with the kind of rows that judge the list, such as "250 held-out rows"."""
-    return counted(round(float(count)), "held-out row" if listing.held else "training row")
-
-
-def outcome(scores: Scores) -> str:
-    """The event as a clause, such as: churn is “Yes”."""
-    return f"{shortened(scores.target, 40)} is {quoted(scores.event)}"
+    """A count with the kind of rows that judge the list, such as "250 held-out customers"."""
+    kind = "" if listing.judged.shuffles else "held-out" if listing.is_fair else "training"
+    return listing.words.count(float(count), kind)
 
 
 def has_shares(scores: Scores) -> bool:
@@ -51,70 +46,80 @@ def round_step(span: float, least: float = 0) -> float:
 
 def cannot_judge(listing: Listing) -> str:
     """Why the rows cannot judge the list, such as that none has the event. Empty where they can."""
-    scores, whole = listing.judged, listing.whole
-    rows = judged_rows(listing, whole.rows)
+    scores, whole, outcome = listing.judged, listing.whole, listing.words.outcome
+    rows, events = judged_rows(listing, whole.rows), round(float(whole.event_rows))
     if scores.is_numeric:
-        if scores.of_amounts.spread:
-            return ""
-        alike = f"{shortened(scores.target, 40)} is the same in all"
-    elif 0 < whole.event_rows < whole.rows:
+        alike = "" if scores.of_amounts.spread else f"{outcome} is the same in all of the {rows}"
+    elif 0 < events < scores.n_rows:
+        if scores.shuffles and events < _FEWEST_EVENTS:
+            return f"Only {events} of the {rows} {outcome}. That is too few to tell how well any list does."
         return ""
     else:
-        alike = f"{outcome(scores)} in {'all' if whole.event_rows else 'none'}"
-    return f"{alike} of the {rows}, so they cannot check the list. Hold out more rows, or in another way."
+        alike = f"{'All' if events else 'None'} of the {rows} {outcome}"
+    return alike and f"{alike}, so they cannot check the list. Hold out more rows, or in another way."
 
 
 def question(listing: Listing, data: Dataset, event_index: int) -> str:
     """The question that the list answers, with the table's overall rate or mean."""
-    scores, rows = listing.judged, counted(data.n_rows, "row")
-    overall = level(data.objective.estimates(data.totals)[event_index], data.schema, spread(scores))
-    if scores.is_numeric:
-        return f"Over {rows}, the mean {shortened(scores.target, 40)} is {overall}. Which rows have most?"
-    return f"In {overall} of {rows}, {outcome(scores)}. Which rows are likeliest, and what sets them apart?"
+    rows, outcome = listing.words.count(data.n_rows), listing.words.outcome
+    overall = level(data.objective.estimates(data.totals)[event_index], data.schema, spread(listing.judged))
+    if data.schema.is_numeric:
+        return f"Over {rows}, {outcome} averages {overall}. Which have most?"
+    return f"Of {rows}, {overall} {outcome}. Which are likeliest, and what sets them apart?"
 
 
-def _differs_from_table(listing: Listing) -> bool:
-    """Whether the list takes another share of the held-out rows than of the table, beyond chance."""
+def _differs_from_candidates(listing: Listing) -> bool:
+    """Whether the list takes another share of the judged rows than of its candidates, beyond chance."""
     share, rows = listing.n_listed / listing.n_rows, float(listing.whole.rows)
-    if not listing.held or listing.model.schema.weight:
+    if not listing.is_fair or listing.model.schema.weight:
         return False
     return abs(share - listing.share) > max(_NOTICED_GAP, Z_95 * math.sqrt(share * (1 - share) / rows))
 
 
 def answer(listing: Listing) -> str:
-    """The headline: what the top of the list holds."""
-    scores, top, whole, schema = listing.judged, listing.top, listing.whole, listing.model.schema
-    if len(scores.ranked.scores) == 1:
-        rows = "held-out row" if listing.held else "row"
-        return f"The model gives every {rows} the same score, so it cannot say which to act on."
-    if not top.rows and listing.tie:
-        return (
-            f"None of the {judged_rows(listing, whole.rows)} is on so short a list, so they cannot check it."
-        )
+    """The headline: how the top of the list differs from the rest, and how much it catches."""
+    scores, top, words = listing.judged, listing.top, listing.words
+    if len(listing.known.scores) == 1:
+        row = "held-out row" if listing.is_fair and not scores.shuffles else "row"
+        return f"The model gives every {row} the same score, so it cannot say which to act on."
     if not top.rows:
-        highest = f"{scores.ranked.scores[0]:,.6g}"
-        rows = "held-out row" if listing.held else "row"
-        return f"No {rows} scores {exact(listing.cutoff)} or more: the highest score is {highest}."
-    which = " of the held-out rows" if _differs_from_table(listing) else ""
-    start, target = f"The top {percent(listing.share)}{which} by score", shortened(scores.target, 40)
-    if not has_shares(scores):
-        mean, overall = (level(float(sums.mean), schema, spread(scores)) for sums in (top, whole))
-        return f"{start} have a mean {target} of {mean}, against {overall} overall."
-    held = f"the total {target}" if scores.is_numeric else f"the rows where {outcome(scores)}"
-    lift = lift_text(float(top.mean / whole.mean))
-    return f"{start} hold {percent(listing.captured)} of {held}, {lift} times the average."
+        rows = judged_rows(listing, listing.whole.rows)
+        if listing.tie:
+            return f"None of the {rows} is on so short a list, so they cannot check it."
+        highest = f"{listing.known.scores[0]:,.6g}"
+        return f"None of the {rows} scores {exact(listing.cutoff)} or more: the highest score is {highest}."
+    own, overall = (
+        level(float(sums.mean), listing.model.schema, spread(scores)) for sums in (top, listing.whole)
+    )
+    kind = "held-out " if _differs_from_candidates(listing) and not scores.shuffles else ""
+    ranked = f"{percent(listing.share)} of {kind}{words.plural} ranked highest"
+    if not scores.is_numeric:
+        caught = f"That catches {percent(listing.captured)} of all such {words.plural}."
+        return f"Of the {ranked}, {own} {words.outcome}, against {overall} overall. {caught}"
+    held = f" They hold {percent(listing.captured)} of the total." if has_shares(scores) else ""
+    return f"For the {ranked}, {words.outcome} averages {own}, against {overall} overall.{held}"
+
+
+def how_sure(listing: Listing) -> str:
+    """What to expect of new rows. Empty where the judged rows cannot say."""
+    if not (listing.is_fair and has_shares(listing.judged) and 0 < listing.share < 1):
+        return ""
+    low, high = (percent(float(end[0])) for end in listing.curve.captured_interval(np.array([listing.share])))
+    verb = "hold" if listing.judged.is_numeric else "catch"
+    said = f"On new {listing.words.plural} like these, expect such a list to {verb} {low} to {high}."
+    return said if low != high else ""
 
 
 def basis(listing: Listing) -> str:
-    """Which rows the answer was measured on, and how sure it is."""
-    scores, rows = listing.judged, judged_rows(listing, listing.whole.rows)
-    if not listing.held:
-        said = f"Measured on the {rows}, as none are held out. That flatters the model."
-    else:
+    """Which rows the answer was measured on."""
+    shuffles, rows = listing.judged.shuffles, judged_rows(listing, listing.whole.rows)
+    if shuffles:
+        averaged = f", and averaged over {shuffles} shuffles" if shuffles > 1 else ""
+        said = f"Measured on all {rows}, each scored by a model like this one that never saw it{averaged}."
+    elif listing.is_fair:
         said = f"Measured on {rows}, which the model never saw."
-    if listing.held and has_shares(scores) and 0 < listing.share < 1:
-        low, high = (percent(float(e[0])) for e in scores.ranked.captured_interval(np.array([listing.share])))
-        said += f" On others like them, expect {low} to {high}." if low != high else ""
+    else:
+        said = f"Measured on the {rows}, as none are held out. That flatters the model."
     if weight := listing.model.schema.weight:
         said += f" Shares, rates and profit are weighted by {quoted(weight)}; counts are of rows."
     return said
@@ -139,8 +144,9 @@ def ties(listing: Listing, decision: Decision) -> str:
     """How a tie at the end of the list was settled. Empty if the list stops cleanly where it was asked to."""
     if listing.tie:
         return tie(listing.tie)
-    if decision.by == "share" and abs(100 * listing.share - decision.percent) >= 0.5:
-        nearest = f"the list nearest to {decision.percent:g}% is {percent(listing.share)}"
+    share = listing.n_listed / listing.n_rows if listing.is_open else listing.share
+    if decision.by == "share" and abs(100 * share - decision.percent) >= 0.5:
+        nearest = f"the list nearest to {decision.percent:g}% is {percent(share)}"
         return f"Rows with the same score stay together, so {nearest}."
     if decision.by == "rows" and listing.n_listed != min(decision.rows, listing.n_rows):
         nearest = f"the list nearest to {counted(decision.rows, 'row')} is {listing.n_listed:,}"
@@ -148,18 +154,21 @@ def ties(listing: Listing, decision: Decision) -> str:
     return ""
 
 
+def candidates(listing: Listing) -> str:
+    """The rows that the list is drawn from, such as "the 1,000 customers with no outcome yet"."""
+    rows = listing.words.count(listing.n_rows)
+    return f"the {rows} with no outcome yet" if listing.is_open else f"all {rows} in the table"
+
+
 def call_list(listing: Listing) -> str:
-    """How many rows of the whole table are on the list, and from what score."""
+    """How many rows are on the list, and which they were drawn from."""
     which = "the highest by score" if listing.tie else f"those that score {exact(listing.cutoff)} or more"
-    said = f"The call list holds {listing.n_listed:,} of all {counted(listing.n_rows, 'row')} in the table: "
-    said += f"{which}."
-    if listing.model.known_settings().get("cautious"):
-        said += " A score is its leaf’s own figure, drawn towards the parent’s when the leaf is small."
-    if _differs_from_table(listing):
+    said = f"The call list holds {listing.n_listed:,} of {candidates(listing)}: {which}."
+    if _differs_from_candidates(listing):
         share = listing.n_listed / listing.n_rows
         said += (
-            f" That is {percent(share)} of the table but {percent(listing.share)} of the held-out rows, "
-            f"because those score {'higher' if listing.share > share else 'lower'} than the rest."
+            f" That is {percent(share)} of them, but the same cut-off takes {percent(listing.share)} of the "
+            f"rows that it was measured on, as those score {'higher' if listing.share > share else 'lower'}."
         )
     if count := listing.model.schema.count:
         said += f" A line of it stands for as many rows as {quoted(count)} says."
@@ -172,16 +181,19 @@ def tenths(listing: Listing) -> str:
 
 
 def confusion(listing: Listing) -> list[str]:
-    """The rows acted on and left, rightly and wrongly, in two sentences. Empty for an amount."""
+    """The judged rows acted on and left, rightly and wrongly, in two sentences. Empty for an amount."""
     if listing.judged.is_numeric:
         return []
-    top, rest, event = listing.top, listing.whole - listing.top, quoted(listing.judged.event)
-    caught, missed = round(float(top.event_rows)), round(float(rest.event_rows))
+    top, whole, outcome = listing.top, listing.whole, listing.words.outcome
+    taken, caught, rows, events = (
+        round(float(n)) for n in (top.rows, top.event_rows, whole.rows, whole.event_rows)
+    )
+    about, missed = "about " if listing.judged.shuffles or listing.tie else "", events - caught
     return [
-        f"You would act on {top.rows:,.0f} of the {judged_rows(listing, listing.whole.rows)}: "
-        f"{caught:,} rightly, being {event}, and {top.rows - caught:,.0f} in vain.",
-        f"You would leave the other {rest.rows:,.0f}: {rest.rows - missed:,.0f} rightly, "
-        f"and {missed:,} that you miss, being {event}.",
+        f"Of the {judged_rows(listing, rows)} whose outcome is known, you would act on {taken:,}: "
+        f"{about}{caught:,} rightly, as they {outcome}, and {taken - caught:,} in vain.",
+        f"You would leave the other {rows - taken:,}: {about}{rows - taken - missed:,} rightly, "
+        f"and {missed:,} that you miss.",
     ]
 
 
@@ -195,84 +207,20 @@ def error(listing: Listing) -> str:
     )
 
 
-def _beaten(best: Listing, stakes: Stakes, own: Listing) -> str:
-    """A sentence where another list earns more on the judged rows than the recommended one. Else empty."""
-    rivals = {
-        "your list": own.top,
-        "the break-even score": best.at(stakes.break_even).top,
-        "acting on everyone": best.whole,
-        "acting on no one": best.at(np.inf).top,
-    }
-    name = max(rivals, key=lambda rival: float(stakes.profit(rivals[rival])))
-    if (more := float(stakes.profit(rivals[name]) - stakes.profit(best.top))) <= 1e-9 * stakes.cost:
-        return ""
-    shorter, longer = sorted((rivals[name], best.top), key=lambda sums: float(sums.rows))
-    luck = ", which is within luck" if more <= stakes.margin(longer - shorter, best.whole) else ""
-    return f" On these rows {name} earns {amount(more)} more than the recommended cut-off{luck}."
-
-
-def profit(listing: Listing, stakes: Stakes, own: Listing) -> str:
-    """What the recommended `listing` earns on the judged rows, and whether the user's `own` earns more."""
-    top, whole = listing.top, listing.whole
-    everyone = f"Acting on all of them earns {amount(float(stakes.profit(whole)))}."
-    everyone += _beaten(listing, stakes, own)
-    if not top.rows:
-        return f"It acts on none of the {judged_rows(listing, whole.rows)}, and earns 0. {everyone}"
-    earned, margin = amount(float(stakes.profit(top))), amount(stakes.margin(top, whole))
-    return (
-        f"It acts on {top.rows:,.0f} of the {judged_rows(listing, whole.rows)} and earns {earned}, "
-        f"give or take {margin}. {everyone}"
-    )
-
-
-def worth(listing: Listing, best: Listing, stakes: Stakes) -> str:
-    """What the list earns at the user's stakes, beside what the recommended one earns."""
-    each = "unit" if listing.judged.is_numeric else "catch"
-    earned, most = (amount(float(stakes.profit(part.top))) for part in (listing, best))
-    said = (
-        f"At {exact(stakes.value)} for each {each} and {exact(stakes.cost)} for each action, this list earns "
-        f"{earned} on the {judged_rows(listing, listing.whole.rows)}."
-    )
-    if best.top.rows == listing.top.rows:
-        return f"{said} It stops at the recommended cut-off.{_beaten(best, stakes, listing)}"
-    return f"{said} {recommendation(best)} That earns {most}.{_beaten(best, stakes, listing)}"
-
-
-def recommendation(best: Listing) -> str:
-    if not best.n_listed:
-        return "At this value and cost, no row is worth acting on."
-    return f"The recommended cut-off is {exact(best.cutoff)}, which takes the top {percent(best.share)}."
-
-
-def how_chosen(best: Listing, stakes: Stakes) -> str:
-    """Why the cut-off is recommended, and why the curve may peak elsewhere."""
-    even = f"{exact(stakes.cost)} ÷ {exact(stakes.value)}"
-    said = f"An action pays for itself from a score of {even}, the cost over the value."
-    if best.cutoff != stakes.break_even:
-        runs = "high" if best.cutoff > stakes.break_even else "low"
-        said += (
-            f" But this model’s scores run too {runs}: in cross-validation on the training rows, the "
-            "recommended cut-off earned clearly more."
-        )
-    if best.held:
-        return f"{said} The curve is of the held-out rows, which chose nothing, so it may peak elsewhere."
-    return f"{said} No rows are held out, so the curve flatters the model."
-
-
 def best_segment(found: Segments, listing: Listing) -> str:
-    """The leading segment's rate or mean, beside the average."""
-    schema, scores = listing.model.schema, listing.judged
+    """The rate or mean of the leading segment that has enough rows to go by, beside the average."""
     if len(found.rules) == 1:
         return "The tree makes no split, so all the rows are one segment."
-    sums, rows = found.training, "training row"
-    if found.held and found.held.rows[0]:
-        sums, rows = found.held, "held-out row"
-    own, overall = (level(float(part.mean), schema, spread(scores)) for part in (sums[0], sums.whole()))
-    rows = counted(round(float(sums.rows[0])), rows)
-    has = f"{outcome(scores)} in {own} of its {rows}"
-    if schema.is_numeric:
-        has = f"its {rows} have a mean {shortened(schema.target, 40)} of {own}"
-    return f"Segment {found.numbers[0]} leads: {has}, against {overall} overall."
+    if not (leading := found.leading()):
+        return "No segment above the average has enough held-out rows to back it."
+    schema, words, at = listing.model.schema, listing.words, leading[0]
+    sums, kind = (found.held, "held-out") if found.held else (found.training, "training")
+    own, overall = (
+        level(float(part.mean), schema, spread(listing.judged)) for part in (sums[at], sums.whole())
+    )
+    has = f"{words.outcome} averages {own}" if schema.is_numeric else f"{own} {words.outcome}"
+    rows = words.count(sums.rows[at], kind)
+    return f"Segment {found.numbers[at]} leads: of its {rows}, {has}, against {overall} overall."
 
 
 def failing_segments(found: Segments) -> str:

@@ -1,14 +1,11 @@
 """The formulas behind a model's scores, with the numbers filled in."""
 
-import math
-
 import numpy as np
 
 from infogain.analysis.listing import Listing
 from infogain.evaluation.comparison import Gap
-from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
-from infogain.evaluation.sums import Z_95, Sums
+from infogain.evaluation.sums import Sums
 from infogain.explain.decision import has_shares
 from infogain.explain.working import Line, bold, fixed, series
 
@@ -63,7 +60,7 @@ def _class_working(scores: Scores) -> list[Line]:
 
 
 def _interval_line(listing: Listing) -> Line:
-    ranked, share = listing.judged.ranked, np.array([listing.share])
+    ranked, share = listing.curve, np.array([listing.share])
     low, high = (fixed(float(end[0]), 3) for end in ranked.captured_interval(share))
     error = fixed(round(float(ranked.captured_error(share)[0]), 9))
     plain = rf"{fixed(listing.captured)} \pm 1.96 \times {error}"
@@ -79,7 +76,7 @@ def list_working(listing: Listing) -> list[Line]:
     if has_shares(listing.judged):
         held = "total" if listing.judged.is_numeric else "events"
         lines.append(_quotient(f"The list’s share of the {held}", top.total, whole.total))
-        if listing.held and 0 < listing.share < 1:
+        if listing.is_fair and 0 < listing.share < 1:
             lines.append(_interval_line(listing))
     if top.rows:
         lines.append(_quotient(f"{noun} on the list", top.total, top.weight))
@@ -88,22 +85,6 @@ def list_working(listing: Listing) -> list[Line]:
         lift = f"{_over(top.mean, whole.mean)} = {bold(float(top.mean / whole.mean))}"
         lines.append(Line("Lift: times the average", lift))
     return lines
-
-
-def profit_line(label: str, stakes: Stakes, listed: Sums) -> Line:
-    brought = rf"{fixed(stakes.value)} \times {_signed(float(listed.total))}"
-    spent = rf"{fixed(stakes.cost)} \times {fixed(float(listed.weight))}"
-    return Line(label, f"{brought} - {spent} = {bold(float(stakes.profit(listed)), 2)}")
-
-
-def margin_line(stakes: Stakes, listing: Listing) -> Line:
-    margin, rows = stakes.margin(listing.top, listing.whole), float(listing.whole.rows)
-    product = rf"1.96 \times {fixed(margin / Z_95 / math.sqrt(rows), 3)} \times \sqrt{{{fixed(rows)}}}"
-    return Line("Give or take: from the scatter of one row’s profit", f"{product} = {fixed(margin, 2)}")
-
-
-def break_even_line(stakes: Stakes) -> Line:
-    return _quotient("Break-even: the score at which an action pays", stakes.cost, stakes.value)
 
 
 def segment_working(training: Sums, overall: Sums, held: Sums | None) -> list[Line]:

@@ -3,12 +3,16 @@
 import numpy as np
 
 from infogain.analysis.results import ComparisonResult
-from infogain.evaluation.comparison import lead, recommend
+from infogain.evaluation.comparison import FEWEST_EVENTS, lead, recommend
 from infogain.explain.rounding import percent
 from infogain.models.kinds import BASELINE, MODEL_KINDS
-from infogain.wording import quoted
+from infogain.wording import counted, quoted
 
 _FEW_FOUND = 0.05
+_BY_HAND = (
+    "Changes by hand cannot be made again on other rows, so your tree’s figures are from the held-out rows, "
+    "and its folds are those of an automatic tree of its size."
+)
 
 
 def capital(words: str) -> str:
@@ -17,30 +21,29 @@ def capital(words: str) -> str:
 
 def verdict(result: ComparisonResult) -> str:
     """Which model to use, and how it compares with its closest rival."""
-    table = result.table
-    metric, means, best, chosen = recommend(table)
+    metric, means, best, chosen = recommend(result.table)
     if means.isna().all():
         return "The rows are too few, or too alike, to compare the models."
-
-    def against(model: str, rival: str) -> str:
-        return f"{metric} {means[model]:z.3f} against {means[rival]:z.3f}"
-
+    if result.events < FEWEST_EVENTS:
+        few = counted(round(result.events), "row")
+        return f"With only {few} on the rarer side of the outcome, no model can be said to beat another."
     if chosen == BASELINE:
-        rival = str(means.drop(BASELINE).idxmax())
-        return f"No model clearly beats guessing: {MODEL_KINDS[rival].noun} has {against(rival, chosen)}."
+        return "These rows show no clear sign that any model beats guessing."
     name, missed = capital(MODEL_KINDS[chosen].noun), _finds_few(chosen, result)
     if chosen != best:
-        lead_of_best = f"{MODEL_KINDS[best].noun} is not clearly better, with {against(best, chosen)}"
-        return f"{name} is enough: {lead_of_best}.{missed}"
+        return f"{name} is enough: {MODEL_KINDS[best].noun} is not clearly better.{missed}"
     simpler = str(means.iloc[: list(means.index).index(chosen)].idxmax())
-    beats = "clearly beats" if lead(table, metric, chosen, simpler).is_clear else "leads"
+    beats = "clearly beats" if lead(result.table, metric, chosen, simpler).is_clear else "leads"
     claim = "ranks the rows best" if missed else "is worth it"
-    return f"{name} {claim}: it {beats} {MODEL_KINDS[simpler].noun}, with {against(chosen, simpler)}.{missed}"
+    return f"{name} {claim}: it {beats} {MODEL_KINDS[simpler].noun}.{missed}"
 
 
 def how_compared(result: ComparisonResult) -> str:
     """The rows and the folds on which the models were compared."""
     (train, held), count = result.rows, len(result.folds[BASELINE])
+    if result.estimates:
+        by_hand = "" if result.estimates["tree"].shuffles else f" {_BY_HAND}"
+        return f"Each of the {result.n_rows:,} rows was scored by a model fitted without it.{by_hand}"
     rows = "the training rows" if held else "all the rows"
     if (tried := result.n_rows) < train.n_rows:
         rows = f"a sample of {tried:,} of {rows}"
@@ -60,8 +63,8 @@ def _finds_few(kind: str, result: ComparisonResult) -> str:
     if result.recommended:
         tried["held-out "] = (result.recommended,)
     for which, parts in tried.items():
-        events = np.sum([scores.confusion[result.event_index] for scores in parts], axis=0)
-        if (found := events[result.event_index]) < _FEW_FOUND * events.sum():
+        events = np.sum([scores.confusion[parts[0].event_index] for scores in parts], axis=0)
+        if (found := events[parts[0].event_index]) < _FEW_FOUND * events.sum():
             rows = sum(round(float(scores.ranked.whole.event_rows)) for scores in parts)
             share = f"only {percent(found / events.sum())}" if found else "none"
             of = f"of the {rows:,} {which}{quoted(parts[0].event)} rows"

@@ -13,9 +13,7 @@ from infogain.explain.engines import MOST_LISTED
 from infogain.explain.rounding import UNKNOWN, level, percent
 from infogain.export.tables import with_columns
 from infogain.information.measures import lift
-from infogain.wording import label_text, shortened
 
-NO_OUTCOME = "no outcome"
 _LEVELS_NAMED = 8  # The rule is repeated on every line of a download.
 
 
@@ -33,7 +31,7 @@ def _parts(study: Study, positions: np.ndarray | None) -> dict[str, object]:
     )
     if data.schema.count:
         return {"held_out_rows": held.astype(np.int64)}
-    unjudged = "no outcome or weight" if data.rows_without_weight else NO_OUTCOME
+    unjudged = "no outcome or weight" if data.rows_without_weight else "no outcome"
     return {"part": np.select([held > 0, training > 0], ["held out", "training"], unjudged)}
 
 
@@ -42,7 +40,7 @@ def call_list(study: Study) -> pd.DataFrame:
     listing, data = study.decision.listing(), study.data
     model, most = listing.model, min(MOST_LISTED, listing.n_listed) if data.engine else None
     output = Output(model, study.event_index)
-    frame, scores, positions = data.backend.top_rows(output, listing.cutoff, None, most)
+    frame, scores, positions = data.backend.top_rows(output, listing.cutoff, None, most, listing.is_open)
     keys = pd.DataFrame({"score": scores})
     if listing.tie and positions is not None:
         if (tie_scores := study.decision.policy().tie_scores(frame)) is not None:
@@ -67,28 +65,6 @@ def segment_rows(study: Study, number: int) -> pd.DataFrame:
     )
     added = {"segment": number, "rule": rule.text(_LEVELS_NAMED), **_parts(study, found.positions)}
     return with_columns(found.frame, added)
-
-
-def counts_table(listing: Listing) -> pd.DataFrame:
-    """How the call list's rows divide between the parts of the table."""
-    judged, rows = listing.judged, []
-    other_rows, others_listed = listing.n_rows, listing.n_listed
-    for name, scores in ("Held out", listing.held), ("Training", listing.training):
-        if scores is None:
-            continue
-        top = scores.ranked.above(listing.cutoff)
-        listed, found = round(float(top.rows)), level(float(top.mean), listing.model.schema, spread(judged))
-        row: dict[str, object] = {"Part": name, "Rows": scores.n_rows, "On the list": listed}
-        if judged.is_numeric:
-            row["Their mean"] = found
-        else:
-            row[f"Of those, “{shortened(label_text(judged.event), 20)}”"] = f"{top.event_rows:,.0f} ({found})"
-        rows.append(row)
-        other_rows, others_listed = other_rows - scores.n_rows, others_listed - listed
-    if other_rows:
-        rows.append({"Part": NO_OUTCOME.capitalize(), "Rows": other_rows, "On the list": others_listed})
-    rows.append({"Part": "Whole table", "Rows": listing.n_rows, "On the list": listing.n_listed})
-    return pd.DataFrame(rows).fillna("")
 
 
 def tenths_table(listing: Listing) -> pd.DataFrame:
@@ -118,7 +94,7 @@ def segments_table(found: Segments, listing: Listing, levels: int | None = 4) ->
         "Rows": found.rows,
         f"Training {noun}": levels_of(found.training.mean),
     }
-    if has_shares(listing.training):
+    if has_shares(listing.judged):
         lifts = lift(found.training.mean, found.training.whole().mean)
         table["Lift"] = [lift_text(times) for times in lifts]
     if found.held:

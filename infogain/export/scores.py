@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from infogain.analysis.results import ComparisonResult
+from infogain.evaluation.comparison import fold_table
 from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import UNKNOWN
 from infogain.explain.verdict import capital
@@ -28,8 +30,9 @@ def scores_table(models: Mapping[str, Scores]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Model", "Accuracy", "Balanced accuracy", "AUC", "Log loss"])
 
 
-def comparison_table(comparison: pd.DataFrame) -> pd.DataFrame:
-    """Each model's mean and standard deviation over the folds."""
+def comparison_table(result: ComparisonResult) -> pd.DataFrame:
+    """Each model's figures as the other pages give them, or else their mean and spread over the folds."""
+    comparison = fold_table({kind: [one] for kind, one in result.estimates.items()} or result.folds)
     by_model = comparison.drop(columns="fold").groupby("model", sort=False)
     means, spreads = by_model.mean(), by_model.std()
 

@@ -127,6 +127,9 @@ def _fit_lines(study: Study, kind: str, name: str) -> list[str]:
             lines.append(f"{name} = ig.steer({name}, ig.Edit({given}))")
         else:
             lines.append(f"{name} = {name}.pruned({change})")
+    if shuffles := study.judging.shuffles(kind):
+        fit = f"lambda rows: ig.{function}(rows{_changed(settings)})"
+        return [*lines, f"result = ig.cross_evaluate({fit}, data{_event(study, ', ')}, shuffles={shuffles})"]
     return [*lines, f"result = ig.evaluate({name}, test{_event(study, ', ')})"]
 
 
@@ -195,6 +198,8 @@ def decision_snippet(study: Study) -> str:
     """The model in use, what its list holds, the table's rows that are on it, and the model as SQL."""
     listing, policy = study.decision.listing(), study.decision.policy()
     lines = _fit_lines(study, study.decision.kind, "model")
+    if listing.is_open and not study.data.engine:
+        lines.append(f"frame = frame[frame[{study.data.target!r}].isna()]")
     if policy.budget and not study.data.engine:
         lines.insert(0, "import numpy as np")
     if listing.share and has_shares(listing.judged) and not listing.tie:

@@ -86,7 +86,7 @@ def adaboost_deck(study: Study) -> Deck:
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["round"]), cue["beat"]
         if beat == "end":
-            answer = performance.boosting_performance(study.models.result(model))
+            answer = performance.boosting_performance(study.judging.result(model))
             return Slide(answer, round_weights(model, number, study.problem))
         if beat == "learner":
             return _learner(model, number, study)
@@ -106,7 +106,7 @@ def gradient_deck(study: Study) -> Deck:
     model, event = study.models.gradient(), study.event_index
     history = model.require_history()
     if not history.rounds:
-        raise InputError(gradient.answer(study.models.result(model)))
+        raise InputError(gradient.answer(study.judging.result(model)))
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number = int(cue["gradient_round"])

@@ -72,7 +72,7 @@ def tree_deck(study: Study) -> Deck:
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["step"]), cue["beat"]
         if beat == "end":
-            return Slide(growth.answer(study.models.result(tree)), draw_tree(tree, interest=study.interest))
+            return Slide(growth.answer(study.judging.result(tree)), draw_tree(tree, interest=study.interest))
         if beat == "guess":
             return _guess(tree, number, study)
         if beat == "reveal":

@@ -117,11 +117,11 @@ def test_held_out_outcomes_choose_neither_the_cutoff_nor_the_model():
         second.listing().cutoff,
         second.recommended().cutoff,
     )
-    pd.testing.assert_frame_equal(*(study.models.fold_table() for study in studies))
+    pd.testing.assert_frame_equal(*(study.judging.comparison().table for study in studies))
 
 
 def test_no_verdict_says_worth_it_of_a_model_that_finds_nothing():
-    said = verdict(study_on(rare_event()).models.comparison())
+    said = verdict(study_on(rare_event()).judging.comparison())
     assert "worth it" not in said
     assert "find none of the" in said
 
@@ -131,7 +131,7 @@ def test_noise_is_called_noise():
     cautious, eager = (study_on(frame, tree=replace(FOR_UPLOADS.tree, cautious=c)) for c in (True, False))
     assert "cannot say which to act on" in decision.answer(cautious.decision.listing())
     assert "does not clearly beat chance" in cautions.of_scores(eager.decision.listing())[0]
-    assert verdict(eager.models.comparison()).startswith("No model clearly beats guessing")
+    assert verdict(eager.judging.comparison()).startswith("No model clearly beats guessing")
 
 
 def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative():
@@ -149,8 +149,8 @@ def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative(
 def test_a_very_long_table_is_compared_on_a_sample_that_keeps_its_order_in_time(monkeypatch):
     monkeypatch.setattr(comparison, "MOST_TRIED", 500)
     study = study_on(rare_event().assign(day=np.arange(4000)), hold_out=HoldOut(25, "latest", "day"))
-    assert study.models.fold_rows().positions.max() < 3000
-    assert "a sample of 500 of the training rows, each later than" in how_compared(study.models.comparison())
+    assert study.judging.fold_rows().positions.max() < 3000
+    assert "a sample of 500 of the training rows, each later than" in how_compared(study.judging.comparison())
 
 
 def test_held_out_rows_that_are_all_alike_judge_nothing():

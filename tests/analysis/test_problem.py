@@ -57,7 +57,7 @@ def test_bands_keep_their_order_and_their_blanks():
 def test_a_rare_class_is_never_hidden_behind_accuracy():
     frame = pd.DataFrame({"x": RANDOM.integers(0, 3, 400), "y": ["no"] * 380 + ["yes"] * 20})
     study = study_of(Source("a.csv", frame.to_csv(index=False).encode()), "y")
-    said = performance.performance("The tree", study.models.result(study.trees.current()))
+    said = performance.performance("The tree", study.judging.result(study.trees.current()))
     assert said.endswith("It finds 0 of the 5 rare “yes” rows (0%).")
 
 

@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.evaluation.comparison import cross_validate, drift, fold_table, recommend
+from infogain.evaluation.comparison import fold_table, recommend
+from infogain.evaluation.crossed import fold_scores
+from infogain.evaluation.drift import drift
 from infogain.evaluation.stages import best_size, staged_accuracy, staged_skill
 from tests.sweeps import sweep
 from tests.tables import credit, dataset, messy_frame, sample_frame
@@ -20,7 +22,7 @@ def compared(data):
         "tree": small_tree,
         "boosting": lambda train, _: ig.boost(train, rounds=40),
     }
-    return recommend(fold_table({name: cross_validate(data, fit, None) for name, fit in fits.items()}))
+    return recommend(fold_table({name: fold_scores(data, fit, None) for name, fit in fits.items()}))
 
 
 @pytest.mark.parametrize("classes", [2, 4, "number"])
@@ -78,9 +80,7 @@ def test_folds_keep_the_groups_of_the_hold_out_whole():
     customer = np.repeat(np.arange(60), 10)
     data = dataset(random.integers(0, 2, 60)[customer], customer=customer.astype(str))
     aucs = [
-        np.mean(
-            [scores.auc for scores in cross_validate(ig.hold_out(data, group=group)[0], small_tree, None)]
-        )
+        np.mean([scores.auc for scores in fold_scores(ig.hold_out(data, group=group)[0], small_tree, None)])
         for group in (None, "customer")
     ]
     assert aucs == pytest.approx([1, 0.5])

@@ -32,7 +32,7 @@ def test_snippets_reproduce_a_steered_tree_and_boosting(monkeypatch, capsys):
         (snippets.boosting_snippet, study.models.adaboost()),
     ):
         names = run(snippet(study))
-        assert float(capsys.readouterr().out.split()[0]) == study.models.scores(model).accuracy
+        assert float(capsys.readouterr().out.split()[0]) == study.judging.scores(model).accuracy
         assert (names.get("tree") or names["model"]).to_sql("t") == model.to_sql("t")
 
 
@@ -87,7 +87,7 @@ def test_every_choice_reaches_the_snippets(case, tmp_path, monkeypatch, capsys):
     if not study.data.schema.is_numeric:
         made.append((snippets.boosting_snippet, study.models.adaboost()))
     for snippet, model in made:
-        names, scores = run(snippet(study)), study.models.scores(model)
+        names, scores = run(snippet(study)), study.judging.scores(model)
         assert (names.get("tree") or names["model"]).to_sql("t", scores=True) == model.to_sql(
             "t", scores=True
         )

@@ -95,7 +95,7 @@ def saved_bytes(study: Study) -> bytes:
         problem.loaded.source.digest[:DIGEST_LENGTH],
         float(listing.cutoff) if math.isfinite(listing.cutoff) else None,
         Bands(problem.cuts, notation_record(notation)) if problem.cuts else None,
-        judged_by(study.decision.scored().judged, listing.held is not None),
+        judged_by(listing.judged, listing.is_fair),
     )
     if tie_break := study.decision.policy().tie_break:
         work = msgspec.structs.replace(work, tie_break=json.loads(file_bytes(tie_break)))

@@ -2,6 +2,7 @@
 
 from infogain.analysis.study.dates import DateJobs
 from infogain.analysis.study.decision import DecisionJobs
+from infogain.analysis.study.judging import JudgingJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.ranking import RankingJobs
 from infogain.analysis.study.setup import Setup
@@ -26,6 +27,10 @@ class Study(Setup):
     @property
     def models(self) -> ModelJobs:
         return ModelJobs(self)
+
+    @property
+    def judging(self) -> JudgingJobs:
+        return JudgingJobs(self)
 
     @property
     def decision(self) -> DecisionJobs:

@@ -10,15 +10,15 @@ from infogain.errors import InputError
 def decision_checks(study: Study) -> DecisionChecks:
     listing, comparison = study.decision.listing(), None
     with suppress(InputError):  # The comparison's own section says why there is none.
-        comparison = study.models.fold_table()
+        comparison = study.judging.comparison()
     return DecisionChecks(
         study.problem,
         study.train_test(),
         study.decision.kind,
         listing,
-        study.decision.scored(),
         study.ranking.leaks_in(listing.model),
         study.dates.drift(),
+        study.dates.level_shift(),
         study.dates.used_whole(),
         study.decision.segments(),
         comparison,

@@ -8,7 +8,8 @@ from infogain.analysis.study.decision import DecisionJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
 from infogain.errors import InputError
-from infogain.evaluation.comparison import Drift, drift, trial_sample
+from infogain.evaluation.comparison import trial_sample
+from infogain.evaluation.drift import Drift, LevelShift, drift, level_shift
 from infogain.progress import Progress
 
 
@@ -42,6 +43,14 @@ class DateJobs:
     def latest_percent(self) -> int:
         """How many rows in 100 count as the latest."""
         return self.setup.analysis.hold_out.percent or HoldOut().percent
+
+    def level_shift(self) -> LevelShift | None:
+        """A recent step in the outcome's rate or mean, if there is a date and a clear one."""
+        setup, date = self.setup, self.column
+        if date is None or setup.interest is None or setup.problem.loaded.profiles[date].kind != "date":
+            return None
+        key = date, setup.event_index
+        return setup.cached("Looking for a shift", key, lambda _: level_shift(setup.data.to_memory(), *key))
 
     def drift(self) -> Drift | None:
         """The model in use, scored on the latest rows and on random ones. None without a suitable date."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.policy import Policy, Tie, budget_of
+from infogain.analysis.study.judging import JudgingJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
-from infogain.data.dataset import Dataset
 from infogain.evaluation.outputs import Output, rows_by_rule, rows_by_score
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import evaluate
@@ -36,17 +36,21 @@ class DecisionJobs:
         return ModelJobs(self.setup).fitted(self.kind)
 
     def scored(self) -> Listing:
-        """Every row by score, as a list that takes none yet."""
-        setup, model, (train, held) = self.setup, self.model(), self.setup.train_test()
+        """Every candidate by score, as a list that takes none yet."""
+        setup, model, judged = self.setup, self.model(), JudgingJobs(self.setup).estimate(self.kind)
+        only_open = setup.analysis.decision.among == "open" and setup.data.rows_without_target > 0
 
         def counted(_: object) -> Listing:
-            everyone = rows_by_score(setup.data, model, setup.event_index)
-            judged = ModelJobs(setup).scores(model)
-            if held is None:
-                return Listing(model, judged, None, everyone)
-            return Listing(model, evaluate(model, train, event=setup.event), judged, everyone)
+            known = (
+                evaluate(model, setup.data, event=setup.event).ranked if judged.shuffles else judged.ranked
+            )
+            candidates = rows_by_score(setup.data, model, setup.event_index, only_open)
+            if not (is_open := only_open and len(candidates.scores) > 0) and only_open:  # All count as 0.
+                candidates = rows_by_score(setup.data, model, setup.event_index)
+            is_fair = setup.train_test().held is not None
+            return Listing(model, judged, is_fair, known, candidates, is_open, setup.words)
 
-        return setup.cached("Scoring every row", (model, setup.event), counted)
+        return setup.cached("Scoring every row", (model, judged, only_open, setup.words), counted)
 
     @property
     def budget(self) -> int | None:
@@ -68,28 +72,24 @@ class DecisionJobs:
     def _filled(self, policy: Policy) -> Listing:
         """The list of exactly the budget's rows, where that ends inside a tie."""
         scored, data, budget = self.scored(), self.setup.data, policy.budget or 0
-        running = scored.everyone.sums.rows.cumsum().round()
+        running = scored.candidates.sums.rows.cumsum().round()
         at = int(running.searchsorted(budget))
-        score, rows = float(scored.everyone.scores[at]), round(float(scored.everyone.sums.rows[at]))
-        if data.engine:  # It takes the tied rows as they come, so each part gets its share of them.
-            tie = Tie(rows, budget - int(running[at]) + rows)
-            training, held = (
-                part.ranked.at(score).scaled(tie.taken / rows) for part in (scored.training, scored.judged)
+        score, rows = float(scored.candidates.scores[at]), round(float(scored.candidates.sums.rows[at]))
+        tie = Tie(rows, budget - int(running[at]) + rows)
+        if not data.engine:
+            lines = np.flatnonzero(data.memory.rows_per_line(scored.is_open))
+            scores = data.memory.output_per_line(Output(policy.model, policy.event_index))
+            chosen = np.zeros(len(scores), dtype=bool)
+            chosen[lines], found = policy.fill_budget(
+                scores[lines], policy.tie_scores(data.source.take(lines))
             )
-            return scored.into_tie(score, tie, training, held)
-        scores = data.memory.output_per_line(Output(policy.model, policy.event_index))
-        chosen, found = policy.fill_budget(scores, policy.tie_scores(data.source))
-        assert found
-
-        def taken(part: Dataset, origin: float) -> Sums:
-            y = part.y if part.schema.is_numeric else part.y == policy.event_index
-            return Sums.of(
-                (chosen & (scores == score))[part.positions].astype(int), 2, y, part.weights, origin
-            )[1]
-
-        parts = self.setup.train_test()
-        training = taken(parts.train, scored.training.ranked.sums.origin)
-        return scored.into_tie(score, found, training, taken(parts.judged, scored.judged.ranked.sums.origin))
+            tie = found or tie
+        if data.engine or scored.is_open:  # No judged row is on the list, so the tied ones count pro rata.
+            return scored.into_tie(score, tie, scored.known.at(score).scaled(tie.taken / rows))
+        part = data if scored.judged.shuffles else self.setup.train_test().judged
+        y = part.y if part.schema.is_numeric else part.y == policy.event_index
+        is_taken = (chosen & (scores == score))[part.positions].astype(int)
+        return scored.into_tie(score, tie, Sums.of(is_taken, 2, y, part.weights, scored.known.sums.origin)[1])
 
     def _with_budget(self, cutoff: float) -> Policy:
         # Gradient boosting has the finest scores, and mostly the best.
@@ -128,13 +128,14 @@ class DecisionJobs:
         return Stakes(
             value if chosen.value is None else chosen.value,
             (float(f"{cost:.2g}") or 1.0) if chosen.cost is None else chosen.cost,
+            chosen.effect / 100,
         )
 
     def recommended(self) -> Listing:
-        """The list that is expected to earn most. The held-out rows have no say in it."""
+        """The list that is expected to earn most."""
         stakes = self.stakes()
         stakes.check(is_rate=not self.setup.data.schema.is_numeric)
-        return self.scored().at(stakes.recommended_cutoff(ModelJobs(self.setup).out_of_fold(self.kind)))
+        return self.scored().at(stakes.recommended_cutoff(JudgingJobs(self.setup).out_of_fold(self.kind)))
 
     def segments(self) -> Segments:
         """The tree's rules, best first, each checked on the held-out rows."""

@@ -10,6 +10,7 @@ from infogain.analysis.problem import load, set_up
 from infogain.analysis.record import Analysis
 from infogain.analysis.results import TrainTest
 from infogain.analysis.sources import Source
+from infogain.analysis.words import Words
 from infogain.data.dataset import Dataset
 from infogain.data.folds import folded_by, hold_out
 from infogain.progress import Progress, checked, pulsing
@@ -89,6 +90,10 @@ class Setup:
         """`event_index` where findings give that class's rate, or a mean. None where they name classes."""
         has_event = len(self.data.classes) == 2 or self.analysis.target.event in self.data.class_names
         return self.event_index if self.data.schema.is_numeric or (has_event and not self.is_tiny) else None
+
+    @property
+    def words(self) -> Words:
+        return Words.of(self.data.target, self.event, self.analysis.row_words, self.analysis.outcome_words)
 
     @property
     def fold_by(self) -> dict[str, str]:

@@ -14,14 +14,14 @@ from infogain.charts.ranking import ranking_chart
 from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
-from infogain.explain import decision, drivers, effects, gradient, performance, verdict
+from infogain.explain import decision, drivers, effects, gradient, performance, profit, verdict
 from infogain.explain.engines import coarsened
 from infogain.explain.rounding import level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report.first_page import split_cautions
 from infogain.export.report.markup import bullets, chart, table, tag
-from infogain.export.scores import comparison_table, scores_table
+from infogain.export.scores import scores_table
 from infogain.models.kinds import MODEL_KINDS
 from infogain.reading.notes import without_advice
 from infogain.wording import amount_text, counted, quoted
@@ -33,7 +33,7 @@ _LEVELS_NAMED = 1000
 def _list(study: Study) -> list[str]:
     listing = study.decision.listing()
     parts = [tag("p", decision.call_list(listing)), bullets(decision.confusion(listing))]
-    parts += [table(lists.counts_table(listing)), tag("p", decision.tenths(listing))]
+    parts += [tag("p", decision.tenths(listing))]
     parts.append(table(lists.tenths_table(listing)))
     if listing.judged.is_numeric:
         figure = gains.predicted_against_actual(listing, *study.decision.some_predictions())
@@ -50,9 +50,9 @@ def _profit(study: Study) -> list[str]:
     listing, stakes = study.decision.listing(), study.decision.stakes()
     best = study.decision.recommended()
     return [
-        tag("p", f"{decision.recommendation(best)} {decision.profit(best, stakes, listing)}", "lead"),
-        chart(gains.profit_curve(listing, best, stakes), "Profit by how far down the list you go"),
-        tag("p", decision.how_chosen(best, stakes), "note"),
+        tag("p", f"{profit.earns(listing, stakes)} {profit.recommendation(best, listing, stakes)}", "lead"),
+        chart(gains.profit_curve(listing, best, stakes), "Profit by how many rows are acted on"),
+        tag("p", profit.how_chosen(best, stakes), "note"),
     ]
 
 
@@ -86,7 +86,7 @@ def _drivers(study: Study) -> list[str]:
 
 def _segments(study: Study) -> list[str]:
     found, listing = study.decision.segments(), study.decision.listing()
-    parts = [tag("p", decision.best_segment(found, listing), "lead")]
+    parts = [tag("p", f"{decision.best_segment(found, listing)} {decision.failing_segments(found)}", "lead")]
     if len(found.rules) > 1:
         parts += [
             chart(draw_tree(study.trees.current(), interest=study.interest), "The tree, whose rules follow"),
@@ -97,12 +97,10 @@ def _segments(study: Study) -> list[str]:
 
 
 def _comparison(study: Study) -> list[str]:
-    result = study.models.comparison()
-    said = {MODEL_KINDS[kind].title: study.models.out_of_fold(kind) for kind in study.models.kinds}
+    result = study.judging.comparison()
+    said = {MODEL_KINDS[kind].title: study.judging.out_of_fold(kind) for kind in study.models.kinds}
     return [
         tag("p", verdict.verdict(result), "lead"),
-        table(comparison_table(result.table)),
-        tag("p", verdict.how_compared(result), "note"),
         tag("h3", "Calibration"),
         chart(gains.calibration(said, study.decision.listing()), "What each model said, and what happened"),
     ]
@@ -110,7 +108,8 @@ def _comparison(study: Study) -> list[str]:
 
 def _models(study: Study) -> list[str]:
     scores = {
-        MODEL_KINDS[kind].title: study.models.scores(study.models.fitted(kind)) for kind in study.models.kinds
+        MODEL_KINDS[kind].title: study.judging.scores(study.models.fitted(kind))
+        for kind in study.models.kinds
     }
     model, title = study.decision.model(), MODEL_KINDS[study.decision.kind].title
     parts = [
@@ -118,7 +117,7 @@ def _models(study: Study) -> list[str]:
         table(scores_table(scores), {"Mean error": amount_text}),
     ]
     parts.append(tag("h3", f"{title}, which orders the list"))
-    parts.append(tag("p", performance.performance("It", study.models.result(model))))
+    parts.append(tag("p", performance.performance("It", study.judging.result(model))))
     if not model.schema.is_numeric:
         parts.append(
             chart(confusion_map(scores[title].confusion, study.data.class_names), "The confusion matrix")
@@ -130,7 +129,7 @@ def _models(study: Study) -> list[str]:
 
 def _gradient(study: Study) -> list[str]:
     model, event = study.models.gradient(), study.event_index
-    parts = [tag("p", gradient.answer(study.models.result(model)), "lead")]
+    parts = [tag("p", gradient.answer(study.judging.result(model)), "lead")]
     if model.terms:
         parts.append(tag("p", f"{gradient.summary(model)} {effects.how_to_read(model, event)}"))
     stories = [effects.term_story(model, term, event) for term in model.terms[:_CHARTED_ATTRIBUTES]]
@@ -143,7 +142,7 @@ def _adaboost(study: Study) -> list[str]:
     if "boosting" not in study.models.kinds:
         return []
     model = study.models.adaboost()
-    parts = [tag("p", f"{performance.boosting_performance(study.models.result(model))} {model.stop_reason}")]
+    parts = [tag("p", f"{performance.boosting_performance(study.judging.result(model))} {model.stop_reason}")]
     if model.rounds:
         errors = {part: 1 - curve for part, curve in study.models.accuracy_curves(model, False).items()}
         parts.append(chart(stage_curves(errors, "Rounds", "Error", None), "The ensemble's error by round"))

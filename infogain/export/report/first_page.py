@@ -9,14 +9,13 @@ from infogain.analysis.study.checks import decision_checks
 from infogain.charts.gains import gains_curve
 from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
-from infogain.explain import cautions, decision, drivers, findings
+from infogain.explain import cautions, decision, drivers, findings, profit
 from infogain.export import lists
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.models.kinds import MODEL_KINDS
-from infogain.wording import counted, shortened
+from infogain.wording import counted
 
 _DRIVERS = _SEGMENTS = 3
-_RULE_WIDTH = 170
 _LINE_WIDTH, _CAUTION_LINES = 100, 8
 
 
@@ -26,39 +25,37 @@ def _worth(listing: Listing, study: Study) -> str:
         return ""
     stakes = study.decision.stakes()
     try:
-        best = study.decision.recommended()
+        advice = profit.recommendation(study.decision.recommended(), listing, stakes)
     except InputError as problem:
         return str(problem)
-    return decision.worth(listing, best, stakes)
+    return f"{profit.stakes_said(listing, stakes)} {profit.earns(listing, stakes)} {advice}"
 
 
 def _answer(checks: DecisionChecks, study: Study) -> list[str]:
     listing = checks.listing
     if unjudged := decision.cannot_judge(listing):
         return [tag("p", unjudged, "lead")]
-    score = "predicted amount" if listing.judged.is_numeric else "probability"
-    said = [f"A row’s score is its {score}, by {MODEL_KINDS[checks.kind].noun}.", decision.basis(listing)]
+    said = [
+        decision.how_sure(listing),
+        decision.call_list(listing),
+        listing.tie and decision.tie(listing.tie),
+    ]
+    ranked = f"The ranking is by {MODEL_KINDS[checks.kind].noun}. {decision.basis(listing)}"
     return [
         tag("p", decision.answer(listing), "lead"),
         *(tag("p", caution, "grave") for caution in cautions.grave(checks)),
+        tag("p", " ".join(filter(None, said))),
         tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
         tag("p", _worth(listing, study)),
         chart(gains_curve(listing, 250), "How much the top rows by score hold"),
-        tag(
-            "p",
-            " ".join([*said, decision.call_list(listing), decision.tie(listing.tie) if listing.tie else ""]),
-            "note",
-        ),
+        tag("p", ranked, "note"),
     ]
 
 
 def _segments(found: Segments, listing: Listing) -> list[str]:
-    above = int((found.training.mean > found.training.whole().mean).sum())
-    if len(found.rules) == 1 or not above:
-        return [tag("p", "The tree finds no segment that stands above the average.")]
-    best = lists.segments_table(found, listing, 3).iloc[: min(above, _SEGMENTS)]
-    best = best.assign(Rule=[shortened(rule, _RULE_WIDTH) for rule in best["Rule"]])
-    return [table(best)]
+    if not (leading := found.leading()[:_SEGMENTS]):
+        return [tag("p", "The tree finds no segment that clearly stands above the average.")]
+    return [table(lists.segments_table(found, listing, 3).iloc[leading])]
 
 
 def split_cautions(checks: DecisionChecks) -> tuple[list[str], list[str]]:

@@ -30,7 +30,7 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         Number("round", "Round", 1, 1, len(model.rounds)),
     )
     with answer:
-        text.headline(performance.boosting_performance(study.models.result(model), stage.get() < stage.high))
+        text.headline(performance.boosting_performance(study.judging.result(model), stage.get() < stage.high))
         leak_warning(model, study)
         if needs_depth:
             _offer_depth(model.stop_reason, study.analysis.boosting.depth + 1)

@@ -6,7 +6,7 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
 from infogain.charts.gains import calibration
 from infogain.charts.scores import fold_scores
-from infogain.evaluation.comparison import lead, recommend
+from infogain.evaluation.comparison import FEWEST_EVENTS, lead, recommend
 from infogain.explain import verdict
 from infogain.explain.score_working import gap_line
 from infogain.export.scores import comparison_table
@@ -21,14 +21,14 @@ _FORMATS = {title: st.column_config.TextColumn(help=words) for title, words in M
 
 
 def compare_panel(listing: Listing, study: Study) -> None:
-    result = study.models.comparison()
+    result = study.judging.comparison()
     comparison = result.table
     judged_by, _, best, chosen = recommend(comparison)
     with st.container(horizontal=True, vertical_alignment="center"):
         text.heading(verdict.verdict(result))
-        if chosen not in (BASELINE, study.decision.kind):
+        if chosen not in (BASELINE, study.decision.kind) and result.events >= FEWEST_EVENTS:
             fields.button(f"use {chosen}", f"Use {MODEL_KINDS[chosen].noun}", lambda: MODEL.set(chosen))
-    layout.table(comparison_table(comparison), _FORMATS)
+    layout.table(comparison_table(result), _FORMATS)
     text.caption(verdict.how_compared(result))
     left, right = st.columns(2, gap="large")
     with left:
@@ -40,8 +40,10 @@ def compare_panel(listing: Listing, study: Study) -> None:
         chart(figure, "folds", "Each model's score on each fold")
     with right:
         text.heading("Calibration", "Rows in bands by score. On the dotted line, a score means what it says.")
-        models = {MODEL_KINDS[kind].title: study.models.out_of_fold(kind) for kind in study.models.kinds}
+        models = {MODEL_KINDS[kind].title: study.judging.out_of_fold(kind) for kind in study.models.kinds}
         chart(calibration(models, listing), "calibration", "What each model said, and what happened")
+    if result.events < FEWEST_EVENTS:
+        return
     text.heading(
         f"The lead of {MODEL_KINDS[best].noun} in {judged_by}, fold by fold",
         "A lead is clear where its mean passes the margin on the right, which luck would pass 1 time in 20.",

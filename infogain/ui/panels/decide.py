@@ -82,15 +82,21 @@ def depth_control(listing: Listing) -> None:
         decimal(_CUTOFF.key, _CUTOFF.label, listing.cutoff, _CUTOFF.set, mark=mark, width=200)
 
 
+def among_control(study: Study) -> None:
+    if study.data.rows_without_target:
+        Setting("list_of").select(width=170)
+
+
 def call_list_button(study: Study) -> None:
     layout.download_rows("Download call list", partial(lists.call_list, study), "call-list.csv", study)
 
 
 def notes(listing: Listing, study: Study) -> None:
+    said = [decision.call_list(listing)]
     if ties := decision.ties(listing, study.analysis.decision):
-        estimated = " The figures for them are estimates." if listing.tie and study.data.engine else ""
-        text.say(ties + estimated)
-    said = [decision.basis(listing), decision.call_list(listing), cut_short(listing.n_listed, study.data)]
+        said.append(ties)
+    text.say(" ".join(said))
+    said = [decision.basis(listing), cut_short(listing.n_listed, study.data)]
     text.caption(" ".join(filter(None, said)))
 
 
@@ -102,6 +108,9 @@ def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act
 
 def time_check(study: Study, warnings: DeltaGenerator) -> None:
     """Offer to hold out the latest rows, if there is a date. It is a warning if they score worse."""
+    if shift := study.dates.level_shift():
+        with warnings:
+            text.warning(cautions.shifted_level(shift, study.data.schema, study.words))
     if (found := study.dates.drift()) is None:
         return
     date, percent = found.date, study.dates.latest_percent
@@ -115,7 +124,7 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
 
     if study.train_test().holds_out_latest(date):
         if found.is_clear:
-            text.caption(cautions.later_rows(found, study.train_test()))
+            text.say(cautions.later_rows(found, study.train_test()))
         if dates := study.dates.used_whole():
             said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
             with warnings:
@@ -136,7 +145,6 @@ def _list_panel(listing: Listing, study: Study) -> None:
         chart(figure, "predicted", "Predicted amounts against actual ones")
     else:
         text.bullets(decision.confusion(listing))
-    text.table(lists.counts_table(listing))
     text.working(list_working(listing))
 
 

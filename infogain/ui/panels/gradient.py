@@ -35,7 +35,7 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     last = len(model.require_history().rounds)
     stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
     with answer:
-        text.headline(gradient.answer(study.models.result(model), stage.get() < last))
+        text.headline(gradient.answer(study.judging.result(model), stage.get() < last))
         leak_warning(model, study)
     footnote = f"{model.stop_reason} {performance.held_out(study.train_test(), model.data)}"
     if not last:

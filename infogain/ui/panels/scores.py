@@ -54,9 +54,9 @@ def _by_class(scores: Scores, study: Study) -> None:
 def scores_panel(models: dict[str, Model], study: Study) -> None:
     """Draw a table of the models' scores, and the first one's in detail."""
     model = next(iter(models.values()))
-    scores = study.models.scores(model)
+    scores = study.judging.scores(model)
     text.caption(performance.held_out(study.train_test()))
-    _score_table(scores_table({name: study.models.scores(each) for name, each in models.items()}))
+    _score_table(scores_table({name: study.judging.scores(each) for name, each in models.items()}))
     text.working(score_working(scores))
     left, right = st.columns(2, gap="large")
     if not scores.is_numeric:

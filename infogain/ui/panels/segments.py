@@ -31,7 +31,9 @@ def segments_panel(listing: Listing, study: Study) -> None:
     else:
         with st.container(key="segment_rules"):
             text.table(table)
-    said = "Segments are the tree’s rules, whichever model orders the list. Rows are of the whole table."
+    said = "Segments are the tree’s own rules, whichever model orders the list. Rows are of the whole table."
+    if found.held:
+        said += f" They are checked on the {found.held.whole().rows:,.0f} held-out rows, which it never saw."
     text.caption(f"{said} {decision.CHECKS}" if found.held else said)
 
     offered = zip(found.numbers[:_MAX_OFFERED], found.rules, strict=False)

@@ -32,13 +32,13 @@ def undo_bar(study: Study) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         automatic = study.trees.automatic()
-        scores, size = study.models.scores(automatic), counted(automatic.n_leaves, "leaf", "leaves")
+        scores, size = study.judging.scores(automatic), counted(automatic.n_leaves, "leaf", "leaves")
         if scores.is_numeric:
             does = f"is off by {amount(scores.mae, automatic.schema.outcome)}"
         elif study.interest is None or math.isnan(scores.mean_auc):
             does = f"gets {scores.accuracy:.1%}"
         else:
-            own = study.models.scores(steered.tree).ranked.auc
+            own = study.judging.scores(steered.tree).ranked.auc
             does = f"an AUC of {scores.ranked.auc:.3f}, against {own:.3f} for yours"
         undo = partial(controls.BY_HAND.set, steered.undone())
         fields.button("undo", "Undo", undo, icon=":material/undo:")

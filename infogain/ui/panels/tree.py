@@ -99,7 +99,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
     # A tree that fits whole is laid out alike whatever is in focus.
     given = tree, top, None, study.interest
     placed = study.cached("Laying out", given, lambda _: layout_for(*given))
-    note = growth.footnote(study.models.result(tree), step < len(tree.steps))
+    note = growth.footnote(study.judging.result(tree), step < len(tree.steps))
     if len(placed.nodes) < len(tree.nodes):
         placed = layout_for(tree, top, focus, study.interest)
     drawn = placed.nodes

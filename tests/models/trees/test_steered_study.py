@@ -52,7 +52,7 @@ def assert_one_tree(study):
     for step in tree.steps:
         caption = drawn.get(path_text(step.node), "⊕")
         assert "⊕" in caption or (step.attribute in caption and ("by hand" in caption) == step.by_hand)
-    scores, again = study.models.scores(tree), ig.evaluate(tree, study.train_test().held, event=study.event)
+    scores, again = study.judging.scores(tree), ig.evaluate(tree, study.train_test().held, event=study.event)
     if scores.is_numeric:
         assert study.trees.skill_curves()["Held out"][-1] == pytest.approx(scores.r2) == again.r2
     else:
