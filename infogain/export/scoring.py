@@ -13,10 +13,12 @@ from infogain.analysis.policy import Policy, Tie
 from infogain.analysis.record import Reading
 from infogain.data.fields import UNSEEN
 from infogain.errors import InputError, require_cutoff
+from infogain.export.spreadsheet import row_slices
 from infogain.models.model import Cells, Model
 from infogain.reading import Table, read_table
 from infogain.wording import counted, listed, quoted, unused_name
 
+_CELLS_PER_REASON = 4  # About what one row's reasons take, in cells of a file.
 _LABELS_KEPT = 6  # One more than are named, to show that there are others.
 
 
@@ -124,7 +126,9 @@ def score_table(
     if model.has_rules:
         columns["rule_number"] = model.rule_of(cells)
     if reasons:
-        columns["reasons"] = pd.array(model.reasons(cells, index), dtype="str")
+        # In slices, since the texts take several times their final size while they are put together.
+        parts = (model.cells_of(frame.iloc[rows]) for rows in row_slices(len(frame), _CELLS_PER_REASON))
+        columns["reasons"] = pd.concat(pd.Series(model.reasons(p, index), dtype="str") for p in parts).array
     named: dict[str, Any] = {}
     for name, values in columns.items():
         named[unused_name(name, [*frame.columns, *named])] = values

@@ -99,7 +99,7 @@ def read_table(
     source : str, path or binary file
         The file. Its format is told from its content, not from its name.
     sheet : str, optional
-        The workbook's sheet to read. By default, the first that holds a table.
+        The workbook's sheet to read. By default, the first that holds a table and not its description.
     encoding : str, optional
         A codec such as "cp1252", or a name from `infogain.reading.ENCODINGS` such as "Japanese".
     separator : str, optional

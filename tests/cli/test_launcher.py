@@ -3,7 +3,6 @@
 import os
 from unittest import mock
 
-import psutil
 import pytest
 
 import infogain as ig
@@ -49,4 +48,4 @@ def test_the_launchers_budget_is_the_computers_memory_unless_one_is_given(given)
     settings = {launcher.BUDGET_VARIABLE: given} if given else {}
     with mock.patch.dict(os.environ, settings, clear=True), mock.patch("streamlit.web.cli.main"):
         launcher.launch([])
-        assert os.environ[launcher.BUDGET_VARIABLE] == (given or str(psutil.virtual_memory().total // 10**6))
+        assert os.environ[launcher.BUDGET_VARIABLE] == (given or str(launcher.memory_limit() // 10**6))

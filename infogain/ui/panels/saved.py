@@ -21,7 +21,7 @@ from infogain.charts.changes import then_and_now
 from infogain.charts.models import interest_in, model_chart
 from infogain.errors import InputError
 from infogain.explain import changes as said
-from infogain.export.predictions import predictions_csv, texts_by_name
+from infogain.export.predictions import predictions_csv_bytes, texts_by_name
 from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
@@ -117,7 +117,7 @@ def _score_button(opened: Saved, source: Source, reading: Reading, is_own: bool)
     def make() -> bytes:
         table = use_file.table_to_score(opened.model, source, reading)
         scored = use_file.scored_table(opened, source, table)
-        return predictions_csv(scored).encode("utf-8-sig")
+        return predictions_csv_bytes(scored)
 
     file, tip = f"{_stem(source)}_predictions.csv", "Downloads the table with this model’s predictions added."
     looks = {"help": tip, "type": "secondary" if is_own else "primary"}

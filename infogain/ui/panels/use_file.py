@@ -40,7 +40,8 @@ def _choose_reading(option: str, value: Any) -> None:
 
 
 def table_to_score(model: Model, source: Source, chosen: Reading, first: Reading | None = None) -> Table:
-    content, key = source.content, (source.digest, tuple(model.notations.items()), model.used, chosen, first)
+    fields_used = tuple(model.schema.fields[index] for index in model.used)
+    content, key = source.content, (source.digest, tuple(model.notations.items()), fields_used, chosen, first)
     assert isinstance(content, bytes)
     upload_buffer.hold(source)
     cache = session.visit().cache_for(source)
