@@ -15,6 +15,8 @@ from playwright.sync_api import Browser, BrowserContext, Locator, Page, expect, 
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+# Chromium without its windows, which takes less of the processor.
+HEADLESS_SHELL = shutil.which("chromium-headless-shell")
 LAUNCHER = (sys.executable, "-m", "infogain.cli")
 AS_HOSTED = (sys.executable, "-m", "streamlit", "run", "streamlit_app.py", "--server.address", "127.0.0.1")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -50,10 +52,10 @@ def serving(command: Sequence[str] = LAUNCHER, folder: Path = ROOT, port: int = 
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(program: str | None = CHROMIUM, *flags: str) -> Iterator[Browser]:
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as browser,
+        playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, *flags]) as browser,
     ):
         yield browser
 

@@ -10,13 +10,15 @@ from playwright.sync_api import expect
 from scripts import browsing
 
 expect.set_options(timeout=60_000)
+# Keep compiled scripts, collect garbage seldom, and do not optimise code that runs for only seconds.
+FRUGAL = ["--js-flags=--no-flush-bytecode --min-semi-space-size=64 --no-turbofan --no-maglev"]
 
 
 @pytest.fixture(scope="session")
 def browser():
-    if not browsing.CHROMIUM:
+    if not (program := browsing.HEADLESS_SHELL or browsing.CHROMIUM):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
-    with browsing.chromium() as launched:
+    with browsing.chromium(program, *FRUGAL) as launched:
         yield launched
 
 
@@ -45,16 +47,47 @@ def installed(tmp_path_factory):
     return programs
 
 
-@pytest.fixture
-def visit(browser, server):
-    pages = []
+@pytest.fixture(scope="session")
+def spare_pages():
+    """Tabs that earlier tests have used. They load the app in a third of the time, having compiled it."""
+    return []
 
-    def opened(link, *size, **context):
-        pages.append(browsing.visit(browser, link if "://" in link else server.url + link, *size, **context))
-        return pages[-1]
+
+def wipe(page, server):
+    """Leave a tab with no storage and no history, on a page of the same site so that it keeps its process."""
+    page.goto(f"{server.url}/_stcore/health")
+    page.evaluate("sessionStorage.clear()")
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "all"})
+    devtools.send("Page.resetNavigationHistory")
+    devtools.detach()
+
+
+@pytest.fixture
+def visit(browser, server, spare_pages):
+    """Opens a link as a new visitor. A test that alters the tab itself asks for one that is `disposable`."""
+    pages = {}
+
+    def opened(link, width=1366, height=768, disposable=False):
+        if spare_pages and not disposable:
+            page = spare_pages.pop()
+        else:
+            page = browsing.new_page(browser.new_context(permissions=["clipboard-read", "clipboard-write"]))
+        pages[page] = disposable
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(link if "://" in link else server.url + link)
+        browsing.settle(page)
+        return page
 
     yield opened
     exceptions = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
-    for page in pages:
-        page.close()
+    for page, disposable in reversed(pages.items()):
+        for tab in page.context.pages[1:]:
+            tab.close()
+        if disposable:
+            page.context.close()
+        else:
+            page.mouse.move(0, 0)
+            wipe(page, server)
+            spare_pages.append(page)
     assert not exceptions

@@ -37,7 +37,7 @@ def test_a_table_is_typed_without_the_mouse_and_its_target_stays(visit):
 
 
 def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(visit):
-    page = visit("/", permissions=["clipboard-read", "clipboard-write"])
+    page = visit("/")
     choose(page, "Table", "Type a table")
     block = "sky wind dog walk,sun low yes go,rain low yes stay,sun high no go,rain high no stay"
     block = block.replace(" ", "\t").replace(",", "\n")

@@ -86,24 +86,28 @@ def test_a_restarted_server_gets_the_table_back_unasked(visit):
         expect(headline(page)).to_contain_text("walk tells you most about sky")
 
 
-def test_two_tabs_on_one_table_each_come_back_to_their_own_choices(browser, server):
-    with browser.new_context() as context:
-        page, other = new_page(context), new_page(context)
-        page.goto(f"{server.url}/ranking")
-        settle(page)
-        upload(page, "walks.csv", WALKS)
-        stored(page)
-        other.goto(page.url)
-        expect(box(other, "Target")).to_have_value("walk")
-        settle(other)
-        choose(other, "Target", "wind")
-        assert json.loads(stored(other)[0])["choices"]["target"] == "wind"
-        reload(page)
-        expect(box(page, "Target")).to_have_value("walk")
+def another_tab(page, url):
+    other = new_page(page.context)
+    other.goto(url)
+    settle(other)
+    return other
+
+
+def test_two_tabs_on_one_table_each_come_back_to_their_own_choices(visit):
+    page = visit("/ranking")
+    upload(page, "walks.csv", WALKS)
+    stored(page)
+    other = another_tab(page, page.url)
+    expect(box(other, "Target")).to_have_value("walk")
+    settle(other)
+    choose(other, "Target", "wind")
+    assert json.loads(stored(other)[0])["choices"]["target"] == "wind"
+    reload(page)
+    expect(box(page, "Target")).to_have_value("walk")
 
 
 def test_blocked_storage_is_said_and_all_else_works(visit):
-    page = visit("/ranking")
+    page = visit("/ranking", disposable=True)
     page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError') }")
     reload(page)
     upload(page, "walks.csv", WALKS)
@@ -114,7 +118,7 @@ def test_blocked_storage_is_said_and_all_else_works(visit):
 
 
 def test_full_storage_is_said_and_the_choices_wait_for_the_file(visit, server):
-    page = visit("/ranking")
+    page = visit("/ranking", disposable=True)
     quota = {"origin": server.url, "quotaSize": 200_000}
     devtools = page.context.new_cdp_session(page)
     devtools.send("Storage.overrideQuotaForOrigin", quota)
