@@ -64,6 +64,13 @@ def test_a_target_comes_back_with_what_was_chosen_for_it():
     assert visitor.widget("event").value == "No"
 
 
+def test_another_class_of_interest_says_what_it_cleared():
+    visitor = Visitor("decide", sample="credit", cutoff=0.3, cost=2).set("event", "good")
+    assert (decision_of(visitor).cutoff, decision_of(visitor).cost) == (None, None)
+    assert "the cut-off and the cost of an action" in visitor.app.toast[0].value
+    assert not visitor.set("event", "bad").app.toast
+
+
 def test_downloads_are_written_as_the_file_was():
     visitor = opened(decide_tab="segments")
     own = [line.split(";") for line in export().decode("cp1252").splitlines()]
@@ -105,7 +112,7 @@ def test_a_list_that_takes_more_of_the_latest_rows_than_of_the_table_says_so():
     visitor = opened(decide_tab="profit", hold_by="latest", hold_column="Beginn", top=60)
     assert "of the held-out rows by score" in visitor.headline
     assert re.search(r"That is \d+% of the table but \d+% of the held-out rows, because those", visitor.text)
-    assert "The break-even score of 0.125 would" in visitor.set("value", "80").set("cost", "10").text
+    assert "pays for itself from a score of 10 ÷ 80" in visitor.set("value", "80").set("cost", "10").text
 
 
 @pytest.mark.parametrize(("typed", "shown", "linked"), [(5, 5, "2"), (7, 8, "4")])

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from infogain.analysis.record import FOR_UPLOADS
 from infogain.cli import FILE_VARIABLE
 from infogain.ui.shell import uploads
 from tests.reading.files import workbook
@@ -101,3 +102,71 @@ def test_stored_junk_opens_nothing_and_can_be_forgotten(key):
     assert own_tables(visitor) == []
     assert "cannot be opened" in visitor.text
     assert visitor.click("Forget").to_store["forgotten"] == [key]
+
+
+def chosen(visitor):
+    visit = visitor.app.session_state["visit"]
+    return visit.workspaces[visit.table].analysis
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_choices_carry_over_only_to_the_same_columns_and_the_page_says_so(reloads):
+    visitor = Visitor().upload(WALKS, "train.csv").go("data", weight="code", use='{"sky":false}')
+    first = chosen(visitor)
+    if reloads:
+        visitor = visitor.set("table", "Play tennis").returns()
+    visitor.upload("sky,code,pet\nsun,1,cat\nrain,2,dog\n", "train.csv")
+    assert chosen(visitor) == FOR_UPLOADS
+    assert "This table starts fresh" in visitor.text
+    visitor.upload(WALKS + "sun,low,1,no\n", "train.csv")
+    assert chosen(visitor) == first
+    assert "same columns as the earlier “train.csv”, so its choices carried over" in visitor.text
+    assert chosen(visitor.click("Start fresh")) == FOR_UPLOADS
+    assert "carried over" not in visitor.text
+
+
+def test_a_second_paste_starts_fresh():
+    visitor = Visitor().paste(WALKS).set("target", "wind").paste("wind,pet\nlow,cat\nhigh,dog\n")
+    assert visitor.widget("target").value == "pet"
+
+
+def test_after_a_file_that_fails_a_stored_table_opens():
+    visitor = Visitor().upload(WALKS).set("table", "Play tennis").returns()
+    assert "was not opened" in visitor.upload(b"\x89PNG\r\n\x1a\n\0\0", "cat.png").errors
+    assert "about walk" in visitor.set("table", "File: mine.csv").upload(WALKS, key="return").headline
+    assert not visitor.errors
+
+
+@pytest.mark.parametrize("fee", ["1,5", "2"])
+def test_an_edited_file_keeps_its_separator_and_its_decimal_mark_after_a_reload(fee):
+    visitor = Visitor().upload(f"fee;y\n{fee};p\n3;q\n").edit("rows", edited_rows={1: {"1": "r"}})
+    lines = visitor.returns().download("Download table").decode("utf-8-sig").splitlines()
+    assert lines[:2] == ["fee;y", f"{fee};p"]
+
+
+def test_the_values_in_one_row_outlast_a_reload_until_another_row_is_chosen():
+    link = {"decide_tab": "use", "use_on": "row"}
+    visitor = Visitor("decide", **link).set("example Outlook", "Rain").returns("decide")
+    assert visitor.widget("example Outlook").value == "Rain"
+    assert visitor.set("row", 3).widget("example Outlook").value == "Sunny"
+    visitor = Visitor().upload(WALKS).go("decide", **link).set("example sky", "rain")
+    visitor = visitor.returns("decide").upload(WALKS, key="return")
+    assert visitor.widget("example sky").value == "rain"
+    assert visitor.click("Undo your values").widget("example sky").value == "sun"
+
+
+def test_a_cut_on_an_earlier_target_outlasts_a_reload():
+    fees = "fee,y\n" + "".join(f"{n}.5,{n % 2}\n" for n in range(30))
+    visitor = Visitor().upload(fees).set("target", "fee").set("target_as", "classes").set("cut", "7")
+    visitor = visitor.set("target", "y").returns().upload(fees, key="return")
+    assert visitor.set("target", "fee").widget("cut").value == "7"
+
+
+def test_cells_that_clash_with_another_tabs_are_kept_as_a_copy():
+    visitor = Visitor().set("table", "Type a table").edit("rows", edited_rows={0: {"0": "p", "2": "yes"}})
+    visitor.hears(troubles={"typed": "clash"})
+    ((key, table),) = visitor.to_store["tables"].items()
+    assert key != "typed"
+    assert json.loads(table["record"])["cells"][1] == ["p", "", "yes"]
+    assert visitor.widget("table").value == "Typed table (copy)"
+    assert "Both are kept" in visitor.text

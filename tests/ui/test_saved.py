@@ -65,6 +65,14 @@ def test_every_kind_opens_alone(kind):
     )
 
 
+@pytest.mark.parametrize(
+    ("kind", "label"), [("steered", "Download rules"), ("gradient pair", "Download effects")]
+)
+def test_its_rules_and_its_effects_download(kind, label):
+    content = dropping(("model.json", file_bytes(fitted(kind)))).download(label)
+    assert min(pd.read_csv(io.BytesIO(content)).shape) > 1
+
+
 def test_dropped_on_another_page_it_is_shown_on_decide_and_other_pages_point_there():
     visitor = Visitor("tree").upload(model_file(), "model.json")
     assert visitor.headline.startswith("A saved tree of 5 leaves that predicts “churn”")

@@ -97,6 +97,10 @@ class Visitor:
         said = {"visit": self.to_store["visit"], "found": None, "troubles": {}} | message
         return self._trigger(self._keeper, "said", said)
 
+    def paste(self, block):
+        paste = next(c.proto for c in self.app.get("bidi_component") if c.proto.component_name == "paste")
+        return self._trigger(paste, "pasted", block)
+
     def click_on(self, chart, value):
         components = (c.proto for c in self.app.get("bidi_component"))
         return self._trigger(next(c for c in components if data_of(c).get("name") == chart), "clicked", value)

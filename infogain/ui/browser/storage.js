@@ -2,6 +2,7 @@
 //
 // The server says what should be stored, and `reconcile` makes it so. A message to the server can be lost,
 // so it is repeated until the server's data shows that it arrived.
+// Other tabs write too, so a table is replaced only if it is still as this tab last saw it.
 // Database "infogain", version 1: "tables" holds a JSON text by key, and "files" a file by the same key.
 
 const MAX_SENT = 15e6; // Characters. Streamlit hangs up on a much longer message.
@@ -41,6 +42,15 @@ function inThisTab(act) {
   }
 }
 
+// The digest of a record's file or cells: undefined if there is no record, and "" if it is damaged.
+function digestOf(record) {
+  try {
+    return record && String(JSON.parse(record).digest ?? "");
+  } catch {
+    return "";
+  }
+}
+
 async function everythingStored() {
   const [keys, records, withFile] = await transact("readonly", (tables, files) => [
     tables.getAllKeys(),
@@ -49,10 +59,11 @@ async function everythingStored() {
   ]);
   let room = MAX_SENT;
   return keys.map((key, place) => {
-    const record = inThisTab((tab) => tab.getItem(`infogain ${key}`)) ?? String(records[place]);
+    const [latest, own] = [String(records[place]), inThisTab((tab) => tab.getItem(`infogain ${key}`))];
+    const record = own && digestOf(own) === digestOf(latest) ? own : latest;
     const fits = record.length <= room;
     if (fits) room -= record.length;
-    return { key: String(key), record: fits ? record : "", has_file: withFile.includes(key) };
+    return { key: String(key), record: fits ? record : "", has_file: withFile.includes(key), digest: digestOf(latest) };
   });
 }
 
@@ -60,9 +71,30 @@ function troubleOf(error) {
   return error?.name === "QuotaExceededError" ? "full" : "blocked";
 }
 
-async function store(key, { record, name, size }, handed) {
+// Why `record` must not replace the `stored` one, if another tab has been at it since this one saw `seen`.
+function conflict(record, stored, seen) {
+  const [ours, theirs] = [digestOf(record), digestOf(stored)];
+  if (theirs === seen || theirs === ours) return null;
+  if (theirs === undefined) return "gone";
+  if (!JSON.parse(record).cells) return null; // The launcher's file has changed on the disk.
+  return ours === seen ? "outdated" : "clash";
+}
+
+async function store(key, { record, name, size }, { seen }, handed) {
   inThisTab((tab) => (tab.removeItem(`infogain ${key}`), tab.setItem(`infogain ${key}`, record)));
-  const [, count] = await transact("readwrite", (tables, files) => [tables.put(record, key), files.count(key)]);
+  let trouble;
+  const [, count] = await transact("readwrite", (tables, files) => {
+    const stored = tables.get(key);
+    stored.onsuccess = () => (trouble = conflict(record, stored.result, seen.get(key))) || tables.put(record, key);
+    return [stored, files.count(key)];
+  });
+  if (trouble) {
+    inThisTab((tab) => tab.removeItem(`infogain ${key}`));
+    return trouble;
+  }
+  seen.set(key, digestOf(record));
+  // Otherwise the browser may clear the storage of a site that has not been visited for a while.
+  window.infogainPersisted ??= navigator.storage?.persist?.().catch(() => false);
   if (name === null || count) return null;
   const file = handed.findLast((file) => file.name === name && file.size === size);
   // The bytes are copied, since a File may be stored as a mere pointer to the disk.
@@ -97,11 +129,18 @@ async function storeAll(data, visit, handed) {
     visit.forgotten += 1;
     // There may be room now for what did not fit.
     for (const other of [key, ...visit.troubles.keys()]) visit.written.delete(other);
-    visit.troubles.delete(key);
+    for (const known of [visit.troubles, visit.seen]) known.delete(key);
+  }
+  // The server has moved a table that clashed to a new key.
+  for (const [key, trouble] of visit.troubles) {
+    if (trouble === "clash" && !data.tables[key]) for (const known of [visit.troubles, visit.written]) known.delete(key);
   }
   for (const [key, table] of Object.entries(data.tables)) {
+    // A file that is uploaded again is to be stored, even if it was forgotten.
+    if (table.uploads > (visit.uploads.get(key) ?? 0)) for (const known of [visit.seen, visit.written]) known.delete(key);
+    visit.uploads.set(key, table.uploads);
     if (visit.written.get(key) === table.record) continue;
-    const trouble = await store(key, table, handed).catch(troubleOf);
+    const trouble = await store(key, table, visit, handed).catch(troubleOf);
     visit.written.set(key, table.record);
     if (trouble) visit.troubles.set(key, trouble);
     else visit.troubles.delete(key);
@@ -119,7 +158,8 @@ async function reconcile(storage) {
   if (storage.visit?.name !== data.visit) {
     const found = await everythingStored().catch(() => []);
     storage.visit = { name: data.visit, found, forgotten: 0, written: new Map(), troubles: new Map() };
-    storage.visit.used = new WeakSet();
+    const seen = new Map(found.map(({ key, digest }) => [key, digest]));
+    Object.assign(storage.visit, { seen, uploads: new Map(), used: new WeakSet() });
   }
   const { visit } = storage;
   // Nothing is written before the server has seen what is there.
@@ -144,6 +184,7 @@ function started() {
   addEventListener("change", (event) => take(event.target.files), true);
   addEventListener("drop", (event) => take(event.dataTransfer.files), true);
   addEventListener("infogain pasted", (event) => take([event.detail]));
+  addEventListener("focus", () => storage.visit?.written.clear()); // To learn what other tabs have done.
   new MutationObserver(() => {
     storage.wasCut ||= !appState().isConnected;
     storage.wake();

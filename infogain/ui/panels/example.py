@@ -1,10 +1,11 @@
 """A form for one row, which takes values as the training file wrote them."""
 
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
-from operator import setitem
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -14,12 +15,22 @@ from infogain.data.fields import Field
 from infogain.data.kinds import cells_as, value_text
 from infogain.data.notation import Notation
 from infogain.models.model import Cells, Model
-from infogain.ui.state import session
 from infogain.ui.widgets import fields, layout, text
-from infogain.ui.widgets.view import Number
+from infogain.ui.widgets.view import Number, Text, forget
 from infogain.wording import MISSING, amount_text, label_text, quoted
 
 _MAX_OPTIONS = 500
+_ENTERED = Text("row_values", "", "{}")  # As JSON, by column.
+
+
+def _entered() -> dict[str, str]:
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(_ENTERED.get(), type=dict[str, str])
+    return {}
+
+
+def _enter(column: str, value: str) -> None:
+    _ENTERED.set(msgspec.json.encode(_entered() | {column: value}).decode())
 
 
 def _as_written(value: pd.Series, field: Field) -> str:
@@ -41,7 +52,7 @@ def _as_written(value: pd.Series, field: Field) -> str:
 def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series:
     """Draw a column's input, and give its value: what was `entered`, or else that of the starting row."""
     source = field.source
-    name, label, enter = f"example {source}", text.literal(source), partial(setitem, entered, source)
+    name, label, enter = f"example {source}", text.literal(source), partial(_enter, source)
     if field.kind != "category" or field.part:
         typed = entered.get(source, _as_written(start, field))
         fields.text(name, label, typed, enter, placeholder=MISSING)
@@ -54,9 +65,10 @@ def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series
     return pd.Series([value], dtype=object) if source in entered else start
 
 
-def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
+def _starting_row(study: Study) -> pd.DataFrame:
     data = study.data.to_memory()
-    option, numbers = Number("row", "Start from row", 1, 1, len(data)), study.problem.row_numbers(data)
+    option = Number("row", "Start from row", 1, 1, len(data), clears=(_ENTERED.key,))
+    numbers = study.problem.row_numbers(data)
     row = option.get() - 1  # A link counts the rows in use, and the field those of the file.
 
     def go_to(number: int) -> None:
@@ -73,7 +85,9 @@ def _starting_row(study: Study) -> tuple[int, pd.DataFrame]:
         really = amount_text(float(outcome)) if data.schema.is_numeric else quoted(outcome)
         name = study.problem.row_names(data, np.array([row]))[0]
         text.caption(f"In the file it is {name}, and really {really}.")
-    return row, values
+        if _entered():
+            fields.button("row as it is", "Undo your values", partial(forget, _ENTERED.key), type="tertiary")
+    return values
 
 
 def example(model: Model, study: Study | None) -> Cells:
@@ -82,14 +96,11 @@ def example(model: Model, study: Study | None) -> Cells:
     ranked = (model.schema.fields[index] for index in sorted(model.used, key=lambda index: -credit[index]))
     asked = {field.source: field for field in ranked}
     if study:
-        row, start = _starting_row(study)
-        origin: object = study.problem.key, row
+        start = _starting_row(study)
     else:
-        start, origin = pd.DataFrame(dict.fromkeys(asked, pd.Series([None]))), tuple(asked.values())
+        start = pd.DataFrame(dict.fromkeys(asked, pd.Series([None])))
         text.caption("Fill in what you know. What you leave out counts as missing.")
-    space = session.workspace()
-    if space.example_of != origin:
-        space.example_of, space.example = origin, {}
+    entered = _entered()
     with st.grid(4, min_column_width=170):
-        values = {source: _field(field, start[source], space.example) for source, field in asked.items()}
+        values = {source: _field(field, start[source], entered) for source, field in asked.items()}
     return model.cells_of(pd.DataFrame(values, index=[0]))

@@ -6,19 +6,21 @@ import streamlit as st
 
 from infogain.analysis.links import LINKED
 from infogain.analysis.problem import Loaded, takes_as_number
+from infogain.analysis.record import Analysis
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.ui.state import current, session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
-from infogain.wording import quoted
+from infogain.wording import listed, quoted
 
 _TARGET = Setting("target")
 _TAKEN_AS = Setting("target_as")
 _BANDS = Setting("bands")
 _CUT = Setting("cut")
 _EVENT = Setting("event")
+_STAKES = {"cutoff": "the cut-off", "value": "the value of a catch", "cost": "the cost of an action"}
 
 _PERCENT = Setting("holdout")
 HOLD_BY = Setting("hold_by")
@@ -32,19 +34,39 @@ def is_guess(target: str) -> bool:
     return target not in (session.analysis().target.column, session.workspace().defaults.target.column)
 
 
-def _question() -> tuple[str | None, str, bool]:
-    chosen, target = session.analysis(), current.target()
-    return chosen.reading.sheet, target, takes_as_number(current.loaded().profiles[target], chosen.target)
+def _question(chosen: Analysis) -> tuple[str | None, str | None, bool]:
+    """The sheet, the target, and whether it is taken as a number."""
+    profile = current.loaded().profiles.get(chosen.target.column or "")
+    return (
+        chosen.reading.sheet,
+        chosen.target.column,
+        bool(profile and takes_as_number(profile, chosen.target)),
+    )
+
+
+def _with_target() -> Analysis:
+    return session.analysis().changed("target.column", current.target())
 
 
 def _ask_another(setting: Setting, value: str) -> None:
     """Change the target, or how it is taken. One that was asked about before comes back as it was left."""
-    left = session.workspace().other_targets
-    left[_question()] = left[_question()[:2]] = session.analysis()
+    space, left = session.workspace(), _with_target()
+    others = [one for one in space.other_targets if _question(one) != _question(left)]
+    space.other_targets = [*others, left]
     setting.set(value)
-    if earlier := left.get(_question()[:2] if setting is _TARGET else _question()):
+    parts = 2 if setting is _TARGET else 3
+    asked = _question(_with_target())[:parts]
+    if earlier := [one for one in space.other_targets if _question(one)[:parts] == asked]:
         for path in (LINKED[key].path for key in (*setting.clears, "bands")):
-            session.propose(session.analysis().changed(path, earlier.at(path)))
+            session.propose(session.analysis().changed(path, earlier[-1].at(path)))
+
+
+def _choose_event(name: str | None) -> None:
+    """Change the class of interest, and say so if that took away what was set for the other class."""
+    before = {key: Setting(key).get() for key in _STAKES}
+    _EVENT.set(name)
+    if gone := [words for key, words in _STAKES.items() if before[key] not in (None, Setting(key).get())]:
+        st.toast(f"Cleared on Decide, as set for another class: {listed(gone)}.", duration="long")
 
 
 def _target_controls(loaded: Loaded, target: str) -> None:
@@ -71,21 +93,25 @@ def _event_control() -> None:
         return
     names = list(study.data.class_names)
     if len(names) > 2:
-        _optional_control(_EVENT, _EVENT.label, names, "None in particular", keeps_absent=False)
+        chosen = _EVENT.get() if _EVENT.get() in names else None
+        choices = _or_none(names, "None in particular")
+        fields.select(_EVENT.key, _EVENT.label, choices, chosen, _choose_event, help=_EVENT.help)
     elif len(names) == 2:
-        fields.select(_EVENT.key, _EVENT.label, names, names[study.event_index], _EVENT.set, help=_EVENT.help)
+        fields.select(
+            _EVENT.key, _EVENT.label, names, names[study.event_index], _choose_event, help=_EVENT.help
+        )
 
 
-def _optional_control(
-    setting: Setting, label: str, names: list[str], none: str, keeps_absent: bool = True
-) -> None:
+def _or_none(names: list[str], none: str) -> dict[str | None, str]:
+    """The names as choices, after one for None that is titled `none`."""
+    return {None: none} | {name: name if name != none else f"{name} " for name in names}
+
+
+def _optional_control(setting: Setting, label: str, names: list[str], none: str) -> None:
     """Draw a picker that may be left at `none`. A choice not among `names` stays listed, to be undone."""
-    chosen = setting.get() if keeps_absent or setting.get() in names else None
-    offered = list(dict.fromkeys([*names, chosen])) if chosen else names
-    choices = {"": none} | {name: name if name != none else f"{name} " for name in offered}
-    fields.select(
-        setting.key, label, choices, chosen or "", lambda name: setting.set(name or None), help=setting.help
-    )
+    chosen = setting.get() or None
+    choices = _or_none([*names, chosen] if chosen else names, none)
+    fields.select(setting.key, label, choices, chosen, setting.set, help=setting.help)
 
 
 def hold_out_by(way: str, column: str | None) -> None:

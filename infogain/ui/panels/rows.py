@@ -36,7 +36,7 @@ def _names_field(content: Rows) -> None:
             st.session_state["refused names"] = session.workspace().source, typed, str(problem)
         else:
             if rows != _now()[0]:
-                session.edit_table(rows, analysis)
+                session.edit_table(rows, analysis, current.csv_marks())
 
     about = "Rename, reorder, add or remove columns here, with commas between."
     with layout.toolbar():
@@ -60,6 +60,6 @@ def rows_panel(loaded: Loaded) -> None:
         return
     content = cells.rows
     text.caption("Edit any cell, add rows or paste from a spreadsheet, and every page follows.")
-    editor("rows", content, lambda rows: session.edit_table(rows, _now()[1]))
+    editor("rows", content, lambda rows: session.edit_table(rows, _now()[1], current.csv_marks()))
     _names_field(content)
     watch_pastes(content, lambda block: files.offer(Source("pasted.tsv", block.encode(errors="replace"))))

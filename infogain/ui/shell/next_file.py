@@ -1,6 +1,7 @@
-"""Notice an upload that has an open table's columns but for the target, and offer to score it."""
+"""Relate an upload to an earlier table: offer to score it, or say that it took on that table's choices."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -45,9 +46,25 @@ def was_just_sent() -> bool:
     return st.session_state.pop(_JUST_SENT, False)
 
 
+def _settle_choices(are_kept: bool) -> None:
+    space = session.workspace()
+    space.inherited_from = ""
+    if not are_kept:
+        space.analysis = replace(space.defaults, reading=replace(space.analysis.reading, types=()))
+
+
+def _say_inherited(title: str) -> None:
+    text.info(f"This table has the same columns as the earlier {quoted(title)}, so its choices carried over.")
+    with st.container(horizontal=True):
+        fields.button("keep the choices", "Keep them", partial(_settle_choices, True))
+        fields.button("start fresh", "Start fresh", partial(_settle_choices, False))
+
+
 def offer() -> None:
     space, spaces = session.workspace(), session.visit().workspaces
     with st.container():
+        if space.inherited_from:
+            _say_inherited(space.inherited_from.removeprefix("File: "))
         if space.follows is None or space.follows[0] not in spaces:
             return
         key, target = space.follows

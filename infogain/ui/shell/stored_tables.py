@@ -14,6 +14,8 @@ _TROUBLES = {
     "full": "This browser’s storage is full, so a reload would lose this table. Forget another to make room.",
     "blocked": "This browser does not let the page store anything, so a reload would lose this table.",
     "absent": "This browser has no copy of the file, so after a reload you would have to upload it again.",
+    "gone": "This table was forgotten in another tab, or the browser cleared it. A reload would lose it.",
+    "outdated": "Another tab has edited this table. Reload to see its cells. An edit here would make a copy.",
 }
 _CHOICES_ONLY = "Only your choices are kept. They come back with the file."
 
@@ -21,9 +23,11 @@ _CHOICES_ONLY = "Only your choices are kept. They come back with the file."
 def awaited() -> str | None:
     """The table that has to come from the browser before a page can be shown, if any."""
     visit, browser = session.visit(), session.visit().browser
-    if (key := browser.asked_for or address.table_of_new_address()) is None or visit.request:
+    if (key := browser.asked_for or address.table_of_new_address()) is None:
         return None
-    browser.asked_for, table = None, browser.closed.get(key)
+    if visit.request and visit.request.stored == key:  # It has come, and cannot be opened.
+        return None
+    visit.request, browser.asked_for, table = None, None, browser.closed.get(key)
     if table and key in browser.fileless:
         visit.notice = f"This browser has no copy of {quoted(table.file)}. Upload it to carry on."
     elif table and table.size > session.max_mb() * MEGABYTE:
@@ -44,6 +48,7 @@ def wait_for(key: str) -> None:
 def choose(key: str) -> None:
     """Switch to a table, fetching it from the browser first if it is not open."""
     address.leave_address()
+    session.visit().request = None
     if key in session.visit().browser.closed:
         session.visit().browser.asked_for = key
     else:
@@ -73,7 +78,7 @@ def _entries() -> dict[str, tuple[str, str]]:
     for key, title in titles.items():
         if key in browser.fileless or key == visit.launched:
             about = _CHOICES_ONLY
-        elif key in browser.troubles:
+        elif browser.troubles.get(key, "outdated") != "outdated":
             about = "Not kept: it is here for this visit only."
         elif key not in sizes:
             about = "Its cells and your choices."

@@ -16,7 +16,7 @@ from infogain.errors import InputError
 from infogain.reading import MEGABYTE
 from infogain.ui.shell import next_file
 from infogain.ui.state import memory, saved_models, session, storage, upload_buffer
-from infogain.ui.state.files import file_sizes, offer
+from infogain.ui.state.files import file_sizes, inherit, namesakes, offer
 from infogain.ui.state.session import OpenRequest, Workspace
 from infogain.ui.widgets import fields, text
 from infogain.wording import quoted, shortened
@@ -83,16 +83,18 @@ def _passes_file_limits(request: OpenRequest) -> bool:
     return len(held) >= MAX_FILES or total > _HELD_UPLOADS * session.max_mb() * MEGABYTE
 
 
-def _read(request: OpenRequest) -> None:
+def _read(request: OpenRequest) -> tuple[str, ...]:
+    """Read the file, and give the names of its columns. A saved model has none."""
     if saved_models.is_saved(request.source):
         saved_models.opened(request.source)
-        return
+        return ()
     saved_models.read_as_saved(request)
     table = session.read(request).table
     request.sheets = table.sheets
     memory.admit(request.source, *table.frame.shape)
     if table.frame.shape[1] < 2:
         raise InputError("It has only one column, and needs a target and another. Is the separator right?")
+    return tuple(table.frame.columns)
 
 
 def _switch_to(request: OpenRequest) -> None:
@@ -114,12 +116,16 @@ def _switch_to(request: OpenRequest) -> None:
 
 def _open(request: OpenRequest) -> None:
     try:
-        _read(request)
+        columns = _read(request)
     except InputError as problem:
         request.error = str(problem)
         return
     before, is_new = session.visit().table, request.is_upload and not request.table
+    earlier = namesakes(request.source) if is_new and columns and not request.stored else []
     _switch_to(request)
+    session.workspace().columns = columns
+    session.visit().browser.uploads[session.visit().table] += request.is_upload
+    inherit(earlier)
     with suppress(memory.ShortOfMemoryError):  # The file is open, whether or not it can be paired.
         if is_new:
             next_file.recognise(before)

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 import streamlit as st
 
 from infogain.analysis.problem import Loaded, load
+from infogain.analysis.samples import SAMPLES
 from infogain.analysis.study import Study
 from infogain.export.predictions import decimal_of, separator_of
 from infogain.progress import Progress
-from infogain.ui.state import session
+from infogain.ui.state import saved_models, session
 
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
 
@@ -21,12 +22,14 @@ def loaded() -> Loaded:
 
 def csv_marks() -> tuple[str, str]:
     """The separator and the decimal mark of the upload behind the table in use."""
-    space = session.own_tables().get(session.workspace().original or session.visit().table)
-    if space is None:
+    space = session.workspace()
+    if space.csv_marks:
+        return space.csv_marks
+    if isinstance(space.source.content, list):  # It was typed, or stored without its marks.
+        return (";", ",") if space.analysis.reading.decimal == "," else (",", ".")
+    if session.visit().table in SAMPLES or saved_models.is_saved(space.source):
         return ",", "."
-    cache = session.visit().cache_for(space.source)
-    table = load(space.source, space.analysis.reading, cache, session.max_mb()).table
-    return separator_of(table), decimal_of(table)
+    return separator_of(loaded().table), decimal_of(loaded().table)
 
 
 def decimal_mark() -> str:

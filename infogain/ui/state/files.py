@@ -1,6 +1,9 @@
 """The files that a visit has, open or stored, and how a new one is matched with them."""
 
-from infogain.analysis.record import FOR_UPLOADS, Reading
+from dataclasses import replace
+from typing import NamedTuple
+
+from infogain.analysis.record import FOR_UPLOADS, Analysis
 from infogain.analysis.saved.choices import analysis_of
 from infogain.analysis.sources import Source
 from infogain.ui.state import session
@@ -18,20 +21,52 @@ def file_sizes() -> dict[str, int]:
     return stored | {key: len(own.source.content) for key, own in _files().items()}
 
 
+class Namesake(NamedTuple):
+    """An open or stored file that has the name of a new one."""
+
+    key: str
+    title: str
+    digest: str
+    columns: tuple[str, ...]
+    analysis: Analysis
+
+
+def namesakes(source: Source) -> list[Namesake]:
+    """The files of this one's name: first the one in use, and then the others from the latest."""
+    visit = session.visit()
+    found = [
+        Namesake(key, table.title, table.digest, table.columns, analysis_of(table.choices))
+        for key, table in visit.browser.closed.items()
+        if table.file == source.file
+    ] + [
+        Namesake(key, own.title, own.source.digest, own.columns, own.analysis)
+        for key, own in _files().items()
+        if own.source.file == source.file
+    ]
+    return sorted(found, key=lambda one: (one.key == visit.table, len(one.title), one.title), reverse=True)
+
+
 def offer(source: Source) -> None:
-    """Ask for a file to be opened. A known one gets its choices back, and a new version inherits them."""
-    visit, analysis = session.visit(), FOR_UPLOADS
-    known = {key: (t.file, t.digest, analysis_of(t.choices)) for key, t in visit.browser.closed.items()}
-    known |= {key: (own.source.file, own.source.digest, own.analysis) for key, own in _files().items()}
-    titles = session.titles()
-    for key in sorted(known, key=lambda key: (key == visit.table, titles.get(key, ""))):
-        file, digest, chosen = known[key]
-        if (file, digest) == (source.file, source.digest):
-            if key in visit.workspaces:
-                visit.request = OpenRequest(visit.workspaces[key].source, chosen, table=key, is_upload=True)
-            else:
-                visit.request = OpenRequest(source, chosen, stored=key, is_upload=True)
-            return
-        if file == source.file:
-            analysis = chosen.changed("reading", Reading(types=chosen.reading.types))
-    visit.request = OpenRequest(source, analysis, is_upload=True)
+    """Ask for a file to be opened. A known one gets its choices back."""
+    visit = session.visit()
+    known = next((one for one in namesakes(source) if one.digest == source.digest), None)
+    if known is None:
+        visit.request = OpenRequest(source, FOR_UPLOADS, is_upload=True)
+    elif space := visit.workspaces.get(known.key):
+        visit.request = OpenRequest(space.source, known.analysis, table=known.key, is_upload=True)
+    else:
+        visit.request = OpenRequest(source, known.analysis, stored=known.key, is_upload=True)
+
+
+def inherit(earlier: list[Namesake]) -> None:
+    """Give the file just opened the choices of an `earlier` one that has the same columns, if any has."""
+    space = session.workspace()
+    if alike := next((one for one in earlier if set(one.columns) == set(space.columns)), None):
+        reading = space.analysis.reading
+        reading = replace(reading, types=alike.analysis.reading.types or reading.types)
+        if (chosen := replace(alike.analysis, reading=reading)) != space.analysis:
+            space.analysis, space.inherited_from = chosen, alike.title
+    elif any(one.analysis != FOR_UPLOADS for one in earlier):
+        session.visit().notice = (
+            "This table starts fresh. Choices carry over only from one of the same name and the same columns."
+        )

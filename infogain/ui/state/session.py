@@ -2,7 +2,7 @@
 
 import itertools
 import secrets
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -39,14 +39,14 @@ class Workspace:
     # The analysis of each sheet, and below of each target, that the visitor has switched away from.
     other_sheets: dict[str | None, Analysis] = field(default_factory=dict)
     original: str | None = None  # The key of the table that this is an edited copy of.
-    other_targets: dict[object, Analysis] = field(default_factory=dict)
+    other_targets: list[Analysis] = field(default_factory=list)
+    columns: tuple[str, ...] = ()  # A file's, as last read.
+    csv_marks: tuple[str, str] | None = None  # Those of the file that this is an edited copy of.
+    inherited_from: str = ""  # The title of the table whose choices it opened with, until that is dismissed.
     # The key and the target of another table, if this one has all its columns but that target.
     follows: tuple[str, str] | None = None
     to_score: Source | None = None
     read_to_score: Reading = field(default_factory=Reading)
-    # What was entered in the form for one example, and the row that the form started from.
-    example: dict[str, str] = field(default_factory=dict)
-    example_of: object = None
 
 
 class HistoryEntry(NamedTuple):
@@ -82,6 +82,7 @@ class BrowserStorage:
     unreadable: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     troubles: dict[str, str] = field(default_factory=dict)  # Why an open table could not be stored.
+    uploads: Counter[str] = field(default_factory=Counter)  # How often each file was given in this visit.
     asked_for: str | None = None  # Its file is on its way to the server.
 
 
@@ -209,14 +210,14 @@ def remove_table(key: str) -> None:
     browser.forgotten.append(key)
 
 
-def edit_table(rows: list[list[str]], changed: Analysis) -> None:
+def edit_table(rows: list[list[str]], changed: Analysis, csv_marks: tuple[str, str]) -> None:
     """Give the table in use these cells. A sample or a file is copied first, and stays as it was."""
     now, space, source = visit(), workspace(), Source("table.csv", rows)
     if isinstance(space.source.content, bytes):
-        title, view = f"{space.title} (edited)", dict(space.view)
-        # Not `use_table`, which would replace the grid that is being typed in.
-        now.table = add_table(Workspace(title, source, space.defaults, changed, view, original=now.table))
-        workspace().to_score, workspace().read_to_score = space.to_score, space.read_to_score
+        copy = Workspace(f"{space.title} (edited)", source, space.defaults, changed, dict(space.view))
+        copy.original, copy.csv_marks, copy.other_targets = now.table, csv_marks, list(space.other_targets)
+        copy.to_score, copy.read_to_score = space.to_score, space.read_to_score
+        now.table = add_table(copy)  # Not `use_table`, which would replace the grid that is being typed in.
     else:
         space.source, space.analysis = source, changed
 

@@ -18,6 +18,7 @@ from infogain.errors import InputError
 from infogain.ui.browser.scripts import STORAGE
 from infogain.ui.state import session
 from infogain.ui.state.session import Workspace
+from infogain.wording import quoted
 
 _KEY = re.compile(r"[0-9a-z]{1,16}")
 
@@ -31,7 +32,7 @@ class _Found(msgspec.Struct):
 class _Message(msgspec.Struct):
     visit: str
     found: list[_Found] | None
-    troubles: dict[str, Literal["full", "blocked", "absent"]]
+    troubles: dict[str, Literal["full", "blocked", "absent", "gone", "outdated", "clash"]]
 
 
 def tables_to_store() -> dict[str, Workspace]:
@@ -56,6 +57,9 @@ def _stored(space: Workspace) -> StoredTable:
         original=space.original,
         other_sheets={str(sheet): choices_of(chosen) for sheet, chosen in space.other_sheets.items()},
         view=space.view,
+        other_targets=tuple(map(choices_of, space.other_targets)),
+        columns=space.columns,
+        csv_marks=space.csv_marks,
     )
 
 
@@ -72,6 +76,9 @@ def reopen(key: str, source: Source) -> Workspace:
         dict(table.view),
         {sheet: analysis_of(chosen) for sheet, chosen in table.other_sheets.items()},
         table.original,
+        list(map(analysis_of, table.other_targets)),
+        table.columns,
+        table.csv_marks,
     )
     return visit.workspaces[key]
 
@@ -95,6 +102,19 @@ def _add_found(found: _Found) -> None:
         visit.browser.fileless.add(key)
 
 
+def _keep_apart(key: str) -> None:
+    """Move a table to a new key, because another tab has stored other cells under its own."""
+    visit, space = session.visit(), tables_to_store()[key]
+    space.title = "Typed table (copy)" if key == session.TYPED else f"{space.title} (copy)"
+    moved = session.add_table(space)
+    del visit.workspaces[key]
+    visit.history = {name: entry for name, entry in visit.history.items() if entry.table != key}
+    visit.table = moved if visit.table == key else visit.table
+    visit.notice = (
+        f"Another tab has edited this table too. Both are kept, and this one is {quoted(space.title)}."
+    )
+
+
 def _listen() -> None:
     browser = session.visit().browser
     try:
@@ -107,15 +127,22 @@ def _listen() -> None:
         browser.has_answered = True
         for found in message.found:
             _add_found(found)
-    browser.troubles = dict(message.troubles)
+    browser.troubles = {key: trouble for key, trouble in message.troubles.items() if trouble != "clash"}
+    for key in tables_to_store():
+        if message.troubles.get(key) == "clash":
+            _keep_apart(key)
     browser.fileless |= browser.closed.keys() & message.troubles.keys()
 
 
 def _storage_request(key: str, space: Workspace) -> dict[str, object]:
     """What the browser should store. It finds the uploaded file by its name and size."""
-    table = _stored(space)
-    has_file = table.cells is None and key != session.visit().launched
-    return {"record": stored_json(table), "name": table.file if has_file else None, "size": table.size}
+    table, visit = _stored(space), session.visit()
+    return {
+        "record": stored_json(table),
+        "name": table.file if table.cells is None and key != visit.launched else None,
+        "size": table.size,
+        "uploads": visit.browser.uploads[key],
+    }
 
 
 def sync(awaited: str | None = None, uploader: str = "") -> None:

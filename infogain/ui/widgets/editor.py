@@ -46,8 +46,13 @@ def editor(name: str, content: Rows, on_edit: Callable[[Rows], None]) -> None:
 
     def report() -> None:
         if st.session_state[f"{name} grid"] is grid and grid.table_version == visit.table_version:
-            grid.latest = _edited(grid.base, st.session_state[key])
-            on_edit(grid.latest)
+            on_edit(rows := _edited(grid.base, st.session_state[key]))
+            grid.latest = rows
+
+    # A newer click can stop a callback half way, and Streamlit does not call it again.
+    if key in st.session_state and _edited(grid.base, st.session_state[key]) != grid.latest:
+        report()
+        st.rerun()
 
     # Columns go by number, so that no name can be mistaken for one of Streamlit's own.
     config = {str(place): st.column_config.TextColumn(title) for place, title in enumerate(content[0])}

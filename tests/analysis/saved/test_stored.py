@@ -14,6 +14,8 @@ A_FILE = """{"format":1,"title":"File: loans.xlsx","file":"loans.xlsx","defaults
 "other_sheets":{"2023":{"target":"late"}},"view":{"tree_tab":"rules"}}"""
 AN_EDITED_COPY = """{"format":1,"title":"Play tennis (edited)","file":"table.csv","defaults":{},"choices":{},
 "digest":"0a","cells":[["a","y"],["1","p"]],"original":"tennis"}"""
+WITH_LATER_FIELDS = """{"format":1,"title":"t","file":"table.csv","defaults":{},"choices":{},
+"other_targets":[{"target":"fee","cut":"7"}],"columns":["fee","y"],"csv_marks":[";",","]}"""
 
 
 def test_format_1_opens():
@@ -24,7 +26,7 @@ def test_format_1_opens():
     assert stored_from_json(AN_EDITED_COPY).cells == [["a", "y"], ["1", "p"]]
 
 
-@pytest.mark.parametrize("text", [A_FILE, AN_EDITED_COPY])
+@pytest.mark.parametrize("text", [A_FILE, AN_EDITED_COPY, WITH_LATER_FIELDS])
 def test_format_1_is_what_is_written(text):
     assert json.loads(stored_json(stored_from_json(text))) == json.loads(text)
 
@@ -40,6 +42,8 @@ def test_format_1_is_what_is_written(text):
         {"choices": {"adaboost_rounds": 10**9}},
         {"other_sheets": {"x": {"bands": 0}}},
         {"view": {"step": 3}},
+        {"other_targets": [{"bands": 0}]},
+        {"csv_marks": [";;", ","]},
     ],
 )
 def test_anything_else_is_refused(change):

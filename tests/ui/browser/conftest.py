@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -10,8 +11,11 @@ from playwright.sync_api import expect
 from scripts import browsing
 
 expect.set_options(timeout=60_000)
-# Keep compiled scripts, collect garbage seldom, and do not optimise code that runs for only seconds.
-FRUGAL = ["--js-flags=--no-flush-bytecode --min-semi-space-size=64 --no-turbofan --no-maglev"]
+FRUGAL = [
+    "--process-per-site",  # A second tab finds the scripts compiled.
+    # Keep compiled scripts, collect garbage seldom, and do not optimise code that runs for only seconds.
+    "--js-flags=--no-flush-bytecode --min-semi-space-size=64 --no-turbofan --no-maglev",
+]
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +30,13 @@ def browser():
 def server(browser):
     with browsing.serving() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def port():
+    """One port for all the servers that tests start for themselves, since scripts are cached by address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 @pytest.fixture(scope="session")
@@ -53,27 +64,35 @@ def spare_pages():
     return []
 
 
-def wipe(page, server):
+def wipe(page, devtools, *origins):
     """Leave a tab with no storage and no history, on a page of the same site so that it keeps its process."""
-    page.goto(f"{server.url}/_stcore/health")
+    for tab in page.context.pages[1:]:
+        tab.close()
+    page.mouse.move(0, 0)
+    page.goto(f"{origins[0]}/_stcore/health")
     page.evaluate("sessionStorage.clear()")
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "all"})
+    for origin in origins:
+        devtools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
     devtools.send("Page.resetNavigationHistory")
     devtools.detach()
 
 
 @pytest.fixture
-def visit(browser, server, spare_pages):
-    """Opens a link as a new visitor. A test that alters the tab itself asks for one that is `disposable`."""
-    pages = {}
+def visit(browser, server, port, spare_pages):
+    """Opens a link as a new visitor. `devtools` are commands that hold for the tab until the test ends."""
+    pages, sessions = [], []
 
-    def opened(link, width=1366, height=768, disposable=False):
-        if spare_pages and not disposable:
-            page = spare_pages.pop()
-        else:
-            page = browsing.new_page(browser.new_context(permissions=["clipboard-read", "clipboard-write"]))
-        pages[page] = disposable
+    def opened(link, width=1366, height=768, devtools=None):
+        clipboard = ["clipboard-read", "clipboard-write"]
+        page = (
+            spare_pages.pop()
+            if spare_pages
+            else browsing.new_page(browser.new_context(permissions=clipboard))
+        )
+        pages.append(page)
+        sessions.append(page.context.new_cdp_session(page))
+        for command in (devtools or {}).items():
+            sessions[-1].send(*command)
         page.set_viewport_size({"width": width, "height": height})
         page.goto(link if "://" in link else server.url + link)
         browsing.settle(page)
@@ -81,13 +100,7 @@ def visit(browser, server, spare_pages):
 
     yield opened
     exceptions = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
-    for page, disposable in reversed(pages.items()):
-        for tab in page.context.pages[1:]:
-            tab.close()
-        if disposable:
-            page.context.close()
-        else:
-            page.mouse.move(0, 0)
-            wipe(page, server)
-            spare_pages.append(page)
+    for page, session in zip(pages[::-1], sessions[::-1], strict=True):
+        wipe(page, session, server.url, f"http://127.0.0.1:{port}")
+        spare_pages.append(page)
     assert not exceptions

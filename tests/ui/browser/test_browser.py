@@ -24,8 +24,8 @@ def click_on(page, locator):
     page.mouse.up()
 
 
-def test_a_cold_deep_link_then_an_upload_and_every_page(visit):
-    with serving(AS_HOSTED) as cold:
+def test_a_cold_deep_link_then_an_upload_and_every_page(visit, port):
+    with serving(AS_HOSTED, port=port) as cold:
         page = visit(f"{cold.url}/boosting?sample=tennis&round=3")
         expect(page.get_by_text("Round 3 asks about Humidity")).to_be_visible()
         expect(page.get_by_text("50MB per file")).to_be_visible()
@@ -102,10 +102,11 @@ def test_flipping_a_label_in_the_grid_changes_the_tree(visit):
 
 
 def test_clicks_on_bars_pick_an_attribute_and_a_round(visit):
-    page = visit("/ranking")
+    page = visit("/ranking", 1366, 1200)
     click_on(page, page.locator(".barlayer .point").nth(1))
     page.wait_for_url("**attribute=Humidity**")
-    page = visit("/boosting?boosting_tab=all", 1366, 1200)
+    settle(page)
+    open_link(page, "/boosting?sample=tennis&boosting_tab=all")
     click_on(page, page.locator(".st-key-rounds_chart .barlayer .point").last)
     expect(page.get_by_text("Round 5 asks about Wind")).to_be_visible()
 
@@ -187,8 +188,10 @@ def test_awkward_labels_read_literally_on_each_page_and_in_the_offline_report(vi
     offline.close()
 
 
-def test_the_built_wheel_serves_a_file_from_any_folder(visit, installed, tmp_path):
+def test_the_built_wheel_serves_a_file_from_any_folder(visit, installed, tmp_path, port):
     (tmp_path / "walks.csv").write_text("sky;walk\nsun;yes\nrain;no\nsun;yes\nrain;no\n")
-    with serving([str(installed / "infogain"), "walks.csv"], tmp_path) as server:
-        expect(headline(visit(f"{server.url}/ranking"))).to_contain_text("sky tells you most about walk")
-        expect(headline(visit(f"{server.url}/tree?sample=tennis"))).to_contain_text("5 leaves")
+    with serving([str(installed / "infogain"), "walks.csv"], tmp_path, port) as server:
+        page = visit(f"{server.url}/ranking")
+        expect(headline(page)).to_contain_text("sky tells you most about walk")
+        open_link(page, "/tree?sample=tennis")
+        expect(headline(page)).to_contain_text("5 leaves")

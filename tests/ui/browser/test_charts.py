@@ -37,6 +37,6 @@ def test_every_click_on_a_bar_counts_even_on_the_same_one_or_on_its_name(visit):
         page.get_by_role("tab", name="Table").click()
         settle(page)
         click_on(page, bar)
-        expect(page.get_by_role("combobox", name="Attribute", exact=True)).to_have_value("Humidity")
+        expect(page.get_by_role("combobox", name="Attribute", exact=True).first).to_have_value("Humidity")
     page.locator(".st-key-ranking_bars .ytick text", has_text="Wind").click()
-    expect(page.get_by_role("combobox", name="Attribute", exact=True)).to_have_value("Wind")
+    expect(page.get_by_role("combobox", name="Attribute", exact=True).first).to_have_value("Wind")

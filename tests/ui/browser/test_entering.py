@@ -32,7 +32,7 @@ def test_a_table_is_typed_without_the_mouse_and_its_target_stays(visit):
         settle(page)
         for move in moves:
             page.keyboard.press({"R": "ArrowRight", "L": "ArrowLeft", "U": "ArrowUp"}[move], delay=50)
-        expect(page.get_by_role("combobox", name="Target", exact=True)).to_have_value("Class")
+        expect(page.get_by_role("combobox", name="Target", exact=True).first).to_have_value("Class")
     expect(headline(page)).to_contain_text("A tells you most about Class: 1.000 of its 1.000 bits")
 
 
@@ -52,12 +52,12 @@ def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(vi
     expect(headline(page)).to_have_text(answer)
 
 
-def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit, tmp_path):
+def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit, tmp_path, port):
     flags = "--server.maxUploadSize", "41", "--server.disconnectedSessionTTL", "8"
     row = b"p" * 497 + b",1\n"
     (tmp_path / "huge.csv").write_bytes(row * 82_001)
     (tmp_path / "large.csv").write_bytes(b"note,y\nq,0\n" + row * 80_000)
-    with serving([*LAUNCHER, *flags]) as server:
+    with serving([*LAUNCHER, *flags], port=port) as server:
         page, process = visit(f"{server.url}/boosting"), psutil.Process(server.pid)
         uploader = page.get_by_test_id("stSidebar").locator("input[type=file]")
         uploader.set_input_files(tmp_path / "huge.csv")
@@ -71,7 +71,7 @@ def test_a_refusal_needs_no_hover_and_a_closed_tab_gives_its_memory_back(visit, 
         expect(headline(page)).to_contain_text("y has an entropy")
         settle(page)
         held = process.memory_info().rss
-        page.goto("about:blank")
+        page.goto(f"{server.url}/_stcore/health")
         deadline = time.monotonic() + 60
         while process.memory_info().rss > held - 25e6:
             assert time.monotonic() < deadline

@@ -7,18 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import (
-    AS_HOSTED,
-    ROOT,
-    choose,
-    go_to,
-    headline,
-    new_page,
-    press,
-    serving,
-    settle,
-    upload,
-)
+from scripts.browsing import AS_HOSTED, ROOT, choose, go_to, headline, press, serving, settle, upload
 from tests.ui.browser.test_browser import click_on
 from tests.ui.browser.test_storage import WALKS, reload
 
@@ -26,42 +15,39 @@ pytestmark = pytest.mark.xdist_group("browser")
 THROW = 'throw new Error("broken");'
 
 
-def changed_app(folder, change):
+def changed_app(folder, port, change):
     """A server for a copy of the app, with `change` applied to each script and stylesheet."""
     for name in "infogain", "pages", "data", ".streamlit":
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "streamlit_app.py", folder)
     for file in (folder / "infogain" / "ui" / "browser").glob("*.*s"):
         file.write_text(change(file.name, file.read_text("utf-8")), "utf-8")
-    return serving(AS_HOSTED, folder)
+    return serving(AS_HOSTED, folder, port)
 
 
-def test_charts_draw_and_take_clicks_when_our_plotly_cannot_be_fetched(browser, server):
-    with new_page(browser, viewport={"width": 1366, "height": 1200}) as page:
-        page.route(re.compile(r"plotly\.min\.js"), lambda route: route.abort())
-        page.goto(f"{server.url}/ranking")
+def test_charts_draw_and_take_clicks_when_our_plotly_cannot_be_fetched(visit):
+    blocked = {"Network.enable": {}, "Network.setBlockedURLs": {"urls": ["*plotly.min.js*"]}}
+    page = visit("/ranking", 1366, 1200, devtools=blocked)
+    charts = page.get_by_test_id("stPlotlyChart")
+    expect(charts.locator(".js-plotly-plot")).to_have_count(2)
+    attribute = page.get_by_role("combobox", name="Attribute", exact=True).first
+    for _ in range(2):  # The same bar again is a click too.
+        choose(page, "Attribute", "Wind")
+        click_on(page, charts.locator(".barlayer .point").nth(1))
+        expect(attribute).to_have_value("Humidity")
         settle(page)
-        charts = page.get_by_test_id("stPlotlyChart")
-        expect(charts.locator(".js-plotly-plot")).to_have_count(2)
-        attribute = page.get_by_role("combobox", name="Attribute", exact=True)
-        for _ in range(2):  # The same bar again is a click too.
-            choose(page, "Attribute", "Wind")
-            click_on(page, charts.locator(".barlayer .point").nth(1))
-            expect(attribute).to_have_value("Humidity")
-            settle(page)
-        go_to(page, "Tree")
-        click_on(page, charts.locator(".annotation-text", has_text="Wind?"))
-        expect(page.get_by_role("combobox", name="Node", exact=True)).to_have_value(re.compile("Rain"))
-        expect(page.get_by_test_id("stException")).to_have_count(0)
+    go_to(page, "Tree")
+    click_on(page, charts.locator(".annotation-text", has_text="Wind?"))
+    expect(page.get_by_role("combobox", name="Node", exact=True).first).to_have_value(re.compile("Rain"))
 
 
-def test_every_script_throws(visit, tmp_path):
+def test_every_script_throws(visit, tmp_path, port):
     def throwing(name, source):
         if name == "input_guards.js":
             return THROW
         return re.sub(r"function (render|press)\(.*\{\n", rf"\g<0>{THROW}", source)
 
-    with changed_app(tmp_path, throwing) as server:
+    with changed_app(tmp_path, port, throwing) as server:
         page = visit(f"{server.url}/tree?sample=tennis&step=1")
         expect(page.get_by_test_id("stPlotlyChart").first).to_contain_text("Outlook?")
         press(page, "Next")
@@ -87,8 +73,8 @@ def test_every_script_throws(visit, tmp_path):
         expect(page.get_by_text("which this browser does not keep")).to_be_visible()
 
 
-def test_no_private_selector_matches(visit, tmp_path):
-    with changed_app(tmp_path, lambda _, source: re.sub(r"\bst(?=[A-Z])", "gone", source)) as server:
+def test_no_private_selector_matches(visit, tmp_path, port):
+    with changed_app(tmp_path, port, lambda _, source: re.sub(r"\bst(?=[A-Z])", "gone", source)) as server:
         page = visit(f"{server.url}/tree")
         upload(page, "walks.csv", WALKS)
         reload(page)

@@ -45,7 +45,7 @@ def test_tab_reaches_every_control(visit):
 
 
 def pick(page, label, typed):
-    tab_to(page, page.get_by_role("combobox", name=label, exact=True))
+    tab_to(page, page.get_by_role("combobox", name=label, exact=True).first)
     page.keyboard.type(typed)
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")

@@ -34,7 +34,7 @@ def test_a_step_and_then_a_node(visit, server):
         page.locator(".st-key-tree_drawing .scatterlayer .point").nth(8).click(force=True)
         expect(sentence).to_contain_text("Selected: the 5 rows where Outlook is Rain")
         expect(marked).to_contain_text("3/5")
-    expect(page.get_by_role("combobox", name="Node", exact=True)).to_have_value(re.compile("Rain"))
+    expect(page.get_by_role("combobox", name="Node", exact=True).first).to_have_value(re.compile("Rain"))
 
 
 def test_a_move_that_is_taken_back_leaves_nothing_behind(visit, server):
@@ -61,5 +61,5 @@ def test_a_bar_is_marked_and_explained_in_any_order_of_the_bars(visit, server):
                 page.mouse.up()
                 expect(page.locator(".marked")).to_have_text(name)
                 expect(page.locator(".sentence")).to_contain_text(name)
-            expect(page.get_by_role("combobox", name="Attribute", exact=True)).to_have_value(name)
+            expect(page.get_by_role("combobox", name="Attribute", exact=True).first).to_have_value(name)
             settle(page)

@@ -17,7 +17,7 @@ def click_row(page, name):
 
 def test_one_click_on_a_bar_always_explains_it(visit):
     page = visit("/ranking")
-    shown = page.get_by_role("combobox", name="Attribute", exact=True)
+    shown = page.get_by_role("combobox", name="Attribute", exact=True).first
     for name in ("Humidity", "Temperature"):
         click_row(page, name)
         expect(shown).to_have_value(name)

@@ -25,7 +25,7 @@ def stored(page, name="tables", call="getAll", *given):
 
 
 def box(page, label):
-    return page.get_by_role("combobox", name=label, exact=True)
+    return page.get_by_role("combobox", name=label, exact=True).first
 
 
 def reload(page):
@@ -67,14 +67,14 @@ def test_a_reload_brings_back_each_table_with_its_choices_and_only_to_its_owner(
     assert (len(stored(page)), stored(page, "files", "count")) == (1, 1)
 
 
-def test_a_restarted_server_gets_the_table_back_unasked(visit):
-    with serving() as first:
+def test_a_restarted_server_gets_the_table_back_unasked(visit, port):
+    with serving(port=port) as first:
         page = visit(f"{first.url}/ranking")
         upload(page, "walks.csv", WALKS)
         choose(page, "Target", "wind")
         stored(page)
         old_visit = page.evaluate("infogainStorage.data.visit")
-    with serving(port=first.port):
+    with serving(port=port):
         page.wait_for_function(
             "old => infogainStorage.data.visit !== old && !infogainStorage.data.isWaiting",
             arg=old_visit,
@@ -106,10 +106,58 @@ def test_two_tabs_on_one_table_each_come_back_to_their_own_choices(visit):
     expect(box(page, "Target")).to_have_value("walk")
 
 
+def test_forget_holds_in_another_tab_until_the_file_is_uploaded_again(visit):
+    page = visit("/ranking")
+    page.evaluate("void (navigator.storage.persist = async () => (window.wasAsked = true))")
+    upload(page, "walks.csv", WALKS)
+    stored(page)
+    assert page.evaluate("window.wasAsked")
+    other = another_tab(page, page.url)
+    expect(box(other, "Target")).to_have_value("walk")
+    press(other, "Stored tables (1)")
+    press(other, "Forget")
+    assert stored(other) == []
+    choose(page, "Target", "wind")
+    expect(page.get_by_text("forgotten in another tab")).to_be_visible()
+    assert (stored(page), stored(page, "files")) == ([], [])
+    upload(page, "walks.csv", WALKS)
+    expect(page.get_by_text("forgotten in another tab")).to_be_hidden()
+    assert (len(stored(page)), stored(page, "files", "count")) == (1, 1)
+
+
+def test_no_tab_writes_over_the_cells_that_another_has_typed(visit):
+    def name_columns(tab, names):
+        tab.get_by_role("textbox", name="Column names").fill(names)
+        tab.keyboard.press("Enter")
+        settle(tab)
+
+    def stored_names(tab):
+        return sorted("".join(json.loads(record)["cells"][0]) for record in stored(tab))
+
+    page = visit("/")
+    choose(page, "Table", "Type a table")
+    name_columns(page, "a, b, c")
+    stored(page)
+    other = another_tab(page, page.url)
+    expect(box(other, "Target")).to_have_value("c")
+    name_columns(page, "a, b, c, d")
+    assert stored_names(page) == ["abcd"]
+    choose(other, "Target", "a")
+    expect(other.get_by_text("Reload to see its cells")).to_be_visible()
+    reload(other)
+    expect(other.get_by_role("textbox", name="Column names")).to_have_value("a, b, c, d")
+
+    name_columns(other, "a, b, c, d, e")
+    assert stored_names(other) == ["abcde"]
+    name_columns(page, "a, b, c, d, f")
+    expect(box(page, "Table")).to_have_value("Typed table (copy)")
+    settle(page)
+    assert stored_names(page) == ["abcde", "abcdf"]
+
+
 def test_blocked_storage_is_said_and_all_else_works(visit):
-    page = visit("/ranking", disposable=True)
-    page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError') }")
-    reload(page)
+    script = {"source": "indexedDB.open = () => { throw new DOMException('', 'SecurityError') }"}
+    page = visit("/ranking", devtools={"Page.enable": {}, "Page.addScriptToEvaluateOnNewDocument": script})
     upload(page, "walks.csv", WALKS)
     expect(page.get_by_text("does not let the page store anything")).to_be_visible()
     expect(headline(page)).to_contain_text("sky tells you most about walk")
@@ -118,10 +166,8 @@ def test_blocked_storage_is_said_and_all_else_works(visit):
 
 
 def test_full_storage_is_said_and_the_choices_wait_for_the_file(visit, server):
-    page = visit("/ranking", disposable=True)
     quota = {"origin": server.url, "quotaSize": 200_000}
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Storage.overrideQuotaForOrigin", quota)
+    page = visit("/ranking", devtools={"Storage.overrideQuotaForOrigin": quota})
     content = b"note,a,y\n" + b"".join(
         b"%s,p,%d\n" % (os.urandom(4000).hex().encode(), n % 2) for n in range(99)
     )
