@@ -50,7 +50,7 @@ def test_a_decimal_field_takes_the_files_notation_and_refuses_the_rest():
 def test_a_decimal_setting_takes_a_comma_within_its_range():
     visitor = Visitor("tree").set("min_gain", "0,05")
     assert visitor.link["min_gain"] == "0.05"
-    assert "not between 0 and 7" in visitor.set("min_gain", "12,5").errors
+    assert "“-0,5”" in visitor.set("min_gain", "-0,5").errors
 
 
 def test_a_target_comes_back_with_what_was_chosen_for_it():
