@@ -88,7 +88,7 @@ class Target:
         between=(2, 10),
         label="Equal bands",
         help="Two bands part the rows at the median.",
-        clears=("cut", "event"),
+        clears=("cut", "event", *_OF_THE_OUTCOME),
     )
     cut: str = option(
         "",
@@ -96,7 +96,7 @@ class Target:
         link="cut",
         label="Or cut at",
         help="A value of your own, written as in the file.",
-        clears=("event",),
+        clears=("event", *_OF_THE_OUTCOME),
     )
     event: str | None = option(
         None,

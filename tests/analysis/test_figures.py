@@ -56,6 +56,7 @@ def test_a_small_lift_is_not_rounded_to_nothing():
 
 def test_a_cutoff_that_loses_to_acting_on_everyone_says_so():
     listing = study_of(sample_source("credit"), "class").decision.listing()
-    assert "acting on everyone earns" in decision.profit(listing, Stakes(100, 1))
-    assert "acting on no one does better" in decision.profit(listing, Stakes(100, 99))
-    assert "So on these rows" not in decision.profit(listing, Stakes(100, 35))
+    assert " more than the recommended cut-off." in decision.profit(listing, Stakes(100, 1), listing)
+    assert " more than the recommended cut-off." in decision.profit(listing.at(0.0), Stakes(100, 99), listing)
+    best = max(map(listing.at, listing.judged.ranked.scores), key=lambda own: Stakes(100, 35).profit(own.top))
+    assert "On these rows" not in decision.profit(best, Stakes(100, 35), listing)

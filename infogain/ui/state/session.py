@@ -24,7 +24,7 @@ TYPED, TYPED_TITLE = "typed", "Type a table"
 BLANK_CELLS = [["A", "B", "Class"], *[["", "", ""]] * 4]
 
 _CALCULATOR_INPUTS = {"tool", "entropy_tab", "unit", "input", "example", "counts", "symbols", "message"}
-_CALCULATOR_INPUTS |= {"split_example", "split", "classes", "impurity"}
+_CALCULATOR_INPUTS |= {"split_example", "split", "classes", "impurity", "grouping"}
 
 
 @dataclass
