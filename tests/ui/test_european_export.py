@@ -50,7 +50,7 @@ def test_a_decimal_field_takes_the_files_notation_and_refuses_the_rest():
 def test_a_decimal_setting_takes_a_comma_within_its_range():
     visitor = Visitor("tree").set("min_gain", "0,05")
     assert visitor.link["min_gain"] == "0.05"
-    assert "not between 0 and 7" in visitor.set("min_gain", "12,5").errors
+    assert "“-0,5”" in visitor.set("min_gain", "-0,5").errors
 
 
 def test_a_target_comes_back_with_what_was_chosen_for_it():
@@ -62,6 +62,13 @@ def test_a_target_comes_back_with_what_was_chosen_for_it():
     assert decision_of(visitor.set("target_as", "number")).value == 3
     assert decision_of(visitor.set("target", "churn")) == chosen
     assert visitor.widget("event").value == "No"
+
+
+def test_another_class_of_interest_says_what_it_cleared():
+    visitor = Visitor("decide", sample="credit", cutoff=0.3, cost=2).set("event", "good")
+    assert (decision_of(visitor).cutoff, decision_of(visitor).cost) == (None, None)
+    assert "the cut-off and the cost of an action" in visitor.app.toast[0].value
+    assert not visitor.set("event", "bad").app.toast
 
 
 def test_downloads_are_written_as_the_file_was():
@@ -105,7 +112,7 @@ def test_a_list_that_takes_more_of_the_latest_rows_than_of_the_table_says_so():
     visitor = opened(decide_tab="profit", hold_by="latest", hold_column="Beginn", top=60)
     assert "of the held-out rows by score" in visitor.headline
     assert re.search(r"That is \d+% of the table but \d+% of the held-out rows, because those", visitor.text)
-    assert "The break-even score of 0.125 would" in visitor.set("value", "80").set("cost", "10").text
+    assert "pays for itself from a score of 10 ÷ 80" in visitor.set("value", "80").set("cost", "10").text
 
 
 @pytest.mark.parametrize(("typed", "shown", "linked"), [(5, 5, "2"), (7, 8, "4")])
