@@ -17,6 +17,7 @@ from infogain.data.memory import MemoryBackend, encode_frame
 from infogain.data.rows import ALL, Rows, narrowed
 from infogain.data.sampling import FoldBy
 from infogain.data.schema import Schema
+from infogain.data.units import UnitRows
 from infogain.errors import InputError
 from infogain.information.objectives import Objective
 from infogain.progress import checkpoint_for
@@ -47,6 +48,8 @@ class Dataset:
         The target's classes and the number of rows of each. Both are empty for an amount.
     n_rows, rows_without_target : int
         How many rows it holds, and how many were left out for a blank target.
+    n_units : int
+        How many units its rows belong to. Without `unit`, each row is one.
     fingerprint : str
         A digest of the rows, the target and the attributes.
 
@@ -74,6 +77,7 @@ class Dataset:
         weight: str | None = None,
         count: str | None = None,
         date_parts: bool | Iterable[str] = False,
+        unit: str | None = None,
     ) -> "Dataset":
         """Make a Dataset from a frame.
 
@@ -93,6 +97,9 @@ class Dataset:
             A column that says how many rows each stands for. It cannot be given with `weight`.
         date_parts : bool or iterable of str, default False
             Replace all dates, or those named, by their repeating parts: hour, weekday, day and month.
+        unit : str, optional
+            A column that says whose row each is, such as a customer's number. It is no attribute. Hold-outs
+            and folds keep each unit whole, and tests and intervals allow for its rows being alike.
 
         Returns
         -------
@@ -106,7 +113,7 @@ class Dataset:
         >>> ig.Dataset.from_frame(frame, "PlayTennis", ["Outlook", "Wind"])
         Dataset(14 rows, 2 attributes, target='PlayTennis')
         """
-        choices = ColumnChoices(target, features, target_type, weight, count, date_parts)
+        choices = ColumnChoices(target, features, target_type, weight, count, date_parts, unit)
         return cls(encode_frame(frame, {}, choices))
 
     @classmethod
@@ -120,6 +127,7 @@ class Dataset:
         weight: str | None = None,
         count: str | None = None,
         date_parts: bool | Iterable[str] = False,
+        unit: str | None = None,
     ) -> "Dataset":
         """Make a Dataset from a table. Its models read other files in the way that this one was written.
 
@@ -139,6 +147,9 @@ class Dataset:
             A column that says how many rows each stands for. It cannot be given with `weight`.
         date_parts : bool or iterable of str, default False
             Replace all dates, or those named, by their repeating parts: hour, weekday, day and month.
+        unit : str, optional
+            A column that says whose row each is, such as a customer's number. It is no attribute. Hold-outs
+            and folds keep each unit whole, and tests and intervals allow for its rows being alike.
 
         Returns
         -------
@@ -151,7 +162,7 @@ class Dataset:
         >>> ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "body_mass_g", target_type="number")
         Dataset(342 rows, 7 attributes, target='body_mass_g')
         """
-        choices = ColumnChoices(target, features, target_type, weight, count, date_parts)
+        choices = ColumnChoices(target, features, target_type, weight, count, date_parts, unit)
         if isinstance(table, RemoteTable):
             return cls(table.to_backend(choices))
         if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
@@ -213,6 +224,20 @@ class Dataset:
         return int(self.objective.sizes(self.counts))
 
     @property
+    def units(self) -> np.ndarray | None:
+        """A number for each row's unit; None where every row is a unit of its own."""
+        return None if self.engine else self.memory.units
+
+    @property
+    def unit_rows(self) -> UnitRows | None:
+        """What design effects are worked out from; None where every row is a unit of its own."""
+        return None if self.engine else self.memory.unit_rows
+
+    @property
+    def n_units(self) -> int:
+        return self.n_rows if self.units is None else int(np.count_nonzero(np.bincount(self.units)))
+
+    @property
     def weighted_by(self) -> str | None:
         return self.schema.weighted_by
 
@@ -242,7 +267,7 @@ class Dataset:
         return 0 if self.engine else self.memory.drawn_from
 
     def effective_rows(self, rows: Rows = ALL) -> float:
-        """Kish's effective sample size, of all the rows or of some."""
+        """Kish's effective sample size, of all the rows or of some. For units, see `unit_rows`."""
         return self.backend.effective_rows() if rows is ALL else self.memory.effective_rows(rows)
 
     def index_of(self, attribute: str) -> int:

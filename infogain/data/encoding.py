@@ -32,6 +32,7 @@ class Roles(NamedTuple):
     attributes: list[str]
     in_parts: set[str]
     weighted_by: str | None
+    unit: str | None
 
 
 class ColumnChoices(NamedTuple):
@@ -43,10 +44,11 @@ class ColumnChoices(NamedTuple):
     weight: str | None
     count_column: str | None
     date_parts: bool | Iterable[str]
+    unit: str | None = None
 
     def roles_in(self, source: pd.DataFrame) -> Roles:
         """Check the choices against a table's column names, and fill in the defaults."""
-        target, features, target_type, weight, count, date_parts = self
+        target, features, target_type, weight, count, date_parts, unit = self
         target = str(target)
         require_choice("target_type", target_type, get_args(TargetType))
         if weight is not None and count is not None:
@@ -54,6 +56,10 @@ class ColumnChoices(NamedTuple):
         weighted_by = next((str(name) for name in (weight, count) if name is not None), None)
         roles = [target] if weighted_by is None else [target, weighted_by]
         names = [n for n in source if n not in roles] if features is None else names_of(features, "features")
+        if unit is not None:
+            if (unit := str(unit)) in roles:
+                raise InputError(f"{quoted(unit)} cannot name the units and also be the target or a weight.")
+            roles, names = [*roles, unit], [name for name in names if name != unit]
         if not isinstance(date_parts, Iterable):
             require_switch("date_parts", date_parts)
             date_parts = names if date_parts else []
@@ -61,7 +67,7 @@ class ColumnChoices(NamedTuple):
         require_columns(source, [*roles, *names, *in_parts])
         if target in (*names, weighted_by):
             raise InputError(f"The target {quoted(target)} cannot also be an attribute or a weight.")
-        return Roles(target, names, set(in_parts), weighted_by)
+        return Roles(target, names, set(in_parts), weighted_by, unit)
 
 
 def names_of(given: object, argument: str) -> list[str]:

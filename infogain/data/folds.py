@@ -37,6 +37,7 @@ def hold_out(
     """Split a Dataset into rows to train on and rows to test on.
 
     By default the split is random and stratified by the target (in an engine, it is not stratified).
+    Where the Dataset has a `unit`, each unit's rows stay on one side, and a random split draws units.
 
     Parameters
     ----------
@@ -47,7 +48,7 @@ def hold_out(
     seed : int, default 0
         The same seed gives the same parts.
     latest : str, optional
-        A date column. The latest rows are held out.
+        A date column. The latest rows are held out; or with units, those that begin latest, whole.
     group : str, optional
         A column whose groups are kept whole, each on one side. It cannot be given with `latest`.
 

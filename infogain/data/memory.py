@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from infogain.data.rows import MemoryRows, sums_of_rows
 from infogain.data.sampling import FoldBy
 from infogain.data.schema import Schema, with_text_names
 from infogain.data.sums import AtNode, GroupKey, GroupSums, ModelOutput, TopRows, ValueSums, combinations
+from infogain.data.units import unit_codes
 from infogain.data.value_sums import sums_by_value
 from infogain.errors import InputError
 from infogain.wording import quoted
@@ -35,6 +37,8 @@ class MemoryBackend(MemoryRows):
         )
         if self.weights is not None:
             digest.update(self.weights.tobytes())
+        if self.units is not None:
+            digest.update(self.units.tobytes())
         if self.schema.is_numeric:
             digest.update(b"number")
         return digest.hexdigest()
@@ -121,7 +125,7 @@ def encode_frame(
 ) -> MemoryBackend:
     """Encode the rows of a frame that have a target and a weight."""
     source = with_text_names(frame)
-    target, names, in_parts, weighted_by = choices.roles_in(source)
+    target, names, in_parts, weighted_by, unit = choices.roles_in(source)
     target_type, count = choices.target_type, choices.count_column
     has_target = kept = encoding.has_target(source[target], target_type)
     if not kept.any():
@@ -140,8 +144,8 @@ def encode_frame(
     columns = tuple(encoding.encode_attributes(rows, names, notations, in_parts))
     centre = float(np.median(y)) if target_type == "number" else 0.0
     fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
-    schema = Schema(outcome, fields, tuple(source.columns), centre, **{weighing: weighted_by})
-    return MemoryBackend(
+    schema = Schema(outcome, fields, tuple(source.columns), centre, unit=unit, **{weighing: weighted_by})
+    encoded = MemoryBackend(
         schema=schema,
         y=y,
         columns=columns,
@@ -151,3 +155,17 @@ def encode_frame(
         rows_left_out=(int((~has_target).sum()), int((has_target & ~kept).sum())),
         **sums_of_rows(schema.objective(), y, weights),
     )
+    return encoded if unit is None else _in_units(encoded, rows[unit])
+
+
+def _in_units(data: MemoryBackend, labels: pd.Series) -> MemoryBackend:
+    """The same rows with their units, unless each has only one row."""
+    units, blank = unit_codes(labels), labels.isna().to_numpy()
+    if units.max() + 1 == data.n_rows:
+        return data
+    if not units.any():
+        raise InputError(f"{quoted(labels.name)} is the same in every row, so it cannot name the units.")
+    if blank.any():  # Numbered by their cells, so that the order of the rows changes no hold-out.
+        places = np.flatnonzero(blank)
+        units[places[np.argsort(data.row_hashes()[places], kind="stable")]] = np.sort(units[places])
+    return replace(data, units=units)

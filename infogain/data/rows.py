@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 
 from infogain.data.columns import Column
 from infogain.data.schema import Schema
+from infogain.data.units import UnitRows
 from infogain.information.objectives import Objective
 from infogain.progress import checkpoint
 
@@ -46,6 +48,7 @@ class MemoryRows(RowSummary):
     """`y` holds amounts or class indices, and `positions` the rows' places in the table `source`.
 
     Integer `weights` say how many rows each stands for. A sample knows how many rows it was `drawn_from`.
+    `units` numbers each row's unit. It is None unless some unit of the table has several rows.
     """
 
     y: np.ndarray
@@ -54,6 +57,7 @@ class MemoryRows(RowSummary):
     positions: np.ndarray
     weights: np.ndarray | None = None
     drawn_from: int = 0
+    units: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -62,6 +66,11 @@ class MemoryRows(RowSummary):
     def repeats(self) -> np.ndarray | None:
         """How many rows each stands for, where a count column says so."""
         return self.weights if self.weights is not None and self.weights.dtype.kind == "i" else None
+
+    @cached_property
+    def unit_rows(self) -> UnitRows | None:
+        """What design effects are worked out from; None where every row is a unit of its own."""
+        return None if self.units is None else UnitRows.of(self.units, self.y, self.weights)
 
     def row_hashes(self) -> np.ndarray:
         """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
@@ -85,7 +94,8 @@ class MemoryRows(RowSummary):
         y, columns = self.y[rows], tuple(column.take(rows) for column in self.columns)
         weights = self.weights[rows] if repeats is None and self.weights is not None else repeats
         sums = sums_of_rows(self.objective, y, weights)
-        return replace(self, y=y, columns=columns, positions=self.positions[rows], weights=weights, **sums)
+        positions, units = self.positions[rows], None if self.units is None else self.units[rows]
+        return replace(self, y=y, columns=columns, positions=positions, weights=weights, units=units, **sums)
 
     def keep(self, attributes: Iterable[str]) -> Self:
         return self.with_columns(self.columns[self.schema.index_of(name)] for name in attributes)

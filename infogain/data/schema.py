@@ -23,7 +23,8 @@ _YES = re.compile(r"yes|y|true|t|1|ja|oui|s[ií]|sim|positive|\+", re.IGNORECASE
 class Schema:
     """The target and attributes of a table whose column names are `columns`.
 
-    Sums of a numeric target are counted from `centre`. `weight` or `count` names the column of weights.
+    Sums of a numeric target are counted from `centre`. `weight` or `count` names the column of weights,
+    and `unit` the column that says whose row each is.
     """
 
     outcome: Field
@@ -32,6 +33,7 @@ class Schema:
     centre: float = 0.0
     weight: str | None = None
     count: str | None = None
+    unit: str | None = None
 
     @property
     def target(self) -> str:

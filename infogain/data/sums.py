@@ -10,6 +10,7 @@ import pandas as pd
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
+from infogain.data.units import UnitGroups
 from infogain.information.objectives import Amounts, Objective
 
 
@@ -106,15 +107,24 @@ class GroupSums:
 
 
 class GroupTable(NamedTuple):
-    """Some groups' vectors and numbers of rows; under a weight column, their sums of squared weights too."""
+    """Some groups' vectors and numbers of rows; under a weight column, their sums of squared weights too.
+
+    Where rows repeat `units`, effective rows allow for that, and go on doing so when groups are joined.
+    """
 
     table: np.ndarray
     rows: np.ndarray
     squares: np.ndarray | None = None
+    units: UnitGroups | None = None
+
+    @property
+    def design_effect(self) -> float:
+        """How many times less the rows tell of whether these groups differ, for repeating units."""
+        return self.units.design_effect if self.units else 1.0
 
     def only(self, kept: np.ndarray) -> "GroupTable":
         squares = None if self.squares is None else self.squares[kept]
-        return GroupTable(self.table[kept], self.rows[kept], squares)
+        return GroupTable(self.table[kept], self.rows[kept], squares, self.units and self.units.only(kept))
 
     def joined(self, groups: np.ndarray) -> "GroupTable":
         """The sums of larger groups, with each present group added to the one that `groups` names."""
@@ -125,10 +135,20 @@ class GroupTable(NamedTuple):
             return sums
 
         squares = None if self.squares is None else added(self.squares)
-        return GroupTable(added(self.table), added(self.rows), squares)
+        units = self.units and self.units.joined(groups)
+        return GroupTable(added(self.table), added(self.rows), squares, units)
 
     def effective_rows(self, objective: Objective) -> np.ndarray:
-        """`Dataset.effective_rows` of each group."""
+        """How many independent rows each group is worth, in a comparison with the other groups."""
+        rows = self._kish_rows(objective)
+        return np.maximum(rows / self.units.gap_effects, 1) if self.units else rows
+
+    def interval_rows(self, objective: Objective) -> np.ndarray:
+        """How many independent rows each group is worth, for an interval of its own rate or mean."""
+        rows = self._kish_rows(objective)
+        return np.maximum(rows / self.units.mean_effects, 1) if self.units else rows
+
+    def _kish_rows(self, objective: Objective) -> np.ndarray:
         if self.squares is None:
             return self.rows
         return np.clip(objective.sizes(self.table) ** 2 / np.maximum(self.squares, 1e-300), 1, self.rows)
@@ -177,6 +197,12 @@ class ValueSums:
     rows: np.ndarray
     squares: np.ndarray | None = None
     distinct: int = 0
+    units: UnitGroups | None = None
+
+    @property
+    def design_effect(self) -> float:
+        """How many times less the rows tell of a trend along these values, for repeating units."""
+        return self.units.least if self.units else 1.0
 
     @property
     def has_blanks(self) -> bool:
@@ -190,7 +216,9 @@ class ValueSums:
         """The sums of runs of neighbouring values. The runs begin at `starts`, which rise from 0."""
         squares = None if self.squares is None else np.add.reduceat(self.squares, starts)
         table = self.vectors.between(np.append(starts, len(self.rows)))
-        return GroupTable(table, np.add.reduceat(self.rows, starts), squares)
+        units = self.units and self.units.joined(starts.searchsorted(np.arange(len(self.rows)), "right") - 1)
+        return GroupTable(table, np.add.reduceat(self.rows, starts), squares, units)
 
     def by_value(self) -> GroupTable:
-        return GroupTable(self.vectors.between(np.arange(len(self.rows) + 1)), self.rows, self.squares)
+        table = self.vectors.between(np.arange(len(self.rows) + 1))
+        return GroupTable(table, self.rows, self.squares, self.units)

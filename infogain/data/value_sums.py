@@ -7,6 +7,7 @@ import numpy as np
 from infogain.data.columns import Column
 from infogain.data.rows import MemoryRows
 from infogain.data.sums import GroupTable, TableVectors, ValueSums
+from infogain.data.units import UnitGroups
 
 # With more values and more classes than these, sorting the rows costs less than a table of them.
 _LONG, _FEW_CLASSES = 4096, 3
@@ -37,7 +38,16 @@ def group_table(data: MemoryRows, groups: np.ndarray, size: int) -> GroupTable:
     table = data.tally(groups, size)
     squares = _squares(data, groups, size)
     rows = data.objective.sizes(table) if squares is None else np.bincount(groups, None, size)
-    return GroupTable(table, rows.astype(np.int64), squares).only(rows > 0)
+    units = UnitGroups(data.unit_rows, groups, np.arange(size), size) if data.unit_rows else None
+    return GroupTable(table, rows.astype(np.int64), squares, units).only(rows > 0)
+
+
+def _unit_groups(data: MemoryRows, column: Column, present: np.ndarray) -> UnitGroups | None:
+    if data.unit_rows is None:
+        return None
+    size = column.size + 1
+    least = 1.0 if column.kind == "category" else data.unit_rows.trend_effect(column.codes)
+    return UnitGroups(data.unit_rows, column.codes, np.arange(size), size, least).only(present)
 
 
 def sums_by_value(data: MemoryRows, index: int) -> ValueSums:
@@ -54,8 +64,9 @@ def sums_by_value(data: MemoryRows, index: int) -> ValueSums:
     present = np.flatnonzero(rows > 0)
     kept = slice(len(present)) if present[-1] < len(present) else present  # A slice copies nothing.
     vectors = _SortedRows(data, column, present) if table is None else TableVectors(table[kept])
-    values = values_of(column, present)
-    return ValueSums(column.field, values, vectors, rows[kept], None if squares is None else squares[kept])
+    values, units = values_of(column, present), _unit_groups(data, column, present)
+    squares = None if squares is None else squares[kept]
+    return ValueSums(column.field, values, vectors, rows[kept], squares, units=units)
 
 
 class _SortedRows:

@@ -31,7 +31,12 @@ class EngineTable(SqlTable):
 
 def _encoded(table: SqlTable, choices: ColumnChoices) -> SqlBackend:
     every = pd.DataFrame(columns=list(table.names))
-    target, features, target_type, weight, count, _ = choices
+    target, features, target_type, weight, count, _, unit = choices
+    if unit is not None:
+        raise InputError(
+            f"Rows that stay in {table.engine.title} cannot be counted by {quoted(unit)}. "
+            "Read the table into memory, or make it one row for each unit first."
+        )
     if features is None and table.unusable:
         features = [name for name in table.columns if name not in map(str, (target, weight, count))]
     roles = choices._replace(features=features).roles_in(every)

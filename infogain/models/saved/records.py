@@ -109,6 +109,7 @@ class TableRecord(Record, frozen=True):
     centre: Amount = 0.0
     weight: str | None = None
     count: str | None = None
+    unit: str | None = None
 
 
 class NodeRecord(Record, frozen=True):

@@ -29,8 +29,9 @@ def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
 
 def table_record(schema: Schema) -> records.TableRecord:
     attributes = tuple(map(_column_record, schema.fields))
+    roles = schema.weight, schema.count, schema.unit
     return records.TableRecord(
-        schema.columns, _column_record(schema.outcome), attributes, schema.centre, schema.weight, schema.count
+        schema.columns, _column_record(schema.outcome), attributes, schema.centre, *roles
     )
 
 
@@ -54,7 +55,7 @@ def schema_of(table: records.TableRecord) -> Schema:
     require(outcome.kind in ("category", "number") and not outcome.part, "its target is of no usable kind")
     has_classes = 0 < len(outcome.levels) <= MAX_CLASSES
     require(has_classes or outcome.kind == "number", f"its target needs 1 to {MAX_CLASSES} classes")
-    return Schema(outcome, fields, table.columns, table.centre, table.weight, table.count)
+    return Schema(outcome, fields, table.columns, table.centre, table.weight, table.count, table.unit)
 
 
 def _field(column: records.ColumnRecord) -> Field:
