@@ -1,5 +1,6 @@
 """Entropy, information gain, decision trees and boosting, with the working shown."""
 
+from infogain.analysis.targets import suggest_targets
 from infogain.data.banding import bands
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
@@ -40,4 +41,5 @@ __all__ = [
     "rank",
     "read_table",
     "steer",
+    "suggest_targets",
 ]

@@ -29,8 +29,9 @@ else:
     summary, details = st.container(), st.container()
 with summary:
     try:
-        study = current.study()
-        panels.findings(study)
+        if not current.must_ask():
+            study = current.study()
+            panels.findings(study)
     except InputError as problem:
         if frame.isna().all(axis=None):
             text.info("Type or paste some rows, and the findings appear here.")

@@ -17,7 +17,7 @@ from infogain.engines.connecting import connect, is_address
 from infogain.engines.encoding import EngineTable
 from infogain.errors import InputError
 from infogain.progress import Progress
-from infogain.ranking.identifiers import why_identifier
+from infogain.ranking.identifiers import LOOKS_LIKE_CODES, why_identifier
 from infogain.reading import Table
 
 _CONSTANT = ("It is the same in every row.", "It is empty.")
@@ -99,6 +99,7 @@ def _of_whole(sketch: Profile, table: Sampled) -> Profile:
     elif names_rows or column.stored == "integer":
         ends = np.array([least, greatest] if column.kind == "number" else [0, 0], dtype=float)
         reason = why_identifier(Field(column.name, column.kind, whole=True), ends, known, distinct)
-        objection, names_rows = reason if names_rows or reason else objection, bool(reason)
+        if names_rows or reason:
+            objection, names_rows = "" if reason == LOOKS_LIKE_CODES else reason, bool(reason)
     missing = 1 - known / rows
     return replace(sketch, distinct=distinct, missing=missing, objection=objection, names_rows=names_rows)

@@ -129,7 +129,8 @@ def with_names(content: Rows, analysis: Analysis, line: str) -> tuple[Rows, Anal
     cells = [[row[places[name]] if name in places else "" for name in names] for row in rows]
     kept = {name: renames.get(name, name) for name in old if renames.get(name, name) in names}
     analysis = _renamed(analysis, kept)
-    if analysis.target.column not in names or not any(cell.strip() for row in rows for cell in row):
+    has_lost_target = analysis.target.column not in names and not analysis.target.ask
+    if has_lost_target or not any(cell.strip() for row in rows for cell in row):
         analysis = analysis.changed("target.column", names[-1])
     return [names, *cells], analysis
 

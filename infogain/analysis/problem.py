@@ -3,15 +3,19 @@
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from infogain.analysis.cache import Cache
+from infogain.analysis.legacy_target import legacy_target
 from infogain.analysis.record import Analysis, Reading, Target
-from infogain.analysis.roles import Profile, guess_target
+from infogain.analysis.roles import Profile
+from infogain.analysis.screening import Screened, leaks_in, repeated_identifier
 from infogain.analysis.sources import Source
+from infogain.analysis.targets import likely_targets, plain_target
 from infogain.data.banding import quantile_cuts
 from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
@@ -22,6 +26,7 @@ from infogain.wording import label_text, shortened
 
 LEFT_OUT = "Left out by choice."
 WEIGHTS, COUNTS = "It weights the rows.", "It counts the rows."
+UNITS = "It says whose row each is."
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +47,29 @@ class Loaded:
     def key(self) -> Hashable:
         return self.source.file, self.source.digest, self.reading
 
+    @cached_property
+    def likely_targets(self) -> list[str]:
+        return likely_targets(list(self.profiles.values()))
+
+    @cached_property
+    def plain_target(self) -> str | None:
+        return plain_target(list(self.profiles.values()))
+
+    def unused(self, analysis: Analysis) -> dict[str, str]:
+        """Why each column is left out, as far as can be told without a target."""
+        return _unused(list(self.profiles.values()), analysis, self.source.objections)
+
+    def must_ask(self, target: Target) -> bool:
+        """Whether the user has yet to say which column is the outcome."""
+        return target.ask and target.column not in self.profiles and self.plain_target is None
+
     def target_column(self, target: Target) -> str:
-        """The column chosen, or a guess where the table has no such column."""
+        """The column chosen, or the likeliest where the table has no such column."""
         if target.column is not None and target.column in self.profiles:
             return target.column
-        return guess_target(list(self.profiles.values()))
+        if target.ask and self.likely_targets:
+            return self.plain_target or self.likely_targets[0]
+        return legacy_target(list(self.profiles.values()))
 
 
 def load(source: Source, reading: Reading, cache: Cache, max_mb: float = 500) -> Loaded:
@@ -63,7 +86,7 @@ class Problem:
 
     `cuts` band a continuous target. `unused` says why each other column is not an attribute. `key` holds all
     that `data` depends on, `options` the keywords that it was made with, and `row_label` the identifier that
-    names rows in charts.
+    names rows in charts. `screened` is what screening found, some of which may have been put back.
     """
 
     key: Hashable
@@ -73,6 +96,7 @@ class Problem:
     options: Mapping[str, Any]
     data: Dataset
     row_label: str | None
+    screened: Screened
 
     def row_numbers(self, data: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The rows' numbers in the file, or in the sample of a table that stays in an engine."""
@@ -115,7 +139,7 @@ def _cuts(loaded: Loaded, name: str, target: Target) -> tuple[str, ...]:
 
 
 def _unused(others: list[Profile], analysis: Analysis, known: Mapping[str, str]) -> dict[str, str]:
-    """Why each unused column is left out. `known` has reasons that the values cannot show."""
+    """Why each unused column is left out. `known` has reasons that the profiles do not."""
     # With nothing else to go on, even a poor column is worth showing.
     objections = {c.name: c.objection for c in others} if not all(c.objection for c in others) else {}
     objections |= known
@@ -125,6 +149,8 @@ def _unused(others: list[Profile], analysis: Analysis, known: Mapping[str, str])
     for column in others:
         if column.name == analysis.weights.column:
             unused[column.name] = COUNTS if analysis.weights.counts_rows else WEIGHTS
+        elif column.name == analysis.unit:
+            unused[column.name] = UNITS
         elif not use.get(column.name, not objections.get(column.name)):
             unused[column.name] = objections.get(column.name) or column.objection or LEFT_OUT
     return unused
@@ -139,15 +165,39 @@ def _options(loaded: Loaded, name: str, analysis: Analysis) -> dict[str, Any]:
         options["count" if analysis.weights.counts_rows else "weight"] = analysis.weights.column
     if dates := [name for name in analysis.date_parts if name in loaded.profiles]:
         options["date_parts"] = dates
+    if analysis.unit in loaded.profiles and analysis.unit != name:
+        options["unit"] = analysis.unit
     return options
 
 
-def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
+def _screened(loaded: Loaded, analysis: Analysis, cache: Cache) -> Screened:
+    """What screening finds for the analysis's target. The columns in use have no bearing on it."""
+    target = loaded.target_column(analysis.target)
+    plain = Analysis(target=replace(analysis.target, column=target, event=None), weights=analysis.weights)
+
+    def found() -> Screened:
+        others = [column for name, column in loaded.profiles.items() if name != target]
+        repeated = repeated_identifier(loaded.table.frame, loaded.profiles, target, loaded.n_rows)
+        codes = tuple(column.name for column in others if column.names_rows and not column.objection)
+        identifiers = Screened(codes=codes, repeated=repeated)
+        usable = {column.name for column in others} - _unused(others, plain, loaded.source.objections).keys()
+        if not (usable := usable - identifiers.reasons.keys()):
+            return Screened()
+        with suppress(InputError):  # The page says what is wrong with the table.
+            leaks = leaks_in(_problem(loaded, plain, identifiers, cache).data)
+            if usable - leaks.keys():  # With nothing else to go on, they stay, and keep their flags.
+                return replace(identifiers, leaks=tuple(leaks.items()))
+        return identifiers
+
+    return cache.get("screening", (loaded.key, plain.target, plain.weights), found)
+
+
+def _problem(loaded: Loaded, analysis: Analysis, screened: Screened, cache: Cache) -> Problem:
     target = loaded.target_column(analysis.target)
     others = [column for name, column in loaded.profiles.items() if name != target]
-    unused, options = _unused(others, analysis, loaded.source.objections), _options(loaded, target, analysis)
-    chosen = replace(analysis.target, column=target, event=None)
-    key = loaded.key, chosen, analysis.weights, analysis.date_parts, tuple(unused.items())
+    unused = _unused(others, analysis, screened.reasons | loaded.source.objections)
+    options, chosen = _options(loaded, target, analysis), replace(analysis.target, column=target, event=None)
+    key = loaded.key, chosen, analysis.weights, analysis.date_parts, tuple(unused.items()), screened
 
     def encoded() -> Problem:
         cuts = _cuts(loaded, target, analysis.target)
@@ -156,6 +206,11 @@ def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
             loaded.source.with_bands(loaded.table, target, cuts), target, features, **options
         )
         row_label = next((column.name for column in others if column.names_rows), None)
-        return Problem(key, loaded, cuts, unused, options, data, row_label)
+        return Problem(key, loaded, cuts, unused, options, data, row_label, screened)
 
     return cache.get("problem", key, encoded)
+
+
+def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
+    screened = _screened(loaded, analysis, cache) if analysis.screen else Screened()
+    return _problem(loaded, analysis, screened, cache)

@@ -66,7 +66,7 @@ class Target:
 
     column: str | None = option(
         None,
-        "The column to predict. None guesses one.",
+        "The column to predict. None takes the likeliest.",
         link="target",
         names_columns=True,
         label="Target",
@@ -105,6 +105,13 @@ class Target:
         label="Class of interest",
         help="Rates, lifts and scores speak of this class.",
         clears=_OF_THE_OUTCOME,
+    )
+    ask: bool = option(
+        False,
+        "Whether the pages ask for the column, where none is chosen and none is plainly the outcome.",
+        link="ask",
+        saved="ask_for_target",
+        label="Ask for the target",
     )
 
 
@@ -332,16 +339,17 @@ class Analysis:
     )
     screen: bool = option(
         False,
-        "Whether columns that give the answer away start set aside.",
+        "Whether leaks, and identifiers that repeat or look like amounts, start set aside.",
         link="screen",
         label="Set leaks aside",
     )
     unit: str | None = option(
         None,
         "The column whose repeated values each name one unit, such as a customer.",
-        link="unit",
+        link="unit_column",  # `unit` is the Entropy page's: bits or nats.
         names_columns=True,
         label="Rows belong to",
+        help="A column such as a customer’s number. Tests, the hold-out and intervals then count customers.",
     )
     row_words: str = option("", "What the rows are, in the plural.", link="row_words", label="The rows are")
     outcome_words: str = option(
@@ -364,5 +372,9 @@ def _changed(record: Any, path: str, value: object) -> Any:
 
 OPTIONS = options_of(Analysis)
 FOR_UPLOADS = Analysis(
-    target=Target(taken_as="auto"), tree=replace(_TREE, cautious=True), booster="auto", cross_validate=True
+    target=Target(taken_as="auto", ask=True),
+    tree=replace(_TREE, cautious=True),
+    booster="auto",
+    cross_validate=True,
+    screen=True,
 )

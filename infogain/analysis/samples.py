@@ -31,6 +31,7 @@ def _analysis(**link: str) -> Analysis:
 
 
 _TEXTBOOK = {"branches": "multiway", "leaves": "", "boost_branches": "multiway", "rounds": "5"}
+_AS_UPLOADS = {"cautious": "1", "target_as": "auto", "booster": "auto", "cross_validate": "1", "screen": "1"}
 FOR_TYPING = _analysis(**_TEXTBOOK)
 
 SAMPLES = {
@@ -81,7 +82,7 @@ SAMPLES = {
         "bank.csv",
         "A bank’s sales calls: who buys a deposit? Duration is known only after a call, so it is left out.",
         "Moro, Rita and Cortez, UCI Machine Learning Repository, CC BY 4.0",
-        _analysis(target="y", cautious="1", target_as="auto", booster="auto", cross_validate="1"),
+        _analysis(target="y", **_AS_UPLOADS),
         (("duration", "It is known only after the call, too late to choose whom to call."),),
     ),
     "diamonds": Sample(
@@ -89,6 +90,6 @@ SAMPLES = {
         "diamonds.csv.gz",
         "Ten thousand diamonds: what sets the price? The target is a number.",
         "Wickham’s ggplot2, MIT licence",
-        _analysis(target="price", cautious="1", target_as="auto", booster="auto", cross_validate="1"),
+        _analysis(target="price", **_AS_UPLOADS),
     ),
 }

@@ -25,11 +25,12 @@ def signature(problem: Problem, analysis: Analysis) -> str:
     text = f"({setting!a}, TreeSettings({tree}), {analysis.hold_out.percent})"
 
     shaping = Analysis(
-        target=replace(analysis.target, event=None),
+        target=replace(analysis.target, event=None, ask=False),
         weights=analysis.weights,
         date_parts=analysis.date_parts,
         hold_out=analysis.hold_out,
         tree=analysis.tree,
+        unit=analysis.unit,
     )
     further = write_link(shaping, Analysis()) | analysis.reading.arguments()
     for name in sorted(further.keys() - _SPELLED_OUT - {"types"}):

@@ -10,6 +10,8 @@ from infogain.ranking.target import TargetSummary
 
 _COPY = 0.9
 _NEARLY_ALL = 0.98
+# Luck would match five blanks to five outcomes in this many rows about once in 15,000 tables.
+_FEWEST_ROWS, _FEWEST_EACH = 20, 5
 
 
 def _share(grouping: Grouping) -> float:
@@ -24,7 +26,18 @@ def own_sign(tally: ValueSums, grouping: Grouping) -> str:
         return reason
     if _share(grouping) >= _NEARLY_ALL:
         return "It gives the target away almost entirely."
-    return _copies_amounts(tally, grouping) if grouping.summary.is_numeric else _copies_classes(grouping)
+    if grouping.summary.is_numeric:
+        return _copies_amounts(tally, grouping) or _bands_amounts(tally, grouping)
+    return _copies_classes(grouping)
+
+
+def sign_in_few_rows(tally: ValueSums, summary: TargetSummary) -> str:
+    """The one sign that can be trusted in a small table: the column's blanks match the classes."""
+    if summary.is_numeric or summary.rows < _FEWEST_ROWS or not tally.has_blanks:
+        return ""
+    sums = tally.runs(np.array([0, len(tally.values)]))
+    is_clear = sums.rows.min() >= _FEWEST_EACH and summary.share(summary.gain(sums.table)) >= 0.7
+    return _by_blanks(tally, summary) if is_clear else ""
 
 
 def _by_blanks(tally: ValueSums, summary: TargetSummary) -> str:
@@ -75,6 +88,31 @@ def _copies_amounts(tally: ValueSums, grouping: Grouping) -> str:
     if correlation**2 * explained >= _NEARLY_ALL:
         return "It puts the rows in almost exactly the target's order."
     return ""
+
+
+def _bands_amounts(tally: ValueSums, grouping: Grouping) -> str:
+    """A reason, if the column's values cut the target into bands, as a price band does.
+
+    Bands do not overlap, so the lower ones sum to the least that so many rows can. They also touch, which
+    tells them from an honest driver whose groups lie far apart.
+    """
+    summary, table = grouping.summary, grouping.table
+    if not grouping.by_value or tally.has_blanks or _share(grouping) < 0.5:
+        return ""
+    if len(table) < 3 and summary.rows < 200:
+        return ""
+    table = table[np.argsort(summary.objective.estimates(table)[:, 0])]
+    shares, means = summary.objective.sizes(table) / summary.weight, summary.objective.estimates(table)[:, 0]
+    gaps, spreads = np.diff(means), np.sqrt(summary.objective.impurity(table))
+    every = np.append(0, summary.shares)
+    # Both sums are taken about the overall mean, so that large amounts lose no digits.
+    about_mean = np.append(0, summary.outcomes - np.dot(summary.outcomes, summary.shares))
+    least = np.interp(shares.cumsum()[:-1], every.cumsum(), (every * about_mean).cumsum())
+    overlap = (shares * (means - shares @ means)).cumsum()[:-1] - least
+    are_apart = (overlap <= 0.004 * np.minimum(shares[:-1], shares[1:]) * gaps + 2e-5 * gaps).all()
+    # Evenly filled bands have their means 1.73 times their two deviations apart.
+    do_touch = np.mean(gaps <= 1.85 * (spreads[:-1] + spreads[1:])) >= 0.5
+    return "Its values cut the target into bands that do not overlap." if are_apart and do_touch else ""
 
 
 def standing_out(groupings: Sequence[Grouping], beat_chance: Sequence[bool]) -> list[str]:

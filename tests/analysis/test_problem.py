@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.analysis.roles import guess_target, profile
+from infogain.analysis.legacy_target import legacy_target
+from infogain.analysis.roles import profile
 from infogain.analysis.sources import Source
 from infogain.data.banding import quantile_cuts
 from infogain.explain import performance
@@ -42,8 +43,9 @@ def test_what_is_set_aside(name, values, objection):
         (pd.DataFrame({"size": RANDOM.random(40), "price": RANDOM.random(40)}), "price"),
     ],
 )
-def test_the_guess_at_the_target(frame, target):
-    assert guess_target([profile(name, frame[name]) for name in frame]) == target
+def test_the_likeliest_target(frame, target):
+    assert legacy_target([profile(name, frame[name]) for name in frame]) == target
+    assert ig.suggest_targets(frame)[0] == target
 
 
 def test_bands_keep_their_order_and_their_blanks():

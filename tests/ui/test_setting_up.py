@@ -19,8 +19,7 @@ TENNIS_ANSWER = "Outlook tells you most about PlayTennis: 0.247 of its 0.940 bit
 def test_an_upload_gives_findings_at_once_and_survives_page_switches():
     visitor = Visitor().upload(CREDIT)
     assert visitor.headline.startswith("checking_status tells you most about class")
-    assert "“class” is a guess" in visitor.text
-    assert "guess" not in visitor.set("target", "housing").text
+    visitor.set("target", "housing")
     for page in PAGES[:4]:
         assert visitor.go(page).widget("target").value == "housing"
         assert list(visitor.link) == ["at"]
@@ -48,7 +47,8 @@ def test_a_one_class_target_gets_a_plain_message(page):
 def test_a_model_that_leans_on_a_leak_says_so(page):
     frame = sample_frame("german_credit.csv")
     visitor = Visitor(page).upload(frame.assign(repaid=frame["class"] == "good").to_csv(index=False))
-    assert "relies on “repaid”" in visitor.text
+    assert "Set aside: “repaid”" in visitor.text
+    assert "relies on “repaid”" in visitor.click("Put it back").text
     assert "100.0%" not in visitor.click("Leave out").headline
 
 

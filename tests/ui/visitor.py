@@ -60,9 +60,21 @@ class Visitor:
         for link in links_to_views(page):
             yield self.go(page, **link)
 
-    def upload(self, content, name="mine.csv", key="upload"):
+    def upload(self, content, name="mine.csv", key="upload", answers=True):
+        """Hand over a file. If the page asks what to explain, the visitor `answers` with the likeliest."""
         content = content.encode() if isinstance(content, str) else content
         next(w for w in self.app.file_uploader if name_of(w) == key).set_value((name, content, "text/csv"))
+        self.run()
+        return self.explain(self.offered[0]) if answers and self.offered else self
+
+    @property
+    def offered(self):
+        """The columns that the page offers to explain."""
+        names = map(name_of, self.app.button)
+        return [name.removeprefix("explain ") for name in names if name.startswith("explain ")]
+
+    def explain(self, column):
+        next(button for button in self.app.button if name_of(button) == f"explain {column}").click()
         return self.run()
 
     def set(self, key, value):

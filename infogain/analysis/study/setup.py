@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
+import numpy as np
+
 from infogain.analysis.cache import Cache, Result
 from infogain.analysis.problem import load, set_up
 from infogain.analysis.record import Analysis
@@ -13,6 +15,7 @@ from infogain.analysis.sources import Source
 from infogain.analysis.words import Words
 from infogain.data.dataset import Dataset
 from infogain.data.folds import folded_by, hold_out
+from infogain.evaluation.comparison import FEWEST_EVENTS
 from infogain.progress import Progress, checked, pulsing
 from infogain.ranking.target import ENOUGH_ROWS
 
@@ -80,10 +83,14 @@ class Setup:
     @property
     def event_index(self) -> int:
         """The index of the class of interest, and so of a model's score. For a numeric target it is 0."""
-        chosen = self.analysis.target.event
-        return self.data.schema.event_index(
-            chosen if chosen in self.data.class_names else None, self.data.totals
-        )
+        data, chosen = self.data, self.analysis.target.event
+        if chosen in data.class_names:
+            return data.schema.event_index(chosen, data.totals)
+        if len(data.classes) <= 2 or self.is_tiny:
+            return data.schema.event_index(None, data.totals)
+        # The rarest of the classes that have enough rows to learn from.
+        has_enough = data.class_counts >= min(FEWEST_EVENTS, data.class_counts.max())
+        return data.schema.event_index(None, np.where(has_enough, data.totals, 0))
 
     @property
     def interest(self) -> int | None:

@@ -10,10 +10,11 @@ from infogain.analysis.samples import SAMPLES
 from infogain.analysis.study import Study
 from infogain.charts.entropy import amount_spread, class_balance
 from infogain.data.kinds import KINDS
-from infogain.explain import drivers, growth
+from infogain.explain import cautions, drivers, growth
 from infogain.explain.findings import one_class
+from infogain.explain.outcome import few_events, overall
 from infogain.slides.lesson import CHAPTERS
-from infogain.ui.panels import question
+from infogain.ui.panels import ask, question
 from infogain.ui.state import address, current, session
 from infogain.ui.widgets import controls, pages, text
 from infogain.ui.widgets.chart import chart
@@ -38,7 +39,14 @@ def findings(study: Study) -> None:
         about += f" Not in use: {unused}."
     if question.is_guess(study.data.target):
         about += f" The target {quoted(study.data.target)} is a guess, which the sidebar lets you change."
-    text.caption(f"{sample.story} {about} Source: {sample.credit}." if sample else about)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        text.caption(f"{sample.story} {about} Source: {sample.credit}." if sample else about)
+        if study.interest is not None and not study.is_tiny:
+            ask.own_words(study)
+    if too_few := few_events(study.data, study.interest, study.words):
+        text.warning(too_few)
+    if shift := study.dates.level_shift():
+        text.warning(cautions.shifted_level(shift, study.data.schema, study.words))
     _cards(study)
     question.date_suggestions(study)
 
@@ -47,18 +55,20 @@ def _cards(study: Study) -> None:
     data, ranking = study.data, study.ranking.result()
     left, middle, right = st.columns([3, 5, 3])
     with left, st.card(text.literal(f"Target: {shortened(data.target, 30)}"), height="stretch"):
+        if study.interest is not None:
+            text.say(overall(data, study.interest, study.words))
         if data.schema.is_numeric:
             chart(amount_spread(data), "balance", "How the target’s values are spread")
         else:
             chart(class_balance(data.class_names, data.class_counts), "balance", "The rows in each class")
         if data.rows_without_target:
-            text.caption(f"Left out: {counted(data.rows_without_target, 'row')} with no target.")
+            text.caption(f"Left out: {study.words.count(data.rows_without_target)} with no outcome yet.")
         _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")
     with middle, st.card("Top drivers", height="stretch"):
         if best := drivers.top_drivers(ranking):
             text.bullets(best)
         else:
-            text.say("No attribute stands out on its own.")
+            text.say("No column stands out on its own.")
         _link("ranking", "See the ranking")
     tree = study.trees.current()
     with right, st.card("A small tree" if tree.n_leaves <= 20 else "The tree", height="stretch"):
@@ -90,8 +100,10 @@ def _apply_column_edits(key: str, names: list[str]) -> None:
 
 
 def columns_panel(loaded: Loaded, study: Study | None) -> None:
-    target, profiles = current.target(), list(loaded.profiles.values())
-    remarks = {**(study.problem.unused if study else {}), target: "The target."}
+    target, profiles = None if current.must_ask() else current.target(), list(loaded.profiles.values())
+    remarks = dict(study.problem.unused) if study else loaded.unused(session.analysis())
+    if target is not None:
+        remarks[target] = "The target."
     table = pd.DataFrame(
         {
             "In use": [column.name == target or column.name not in remarks for column in profiles],

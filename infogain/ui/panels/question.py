@@ -28,10 +28,14 @@ HOLD_COLUMN = Setting("hold_column")
 _WEIGHT = Setting("weight")
 _COUNTS = Setting("counts_rows")
 DATE_PARTS = Setting("date_parts")
+UNIT = Setting("unit_column")
+_CROSS_VALIDATE = Setting("cross_validate")
 
 
 def is_guess(target: str) -> bool:
-    return target not in (session.analysis().target.column, session.workspace().defaults.target.column)
+    """Whether the target was neither chosen, nor plainly the outcome."""
+    chosen = session.analysis().target
+    return not chosen.ask and target not in (chosen.column, session.workspace().defaults.target.column)
 
 
 def _question(chosen: Analysis) -> tuple[str | None, str | None, bool]:
@@ -140,6 +144,11 @@ def _row_controls(loaded: Loaded, target: str) -> None:
         _optional_control(HOLD_COLUMN, "Ordered by" if by_time else "Grouped by", names, "Choose a column")
         if not HOLD_COLUMN.get():
             text.caption("Until a column is chosen, rows are held out at random.")
+    else:
+        _CROSS_VALIDATE.toggle()
+    if not loaded.source.engine:
+        repeating = [profile.name for profile in others if 1 < profile.distinct < loaded.n_rows]
+        _optional_control(UNIT, UNIT.label, repeating, "None: each row stands alone")
     _optional_control(_WEIGHT, _WEIGHT.label, numbers, "None: every row counts once")
     if _WEIGHT.get():
         _COUNTS.toggle()
@@ -162,6 +171,8 @@ def _in_force() -> str:
     if chosen.hold_out.by != "random" and chosen.hold_out.column and chosen.hold_out.percent:
         which = "the latest by" if chosen.hold_out.by == "latest" else "whole groups of"
         said.append(f"Holding out {which} {quoted(chosen.hold_out.column)}.")
+    if chosen.unit in current.loaded().profiles and chosen.unit != current.target():
+        said.append(f"Rows with the same {quoted(chosen.unit)} count as one.")
     if chosen.weights.column:
         verb = "Counted" if chosen.weights.counts_rows else "Weighted"
         said.append(f"{verb} by {quoted(chosen.weights.column)}.")
@@ -188,6 +199,12 @@ def date_suggestions(study: Study) -> None:
 
 def question_controls() -> None:
     loaded, target = current.loaded(), current.target()
+    if current.must_ask():
+        names, about = list(loaded.profiles), _TARGET.help
+        fields.select(
+            _TARGET.key, _TARGET.label, names, None, _TARGET.set, help=about, placeholder="Not chosen"
+        )
+        return
     with st.container():  # So that the popover keeps its place, and stays open, as these come and go.
         _target_controls(loaded, target)
         _event_control()

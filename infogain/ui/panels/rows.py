@@ -18,7 +18,8 @@ from infogain.wording import unused_name
 def _now() -> tuple[Rows, Analysis]:
     """The table's cells and their analysis, with the target fixed so that an edit cannot change the guess."""
     rows, reading = editing.editable(current.loaded(), session.cache()) or ([], Reading())
-    return rows, session.analysis().changed("reading", reading).changed("target.column", current.target())
+    target = None if current.must_ask() else current.target()
+    return rows, session.analysis().changed("reading", reading).changed("target.column", target)
 
 
 def _names_field(content: Rows) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from infogain.analysis.record import Reading
 from infogain.errors import InputError
-from infogain.ui.state import saved_models, session
+from infogain.ui.state import current, saved_models, session
 from infogain.ui.widgets import fields, text
 from infogain.wording import quoted
 
@@ -69,10 +69,8 @@ def offer() -> None:
             return
         key, target = space.follows
         title = quoted(spaces[key].title.removeprefix("File: "))
-        text.warning(
-            f"This looks like a file to score: it has the columns of {title}, but not {quoted(target)}. "
-            "The page below is about another target."
-        )
+        said = f"This looks like a file to score: it has the columns of {title}, but not {quoted(target)}."
+        text.warning(said if current.must_ask() else f"{said} The page below is about another target.")
         with st.container(horizontal=True):
             label = text.literal(f"Score it with {title}")
             fields.button(f"score with {key}", label, partial(_score, key), type="primary")

@@ -10,12 +10,13 @@ import streamlit as st
 from infogain.errors import InputError
 from infogain.progress import pulsing
 from infogain.ui.browser import scripts
+from infogain.ui.panels import ask, notices
 from infogain.ui.presenter import stage
 from infogain.ui.presenter.decks import DECKS
 from infogain.ui.shell import next_file, stored_tables, uploads
 from infogain.ui.shell.connection import count_first
 from infogain.ui.shell.sidebar import sidebar, table_picker
-from infogain.ui.state import address, memory, saved_models, session, storage
+from infogain.ui.state import address, current, memory, saved_models, session, storage
 from infogain.ui.widgets import chart, downloads, text
 from infogain.ui.widgets.pages import PAGES, page
 
@@ -39,7 +40,8 @@ def _show(chosen: st.Page) -> None:
     if saved_models.in_use() and chosen.title != PAGES["decide"][0]:
         _point_to_decide(chosen.title, is_new)
         return
-    deck = DECKS.get(chosen.title)
+    must_ask = not saved_models.in_use() and current.must_ask()
+    deck = None if must_ask else DECKS.get(chosen.title)
     if stage.is_on(deck is not None):
         stage.show(deck)
         return
@@ -47,6 +49,13 @@ def _show(chosen: st.Page) -> None:
         stage.present_button()
     sidebar()
     next_file.offer()
+    with st.container():
+        if must_ask:
+            ask.target_question()
+        elif not saved_models.in_use():
+            notices.show()
+    if must_ask and chosen.title != PAGES["data"][0]:
+        return
     st.session_state[_IN_SHELL] = True
     chosen.run()
 

@@ -23,6 +23,7 @@ def _report_button() -> None:
         "text/html",
         help="The ranking, the tree, boosting and their settings, in one file that opens offline.",
         width="stretch",
+        disabled=current.must_ask(),
     )
 
 

@@ -41,6 +41,11 @@ def target() -> str:
     return loaded().target_column(session.analysis().target)
 
 
+def must_ask() -> bool:
+    """Whether the visitor has yet to say what to explain. Until then, no page states a finding."""
+    return loaded().must_ask(session.analysis().target)
+
+
 def unwatched_study() -> Study:
     """The study of the table in use, for places where no progress bar can be shown."""
     return Study(session.workspace().source, session.analysis(), session.cache(), max_mb=session.max_mb())
