@@ -71,16 +71,16 @@ def test_a_plain_outcome_needs_no_question(header, outcome):
         ("age:amount, sex:two, bmi:amount, smoker:yes, region:few, charges:amount", "charges", 1),
         ("carat:amount, cut:few, price:amount, x:amount, y:amount, z:amount", "price", 2),
         ("Deal ID:id, Deal Stage:few, Amount:amount, Close Date:date, Deal owner:few", "Deal Stage", 2),
-        ("Ticket:id, Priority:few, Satisfaction Score:rating, Channel:few, Solved at:date", "Satisfaction Score", 2),
-        ("Order ID:id, Segment:few, City:many, Region:few, Sales:amount, Discount:rating, Profit:amount", "Profit", 1),
+        ("Ticket:id, Priority:few, Satisfaction:rating, Channel:few, Solved at:date", "Satisfaction", 2),
+        ("Segment:few, City:many, Region:few, Sales:amount, Discount:rating, Profit:amount", "Profit", 1),
         ("loan_amnt:amount, term:two, loan_status:few, purpose:few, application_type:two", "loan_status", 2),
         ("job:few, default:yes, housing:yes, deposit:yes", "deposit", 2),
         ("type:few, amount:amount, isFraud:flag, isFlaggedFraud:flag, step:amount", "isFraud", 2),
-        ("Gender:two, Churn Label:yes, Churn Value:flag, Churn Score:amount, Churn Reason:blanks", "Churn Label", 2),
+        ("Churn Label:yes, Churn Value:flag, Churn Score:amount, Churn Reason:blanks", "Churn Label", 2),
         ("Name:id, Score:amount, Class:few, Gender:two", "Score", 2),
         ("Dates:date, Resolution:few, X:amount, Y:amount", "Resolution", 2),
     ],
-)  # fmt: skip
+)
 def test_any_other_is_asked_for_and_among_the_first_offered(header, outcome, place):
     columns = profiles_of(header)
     assert plain_target(columns) is None

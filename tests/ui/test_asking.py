@@ -32,9 +32,8 @@ def test_every_page_asks_and_so_do_the_stage_and_an_edited_copy():
     visitor = Visitor().upload(DEALS, answers=False)
     for page in PAGES:
         assert (visitor.go(page, present=1).headline, visitor.figures) == (QUESTION, [])
+    visitor.go("data").set("names", "Deal, Stage, Amount, Size, Calls, Seller")
     assert all(view.headline == QUESTION and not view.errors for view in visitor.views("data"))
-    visitor.go("data", data_tab="rows").set("names", "Deal, Stage, Amount, Size, Calls, Seller")
-    assert visitor.headline == QUESTION
     assert visitor.set("another target", "Calls").widget("target").value == "Calls"
 
 
@@ -43,7 +42,7 @@ def test_every_page_says_what_was_set_aside_until_it_is_put_back():
     visitor = Visitor().upload(churn().to_csv(index=False), answers=False)
     said = "Set aside: “exit survey”, which seems to give the answer away, and “CLIENTNUM”, which looks like"
     assert all(said in visitor.go(page, gradient_rounds=5).text for page in PAGES)
-    assert "exit survey" in visitor.go("ranking").click("Put back exit survey").text
+    assert "Check “exit survey”" in visitor.go("data").click("Put back exit survey").text
     assert "Set aside: “CLIENTNUM”" in visitor.text
     assert "Set aside:" not in visitor.click("Put it back").text
 
