@@ -77,7 +77,7 @@ class EngineColumn:
         return series.astype(pd.CategoricalDtype(self.order, True)) if self.order else series
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class SqlTable:
     """A table in an engine. `rows` is the query that all others start from, with a row's key in column `r`.
 
