@@ -13,7 +13,7 @@ from infogain.data.notation.record import Notation
 MOST_KNOWN = 100_000  # More labels than this are identifiers, and are left as they are read.
 
 
-@dataclass(frozen=True)
+@dataclass
 class KnownLabels:
     """A column's known `labels`. They are not `all_known` if the rare ones were pooled."""
 
