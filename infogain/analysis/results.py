@@ -19,6 +19,7 @@ from infogain.models.model import Model
 from infogain.ranking.extremes import Extremes
 from infogain.ranking.grouping import Grouping
 from infogain.ranking.outlines import MAX_GROUPS, Outline, outline
+from infogain.ranking.target import ENOUGH_ROWS
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -42,10 +43,11 @@ class TrainTest(NamedTuple):
 class RankingResult:
     """The attributes of `data` in the order of `measure`, with the groups behind each.
 
-    `conditions` describe the segment that `data` is, if it is one. `event_index` and `interest` are the
-    study's. `drivers` are the rows of `table` that carry no warning and score above zero. `leader` is the
-    first of them; failing that a possible leak, or any row with no warning; or else None. `pair` names two
-    attributes that tell something together, where there is no leader.
+    `conditions` describe the segment that `data` is, if it is one. `event_index`, `interest` and `words` are
+    the study's. `drivers` are the rows of `table` that score above zero, carry no warning and are no whole
+    date. `leader` is the first of them; failing that one that scores nothing; or else None. `level` names the
+    other drivers that are too close to it to order. `dates` are the whole dates that would have been drivers.
+    `pair` names two attributes that tell something together, where there is no leader.
     """
 
     data: Dataset
@@ -56,11 +58,19 @@ class RankingResult:
     event_index: int
     interest: int | None
     is_tiny: bool
+    words: Words
     extremes: Extremes | None
     drivers: pd.DataFrame
     leader: Any
+    level: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()
     pair: tuple[str, ...] = ()
     _outlines: dict[tuple[str, int], Outline] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def has_intervals(self) -> bool:
+        """Whether scores come with intervals and ties. Those need enough rows, and a measure of gain."""
+        return self.data.n_rows >= ENOUGH_ROWS and self.measure in ("adjusted_gain", "gain", "share")
 
     def outline(self, attribute: str, most: int = MAX_GROUPS) -> Outline:
         """The attribute's groups, merged into at most `most` for a chart or a sentence."""

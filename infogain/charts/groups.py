@@ -96,8 +96,20 @@ def _means(outline: Outline, schema: Schema) -> go.Figure:
     ends = np.clip(means + reach, outline.overall, high)  # Past the line of all the rows, not across it.
     words, margin = style.end_labels(ends, [f"\N{NO-BREAK SPACE}{label}" for label in labels], high, low)
     traces = [dots, _overall(outline, amount(outline.overall, schema.outcome, spread)), words]
-    across = axis(f"Mean {text(schema.target, 24)}", range=[low, high])
+    across = axis(f"Mean {text(schema.target, 24)}", range=[low, high], **_mean_ticks(means, schema))
     return _by_group(traces, outline.labels, outline.sums.rows, across, margin)
+
+
+def _mean_ticks(means: np.ndarray, schema: Schema) -> style.Trace:
+    """The settings that write an axis of means as the file writes the target."""
+    notation = schema.outcome.notation if schema.outcome else None
+    if notation and notation.percent:
+        return {"tickformat": "~%"}
+    ticks = style.small_ticks(means)
+    if notation and len(notation.currencies) == 1:
+        (currency,) = notation.currencies
+        return ticks | ({"ticksuffix": f" {currency}"} if currency.isalpha() else {"tickprefix": currency})
+    return ticks
 
 
 def class_shares(

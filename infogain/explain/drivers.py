@@ -1,8 +1,8 @@
 """The ranking as plain sentences, for the pages and the report alike. All follow its chosen measure."""
 
 import math
-from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -18,6 +18,7 @@ from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.outlines import Outline
 from infogain.ranking.pairs import Pairs
+from infogain.ranking.precision import precision
 from infogain.ranking.significance import FALSE_ALARMS
 from infogain.ranking.target import ENOUGH_ROWS, TargetSummary
 from infogain.wording import counted, listed, quoted, shortened
@@ -31,6 +32,7 @@ _CLASS_MEASURES = {
 }
 _AMOUNT_MEASURES = {"adjusted_gain": "Variance explained beyond chance", "share": "Variance explained"}
 _SAID_TWICE = 24  # The longest name that a sentence repeats.
+_NEARLY_ALL = 0.7
 _GRAVEST_FIRST: tuple[Flag, ...] = ("leak", "identifier", "duplicate", "constant", "chance")
 
 
@@ -47,6 +49,12 @@ class Flagged(NamedTuple):
 def measure_titles(schema: Schema) -> dict[str, str]:
     """The titles of the measures that suit the target."""
     return _AMOUNT_MEASURES if schema.is_numeric else _CLASS_MEASURES
+
+
+def in_shares(result: RankingResult) -> bool:
+    """Whether scores are told as shares of the whole. Bits are for a tiny table, or for those who ask."""
+    is_plain = result.measure == "adjusted_gain" and not result.is_tiny
+    return is_plain or result.data.schema.is_numeric or result.measure == "share"
 
 
 def shown_ranking(result: RankingResult) -> pd.DataFrame:
@@ -71,16 +79,20 @@ def _to_the_second(condition: Condition) -> Condition:
     return replace(condition, high=end - 1e6) if is_ragged else condition
 
 
-def _bits(row: Any, measure: str, entropy: float) -> str:
-    """An attribute's score in words, starting with the measure that orders the ranking."""
-    whole = f"{row.gain:.3f} of its {entropy:.3f} bits"
-    if measure == "adjusted_gain":
-        if row.adjusted_gain <= 0:
-            return f"{whole}, no more than chance would give"
-        return f"{row.adjusted_gain:.3f} bits beyond chance, and {whole} in all"
-    if measure == "share":
-        return f"{percent(row.share)} of its entropy"
-    return whole if measure == "gain" else f"a {_named(measure)} of {getattr(row, measure):.3f}"
+def _score(result: RankingResult, row: Any) -> str:
+    """An attribute's score in words, by the measure that orders the ranking. A tiny table speaks in bits."""
+    measure, summary = result.measure, result.groupings[row.attribute].summary
+    if measure in ("gain_ratio", "gini_gain"):
+        return f"a {_named(measure)} of {getattr(row, measure):.3f}"
+    if measure == "share" or in_shares(result):
+        gain = row.adjusted_gain if measure == "adjusted_gain" else row.gain
+        return f"it explains {gain_text(gain, summary, in_bits=False)}"
+    whole = f"{row.gain:.3f} of its {summary.impurity:.3f} bits"
+    if measure == "gain":
+        return whole
+    if row.adjusted_gain <= 0:
+        return f"{whole}, no more than chance would give"
+    return f"{row.adjusted_gain:.3f} bits beyond chance, and {whole} in all"
 
 
 def _named(measure: str) -> str:
@@ -112,38 +124,35 @@ def lift_text(lift: float) -> str:
     return f"{lift:.2f}" if lift < 1.15 else f"{lift:.1f}"
 
 
-def has_contrast(flags: Collection[Flag]) -> bool:
+def has_contrast(result: RankingResult, row: Any) -> bool:
     """Whether an attribute's groups are worth comparing. Those of noise or an identifier are not."""
-    return "chance" not in flags and "identifier" not in flags
+    has_sign = "chance" not in row.warnings or result.groupings[row.attribute].by_quartile
+    return has_sign and "identifier" not in row.warnings
 
 
 def contrast(result: RankingResult, attribute: str, *, named: bool = False) -> str:
     """A clause on two of the attribute's groups, in rates or means. Empty where it has no two that differ."""
-    outline = result.outline(attribute)
+    outline, words = result.outline(attribute), result.words
     if result.interest is None or not (groups := outline.contrast()):
         return ""
     high, low = (float(outline.levels[group]) for group in groups)
     above = _where(outline, groups[0], attribute if named and len(attribute) <= _SAID_TWICE else "it")
-    below = _where(outline, groups[1], "it")
+    below, is_weighted = _where(outline, groups[1], "it"), outline.sums.squares is not None
     if outline.summary.is_numeric:
         first, second = (amount(mean, result.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
-        return f"the mean is {first} {above}, against {second} {below}"
-    first, second = percent(high), percent(low)
-    if first == second:
-        first, second = f"{high:.3%}", f"{low:.3%}"
-    lift = lift_text(float(measures.lift(high, outline.overall)))
-    event = quoted(result.data.classes[result.interest])
-    return f"{first} are {event} {above} ({lift} times the average), against {second} {below}"
+        mean, rest = "weighted average" if is_weighted else "average", "for the rest"
+        said = f"the {mean} {words.outcome} is {first}"
+    else:
+        first, second, rest = percent(high), percent(low), "of the rest"
+        if first == second:
+            first, second = f"{high:.3%}", f"{low:.3%}"
+        said = f"{first} of {words.plural}{' (by weight)' if is_weighted else ''} {words.outcome}"
+    return f"{said} {above}, against {second} {rest if len(outline.labels) == 2 else below}"
 
 
 def finding(result: RankingResult, row: Any, *, named: bool = False) -> str:
     """An attribute's result as a clause: in rates or means where there are any, and else in its measure."""
-    data = result.data
-    if clause := contrast(result, row.attribute, named=named):
-        return clause
-    if data.schema.is_numeric:
-        return f"{percent(row.share)} of its variance"
-    return _bits(row, result.measure, measures.entropy(data.totals))
+    return contrast(result, row.attribute, named=named) or _score(result, row)
 
 
 def leader(result: RankingResult) -> str:
@@ -155,27 +164,63 @@ def leader(result: RankingResult) -> str:
         return _no_leader(result)
     target, found = shortened(data.target, 60), finding(result, top, named=True)
     leads_in_bits = top.gain >= ranking["gain"].max() - measures.TIE and top.adjusted_gain > 0
-    is_lesson = data.n_rows < ENOUGH_ROWS and result.interest is None
-    if is_lesson and measure == "adjusted_gain" and leads_in_bits:  # The textbook's figure says it all.
-        found = _bits(top, "gain", measures.entropy(data.totals))
-    openings = []
-    if (ranking[measure] > getattr(top, measure) * (1 + measures.TIE)).iloc[: top.Index].any():
-        openings.append("flagged columns aside, ")
+    if result.is_tiny and result.interest is None and measure == "adjusted_gain" and leads_in_bits:
+        found = _score(replace(result, measure="gain"), top)  # The textbook's figure says it all.
+    ahead = ranking.iloc[: top.Index]
+    ahead = ahead[ahead[measure] > getattr(top, measure) * (1 + measures.TIE)]
+    opening = _aside(result, ahead)
     if measure != "adjusted_gain":
-        openings.append("by variance explained, " if data.schema.is_numeric else f"by {_named(measure)}, ")
-    opening, doubt = "".join(openings), ", but it may be a leak" if "leak" in top.warnings else ""
+        opening += "by variance explained, " if data.schema.is_numeric else f"by {_named(measure)}, "
     name = shortened(top.attribute, 60)
-    return f"{opening[:1].upper()}{opening[1:]}{name} tells you most about {target}{doubt}: {found}."
+    if not result.level:
+        return f"{_capital(opening)}{name} tells you most about {target}: {found}."
+    if not (clause := contrast(result, top.attribute, named=True)) or len(top.attribute) > _SAID_TWICE:
+        clause = f"for the first, {found}"
+    tied = [shortened(each, 40) for each in (top.attribute, *result.level)]
+    names = listed(tied, 3 if len(tied) == 3 else 2)
+    return f"{_capital(opening)}{names} tell you most about {target}, and are about level: {clause}."
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _aside(result: RankingResult, rows: pd.DataFrame) -> str:
+    """The words that open a headline which passes over these rows of the ranking."""
+    kinds = {"dates": rows["attribute"].isin(result.dates).any(), "flagged columns": any(rows["warnings"])}
+    named = [kind for kind, is_there in kinds.items() if is_there]
+    return f"{listed(named)} aside, " if named else ""
 
 
 def _no_leader(result: RankingResult) -> str:
-    target = shortened(result.data.target, 60)
+    target, table = shortened(result.data.target, 60), result.table
+    is_leak = table["warnings"].map(lambda flags: "leak" in flags).astype(bool)
+    opening = _aside(result, table[is_leak | table["attribute"].isin(result.dates)])
+    said = _capital(f"{opening}no column on its own shows a clear sign")
     if result.pair:
         both = listed([shortened(name, 40) for name in result.pair])
-        return f"Nothing here beats chance on its own, but together {both} tell you about {target}."
-    return (
-        f"Nothing here beats chance: on its own, no attribute tells you more about {target} than luck would."
-    )
+        return f"{said}, but together {both} tell you about {target}."
+    return f"{said} of predicting {target} in these {result.words.plural}."
+
+
+def passed_over(result: RankingResult) -> str:
+    """Why a column that scores above the leader is not the headline. Empty if none does."""
+    ahead = result.table.iloc[: result.leader.Index] if result.leader else result.table
+    said = []
+    if leaks := [quoted(row.attribute) for row in ahead.itertuples() if "leak" in row.warnings]:
+        said.append(f"{listed(leaks)} may give the outcome away: see Warnings.")
+    if dates := [quoted(name) for name in ahead["attribute"] if name in result.dates]:
+        are = "is a date" if len(dates) == 1 else "are dates"
+        said.append(f"{listed(dates)} {are}: a stretch of the past says when, not why, and will not recur.")
+    return " ".join(said)
+
+
+def level(result: RankingResult) -> str:
+    """Which leading drivers are too close to order. Empty if the first is clearly ahead."""
+    if not result.level:
+        return ""
+    names = listed([shortened(name, 40) for name in (result.leader.attribute, *result.level)], 8)
+    return f"{names} are about level: other {result.words.plural} could put them in another order."
 
 
 def top_drivers(result: RankingResult, n: int = 3) -> list[str]:
@@ -185,11 +230,33 @@ def top_drivers(result: RankingResult, n: int = 3) -> list[str]:
 
 
 def _brief(result: RankingResult, row: Any) -> str:
-    if result.interest is not None or result.measure not in ("adjusted_gain", "gain"):
+    if result.interest is not None or in_shares(result) or result.measure not in ("adjusted_gain", "gain"):
         return finding(result, row)
     if result.measure == "gain":
         return f"{row.gain:.3f} bits"
-    return f"{row.adjusted_gain:.3f} bits beyond chance, of {row.gain:.3f}"
+    return f"{row.adjusted_gain:z.3f} bits beyond chance, of {row.gain:.3f}"
+
+
+def why(result: RankingResult, attribute: str) -> str:
+    """What an attribute's groups show, how sure that is, and any reason to distrust it."""
+    table, grouping, outline = result.table, result.groupings[attribute], result.outline(attribute)
+    row, said = next(table[table["attribute"] == attribute].itertuples()), []
+    if has_contrast(result, row) and (found := contrast(result, attribute, named=True)):
+        said.append(f"{_capital(found)}.")
+        if outline.passes_over_a_group():
+            said.append("A smaller group lies further out, but it has too few rows to go by.")
+    if grouping.by_quartile:
+        said.append("It shows a steady trend with no clear step, so it is drawn by quartile.")
+    elif not (grouping.by_value or grouping.cuts):
+        said.append("It has no clear step, so it is left uncut.")
+    if result.has_intervals and "chance" not in row.warnings and grouping.adjusted_gain > 0:
+        _, low, high = precision(grouping)
+        share = gain_text(grouping.adjusted_gain, grouping.summary, in_bits=False)
+        said.append(f"It explains {share} (likely {percent(low)} to {percent(high)}).")
+    said += row.reasons
+    if len(grouping.table) > (shown := len(outline.labels)):
+        said.append(f"Its {len(grouping.table):,} groups are drawn as {shown}; the working has them all.")
+    return " ".join(said) or "Each bar is one of its groups. The purer they are, the more it gains."
 
 
 def warnings(ranking: pd.DataFrame) -> list[Flagged]:
@@ -224,11 +291,21 @@ def extreme_rows(result: RankingResult, problem: Problem) -> str:
 
 
 def few_rows(result: RankingResult) -> str:
-    """A warning that luck could explain the leader of a tiny table. Empty for any other."""
+    """A warning that luck, or a leak, could explain the leader of a tiny table. Empty for any other."""
     data, top = result.data, result.leader
-    if data.n_rows >= ENOUGH_ROWS or top is None or top.p_value <= FALSE_ALARMS:
+    if data.n_rows >= ENOUGH_ROWS or top is None:
         return ""
-    return f"With only {counted(data.n_rows, 'row')}, luck alone could give this ranking."
+    if top.p_value > FALSE_ALARMS:
+        return f"With only {counted(data.n_rows, 'row')}, luck alone could give this ranking."
+    if top.share < _NEARLY_ALL:
+        return ""
+    return f"{unchecked(result)} Make sure that {quoted(top.attribute)} is known before the outcome."
+
+
+def unchecked(result: RankingResult) -> str:
+    """That the rows are too few to check for leaks. Empty if they are enough."""
+    rows = result.data.n_rows
+    return f"With only {counted(rows, 'row')}, a leak may go unnoticed." if rows < ENOUGH_ROWS else ""
 
 
 def cautions(result: RankingResult, problem: Problem) -> list[str]:
@@ -237,21 +314,27 @@ def cautions(result: RankingResult, problem: Problem) -> list[str]:
     return list(filter(None, [*flagged, extreme_rows(result, problem), few_rows(result)]))
 
 
-def gain_text(gain: float, summary: TargetSummary) -> str:
+def gain_text(gain: float, summary: TargetSummary, *, in_bits: bool) -> str:
     gain = max(gain, 0.0)
-    return f"{percent(summary.share(gain))} of the variance" if summary.is_numeric else f"{gain:.3f} bits"
+    if in_bits and not summary.is_numeric:
+        return f"{gain:z.3f} bits"
+    return f"{percent(summary.share(gain))} of the {'variation' if summary.is_numeric else 'uncertainty'}"
 
 
 def pairing(pairs: Pairs) -> str:
     """The pair that tells most together, and the pair that overlaps most."""
     said, summary = [], pairs.summary
+    told = partial(gain_text, summary=summary, in_bits=summary.is_small)
     if pair := pairs.extreme(1):
-        together = gain_text(pairs.together[pair], summary)
-        apart = gain_text(pairs.alone[list(pair)].sum(), summary)
+        together, apart = told(pairs.together[pair]), told(pairs.alone[list(pair)].sum())
         few = f", on only {counted(summary.rows, 'row')}" if summary.is_small else ""
         names = listed([quoted(pairs.attributes[place]) for place in pair])
         said.append(f"{names} tell more together, {together}, than apart, {apart}{few}.")
     if pair := pairs.extreme(-1):
-        names = listed([quoted(pairs.attributes[place]) for place in pair])
-        said.append(f"{names} overlap: they repeat {gain_text(-pairs.extra[pair], summary)}.")
+        places = sorted(pair, key=lambda place: -pairs.alone[place])
+        stronger, weaker = (quoted(pairs.attributes[place]) for place in places)
+        if -pairs.extra[pair] >= _NEARLY_ALL * pairs.alone[places[1]]:
+            said.append(f"{weaker} adds little to {stronger}.")
+        else:
+            said.append(f"{weaker} partly repeats {stronger}.")
     return " ".join(said) or "No pair clearly tells more, or less, together than apart."

@@ -28,5 +28,5 @@ def code_working(counts: np.ndarray) -> list[Line]:
 def gain_sentence(subject: str, table: np.ndarray, about: str = "", criterion: Criterion = "entropy") -> str:
     before, after = measures.impurity(table.sum(axis=0), criterion), measures.mean_impurity(table, criterion)
     unit, noun = ("", "Gini") if criterion == "gini" else (" bits", "entropy")
-    gain = f"{measures.gain(table, criterion):.3f}{unit}"
-    return f"{subject} gains {gain}: the {noun}{about} falls from {before:.3f} to {after:.3f}."
+    gain = f"{measures.gain(table, criterion):z.3f}{unit}"
+    return f"{subject} gains {gain}: the {noun}{about} falls from {before:z.3f} to {after:z.3f}."

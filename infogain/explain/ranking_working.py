@@ -34,12 +34,12 @@ def ranking_working(grouping: Grouping) -> list[Line]:
         shares = {"Variance explained": gain, "Variance explained beyond chance": grouping.adjusted_gain}
     else:
         before, after = measures.gini(summary.total), measures.mean_impurity(table, "gini")
-        gini_gain = bold(measures.gain(table, "gini"))
-        lines.append(Line("Gini gain", f"{fixed(before)} - {fixed(after)} = {gini_gain}"))
+        lines.append(Line("Gini gain", difference(float(before), after, exact=measures.gain(table, "gini"))))
         shares = {"Share of the target’s entropy": gain}
     if whole := summary.impurity:
         for label, part in shares.items():
-            lines.append(Line(label, rf"\frac{{{fixed(part)}}}{{{fixed(whole)}}} = {bold(part / whole)}"))
+            quotient = rf"\frac{{{fixed(part)}}}{{{fixed(whole)}}}"
+            lines.append(Line(label, rf"{quotient} \approx {bold(part / whole)}"))
     return lines
 
 
@@ -51,4 +51,4 @@ def pair_line(pairs: Pairs, pair: tuple[int, int]) -> Line:
     terms = " - ".join(f"({fixed(gain)})" if gain < 0 else fixed(gain) for gain in (together, *alone))
     capped = "" if math.isclose(rest, extra, abs_tol=1e-9) else rf" \to {fixed(extra)}"
     names = listed([pairs.attributes[place] for place in pair])
-    return Line(f"{names}: together, less each alone", f"{terms} = {bold(rest)}{capped}")
+    return Line(f"{names}: together, less each alone", rf"{terms} \approx {bold(rest)}{capped}")

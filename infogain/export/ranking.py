@@ -34,10 +34,10 @@ def ranking_table(result: RankingResult) -> pd.DataFrame:
 def _contrasts(result: RankingResult, ranking: pd.DataFrame) -> dict[str, Any]:
     """Columns for each attribute's highest and lowest group, as the sentences name them."""
     rows = []
-    for name, flags in zip(ranking["attribute"], ranking["warnings"], strict=True):
+    for ranked in ranking.itertuples():
         row = "", math.nan, math.nan, "", math.nan
-        if drivers.has_contrast(flags):
-            outline = result.outline(name)
+        if drivers.has_contrast(result, ranked):
+            outline = result.outline(ranked.attribute)
             if groups := outline.contrast():
                 (high, low), labels, levels = groups, outline.labels, outline.levels
                 lift = float(measures.lift(levels[high], outline.overall))

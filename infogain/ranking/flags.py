@@ -23,7 +23,7 @@ FLAG_TITLES: dict[Flag, str] = {
     "leak": "possible leak",
     "duplicate": "duplicate",
     "constant": "constant",
-    "chance": "no better than chance",
+    "chance": "no clear sign in these rows",
 }
 
 
@@ -79,5 +79,6 @@ def flag_columns(
 
 def _chance_reason(grouping: Grouping, tried: int) -> str:
     if grouping.p_value > FALSE_ALARMS:
-        return "On its own, it tells no more than a column of random values could."
-    return f"On its own, it tells no more than the luckiest of {counted(tried, 'random column')} could."
+        return "On its own, it shows no clear sign in these rows."
+    found = "Its steady trend" if grouping.by_quartile else "The gap between its groups"
+    return f"{found} would count by itself, but with {counted(tried, 'column')} tried it may be luck."

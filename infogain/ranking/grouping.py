@@ -15,6 +15,7 @@ from infogain.ranking import cuts as cutting
 from infogain.ranking import significance
 from infogain.ranking.chance import Chance, expected_gain, search_premium
 from infogain.ranking.target import TargetSummary
+from infogain.ranking.trend import QUARTILES, equal_parts, trend_p_value
 from infogain.splits import Split, threshold_between
 from infogain.wording import label_text
 
@@ -27,6 +28,9 @@ _FEW_IN_PAIRS, _MOST_VALUES = 12, 256
 _SURELY_REAL = 1e-3
 _NO_CHANCE = Chance()
 _BEYOND_DOUBT = 1e-12
+# The part of a column's false alarms that goes to its trend. A step shows as a trend too, so searched cuts
+# need little of their own. Single values and blanks may differ in any order, and keep half.
+_FOR_TREND_BESIDE_CUTS, _FOR_TREND = 0.8, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +39,8 @@ class Grouping:
 
     A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one. `cuts`
     were chosen by looking at the target. `chance` is the part of `gain` that luck accounts for, and `p_value`
-    how often a shuffled target gains as much; both allow for the choice of cuts.
+    how often a shuffled target gains as much; both allow for the choice of cuts. A number with a steady
+    trend and no clear step is cut `by_quartile` instead.
     """
 
     field: Field
@@ -48,6 +53,7 @@ class Grouping:
     gain: float = 0.0
     chance: Chance = _NO_CHANCE
     p_value: float = 1.0
+    by_quartile: bool = False
 
     @property
     def table(self) -> np.ndarray:
@@ -91,9 +97,23 @@ def cuttings(tally: ValueSums) -> tuple[Cutting, ...]:
 def grouped(tally: ValueSums, summary: TargetSummary, numeric: Cutting = "intervals") -> Grouping:
     """A column's groups, with their gain and what luck accounts for."""
     found = _groups(tally, summary, numeric)
-    if found.p_value > _SURELY_REAL:  # What it seems to explain may itself be luck.
-        return found
-    return replace(found, chance=found.chance.limited(found.gain, summary))
+    if found.p_value <= _SURELY_REAL:  # Otherwise what it seems to explain may itself be luck.
+        found = replace(found, chance=found.chance.limited(found.gain, summary))
+    may_trend = tally.field.kind != "category" and len(tally.values) > QUARTILES and not summary.is_small
+    return _with_trend(found, tally, numeric) if may_trend and found.p_value else found
+
+
+def _with_trend(found: Grouping, tally: ValueSums, numeric: Cutting) -> Grouping:
+    """The grouping, with a steady trend counted as evidence. Uncut, a number with one gets its quartiles."""
+    summary, rows_through = found.summary, tally.known_rows.cumsum()
+    part = _FOR_TREND if found.by_value or tally.has_blanks else _FOR_TREND_BESIDE_CUTS
+    of_trend = trend_p_value(tally, rows_through, summary) / part
+    p_value = min(found.p_value / (1 - part), of_trend, 1.0)
+    is_uncut = numeric != "threshold" and not (found.by_value or found.cuts)
+    if is_uncut and of_trend <= significance.FALSE_ALARMS:
+        quartiles = _cut_at(tally, summary, equal_parts(rows_through, QUARTILES).tolist())
+        found = replace(_weighed(quartiles), by_quartile=True)
+    return replace(found, p_value=p_value)
 
 
 def _groups(tally: ValueSums, summary: TargetSummary, numeric: Cutting) -> Grouping:
@@ -133,17 +153,20 @@ def _at_threshold(tally: ValueSums, summary: TargetSummary) -> Grouping:
     return replace(found, p_value=min(2 * found.p_value, 1)) if tally.has_blanks else found
 
 
+def _cut_at(tally: ValueSums, summary: TargetSummary, places: list[int]) -> Grouping:
+    cuts = tuple(_threshold(tally, place) for place in places)
+    ranges = [Condition(tally.field, low=a, high=b) for a, b in pairwise([-math.inf, *cuts, math.inf])]
+    sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
+    return Grouping(tally.field, summary, sums, (), _with_blanks(ranges, tally), cuts, by_value=False)
+
+
 def _in_intervals(tally: ValueSums, summary: TargetSummary) -> Grouping:
     """The intervals that the MDL rule finds. Blanks are a group of their own."""
     rows_through, fewest = tally.known_rows.cumsum(), cutting.fewest_rows(summary)
     first, end = rows_through.searchsorted([fewest, rows_through[-1] - fewest + 1])
 
     def cut_at(places: list[int]) -> Grouping:
-        cuts = tuple(_threshold(tally, place) for place in places)
-        ranges = [Condition(tally.field, low=a, high=b) for a, b in pairwise([-math.inf, *cuts, math.inf])]
-        sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
-        found = Grouping(tally.field, summary, sums, (), _with_blanks(ranges, tally), cuts, by_value=False)
-        return _weighed(found, rows_through[first:end])
+        return _weighed(_cut_at(tally, summary, places), rows_through[first:end])
 
     places = cutting.intervals(tally, summary, rows_through)
     grouping = cut_at(sorted(places))

@@ -17,7 +17,8 @@ MAX_GROUPS = 20
 class Outline:
     """An attribute's groups as charts show them. `levels` are their rates or means, `overall` that of all.
 
-    Where there is one more group than `conditions`, the last pools many small labels.
+    Where there is one more group than `conditions`, the last pools many small labels. The first
+    `quartiles` groups follow a steady trend.
     """
 
     summary: TargetSummary
@@ -26,6 +27,7 @@ class Outline:
     conditions: tuple[Condition, ...]
     levels: np.ndarray
     overall: float
+    quartiles: int = 0
 
     @property
     def effective_rows(self) -> np.ndarray:
@@ -33,6 +35,8 @@ class Outline:
 
     def contrast(self) -> tuple[int, int] | None:
         """A high group and a low one. Small groups are marked down, since luck moves them furthest."""
+        if self.quartiles and self.levels[0] != self.levels[last := self.quartiles - 1]:
+            return (last, 0) if self.levels[last] > self.levels[0] else (0, last)
         enough = max(ENOUGH_ROWS, self.summary.effective_rows / 50)
         apart = (self.levels - self.overall) * np.minimum(self.effective_rows / enough, 1)
         largest_first = np.argsort(-self.sums.rows[: len(self.conditions)], kind="stable")  # These win ties.
@@ -41,7 +45,7 @@ class Outline:
 
     def passes_over_a_group(self) -> bool:
         """Whether a small group lies beyond the two of the contrast."""
-        if not (groups := self.contrast()):
+        if self.quartiles or not (groups := self.contrast()):
             return False
         (high, low), named = self.levels[list(groups)], self.levels[: len(self.conditions)]
         return bool(np.any((named > high) | (named < low)))
@@ -72,7 +76,8 @@ def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outlin
         labels = grouping.labels() if len(starts) == len(ranges) else [c.label() for c in conditions]
     sums = sums.joined(places)
     levels, overall = levels_of(sums.table, summary, estimate), levels_of(summary.total, summary, estimate)
-    return Outline(summary, sums, tuple(labels), tuple(conditions), levels, float(overall))
+    quartiles = sum(not c.only_blank for c in conditions) if grouping.by_quartile else 0
+    return Outline(summary, sums, tuple(labels), tuple(conditions), levels, float(overall), quartiles)
 
 
 def _labels_shown(grouping: Grouping, estimate: int, most: int) -> list[int]:

@@ -14,7 +14,7 @@ FALSE_ALARMS = 0.05
 _STEPS = 64
 
 
-def _chi_squared_tail(freedom: int, statistic: float) -> float:
+def chi_squared_tail(freedom: int, statistic: float) -> float:
     from scipy.special import chdtrc  # Slow to import, and only the ranking needs it.
 
     return float(chdtrc(freedom, statistic))
@@ -30,7 +30,7 @@ def excess_p_value(excess: float, expected: float, groups: int, summary: TargetS
     if freedom < 1 or excess <= 0 or expected <= 0:
         return 1.0
     scale = statistic_per_gain(summary.objective, summary.total, summary.effective_rows)
-    return _chi_squared_tail(freedom, freedom + min(excess * scale, freedom * excess / expected))
+    return chi_squared_tail(freedom, freedom + min(excess * scale, freedom * excess / expected))
 
 
 def p_value(sums: GroupTable, gain: float, expected: float, summary: TargetSummary) -> float:
@@ -41,7 +41,7 @@ def p_value(sums: GroupTable, gain: float, expected: float, summary: TargetSumma
     means, deviates = _deviates(summary.outcomes, summary.shares)
     apart = summary.objective.estimates(sums.table)[:, 0] - summary.objective.estimates(summary.total)
     statistic = sums.effective_rows(summary.objective) @ np.interp(apart, means, deviates) ** 2
-    return max(plain, _chi_squared_tail(len(sums.rows) - 1, statistic))
+    return max(plain, chi_squared_tail(len(sums.rows) - 1, statistic))
 
 
 @lru_cache(maxsize=8)

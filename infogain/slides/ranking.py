@@ -44,7 +44,7 @@ def ranking_deck(study: Study) -> Deck:
 
     def order(picked: Sequence[str]) -> Slide:
         scores = [
-            Score(name, value, f"{value:.{DIGITS}f}", "your guess" if name in picked else "")
+            Score(name, value, f"{value:z.{DIGITS}f}", "your guess" if name in picked else "")
             for name, value in zip(ranking["attribute"], ranking[result.measure], strict=True)
         ]
         shown = [score for score in scores if score is scores[0] or score.remark]

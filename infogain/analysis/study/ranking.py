@@ -1,6 +1,8 @@
 """A study's ranking of the attributes, on all the rows or within a segment."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
 
 import pandas as pd
 
@@ -14,6 +16,15 @@ from infogain.models.model import Model
 from infogain.ranking.extremes import extreme_rows
 from infogain.ranking.order import Ranked, ordered_by, ranked, trusted
 from infogain.ranking.pairs import Pairs, pair_gains
+from infogain.ranking.precision import is_level
+
+
+def _level_with_leader(result: RankingResult) -> tuple[str, ...]:
+    """The drivers after the first, down to the last before one that is clearly behind it."""
+    if not result.has_intervals or result.drivers.empty:
+        return ()
+    first, *others = (result.groupings[name] for name in result.drivers["attribute"])
+    return tuple(other.field.name for other in takewhile(partial(is_level, first), others))
 
 
 @dataclass(frozen=True)
@@ -87,18 +98,19 @@ class RankingJobs:
     def result(self) -> RankingResult:
         """The ranking with all that its sentences and charts need."""
         setup, data, table = self.setup, self.rows(), self.table()
-        about = self.measure, setup.event_index, setup.interest, setup.is_tiny
+        about = self.measure, setup.event_index, setup.interest, setup.is_tiny, setup.words
 
         def gathered(_: object) -> RankingResult:
-            unflagged, leaks = trusted(table), table.loc[["leak" in flags for flags in table["warnings"]]]
-            drivers, pair = unflagged[unflagged[self.measure] > 0], tuple[str, ...]()
-            leader = next(
-                (row for rows in (drivers, leaks, unflagged) for row in rows[:1].itertuples()), None
-            )
+            groupings, unflagged = self._ranked().groupings, trusted(table)
+            is_date = unflagged["attribute"].map(lambda name: groupings[name].field.kind == "date")
+            dates, usable = unflagged[is_date.astype(bool)], unflagged[~is_date.astype(bool)]
+            drivers, leader = usable[usable[self.measure] > 0], next(usable.itertuples(), None)
+            found = extreme_rows(data), drivers, leader
+            result = RankingResult(data, self.conditions(), table, groupings, *about, *found)
+            result = replace(result, dates=tuple(dates["attribute"][dates[self.measure] > 0]))
             if leader is None and data.varies and (best := (pairs := self.pairs()).extreme(1)):
-                pair = tuple(pairs.attributes[place] for place in best)
-            found = extreme_rows(data), drivers, leader, pair
-            return RankingResult(data, self.conditions(), table, self._ranked().groupings, *about, *found)
+                return replace(result, pair=tuple(pairs.attributes[place] for place in best))
+            return replace(result, level=_level_with_leader(result))
 
         return setup.cached("Summing up the ranking", (self._key, about), gathered)
 
