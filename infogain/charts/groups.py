@@ -72,7 +72,7 @@ def _overall(outline: Outline, level: str) -> style.Trace:
 
 def _means(outline: Outline, schema: Schema) -> go.Figure:
     """Each group's mean as a dot with its interval. Bars would mislead, as means may lie far from zero."""
-    means, rows = outline.levels, outline.effective_rows
+    means, rows = outline.levels, outline.sums.interval_rows(outline.summary.objective)
     variances = outline.summary.objective.impurity(outline.sums.table)
     reach = _Z * np.sqrt(np.where(rows >= 2, variances / np.maximum(rows - 1, 1), 0))
     spread = float(np.ptp(means)) or abs(outline.overall) or 1

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -17,8 +16,6 @@ from infogain.explain.rounding import UNKNOWN, amount, percent
 from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.outlines import Outline
-from infogain.ranking.pairs import Pairs
-from infogain.ranking.precision import precision
 from infogain.ranking.significance import FALSE_ALARMS
 from infogain.ranking.target import ENOUGH_ROWS, TargetSummary
 from infogain.wording import counted, listed, quoted, shortened
@@ -32,7 +29,7 @@ _CLASS_MEASURES = {
 }
 _AMOUNT_MEASURES = {"adjusted_gain": "Variance explained beyond chance", "share": "Variance explained"}
 _SAID_TWICE = 24  # The longest name that a sentence repeats.
-_NEARLY_ALL = 0.7
+_MAY_LEAK = 0.7  # A leader that explains this share would be checked, given enough rows.
 _GRAVEST_FIRST: tuple[Flag, ...] = ("leak", "identifier", "duplicate", "constant", "chance")
 
 
@@ -219,7 +216,7 @@ def level(result: RankingResult) -> str:
     """Which leading drivers are too close to order. Empty if the first is clearly ahead."""
     if not result.level:
         return ""
-    names = listed([shortened(name, 40) for name in (result.leader.attribute, *result.level)], 8)
+    names = listed([shortened(name, 40) for name in (result.leader.attribute, *result.level)])
     return f"{names} are about level: other {result.words.plural} could put them in another order."
 
 
@@ -235,28 +232,6 @@ def _brief(result: RankingResult, row: Any) -> str:
     if result.measure == "gain":
         return f"{row.gain:.3f} bits"
     return f"{row.adjusted_gain:z.3f} bits beyond chance, of {row.gain:.3f}"
-
-
-def why(result: RankingResult, attribute: str) -> str:
-    """What an attribute's groups show, how sure that is, and any reason to distrust it."""
-    table, grouping, outline = result.table, result.groupings[attribute], result.outline(attribute)
-    row, said = next(table[table["attribute"] == attribute].itertuples()), []
-    if has_contrast(result, row) and (found := contrast(result, attribute, named=True)):
-        said.append(f"{_capital(found)}.")
-        if outline.passes_over_a_group():
-            said.append("A smaller group lies further out, but it has too few rows to go by.")
-    if grouping.by_quartile:
-        said.append("It shows a steady trend with no clear step, so it is drawn by quartile.")
-    elif not (grouping.by_value or grouping.cuts):
-        said.append("It has no clear step, so it is left uncut.")
-    if result.has_intervals and "chance" not in row.warnings and grouping.adjusted_gain > 0:
-        _, low, high = precision(grouping)
-        share = gain_text(grouping.adjusted_gain, grouping.summary, in_bits=False)
-        said.append(f"It explains {share} (likely {percent(low)} to {percent(high)}).")
-    said += row.reasons
-    if len(grouping.table) > (shown := len(outline.labels)):
-        said.append(f"Its {len(grouping.table):,} groups are drawn as {shown}; the working has them all.")
-    return " ".join(said) or "Each bar is one of its groups. The purer they are, the more it gains."
 
 
 def warnings(ranking: pd.DataFrame) -> list[Flagged]:
@@ -297,7 +272,7 @@ def few_rows(result: RankingResult) -> str:
         return ""
     if top.p_value > FALSE_ALARMS:
         return f"With only {counted(data.n_rows, 'row')}, luck alone could give this ranking."
-    if top.share < _NEARLY_ALL:
+    if top.share < _MAY_LEAK:
         return ""
     return f"{unchecked(result)} Make sure that {quoted(top.attribute)} is known before the outcome."
 
@@ -311,7 +286,7 @@ def unchecked(result: RankingResult) -> str:
 def cautions(result: RankingResult, problem: Problem) -> list[str]:
     """What to know before trusting the ranking."""
     flagged = [f"{quoted(f.attribute)}: {f.title}. {f.reason}" for f in suspects(result.table)]
-    return list(filter(None, [*flagged, extreme_rows(result, problem), few_rows(result)]))
+    return list(filter(None, [*flagged, extreme_rows(result, problem), few_rows(result), level(result)]))
 
 
 def gain_text(gain: float, summary: TargetSummary, *, in_bits: bool) -> str:
@@ -319,22 +294,3 @@ def gain_text(gain: float, summary: TargetSummary, *, in_bits: bool) -> str:
     if in_bits and not summary.is_numeric:
         return f"{gain:z.3f} bits"
     return f"{percent(summary.share(gain))} of the {'variation' if summary.is_numeric else 'uncertainty'}"
-
-
-def pairing(pairs: Pairs) -> str:
-    """The pair that tells most together, and the pair that overlaps most."""
-    said, summary = [], pairs.summary
-    told = partial(gain_text, summary=summary, in_bits=summary.is_small)
-    if pair := pairs.extreme(1):
-        together, apart = told(pairs.together[pair]), told(pairs.alone[list(pair)].sum())
-        few = f", on only {counted(summary.rows, 'row')}" if summary.is_small else ""
-        names = listed([quoted(pairs.attributes[place]) for place in pair])
-        said.append(f"{names} tell more together, {together}, than apart, {apart}{few}.")
-    if pair := pairs.extreme(-1):
-        places = sorted(pair, key=lambda place: -pairs.alone[place])
-        stronger, weaker = (quoted(pairs.attributes[place]) for place in places)
-        if -pairs.extra[pair] >= _NEARLY_ALL * pairs.alone[places[1]]:
-            said.append(f"{weaker} adds little to {stronger}.")
-        else:
-            said.append(f"{weaker} partly repeats {stronger}.")
-    return " ".join(said) or "No pair clearly tells more, or less, together than apart."

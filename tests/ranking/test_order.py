@@ -78,5 +78,6 @@ def test_the_years_of_the_homework_gain_what_they_do_in_words():
 @pytest.mark.parametrize(("values", "rows"), [(3, 5), (4, 8), (7, 14), (12, 30), (20, 200)])
 def test_a_number_with_few_values_scores_as_it_does_in_words(values, rows):
     x, y = np.arange(rows) % values, np.random.default_rng(0).permutation(rows) % 2
-    as_number, in_words = (ig.rank(dataset(y, x=cells)).drop(columns="type") for cells in (x, x.astype(str)))
+    # Its p-value also allows for a trend, which words cannot have.
+    as_number, in_words = (ig.rank(dataset(y, x=cells)).iloc[:, 2:9] for cells in (x, x.astype(str)))
     pd.testing.assert_frame_equal(as_number, in_words)

@@ -2,6 +2,7 @@
 
 import html
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,12 @@ from infogain.analysis.record import Ranking, Target, Weights
 from infogain.analysis.sources import Source, sample_source
 from infogain.charts.groups import why_chart
 from infogain.charts.ranking import ranking_chart
-from infogain.explain import drivers
+from infogain.explain import drivers, ranking_details
 from infogain.export.ranking import ranking_table
 from infogain.export.report import report
 from infogain.export.snippets import ranking_snippet
 from tests.ranking.test_drivers import noise
+from tests.ranking.test_sureness import gentle_slope
 from tests.tables import ROOT, sample_frame, slow_after_first, study_of
 from tests.ui.visitor import Visitor
 
@@ -34,20 +36,81 @@ def churn():
     return pd.DataFrame({"contract": contract, "y": np.where(y, "yes", "no")})
 
 
-def test_an_analyst_reads_rates_and_lift_of_the_class_of_interest():
-    result = ranked(churn())
-    found = (
-        "43% are “yes” where it is “monthly” (1.7 times the average), against 3.0% where it is “two years”."
-    )
-    assert (
-        drivers.leader(result)
-        == f"contract tells you most about y: {found.replace('it is', 'contract is', 1)}"
-    )
-    assert drivers.top_drivers(result) == [f"contract: {found}"]
+def case(name, target):
+    return study_of(Source(name, (ROOT / "tests/cases" / name).read_bytes()), target).ranking.result()
+
+
+def labels(result):
+    return [label.strip() for label in ranking_chart(result).data[-1].text]
+
+
+def test_an_analyst_reads_rates_in_their_own_words():
+    result = ranked(churn(), row_words="customers", outcome_words="left")
+    found = "43% of customers left where {} is “monthly”, against 3.0% where it is “two years”."
+    assert drivers.leader(result) == f"contract tells you most about y: {found.format('contract')}"
+    assert drivers.top_drivers(result) == [f"contract: {found.format('it')}"]
     assert list(why_chart(result, "contract").data[0].x) == pytest.approx([0.43, 0.15, 0.03])
-    assert "97% are “no” where contract is “two years”" in drivers.leader(
-        ranked(churn(), Target("y", event="no"))
+    assert "It explains 18% of the uncertainty (likely" in ranking_details.why(result, "contract")
+    two = ranked(churn()[:500], Target("y", event="no"))
+    assert "97% of rows have y “no” where contract is “two years”, against 57% of the rest" in drivers.leader(
+        two
     )
+
+
+def test_a_near_tie_is_level_in_the_headline_and_on_bars_with_intervals():
+    y = np.arange(400) % 2
+    wrong = {name: y ^ (np.arange(400) < rows) for name, rows in {"a": 80, "b": 84, "c": 150}.items()}
+    result = ranked(pd.DataFrame(wrong).assign(y=y))
+    assert drivers.leader(result).startswith("a and b tell you most about y, and are about level: 80%")
+    assert [label.endswith("level") for label in labels(result)] == [True, True, False]
+    bars, *_, intervals, _ = ranking_chart(result).data
+    assert (intervals.x[::3] < bars.x).all()
+    assert (intervals.x[1::3] > bars.x).all()
+
+
+def test_a_trend_is_told_from_its_last_quartile_to_its_first():
+    result = ranked(gentle_slope(), Target("y", event="True"))
+    assert "steady trend with no clear step" in ranking_details.why(result, "x")
+    assert ranking_details.why(result, "x").startswith("21% of rows")
+    assert labels(result)[0].endswith("steady trend")
+
+
+def test_a_whole_date_is_passed_over():
+    result = case("date_headline.csv", "Occupied")
+    assert result.table["attribute"][0] == "Time"
+    assert drivers.leader(result).startswith("Dates aside, Lux tells you most")
+    assert [sentence.split(":")[0] for sentence in drivers.top_drivers(result)] == ["Lux", "CO2"]
+    assert drivers.passed_over(result).startswith("“Time” is a date")
+
+
+@pytest.mark.slow
+def test_a_passed_over_date_offers_its_parts():
+    visitor = Visitor("ranking").upload(orders()[["when", "shop", "y"]].to_csv(index=False))
+    assert visitor.headline.startswith("Dates aside, no column on its own shows a clear sign")
+    next(b for b in visitor.app.button if b.label.startswith("Use the hour")).click().run()
+    assert visitor.headline.startswith("when hour tells you most")
+
+
+def test_a_leak_is_never_the_finding():
+    result = ranked(churn().assign(contract=np.arange(600) % 3, refund=churn()["y"]))
+    assert drivers.leader(result).startswith("Flagged columns aside, no column on its own")
+    assert drivers.passed_over(result).startswith("“refund” may give the outcome away")
+
+
+def test_too_few_rows_are_never_said_to_be_free_of_leaks():
+    rows = (ROOT / "tests/cases/small_leak.csv").read_text()
+    visitor = Visitor("ranking").upload(rows).go("ranking", ranking_tab="warnings")
+    assert "With only 45 rows, a leak may go unnoticed." in visitor.text
+    assert "looks like a leak" not in visitor.text
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(None, None, 15)])
+def test_a_column_of_luck_never_has_the_longest_bar(rows):
+    frame = churn()[rows]
+    result = ranked(frame.assign(luck=[f"v{n}" for n in np.arange(len(frame)) % (len(frame) * 2 // 3)]))
+    assert result.table.set_index("attribute")["gain"].idxmax() == "luck"
+    lengths = sum(trace.x for trace in ranking_chart(result).data if trace.type == "bar" and trace.name)
+    assert result.table["attribute"][lengths.argmax()] == "contract"
 
 
 def test_counted_rows_read_as_the_rows_written_out():
@@ -67,14 +130,14 @@ def test_headline_drivers_chart_and_table_follow_the_chosen_measure(measure):
     assert list(ranking_chart(result).layout.yaxis.ticktext) == list(table["Attribute"])
     unflagged = list(table["Attribute"][table["Warnings"] == ""])
     assert [sentence.split(":")[0] for sentence in drivers.top_drivers(result, 5)] == unflagged[:5]
-    assert f"{unflagged[0]} tells you most" in drivers.leader(result)
+    assert re.search(f"{unflagged[0]}( tells| and .* tell) you most", drivers.leader(result))
     assert (unflagged[0] == "capital-gain") == (measure == "gain_ratio")
 
 
 def test_noise_gets_no_driver():
     random = np.random.default_rng(1)
     result = ranked(noise(random).assign(y=random.integers(0, 2, 500)))
-    assert drivers.leader(result).startswith("Nothing here beats chance:")
+    assert drivers.leader(result).startswith("No column on its own shows a clear sign")
     assert drivers.top_drivers(result) == []
 
 
@@ -83,15 +146,16 @@ def test_warnings_keep_both_halves_of_an_xor():
     visitor = Visitor("ranking").upload(frame.assign(y=frame["a"] ^ frame["b"]).to_csv(index=False))
     assert "but together a and b tell you about y" in visitor.headline
     visitor.go("ranking", ranking_tab="warnings")
-    assert "Keep “a”" in visitor.text
-    assert "Keep “b”" in visitor.text
-    assert not [button for button in visitor.app.button if button.label.startswith("Leave out")]
+    assert visitor.text.count("worth keeping") == 2
+    assert [button.label for button in visitor.app.button].count("Leave out") == 6
+    next(b for b in visitor.app.button if b.label == "Leave out all with no clear sign").click().run()
+    assert [button.label for button in visitor.app.button].count("Put back") == 4
 
 
 def test_pairs_say_how_few_rows_the_xor_has():
     study = study_of(Source("xor.csv", (ROOT / "tests/cases/xor.csv").read_bytes()), "Y")
     expected = "“A” and “B” tell more together, 1.000 bits, than apart, 0.000 bits, on only 4 rows."
-    assert drivers.pairing(study.ranking.pairs()) == expected
+    assert ranking_details.pairing(study.ranking.pairs()) == expected
 
 
 def test_a_segment_outlasts_leaving_its_column_out_and_its_file_names_it():
@@ -156,7 +220,9 @@ def test_date_parts_are_ranked_and_keep_their_order():
 def test_a_numeric_target_reads_in_means_and_shares_of_variance():
     frame = pd.read_csv(ROOT / "data" / "diamonds.csv.gz")
     visitor = Visitor("ranking", sample="diamonds", attribute="cut", working="shown", measure="gini_gain")
-    assert f"the mean is {frame['price'][frame['carat'] > 1.965].mean():,.0f} where" in visitor.headline
+    assert (
+        f"the average price is {frame['price'][frame['carat'] > 1.965].mean():,.0f} where" in visitor.headline
+    )
     means = frame.groupby("cut")["price"].mean().sort_values(ascending=False)
     assert dict(zip(visitor.tables[0]["Group"], visitor.tables[0]["Mean"], strict=True)) == pytest.approx(
         dict(means)
@@ -177,7 +243,9 @@ def test_extreme_rows_are_named_by_their_row_in_the_file():
 
 def test_a_stretch_of_time_is_told_in_days():
     frame = orders()[["when", "shop"]].assign(y=(np.arange(960) // 130 == 2) & (np.arange(960) % 9 > 0))
-    assert "where when is between 2024-08-23 and 2024-08-29 (" in drivers.leader(ranked(frame, sep=";"))
+    assert "where when is between 2024-08-23 and 2024-08-29," in ranking_details.why(
+        ranked(frame, sep=";"), "when"
+    )
 
 
 def test_the_report_follows_the_chosen_measure():
@@ -194,5 +262,5 @@ def test_a_small_group_that_the_sentence_passes_over_is_owned_up_to():
     said, rare = "too few rows to go by", pd.DataFrame({"contract": ["daily"] * 3, "y": "yes"})
     for frame, is_said in (churn(), False), (pd.concat([churn(), rare]), True):
         visitor = Visitor("ranking").upload(frame.to_csv(index=False))
-        assert "43% are “yes”" in visitor.text
+        assert "43% of rows have y “yes”" in visitor.text
         assert (said in visitor.text) == is_said

@@ -13,7 +13,7 @@ from infogain.analysis.study import Study
 from infogain.analysis.study.ranking import RankingJobs
 from infogain.charts.groups import threshold_curve, why_chart
 from infogain.charts.ranking import pair_map, ranking_chart
-from infogain.explain import drivers, ranking_working
+from infogain.explain import drivers, ranking_details, ranking_working
 from infogain.explain.engines import sampled
 from infogain.explain.rounding import amount, column_format
 from infogain.export.ranking import groups_table, ranking_table
@@ -125,11 +125,11 @@ def why_panel(attribute: Choice, result: RankingResult, study: Study, in_chart: 
         "Outlining the attributes",
         (result, *in_chart),
         lambda _: (
-            {move: drivers.why(result, other) for move, other in moves.items()},
+            {move: ranking_details.why(result, other) for move, other in moves.items()},
             {move: {"figure": as_json(why_chart(result, other))} for move, other in moves.items()},
         ),
     )
-    preview.say(drivers.why(result, name), sentences)
+    preview.say(ranking_details.why(result, name), sentences)
     # A chart of another height would lie over the working until the server had made room for it.
     about, previews = "How the target differs between the groups", None if is_shown else figures
     chart(why_chart(result, name), "shares", about, previews=previews)
@@ -142,7 +142,7 @@ def pairs_panel(ranking: RankingJobs) -> None:
     if len(found.attributes) < 2:
         text.info("Pairs need at least two attributes that vary.")
         return
-    text.say(drivers.pairing(found))
+    text.say(ranking_details.pairing(found))
     chart(pair_map(found), "pairs", "What each pair tells beyond its two columns apart")
     text.caption(
         f"Above zero, two columns tell more together than apart; below it, they repeat each other. "
