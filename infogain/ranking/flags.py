@@ -25,6 +25,7 @@ FLAG_TITLES: dict[Flag, str] = {
     "constant": "constant",
     "chance": "no clear sign in these rows",
 }
+_CHECK = "Check that it is known before the outcome."
 
 
 class Examined(NamedTuple):
@@ -50,7 +51,9 @@ def examined(tally: ValueSums, summary: TargetSummary, numeric: Numeric = "inter
         return Examined(grouping, {"identifier": reason})
     if len(tally.rows) < 2 and not tally.distinct:
         return Examined(grouping, {"constant": "It is the same in every row, so it tells nothing."})
-    may_leak = grouping.p_value <= FALSE_ALARMS and not grouping.summary.is_small
+    if summary.is_small:
+        return Examined(grouping, {}, leaks.sign_in_few_rows(tally, summary))
+    may_leak = grouping.p_value <= FALSE_ALARMS
     return Examined(grouping, {}, leaks.own_sign(tally, grouping) if may_leak else "")
 
 
@@ -73,7 +76,10 @@ def flag_columns(
             if p_values[index] > FALSE_ALARMS:
                 flags[index]["chance"] = _chance_reason(groupings[index], len(tried))
             elif reason := columns[index].leak or sign:
-                flags[index]["leak"] = f"{reason} Check that it is known before the outcome."
+                flags[index]["leak"] = f"{reason} {_CHECK}"
+    else:
+        for index in (index for index in varied if columns[index].leak):
+            flags[index]["leak"] = f"{columns[index].leak} {_CHECK}"
     return flags, p_values
 
 

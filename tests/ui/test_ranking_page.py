@@ -85,10 +85,10 @@ def test_a_whole_date_is_passed_over():
 
 @pytest.mark.slow
 def test_a_passed_over_date_offers_its_parts():
-    visitor = Visitor("ranking").upload(orders()[["when", "shop", "y"]].to_csv(index=False))
-    assert visitor.headline.startswith("Dates aside, no column on its own shows a clear sign")
+    visitor = Visitor("ranking").upload((ROOT / "tests/cases/date_headline.csv").read_text())
+    assert "“Time” is a date" in visitor.text
     next(b for b in visitor.app.button if b.label.startswith("Use the hour")).click().run()
-    assert visitor.headline.startswith("when hour tells you most")
+    assert "Time hour" in list(visitor.go("ranking", ranking_tab="table").tables[0]["Attribute"])
 
 
 def test_a_leak_is_never_the_finding():
@@ -102,6 +102,7 @@ def test_too_few_rows_are_never_said_to_be_free_of_leaks():
     visitor = Visitor("ranking").upload(rows).go("ranking", ranking_tab="warnings")
     assert "With only 45 rows, a leak may go unnoticed." in visitor.text
     assert "looks like a leak" not in visitor.text
+    assert "cancel_reason" not in drivers.leader(case("small_leak.csv", "churned"))
 
 
 @pytest.mark.parametrize("rows", [slice(None), slice(None, None, 15)])
@@ -213,7 +214,7 @@ def test_a_segment_takes_amounts_with_their_currency():
 
 def test_date_parts_are_ranked_and_keep_their_order():
     result = ranked(orders().drop(columns="clock"), sep=";", date_parts=("when",))
-    assert "where when hour is 18 or more" in drivers.leader(result)
+    assert "where when hour is 18 or more" in ranking_details.why(result, "when hour")
     assert result.outline("when weekday").labels[:3] == ("Monday", "Tuesday", "Wednesday")
 
 

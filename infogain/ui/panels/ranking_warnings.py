@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from infogain.analysis.problem import COUNTS, LEFT_OUT, WEIGHTS
+from infogain.analysis.problem import COUNTS, LEFT_OUT, UNITS, WEIGHTS
 from infogain.analysis.results import RankingResult
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.study import Study
 from infogain.explain import drivers
+from infogain.ranking.flags import FLAG_TITLES
 from infogain.ui.widgets import controls, fields, text
 from infogain.ui.widgets.setting import Setting
 from infogain.wording import listed, quoted, shortened
@@ -45,11 +46,17 @@ def _source(name: str, study: Study) -> str:
 
 def set_aside(study: Study) -> list[_Row]:
     """The columns that were out of use from the start, as warnings."""
-    profiles = study.problem.loaded.profiles
+    profiles, leaked = study.problem.loaded.profiles, dict(study.problem.screened.leaks)
+
+    def title(name: str) -> str:
+        if name in leaked:
+            return FLAG_TITLES["leak"]
+        return FLAG_TITLES["identifier"] if profiles[name].names_rows else "set aside"
+
     return [
-        _Row(name, "identifier" if profiles[name].names_rows else "set aside", reason)
+        _Row(name, title(name), reason)
         for name, reason in study.problem.unused.items()
-        if reason not in (LEFT_OUT, WEIGHTS, COUNTS)
+        if reason not in (LEFT_OUT, WEIGHTS, COUNTS, UNITS)
     ]
 
 
