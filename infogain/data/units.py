@@ -5,6 +5,7 @@ rows are. So many rows tell as much as that many times fewer would, if they were
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -16,7 +17,7 @@ from infogain.data.columns import encode
 
 _MOST_CLASSES = 10  # The commonest classes stand for the others.
 _TAIL = 3.0  # Tests are decided about so many standard deviations out.
-_ROUNDING = 1e-20
+_LIGHTEST = 1e-20
 
 
 def unit_codes(values: pd.Series) -> np.ndarray:
@@ -59,13 +60,35 @@ class UnitRows:
     def _squared_weights(self) -> np.ndarray:
         return self.weights if self.weights.dtype.kind == "i" else self.weights**2
 
+    @cached_property
+    def likeness(self) -> float:
+        """The intraclass correlation: the share of the target's variance that lies between units."""
+        sizes = np.maximum(np.bincount(self.units, self.weights), _LIGHTEST)
+        spare = (sizes - np.bincount(self.units, self._squared_weights) / sizes).sum()
+        whole = (self.residuals**2).sum(axis=0) @ self.weights
+        between = sum((np.bincount(self.units, self.weights * r) ** 2 / sizes).sum() for r in self.residuals)
+        if spare <= 1e-9 * sizes.sum() or not whole:
+            return 0.0
+        return float(np.clip(1 - (whole - between) / spare / (whole / sizes.sum()), 0, 1))
+
+    def _larger(self, effect_on: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """The design effect that the residuals show or, if larger, the one that `likeness` implies.
+
+        The residuals alone understate it where no large unit happens to have a rare outcome.
+        """
+        if_identical = effect_on(np.ones((1, len(self.units))))
+        return np.maximum(effect_on(self.residuals), 1 + self.likeness * (if_identical - 1))
+
     def design_effect(self, contrast: np.ndarray | None = None) -> float:
         """The design effect of the target's mean; or of its slope on `contrast`, a number for each row."""
-        scores = self.residuals
-        if contrast is not None:
-            scores = scores * (contrast - np.average(contrast, weights=self.weights))
-        by_unit = sum((np.bincount(self.units, self.weights * score) ** 2).sum() for score in scores)
-        return float(_ratio(by_unit, (scores**2).sum(axis=0) @ self._squared_weights))
+        centred = 1.0 if contrast is None else contrast - np.average(contrast, weights=self.weights)
+
+        def effect_on(residuals: np.ndarray) -> np.ndarray:
+            scores = residuals * centred
+            by_unit = sum((np.bincount(self.units, self.weights * score) ** 2).sum() for score in scores)
+            return _ratio(by_unit, (scores**2).sum(axis=0) @ self._squared_weights)
+
+        return float(self._larger(effect_on))
 
     def trend_effect(self, codes: np.ndarray) -> float:
         """The design effect of the target's slope on the ranks of some ordered `codes`."""
@@ -97,17 +120,21 @@ class UnitRows:
         size = len(shares)
         cells, keys = pd.factorize(self.units * size + groups)
         unit_of, group_of = np.divmod(keys, size)
-        by_unit = np.zeros(size)
-        for residuals in self.residuals:
-            inside, whole = (np.bincount(key, self.weights * residuals) for key in (cells, self.units))
-            by_unit += np.bincount(group_of, inside * (inside - 2 * shares[group_of] * whole[unit_of]), size)
-            by_unit += shares**2 * (whole @ whole)
-        squares = np.bincount(groups, (self.residuals**2).sum(axis=0) * self._squared_weights, size)
-        return _ratio(by_unit, squares * (1 - 2 * shares) + shares**2 * squares.sum())
+
+        def effect_on(residuals: np.ndarray) -> np.ndarray:
+            by_unit = np.zeros(size)
+            for own in residuals * self.weights:
+                inside, whole = np.bincount(cells, own), np.bincount(self.units, own)
+                terms = inside * (inside - 2 * shares[group_of] * whole[unit_of])
+                by_unit += np.bincount(group_of, terms, size) + shares**2 * (whole @ whole)
+            squares = np.bincount(groups, (residuals**2).sum(axis=0) * self._squared_weights, size)
+            return _ratio(by_unit, squares * (1 - 2 * shares) + shares**2 * squares.sum())
+
+        return self._larger(effect_on)
 
 
 def _ratio(by_unit: np.ndarray | float, by_row: np.ndarray | float) -> np.ndarray:
-    return np.maximum(by_unit / np.maximum(by_row, _ROUNDING), 1.0)
+    return np.maximum(by_unit / np.maximum(by_row, _LIGHTEST), 1.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from infogain.data.encoding import encode_weights
 from infogain.data.fields import UNSEEN, factorized
 from infogain.data.kinds import LARGEST
 from infogain.data.schema import Schema, require_columns, with_text_names
+from infogain.data.units import unit_codes
 from infogain.errors import InputError
 from infogain.models.model import Cells, Model
 from infogain.wording import listed, quoted
@@ -18,26 +19,32 @@ from infogain.wording import listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """Rows to score a model on. `y` holds amounts or indexes `classes`: the model's, then any new ones."""
+    """Rows to score a model on. `y` holds amounts or indexes `classes`: the model's, then any new ones.
+
+    `units` numbers each row's unit, where rows may share one.
+    """
 
     cells: Cells
     y: np.ndarray
     weights: np.ndarray | None
     classes: tuple[Any, ...]
     rows_without_target: int = 0
+    units: np.ndarray | None = None
 
 
 def outcomes(model: Model, rows: Dataset | pd.DataFrame) -> Outcomes:
     schema = model.schema
     if not isinstance(rows, Dataset):
         frame = with_text_names(rows)
-        return _encoded(model, frame, _weights(schema, frame))
+        units = unit_codes(frame[schema.unit]) if schema.unit in frame.columns else None
+        return _encoded(model, frame, _weights(schema, frame), units)
     require_target(schema, rows)
     theirs = rows.schema.fields
     is_alike = all(index < len(theirs) and theirs[index] == schema.fields[index] for index in model.used)
     if is_alike and rows.schema.outcome == schema.outcome:
-        return Outcomes(Cells.of(rows), rows.y, rows.weights, schema.classes, rows.rows_without_target)
-    return _encoded(model, rows.frame(), rows.weights, rows.rows_without_target)
+        left_out = rows.rows_without_target
+        return Outcomes(Cells.of(rows), rows.y, rows.weights, schema.classes, left_out, rows.units)
+    return _encoded(model, rows.frame(), rows.weights, rows.units, rows.rows_without_target)
 
 
 def require_target(schema: Schema, rows: Dataset) -> None:
@@ -60,7 +67,9 @@ def _weights(schema: Schema, frame: pd.DataFrame) -> np.ndarray | None:
     return encode_weights(frame[name], are_counts=bool(schema.count)) if name in frame.columns else None
 
 
-def _encoded(model: Model, frame: pd.DataFrame, weights: np.ndarray | None, left_out: int = 0) -> Outcomes:
+def _encoded(
+    model: Model, frame: pd.DataFrame, weights: np.ndarray | None, units: np.ndarray | None, left_out: int = 0
+) -> Outcomes:
     schema, classes = model.schema, model.schema.classes
     require_columns(frame, [schema.target])
     y = schema.outcome.cells_of(frame[schema.target])
@@ -73,5 +82,5 @@ def _encoded(model: Model, frame: pd.DataFrame, weights: np.ndarray | None, left
     if not schema.is_numeric and (is_new := y == UNSEEN).any():
         _, labels = factorized(frame.loc[is_new, schema.target])
         y[is_new], classes = len(classes), (*classes, unknown_classes(schema, labels, is_new.all()))
-    kept_weights = None if weights is None else weights[kept]
-    return Outcomes(model.cells_of(frame), y, kept_weights, classes, left_out + int((~has_target).sum()))
+    weights, units = (None if part is None else part[kept] for part in (weights, units))
+    return Outcomes(model.cells_of(frame), y, weights, classes, left_out + int((~has_target).sum()), units)

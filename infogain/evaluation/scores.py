@@ -1,6 +1,6 @@
 """Score a model on rows whose outcome is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import pandas as pd
 from infogain.data.backend import Pushdown, RemoteTable
 from infogain.data.dataset import Dataset
 from infogain.data.encoding import ColumnChoices, TargetType
+from infogain.data.units import UnitRows
 from infogain.errors import InputError
 from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.outcomes import Outcomes, outcomes, require_target
@@ -233,7 +234,8 @@ def evaluate(model: Model, data: Dataset | pd.DataFrame | RemoteTable, *, event:
     model : Model
         What `grow_tree`, `boost`, `gradient_boost` or `load` gives.
     data : Dataset, DataFrame or EngineTable
-        Rows that hold the target. Those in which it is blank are left out.
+        Rows that hold the target. Those in which it is blank are left out. Intervals count a Dataset's
+        units; and a frame's, if it has the column that named the units of the training rows.
     event : optional
         The class of interest: by default an obvious yes, or else the rarest in the training rows.
 
@@ -256,20 +258,33 @@ def evaluate(model: Model, data: Dataset | pd.DataFrame | RemoteTable, *, event:
     schema = model.schema
     index, is_named = schema.event_index(event, model.totals), event is not None or len(schema.classes) == 2
     if isinstance(data, RemoteTable):
-        weight, count = (name if name in data.columns else None for name in (schema.weight, schema.count))
+        roles = schema.weight, schema.count, schema.unit
+        weight, count, unit = (name if name in data.columns else None for name in roles)
         kind: TargetType = "number" if schema.is_numeric else "category"
-        data = Dataset(data.to_backend(ColumnChoices(schema.target, [], kind, weight, count, False)))
+        data = Dataset(data.to_backend(ColumnChoices(schema.target, [], kind, weight, count, False, unit)))
     if isinstance(data, Dataset) and isinstance(data.backend, Pushdown):
         require_target(schema, data)
         ranked, sums = data.backend.score_sums(model, index)
         return Scores(schema.target, ranked, sums, index, is_named, data.rows_without_target)
     rows = outcomes(model, data)
     estimates = model.estimates(rows.cells)
-    ranked = RankedRows.of(
-        estimates[:, index], rows.y if schema.is_numeric else rows.y == index, rows.weights, schema.centre
-    )
+    scores, y = estimates[:, index], rows.y if schema.is_numeric else rows.y == index
+    ranked = RankedRows.of(scores, y, rows.weights, schema.centre)
+    if rows.units is not None:
+        ranked = replace(
+            ranked, sums=ranked.sums.inflated(_design_effect(rows.units, scores, y, rows.weights))
+        )
     sums = (_amount_sums if schema.is_numeric else _class_sums)(model, rows, estimates)
     return Scores(schema.target, ranked, sums, index, is_named, rows.rows_without_target)
+
+
+def _design_effect(units: np.ndarray, scores: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> float:
+    """One factor for every variance: the largest of those of the mean, the order and an amount's error."""
+    rows = UnitRows.of(units, y, weights)
+    effects = [rows.design_effect(), rows.trend_effect(pd.factorize(scores, sort=True)[0])]
+    if y.dtype != bool:
+        effects.append(UnitRows.of(units, np.abs(y - scores), weights).design_effect())
+    return max(effects)
 
 
 def _summed(values: np.ndarray, rows: Outcomes) -> float:

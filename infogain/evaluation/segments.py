@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.data.units import UnitRows
 from infogain.evaluation.outputs import Output
 from infogain.evaluation.sums import Sums
 from infogain.models.trees.tree import Rule, Tree
@@ -54,7 +55,12 @@ def sums_by_rule(data: Dataset, tree: Tree, event: int) -> Sums:
     """The rows and outcomes that meet each of the tree's rules, in the order of their numbers."""
     sums, numbers = data.backend.sums_by([Output(tree)]), tree.rule_numbers()
     sums = sums.joined(numbers[sums.cells[:, 0].astype(int)] - 1, int(numbers.max()))
-    return Sums.of_groups(sums, np.arange(len(data.classes)) == event)
+    by_rule = Sums.of_groups(sums, np.arange(len(data.classes)) == event)
+    if data.units is None:
+        return by_rule
+    rows = UnitRows.of(data.units, data.y if data.schema.is_numeric else data.y == event, data.weights)
+    rules = numbers[Output(tree).of_columns(data.columns, len(data))] - 1
+    return by_rule.inflated(rows.mean_effects(rules, int(numbers.max())))
 
 
 def segments(tree: Tree, held: Dataset | None, event: int, other_rows: np.ndarray | int = 0) -> Segments:

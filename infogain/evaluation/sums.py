@@ -62,8 +62,8 @@ class Sums:
         """The sums that this `share` of the rows would have on average."""
         return replace(self, table=self.table * share)
 
-    def inflated(self, factor: float) -> Self:
-        """The same sums, with every sampling variance `factor` times as large."""
+    def inflated(self, factor: float | np.ndarray) -> Self:
+        """The same sums, with sampling variances `factor` times as large: one for all groups, or one each."""
         return replace(self, table=np.concatenate([self.table[:4], self.table[4:] * factor]))
 
     def whole(self) -> Self:

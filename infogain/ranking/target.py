@@ -1,6 +1,6 @@
 """The target over all the rows, against which each attribute is scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,9 @@ class TargetSummary:
 
     The target takes the rising `outcomes` in these `shares`. For a number, a few hundred stand for them all.
     `impurity` is its entropy or variance: the most that a column can gain.
+
+    Where rows repeat units, `effective_rows` has been divided by a `design_effect`: at first that of the
+    target's own mean. Each column and each grouping has its own, which `with_design_effect` puts in.
     """
 
     objective: Objective
@@ -27,6 +30,14 @@ class TargetSummary:
     outcomes: tuple[float, ...]
     shares: tuple[float, ...]
     impurity: float
+    design_effect: float = 1.0
+
+    def with_design_effect(self, effect: float) -> "TargetSummary":
+        """The same rows, worth `effect` times fewer than they would be if no unit were repeated."""
+        if effect == self.design_effect:
+            return self
+        effect = min(effect, rows := self.effective_rows * self.design_effect)
+        return replace(self, effective_rows=rows / effect, design_effect=effect)
 
     @property
     def is_numeric(self) -> bool:
@@ -65,7 +76,10 @@ def target_summary(data: Dataset) -> TargetSummary:
             outcomes, weights = _sketched(outcomes, weights)
     spread = tuple(outcomes.tolist()), tuple((weights / weights.sum()).tolist())
     impurity = float(data.objective.impurity(data.totals)) if len(outcomes) > 1 else 0.0
-    return TargetSummary(data.objective, data.totals, data.n_rows, data.effective_rows(), *spread, impurity)
+    summary = TargetSummary(
+        data.objective, data.totals, data.n_rows, data.effective_rows(), *spread, impurity
+    )
+    return summary.with_design_effect(data.unit_rows.design_effect()) if data.unit_rows else summary
 
 
 def _sketched(amounts: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

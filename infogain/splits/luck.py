@@ -10,7 +10,7 @@ from infogain.splits.categories import present_codes
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split
 
-# How often a useless column passes its allowance. At the root, how often any of them does.
+# How often a useless column passes its allowance. At the root, or with units, how often any of them does.
 PASSING_SHARE = 0.2
 
 
@@ -52,8 +52,16 @@ def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
     data, column = scope.data, scope.data.columns[split.index]
     present, places = present_codes(column, scope.rows)
     table = data.tally(places, len(present), scope.rows) if column.kind == "category" else totals
-    rivals = len(data.columns) if isinstance(scope.rows, slice) else 1
-    return luck_in(scope.objective, split, table, len(present), data.effective_rows(scope.rows), rivals)
+    # The same units recur in several branches, so a column that is lucky in one is lucky in the others too.
+    rivals = len(data.columns) if isinstance(scope.rows, slice) or data.units is not None else 1
+    rows = data.effective_rows(scope.rows)
+    if units := scope.unit_rows:
+        if column.kind == "category":
+            rows /= units.gap_effects(places, len(present))[0]
+        else:
+            sides = split.route(column.cells[scope.rows])
+            rows /= units.gap_effects(sides, split.n_branches, units.trend_effect(places))[0]
+    return luck_in(scope.objective, split, table, len(present), rows, rivals)
 
 
 def luck_in(

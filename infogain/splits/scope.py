@@ -1,11 +1,13 @@
 """The rows, weights and rules under which one node is searched."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import ALL, Dataset, Rows
+from infogain.data.units import UnitRows
 from infogain.errors import InputError
 from infogain.information.measures import Criterion, xlog2x
 
@@ -68,6 +70,14 @@ class Scope:
             totals = self.local.total(self.y, self.weights)
         self.totals = totals.astype(float)
         self.total, self.mass = float(self.local.sizes(self.totals)), float(self.local.mass(self.totals))
+
+    @cached_property
+    def unit_rows(self) -> UnitRows | None:
+        """The node's rows with their units and their own weights; None where no unit is repeated."""
+        units, weights = self.data.units, self.data.weights
+        if units is None:
+            return None
+        return UnitRows.of(units[self.rows], self.y, None if weights is None else weights[self.rows])
 
     def mass_of(self, vectors: np.ndarray) -> np.ndarray:
         """Each vector's impurity times its weight. Whole counts use a lookup, for speed."""

@@ -86,13 +86,13 @@ def _singles(data: Dataset) -> list[BinGrid]:
     axes, freedom = axes_of(data, *BINS), data.objective.degrees_of_freedom(data.totals)
     if data.n_rows >= LESSON_ROWS:
         axes += [replace(a, by_value=True) for a in axes if a.is_ordered and 3 < a.values < BINS[0]]
-    return [BinGrid.of((axis,), freedom) for axis in axes]
+    return [BinGrid.of((axis,), freedom).for_units(data) for axis in axes]
 
 
 def _pairs(data: Dataset, pairs: set[Indices]) -> dict[Indices, BinGrid]:
     axes = {axis.index: axis for axis in axes_of(data, *PAIR_BINS)}
     freedom = data.objective.degrees_of_freedom(data.totals)
-    return {pair: BinGrid.of(tuple(axes[index] for index in pair), freedom) for pair in pairs}
+    return {pair: BinGrid.of(tuple(axes[index] for index in pair), freedom).for_units(data) for pair in pairs}
 
 
 def _reason(counts: list[int]) -> str:

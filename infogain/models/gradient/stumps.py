@@ -5,7 +5,7 @@ With each row's target taken as g/h and its weight as h, the sums (H, G) are the
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,15 @@ class BinGrid:
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
         return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed)
+
+    def for_units(self, data: Dataset) -> "BinGrid":
+        """The same grid, allowed as much more luck as the repeated units of `data` give it."""
+        if (units := data.unit_rows) is None:
+            return self
+        trends = [units.trend_effect(axis.bins(data)) for axis in self.axes if axis.is_cut]
+        least = min(trends) if len(trends) == len(self.axes) else 1.0
+        effect, _ = units.gap_effects(self.cells(data), math.prod(self.shape), least)
+        return replace(self, allowed=self.allowed * effect)
 
     @property
     def name(self) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.data.folds import folds, hold_out
+from infogain.data.units import UnitRows
 from infogain.errors import InputError
 from infogain.information.objectives import Amounts
 from infogain.models.gradient.rounds import GradientRound, Run, boosting
@@ -76,6 +77,7 @@ class Trials:
         """Boost each trial on its own `grids` until that stops helping, then go back to the best round."""
         by_trial, done = [self._losses()], []
         least, best = [sum(by_trial[0])], 0
+        before = [run.loss.by_row(run.wanted, run.scores) for run in self.held if run.data.units is not None]
         for rounds in zip(*map(boosting, self.runs, grids, [rate] * len(grids)), strict=True):
             for held, round_ in zip(self.held, rounds, strict=True):
                 held.add(round_)
@@ -88,14 +90,24 @@ class Trials:
                 break
             if progress:
                 progress(len(done) / (len(done) + 300))
-        nats = self._nats(least[-1])
-        if (least[0] - least[-1]) * nats <= STAGE_PRICE:
-            best = 0
         self._undo(done[best:])
+        nats = self._nats(least[-1]) / (self._design_effect(before) if before else 1)
+        if (least[0] - least[-1]) * nats <= STAGE_PRICE:
+            self._undo(done[:best])
+            best = 0
         terms = [[round_.stump.grid.indices for round_ in rounds] for rounds in done[:best]]
         savings = -np.diff(by_trial[: best + 1], axis=0)
         trials = range(len(self.runs))
         return Stage([[(t[k], s[k]) for t, s in zip(terms, savings, strict=True)] for k in trials], nats)
+
+    def _design_effect(self, before: Sequence[np.ndarray]) -> float:
+        """How many times less the loss saved since `before` proves, for being saved on repeated units."""
+        effects = []
+        for run, losses in zip(self.held, before, strict=True):
+            assert run.data.units is not None
+            saved = losses - run.loss.by_row(run.wanted, run.scores)
+            effects.append(UnitRows.of(run.data.units, saved, run.data.weights).design_effect())
+        return float(np.mean(effects))
 
     def _has_stalled(self, least: list[float]) -> bool:
         window = PATIENCE + len(least) // 10
