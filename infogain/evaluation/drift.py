@@ -8,6 +8,7 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
 from infogain.data.kinds import LARGEST, cells_as
+from infogain.data.units import UnitRows
 from infogain.evaluation.crossed import Fit
 from infogain.evaluation.scores import Scores, evaluate
 from infogain.evaluation.sums import Z_95, Sums, ratio
@@ -78,6 +79,9 @@ def level_shift(data: Dataset, date: str, event_index: int) -> LevelShift | None
     since = replace(before, table=(whole.table - before.table.T).T)
     deviation = np.sqrt(ratio(whole.scatter(1.0, whole.origin - whole.mean), whole.table[4]))
     error = deviation * np.sqrt(ratio(1, before.effective_rows) + ratio(1, since.effective_rows))
+    if data.units is not None:
+        rows = UnitRows.of(data.units[known], y[known], None if data.weights is None else data.weights[known])
+        error *= np.sqrt([rows.design_effect(times[known] >= moment) for moment in moments])
     sizes = np.nan_to_num(ratio(np.abs(since.mean - before.mean), error))
     at = int((sizes := sizes * (np.minimum(before.rows, since.rows) >= _FEWEST_ROWS)).argmax())
     low, high = sorted(float(part.mean[at]) for part in (before, since))

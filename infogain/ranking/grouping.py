@@ -96,16 +96,16 @@ def cuttings(tally: ValueSums) -> tuple[Cutting, ...]:
 
 def grouped(tally: ValueSums, summary: TargetSummary, numeric: Cutting = "intervals") -> Grouping:
     """A column's groups, with their gain and what luck accounts for."""
-    found = _groups(tally, summary, numeric)
+    found = _groups(tally, summary.with_design_effect(tally.design_effect), numeric)
     if found.p_value <= _SURELY_REAL:  # Otherwise what it seems to explain may itself be luck.
-        found = replace(found, chance=found.chance.limited(found.gain, summary))
+        found = replace(found, chance=found.chance.limited(found.gain, found.summary))
     may_trend = tally.field.kind != "category" and len(tally.values) > QUARTILES and not summary.is_small
     return _with_trend(found, tally, numeric) if may_trend and found.p_value else found
 
 
 def _with_trend(found: Grouping, tally: ValueSums, numeric: Cutting) -> Grouping:
     """The grouping, with a steady trend counted as evidence. Uncut, a number with one gets its quartiles."""
-    summary, rows_through = found.summary, tally.known_rows.cumsum()
+    summary, rows_through = found.summary.with_design_effect(tally.design_effect), tally.known_rows.cumsum()
     part = _FOR_TREND if found.by_value or tally.has_blanks else _FOR_TREND_BESIDE_CUTS
     of_trend = trend_p_value(tally, rows_through, summary) / part
     p_value = min(found.p_value / (1 - part), of_trend, 1.0)
@@ -180,6 +180,7 @@ def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Groupi
     summary, sums, cuts = grouping.summary, grouping.sums, len(grouping.cuts)
     if len(sums.rows) < 2:
         return grouping
+    summary = summary.with_design_effect(sums.design_effect)
     gain, shuffled, search = summary.gain(sums.table), expected_gain(sums, summary), 0.0
     p_value = significance.p_value(sums, gain, shuffled, summary)
     if cuts and boundaries is not None:
@@ -187,4 +188,4 @@ def _weighed(grouping: Grouping, boundaries: np.ndarray | None = None) -> Groupi
         if p_value:
             tries = significance.independent_tries(boundaries, gain / cuts, summary)
             p_value = math.exp(min(math.log(p_value) + cuts * math.log(tries), 0))
-    return replace(grouping, gain=gain, chance=Chance(shuffled, search), p_value=p_value)
+    return replace(grouping, summary=summary, gain=gain, chance=Chance(shuffled, search), p_value=p_value)

@@ -78,16 +78,16 @@ def pair_gains(data: Dataset, best_first: list[str], progress: Progress | None =
     gains, chances, clear = np.zeros((size, size)), np.zeros((size, size)), np.zeros((size, size), dtype=bool)
     for a in range(size):
         sums = crossed(a, a)
-        gains[a, a], chances[a, a] = summary.gain(sums.table), expected_gain(sums, summary)
+        own = summary.with_design_effect(sums.design_effect)
+        gains[a, a], chances[a, a] = summary.gain(sums.table), expected_gain(sums, own)
     real = (gains - chances).diagonal()
     for done, (a, b) in enumerate(pairs):
         sums = crossed(a, b)
-        gain, chance = summary.gain(sums.table), expected_gain(sums, summary)
+        own = summary.with_design_effect(sums.design_effect)
+        gain, chance = summary.gain(sums.table), expected_gain(sums, own)
         gains[a, b], gains[b, a], chances[a, b], chances[b, a] = gain, gain, chance, chance
         excess = abs(float(_extra(gain - chance, real[a], real[b])))
-        luck = max(
-            excess_p_value(excess, chance, len(sums.rows), summary), p_value(sums, gain, chance, summary)
-        )
+        luck = max(excess_p_value(excess, chance, len(sums.rows), own), p_value(sums, gain, chance, own))
         is_parity = summary.share(gain) > 0.999 and summary.share(gains[a, a] + gains[b, b]) < 0.1
         clear[a, b] = clear[b, a] = luck * len(pairs) <= FALSE_ALARMS or (summary.is_small and is_parity)
         if progress:
