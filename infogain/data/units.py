@@ -90,10 +90,12 @@ class UnitRows:
 
         return float(self._larger(effect_on))
 
-    def trend_effect(self, codes: np.ndarray) -> float:
-        """The design effect of the target's slope on the ranks of some ordered `codes`."""
-        sizes = np.bincount(codes, self.weights)
-        return self.design_effect((sizes.cumsum() - sizes / 2)[codes] / sizes.sum())
+    def trend_effect(self, codes: np.ndarray, blank: int = -1) -> float:
+        """The design effect of the target's slope on the ranks of ordered `codes`, other than `blank`."""
+        known = codes != blank
+        sizes = np.bincount(codes, self.weights * known)
+        ranks = (sizes.cumsum() - sizes / 2 - sizes.sum() / 2) / self.weights.sum()
+        return self.design_effect(ranks[codes] * known)
 
     def mean_effects(self, groups: np.ndarray, size: int) -> np.ndarray:
         """The design effect of each group's own rate or mean."""

@@ -46,7 +46,7 @@ def _unit_groups(data: MemoryRows, column: Column, present: np.ndarray) -> UnitG
     if data.unit_rows is None:
         return None
     size = column.size + 1
-    least = 1.0 if column.kind == "category" else data.unit_rows.trend_effect(column.codes)
+    least = 1.0 if column.kind == "category" else data.unit_rows.trend_effect(column.codes, column.size)
     return UnitGroups(data.unit_rows, column.codes, np.arange(size), size, least).only(present)
 
 
