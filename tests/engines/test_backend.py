@@ -180,7 +180,7 @@ def test_a_random_hold_out_is_seeded_and_loses_no_row(data):
 def test_hold_outs_and_folds_keep_to_time_and_to_groups(plain):
     _, latest = plain.backend.hold_out(0.25, 0, FoldBy("latest", "shop"))
     assert shops(latest) == {9, 10, 11}
-    parts = list(plain.backend.folds(2, FoldBy("group", "shop")))
+    parts = list(plain.backend.folds(2, FoldBy("group", "shop"), 0))
     assert sum(test.counts for _, test in parts).tolist() == plain.counts.tolist()
     assert shops(parts[0][0]) == shops(parts[1][1]) == set(range(12)) - shops(parts[0][1])
 

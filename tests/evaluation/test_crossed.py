@@ -55,7 +55,8 @@ def test_shuffles_are_averaged_and_do_not_narrow_the_interval():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [({"seed": -1}, "seed"), ({"shuffles": 0}, "shuffles"), ({"event": "c9"}, "c9")]
+    ("arguments", "cause"),
+    [({"seed": -1}, "seed"), ({"shuffles": 0}, "shuffles"), ({"event": "c9"}, "event")],
 )
 def test_a_bad_argument_is_named(arguments, cause):
     with pytest.raises(ig.InputError, match=cause):

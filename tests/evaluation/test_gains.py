@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -43,10 +45,11 @@ def test_standard_errors_match_the_scatter_of_many_samples():
     random, stakes = np.random.default_rng(1), Stakes(100, 20)
     samples = [drawn(random, 500) for _ in range(400)]
     assert np.mean([s.auc_error for s in samples]) == pytest.approx(np.std([s.auc for s in samples]), rel=0.1)
-    margins = [stakes.margin(s.above(0.2), s.whole) for s in samples]
-    assert np.mean(margins) == pytest.approx(
-        1.96 * np.std([stakes.profit(s.above(0.2)) for s in samples]), rel=0.1
-    )
+    lists = [s.above(0.2) for s in samples]
+    pairs = list(pairwise(lists))  # Each list is judged, and the next one is acted on.
+    misses = [stakes.profit(new) - stakes.expected(judged, new.rows) for judged, new in pairs]
+    margins = [stakes.margin(judged, new.rows) for judged, new in pairs]
+    assert np.mean(margins) == pytest.approx(1.96 * np.std(misses), rel=0.1)
 
 
 def test_intervals_equal_scipys():
