@@ -15,6 +15,8 @@ def number_text(value: float) -> str:
 
 def amount_text(value: float, scale: float = 0.0) -> str:
     """An amount rounded to about three significant digits, or to those of `scale` if that is smaller."""
+    if abs(value) < 1e-12 * scale < math.inf:  # What is left of a sum that should be 0.
+        return "0"
     size = min(abs(value), scale) or abs(value) or scale
     if not (math.isfinite(value) and 1e-6 < size < 1e15):
         further = math.log10(abs(value) / size) if 0 < size < abs(value) < 1e9 * size else 0
@@ -75,6 +77,35 @@ def shortened(text: str, width: int) -> str:
         return line
     tail = width // 3 if width > 15 or line[-1].isdigit() else 0
     return f"{line[: width - tail - 1]}…{line[len(line) - tail :]}"
+
+
+def distinct_labels(labels: Sequence[str], width: int) -> list[str]:
+    """The labels cut to `width`, so that those which differ still do.
+
+    Labels that `shortened` makes alike show the part where they first differ. Or else they get numbers.
+    """
+    short = {label: shortened(label, width) for label in labels}
+    for alike in _alike(short):
+        lines = [" ".join(label.split()) for label in alike]
+        differs = (len(set(letters)) > 1 for letters in zip(*lines, strict=False))
+        same, head = [*differs, True].index(True), width // 3
+        word = lines[0].rfind(" ", 0, same) + 1
+        start = word if same - word <= head else same - head // 2
+        for label, line in zip(alike, lines, strict=True):
+            line = f"{line[:head]}…{line[start:]}" if start > head else line
+            short[label] = line if len(line) <= width else f"{line[: width - 1]}…"
+    for alike in _alike(short):
+        for number, label in enumerate(alike, 1):
+            short[label] = f"{short[label][: width - 3 - len(str(number))]} ({number})"
+    return [short[label] for label in labels]
+
+
+def _alike(short: dict[str, str]) -> list[list[str]]:
+    """The groups of labels that share one short form."""
+    groups: dict[str, list[str]] = {}
+    for label, text in short.items():
+        groups.setdefault(text, []).append(label)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

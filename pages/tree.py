@@ -5,7 +5,7 @@ import streamlit as st
 from infogain.explain import findings, growth
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import tree_snippet
-from infogain.ui.panels import scores, steering
+from infogain.ui.panels import rules, scores, steering
 from infogain.ui.panels import tree as panels
 from infogain.ui.shell import old_links, router
 from infogain.ui.state import current
@@ -23,7 +23,9 @@ with toolbar:
     step = layout.player(panels.step_option(tree))
 with answer:
     result = study.judging.result(tree)
-    text.headline(findings.one_class(study.data) or growth.answer(result, step < len(tree.steps)))
+    pair = panels.missed_pair(tree, study) if growth.finds_nothing(tree) else ()
+    headline = findings.one_class(study.data) or growth.answer(result, step < len(tree.steps), pair)
+    scores.answer(headline, result, study)
 
 with st.container():
     panels.picture(tree, step, study)
@@ -31,15 +33,16 @@ with st.container():
         text.caption(note)
 with answer:  # The warning waits for the ranking, which the picture need not do.
     scores.leak_warning(tree, study)
+    panels.pair_note(tree, study)
     steering.undo_bar(study)
 
-layout.tabs(
-    panels.TAB.key,
+panels.tabs(
     {
         "Step": lambda: panels.step_panel(tree, step, study),
         "Node": lambda: steering.node_panel(tree, step, study),
         "Scores": lambda: panels.tree_scores_panel(tree, step, study),
-        "Rules": lambda: panels.rules_panel(tree, step, study),
+        "Rules": lambda: rules.rules_panel(tree, step, study),
         "Python": lambda: layout.python(tree_snippet(study)),
     },
+    study,
 )

@@ -54,7 +54,10 @@ def _shape(tree: Tree) -> tuple[set, set]:
 
 
 def place_of(node: Node) -> str:
-    """A node's conditions in words, sorted so that they are the same in whatever order a tree asks them."""
+    """A node's conditions in words, sorted so that they are the same in whatever order a tree asks them.
+
+    Links and saved files store this text to find the node again, so it must never change.
+    """
     conditions = sorted(node.conditions(), key=lambda condition: condition.attribute)
     return f"where {conjunction(conditions, _NAMED_LEVELS)}" if conditions else _ROOT
 

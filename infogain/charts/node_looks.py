@@ -8,9 +8,10 @@ from infogain.charts import style
 from infogain.charts.style import MUTED, PILL, Trace, text
 from infogain.charts.tree_layout import BAR, Placed
 from infogain.explain.growth import Levels
+from infogain.explain.phrasing import phrases_of
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted
+from infogain.wording import counted, distinct_labels
 
 _CLASS_CHARACTERS = 16
 _BAR = {"orientation": "h", "width": 0.74, "hoverinfo": "skip"}
@@ -21,7 +22,7 @@ class Looks(ABC):
     """How a tree's nodes are drawn and labelled."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+        self.tree, self.phrases = tree, phrases_of(tree, 40)
 
     @abstractmethod
     def bars(self, shown: list[Placed]) -> list[Trace]: ...
@@ -50,6 +51,10 @@ class Looks(ABC):
 class ByClass(Looks):
     """Nodes that show the share of each class."""
 
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self.names = distinct_labels(tree.schema.class_names, _CLASS_CHARACTERS)
+
     def bars(self, shown: list[Placed]) -> list[Trace]:
         shares = np.array([placed.node.shares for placed in shown])
         lefts, rows = np.array([(placed.x - BAR / 2, placed.row) for placed in shown]).T
@@ -60,7 +65,7 @@ class ByClass(Looks):
         ]
 
     def leaf(self, node: Node) -> tuple[str, str]:
-        label = text(self.tree.schema.class_names[node.majority], _CLASS_CHARACTERS)
+        label = text(self.names[node.majority])
         if self.tree.is_weighted:
             return label, f"{node.shares[node.majority]:.0%} by weight"
         return label, f"{node.counts[node.majority]:,}/{node.n_rows:,}"
@@ -76,7 +81,7 @@ class ByClass(Looks):
         ]
 
     def tile(self, node: Node) -> tuple[str, str]:
-        name, share = self.tree.schema.class_names[node.majority], node.shares[node.majority]
+        name, share = self.names[node.majority], node.shares[node.majority]
         return f"{text(name, _CLASS_CHARACTERS)} {share:.0%}", style.class_tint(node.majority, share**2)
 
     def leaf_characters(self, top: Node) -> int:

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from infogain.charts import style
 from infogain.charts.effects import HEIGHT, effect_chart
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
-from infogain.explain.effects import effect_text
+from infogain.data.fields import Field
+from infogain.explain.effects import effect_text, unit_of
 from infogain.models.gradient.model import AdditiveModel
 
 _MAX_POINTS = 600
@@ -49,7 +50,9 @@ def residual_bars(names: Sequence[str], before: np.ndarray, after: np.ndarray) -
     )
 
 
-def residual_histogram(before: np.ndarray, after: np.ndarray | None, repeats: np.ndarray | None) -> go.Figure:
+def residual_histogram(
+    before: np.ndarray, after: np.ndarray | None, repeats: np.ndarray | None, unit: Field | None = None
+) -> go.Figure:
     """A histogram of the residuals before and after a round. The outer bars take the farthest rows."""
     low, high = np.quantile(before, [0.002, 0.998])
     edges = np.histogram_bin_edges([low, high], 30)
@@ -59,7 +62,7 @@ def residual_histogram(before: np.ndarray, after: np.ndarray | None, repeats: np
         for values, look in zip((before, after), _LOOKS, strict=True)
         if values is not None
     ]
-    shapes, across = [style.rule("x", 0)], axis("Residual", **style.small_ticks(edges))
+    shapes, across = [style.rule("x", 0)], axis("Residual", **style.amount_ticks(edges, unit))
     return figure(bars, 260, barmode="group", shapes=shapes, xaxis=across, yaxis=axis("Rows"))
 
 
@@ -85,5 +88,5 @@ def loss_curves(model: AdditiveModel, losses: Mapping[str, np.ndarray], current:
         hovermode="x unified",
         shapes=shapes,
         xaxis=style.whole_axis("Rounds done", last),
-        yaxis=axis(title, **style.small_ticks(losses["Training"])),
+        yaxis=axis(title, **style.amount_ticks(losses["Training"], unit_of(model.schema))),
     )

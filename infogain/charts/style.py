@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from infogain.wording import shortened
+from infogain.data.fields import Field
+from infogain.data.phrases import with_unit
+from infogain.wording import distinct_labels, shortened
 
 # Okabe and Ito's colours, which stay apart under every common form of colour blindness.
 _CLASS_COLOURS = ("#E69F00", "#2B8CCB", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#B8AA00", "#8C8C8C")
@@ -62,7 +64,8 @@ def attribute_fill(index: int) -> Trace:
 
 
 def class_bar(index: int, names: Sequence[str], **trace: Any) -> Trace:
-    legend = {"name": text(names[index], 28), "showlegend": len(names) <= MAX_LEGEND, "legendrank": index}
+    name = text(distinct_labels(names, 28)[index], 28)
+    legend = {"name": name, "showlegend": len(names) <= MAX_LEGEND, "legendrank": index}
     return {"type": "bar", "marker": class_fill(index), **legend, **trace}
 
 
@@ -132,9 +135,18 @@ def small_ticks(values: Any) -> Trace:
     return {"exponentformat": "none" if largest > 1e-6 else "e"} if largest < 1 else {}
 
 
+def amount_ticks(values: Any, field: Field | None) -> Trace:
+    """The settings for ticks of `values` with the field's currency, unit or percent sign."""
+    if field and field.notation and field.notation.percent:
+        return {"tickformat": ",.6~%"}
+    before, _, after = html.escape(with_unit("\0", field), quote=False).partition("\0")
+    return {"tickprefix": before, "ticksuffix": after, **small_ticks(values)}
+
+
 def label_axis(labels: Sequence[str], width: int = 32, title: str = "", **settings: Any) -> Trace:
     """An axis with labels at 0, 1, 2 …, so that ones that look alike or like dates keep their places."""
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": [text(label, width) for label in labels]}
+    texts = [text(label, width) for label in distinct_labels(labels, width)]
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": texts}
     return axis(title, showgrid=False, **ticks, **settings)
 
 

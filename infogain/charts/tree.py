@@ -11,7 +11,7 @@ from infogain.charts.style import ACCENT, ACCENT_WASH, FAINT, MUTED, Trace, figu
 from infogain.charts.tree_layout import BAR, GAP, MAX_LEVELS, MAX_WIDTH, Layout, Placed, lay_out
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted, shortened
+from infogain.wording import counted
 
 MAX_ICICLE_NODES = 1500
 _GLIDING_NODES = 40
@@ -26,7 +26,7 @@ def path_text(node: Node) -> str:
 
 
 def _tip(node: Node, looks: Looks) -> str:
-    edge = shortened(node.via.condition(node.branch).text(12), 140) if node.via else ""
+    edge = looks.phrases.text(node.via.condition(node.branch), 8) if node.via else ""
     return "<br>".join([*(f"<b>{text(line)}</b>" for line in wrap(edge, 48)), *looks.details(node)])
 
 
@@ -144,6 +144,13 @@ def draw_tree(
     )
 
 
+def _tile_name(node: Node, looks: Looks) -> str:
+    if node.via is None:
+        return "All rows"
+    label = looks.phrases.label(node.via.condition(node.branch), 1)
+    return f"<b>{text(node.via.attribute, 18)}</b><br>{text(label, 24)}"
+
+
 def icicle(tree: Tree, interest: int | None = None) -> go.Figure:
     """The whole tree, each node as tall as its rows. Past a limit, the smallest nodes are left out."""
     nodes: list[Node] = []
@@ -159,12 +166,7 @@ def icicle(tree: Tree, interest: int | None = None) -> go.Figure:
         "type": "icicle",
         "ids": [path_text(node) for node in nodes],
         "parents": [path_text(node.parent) if node.parent else "" for node in nodes],
-        "labels": [
-            f"<b>{text(n.via.attribute, 18)}</b><br>{text(n.via.condition(n.branch).label(1), 20)}"
-            if n.via
-            else "All rows"
-            for n in nodes
-        ],
+        "labels": [_tile_name(node, looks) for node in nodes],
         "text": texts,
         "values": [node.n_rows for node in nodes],
         "branchvalues": "total",

@@ -7,6 +7,8 @@ edge or label then enters an inner node's row, which leaves its question all the
 import textwrap
 from dataclasses import dataclass
 
+from infogain.data.phrases import ALL_BUT, Phrases
+from infogain.explain.phrasing import phrases_of
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.wording import shortened
@@ -93,27 +95,28 @@ def _arranged(
     return found
 
 
-def _edge_text(node: Node, room: int) -> str:
+def _edge_text(node: Node, room: int, phrases: Phrases) -> str:
     """The words on the edge into a node, with as many of a subset's values as fit."""
     if node.via is None:
         return ""
     condition = node.via.condition(node.branch)
-    fitting = (label for limit in (6, 4, 3, 2) if len(label := condition.label(limit)) <= room)
+    fitting = (label for limit in (6, 4, 3, 2, 1) if len(label := phrases.label(condition, limit)) <= room)
     if fits := next(fitting, ""):
         return " ".join(fits.split())
-    first, word, others = condition.label(1).rpartition(" or ")
-    return (
-        shortened(first, max(room - len(word + others), 5)) + word + others
-        if len(condition.levels) > 1
-        else shortened(condition.label(1), room)
-    )
+    label = phrases.label(condition, 1)
+    if len(condition.levels) < 2:
+        return shortened(label, room)
+    if label.startswith(ALL_BUT):
+        return f"not {shortened(label.removeprefix(ALL_BUT), max(room - 4, 5))}"
+    first, word, others = label.rpartition(" or ")
+    return shortened(first, max(room - len(word + others), 5)) + word + others
 
 
-def _wrapped(node: Node, width: int) -> tuple[str, ...]:
+def _wrapped(node: Node, width: int, phrases: Phrases) -> tuple[str, ...]:
     """At most three lines, broken at spaces and slashes where that is possible."""
     if node.via and node.via.field.kind != "category":  # A threshold is never cut short.
-        return tuple(_edge_text(node, 60).replace(" or ", "\nor ").split("\n"))
-    texts = (_edge_text(node, room).replace("/", "/\0 ") for room in range(3 * width, 0, -2))
+        return tuple(_edge_text(node, 60, phrases).replace(" or ", "\nor ").split("\n"))
+    texts = (_edge_text(node, room, phrases).replace("/", "/\0 ") for room in range(3 * width, 0, -2))
     lines = next((lines for text in texts if len(lines := textwrap.wrap(text, width)) <= 3), ["…"])
     return tuple(line.replace("\0 ", "").replace("\0", "") for line in lines)
 
@@ -122,16 +125,16 @@ def lay_out(
     tree: Tree, top: Node, focus: Node | None, leaf_characters: int, width: int = MAX_WIDTH
 ) -> Layout:
     """A layout of as many levels as fit `width`. `leaf_characters` is the length of a leaf's text."""
+    phrases = phrases_of(tree, 90)
     for levels in range(MAX_LEVELS, 2, -1):
-        layout = _spaced(
-            _arranged(top, None, _opened(tree, top, focus, levels), 0), leaf_characters, width - _SPARE
-        )
+        nodes = _arranged(top, None, _opened(tree, top, focus, levels), 0)
+        layout = _spaced(nodes, leaf_characters, width - _SPARE, phrases)
         if layout.width <= width:
             break
     return layout
 
 
-def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int) -> Layout:
+def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int, phrases: Phrases) -> Layout:
     """Give nodes that have their rows their labels and their places across."""
     leaves = [placed for placed in nodes if not placed.children]
     font = 17 if len(leaves) <= 6 and max(p.node.depth for p in leaves) - nodes[0].node.depth <= 3 else 13
@@ -141,7 +144,7 @@ def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int) -> Layo
 
     def needed(leaf: Placed, characters: int) -> float:
         """Where a leaf must stand for its label to have so many characters."""
-        label = _edge_text(leaf.node, characters)
+        label = _edge_text(leaf.node, characters, phrases)
         return leaf.parent.x + around_label + character * len(label) if leaf.parent else BAR / 2
 
     def leaf_column(characters: int) -> float:
@@ -149,7 +152,7 @@ def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int) -> Layo
 
     inner = [placed for placed in nodes if placed.parent and placed.children]
     for placed in inner:
-        placed.label = _wrapped(placed.node, _LINE)
+        placed.label = _wrapped(placed.node, _LINE, phrases)
     narrowest: set[int] = set()
     while True:  # Narrow the widest label on the longest way, until every way fits.
         nodes[0].x = BAR / 2
@@ -161,7 +164,7 @@ def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int) -> Layo
             break
         widest = max(way, key=lambda placed: placed.label_width)
         before = widest.label_width
-        widest.label = _wrapped(widest.node, max(before - 1, _SHORT_LINE))
+        widest.label = _wrapped(widest.node, max(before - 1, _SHORT_LINE), phrases)
         if widest.label_width >= before:
             narrowest.add(widest.node.id)
     # The deepest question needs room too.
@@ -170,7 +173,6 @@ def _spaced(nodes: list[Placed], leaf_characters: int, aimed_width: int) -> Layo
     for leaf in leaves:
         leaf.x = column if leaf.parent else BAR / 2
         if leaf.parent:
-            leaf.label = (
-                _edge_text(leaf.node, int((column - leaf.parent.x - around_label) / character + 0.01)),
-            )
+            room = int((column - leaf.parent.x - around_label) / character + 0.01)
+            leaf.label = (_edge_text(leaf.node, room, phrases),)
     return Layout(nodes, 2 * len(leaves) - 1, column + beside_leaves, font)

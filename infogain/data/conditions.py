@@ -1,7 +1,10 @@
-"""What a branch, a rule or a segment asks of a row. It tests rows, words itself and writes its SQL."""
+"""What a branch, a rule or a segment asks of a row. It tests rows, words itself and writes its SQL.
+
+Links and saved files name a node by the text written here, so that text must not change. Pages use `Phrases`.
+"""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -94,7 +97,8 @@ class Condition:
         if self.only_blank:
             return MISSING
         if self.kind != "category":
-            return f"{self._range()} or missing" if self.blank else self._range()
+            said = self.range_text(self.field.text)
+            return f"{said} or missing" if self.blank else said
         names = [label_text(level) for level in self.levels]
         if self.blank:
             names.append(MISSING)
@@ -104,39 +108,43 @@ class Condition:
             names[limit:] = [counted(len(names) - limit, "other")]
         return listed(names, len(names), "or")
 
-    def _range(self) -> str:
+    def range_text(self, write: Callable[[float], str]) -> str:
+        """The range of values that pass, with each bound as `write` gives it."""
         if self.low == -math.inf and self.high == math.inf:
             return "not missing"
-        if self.field.whole and (whole := self._whole_range()):
+        if self.field.whole and (whole := self._whole_range(write)):
             return whole
         if self.low == self.high:
-            return self.field.text(self.low)
+            return write(self.low)
         parts = []
         if self.low > -math.inf:
-            parts.append(f"{'≥' if self.from_low else '>'} {self.field.text(self.low)}")
+            parts.append(f"{'≥' if self.from_low else '>'} {write(self.low)}")
         if self.kind == "date" and (self.high + 1) % DAY == 0:
-            parts.append(f"≤ the end of {self.field.text(self.high + 1 - DAY)}")
+            parts.append(f"≤ the end of {write(self.high + 1 - DAY)}")
         elif self.high < math.inf:
-            parts.append(f"≤ {self.field.text(self.high)}")
+            parts.append(f"≤ {write(self.high)}")
         return " and ".join(parts)
 
-    def _whole_range(self) -> str:
+    def _whole_range(self, write: Callable[[float], str]) -> str:
         """Such as "4 or more" for a threshold of 3.5. Empty where a float cannot count in ones."""
         first, last = np.ceil(self.low) if self.from_low else np.floor(self.low) + 1, np.floor(self.high)
         if first > last or any(2**53 <= abs(bound) < math.inf for bound in (first, last)):
             return ""
         if last == math.inf:
-            return f"{self.field.text(first)} or more"
+            return f"{write(first)} or more"
         if first == -math.inf:
-            return f"{self.field.text(last)} or less"
-        return " to ".join(dict.fromkeys(map(self.field.text, (first, last))))
+            return f"{write(last)} or less"
+        return " to ".join(dict.fromkeys(map(write, (first, last))))
 
     def text(self, limit: int | None = None) -> str:
+        return self.about(self.attribute, self.label(limit))
+
+    def about(self, name: str, label: str) -> str:
+        """The attribute's `name` and the condition's `label` as a clause, such as "age is 30 or more"."""
         if self.only_blank:
-            return f"{self.attribute} is missing"
-        label = self.label(limit)
+            return f"{name} is missing"
         is_comparison = self.kind != "category" and label[0] in ">≥≤"
-        return f"{self.attribute} {label}" if is_comparison else f"{self.attribute} is {label}"
+        return f"{name} {label}" if is_comparison else f"{name} is {label}"
 
     def sql(self, dialect: ConditionDialect) -> str:
         column = dialect.column(self.field)
@@ -181,14 +189,19 @@ def otherwise(conditions: Sequence[Condition]) -> Condition:
 
 
 def conjunction(conditions: Sequence[Condition], limit: int | None = None) -> str:
-    """The conditions in words, joined by "and", with brackets round any that offers alternatives."""
+    """The conditions in their exact words, joined by "and"."""
+    return joined(conditions, [condition.text(limit) for condition in conditions])
+
+
+def joined(conditions: Sequence[Condition], texts: Sequence[str]) -> str:
+    """The conditions' `texts` joined by "and", with brackets round any that offers alternatives."""
 
     def has_alternatives(condition: Condition) -> bool:
         return len(condition.codes) > 1 or (condition.blank and not condition.only_blank)
 
     return " and ".join(
-        f"({c.text(limit)})" if has_alternatives(c) and len(conditions) > 1 else c.text(limit)
-        for c in conditions
+        f"({text})" if has_alternatives(condition) and len(conditions) > 1 else text
+        for condition, text in zip(conditions, texts, strict=True)
     )
 
 

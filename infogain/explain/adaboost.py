@@ -6,7 +6,8 @@ import numpy as np
 
 from infogain.analysis.problem import Problem
 from infogain.data.conditions import Condition
-from infogain.explain.working import BOOST_DIGITS, Line, bold, fixed, weight_sum
+from infogain.explain.phrasing import phrases_of
+from infogain.explain.working import BOOST_DIGITS, Line, bold, equals, fixed, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
@@ -39,11 +40,13 @@ def update_working(
     inner = odds if classes == 2 else rf"\left({odds} + \ln({classes} - 1)\right)"
     rate = "" if learning_rate == 1 else rf"{fixed(learning_rate)} \times "
     up, down = (fixed(math.exp(min(sign * round_.alpha, 700)) / round_.z, digits) for sign in (1, -1))
+    sign, summed = equals([round_.error], digits), rf"{error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}}"
+    worked = rf"\alpha {sign} {rate}\frac12{inner} {sign} {bold(round_.alpha, digits)}"
     return [
-        Line("Alpha: the learner’s say", rf"\alpha = {rate}\frac12{inner} = {bold(round_.alpha, digits)}"),
-        Line("Z: what the new weights sum to", rf"Z = {error}\,e^{{{alpha}}} + {rest}\,e^{{-{alpha}}} = {z}"),
-        Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} = w \times {up}"),
-        Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} = w \times {down}"),
+        Line("Alpha: the learner’s say", worked),
+        Line("Z: what the new weights sum to", rf"Z \approx {summed} \approx {z}"),
+        Line("Each row missed", rf"w \times \frac{{e^{{{alpha}}}}}{{{z}}} \approx w \times {up}"),
+        Line("Each row right", rf"w \times \frac{{e^{{-{alpha}}}}}{{{z}}} \approx w \times {down}"),
     ]
 
 
@@ -66,8 +69,8 @@ def learner_story(learner: Tree) -> str:
     said = {quoted(learner.schema.classes[label]): own for label, own in branches.items()}
     if len(said) == 1:
         return f"The learner says {next(iter(said))} of every row."
+    phrases = phrases_of(learner, 20)
     clauses = [
-        f"{label} for {shortened(listed([c.label(2) for c in own], 3, 'or'), 45)}"
-        for label, own in said.items()
+        f"{label} for {listed([phrases.label(c, 2) for c in own], 3, 'or')}" for label, own in said.items()
     ]
     return f"By {shortened(learner.steps[0].attribute, 30)}, the learner says {listed(clauses, 3)}."

@@ -3,11 +3,11 @@
 import numpy as np
 
 from infogain.analysis.results import ModelResult
-from infogain.data.conditions import conjunction
 from infogain.explain import performance
-from infogain.explain.effects import effect_text
-from infogain.explain.rounding import level
-from infogain.explain.working import BOOST_DIGITS, Line, bold, fixed, series
+from infogain.explain.effects import EffectScale
+from infogain.explain.phrasing import phrases_of
+from infogain.explain.rounding import denoised, level
+from infogain.explain.working import BOOST_DIGITS, Line, bold, equals, fixed, series
 from infogain.models.gradient.history import Replay
 from infogain.models.gradient.losses import LONGEST_STEP, loss_of
 from infogain.models.gradient.model import AdditiveModel
@@ -20,7 +20,7 @@ def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False) -> str:
     """The headline for a gradient-boosted model. It `is_ahead` of a picture of an earlier round."""
     if not result.model.terms:
         target = quoted(result.model.schema.target)
-        return f"Gradient boosting stays at its baseline: nothing here clearly tells {target}."
+        return f"Gradient boosting finds no clear sign in these rows of what predicts {target}."
     name = "Gradient boosting"
     if is_ahead:
         name = f"The finished model of {counted(len(result.model.require_history().rounds), 'round')}"
@@ -30,9 +30,8 @@ def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False) -> str:
 def summary(model: AdditiveModel) -> str:
     """What the finished model is made of."""
     pairs, strongest = len(model.pairs), [shortened(term.name, 40) for term in model.terms[:3]]
-    tables = counted(len(model.terms) - pairs, "attribute") + (
-        f" and {counted(pairs, 'pair')}" if pairs else ""
-    )
+    parts = (len(model.terms) - pairs, "attribute", ""), (pairs, "pair of attributes", "pairs of attributes")
+    tables = listed([counted(*part) for part in parts if part[0]])
     return f"It adds up the effects of {tables}. Strongest: {listed(strongest)}."
 
 
@@ -40,8 +39,9 @@ def round_story(model: AdditiveModel, number: int, event: int) -> str:
     """One round in a sentence: what it asks about, and its largest steps up and down."""
     stump = model.require_history().stump(number)
     steps, cells = model.towards(event, stump.effects).ravel(), stump.conditions()
+    scale, phrases = EffectScale(model, event), phrases_of(model, 24)
     up, down = (
-        f"{effect_text(steps[at])} where {shortened(conjunction(cells[at], 2), 70)}"
+        f"{scale.signed(steps[at])} where {phrases.rule(cells[at], 2)}"
         for at in (steps.argmax(), steps.argmin())
     )
     return f"Round {number:,} asks about {shortened(stump.name, 50)}: {up}, and {down}."
@@ -50,7 +50,8 @@ def round_story(model: AdditiveModel, number: int, event: int) -> str:
 def residuals(model: AdditiveModel, replay: Replay, event: int) -> tuple[np.ndarray, np.ndarray]:
     """Each training row's residual before the round, and after it."""
     before, after = (model.towards(event, replay.wanted - said) for said in (replay.before, replay.after))
-    return before, after
+    size = float(np.abs(before).max())
+    return denoised(before, size), denoised(after, size)
 
 
 def residuals_story(model: AdditiveModel, number: int, event: int) -> str:
@@ -97,6 +98,9 @@ def round_working(
     rate, damping = model.require_history().rate, loss_of(model.schema).damping
     totals, steps = (model.towards(event, part).ravel() for part in (replay.sums[0], replay.stump.effects))
     curvatures, cells = np.abs(model.towards(event, replay.sums[1])).ravel(), replay.stump.conditions()
+    size = float(np.abs(replay.wanted - replay.before).sum())
+    totals, phrases = denoised(totals, size), phrases_of(model, 30)
+    steps = np.where(totals == 0, 0.0, steps)
     gains = totals**2 / (curvatures + damping)
     shown = np.sort(np.argsort(-gains, kind="stable")[:most_branches])
 
@@ -108,8 +112,9 @@ def round_working(
     lines = []
     for at in shown:
         is_held = not model.schema.is_numeric and abs(steps[at]) == LONGEST_STEP
-        result = (r"\text{, held to } " if is_held else " = ") + bold(steps[at], digits)
-        label = f"{shortened(conjunction(cells[at], 3), 90)} ({counted(replay.stump.rows.flat[at], 'row')})"
+        sign = equals([totals[at], curvatures[at]], digits)
+        result = (r"\text{, held to } " if is_held else f" {sign} ") + bold(steps[at], digits)
+        label = f"{phrases.rule(cells[at], 3)} ({counted(replay.stump.rows.flat[at], 'row')})"
         lines.append(Line(label, rf"{fixed(rate)} \times {quotient(at)}{result}"))
     terms = [quotient(at, "^2") for at in shown]
     if len(shown) < len(cells):
@@ -117,17 +122,18 @@ def round_working(
         terms.append(r"\cdots")
     if not with_gain:
         return lines
-    summed, gain = f"{series(terms)} = ", bold(replay.chosen.gain, digits)
+    sign = equals([*totals[shown], *curvatures[shown]], digits)
+    summed, gain = f"{series(terms)} {sign} ", bold(replay.chosen.gain, digits)
     if model.schema.is_numeric:
         saved = fixed(gains.sum(), digits)
         lines.append(Line("Summed over the branches", summed + saved))
         lines.append(Line("The residuals’ variance", fixed(replay.noise, digits)))
-        summed = rf"\frac{{{saved}}}{{{fixed(replay.noise, digits)}}} = "
+        summed = rf"\frac{{{saved}}}{{{fixed(replay.noise, digits)}}} \approx "
     elif len(replay.sums[0]) > 1:
         own, others = fixed(gains.sum(), digits), fixed(replay.chosen.gain - gains.sum(), digits)
         lines.append(Line(f"For {quoted(model.schema.classes[event])}", summed + own))
         lines.append(Line("For the other classes, in the same way", others))
-        summed = f"{own} + {others} = "
+        summed = rf"{own} + {others} \approx "
     return [*lines, Line("Gain", summed + gain)]
 
 

@@ -4,14 +4,19 @@
 None they speak of the class that a node says, as a textbook does.
 """
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from infogain.analysis.results import ModelResult
-from infogain.data.conditions import conjunction
+from infogain.analysis.words import Words
 from infogain.data.schema import Schema
+from infogain.evaluation.scores import Scores
 from infogain.explain import performance
 from infogain.explain.drivers import lift_text
 from infogain.explain.findings import SCORE_NAMES
+from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import amount, level, percent
 from infogain.information import measures
 from infogain.models.trees.history import Step
@@ -19,18 +24,25 @@ from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.tree import Tree
 from infogain.wording import counted, listed, quoted, shortened
 
+_LEANS = "To be cautious, a small leaf leans towards the larger group that it came from."
 
-def place(node: Node, limit: int = 4) -> str:
+
+def place(node: Node, tree: Tree, limit: int = 4) -> str:
     """Where a node is: "at the root", or "where" and its conditions."""
-    return f"where {conjunction(node.conditions(), limit)}" if node.parent else "at the root"
+    return f"where {phrases_of(tree).rule(node.conditions(), limit)}" if node.parent else "at the root"
 
 
-def node_rows(node: Node) -> str:
+def branch(node: Node, tree: Tree, limit: int = 3, width: int = 60) -> str:
+    """The condition on the branch into a node. Empty for the root."""
+    return phrases_of(tree, width).text(node.via.condition(node.branch), limit) if node.via else ""
+
+
+def node_rows(node: Node, tree: Tree, words: Words | None = None) -> str:
     """A node's rows in words, such as "the 5 rows where…". A deep node is named by its last branch."""
-    where = place(node, 2)
-    if len(where) > 70 and node.via:
-        where = f"on the branch {quoted(node.via.condition(node.branch).text(2))}"
-    return f"the {counted(node.n_rows, 'row')} {where}"
+    where = place(node, tree, 2)
+    if len(where) > 70:
+        where = f"on the branch “{branch(node, tree, 2, 24)}”"
+    return f"the {(words or Words()).count(node.n_rows)} {where}"
 
 
 class Levels:
@@ -68,11 +80,14 @@ class Levels:
 
 
 def score_text(score: float, schema: Schema) -> str:
-    return amount(score) if schema.is_numeric else f"{score:.3f}"
+    return amount(score) if schema.is_numeric else f"{score:z.3f}"
 
 
-def step_story(step: Step, tree: Tree, interest: int | None = None) -> str:
-    """One step in a sentence: the attribute, the rows that it splits, and its gain."""
+def step_story(step: Step, tree: Tree, interest: int | None = None, words: Words | None = None) -> str:
+    """One step in a sentence: the attribute, the rows that it splits, and its gain.
+
+    In the user's own `words`, it leaves the gain out.
+    """
     winner, into = step.winner, ""
     if interest is not None:
         levels = Levels(tree, interest)
@@ -81,15 +96,35 @@ def step_story(step: Step, tree: Tree, interest: int | None = None) -> str:
         span = f"{levels.text(low)} to {levels.text(high)}"
         if len(children) == 2:  # In the picture's order, or each would be read as the other's.
             span = " and ".join(map(levels.text, children))
-        into = f" into means of {span}" if tree.schema.is_numeric else f" into {span} {levels.subject}"
+        subject = f"that {words.outcome}" if words else levels.subject
+        into = f" into means of {span}" if tree.schema.is_numeric else f" into {span} {subject}"
     score = f"{SCORE_NAMES[winner.criterion]} {score_text(winner.score + winner.allowance, tree.schema)}"
     by_hand = ", by hand" if step.by_hand else ""
-    return f"{shortened(step.attribute, 60)} splits {node_rows(step.node)}{into}{by_hand}: {score}."
+    said = f"{shortened(step.attribute, 60)} splits {node_rows(step.node, tree, words)}{into}{by_hand}"
+    return f"{said}." if words else f"{said}: {score}."
 
 
-def step_caption(tree: Tree, number: int, interest: int | None = None) -> str:
-    told = step_story(tree.steps[number - 1], tree, interest) if number else "every row is at the root."
+def step_caption(tree: Tree, number: int, interest: int | None = None, words: Words | None = None) -> str:
+    told = (
+        step_story(tree.steps[number - 1], tree, interest, words) if number else "every row is at the root."
+    )
     return f"Step {number} of {len(tree.steps)}: {told}"
+
+
+def first_question(tree: Tree, interest: int | None, words: Words) -> str:
+    """What a finished tree asks first, and how far apart the answers are."""
+    if not tree.steps:
+        return f"It treats all {words.plural} alike."
+    asks = f"It first asks about {shortened(tree.steps[0].attribute, 60)}"
+    if interest is None:
+        return f"{asks}."
+    levels = Levels(tree, interest)
+    low, *_, high = sorted(tree.children(tree.nodes[0]), key=lambda child: levels.values[child.id])
+    found = f"{levels.text(high)} {words.outcome}"
+    if tree.schema.is_numeric:
+        found = f"{words.outcome} averages {levels.text(high)}"
+    rest = "for the rest" if len(tree.steps[0].children) == 2 else place(low, tree, 2)
+    return f"{asks}: {place(high, tree, 2)}, {found}, against {levels.text(low)} {rest}."
 
 
 def contents(node: Node, tree: Tree) -> str:
@@ -103,13 +138,19 @@ def contents(node: Node, tree: Tree) -> str:
     return f"a mean of {mean}, with a standard deviation of {amount(spread, schema.outcome)}"
 
 
+def _is_outvoted(node: Node) -> bool:
+    return bool(node.shares[node.majority] < node.shares.max() - measures.TIE)
+
+
 def class_choice(node: Node, tree: Tree) -> str:
     """The class that a node predicts, and the rows behind it."""
     label, share = quoted(tree.schema.classes[node.majority]), node.shares[node.majority]
     rows = f"{node.counts[node.majority]:,} of {counted(node.n_rows, 'row')}"
     if tree.is_weighted:
         rows += f", holding {share:.0%} of the weight"
-    if share < node.shares.max() - measures.TIE or tree.settings.cautious:
+    if _is_outvoted(node):
+        return f"It says {label}, though that is not its commonest class ({rows}). {_LEANS}"
+    if tree.settings.cautious:
         return f"It says {label} ({rows}), at a probability of {percent(node.estimate[node.majority])}."
     if np.count_nonzero(node.shares >= share - measures.TIE) > 1:
         return f"It says {label} ({rows}): a tie, which goes to the first class in order."
@@ -131,22 +172,72 @@ def leaf_story(node: Node, tree: Tree, interest: int | None = None) -> str:
     return f"It is a leaf because {tree.stops[node.id].value}. {verdict(node, tree, interest)}"
 
 
-def answer(result: ModelResult[Tree], is_ahead: bool = False) -> str:
-    """The headline for a tree. It `is_ahead` of a picture that shows an earlier step."""
+def about_rules(tree: Tree, interest: int | None, words: Words | None, is_checked: bool) -> str:
+    """How to read the table of rules. It `is_checked` if it has figures from held-out rows."""
+    said = ["Every row meets exactly one rule."]
+    if interest is not None and not tree.schema.is_numeric:
+        which = f"that {words.outcome}" if words else f"that are {Levels(tree, interest).subject}"
+        said.append(f"Its rate is the share of its training rows {which}.")
+    said.append("Lift is how many times the average that is." if interest is not None else "")
+    if is_checked:
+        said.append("The tree never saw the held-out rows, so they show whether a rule holds.")
+    if interest is None and any(map(_is_outvoted, tree.leaves())):
+        said.append(f"A rule may name a class that is not its commonest. {_LEANS}")
+    return " ".join(filter(None, said))
+
+
+def finds_nothing(tree: Tree) -> bool:
+    """Whether a cautious tree made no split at all, as none was clearly better than luck."""
+    return not tree.steps and tree.stops[0] is Stop.CHANCE
+
+
+def answer(result: ModelResult[Tree], is_ahead: bool = False, pair: Sequence[str] = ()) -> str:
+    """The headline for a tree. It `is_ahead` of a picture that shows an earlier step.
+
+    `pair` names two attributes that tell something only together.
+    """
     tree = result.model
-    if set(tree.stops.values()) == {Stop.CHANCE} and not tree.steps:
+    if finds_nothing(tree):
         target = quoted(tree.schema.target)
-        return f"No split beats chance, so the tree has 1 leaf: nothing here helps to predict {target}."
+        if pair:
+            both = listed([quoted(name) for name in pair])
+            return f"{both} predict {target} together, but neither does alone, so the tree has 1 leaf."
+        return f"The tree has 1 leaf: there is no clear sign in these rows that a column predicts {target}."
     leaves = counted(tree.n_leaves, "leaf", "leaves")
     return performance.worth(f"{'The finished' if is_ahead else 'A'} tree of {leaves}", result)
 
 
-def footnote(result: ModelResult, is_ahead: bool = False) -> str:
-    """Which rows the picture counts and, where the headline speaks in rates, the plain accuracy."""
-    if result.interest is None or result.scores.is_numeric:
-        return performance.held_out(result.rows)
+def missed_pair(pair: Sequence[str]) -> str:
+    """What to do about two attributes that tell something only together."""
+    first, second = map(quoted, pair)
+    return (
+        f"A tree asks one question at a time, so it can miss what {first} and {second} tell together. "
+        f"Boosting looks for such pairs. You can also force a split on one of them in the Node tab."
+    )
+
+
+def footnote(result: ModelResult, is_ahead: bool = False, plain: bool = False) -> str:
+    """Which rows the picture and the headline count. For a lesson told in rates, the accuracy too."""
+    if plain or result.interest is None or result.scores.is_numeric:
+        return performance.basis(result)
     accuracy = performance.performance("The finished tree" if is_ahead else "It", result)
-    return f"{performance.held_out(result.rows)} {accuracy}"
+    return f"{performance.basis(result)} {accuracy}"
+
+
+def against_automatic(automatic: ModelResult[Tree], own: Scores) -> str:
+    """How the automatic tree does beside one changed by hand, whose scores on the same rows are `own`."""
+    tree, scores = automatic.model, automatic.scores
+    has = f"The automatic tree has {counted(tree.n_leaves, 'leaf', 'leaves')}"
+    if few := performance.too_few(automatic):
+        return f"{has}. {few}"
+    if scores.is_numeric:
+        its, yours = (amount(each.mae, tree.schema.outcome) for each in (scores, own))
+        does = f"is off by {its}"
+    elif automatic.interest is None or math.isnan(scores.mean_auc):
+        does, yours = f"gets {scores.accuracy:.1%}", f"{own.accuracy:.1%}"
+    else:
+        does, yours = f"an AUC of {scores.ranked.auc:.3f}", f"{own.ranked.auc:.3f}"
+    return f"{has} and {does}, against {yours} for yours, on the {performance.judged_rows(automatic)}."
 
 
 def ahead(subject: str, tree: Tree, step: int) -> str:

@@ -1,5 +1,6 @@
 """The arithmetic of a candidate split: its gain, and what caution takes off it."""
 
+from infogain.data.phrases import Phrases
 from infogain.explain.findings import SCORE_NAMES
 from infogain.explain.working import DIGITS, Line, bold, fixed, split_working
 from infogain.splits import Candidate
@@ -22,12 +23,13 @@ def allowance_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:
     ]
     kept = rf"\left(1 - \frac{{{allowed}}}{{{statistic}}}\right)^2"
     before = fixed(candidate.score + candidate.allowance, digits)
-    after = rf"{before} \times {kept} = {bold(candidate.score, digits)}"
+    after = rf"{before} \times {kept} \approx {bold(candidate.score, digits)}"
     if luck.share >= 1:
         after = rf"{statistic} \le {allowed} \Rightarrow \mathbf{{0}}"
     return [*lines, Line("After allowing for luck", after)]
 
 
-def candidate_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:
-    gain = split_working(candidate.weights, candidate.split.labels(), candidate.criterion, digits)
+def candidate_working(candidate: Candidate, phrases: Phrases, digits: int = DIGITS) -> list[Line]:
+    labels = [phrases.label(condition, 4) for condition in candidate.split.conditions]
+    gain = split_working(candidate.weights, labels, candidate.criterion, digits)
     return [*gain, *allowance_working(candidate, digits)]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from infogain.data.fields import Field
+from infogain.data.phrases import with_unit
 from infogain.data.schema import Schema
 from infogain.wording import amount_text, rate_text
 
@@ -24,19 +25,23 @@ def amount(value: float, field: Field | None = None, scale: float = 0.0) -> str:
     if math.isnan(value):
         return UNKNOWN
     notation = field.notation if field else None
-    if notation and notation.percent:
-        return f"{amount(100 * value, scale=100 * scale)}%"
-    digits = amount_text(abs(value), scale)
-    if notation and len(notation.currencies) == 1:
-        (currency,) = notation.currencies
+    times = _times(field)
+    digits = amount_text(times * abs(value), times * scale)
+    if notation and len(notation.currencies) == 1 and not notation.percent:
         decimals = len(digits.partition(".")[2])
         size = min(abs(value), scale or math.inf)
         if "e" not in digits and (decimals == 1 or (decimals > 2 and size >= _CENTS_SUFFICE)):
             digits = f"{abs(value):,.2f}"
-        digits = f"{digits} {currency}" if currency.isalpha() else currency + digits
-    elif notation and notation.unit:
-        digits += f" {notation.unit}"
-    return f"−{digits}" if value < 0 else digits
+    return ("−" if value < 0 and digits != "0" else "") + with_unit(digits, field)
+
+
+def _times(field: Field | None) -> int:
+    return 100 if field and field.notation and field.notation.percent else 1
+
+
+def denoised(values: ArrayLike, scale: float) -> np.ndarray:
+    """The values, with 0 for any that is only the rounding error of sums as large as `scale`."""
+    return np.where(np.abs(values) <= 1e-12 * scale, 0.0, values)
 
 
 def exact(value: float) -> str:
@@ -61,3 +66,29 @@ def column_format(values: ArrayLike, decimals: int = 0) -> str:
     if not 1e-6 < largest < 1e15:
         return f"%.{2 + math.ceil(math.log10(largest / size))}e"
     return f"%,.{max(2 - math.floor(math.log10(size)), decimals)}f"
+
+
+def amount_column(values: ArrayLike, field: Field) -> tuple[np.ndarray, str]:
+    """A grid's column of amounts, and the printf format that gives them one unit and even decimals."""
+    shown, digits = _evenly(values, field)
+    before, _, after = with_unit("\0", field).replace("%", "%%").partition("\0")
+    return shown, before + digits + after
+
+
+def amounts(values: ArrayLike, field: Field) -> list[str]:
+    """Amounts as texts, with the field's unit and even decimals."""
+    shown, digits = _evenly(values, field)
+    return [
+        UNKNOWN if math.isnan(value) else "−" * (value < 0) + with_unit(format(abs(value), digits[1:]), field)
+        for value in shown.tolist()
+    ]
+
+
+def _evenly(values: ArrayLike, field: Field) -> tuple[np.ndarray, str]:
+    """The values as the file writes them, with 0 for any that rounds to it, and their `column_format`."""
+    shown = _times(field) * np.asarray(values, dtype=float)
+    digits = column_format(shown)
+    if digits == "%,.1f" and field.notation and field.notation.currencies:
+        digits = "%,.2f"
+    is_zero = [not format(abs(value), digits[1:]).strip("0.") for value in shown.tolist()]
+    return np.where(is_zero, 0.0, shown), digits

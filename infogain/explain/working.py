@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.explain.rounding import denoised
 from infogain.information import measures
 from infogain.information.objectives import Amounts, Classes, Measure
 from infogain.wording import counted, shortened
@@ -44,6 +45,12 @@ def fixed(value: float, digits: int = DIGITS) -> str:
     return (text.rstrip("0").rstrip(".") if decimals else text).replace(",", "{,}")
 
 
+def equals(terms: Iterable[float], digits: int = DIGITS) -> str:
+    """The sign to put after `terms`: "=" if `fixed` writes them all in full, and "≈" if it rounds any."""
+    is_full = all(math.isclose(round(term, _decimals(term, digits)), term, rel_tol=1e-11) for term in terms)
+    return "=" if is_full else r"\approx"
+
+
 def fraction(part: float, whole: float, digits: int = DIGITS) -> str:
     """A share in LaTeX: as a fraction, or as a decimal where the whole is 1."""
     if math.isclose(whole, 1, rel_tol=1e-9):
@@ -74,14 +81,16 @@ def impurity_formula(counts: np.ndarray, criterion: Measure, digits: int = DIGIT
     else:
         log = r"\ln" if nats else r"\log_2"
         sum_ = "-" + series((f"{share}{log} {share}" for share in shares), "-")
-    return f"{_SYMBOLS[criterion]} = {sum_} = {fixed(value * (math.log(2) if nats else 1), digits)}"
+    sign = equals(counts.tolist(), digits)
+    return f"{_SYMBOLS[criterion]} {sign} {sum_} {sign} {fixed(value * (math.log(2) if nats else 1), digits)}"
 
 
 def variance_formula(vector: np.ndarray, digits: int = DIGITS) -> str:
     """A group's variance: its rows' squared distances from their mean, over their number."""
     squares, variance = float(Amounts().mass(vector)), float(Amounts().impurity(vector))
     quotient = rf"\frac{{{fixed(squares, digits)}}}{{{fixed(vector[0], digits)}}}"
-    return rf"\text{{Var}} = {quotient} = {fixed(variance, digits)}"
+    sign = equals([squares, float(vector[0])], digits)
+    return rf"\text{{Var}} {sign} {quotient} {sign} {fixed(variance, digits)}"
 
 
 def split_working(
@@ -94,7 +103,8 @@ def split_working(
     """The formulas from the parent's impurity to the gain. `table` has a row of sums for each branch."""
     objective = Amounts() if criterion == "variance" else Classes(table.shape[1], criterion)
     sizes, children = objective.sizes(table), objective.impurity(table)
-    parent, gain = float(objective.impurity(table.sum(axis=0))), objective.gain(table)
+    parent = float(objective.impurity(table.sum(axis=0)))
+    gain, children = float(denoised(objective.gain(table), parent)), denoised(children, parent)
     mean = float(sizes @ children / sizes.sum())
     filled = np.flatnonzero(sizes)
     if len(filled) > most_groups:
@@ -107,14 +117,14 @@ def split_working(
     terms = (
         rf"{fraction(sizes[at], sizes.sum(), digits)} \times {fixed(children[at], digits)}" for at in filled
     )
-    lines.append(
-        Line("After: the weighted mean", f"{series(terms, most=most_groups)} = {fixed(mean, digits)}")
-    )
+    summed, sign = series(terms, most=most_groups), equals([*sizes.tolist(), *children.tolist()], digits)
+    lines.append(Line("After: the weighted mean", f"{summed} {sign} {fixed(mean, digits)}"))
     lines.append(Line("Gain", difference(parent, mean, digits, gain)))
     if criterion == "gain_ratio" and (spread := measures.split_information(table)):
         ratio = rf"\frac{{{fixed(gain, digits)}}}{{{fixed(spread, digits)}}}"
         lines.append(Line("Entropy of the group sizes", impurity_formula(sizes, "entropy", digits)))
-        lines.append(Line("Gain ratio", f"{ratio} = {bold(measures.gain_ratio(table), digits)}"))
+        sign = equals([gain, float(spread)], digits)
+        lines.append(Line("Gain ratio", f"{ratio} {sign} {bold(measures.gain_ratio(table), digits)}"))
     return lines
 
 
@@ -138,8 +148,11 @@ def weight_sum(
     if names:
         label += ": " + ", ".join(names[:_MAX_TERMS]) + (", …" if len(weights) > _MAX_TERMS else "")
     terms = series(fixed(weight, digits) for weight in weights) or "0"
-    return Line(label, f"{terms} = {fixed(weights.sum(), digits)}")
+    return Line(
+        label, f"{terms} {equals(weights[:_MAX_TERMS].tolist(), digits)} {fixed(weights.sum(), digits)}"
+    )
 
 
 def share_of_weight(label: str, part: float, whole: float) -> Line:
-    return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} = {fixed(part / whole)}")
+    sign = equals([part, whole], BOOST_DIGITS)
+    return Line(label, f"{fraction(part, whole, BOOST_DIGITS)} {sign} {fixed(part / whole)}")

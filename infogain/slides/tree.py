@@ -10,6 +10,7 @@ from infogain.charts.tree import close_layout, draw_tree
 from infogain.explain import growth
 from infogain.explain.findings import SCORE_NAMES
 from infogain.explain.growth_working import allowance_working
+from infogain.explain.phrasing import phrases_of
 from infogain.explain.working import Line, impurity_formula
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
@@ -35,7 +36,7 @@ def _guess(tree: Tree, number: int, study: Study) -> Slide:
     step, data = tree.steps[number - 1], tree.data.to_memory()
     names = sorted((score.name for score in scores_of(step)), key=data.index_of)
     rows = some_rows(study.problem, data, np.arange(len(data))[step.node.rows(data)], names, step.node.n_rows)
-    sentence = f"Step {number}: which attribute best splits {growth.node_rows(step.node)}?"
+    sentence = f"Step {number}: which attribute best splits {growth.node_rows(step.node, tree)}?"
     return Slide(sentence, _picture(tree, number - 1, step.node, study), rows=rows, choices=names)
 
 
@@ -59,7 +60,9 @@ def _split(tree: Tree, number: int, study: Study) -> Slide:
     step = tree.steps[number - 1]
     winner = step.winner
     lines = [
-        *brief_working(winner.weights, step.split.labels(2), winner.criterion),
+        *brief_working(
+            winner.weights, [phrases_of(tree).label(c, 2) for c in step.split.conditions], winner.criterion
+        ),
         *allowance_working(winner, DIGITS)[2:],
     ]
     sentence = f"Step {number}: {growth.step_story(step, tree, study.interest)}"

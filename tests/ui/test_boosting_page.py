@@ -33,14 +33,14 @@ def test_released_links_mean_adaboost_and_uploads_get_gradient_boosting():
     assert visitor.headline.startswith("After 3 rounds, the finished model")
     assert visitor.set("round", 3).headline.startswith("After 3 rounds, boosting")
     visitor.upload(messy_frame(1, 200).to_csv(index=False))
-    assert visitor.go("boosting").headline.startswith("Gradient boosting")
+    assert "gradient boosting" in visitor.go("boosting").headline.lower()
 
 
 def test_a_lesson_steps_through_residuals():
     visitor = Visitor("boosting").set("booster", "gradient")
     assert "Round 1 asks about Humidity" in visitor.text
     # Three of the seven humid days are played, against 9/14 of all days.
-    assert r"0.2 \times \frac{-1.5}{1.607143 + 4} = \mathbf{-0.053503}" in visitor.text
+    assert r"0.2 \times \frac{-1.5}{1.607143 + 4} \approx \mathbf{-0.053503}" in visitor.text
     after = visitor.tables[-1]["Residual after"]
     assert set(visitor.tables[-1]["Residual before"].round(6)) == {0.357143, -0.642857}
     assert np.allclose(visitor.click("Next").tables[-1]["Residual before"], after)
@@ -65,7 +65,7 @@ def test_every_tab_draws_at_the_first_and_the_last_round(frame):
 def test_noise_gets_a_sentence():
     frame = messy_frame(1, 200).assign(y=np.random.default_rng(0).choice(["a", "b"], 200))
     visitor = Visitor("boosting").upload(frame.to_csv(index=False)).go("boosting")
-    assert visitor.headline.startswith("Gradient boosting stays at its baseline")
+    assert visitor.headline.startswith("Gradient boosting finds no clear sign in these rows")
 
 
 def test_the_effects_tab_says_when_it_is_ahead_of_the_round():
@@ -86,7 +86,7 @@ def test_a_round_gives_its_stump_one_gain(sample):
             gradient_round=number,
             boosting_tab="this",
         )
-        assert visitor.headline.startswith("The finished model of 10 rounds")
+        assert "the finished model of 10 rounds" in visitor.headline.lower()
         worked = re.findall(r"\\mathbf\{([\d.{},]+)\}\$", visitor.text)[-1]
         chosen = visitor.tables[0].set_index("Outcome").loc["chosen"]
         assert float(worked.replace("{,}", "")) == pytest.approx(chosen["Gain"], rel=1e-6)

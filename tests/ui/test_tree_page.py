@@ -37,6 +37,10 @@ def uploaded(frame, **link):
     return Visitor("tree").upload(frame.to_csv(index=False)).go("tree", **link)
 
 
+def rules_of(visitor):
+    return visitor.app.table[0].value.map(lambda cell: cell.strip("` "))
+
+
 def notes(visitor):
     return " ".join(note["text"] for note in visitor.figures[0]["layout"]["annotations"]).replace(
         "&#37;", "%"
@@ -44,21 +48,51 @@ def notes(visitor):
 
 
 def test_a_rare_event_is_shown_by_its_rate_and_lift():
-    visitor = uploaded(loans(), tree_tab="rules")
+    visitor = uploaded(loans())
     train, held = (part.frame() for part in ig.hold_out(ig.Dataset.from_frame(loans(), "status"), 0.25))
     rate, average = (
         (train["status"][train["grade"] == "E"] == "bad").mean(),
         (train["status"] == "bad").mean(),
     )
-    best = visitor.tables[0].set_index("If").loc["grade is E"]
-    assert (best["Rate"], best["Lift"]) == pytest.approx((100 * rate, rate / average))
-    assert best["Held-out rate"] == pytest.approx(
-        100 * (held["status"][held["grade"] == "E"] == "bad").mean()
-    )
+    best, checked = rules_of(visitor).iloc[0], held["status"][held["grade"] == "E"] == "bad"
+    assert best.to_dict() == {
+        "Rule": best["Rule"],
+        "If": "grade is E",
+        "Rows": str((train["grade"] == "E").sum()),
+        "Rate": f"{rate:.1%}",
+        "Lift": f"{rate / average:.2f}×",
+        "Held-out rows": str(len(checked)),
+        "Held-out rate": f"{checked.mean():.1%}",
+    }
     assert f"<b>{rate:.0%}</b>" in notes(visitor)
     assert f"{rate / average:.1f}×" in notes(visitor)
-    assert "“bad”" in visitor.headline
-    assert "times the average" in visitor.headline
+    assert "have status “bad”" in visitor.headline
+    assert "gain" not in visitor.text.replace("against", "")
+
+
+def test_the_headline_and_the_scores_are_one_result_in_the_users_words():
+    visitor = uploaded(loans(), row_words="loans", outcome_words="went bad", tree_tab="scores")
+    data = ig.Dataset.from_frame(loans(), "status")
+    truth = ig.cross_evaluate(lambda rows: ig.grow_tree(rows, cautious=True, max_leaves=12), data, shuffles=3)
+    average = (loans()["status"] == "bad").mean()
+    top = truth.captured(0.2) * 5 * average
+    assert visitor.headline.startswith("Of the fifth of loans that a tree of")
+    assert visitor.headline.endswith(f"{top:.0%} went bad, against {average:.1%} overall.")
+    assert visitor.tables[0]["AUC"][0] == pytest.approx(truth.auc)
+    assert "Judged on all 1,200 loans by cross-validation" in visitor.text
+    on_tab(visitor, "node", force="noise").click("Force split")
+    assert "held-out loans" in visitor.headline
+    assert "Of the 300 held-out loans, 1" in visitor.text
+    assert "too few on one side to say which is better" in visitor.text
+    assert "not cross-validated" in on_tab(visitor, "scores").text
+
+
+@pytest.mark.slow
+def test_a_pair_that_the_tree_misses_is_pointed_out():
+    visitor = uploaded(pd.read_csv(ROOT / "tests/cases/xor_flag.csv"))
+    assert "“flag”" in visitor.headline
+    assert "together, but neither does alone" in visitor.headline
+    assert "Boosting looks for such pairs" in visitor.text
 
 
 def test_a_cautious_step_shows_its_allowance():
@@ -70,7 +104,7 @@ def test_a_cautious_step_shows_its_allowance():
 
 
 def test_noise_gets_no_tree():
-    assert "No split beats chance" in uploaded(loans().drop(columns="grade")).headline
+    assert "no clear sign in these rows" in uploaded(loans().drop(columns="grade")).headline
 
 
 def test_a_regression_step_shows_the_variance_removed():
@@ -135,17 +169,17 @@ def test_pruning_cuts_the_tree_on_screen_once():
 def test_pruning_leaves_a_forced_split_what_it_found():
     visitor = uploaded(pd.read_csv(ROOT / "tests/cases/xor_flag.csv"), tree_tab="node", force="flag")
     on_tab(visitor.click("Force split"), "scores").click("Prune to the best size")
-    assert visitor.headline.startswith("A tree of 4 leaves")
+    assert "a tree of 4 leaves" in visitor.headline
     assert "1 change by hand" in visitor.text
     assert "finds nothing to prune, so the tree keeps its 3 steps" in visitor.text
 
 
 def assert_the_page_shows_one_tree(visitor):
-    rules = on_tab(visitor, "rules").tables[0]
-    leaves = rules[rules["Rows"] > 0]
+    leaves = rules_of(on_tab(visitor, "rules"))
+    rates = leaves["Rate"].str.rstrip("%").astype(float)
     assert f"tree of {len(leaves)} lea" in visitor.headline
     assert all(
-        f"<b>{rate / 100:.0%}</b>" in notes(visitor) for rate in leaves["Rate"] if 10 < rate < 99
+        f"<b>{rate / 100:.0%}</b>" in notes(visitor) for rate in rates if 10 < rate < 99 and rate % 1 != 0.5
     ) or "⊕" in notes(visitor)
     if len(leaves) > 1:
         attribute, rows = re.search(r"Step \d+ of \d+: (\w+) splits the (\d+) rows", visitor.text).groups()
@@ -193,7 +227,7 @@ def test_where_nothing_beats_chance_a_leaf_grows_on_what_comes_closest():
 def test_at_an_earlier_step_each_part_speaks_of_it_or_says_that_it_does_not():
     visitor = Visitor("tree", sample="tennis", step=1, tree_tab="rules")
     assert visitor.headline.startswith("The finished tree of 5 leaves")
-    assert visitor.tables[0]["Rows"].tolist() == [4, 5, 5, 0]
+    assert rules_of(visitor)["Rows"].tolist() == ["4", "5", "5"]
     assert "the rules after step 1 of 3" in visitor.text
     assert "node in the finished tree" in on_tab(visitor, "node", node="1").text
     assert "The node is split at step" in visitor.text
@@ -206,10 +240,10 @@ def test_at_an_earlier_step_each_part_speaks_of_it_or_says_that_it_does_not():
 def test_tiny_prices_keep_their_digits_and_a_price_takes_a_large_least_gain():
     prices = pd.read_csv(ROOT / "tests/cases/tiny_prices.csv")
     visitor = uploaded(prices, tree_tab="rules")
-    for tab, column in ("rules", "Mean"), ("scores", "Mean error"):
-        config = json.loads(on_tab(visitor, tab).app.dataframe[0].proto.columns)[column]["type_config"]
-        for value in visitor.tables[0][column]:
-            assert float(config["format"].replace(",", "") % value) == pytest.approx(value, rel=0.005)
+    assert all(len(mean.lstrip("0.")) >= 3 for mean in rules_of(visitor)["Mean"])
+    config = json.loads(on_tab(visitor, "scores").app.dataframe[0].proto.columns)["Mean error"]["type_config"]
+    for value in visitor.tables[0]["Mean error"]:
+        assert float(config["format"].replace(",", "") % value) == pytest.approx(value, rel=0.005)
     whole = Visitor("tree", sample="diamonds")
     assert whole.headline != whole.set("min_gain", "1000000").headline
     assert not whole.errors
@@ -248,7 +282,7 @@ def test_the_headline_names_a_held_out_average_that_has_drifted():
     frame = loans().assign(month=np.arange(1200) // 100)
     frame.loc[frame.index[900::3], "status"] = "bad"
     visitor = uploaded(frame, target="status", hold_by="latest", hold_column="month", use='{"month":false}')
-    assert f"their {(frame['status'][900:] == 'bad').mean():.0%}" in visitor.headline
+    assert f"against {(frame['status'][900:] == 'bad').mean():.0%}" in visitor.headline
 
 
 def test_a_step_gives_two_rates_in_the_order_of_its_branches():

@@ -11,6 +11,7 @@ import pandas as pd
 from infogain.data.conditions import Condition, conjunction, merged, otherwise
 from infogain.data.dataset import ALL, Dataset, Rows, narrowed
 from infogain.data.fields import UNSEEN
+from infogain.data.phrases import Phrases
 from infogain.data.schema import Schema
 from infogain.errors import require_switch, require_whole
 from infogain.information.measures import lift
@@ -34,6 +35,10 @@ class Rule(NamedTuple):
 
     def text(self, limit: int | None = None) -> str:
         return conjunction(self.conditions, limit) or "always"
+
+    def plain(self, limit: int | None = None, data: Dataset | None = None) -> str:
+        """The rule as a page words it. The rows of `data` tell common labels, and flags."""
+        return Phrases(data, width=500).rule(self.conditions, limit)
 
 
 class Tree(Model):

@@ -14,7 +14,7 @@ from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui.panels import round as one_round
-from infogain.ui.panels.scores import leak_warning
+from infogain.ui.panels import scores
 from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.chart import chart
 from infogain.ui.widgets.view import Choice, Number
@@ -30,8 +30,11 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         Number("round", "Round", 1, 1, len(model.rounds)),
     )
     with answer:
-        text.headline(performance.boosting_performance(study.judging.result(model), stage.get() < stage.high))
-        leak_warning(model, study)
+        result, plain = study.judging.result(model), controls.speaks_plainly(study)
+        scores.answer(
+            performance.boosting_performance(result, stage.get() < stage.high, plain), result, study
+        )
+        scores.leak_warning(model, study)
         if needs_depth:
             _offer_depth(model.stop_reason, study.analysis.boosting.depth + 1)
     if not model.rounds:
@@ -39,7 +42,7 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     with toolbar:
         number = layout.player(stage)
     one_round.story_and_weights(model, number, study)
-    fitted = performance.held_out(study.train_test(), model.data)
+    fitted = performance.basis(result, model.data)
     text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
     layout.tabs(
         "boosting_tab",
@@ -77,6 +80,8 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
         )
         title = "Balanced error" if balanced else "Error"
         chart(stage_curves(errors, "Rounds done", title, now), "errors", "The ensemble's error by round")
+        if study.judging.cross_validates:
+            text.caption("The held-out curve is this one model’s. The headline rests on every row.")
     with right:
         text.heading("Margins", "A row’s share of the votes for its own class, less its best rival’s.")
         last = len(model.rounds)

@@ -16,8 +16,8 @@ from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells
+from infogain.ui.panels import scores
 from infogain.ui.panels.example import example
-from infogain.ui.panels.scores import leak_warning
 from infogain.ui.widgets import controls, layout, preview, text
 from infogain.ui.widgets.chart import Figure, as_json, chart
 from infogain.ui.widgets.view import Choice, Number
@@ -35,9 +35,10 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     last = len(model.require_history().rounds)
     stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
     with answer:
-        text.headline(gradient.answer(study.judging.result(model), stage.get() < last))
-        leak_warning(model, study)
-    footnote = f"{model.stop_reason} {performance.held_out(study.train_test(), model.data)}"
+        result = study.judging.result(model)
+        scores.answer(gradient.answer(result, stage.get() < last), result, study)
+        scores.leak_warning(model, study)
+    footnote = f"{model.stop_reason} {performance.basis(result, model.data)}"
     if not last:
         text.caption(footnote)
         return
@@ -98,7 +99,7 @@ class _Round(NamedTuple):
             )
         else:
             terms = model.terms if self.is_finished else model.require_history().tables(number)[1]
-            overview = strength_bars(terms, term, model.terms[0].strength)
+            overview = strength_bars(terms, term, model.terms[0].strength, effects.unit_of(model.schema))
         return overview, round_effect(model, number, event, term)
 
 
@@ -153,7 +154,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     st.markdown("##### 1 · The residuals going in")
     text.say(gradient.residuals_story(model, number, event))
     if not study.is_tiny:
-        figure = residual_histogram(before, after, data.repeats)
+        figure = residual_histogram(before, after, data.repeats, effects.unit_of(model.schema))
         chart(figure, "residuals", f"The residuals before and after round {number}")
 
     st.markdown("##### 2 · Each attribute’s best stump on those residuals")

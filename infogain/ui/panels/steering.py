@@ -1,6 +1,5 @@
 """Inspect one node of the tree, and change it by hand."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,7 @@ from infogain.data.fields import Field
 from infogain.errors import InputError
 from infogain.explain import growth, working
 from infogain.explain.engines import MOST_LISTED
-from infogain.explain.rounding import amount
+from infogain.explain.phrasing import phrases_of
 from infogain.export.rules import node_rows
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.steering import Edit
@@ -21,7 +20,7 @@ from infogain.models.trees.tree import Tree
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, rows_table
 from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.view import Choice, Text
-from infogain.wording import counted, shortened
+from infogain.wording import counted
 
 _MAX_LISTED = 1200
 
@@ -31,29 +30,24 @@ def undo_bar(study: Study) -> None:
     if not steered.record.changes:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        automatic = study.trees.automatic()
-        scores, size = study.judging.scores(automatic), counted(automatic.n_leaves, "leaf", "leaves")
-        if scores.is_numeric:
-            does = f"is off by {amount(scores.mae, automatic.schema.outcome)}"
-        elif study.interest is None or math.isnan(scores.mean_auc):
-            does = f"gets {scores.accuracy:.1%}"
-        else:
-            own = study.judging.scores(steered.tree).ranked.auc
-            does = f"an AUC of {scores.ranked.auc:.3f}, against {own:.3f} for yours"
         undo = partial(controls.BY_HAND.set, steered.undone())
         fields.button("undo", "Undo", undo, icon=":material/undo:")
         fields.button("reset", "Reset", partial(controls.BY_HAND.set, HandEdits()))
         if applied := len(steered.applied):
-            text.caption(f"{counted(applied, 'change')} by hand. The automatic tree has {size} and {does}.")
+            automatic, own = study.trees.automatic(), study.judging.scores(steered.tree)
+            result = study.judging.result(steered.tree)._replace(
+                model=automatic, scores=study.judging.scores(automatic)
+            )
+            text.caption(f"{counted(applied, 'change')} by hand. {growth.against_automatic(result, own)}")
     if steered.passed_over:
         text.info(f"Kept, but not applied under these settings: {' '.join(steered.passed_over)}")
 
 
 def _node_picker(tree: Tree, node: Node) -> None:
     listed = tree.nodes[:_MAX_LISTED] + tree.nodes[max(node.id, _MAX_LISTED) : node.id + 1]
-    titles = {}
+    titles, phrases = {}, phrases_of(tree, 30)
     for n in listed:
-        branch = shortened(n.via.condition(n.branch).text(3), 60) if n.via else "The root"
+        branch = phrases.text(n.via.condition(n.branch), 3) if n.via else "The root"
         titles[path_text(n)] = f"{n.id + 1}. {branch} ({counted(n.n_rows, 'row')})"
     fields.select("node", "Node", titles, path_text(node), NODE.set)
 
@@ -124,10 +118,13 @@ def node_panel(tree: Tree, number: int, study: Study) -> None:
         text.error(problem)
     rows = rows_of(node, tree, study)
     step = tree.step_at.get(node.id)
-    interest = study.interest
-    text.say(growth.step_story(step, tree, interest) if step else growth.leaf_story(node, tree, interest))
+    interest, words = study.interest, study.words if controls.speaks_plainly(study) else None
+    text.say(
+        growth.step_story(step, tree, interest, words) if step else growth.leaf_story(node, tree, interest)
+    )
     measure = tree.schema.objective(tree.settings.criterion).measure
     label = "Its impurity, on weights" if tree.is_weighted else "Its impurity"
-    text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
+    with st.expander("The working") if words else st.container():
+        text.working([working.Line(label, working.impurity_formula(node.weights, measure))])
     rows_table(tree, rows)
     _download(node, tree, rows, study)

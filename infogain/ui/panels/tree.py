@@ -1,10 +1,10 @@
-"""The Tree page's picture, and its panels on growth, size and rules."""
+"""The Tree page's picture, and its panels on growth and size."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from infogain.analysis.study import Study
@@ -13,15 +13,17 @@ from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for
 from infogain.charts.tree_layout import MAX_LEAVES
 from infogain.explain import growth
 from infogain.explain.engines import sampled
-from infogain.explain.rounding import column_format
-from infogain.export.rules import rules_table
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels.candidates import candidates_panel
+from infogain.ui.panels.rules import show_rules as show_rules
 from infogain.ui.panels.scores import scores_panel
+from infogain.ui.state import address as links
+from infogain.ui.state import session
 from infogain.ui.widgets import controls, fields, layout, preview, text
 from infogain.ui.widgets.chart import Figure, as_json, chart
+from infogain.ui.widgets.pages import page
 from infogain.ui.widgets.view import Choice, Number, Text, forget
 from infogain.wording import counted, listed
 
@@ -68,19 +70,64 @@ def _zoom(address: str) -> None:
     _VIEW.set("links")
 
 
-def _selected(node: Node) -> str:
-    return f"Selected: {growth.node_rows(node)}. Inspect or change it under the tree."
+def _usual_tab(study: Study) -> str:
+    """The tab that is open until one is chosen: an analyst's rules, unless a step is being looked at."""
+    names_a_step = {"step", "candidate"} & session.workspace().view.keys()
+    return "rules" if controls.speaks_plainly(study) and not names_a_step else "step"
+
+
+def tabs(panels: Mapping[str, Callable[[], None]], study: Study) -> None:
+    """Draw the page's tabs, and run only the open one's panel."""
+    titles = {title.lower(): title for title in panels}
+    if controls.speaks_plainly(study):
+        titles = {"rules": titles["rules"]} | titles
+    chosen = Choice(TAB.key, TAB.label, _usual_tab(study), titles)
+    opened = titles[chosen.get()]
+    drawn = fields.tabs(TAB.key, list(titles.values()), opened, lambda title: chosen.set(title.lower()))
+    with drawn[list(titles).index(chosen.get())]:
+        panels[opened]()
+
+
+def _is_overview(study: Study) -> bool:
+    """Whether the page shows an analyst the finished tree, with no step or node in focus."""
+    tab = session.workspace().view.get(TAB.key)
+    return _usual_tab(study) == "rules" and tab not in ("step", "node")
+
+
+def missed_pair(tree: Tree, study: Study) -> tuple[str, ...]:
+    """Two attributes that tell something only together, if the tree does not use both."""
+    if not controls.speaks_plainly(study) and not growth.finds_nothing(tree):
+        return ()
+    ranking, used = study.ranking.result(), {tree.schema.attributes[index] for index in tree.used}
+    return () if ranking.conditions or used.issuperset(ranking.pair) else ranking.pair
+
+
+def pair_note(tree: Tree, study: Study) -> None:
+    """Point to Boosting where the tree has missed a pair."""
+    if pair := missed_pair(tree, study):
+        text.info(growth.missed_pair(pair))
+        link = links.link_to_now() | {controls.BOOSTER.key: "gradient"}
+        st.page_link(
+            page("boosting"), label="Open Boosting", icon=":material/arrow_forward:", query_params=link
+        )
 
 
 def _story(tree: Tree, step: int, study: Study, inspectable: dict[str, Node]) -> None:
-    """Draw the sentence about the step or the selected node."""
-    after = {preview.click_on(_DRAWING, address): _selected(node) for address, node in inspectable.items()}
+    """Draw the sentence about the whole tree, the step or the selected node."""
+    words = study.words if controls.speaks_plainly(study) else None
+
+    def selected(node: Node) -> str:
+        return f"Selected: {growth.node_rows(node, tree, words)}. Inspect or change it under the tree."
+
+    after = {preview.click_on(_DRAWING, address): selected(node) for address, node in inspectable.items()}
     if step < len(tree.steps):
-        after[preview.NEXT] = growth.step_caption(tree, step + 1, study.interest)
+        after[preview.NEXT] = growth.step_caption(tree, step + 1, study.interest, words)
     if TAB.get() == "node":
-        preview.say(_selected(node_of(NODE, tree)), after)
+        preview.say(selected(node_of(NODE, tree)), after)
+    elif _is_overview(study):
+        preview.say(growth.first_question(tree, study.interest, study.words), after)
     else:
-        preview.say(growth.step_caption(tree, step, study.interest), after)
+        preview.say(growth.step_caption(tree, step, study.interest, words), after)
 
 
 def _mark(focus: Node | None) -> str:
@@ -95,11 +142,12 @@ def _stepped(tree: Tree, step: int) -> Node | None:
 
 def picture(tree: Tree, step: int, study: Study) -> None:
     """Draw the tree, with the focus on the selected node or else on the one that the step splits."""
-    focus, top = node_of(NODE, tree) if TAB.get() == "node" else _stepped(tree, step), node_of(ZOOM, tree)
+    stepped = None if _is_overview(study) else _stepped(tree, step)
+    focus, top = node_of(NODE, tree) if TAB.get() == "node" else stepped, node_of(ZOOM, tree)
     # A tree that fits whole is laid out alike whatever is in focus.
     given = tree, top, None, study.interest
     placed = study.cached("Laying out", given, lambda _: layout_for(*given))
-    note = growth.footnote(study.judging.result(tree), step < len(tree.steps))
+    note = growth.footnote(study.judging.result(tree), step < len(tree.steps), controls.speaks_plainly(study))
     if len(placed.nodes) < len(tree.nodes):
         placed = layout_for(tree, top, focus, study.interest)
     drawn = placed.nodes
@@ -115,7 +163,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
             elif view == "links":
                 text.caption("Click a folded node, ⊕, to zoom into it.")
         if view == "links" and drawn[0].node.parent:
-            text.caption(f"Showing the part {growth.place(drawn[0].node, 2)}.")
+            text.caption(f"Showing the part {growth.place(drawn[0].node, tree, 2)}.")
         if view == "icicle":
             overview = icicle(tree.after(step), study.interest)
             chart(overview, "icicle", "The whole tree, each node as tall as its rows", _zoom)
@@ -153,7 +201,7 @@ def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:
         if len(rows) <= _MAX_NAMED_ROWS and not data.drawn_from
         else ""
     )
-    reaching = f"{counted(node.n_rows, 'training row')} {growth.place(node)}"
+    reaching = f"{counted(node.n_rows, 'training row')} {growth.place(node, tree)}"
     text.say(f"{reaching}: {growth.contents(node, tree)}.{names}")
     return rows
 
@@ -185,7 +233,7 @@ def step_panel(tree: Tree, number: int, study: Study) -> None:
     if leaves := [child for child in tree.children(step.node) if child.id in tree.stops]:
         text.heading("New leaves")
         text.bullets(
-            f"{step.split.condition(leaf.branch).text(3)}. {growth.leaf_story(leaf, tree, study.interest)}"
+            f"{growth.branch(leaf, tree)}. {growth.leaf_story(leaf, tree, study.interest)}"
             for leaf in leaves[:12]
         )
     rows_table(tree, rows)
@@ -202,6 +250,9 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
     title = "Balanced accuracy" if balanced else "Accuracy"
     if study.interest is not None:
         title = "Variance explained" if tree.schema.is_numeric else "AUC"
+    if note := growth.ahead("The scores below are those of", tree, step):
+        text.info(note)
+    scores_panel(trees_compared(study), study)
     text.heading(
         f"{title} by step", "A training score that rises while the held-out one falls is overfitting."
     )
@@ -209,10 +260,12 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
         study.models.accuracy_curves(tree, balanced) if study.interest is None else study.trees.skill_curves()
     )
     chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
+    if study.judging.shuffles("tree") and (held := study.train_test().held):
+        text.caption(
+            f"The held-out curve is this one tree’s, on {study.words.count(held.n_rows)}. So it need not end "
+            "at the score above, which rests on every row and is the one to quote."
+        )
     _pruning(study)
-    if note := growth.ahead("The scores below are those of", tree, step):
-        text.info(note)
-    scores_panel(trees_compared(study), study)
 
 
 def _pruning(study: Study) -> None:
@@ -226,38 +279,3 @@ def _pruning(study: Study) -> None:
             st.rerun()
         if is_pressed or len(steered.tree.steps) < len(steered.unpruned.steps):
             text.caption(growth.pruning(steered.tree, steered.unpruned))
-
-
-def rules_panel(tree: Tree, step: int, study: Study) -> None:
-    """Draw the rules of the tree as the picture shows it, after `step` steps."""
-    held, interest, shown = study.train_test().held, study.interest, tree.after(step)
-    if shown is not tree:
-        text.info(f"These are the rules after step {step:,} of {len(tree.steps):,}, as in the picture.")
-    key = tree, step, interest
-    show_rules(
-        shown, study.cached("Listing the rules", key, lambda _: rules_table(shown, held, interest)), interest
-    )
-
-
-def show_rules(tree: Tree, rules: pd.DataFrame, interest: int | None) -> None:
-    event = "" if interest is None else growth.Levels(tree, interest).subject
-    text.caption(
-        "Every row meets exactly one rule. Those with no rows take blanks and values that training never met."
-        + (f" The rate is that of {event}." if "Rate" in rules else "")
-    )
-    shares = rules.columns.intersection(
-        ["Coverage", "Accuracy", "Rate", "Held-out accuracy", "Held-out rate"]
-    )
-    number = st.column_config.NumberColumn
-    formats = {
-        **dict.fromkeys(shares, "%.1f%%"),
-        **dict.fromkeys(["Mean", "Held-out mean"], column_format(rules.get("Mean", []))),
-        "If": st.column_config.TextColumn(width="large"),
-        "Coverage": number(format="%.1f%%", help="The share of the training rows that the rule takes."),
-        "Lift": number(format="%.2f", help="The figure before it, over that of all the training rows."),
-    }
-    lines = min(rules["If"].str.len().max() // 62 + 1, 4)
-    row_height = int(14 + 21 * lines)
-    shown = rules.assign(**{name: 100 * rules[name] for name in shares})
-    layout.table(shown, formats, row_height=row_height, height=min(38 + row_height * len(rules), 640))
-    layout.download("Download rules", lambda: rules, "rules.csv")

@@ -8,6 +8,7 @@ import streamlit as st
 
 from infogain.analysis.record import OPTIONS
 from infogain.analysis.study import Study
+from infogain.ui.state import session
 from infogain.ui.widgets import fields
 from infogain.ui.widgets.setting import Setting
 
@@ -22,6 +23,11 @@ _PRESETS = {
     "C4.5-style": ("gain_ratio", "multiway"),
     "CART": ("gini", "binary"),
 }
+
+
+def speaks_plainly(study: Study) -> bool:
+    """Whether the table is an analyst's, and so is told in its own words. A lesson's is told in bits."""
+    return session.workspace().defaults.cross_validate and not study.is_tiny
 
 
 def leave_out(names: list[str]) -> None:
@@ -41,10 +47,14 @@ def _presets() -> None:
     fields.segments("preset", "Preset", list(_PRESETS), matching, _choose_preset, help=about)
 
 
-def settings_popover(part: str, has_classes: bool = True, hidden: Collection[str] = ()) -> None:
+def settings_popover(
+    part: str, has_classes: bool = True, hidden: Collection[str] = (), presets: bool = False
+) -> None:
     """A control for each option in one `part` of the Analysis, but for the link names that are `hidden`."""
     options = [option for option in OPTIONS if option.path.startswith(f"{part}.") and option.link]
     with st.popover("Settings", icon=":material/tune:"):
+        if presets:
+            _presets()
         has_two_sides = any(option.side == "right" for option in options)
         columns: Any = st.columns(2) if has_two_sides else [nullcontext()]
         for side, column in zip(("left", "right"), columns, strict=False):
@@ -57,10 +67,10 @@ def settings_popover(part: str, has_classes: bool = True, hidden: Collection[str
 
 def tree_controls(study: Study) -> None:
     """The tree's presets and settings. A tiny table is never grown cautiously, so that is not offered."""
-    has_classes = not study.data.schema.is_numeric
-    if has_classes:
+    has_classes, plain = not study.data.schema.is_numeric, speaks_plainly(study)
+    if has_classes and not plain:
         _presets()
-    settings_popover("tree", has_classes, hidden=["cautious"] if study.is_tiny else [])
+    settings_popover("tree", has_classes, ["cautious"] if study.is_tiny else [], has_classes and plain)
 
 
 def boost_controls() -> None:

@@ -1,0 +1,119 @@
+"""Conditions in a reader's words: with the file's units, flags as 0 and 1, and the commonest labels first.
+
+`Condition.text` is the exact form, which the library gives and links store. This one is free to change.
+"""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+
+from infogain.data.columns import Column
+from infogain.data.conditions import NEW_VALUE, Condition, joined
+from infogain.data.dataset import Dataset
+from infogain.data.fields import UNSEEN, Field
+from infogain.wording import MISSING, counted, distinct_labels, label_text, listed, shortened
+
+ALL_BUT = "anything but"
+_FEW_LABELS = 3  # So few are named, however short the list of the others is.
+
+
+def with_unit(digits: str, field: Field | None) -> str:
+    """Unsigned digits with the field's currency, unit or percent sign."""
+    notation = field.notation if field else None
+    if notation and notation.percent:
+        return f"{digits}%"
+    if notation and len(notation.currencies) == 1:
+        (currency,) = notation.currencies
+        return f"{digits} {currency}" if currency.isalpha() else currency + digits
+    return f"{digits} {notation.unit}" if notation and notation.unit else digits
+
+
+def bound_text(field: Field, cell: float) -> str:
+    """A value with all of its digits and the field's unit, such as "$1,250.50" or "20%"."""
+    text, notation = field.text(cell), field.notation
+    if field.kind != "number" or field.origin or not (cell == 0 or 1e-9 < abs(cell) < 1e15):
+        return text
+    size = abs(Decimal(text)).scaleb(2 if notation and notation.percent else 0)
+    is_money = bool(notation and notation.currencies)
+    digits = f"{size:,f}" if is_money or size >= 10_000 else f"{size:f}"  # A year has no comma.
+    if is_money and len(digits.partition(".")[2]) == 1:
+        digits += "0"
+    return ("-" if cell < 0 else "") + with_unit(digits, field)
+
+
+class Phrases:
+    """Words conditions for a page. Names and labels are cut to `width`, but a condition is never cut.
+
+    The rows of `data` tell which labels are common, and which numbers are flags. Without rows in memory,
+    labels keep their own order and a flag reads like any whole number.
+    """
+
+    def __init__(self, data: Dataset | None = None, width: int = 60) -> None:
+        self._data, self._width = None if data is None or data.engine else data, width
+        self._counts: dict[str, np.ndarray] = {}
+
+    def label(self, condition: Condition, limit: int | None = None) -> str:
+        """The condition without its attribute, as it stands on a branch. `limit` caps the labels named."""
+        if condition.only_blank:
+            return MISSING
+        if condition.kind == "category":
+            return self._labels(condition, limit)
+        write = partial(bound_text, condition.field)
+        passing = self._flag_values(condition)
+        said = write(passing[0]) if len(passing) == 1 else condition.range_text(write)
+        return f"{said} or missing" if condition.blank else said
+
+    def text(self, condition: Condition, limit: int | None = None) -> str:
+        return condition.about(shortened(condition.attribute, self._width), self.label(condition, limit))
+
+    def rule(self, conditions: Sequence[Condition], limit: int | None = None) -> str:
+        """Several conditions that must all hold."""
+        return joined(conditions, [self.text(condition, limit) for condition in conditions]) or "always"
+
+    def _column(self, field: Field) -> Column | None:
+        data = self._data
+        if data is None or field.name not in data.schema.attributes:
+            return None
+        column = data.columns[data.index_of(field.name)]
+        return column if (column.kind, column.levels) == (field.kind, field.levels) else None
+
+    def _flag_values(self, condition: Condition) -> list[float]:
+        """Which of 0 and 1 pass, if the column holds just those two. Otherwise empty."""
+        column = self._column(condition.field) if condition.field.whole else None
+        if not column or column.size != 2 or column.field.origin:
+            return []
+        ends = np.array([np.fmin.reduce(column.cells), np.fmax.reduce(column.cells)])
+        return ends[condition.holds(ends)].tolist() if ends.tolist() == [0, 1] else []
+
+    def _rows(self, field: Field) -> np.ndarray:
+        """The rows that have each label, and then the blanks. All are 0 where the rows are unknown."""
+        if field.name not in self._counts:
+            column, size = self._column(field), len(field.levels) + 1
+            self._counts[field.name] = (
+                np.bincount(column.codes, self._data.repeats, size)
+                if column and self._data
+                else np.zeros(size)
+            )
+        return self._counts[field.name]
+
+    def _labels(self, condition: Condition, limit: int | None) -> str:
+        field, blank = condition.field, len(condition.field.levels)
+        inside = [code for code in condition.codes if code != UNSEEN]
+        inside += [blank] * condition.blank + [UNSEEN] * (UNSEEN in condition.codes)
+        most = limit or len(inside)
+        if len(inside) <= min(most, _FEW_LABELS):
+            return listed(self._names(field, inside), most, "or")
+        rows = self._rows(field)
+        outside = sorted(set(range(blank + bool(rows[blank]))) - set(inside))
+        if 0 < len(outside) <= most and (len(inside) > most or 2 * len(outside) <= len(inside)):
+            return f"{ALL_BUT} {listed(self._names(field, outside), most, 'or')}"
+        if len(inside) <= most:
+            return listed(self._names(field, inside), most, "or")
+        commonest = sorted(inside, key=lambda code: 0 if code == UNSEEN else -rows[code])[:most]
+        return listed([*self._names(field, commonest), counted(len(inside) - most, "other")], most + 1, "or")
+
+    def _names(self, field: Field, codes: Sequence[int]) -> list[str]:
+        names = [NEW_VALUE if code == UNSEEN else label_text(field.level(code)) for code in codes]
+        return distinct_labels(names, self._width)
