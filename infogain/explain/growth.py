@@ -175,9 +175,11 @@ def leaf_story(node: Node, tree: Tree, interest: int | None = None) -> str:
 def about_rules(tree: Tree, interest: int | None, words: Words | None, is_checked: bool) -> str:
     """How to read the table of rules. It `is_checked` if it has figures from held-out rows."""
     said = ["Every row meets exactly one rule."]
+    if words and interest is not None:
+        said = ["Every row meets exactly one rule, and those that the tree ranks highest come first."]
     if interest is not None and not tree.schema.is_numeric:
         which = f"that {words.outcome}" if words else f"that are {Levels(tree, interest).subject}"
-        said.append(f"Its rate is the share of its training rows {which}.")
+        said.append(f"A rule’s rate is the share of its training rows {which}.")
     said.append("Lift is how many times the average that is." if interest is not None else "")
     if is_checked:
         said.append("The tree never saw the held-out rows, so they show whether a rule holds.")

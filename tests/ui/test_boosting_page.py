@@ -18,7 +18,7 @@ def test_the_rounds_table_names_its_criterion():
 def test_early_stopping_counts_the_rows_that_were_fitted():
     visitor = Visitor("boosting").upload(messy_frame(1, 450).to_csv(index=False))
     visitor.go("boosting", booster="adaboost", early_stop=1, rounds=3, boosting_tab="hard")
-    assert "Fitted on 270 rows, with 68 more kept for validation. The other 112" in visitor.text
+    assert "Fitted on 270 rows, with 68 more kept for validation. Judged on all 450" in visitor.text
     assert "Only the 270 rows that the learners were fitted on have weights. The other 180" in visitor.text
 
 

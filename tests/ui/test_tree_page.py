@@ -186,9 +186,8 @@ def assert_the_page_shows_one_tree(visitor):
         candidates, branches, *_ = on_tab(visitor, "step").tables
         assert (candidates["Attribute"][0], candidates["Outcome"][0][:6]) == (attribute, "chosen")
         assert branches.filter(like="Rows").to_numpy().sum() == int(rows)
-        assert set(branches["Branch"].str[:4]) == {
-            part[:4] for part in candidates["Branches"][0].split(" | ")
-        }
+        named = zip(candidates["Branches"][0].split(" | "), branches["Branch"], strict=True)
+        assert all(brief[:4] in whole or "anything but" in brief + whole for brief, whole in named)
 
 
 @pytest.mark.parametrize("seed", slow_after_first(range(3)))

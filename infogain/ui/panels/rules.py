@@ -1,5 +1,6 @@
 """A tree's rules, each written out whole."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -25,12 +26,11 @@ def rules_panel(tree: Tree, step: int, study: Study) -> None:
 
 
 def show_rules(tree: Tree, rules: pd.DataFrame, interest: int | None, words: Words | None = None) -> None:
-    """Draw a `rules_table`. With the user's `words` it is brief, and the highest rate comes first."""
+    """Draw a `rules_table`. With the user's `words` it is brief, and in the order of the tree's scores."""
     leaves, others = rules.iloc[: tree.n_leaves], rules.iloc[tree.n_leaves :]
     if words and interest is not None:
-        leaves = leaves.sort_values(
-            "Mean" if tree.schema.is_numeric else "Rate", ascending=False, kind="stable"
-        )
+        scores = np.array([leaf.estimate[interest] for leaf in tree.leaves()])
+        leaves = leaves.iloc[np.argsort(-scores, kind="stable")]
     text.caption(growth.about_rules(tree, interest, words, rules.columns.str.startswith("Held-out").any()))
     _in_pages(tree, leaves, "rules_from", bool(words))
     if len(others):
@@ -43,5 +43,6 @@ def _in_pages(tree: Tree, rules: pd.DataFrame, key: str, is_brief: bool) -> None
     starts = range(0, len(rules), _AT_ONCE)
     pages = {str(at): f"{at + 1:,} to {min(at + _AT_ONCE, len(rules)):,} of {len(rules):,}" for at in starts}
     start = int(Choice(key, "Show", "0", pages).select(width=220)) if len(pages) > 1 else 0
-    with st.container(key=f"wrapped_{key}"):
+    # The stylesheet gives a segment's rule the spare width, and keeps its figures on one line.
+    with st.container(key="segment_rules" if is_brief and key == "rules_from" else None):
         text.table(rules_to_read(tree, rules.iloc[start : start + _AT_ONCE], is_brief))
