@@ -24,7 +24,8 @@ with toolbar:
 with answer:
     result = study.judging.result(tree)
     pair = panels.missed_pair(tree, study) if growth.finds_nothing(tree) else ()
-    headline = findings.one_class(study.data) or growth.answer(result, step < len(tree.steps), pair)
+    is_ahead, plain = step < len(tree.steps), controls.speaks_plainly(study)
+    headline = findings.one_class(study.data) or growth.answer(result, is_ahead, pair, plain)
     scores.answer(headline, result, study)
 
 with st.container():

@@ -3,6 +3,7 @@
 `Condition.text` is the exact form, which the library gives and links store. This one is free to change.
 """
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
@@ -53,6 +54,7 @@ class Phrases:
     def __init__(self, data: Dataset | None = None, width: int = 60) -> None:
         self._data, self._width = None if data is None or data.engine else data, width
         self._counts: dict[str, np.ndarray] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
 
     def label(self, condition: Condition, limit: int | None = None) -> str:
         """The condition without its attribute, as it stands on a branch. `limit` caps the labels named."""
@@ -61,8 +63,8 @@ class Phrases:
         if condition.kind == "category":
             return self._labels(condition, limit)
         write = partial(bound_text, condition.field)
-        passing = self._flag_values(condition)
-        said = write(passing[0]) if len(passing) == 1 else condition.range_text(write)
+        only = self._only_value(condition)
+        said = condition.range_text(write) if only is None else write(only)
         return f"{said} or missing" if condition.blank else said
 
     def text(self, condition: Condition, limit: int | None = None) -> str:
@@ -79,13 +81,24 @@ class Phrases:
         column = data.columns[data.index_of(field.name)]
         return column if (column.kind, column.levels) == (field.kind, field.levels) else None
 
-    def _flag_values(self, condition: Condition) -> list[float]:
-        """Which of 0 and 1 pass, if the column holds just those two. Otherwise empty."""
-        column = self._column(condition.field) if condition.field.whole else None
-        if not column or column.size != 2 or column.field.origin:
-            return []
-        ends = np.array([np.fmin.reduce(column.cells), np.fmax.reduce(column.cells)])
-        return ends[condition.holds(ends)].tolist() if ends.tolist() == [0, 1] else []
+    def _only_value(self, condition: Condition) -> float | None:
+        """The one value that passes, if that is a flag's 0 or 1, or the 0 or 1 at which a count starts."""
+        is_start = condition.low == -math.inf and 0 <= condition.high < 2
+        is_rest = 0 < condition.low < 1 and condition.high == math.inf
+        column = self._column(condition.field) if condition.field.whole and (is_start or is_rest) else None
+        if not column or column.field.origin:
+            return None
+        if is_rest:
+            return 1.0 if column.size == 2 and self._ends(column) == (0, 1) else None
+        least = self._ends(column)[0]
+        return least if least == math.floor(condition.high) else None
+
+    def _ends(self, column: Column) -> tuple[float, float]:
+        """A column's least and greatest values. The least is NaN if only held-out rows have it."""
+        if column.name not in self._ranges:
+            least = np.fmin.reduce(column.cells) if column.codes.min() == 0 else math.nan
+            self._ranges[column.name] = float(least), float(np.fmax.reduce(column.cells))
+        return self._ranges[column.name]
 
     def _rows(self, field: Field) -> np.ndarray:
         """The rows that have each label, and then the blanks. All are 0 where the rows are unknown."""

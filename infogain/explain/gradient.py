@@ -16,13 +16,15 @@ from infogain.wording import counted, listed, quoted, shortened
 _MOST_BRANCHES = 6
 
 
-def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False) -> str:
+def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False, plain: bool = False) -> str:
     """The headline for a gradient-boosted model. It `is_ahead` of a picture of an earlier round."""
     if not result.model.terms:
         target = quoted(result.model.schema.target)
         return f"Gradient boosting finds no clear sign in these rows of what predicts {target}."
     name = "Gradient boosting"
-    if is_ahead:
+    if is_ahead and plain:  # As short as the usual name, or the player would move down a line.
+        name = "The finished model"
+    elif is_ahead:
         name = f"The finished model of {counted(len(result.model.require_history().rounds), 'round')}"
     return performance.worth(name, result)
 

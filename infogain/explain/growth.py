@@ -193,7 +193,9 @@ def finds_nothing(tree: Tree) -> bool:
     return not tree.steps and tree.stops[0] is Stop.CHANCE
 
 
-def answer(result: ModelResult[Tree], is_ahead: bool = False, pair: Sequence[str] = ()) -> str:
+def answer(
+    result: ModelResult[Tree], is_ahead: bool = False, pair: Sequence[str] = (), plain: bool = False
+) -> str:
     """The headline for a tree. It `is_ahead` of a picture that shows an earlier step.
 
     `pair` names two attributes that tell something only together.
@@ -205,6 +207,8 @@ def answer(result: ModelResult[Tree], is_ahead: bool = False, pair: Sequence[str
             both = listed([quoted(name) for name in pair])
             return f"{both} predict {target} together, but neither does alone, so the tree has 1 leaf."
         return f"The tree has 1 leaf: there is no clear sign in these rows that a column predicts {target}."
+    if is_ahead and plain:  # As short as the usual subject, or the player would move down a line.
+        return performance.worth("The finished tree", result)
     leaves = counted(tree.n_leaves, "leaf", "leaves")
     return performance.worth(f"{'The finished' if is_ahead else 'A'} tree of {leaves}", result)
 

@@ -55,8 +55,11 @@ def worth(subject: str, result: ModelResult) -> str:
     """What a model is worth: by its top fifth where there is an event, and else as `performance` says it."""
     scores, words = result.scores, result.words
     if scores.is_numeric and is_unclear(result):
-        errors = performance("it", result)
-        return f"{subject} finds no clear sign in these rows of what sets {words.outcome}: {errors}"
+        error, baseline = (amount(e, result.model.schema.outcome) for e in (scores.mae, scores.baseline_mae))
+        return (
+            f"{subject} finds no clear sign in these rows of what predicts {words.outcome}: "
+            f"it is off by {error} on average, against {baseline} for always saying the mean."
+        )
     if result.interest is None or scores.is_numeric:
         return performance(subject, result)
     average = float(scores.ranked.whole.mean)
@@ -110,7 +113,7 @@ def performance(subject: str, result: ModelResult) -> str:
     if scores.is_numeric:
         error, baseline = (amount(size, model.schema.outcome) for size in (scores.mae, scores.baseline_mae))
         return (
-            f"{subject} is off by {error} on average in the {result.words.outcome} of {rows}, "
+            f"{subject} predicts {result.words.outcome} for {rows} and is off by {error} on average, "
             f"against {baseline} for always saying the mean."
         )
     return (
@@ -138,7 +141,7 @@ def boosting_performance(result: ModelResult[Ensemble], is_ahead: bool = False, 
         return "Boosting cannot start: its first learner finds no clear sign in these rows."
     rounds = counted(len(result.model.rounds), "round")
     if plain:
-        return worth(f"The finished model of {rounds}" if is_ahead else f"Boosting for {rounds}", result)
+        return worth("The finished model" if is_ahead else f"Boosting for {rounds}", result)
     return performance(f"After {rounds}, {'the finished model' if is_ahead else 'boosting'}", result)
 
 

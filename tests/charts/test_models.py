@@ -33,7 +33,7 @@ def test_a_tree_is_drawn_as_on_its_page():
 
 def test_an_evaluation_draws_the_gains_curve_of_decide():
     study = study_on(customers())
-    result = ig.evaluate(study.trees.current(), study.train_test().held)
+    result = study.judging.estimate("tree")
     ours, theirs = (
         {trace.name: trace for trace in f.data}
         for f in (result.plot(), gains_curve(study.decision.listing()))

@@ -34,6 +34,8 @@ def test_a_flag_reads_as_0_and_1_while_its_stored_place_stays_as_released():
         ("where x is 1 or more", "x is 1"),
     ]
     assert leaves_of([0, 1, 2] * 4, ["n", "y", "y"] * 4)[1] == ("where x is 1 or more", "x is 1 or more")
+    assert leaves_of([0, 1, 2] * 4, ["n", "y", "y"] * 4)[0][1] == "x is 0"
+    assert leaves_of([-1, 0, 1] * 4, ["n", "n", "y"] * 4)[0][1] == "x is 0 or less"
     assert leaves_of([0, 5] * 4, ["n", "y"] * 4)[0][1] == "x is 2 or less"
 
 

@@ -86,7 +86,7 @@ def test_a_round_gives_its_stump_one_gain(sample):
             gradient_round=number,
             boosting_tab="this",
         )
-        assert "the finished model of 10 rounds" in visitor.headline.lower()
+        assert "the finished model" in visitor.headline.lower()
         worked = re.findall(r"\\mathbf\{([\d.{},]+)\}\$", visitor.text)[-1]
         chosen = visitor.tables[0].set_index("Outcome").loc["chosen"]
         assert float(worked.replace("{,}", "")) == pytest.approx(chosen["Gain"], rel=1e-6)

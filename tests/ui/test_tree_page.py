@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,8 @@ def test_a_rare_event_is_shown_by_its_rate_and_lift():
         (train["status"][train["grade"] == "E"] == "bad").mean(),
         (train["status"] == "bad").mean(),
     )
-    best, checked = rules_of(visitor).iloc[0], held["status"][held["grade"] == "E"] == "bad"
+    best = rules_of(visitor).set_index("If", drop=False).loc["grade is E"]
+    checked = held["status"][held["grade"] == "E"] == "bad"
     assert best.to_dict() == {
         "Rule": best["Rule"],
         "If": "grade is E",
@@ -70,10 +72,12 @@ def test_a_rare_event_is_shown_by_its_rate_and_lift():
     assert "gain" not in visitor.text.replace("against", "")
 
 
+@pytest.mark.slow
 def test_the_headline_and_the_scores_are_one_result_in_the_users_words():
     visitor = uploaded(loans(), row_words="loans", outcome_words="went bad", tree_tab="scores")
     data = ig.Dataset.from_frame(loans(), "status")
-    truth = ig.cross_evaluate(lambda rows: ig.grow_tree(rows, cautious=True, max_leaves=12), data, shuffles=3)
+    fit = partial(ig.grow_tree, cautious=True, branches="binary", max_leaves=12)
+    truth = ig.cross_evaluate(fit, data, shuffles=3)
     average = (loans()["status"] == "bad").mean()
     top = truth.captured(0.2) * 5 * average
     assert visitor.headline.startswith("Of the fifth of loans that a tree of")

@@ -35,8 +35,8 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     last = len(model.require_history().rounds)
     stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
     with answer:
-        result = study.judging.result(model)
-        scores.answer(gradient.answer(result, stage.get() < last), result, study)
+        result, plain = study.judging.result(model), controls.speaks_plainly(study)
+        scores.answer(gradient.answer(result, stage.get() < last, plain), result, study)
         scores.leak_warning(model, study)
     footnote = f"{model.stop_reason} {performance.basis(result, model.data)}"
     if not last:
