@@ -31,7 +31,8 @@ def _analysis(**link: str) -> Analysis:
 
 
 _TEXTBOOK = {"branches": "multiway", "leaves": "", "boost_branches": "multiway", "rounds": "5"}
-_AS_UPLOADS = {"cautious": "1", "target_as": "auto", "booster": "auto", "cross_validate": "1", "screen": "1"}
+# Screening would take nothing from these samples’ own targets, and would change released links to others.
+_AS_UPLOADS = {"cautious": "1", "target_as": "auto", "booster": "auto", "cross_validate": "1"}
 FOR_TYPING = _analysis(**_TEXTBOOK)
 
 SAMPLES = {

@@ -128,6 +128,14 @@ def test_a_refit_uses_the_columns_that_the_saved_model_did():
         assert Study(later, again, Cache()).data.attributes == first.data.attributes
 
 
+def test_a_refit_counts_the_same_units():
+    first = study_on(orders(), replace(FOR_UPLOADS, unit="customer_id"))
+    saved, later = open_saved(saved_bytes(first)), source_of(orders(60))
+    assert Study(later, carried_over(saved, later, Cache()), Cache()).data.n_units == 60
+    with pytest.raises(ig.InputError, match="lacks “customer_id”"):
+        carried_over(saved, source_of(orders(name="box")), Cache())
+
+
 @pytest.mark.slow
 def test_an_engines_table_is_screened_alike(tmp_path):
     churn().to_parquet(path := tmp_path / "a.parquet")

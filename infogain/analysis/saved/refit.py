@@ -33,7 +33,7 @@ def carried_over(
     analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
     loaded = found_in(saved, source, cache, max_mb, chosen)
     held_out_by = analysis.hold_out.column if analysis.hold_out.by != "random" else None
-    roles = schema.target, analysis.weights.column, held_out_by
+    roles = schema.target, analysis.weights.column, held_out_by, analysis.unit
     if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
         raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
     loaded = load(source, _as_written(saved, loaded, max_mb), cache, max_mb)
@@ -64,6 +64,7 @@ def _implied(model: Model) -> Analysis:
         FOR_UPLOADS,
         target=Target(schema.target, taken_as="number" if schema.is_numeric else "classes"),
         weights=Weights(schema.weight or schema.count, schema.count is not None),
+        unit=schema.unit,
     )
     analysis, field = analysis.changed("decision.model", model.kind), MODEL_KINDS[model.kind].settings_field
     fitted = analysis.changed(field, replace(analysis.at(field), **model.known_settings()))
