@@ -29,7 +29,7 @@ WEIGHTS, COUNTS = "It weights the rows.", "It counts the rows."
 UNITS = "It says whose row each is."
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Loaded:
     """A source as it was read."""
 

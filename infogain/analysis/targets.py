@@ -79,14 +79,14 @@ def _name_points(column: Profile, columns: Sequence[Profile]) -> float:
 
 def _points(column: Profile, columns: Sequence[Profile], is_last: bool) -> float:
     """How likely the column is to be the outcome. Only the order of these sums matters."""
-    points = _name_points(column, columns)
+    points = by_name = _name_points(column, columns)
     points += 1.5 if column.distinct == 2 else 0.5 if _has_classes(column) else 0 if column.continuous else -3
     points += 0.5 * _is_yes_no(column) - 4 * (column.kind not in ("category", "number"))
     # Some rows may have no outcome yet. A column that is mostly blank details an outcome.
     points -= 2 * column.missing + 4 * (column.missing > 0.5)
     if column.commonest and column.commonest[0][1] > 0.99:
         points -= 2
-    return points + 2.5 * is_last + 0.5 * (column is columns[0])
+    return points + 2.5 * (is_last and by_name >= 0) + 0.5 * (column is columns[0])
 
 
 def likely_targets(columns: Sequence[Profile]) -> list[str]:

@@ -9,8 +9,8 @@ from infogain.wording import counted, shortened
 
 
 def shares(column: Profile) -> str:
-    """What a possible target holds, such as "No 73% · Yes 27%"."""
-    parts = [f"{shortened(label, 18)} {percent(share)}" for label, share in column.commonest]
+    """What a possible target holds, such as "No (73%) · Yes (27%)"."""
+    parts = [f"{shortened(label, 18)} ({percent(share)})" for label, share in column.commonest]
     if not parts:
         parts = ["An amount" if column.kind == "number" else f"A {column.kind}"]
     elif column.distinct > len(parts):

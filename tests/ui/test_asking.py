@@ -19,7 +19,7 @@ def button(visitor, label):
 def test_no_finding_is_stated_until_the_outcome_is_chosen():
     visitor = Visitor().upload(DEALS, answers=False)
     assert (visitor.headline, visitor.figures, len(visitor.offered)) == (QUESTION, [], 4)
-    assert "left 50% · right 50%" in button(visitor, "Size").label
+    assert "left (50%) · right (50%)" in button(visitor, "Size").label
     assert button(visitor, "Download report").disabled
     assert len(visitor.tables[0]) >= 120
     assert visitor.explain("Size").widget("target").value == "Size"

@@ -33,7 +33,7 @@ def target_question() -> None:
 
 def own_words(study: Study) -> None:
     """Ask, in a popover, for the words that every page then uses for the rows and the outcome."""
-    with st.popover("Use your own words", icon=":material/edit:", type="tertiary"), st.container(width=320):
+    with st.popover("Use your own words", icon=":material/edit:"), st.container(width=320):
         _ROW_WORDS.text(placeholder="such as customers")
         if study.data.schema.is_numeric:
             label, example = "The amount is called", "such as sale price"

@@ -8,6 +8,7 @@ from infogain.analysis.links import LINKED
 from infogain.analysis.problem import Loaded, takes_as_number
 from infogain.analysis.record import Analysis
 from infogain.analysis.roles import dates_with_parts
+from infogain.analysis.screening import unit_plural
 from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.ui.state import current, session
@@ -172,7 +173,7 @@ def _in_force() -> str:
         which = "the latest by" if chosen.hold_out.by == "latest" else "whole groups of"
         said.append(f"Holding out {which} {quoted(chosen.hold_out.column)}.")
     if chosen.unit in current.loaded().profiles and chosen.unit != current.target():
-        said.append(f"Rows with the same {quoted(chosen.unit)} count as one.")
+        said.append(f"Counting {unit_plural(chosen.unit) or 'units'}, by {quoted(chosen.unit)}.")
     if chosen.weights.column:
         verb = "Counted" if chosen.weights.counts_rows else "Weighted"
         said.append(f"{verb} by {quoted(chosen.weights.column)}.")
