@@ -35,7 +35,7 @@ def test_no_upload_is_dropped_unasked(monkeypatch):
     assert own_tables(visitor.click("Keep them all")) == ["File: 1.csv", "File: 2.csv"]
     visitor.upload(PETS, "3.csv").click("` Forget 1.csv `")
     assert own_tables(visitor) == ["File: 2.csv", "File: 3.csv"]
-    assert "about pet" in visitor.headline
+    assert "about pet" in visitor.explain("pet").headline
 
 
 def test_a_second_edit_of_the_original_spares_the_first_copy():
@@ -115,7 +115,7 @@ def test_choices_carry_over_only_to_the_same_columns_and_the_page_says_so(reload
     first = chosen(visitor)
     if reloads:
         visitor = visitor.set("table", "Play tennis").returns()
-    visitor.upload("sky,code,pet\nsun,1,cat\nrain,2,dog\n", "train.csv")
+    visitor.upload("sky,code,pet\nsun,1,cat\nrain,2,dog\n", "train.csv", answers=False)
     assert chosen(visitor) == FOR_UPLOADS
     assert "This table starts fresh" in visitor.text
     visitor.upload(WALKS + "sun,low,1,no\n", "train.csv")
@@ -127,7 +127,7 @@ def test_choices_carry_over_only_to_the_same_columns_and_the_page_says_so(reload
 
 def test_a_second_paste_starts_fresh():
     visitor = Visitor().paste(WALKS).set("target", "wind").paste("wind,pet\nlow,cat\nhigh,dog\n")
-    assert visitor.widget("target").value == "pet"
+    assert (visitor.widget("target").value, visitor.offered) == (None, ["pet", "wind"])
 
 
 def test_after_a_file_that_fails_a_stored_table_opens():

@@ -95,7 +95,7 @@ def test_beside_next_months_table_it_shows_what_changed_and_scores_or_refits(ord
     assert "Scored 500 rows" in visitor.go("decide", saved_tab="predictions").text
     space = in_use(visitor.click(REFIT))
     assert (space.title, space.analysis.tree.max_leaves) == ("File: april.csv", 5)
-    assert "150 held-out rows" in visitor.text
+    assert f"against {(APRIL.churn == 'yes').mean():.0%} overall" in visitor.headline
 
 
 def test_with_its_own_table_work_carries_on():

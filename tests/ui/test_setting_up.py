@@ -77,7 +77,11 @@ def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
 def test_an_encoding_is_picked_by_language_with_a_preview():
     visitor = Visitor().upload("天気,散歩\n晴れ,はい\n雨,いいえ\n".encode("cp932"))
     assert "encoding" in visitor.text
-    assert visitor.set("read_encoding", "Japanese").headline.startswith("天気 tells you most about 散歩")
+    assert (
+        visitor.set("read_encoding", "Japanese")
+        .explain("散歩")
+        .headline.startswith("天気 tells you most about 散歩")
+    )
     assert visitor.app.code[0].value.startswith("天気,散歩\n晴れ")
     assert "cannot be read that way" in visitor.set("read_encoding", "Unicode (UTF-8)").errors
     assert visitor.headline.startswith("天気")
