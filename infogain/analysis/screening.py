@@ -13,7 +13,6 @@ from infogain.data.folds import hold_out
 from infogain.ranking import leaks
 from infogain.ranking.identifiers import LOOKS_LIKE_CODES, is_named_as_identifier
 from infogain.ranking.order import ranked
-from infogain.ranking.target import target_summary
 
 _UNIT = re.compile(
     r"(customer|client|cust|user|member|patient|employee|student|subject|participant|respondent|person"
@@ -53,13 +52,7 @@ def leaks_in(data: Dataset) -> dict[str, str]:
     """
     if not data.engine and len(data) > 1.25 * _MOST_ROWS:
         _, data = hold_out(data, _MOST_ROWS / len(data))
-    summary, tally = target_summary(data), data.backend.sums_by_value
-    if summary.is_small:
-        signs = {name: leaks.sign_in_few_rows(tally(i), summary) for i, name in enumerate(data.attributes)}
-        return {
-            name: f"{sign} Check that it is known before the outcome." for name, sign in signs.items() if sign
-        }
-    ranking, found = ranked(data), {}
+    ranking, tally, found = ranked(data), data.backend.sums_by_value, {}
     for name, flags, reasons in ranking.frame[["attribute", "warnings", "reasons"]].itertuples(index=False):
         grouping = ranking.groupings[name]
         if "leak" in flags and (not grouping.cuts or leaks.own_sign(tally(data.index_of(name)), grouping)):

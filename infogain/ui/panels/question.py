@@ -172,7 +172,7 @@ def _in_force() -> str:
     if chosen.hold_out.by != "random" and chosen.hold_out.column and chosen.hold_out.percent:
         which = "the latest by" if chosen.hold_out.by == "latest" else "whole groups of"
         said.append(f"Holding out {which} {quoted(chosen.hold_out.column)}.")
-    if chosen.unit in current.loaded().profiles and chosen.unit != current.target():
+    if chosen.unit and chosen.unit in current.loaded().profiles.keys() - {current.target()}:
         said.append(f"Counting {unit_plural(chosen.unit) or 'units'}, by {quoted(chosen.unit)}.")
     if chosen.weights.column:
         verb = "Counted" if chosen.weights.counts_rows else "Weighted"
