@@ -15,12 +15,11 @@ from infogain.analysis.study import Study
 NEW_ROWS, TOP = 20_000, 0.2
 # The kind of model, the target, the table's rows, and how many tables are drawn.
 CASES = [
-    ("tree", "event", 400, 100),
-    ("tree", "event", 1_500, 100),
-    ("tree", "event", 6_000, 100),
-    ("tree", "amount", 1_500, 100),
-    ("gradient", "event", 1_500, 50),
-    ("gradient", "amount", 600, 50),
+    ("tree", "event", 400, 40),
+    ("tree", "event", 1_500, 40),
+    ("tree", "event", 6_000, 30),
+    ("tree", "amount", 1_500, 25),
+    ("gradient", "event", 600, 15),
 ]
 
 

@@ -30,10 +30,9 @@ with toolbar:
     panels.depth_control(listing)
     panels.among_control(study)
     panels.call_list_button(study)
-unjudged = decision.cannot_judge(listing)
 with answer:
-    if unjudged:
-        text.error(unjudged)
+    if alike := decision.all_alike(listing):
+        text.error(alike)
     else:
         text.headline(decision.answer(listing))
         if sure := decision.how_sure(listing):
@@ -43,7 +42,7 @@ with answer:
     scores.leak_warning(listing.model, study)
 
 with st.container():
-    if not unjudged:
+    if not decision.cannot_judge(listing):
         chart(gains_curve(listing), "gains", "How much the top rows by score hold")
     panels.notes(listing, study)
 later = st.container()

@@ -10,8 +10,11 @@ from infogain.analysis.words import Words
 from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import Scores
-from infogain.evaluation.sums import Sums
+from infogain.evaluation.sums import Sums, ratio
 from infogain.models.model import Model
+
+# A share of fewer rows with no outcome yet would put the cut-off wherever one of them happens to score.
+_FEWEST_OPEN = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +81,39 @@ class Listing:
     def n_listed(self) -> int:
         return round(float(self.candidates.above(self.cutoff).rows))
 
+    @property
+    def alike(self) -> Sums:
+        """The sums of judged rows like those listed, from which to tell what the list will bring.
+
+        Rows with no outcome yet may score higher or lower than the others. So each tenth of the judged rows
+        then weighs as much as the listed rows that score as it does.
+        """
+        known = self.known
+        if not (self.is_open and (count := int(np.count_nonzero(known.scores >= self.cutoff)))):
+            return self.top
+        depths = known.depths
+        ends = np.unique(np.searchsorted(depths, np.arange(11) / 10).clip(max=count))
+        tops = self.curve.top(depths[ends])
+        bands = tops[1:] - tops[:-1]
+        cutoffs = np.append(known.scores[ends[1:-1] - 1], self.cutoff)
+        rows = np.diff([0, *(self.candidates.above(cutoff).rows for cutoff in cutoffs)])
+        # The sums that give sampling errors go by the square of a weight.
+        powers = np.array([1, 1, 1, 1, 2, 2, 2])[:, None]
+        factors = np.nan_to_num(ratio(rows, bands.weight))
+        return replace(bands, table=bands.table * factors**powers).whole()
+
     def profit(self, stakes: Stakes) -> float:
         """What acting on the list is expected to earn."""
-        return stakes.expected(self.top, self.n_listed)
+        return stakes.expected(self.alike, self.n_listed)
+
+    @property
+    def has_own_shares(self) -> bool:
+        """Whether a share that the user asks for is of the rows with no outcome yet."""
+        return self.is_open and self.n_rows >= _FEWEST_OPEN
 
     def to_share(self, share: float) -> Self:
         """The list nearest to `share` of the rows with no outcome yet, or else of the judged rows."""
-        return self._down_to(self.candidates if self.is_open else self.known, share)
+        return self._down_to(self.candidates if self.has_own_shares else self.known, share)
 
     def to_rows(self, rows: int) -> Self:
         """The list nearest to so many candidates."""

@@ -14,6 +14,7 @@ from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import FAILS, Segments
 from infogain.evaluation.sums import Sums
 from infogain.explain.decision import has_shares, spread
+from infogain.explain.profit import money
 from infogain.explain.rounding import amount, level, percent
 from infogain.wording import label_text
 
@@ -103,7 +104,7 @@ def profit_curve(listing: Listing, best: Listing, stakes: Stakes) -> go.Figure:
     lists = sorted([best.at(np.inf), *map(best.at, stops), listing, best], key=lambda part: part.n_listed)
     rows, profits = [part.n_listed for part in lists], [part.profit(stakes) for part in lists]
     tips = style.hover(
-        f"{count:,} earn {text(amount(profit))}" for count, profit in zip(rows, profits, strict=True)
+        f"{count:,} earn {text(money(profit, listing))}" for count, profit in zip(rows, profits, strict=True)
     )
     traces = [
         line(rows, profits, "By score", ACCENT, **tips),

@@ -58,8 +58,9 @@ def shifted_level(found: LevelShift, schema: Schema, words: Words) -> str:
     verb, off = ("rose", "low") if found.since > found.before else ("fell", "high")
     day = date_text(found.moment).partition(" ")[0]
     return (
-        f"{what} {verb} from {before} to {since}, from {day} on by {quoted(found.date)}. "
-        f"The model mostly learnt from earlier rows, so expect its scores and profit to run too {off}."
+        f"{what} {verb} from {before} to {since}, since about {day} by {quoted(found.date)}. "
+        f"The model also learnt from the time before, so for {words.plural} yet to come, "
+        f"expect its figures to run too {off}."
     )
 
 

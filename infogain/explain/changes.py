@@ -20,6 +20,8 @@ def _figure(judged: Judged) -> str:
 
 
 def _rows(judged: Judged) -> str:
+    if judged.shuffles:
+        return f"{counted(judged.rows, 'row')}, each scored by a model like it that never saw that row"
     return counted(judged.rows, "held-out row" if judged.held_out else "training row")
 
 
@@ -29,7 +31,8 @@ def about(saved: Saved) -> str:
     described = MODEL_KINDS[saved.model.kind].description(saved.model)
     said = f"A saved {described} that predicts {target} from {columns}."
     if judged := saved.judged:
-        return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)} on {_rows(judged)}."
+        of = f" for {quoted(saved.event)}" if len(saved.model.schema.classes) > 2 else ""
+        return f"{said} It had {_MEASURES[judged.measure]} of {_figure(judged)}{of} on {_rows(judged)}."
     return said
 
 

@@ -8,17 +8,13 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.policy import Tie
 from infogain.analysis.record import Decision
 from infogain.data.dataset import Dataset
+from infogain.data.schema import Schema
 from infogain.evaluation.scores import Scores
-from infogain.evaluation.segments import FAILS, Segments
 from infogain.evaluation.sums import Z_95
 from infogain.explain.rounding import amount, exact, level, percent
 from infogain.models.kinds import MODEL_KINDS
-from infogain.wording import counted, listed, quoted
+from infogain.wording import counted, quoted
 
-CHECKS = (
-    "A segment holds when its whole interval lies on its own side of the average. It does not hold when the "
-    "held-out rows clearly fall short of the training rows, by over half the way back to the average."
-)
 _NOTICED_GAP = 0.03
 _FEWEST_EVENTS = 10
 
@@ -44,19 +40,54 @@ def round_step(span: float, least: float = 0) -> float:
     return max(10 ** math.floor(math.log10(span) - 1) if span > 0 else 1, least)
 
 
-def cannot_judge(listing: Listing) -> str:
-    """Why the rows cannot judge the list, such as that none has the event. Empty where they can."""
+def score_text(score: float, schema: Schema) -> str:
+    """A cut-off: a chance as a percentage, or an amount in the target's currency."""
+    notation = schema.outcome.notation
+    if not schema.is_numeric or (notation and notation.percent):
+        rounded = float(f"{100 * score:.4g}")
+        return f"{'' if math.isclose(rounded, 100 * score) else 'about '}{exact(rounded)}%"
+    return with_currency(exact(score), schema)
+
+
+def with_currency(digits: str, schema: Schema) -> str:
+    """A number's `digits` with the currency of a numeric target, where it has one."""
+    notation = schema.outcome.notation
+    if not (schema.is_numeric and notation and len(notation.currencies) == 1):
+        return digits
+    digits += "0" if len(digits.partition(".")[2]) == 1 else ""
+    (currency,), size = notation.currencies, digits.removeprefix("−")
+    sign = "" if size == digits else "−"
+    return f"{digits} {currency}" if currency.isalpha() else f"{sign}{currency}{size}"
+
+
+def too_few(listing: Listing) -> str:
+    """That the judged rows hold too few events, or too few others, to judge a list. Empty otherwise."""
+    events, n_rows = round(float(listing.whole.event_rows)), listing.judged.n_rows
+    if (
+        listing.judged.is_numeric
+        or not listing.is_fair
+        or not 0 < min(events, n_rows - events) < _FEWEST_EVENTS
+    ):
+        return ""
+    some = f"Only {events}" if events < _FEWEST_EVENTS else f"All but {n_rows - events}"
+    rows = judged_rows(listing, n_rows)
+    return f"{some} of the {rows} {listing.words.outcome}. That is too few to tell how well any list does."
+
+
+def all_alike(listing: Listing) -> str:
+    """That the judged rows all have one outcome, and so cannot check the list. Empty otherwise."""
     scores, whole, outcome = listing.judged, listing.whole, listing.words.outcome
     rows, events = judged_rows(listing, whole.rows), round(float(whole.event_rows))
     if scores.is_numeric:
         alike = "" if scores.of_amounts.spread else f"{outcome} is the same in all of the {rows}"
-    elif 0 < events < scores.n_rows:
-        if scores.shuffles and events < _FEWEST_EVENTS:
-            return f"Only {events} of the {rows} {outcome}. That is too few to tell how well any list does."
-        return ""
     else:
-        alike = f"{'All' if events else 'None'} of the {rows} {outcome}"
+        alike = "" if 0 < events < scores.n_rows else f"{'All' if events else 'None'} of the {rows} {outcome}"
     return alike and f"{alike}, so they cannot check the list. Hold out more rows, or in another way."
+
+
+def cannot_judge(listing: Listing) -> str:
+    """Why the rows cannot judge the list. Empty where they can."""
+    return all_alike(listing) or too_few(listing)
 
 
 def question(listing: Listing, data: Dataset, event_index: int) -> str:
@@ -78,7 +109,9 @@ def _differs_from_candidates(listing: Listing) -> bool:
 
 def answer(listing: Listing) -> str:
     """The headline: how the top of the list differs from the rest, and how much it catches."""
-    scores, top, words = listing.judged, listing.top, listing.words
+    scores, top, words, schema = listing.judged, listing.top, listing.words, listing.model.schema
+    if unjudged := cannot_judge(listing):
+        return unjudged
     if len(listing.known.scores) == 1:
         row = "held-out row" if listing.is_fair and not scores.shuffles else "row"
         return f"The model gives every {row} the same score, so it cannot say which to act on."
@@ -86,11 +119,10 @@ def answer(listing: Listing) -> str:
         rows = judged_rows(listing, listing.whole.rows)
         if listing.tie:
             return f"None of the {rows} is on so short a list, so they cannot check it."
-        highest = f"{listing.known.scores[0]:,.6g}"
-        return f"None of the {rows} scores {exact(listing.cutoff)} or more: the highest score is {highest}."
-    own, overall = (
-        level(float(sums.mean), listing.model.schema, spread(scores)) for sums in (top, listing.whole)
-    )
+        highest = score_text(float(f"{listing.known.scores[0]:.4g}"), schema)
+        least = score_text(listing.cutoff, schema)
+        return f"None of the {rows} scores {least} or more: the highest score is {highest}."
+    own, overall = (level(float(sums.mean), schema, spread(scores)) for sums in (top, listing.whole))
     kind = "held-out " if _differs_from_candidates(listing) and not scores.shuffles else ""
     ranked = f"{percent(listing.share)} of {kind}{words.plural} ranked highest"
     if not scores.is_numeric:
@@ -102,7 +134,9 @@ def answer(listing: Listing) -> str:
 
 def how_sure(listing: Listing) -> str:
     """What to expect of new rows. Empty where the judged rows cannot say."""
-    if not (listing.is_fair and has_shares(listing.judged) and 0 < listing.share < 1):
+    if cannot_judge(listing) or not (
+        listing.is_fair and has_shares(listing.judged) and 0 < listing.share < 1
+    ):
         return ""
     low, high = (percent(float(end[0])) for end in listing.curve.captured_interval(np.array([listing.share])))
     verb = "hold" if listing.judged.is_numeric else "catch"
@@ -110,18 +144,20 @@ def how_sure(listing: Listing) -> str:
     return said if low != high else ""
 
 
-def basis(listing: Listing) -> str:
-    """Which rows the answer was measured on."""
+def basis(listing: Listing, by_hand: bool = False) -> str:
+    """Which rows the answer was measured on. `by_hand` marks a tree that the user has changed."""
     shuffles, rows = listing.judged.shuffles, judged_rows(listing, listing.whole.rows)
     if shuffles:
-        averaged = f", and averaged over {shuffles} shuffles" if shuffles > 1 else ""
-        said = f"Measured on all {rows}, each scored by a model like this one that never saw it{averaged}."
+        said = f"Measured on all {rows}, each scored by a model like this one that never saw that row."
+        said += f" It is the average of {shuffles} such trials." if shuffles > 1 else ""
+    elif listing.is_fair and by_hand:
+        said = f"As you changed this tree by hand, it is measured on the {rows} alone, which it never saw."
     elif listing.is_fair:
         said = f"Measured on {rows}, which the model never saw."
     else:
         said = f"Measured on the {rows}, as none are held out. That flatters the model."
     if weight := listing.model.schema.weight:
-        said += f" Shares, rates and profit are weighted by {quoted(weight)}; counts are of rows."
+        said += f" Shares and rates are weighted by {quoted(weight)}; counts are of rows."
     return said
 
 
@@ -144,7 +180,7 @@ def ties(listing: Listing, decision: Decision) -> str:
     """How a tie at the end of the list was settled. Empty if the list stops cleanly where it was asked to."""
     if listing.tie:
         return tie(listing.tie)
-    share = listing.n_listed / listing.n_rows if listing.is_open else listing.share
+    share = listing.n_listed / listing.n_rows if listing.has_own_shares else listing.share
     if decision.by == "share" and abs(100 * share - decision.percent) >= 0.5:
         nearest = f"the list nearest to {decision.percent:g}% is {percent(share)}"
         return f"Rows with the same score stay together, so {nearest}."
@@ -162,9 +198,20 @@ def candidates(listing: Listing) -> str:
 
 def call_list(listing: Listing) -> str:
     """How many rows are on the list, and which they were drawn from."""
-    which = "the highest by score" if listing.tie else f"those that score {exact(listing.cutoff)} or more"
-    said = f"The call list holds {listing.n_listed:,} of {candidates(listing)}: {which}."
-    if _differs_from_candidates(listing):
+    schema, words = listing.model.schema, listing.words
+    said = f"The call list holds {listing.n_listed:,} of {candidates(listing)}"
+    if listing.tie or not math.isfinite(listing.cutoff):
+        said += ": the highest by score." if listing.n_listed else "."
+    else:
+        score = "predicted at" if schema.is_numeric else "with a predicted chance of"
+        said += f": those {score} {score_text(listing.cutoff, schema)} or more."
+    if listing.is_open:
+        alike, top = listing.alike, listing.top
+        if alike.weight and not (cannot_judge(listing) or math.isclose(alike.mean, top.mean, rel_tol=0.05)):
+            own = level(float(alike.mean), schema, spread(listing.judged))
+            has = f"{words.outcome} averages {own}" if schema.is_numeric else f"{own} {words.outcome}"
+            said += f" They differ from the known ones: of those that score as they do, {has}."
+    elif _differs_from_candidates(listing):
         share = listing.n_listed / listing.n_rows
         said += (
             f" That is {percent(share)} of them, but the same cut-off takes {percent(listing.share)} of the "
@@ -205,26 +252,3 @@ def error(listing: Listing) -> str:
         f"On {judged_rows(listing, scores.n_rows)}, a prediction is off by {amount(scores.mae, field)} "
         f"on average, against {amount(scores.baseline_mae, field)} for always saying the mean, {guess}."
     )
-
-
-def best_segment(found: Segments, listing: Listing) -> str:
-    """The rate or mean of the leading segment that has enough rows to go by, beside the average."""
-    if len(found.rules) == 1:
-        return "The tree makes no split, so all the rows are one segment."
-    if not (leading := found.leading()):
-        return "No segment above the average has enough held-out rows to back it."
-    schema, words, at = listing.model.schema, listing.words, leading[0]
-    sums, kind = (found.held, "held-out") if found.held else (found.training, "training")
-    own, overall = (
-        level(float(part.mean), schema, spread(listing.judged)) for part in (sums[at], sums.whole())
-    )
-    has = f"{words.outcome} averages {own}" if schema.is_numeric else f"{own} {words.outcome}"
-    rows = words.count(sums.rows[at], kind)
-    return f"Segment {found.numbers[at]} leads: of its {rows}, {has}, against {overall} overall."
-
-
-def failing_segments(found: Segments) -> str:
-    if not (failing := found.numbers[np.array(found.verdicts()) == FAILS].tolist()):
-        return ""
-    noun, verb = ("Segment", "does") if len(failing) == 1 else ("Segments", "do")
-    return f"{noun} {listed(failing)} {verb} not hold on the held-out rows."

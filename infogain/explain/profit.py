@@ -6,39 +6,48 @@ import numpy as np
 
 from infogain.analysis.listing import Listing
 from infogain.evaluation.profit import Stakes
-from infogain.explain.decision import candidates
+from infogain.explain.decision import candidates, score_text, with_currency
 from infogain.explain.rounding import amount, exact, percent
 from infogain.explain.working import Line, bold, fixed
 
+UNTOLD = "These rows cannot tell what a list would earn."
 EVERY_ACTION_WORKS = (
     "This assumes that acting changes every outcome on the list, which it seldom does. "
     "Give the share that it changes."
 )
 
 
+def money(value: float, listing: Listing) -> str:
+    """A profit, rounded, and in the target's currency if that is an amount of money."""
+    return with_currency(amount(value), listing.model.schema)
+
+
 def earns(listing: Listing, stakes: Stakes) -> str:
     """What the list is expected to earn."""
     if not listing.n_listed:
         return "The list is empty, so it earns 0."
-    if not listing.top.weight:
+    if not listing.alike.weight:
         return "No row with a known outcome scores as high as this list, so its profit cannot be estimated."
-    margin = stakes.margin(listing.top, listing.n_listed)
-    earned = amount(listing.profit(stakes))
+    margin = money(stakes.margin(listing.alike, listing.n_listed), listing)
+    profit = listing.profit(stakes)
+    earned = f"{'lose' if profit < 0 else 'earn'} {money(abs(profit), listing)}"
     if listing.is_open:
-        acting = f"Acting on your list, {listing.n_listed:,} of {candidates(listing)},"
+        acting = f"your list, {listing.n_listed:,} of {candidates(listing)}"
     else:
-        acting = (
-            f"Acting on a list like yours, {listing.n_listed:,} of {listing.words.count(listing.n_rows)},"
-        )
-    return f"{acting} should earn {earned}, give or take {amount(margin)}."
+        acting = f"a list like yours, {listing.n_listed:,} of {listing.words.count(listing.n_rows)}"
+    return f"Acting on {acting}, should {earned}, give or take {margin}."
 
 
 def stakes_said(listing: Listing, stakes: Stakes) -> str:
-    each = "unit" if listing.judged.is_numeric else "outcome"
-    return (
-        f"An action costs {exact(stakes.cost)}, and is taken to change {percent(stakes.effect)} of the "
-        f"{each}s that it meets, each worth {exact(stakes.value)}."
-    )
+    """The cost, the value and the share changed that a profit rests on."""
+    cost, share = with_currency(exact(stakes.cost), listing.model.schema), percent(stakes.effect)
+    if listing.judged.is_numeric:
+        brings = (
+            f"bring in {share} of a row’s {listing.words.outcome}, at {exact(stakes.value)} for each unit"
+        )
+    else:
+        brings = f"change {share} of the outcomes that it meets, each worth {exact(stakes.value)}"
+    return f"An action costs {cost}, and is taken to {brings}."
 
 
 def recommendation(best: Listing, own: Listing, stakes: Stakes) -> str:
@@ -48,8 +57,8 @@ def recommendation(best: Listing, own: Listing, stakes: Stakes) -> str:
     elif best.n_listed == own.n_listed:
         said = "That is the recommended list."
     else:
-        takes = f"which takes {best.n_listed:,} and should earn {amount(best.profit(stakes))}"
-        said = f"The recommended cut-off is {exact(best.cutoff)}, {takes}."
+        takes = f"which takes {best.n_listed:,} and should earn {money(best.profit(stakes), best)}"
+        said = f"The recommended cut-off is {score_text(best.cutoff, best.model.schema)}, {takes}."
     rivals = {
         "Your list": own,
         "The break-even score": best.at(stakes.break_even),
@@ -61,16 +70,14 @@ def recommendation(best: Listing, own: Listing, stakes: Stakes) -> str:
         return said
     shorter, longer = sorted((best, rivals[name]), key=lambda listing: listing.share)
     margin = stakes.margin(longer.top - shorter.top, abs(longer.n_listed - shorter.n_listed))
-    return (
-        f"{said} {name} comes out {amount(more)} higher{', which is within luck' if more <= margin else ''}."
-    )
+    luck = ", which is within luck" if more <= margin else ""
+    return f"{said} {name} comes out {money(more, best)} higher{luck}."
 
 
 def how_chosen(best: Listing, stakes: Stakes) -> str:
     """Why the cut-off is recommended, and why the curve may peak elsewhere."""
-    said = (
-        f"An action pays for itself from a score of {exact(stakes.break_even)}: its cost over what it brings."
-    )
+    even = score_text(stakes.break_even, best.model.schema)
+    said = f"An action pays for itself from a score of {even}: its cost over what it brings."
     if best.cutoff != stakes.break_even:
         runs = "high" if best.cutoff > stakes.break_even else "low"
         said += (
@@ -90,11 +97,11 @@ def working(listing: Listing, best: Listing, stakes: Stakes) -> list[Line]:
     ]
     noun = "mean" if listing.judged.is_numeric else "rate"
     for label, part in ("Your list", listing), ("The recommended list", best):
-        if part.n_listed and part.top.weight:
-            each = rf"\left({gain} \times {fixed(float(part.top.mean))} - {cost}\right)"
+        if part.n_listed and part.alike.weight:
+            each = rf"\left({gain} \times {fixed(float(part.alike.mean))} - {cost}\right)"
             formula = rf"{fixed(part.n_listed)} \times {each} \approx {bold(part.profit(stakes), 2)}"
             lines.append(Line(f"{label}: its rows, at the {noun} measured for such rows", formula))
-    top, rows = listing.top, listing.n_listed
+    top, rows = listing.alike, listing.n_listed
     if rows and top.weight and math.isfinite(margin := stakes.margin(top, rows)):
         root = rf"\sqrt{{1/{fixed(float(top.effective_rows), 1)} + 1/{fixed(rows)}}}"
         product = rf"1.96 \times {fixed(rows)} \times {fixed(stakes.deviation(top), 3)} \times {root}"

@@ -1,5 +1,7 @@
 """The formulas behind a model's scores, with the numbers filled in."""
 
+import math
+
 import numpy as np
 
 from infogain.analysis.listing import Listing
@@ -7,15 +9,27 @@ from infogain.evaluation.comparison import Gap
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.sums import Sums
 from infogain.explain.decision import has_shares
-from infogain.explain.working import Line, bold, fixed, series
+from infogain.explain.working import DIGITS, Line, bold, fixed, series
 
 
 def _over(part: float | np.ndarray, whole: float | np.ndarray) -> str:
     return rf"\frac{{{fixed(float(part))}}}{{{fixed(float(whole))}}}"
 
 
+def _sign(*numbers: float | np.ndarray, digits: int = DIGITS) -> str:
+    """The sign that joins these numbers in a formula: ≈ if any of them is rounded."""
+    is_exact = all(
+        math.isclose(round(number, digits), number, rel_tol=1e-12) for number in map(float, numbers)
+    )
+    return "=" if is_exact else r"\approx"
+
+
+def _gives(result: float | np.ndarray, *terms: float | np.ndarray) -> str:
+    return f"{_sign(result, *terms)} {fixed(float(result))}"
+
+
 def _quotient(label: str, part: float | np.ndarray, whole: float | np.ndarray) -> Line:
-    return Line(label, f"{_over(part, whole)} = {fixed(float(part / whole))}")
+    return Line(label, f"{_over(part, whole)} {_gives(part / whole, part, whole)}")
 
 
 def _signed(value: float) -> str:
@@ -33,7 +47,7 @@ def _amount_working(scores: Scores) -> list[Line]:
         _quotient("The same for always saying the mean", sums.baseline_absolute, scores.weight),
     ]
     if sums.spread:
-        r2 = f"1 - {_over(sums.squared, sums.spread)} = {fixed(scores.r2)}"
+        r2 = f"1 - {_over(sums.squared, sums.spread)} {_gives(scores.r2, sums.squared, sums.spread)}"
         lines.append(Line("R²: squared misses against squared distances from the mean", r2))
     return lines
 
@@ -45,17 +59,25 @@ def _class_working(scores: Scores) -> list[Line]:
     lines = [
         _quotient("Accuracy", hits.sum(), scores.weight),
         _quotient("Majority baseline", rows[sums.majority], scores.weight),
-        Line("Balanced accuracy: the mean recall", f"{mean} = {fixed(scores.balanced_accuracy)}"),
+        Line(
+            "Balanced accuracy: the mean recall", f"{mean} {_gives(scores.balanced_accuracy, *hits, *rows)}"
+        ),
         _quotient("Log loss: the mean of −ln p for a row’s own class", sums.loss, scores.weight),
     ]
     aucs, whole = sums.aucs[~np.isnan(sums.aucs)], scores.ranked.whole
     if len(sums.aucs) > 2 and aucs.size:
-        mean = rf"\frac1{{{len(aucs)}}}\left({series(map(fixed, aucs))}\right) = {fixed(scores.mean_auc)}"
+        mean = (
+            rf"\frac1{{{len(aucs)}}}\left({series(map(fixed, aucs))}\right) {_gives(scores.mean_auc, *aucs)}"
+        )
         lines.append(Line("AUC: the mean of each class’s against the rest", mean))
     elif not np.isnan(auc := scores.ranked.auc):
         events, others = float(whole.total), float(whole.weight - whole.total)
         pairs = rf"\frac{{{fixed(auc * events * others, 2)}}}{{{fixed(events)} \times {fixed(others)}}}"
-        lines.append(Line("AUC: pairs in the right order, ties counting half", f"{pairs} = {fixed(auc)}"))
+        lines.append(
+            Line(
+                "AUC: pairs in the right order, ties counting half", f"{pairs} {_gives(auc, events, others)}"
+            )
+        )
     return lines
 
 
@@ -82,7 +104,8 @@ def list_working(listing: Listing) -> list[Line]:
         lines.append(_quotient(f"{noun} on the list", top.total, top.weight))
     lines.append(_quotient(f"{noun} of them all", whole.total, whole.weight))
     if top.rows and has_shares(listing.judged):
-        lift = f"{_over(top.mean, whole.mean)} = {bold(float(top.mean / whole.mean))}"
+        times = float(top.mean / whole.mean)
+        lift = f"{_over(top.mean, whole.mean)} {_sign(times, top.mean, whole.mean)} {bold(times)}"
         lines.append(Line("Lift: times the average", lift))
     return lines
 
@@ -106,8 +129,9 @@ def segment_working(training: Sums, overall: Sums, held: Sums | None) -> list[Li
     if held.is_rate:
         root = rf"\sqrt{{{mean}\,(1 - {mean})/{rows} + 0.9604/{rows}^2}}"
         wilson = rf"\frac{{{mean} + 1.9207/{rows} \pm 1.96{root}}}{{1 + 3.8415/{rows}}}"
-        return [*lines, Line("Wilson’s 95% interval", f"{wilson} = {ends}")]
-    return [*lines, Line("Student’s 95% interval", rf"{mean} \pm {fixed(float(high - held.mean))} = {ends}")]
+        return [*lines, Line("Wilson’s 95% interval", rf"{wilson} \approx {ends}")]
+    student = rf"{mean} \pm {fixed(float(high - held.mean))} \approx {ends}"
+    return [*lines, Line("Student’s 95% interval", student)]
 
 
 def gap_line(label: str, gap: Gap) -> Line:
@@ -115,4 +139,5 @@ def gap_line(label: str, gap: Gap) -> Line:
         rf"\frac1{{{len(gap.by_fold)}}}\left({series(_signed(round(part, 4)) for part in gap.by_fold)}\right)"
     )
     sign = ">" if gap.is_clear else r"\le"
-    return Line(label, f"{mean} = {bold(round(gap.mean, 4))} {sign} {fixed(gap.margin, 4)}")
+    gives = f"{_sign(gap.mean, *gap.by_fold, digits=4)} {bold(round(gap.mean, 4))}"
+    return Line(label, f"{mean} {gives} {sign} {fixed(gap.margin, 4)}")

@@ -38,12 +38,17 @@ def verdict(result: ComparisonResult) -> str:
     return f"{name} {claim}: it {beats} {MODEL_KINDS[simpler].noun}.{missed}"
 
 
+def on_every_row(n_rows: int, by_hand: bool) -> str:
+    """That every row judges the models, but for a tree that was changed `by_hand`."""
+    said = f"Each of the {n_rows:,} rows was scored by a model fitted without it."
+    return f"{said} {_BY_HAND}" if by_hand else said
+
+
 def how_compared(result: ComparisonResult) -> str:
     """The rows and the folds on which the models were compared."""
     (train, held), count = result.rows, len(result.folds[BASELINE])
     if result.estimates:
-        by_hand = "" if result.estimates["tree"].shuffles else f" {_BY_HAND}"
-        return f"Each of the {result.n_rows:,} rows was scored by a model fitted without it.{by_hand}"
+        return on_every_row(result.n_rows, not result.estimates["tree"].shuffles)
     rows = "the training rows" if held else "all the rows"
     if (tried := result.n_rows) < train.n_rows:
         rows = f"a sample of {tried:,} of {rows}"
@@ -52,7 +57,8 @@ def how_compared(result: ComparisonResult) -> str:
         said += ", each later than the rows that its models were fitted on"
     elif train.fold_by:
         said += f", in whole groups by {quoted(train.fold_by.column)}"
-    return f"{said}. The held-out rows have no say in the choice." if held else f"{said}."
+    apart = " The held-out rows have no say in the choice, so their figures differ a little."
+    return f"{said}.{apart if held else ''}"
 
 
 def _finds_few(kind: str, result: ComparisonResult) -> str:
@@ -68,5 +74,5 @@ def _finds_few(kind: str, result: ComparisonResult) -> str:
             rows = sum(round(float(scores.ranked.whole.event_rows)) for scores in parts)
             share = f"only {percent(found / events.sum())}" if found else "none"
             of = f"of the {rows:,} {which}{quoted(parts[0].event)} rows"
-            return f" But its own predictions find {share} {of}, so use its scores with a cut-off."
+            return f" But its own predictions find {share} {of}, so act on the top of its list instead."
     return ""

@@ -11,6 +11,7 @@ from infogain.explain.decision import has_shares, spread
 from infogain.explain.drivers import lift_text
 from infogain.explain.engines import MOST_LISTED
 from infogain.explain.rounding import UNKNOWN, level, percent
+from infogain.explain.segments import leading
 from infogain.export.tables import with_columns
 from infogain.information.measures import lift
 
@@ -78,6 +79,14 @@ def tenths_table(listing: Listing) -> pd.DataFrame:
         table["Lift"] = [lift_text(times) for times in gains["lift"]]
         table["Held so far"] = [percent(share) for share in gains["captured"]]
     return pd.DataFrame(table)
+
+
+def best_segments_table(found: Segments, listing: Listing, count: int) -> pd.DataFrame:
+    """The leading segments, each with the one rate or mean to go by: the held-out one, if there is any."""
+    table = segments_table(found, listing, 3).iloc[leading(found)[:count]]
+    noun = "mean" if listing.judged.is_numeric else "rate"
+    table = table.drop(columns=[f"Training {noun}", "Lift"] if found.held else "Lift", errors="ignore")
+    return table.rename(columns={f"Held-out {noun} (95% interval)": f"{noun.capitalize()} (likely range)"})
 
 
 def segments_table(found: Segments, listing: Listing, levels: int | None = 4) -> pd.DataFrame:

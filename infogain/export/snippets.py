@@ -146,14 +146,14 @@ def _model_snippet(study: Study, kind: str, name: str, *more: str) -> str:
     shown = "result.accuracy"
     if study.data.schema.is_numeric:
         shown = "result.r2, result.mae"
-    elif study.interest is not None and _has_both(study):
+    elif study.interest is not None and _has_both(study, kind):
         shown += ", result.auc, result.captured(0.2)"
     return "\n".join([*_fit_lines(study, kind, name), f"print({shown})", *more])
 
 
-def _has_both(study: Study) -> bool:
+def _has_both(study: Study, kind: str) -> bool:
     """Whether the rows that judge a model hold the event, and something else."""
-    totals = study.train_test().judged.totals
+    totals = (study.data if study.judging.shuffles(kind) else study.train_test().judged).totals
     return bool(0 < totals[study.event_index] < totals.sum())
 
 
@@ -190,7 +190,12 @@ def _list_lines(study: Study, policy: Policy) -> list[str]:
         order = f"np.lexsort([{', '.join(f'-{key}' for key in keys)}])"
         picked, sql = [f"call_list = frame.iloc[{order}[:{policy.budget}]]"], f"{sql})"
     if study.data.engine:
-        return [*lines, sql, "# The rows stay in the engine, so run this query there for the call list."]
+        among = ", and keep those with no outcome" if study.decision.listing().is_open else ""
+        return [
+            *lines,
+            sql,
+            f"# The rows stay in the engine. For the call list, run this query there{among}.",
+        ]
     return [*lines, *picked, sql]
 
 

@@ -71,9 +71,9 @@ def test_next_month_gets_the_budget_even_without_the_columns_that_settle_ties(st
 def test_the_figures_are_those_of_the_rows_taken(choices):
     frame = customers()
     frame["w"] = np.arange(len(frame)) % 37 + 1 + 20 * (frame["plan"] == "monthly")
-    study = study_on(frame, **BUDGET, **choices)
+    study = study_on(frame, cross_validate=False, **BUDGET, **choices)
     listing, called = study.decision.listing(), lists.call_list(study)
-    judged = called[called["part"] == ("held out" if listing.held else "training")]
+    judged = called[called["part"] == ("held out" if listing.is_fair else "training")]
     outcomes = judged["w"] if study.data.schema.is_numeric else judged["churn"] == "yes"
     weights = judged["w"] if study.data.schema.weight else 1
     assert (len(called), listing.n_listed, listing.top.rows) == (50, 50, len(judged))

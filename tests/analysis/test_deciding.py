@@ -10,7 +10,8 @@ from infogain.analysis.record import FOR_UPLOADS, Decision, HoldOut, Target, Wei
 from infogain.analysis.sources import Source
 from infogain.errors import InputError
 from infogain.evaluation import comparison
-from infogain.explain import cautions, decision
+from infogain.evaluation.profit import Stakes
+from infogain.explain import cautions, decision, profit, segments
 from infogain.explain.score_working import list_working
 from infogain.explain.verdict import how_compared, verdict
 from infogain.export import lists
@@ -40,7 +41,7 @@ def rare_event(rows=4000):
     "depth", [{"percent": 30}, {"by": "rows", "rows": 90}, {"by": "cutoff", "cutoff": 0.4}]
 )
 def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
-    study = study_on(with_blank_outcomes(1), decision=Decision(model, **depth))
+    study = study_on(with_blank_outcomes(1), decision=Decision(model, among="all", **depth))
     listing, called, frame = (
         study.decision.listing(),
         lists.call_list(study),
@@ -54,15 +55,14 @@ def test_the_call_list_holds_the_rows_that_the_page_counts(model, depth):
         assert sorted(called.index) == list(scores.index[scores >= listing.cutoff])
         assert called["rank"].tolist() == called["score"].rank(method="min", ascending=False).tolist()
     assert called["score"].tolist() == sorted(scores[called.index], reverse=True)
-    counts = lists.counts_table(listing).set_index("Part")["On the list"]
-    by_part = called["part"].str.capitalize().value_counts().to_dict()
-    assert counts.to_dict() == by_part | {"Whole table": len(called)}
-    assert by_part["No outcome"] > 0
+    assert len(called) == listing.n_listed
+    assert f"holds {len(called)} of all 500 rows" in decision.call_list(listing)
+    assert (called["part"] == "no outcome").any()
 
     caught = (called["y"][called["part"] == "held out"] == study.event).sum()
     events = (study.train_test().held.y == study.event_index).sum()
-    assert f"hold {caught / events:.0%} of the rows where y is" in decision.answer(listing)
-    assert f": {caught} rightly" in decision.confusion(listing)[0]
+    assert f"That catches {caught / events:.0%} of all such rows." in decision.answer(listing)
+    assert f" {caught} rightly" in decision.confusion(listing)[0]
     assert rf"\frac{{{caught}}}{{{events}}}" in list_working(listing)[1].latex
 
 
@@ -130,8 +130,10 @@ def test_noise_is_called_noise():
     frame = rare_event(800).assign(y=np.random.default_rng(1).choice(["yes", "no"], 800))
     cautious, eager = (study_on(frame, tree=replace(FOR_UPLOADS.tree, cautious=c)) for c in (True, False))
     assert "cannot say which to act on" in decision.answer(cautious.decision.listing())
-    assert "does not clearly beat chance" in cautions.of_scores(eager.decision.listing())[0]
-    assert verdict(eager.judging.comparison()).startswith("No model clearly beats guessing")
+    assert "no clear sign" in cautions.of_scores(eager.decision.listing())[0]
+    assert (
+        verdict(eager.judging.comparison()) == "These rows show no clear sign that any model beats guessing."
+    )
 
 
 def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative():
@@ -140,10 +142,40 @@ def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative(
     paid = study_on(
         prices, tree=TreeSettings(max_leaves=4, branches="binary"), hold_out=HoldOut(0)
     ).decision.listing()
-    assert decision.answer(paid) == "The top 25% by score hold 50% of the total y, 2.0 times the average."
+    assert decision.answer(paid) == (
+        "For the 25% of rows ranked highest, y averages $3,002, against $1,502 overall. "
+        "They hold 50% of the total."
+    )
+    assert "those predicted at $2,500 or more" in decision.call_list(paid)
+    assert "should earn $200,201, give" in profit.earns(paid, Stakes(1, 1000))
     assert "off by $1 on average, against $1,000 for always saying the mean, $1,502" in decision.error(paid)
     owed = study_on(pd.DataFrame({"x": x, "y": 100 * x - 250 + np.arange(400) / 1e4}), hold_out=HoldOut(0))
-    assert decision.answer(owed.decision.listing()).endswith("have a mean y of 50, against −100 overall.")
+    assert decision.answer(owed.decision.listing()).endswith("y averages 50, against −100 overall.")
+
+
+def test_rounded_terms_are_not_called_equal():
+    frame = pd.DataFrame({"x": list("aaabbbbbbccc"), "y": list("111100000000")})
+    lines = list_working(study_on(frame, decision=Decision(percent=75)).decision.listing())
+    formulas = {line.label: line.latex for line in lines}
+    assert formulas["Share on the list"] == r"\frac{9}{12} = 0.75"
+    assert formulas["Rate on the list"] == r"\frac{4}{9} \approx 0.44444"
+
+
+def test_a_long_rule_is_cut_only_between_its_conditions():
+    tree = study_on(messy_frame(0, 300), tree=TreeSettings(max_leaves=20)).trees.current()
+    rule = max(tree.all_rules(), key=lambda rule: len(rule.conditions))
+    first = replace(rule, conditions=rule.conditions[:1]).text(4)
+    assert segments.short_rule(rule, 5).startswith(f"{first}, and {len(rule.conditions) - 1} more condition")
+    assert segments.short_rule(rule, 1000) == rule.text(4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_segment_leads_only_if_enough_held_out_rows_back_it(seed):
+    study = study_on(messy_frame(seed, 300), tree=TreeSettings(branches="binary", max_leaves=25))
+    found = study.decision.segments()
+    backed = found.held[np.array(segments.leading(found))]
+    assert found.held.rows[0] < 10 <= backed.rows.min()
+    assert backed.mean.min() > found.held.whole().mean
 
 
 def test_a_very_long_table_is_compared_on_a_sample_that_keeps_its_order_in_time(monkeypatch):

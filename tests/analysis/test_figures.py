@@ -8,7 +8,7 @@ from infogain.data.fields import Field
 from infogain.data.notation import Notation
 from infogain.errors import InputError
 from infogain.evaluation.profit import Stakes
-from infogain.explain import decision
+from infogain.explain import profit
 from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount
 from tests.tables import study_of
@@ -56,7 +56,8 @@ def test_a_small_lift_is_not_rounded_to_nothing():
 
 def test_a_cutoff_that_loses_to_acting_on_everyone_says_so():
     listing = study_of(sample_source("credit"), "class").decision.listing()
-    assert " more than the recommended cut-off." in decision.profit(listing, Stakes(100, 1), listing)
-    assert " more than the recommended cut-off." in decision.profit(listing.at(0.0), Stakes(100, 99), listing)
-    best = max(map(listing.at, listing.judged.ranked.scores), key=lambda own: Stakes(100, 35).profit(own.top))
-    assert "On these rows" not in decision.profit(best, Stakes(100, 35), listing)
+    assert "comes out" in profit.recommendation(listing, listing, Stakes(100, 1))
+    assert "comes out" in profit.recommendation(listing, listing.at(0.0), Stakes(100, 99))
+    assert "should lose" in profit.earns(listing, Stakes(100, 99))
+    best = max(map(listing.at, listing.known.scores), key=lambda own: own.profit(Stakes(100, 35)))
+    assert profit.recommendation(best, best, Stakes(100, 35)) == "That is the recommended list."

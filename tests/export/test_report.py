@@ -31,8 +31,10 @@ def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
     study = sample_study("bank", decision=Decision(value=80.0, cost=10.0))
     first, appendix = map(unescape, parts(study))
     assert re.findall("<h2>(.*?)</h2>", first) == ["Top drivers", "Best segments", "Cautions"]
-    top = study.decision.listing().top
-    earned = f"earns {80 * top.event_rows - 10 * top.rows:,.0f} on the 1,130 held-out rows"
+    listing = study.decision.listing()
+    earned = (
+        f"should earn {listing.n_listed * (80 * listing.top.event_rows / listing.top.rows - 10):,.0f}, give"
+    )
     told = [
         decision.answer(study.decision.listing()),
         *drivers.top_drivers(study.ranking.result(), 3),
@@ -69,7 +71,7 @@ def test_the_chosen_sheet_is_reported_and_named(tmp_path):
             messy_frame(0, rows).to_excel(book, sheet_name=sheet, index=False)
     source = Source("book.xlsx", (tmp_path / "book.xlsx").read_bytes())
     first, appendix = parts(study_of(source, "y", reading=Reading(sheet="June")))
-    assert "<h1>Table, June: what predicts y</h1><p>In 50% of 90 rows" in first
+    assert "<h1>Table, June: what predicts y</h1><p>Of 90 rows, 50% have y" in first
     assert "from the sheet “June” of “book.xlsx”" in appendix
 
 

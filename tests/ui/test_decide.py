@@ -1,6 +1,7 @@
 """The Decide page, as a visitor uses it."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -35,16 +36,19 @@ def test_the_list_stays_put_when_it_is_spelled_another_way_and_travels_in_the_li
     assert len(downloaded(visitor, "Download call list")) == visitor.widget("top_rows").value
     assert visitor.set("list_by", "cutoff").headline == answer
     assert Visitor("decide", **visitor.link).headline == answer
-    assert "No held-out row scores 2 or more" in visitor.set("cutoff", "2").headline
-    assert visitor.set("target", "housing").headline.startswith("The top")
+    assert "None of the 250 held-out rows scores 200% or more" in visitor.set("cutoff", "2").headline
+    assert visitor.set("target", "housing").headline.startswith("Of the")
 
 
 def test_the_recommended_cutoff_can_be_taken():
     visitor = Visitor("decide", sample="bank", decide_tab="profit").set("value", "80").set("cost", "10")
-    share = visitor.text.split("which takes the top ")[1].split("%")[0]
-    assert visitor.click("Use the recommended cut-off").headline.startswith(f"The top {share}% by score")
-    called = downloaded(visitor, "Download call list").query("part == 'held out'")
-    assert f"and earns {80 * (called['y'] == 'yes').sum() - 10 * len(called):,}," in visitor.text
+    assert "assumes that acting changes every outcome" in visitor.app.warning[0].value
+    assert not visitor.set("effect", 50).app.warning
+    rows, earned = re.search(r"which takes ([\d,]+) and should earn ([\d,]+)", visitor.text).groups()
+    visitor.click("Use the recommended cut-off")
+    assert f"{rows} of 4,521 rows, should earn {earned}, give or take" in visitor.text
+    called = downloaded(visitor, "Download call list")
+    assert (f"{len(called):,}", called["score"].min() >= 10 / 40) == (rows, True)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +69,7 @@ def test_stakes_that_make_no_sense_get_a_sentence_and_stay_to_be_mended(name, en
             ({"weight": "kind"}, "“kind”"),
             ({"hold_by": "group", "hold_column": "shop"}, "“shop” has only one value"),
             ({"hold_by": "latest", "hold_column": "day"}, "“day” has only one value"),
-            ({"hold_by": "latest", "hold_column": "owed"}, "“yes” in none of the 25 held-out rows"),
+            ({"hold_by": "latest", "hold_column": "owed"}, "None of the 25 held-out rows have y “yes”"),
         ]
     ),
 )
@@ -81,12 +85,13 @@ def test_rows_that_cannot_be_weighed_or_held_out_get_a_sentence(link, cause):
 
 def test_later_rows_that_score_worse_lead_to_a_hold_out_by_date_and_then_to_date_parts():
     visitor = uploaded(departures())
-    assert "The latest rows by “when” score clearly worse" in visitor.app.warning[0].value
+    assert "clearly worse on the latest rows by “when”" in visitor.app.warning[0].value
     visitor.click("Hold out the latest")
     assert "cannot say which to act on" in visitor.headline
     visitor.click("Use the date’s parts")
-    assert float(visitor.headline.split(", ")[-1].split()[0]) > 1.3
-    assert not visitor.app.warning
+    top, overall = map(int, re.search(r"(\d+)% have late.* (\d+)% overall", visitor.headline).groups())
+    assert top > 1.3 * overall
+    assert "clearly worse" not in visitor.text
 
 
 def test_a_date_that_does_no_harm_is_only_suggested():
@@ -119,7 +124,7 @@ def test_a_segments_rows_can_be_downloaded():
 )
 def test_a_link_to_a_tab_that_moved_lands_on_decide(page, tab, place):
     visitor = Visitor(page, sample="tennis", rounds=3, **{f"{page}_tab": tab})
-    assert visitor.headline.startswith("The top")
+    assert visitor.headline.startswith("Of the")
     assert visitor.link.items() >= (place | {"rounds": "3"}).items()
     assert f"{page}_tab" not in visitor.link
 
@@ -128,8 +133,14 @@ def test_a_link_to_a_tab_that_moved_lands_on_decide(page, tab, place):
 def test_a_target_of_zeros_and_ones_can_be_put_to_use(use_on):
     frame = pd.DataFrame({"x": np.arange(80), "y": (np.arange(80) % 40 > 25).astype(int)})
     visitor = uploaded(frame, decide_tab="use", use_on=use_on)
-    assert "y is “1”" in visitor.headline
+    assert "have y “1”" in visitor.headline
     assert not visitor.errors
+
+
+def test_formulas_are_in_view_for_a_lesson_and_a_click_away_for_an_upload():
+    assert not Visitor("decide", sample="tennis").app.main.expander
+    (folded,) = uploaded(departures(300).drop(columns="when")).app.main.expander
+    assert "Share on the list" in folded.markdown[0].value
 
 
 def test_another_class_of_interest_drops_the_cut_off_and_the_stakes():

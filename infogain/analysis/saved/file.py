@@ -26,12 +26,13 @@ DIGEST_LENGTH = 16
 
 
 class Judged(Record, frozen=True):
-    """How the model did when it was saved."""
+    """How the model did when it was saved. With `shuffles`, its recipe was cross-validated on the rows."""
 
     measure: Literal["auc", "r2"]
     value: float
     rows: Count
     held_out: bool
+    shuffles: Count = 0
 
 
 class Bands(Record, frozen=True):
@@ -80,7 +81,7 @@ def judged_by(scores: Scores, held_out: bool) -> Judged | None:
     with suppress(InputError):
         measure: Literal["auc", "r2"] = "r2" if scores.is_numeric else "auc"
         if math.isfinite(value := float(getattr(scores, measure))):
-            return Judged(measure, value, scores.n_rows, held_out)
+            return Judged(measure, value, scores.n_rows, held_out, scores.shuffles)
     return None
 
 

@@ -47,7 +47,7 @@ class DateJobs:
     def level_shift(self) -> LevelShift | None:
         """A recent step in the outcome's rate or mean, if there is a date and a clear one."""
         setup, date = self.setup, self.column
-        if date is None or setup.interest is None or setup.problem.loaded.profiles[date].kind != "date":
+        if date is None or setup.is_tiny or setup.problem.loaded.profiles[date].kind != "date":
             return None
         key = date, setup.event_index
         return setup.cached("Looking for a shift", key, lambda _: level_shift(setup.data.to_memory(), *key))

@@ -31,6 +31,11 @@ class DecisionJobs:
         chosen = self.setup.analysis.decision.model
         return chosen if chosen in ModelJobs(self.setup).kinds else "tree"
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the model in use is a tree that the user has changed."""
+        return self.kind == "tree" and bool(TreeJobs(self.setup).changes())
+
     def model(self) -> Model:
         """The model that orders the list."""
         return ModelJobs(self.setup).fitted(self.kind)

@@ -14,7 +14,7 @@ from infogain.charts.ranking import ranking_chart
 from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
-from infogain.explain import decision, drivers, effects, gradient, performance, profit, verdict
+from infogain.explain import decision, drivers, effects, gradient, performance, profit, segments, verdict
 from infogain.explain.engines import coarsened
 from infogain.explain.rounding import level, percent
 from infogain.export import lists, snippets
@@ -45,9 +45,9 @@ def _list(study: Study) -> list[str]:
 
 
 def _profit(study: Study) -> list[str]:
-    if not study.decision.has_stakes:
-        return []
     listing, stakes = study.decision.listing(), study.decision.stakes()
+    if not study.decision.has_stakes or decision.cannot_judge(listing):
+        return []
     best = study.decision.recommended()
     return [
         tag("p", f"{profit.earns(listing, stakes)} {profit.recommendation(best, listing, stakes)}", "lead"),
@@ -86,12 +86,12 @@ def _drivers(study: Study) -> list[str]:
 
 def _segments(study: Study) -> list[str]:
     found, listing = study.decision.segments(), study.decision.listing()
-    parts = [tag("p", f"{decision.best_segment(found, listing)} {decision.failing_segments(found)}", "lead")]
+    parts = [tag("p", f"{segments.best(found, listing)} {segments.failing(found)}", "lead")]
     if len(found.rules) > 1:
         parts += [
             chart(draw_tree(study.trees.current(), interest=study.interest), "The tree, whose rules follow"),
             table(lists.segments_table(found, listing, _LEVELS_NAMED)),
-            tag("p", decision.CHECKS if study.train_test().held else "", "note"),
+            tag("p", f"{segments.basis(found, listing)} {segments.CHECKS if found.held else ''}", "note"),
         ]
     return parts
 
@@ -107,17 +107,16 @@ def _comparison(study: Study) -> list[str]:
 
 
 def _models(study: Study) -> list[str]:
-    scores = {
-        MODEL_KINDS[kind].title: study.judging.scores(study.models.fitted(kind))
-        for kind in study.models.kinds
-    }
+    scores = {MODEL_KINDS[kind].title: study.judging.estimate(kind) for kind in study.models.kinds}
     model, title = study.decision.model(), MODEL_KINDS[study.decision.kind].title
+    is_crossed = study.judging.cross_validates
+    basis = verdict.on_every_row(study.data.n_rows, bool(study.trees.changes())) if is_crossed else ""
     parts = [
-        tag("p", performance.held_out(study.train_test())),
+        tag("p", basis or performance.held_out(study.train_test())),
         table(scores_table(scores), {"Mean error": amount_text}),
     ]
     parts.append(tag("h3", f"{title}, which orders the list"))
-    parts.append(tag("p", performance.performance("It", study.judging.result(model))))
+    parts.append(tag("p", performance.performance("It", study.judging.result(model, study.decision.kind))))
     if not model.schema.is_numeric:
         parts.append(
             chart(confusion_map(scores[title].confusion, study.data.class_names), "The confusion matrix")

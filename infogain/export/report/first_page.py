@@ -9,7 +9,7 @@ from infogain.analysis.study.checks import decision_checks
 from infogain.charts.gains import gains_curve
 from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
-from infogain.explain import cautions, decision, drivers, findings, profit
+from infogain.explain import cautions, decision, drivers, findings, profit, segments
 from infogain.export import lists
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.models.kinds import MODEL_KINDS
@@ -21,7 +21,7 @@ _LINE_WIDTH, _CAUTION_LINES = 100, 8
 
 def _worth(listing: Listing, study: Study) -> str:
     """What the list earns. Empty unless the user gave the stakes, since an example would mislead."""
-    if not study.decision.has_stakes:
+    if not study.decision.has_stakes or decision.cannot_judge(listing):
         return ""
     stakes = study.decision.stakes()
     try:
@@ -33,17 +33,19 @@ def _worth(listing: Listing, study: Study) -> str:
 
 def _answer(checks: DecisionChecks, study: Study) -> list[str]:
     listing = checks.listing
+    grave = [tag("p", caution, "grave") for caution in cautions.grave(checks)]
     if unjudged := decision.cannot_judge(listing):
-        return [tag("p", unjudged, "lead")]
+        return [tag("p", unjudged, "lead"), *grave]
     said = [
         decision.how_sure(listing),
         decision.call_list(listing),
         listing.tie and decision.tie(listing.tie),
     ]
-    ranked = f"The ranking is by {MODEL_KINDS[checks.kind].noun}. {decision.basis(listing)}"
+    basis = decision.basis(listing, study.decision.is_by_hand)
+    ranked = f"The ranking is by {MODEL_KINDS[checks.kind].noun}. {basis}"
     return [
         tag("p", decision.answer(listing), "lead"),
-        *(tag("p", caution, "grave") for caution in cautions.grave(checks)),
+        *grave,
         tag("p", " ".join(filter(None, said))),
         tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
         tag("p", _worth(listing, study)),
@@ -53,9 +55,10 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
 
 
 def _segments(found: Segments, listing: Listing) -> list[str]:
-    if not (leading := found.leading()[:_SEGMENTS]):
+    if not segments.leading(found) or decision.cannot_judge(listing):
         return [tag("p", "The tree finds no segment that clearly stands above the average.")]
-    return [table(lists.segments_table(found, listing, 3).iloc[leading])]
+    best = lists.best_segments_table(found, listing, _SEGMENTS)
+    return [table(best), tag("p", segments.basis(found, listing), "note")]
 
 
 def split_cautions(checks: DecisionChecks) -> tuple[list[str], list[str]]:

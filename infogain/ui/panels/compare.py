@@ -11,7 +11,7 @@ from infogain.explain import verdict
 from infogain.explain.score_working import gap_line
 from infogain.export.scores import comparison_table
 from infogain.models.kinds import BASELINE, MODEL_KINDS
-from infogain.ui.panels.decide import MODEL
+from infogain.ui.panels.decide import MODEL, formulas
 from infogain.ui.panels.scores import METRIC_HELP
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.chart import chart
@@ -39,14 +39,17 @@ def compare_panel(listing: Listing, study: Study) -> None:
         )
         chart(figure, "folds", "Each model's score on each fold")
     with right:
-        text.heading("Calibration", "Rows in bands by score. On the dotted line, a score means what it says.")
+        text.heading(
+            "Do the scores come true?",
+            "Rows in bands by score. On the dotted line, a score means what it says.",
+        )
         models = {MODEL_KINDS[kind].title: study.judging.out_of_fold(kind) for kind in study.models.kinds}
         chart(calibration(models, listing), "calibration", "What each model said, and what happened")
     if result.events < FEWEST_EVENTS:
         return
-    text.heading(
-        f"The lead of {MODEL_KINDS[best].noun} in {judged_by}, fold by fold",
-        "A lead is clear where its mean passes the margin on the right, which luck would pass 1 time in 20.",
+    text.caption(
+        f"The working gives the lead of {MODEL_KINDS[best].noun} in {judged_by}, fold by fold. It is clear "
+        "where its mean passes the margin on the right, which luck would pass 1 time in 20."
     )
     gaps = ((kind, lead(comparison, judged_by, best, kind)) for kind in result.folds if kind != best)
-    text.working(gap_line(f"Over {MODEL_KINDS[k].noun}", gap) for k, gap in gaps if len(gap.by_fold) > 1)
+    formulas((gap_line(f"Over {MODEL_KINDS[k].noun}", gap) for k, gap in gaps if len(gap.by_fold) > 1), study)

@@ -1,6 +1,6 @@
 """The list to act on: which model orders it, where it stops, what it holds, and whether it lasts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import streamlit as st
@@ -13,6 +13,7 @@ from infogain.charts.gains import predicted_against_actual
 from infogain.explain import cautions, decision
 from infogain.explain.engines import cut_short
 from infogain.explain.score_working import list_working
+from infogain.explain.working import Line
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet
 from infogain.models.kinds import MODEL_KINDS
@@ -92,12 +93,18 @@ def call_list_button(study: Study) -> None:
 
 
 def notes(listing: Listing, study: Study) -> None:
-    said = [decision.call_list(listing)]
-    if ties := decision.ties(listing, study.analysis.decision):
-        said.append(ties)
-    text.say(" ".join(said))
-    said = [decision.basis(listing), cut_short(listing.n_listed, study.data)]
-    text.caption(" ".join(filter(None, said)))
+    """Say which rows are on the list, and which the answer was measured on."""
+    ties = decision.ties(listing, study.analysis.decision)
+    said = [decision.call_list(listing), ties, cut_short(listing.n_listed, study.data)]
+    text.say(" ".join(filter(None, said)))
+    is_usual = listing.is_fair and not study.decision.is_by_hand
+    (text.caption if is_usual else text.say)(decision.basis(listing, study.decision.is_by_hand))
+
+
+def formulas(lines: Iterable[Line], study: Study) -> None:
+    """Show the working: in view for a lesson, and a click away otherwise."""
+    with st.container() if study.is_tiny else st.expander("How this is worked out"):
+        text.working(lines)
 
 
 def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act: Callable[[], None]) -> None:
@@ -107,13 +114,16 @@ def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act
 
 
 def time_check(study: Study, warnings: DeltaGenerator) -> None:
-    """Offer to hold out the latest rows, if there is a date. It is a warning if they score worse."""
-    if shift := study.dates.level_shift():
-        with warnings:
-            text.warning(cautions.shifted_level(shift, study.data.schema, study.words))
-    if (found := study.dates.drift()) is None:
+    """Offer to hold out the latest rows, if there is a date. It is a warning if they differ."""
+    shift, found, date = study.dates.level_shift(), study.dates.drift(), study.dates.column
+    said = cautions.shifted_level(shift, study.data.schema, study.words) if shift else ""
+    if found is None or date is None:
+        if said:
+            with warnings:
+                text.warning(said)
         return
-    date, percent = found.date, study.dates.latest_percent
+    percent, is_latest = study.dates.latest_percent, study.train_test().holds_out_latest(date)
+    later = cautions.later_rows(found, study.train_test()) if found.is_clear else ""
 
     def hold_out_latest() -> None:
         question.hold_out_by("latest", date)
@@ -122,20 +132,21 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
     def use_parts() -> None:
         question.DATE_PARTS.set(tuple(dict.fromkeys([*question.DATE_PARTS.get(), *dates])))
 
-    if study.train_test().holds_out_latest(date):
-        if found.is_clear:
-            text.say(cautions.later_rows(found, study.train_test()))
-        if dates := study.dates.used_whole():
-            said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
-            with warnings:
-                _offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
-    elif found.is_clear:
+    if is_latest:
+        if later:
+            text.say(later)
         with warnings:
-            said = cautions.later_rows(found, study.train_test())
-            _offer(text.warning, said, "Hold out the latest", found.date, hold_out_latest)
+            if said:
+                text.warning(said)
+            if dates := study.dates.used_whole():
+                said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
+                _offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
+    elif said or later:
+        with warnings:
+            _offer(text.warning, f"{said} {later}".strip(), "Hold out the latest", date, hold_out_latest)
     else:
-        said = f"If the list is for rows yet to come, check it on the latest by {quoted(found.date)}."
-        _offer(text.caption, said, "Hold out the latest", found.date, hold_out_latest)
+        said = f"If the list is for rows yet to come, check it on the latest by {quoted(date)}."
+        _offer(text.caption, said, "Hold out the latest", date, hold_out_latest)
 
 
 def _list_panel(listing: Listing, study: Study) -> None:
@@ -145,7 +156,7 @@ def _list_panel(listing: Listing, study: Study) -> None:
         chart(figure, "predicted", "Predicted amounts against actual ones")
     else:
         text.bullets(decision.confusion(listing))
-    text.working(list_working(listing))
+    formulas(list_working(listing), study)
 
 
 def counts_panel(listing: Listing, study: Study) -> None:

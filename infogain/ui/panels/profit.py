@@ -9,8 +9,8 @@ from infogain.analysis.study import Study
 from infogain.charts.gains import profit_curve
 from infogain.errors import InputError
 from infogain.evaluation.profit import Stakes
-from infogain.explain import profit
-from infogain.ui.panels.decide import stop_at
+from infogain.explain import decision, profit
+from infogain.ui.panels.decide import formulas, stop_at
 from infogain.ui.state import current
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.chart import chart
@@ -41,6 +41,9 @@ def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
 
 
 def profit_panel(listing: Listing, study: Study) -> None:
+    if decision.cannot_judge(listing):
+        text.say(profit.UNTOLD)
+        return
     stakes = study.decision.stakes()
     with (toolbar := layout.toolbar()):
         _stakes_controls(stakes, listing)
@@ -59,5 +62,5 @@ def profit_panel(listing: Listing, study: Study) -> None:
     text.heading(profit.earns(listing, stakes))
     text.say(profit.recommendation(best, listing, stakes))
     chart(profit_curve(listing, best, stakes), "profit", "Profit by how many rows are acted on")
-    text.caption(profit.how_chosen(best, stakes))
-    text.working(profit.working(listing, best, stakes))
+    (text.caption if listing.is_fair else text.say)(profit.how_chosen(best, stakes))
+    formulas(profit.working(listing, best, stakes), study)

@@ -54,7 +54,7 @@ def save_panel(study: Study) -> None:
     download_file(
         "Save model and choices", partial(saved_bytes, study), file, "application/json", type="primary"
     )
-    text.caption(
+    text.say(
         "It holds no rows. It does hold the name of every column, and the labels, thresholds and counts of "
         "those that the model uses."
     )
@@ -156,7 +156,7 @@ def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: Delt
         notes.append(f"This looks at a sample of {found.rows:,} rows. To score them all, take the SQL.")
     with answer:
         text.headline(said.own_table(file) if is_own else said.answer(opened, found, file))
-        text.caption(" ".join(notes))
+        text.say(" ".join(notes))
     with toolbar:
         if not (found.lacking or source.engine):
             _score_button(opened, source, reading, is_own)
@@ -177,7 +177,7 @@ def saved_page(opened: Saved) -> None:
     if key is None:
         with answer:
             text.headline(said.about(opened))
-            text.caption(f"{said.use(opened)} Upload a table to score it, or to carry on with it.")
+            text.say(f"{said.use(opened)} Upload a table to score it, or to carry on with it.")
     panels = _beside_table(opened, key, answer, toolbar) if key else {}
     panels["Model"] = partial(_model_panel, opened)
     panels |= {"One row": partial(row_panel, opened, None), "SQL": partial(sql_panel, opened, None)}

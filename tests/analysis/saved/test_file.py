@@ -14,6 +14,7 @@ from infogain.analysis.saved.file import open_saved, saved_bytes
 from infogain.analysis.saved.privacy import shareable
 from infogain.analysis.saved.refit import carried_over
 from infogain.analysis.sources import Source
+from infogain.explain.changes import about
 from infogain.models.saved.file import file_bytes
 from tests.analysis.saved.months import as_file, customers, study_on
 from tests.models.saved.kinds import assert_same
@@ -46,7 +47,8 @@ def test_it_holds_the_model_in_use_and_its_cut_off(model):
         assert_same(study.decision.model(), opened, study.data.source)
     assert (saved.cutoff, saved.event) == (study.decision.listing().cutoff, "no")
     assert saved.analysis == study.analysis.changed("target.column", "churn")
-    assert (saved.judged.value, saved.judged.rows) == (study.decision.listing().held.auc, 300)
+    assert (saved.judged.value, saved.judged.rows) == (study.judging.estimate(model).auc, 1200)
+    assert "on 1,200 rows, each scored by a model like it" in about(saved)
 
 
 def test_with_its_own_table_work_goes_on_where_it_stopped():

@@ -1,0 +1,62 @@
+"""A tree's segments, in plain sentences."""
+
+import numpy as np
+
+from infogain.analysis.listing import Listing
+from infogain.evaluation.segments import FAILS, Segments
+from infogain.explain.decision import spread
+from infogain.explain.rounding import level
+from infogain.models.trees.tree import Rule
+from infogain.wording import counted, listed
+
+CHECKS = (
+    "A segment holds when its whole interval lies on its own side of the average. It does not hold when the "
+    "held-out rows clearly fall short of the training rows, by over half the way back to the average."
+)
+
+
+def leading(found: Segments) -> list[int]:
+    """The places of the segments worth acting on, best first: above the average on held-out rows too."""
+    held = found.held
+    return [at for at in found.leading() if held is None or held.mean[at] > held.whole().mean]
+
+
+def best(found: Segments, listing: Listing) -> str:
+    """The rate or mean of the leading segment, beside the average."""
+    if len(found.rules) == 1:
+        return "The tree makes no split, so all the rows are one segment."
+    if not (places := leading(found)):
+        return "No segment stands above the average with enough held-out rows to back it."
+    schema, words, at = listing.model.schema, listing.words, places[0]
+    sums, kind = (found.held, "held-out") if found.held else (found.training, "training")
+    own, overall = (
+        level(float(part.mean), schema, spread(listing.judged)) for part in (sums[at], sums.whole())
+    )
+    has = f"{words.outcome} averages {own}" if schema.is_numeric else f"{own} {words.outcome}"
+    rows = words.count(sums.rows[at], kind)
+    return f"Segment {found.numbers[at]} leads: of its {rows}, {has}, against {overall} overall."
+
+
+def failing(found: Segments) -> str:
+    if not (numbers := found.numbers[np.array(found.verdicts()) == FAILS].tolist()):
+        return ""
+    noun, verb = ("Segment", "does") if len(numbers) == 1 else ("Segments", "do")
+    return f"{noun} {listed(numbers)} {verb} not hold on the held-out rows."
+
+
+def basis(found: Segments, listing: Listing) -> str:
+    """Where the segments come from, and which rows check them."""
+    said = "Segments are the tree’s own rules"
+    if not found.held:
+        return f"{said}. No rows are held out to check them, so their figures flatter them."
+    rows = listing.words.count(float(found.held.whole().rows), "held-out")
+    return f"{said}, checked on {rows} that it never saw."
+
+
+def short_rule(rule: Rule, width: int) -> str:
+    """A rule's first conditions, as many whole ones as fit in about `width` characters, and how many more."""
+    shown, count = rule, len(rule.conditions)
+    while len(shown.conditions) > 1 and len(shown.text(4)) > width:
+        shown = Rule(rule.node, shown.conditions[:-1])
+    more = count - len(shown.conditions)
+    return f"{shown.text(4)}, and {counted(more, 'more condition')}" if more else shown.text(4)
