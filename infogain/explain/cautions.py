@@ -3,6 +3,7 @@
 import numpy as np
 
 from infogain.analysis.listing import Listing
+from infogain.analysis.problem import Problem
 from infogain.analysis.results import ComparisonResult, DecisionChecks, TrainTest
 from infogain.analysis.words import Words
 from infogain.data.schema import Schema
@@ -14,9 +15,9 @@ from infogain.explain.rounding import level
 from infogain.explain.verdict import capital
 from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.reading.notes import without_advice
-from infogain.wording import date_text, quoted
+from infogain.wording import date_text, listed, quoted
 
-_FEW_EVENTS = 30
+_FEW_EVENTS, _LEAKS_NAMED = 30, 8
 _NOT_A_CAUSE = (
     "These are patterns, not causes: they do not say which rows an action will change. Try it on a few."
 )
@@ -64,6 +65,16 @@ def shifted_level(found: LevelShift, schema: Schema, words: Words) -> str:
     )
 
 
+def set_aside(problem: Problem) -> str:
+    """Which columns are left out as leaks, with the reason if there is only one. Empty if none is."""
+    known = dict(problem.screened.leaks) | dict(problem.loaded.source.objections)
+    if not (names := [name for name in known if name in problem.unused]):
+        return ""
+    named = listed([quoted(name) for name in names], _LEAKS_NAMED)
+    why = known[names[0]] if len(names) == 1 else "The appendix says why."
+    return f"Left out, so as not to give the answer away: {named}. {why}"
+
+
 def raw_date(name: str) -> str:
     return f"The model asks about {quoted(name)} itself, and rows yet to come lie beyond every date it saw."
 
@@ -100,8 +111,7 @@ def lesser(checks: DecisionChecks) -> list[str]:
         *map(raw_date, checks.raw_dates),
         *drivers.cautions(checks.ranking, checks.problem),
     ]
-    unused = checks.problem.unused
-    said += [
-        f"{quoted(name)} is left out. {unused[name]}" for name in loaded.source.objections if name in unused
-    ]
+    if checks.problem.screened.repeated and not checks.problem.data.schema.unit:
+        repeated = quoted(checks.problem.screened.repeated)
+        said.insert(0, f"{repeated} repeats, but each row is counted alone, so luck can pass for a finding.")
     return [*filter(None, said), _NOT_A_CAUSE]

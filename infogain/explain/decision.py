@@ -8,6 +8,7 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.policy import Tie
 from infogain.analysis.record import Decision
 from infogain.data.dataset import Dataset
+from infogain.data.phrases import with_unit
 from infogain.data.schema import Schema
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.sums import Z_95
@@ -55,9 +56,7 @@ def with_currency(digits: str, schema: Schema) -> str:
     if not (schema.is_numeric and notation and len(notation.currencies) == 1):
         return digits
     digits += "0" if len(digits.partition(".")[2]) == 1 else ""
-    (currency,), size = notation.currencies, digits.removeprefix("−")
-    sign = "" if size == digits else "−"
-    return f"{digits} {currency}" if currency.isalpha() else f"{sign}{currency}{size}"
+    return "−" * digits.startswith("−") + with_unit(digits.removeprefix("−"), schema.outcome)
 
 
 def too_few(listing: Listing) -> str:
@@ -159,6 +158,16 @@ def basis(listing: Listing, by_hand: bool = False) -> str:
     if weight := listing.model.schema.weight:
         said += f" Shares and rates are weighted by {quoted(weight)}; counts are of rows."
     return said
+
+
+def units(data: Dataset) -> str:
+    """That the rows belong to fewer units, which is what the checks count. Empty if each row is its own."""
+    if not data.schema.unit:
+        return ""
+    return (
+        f"The rows belong to {data.n_units:,} different {quoted(data.schema.unit)}. The checks and ranges "
+        "count those, and keep each one’s rows together. Shares and the list are still of rows."
+    )
 
 
 def tie(found: Tie) -> str:

@@ -1,7 +1,5 @@
 """The formulas behind a model's scores, with the numbers filled in."""
 
-import math
-
 import numpy as np
 
 from infogain.analysis.listing import Listing
@@ -9,23 +7,15 @@ from infogain.evaluation.comparison import Gap
 from infogain.evaluation.scores import Scores
 from infogain.evaluation.sums import Sums
 from infogain.explain.decision import has_shares
-from infogain.explain.working import DIGITS, Line, bold, fixed, series
+from infogain.explain.working import Line, bold, equals, fixed, series
 
 
 def _over(part: float | np.ndarray, whole: float | np.ndarray) -> str:
     return rf"\frac{{{fixed(float(part))}}}{{{fixed(float(whole))}}}"
 
 
-def _sign(*numbers: float | np.ndarray, digits: int = DIGITS) -> str:
-    """The sign that joins these numbers in a formula: ≈ if any of them is rounded."""
-    is_exact = all(
-        math.isclose(round(number, digits), number, rel_tol=1e-12) for number in map(float, numbers)
-    )
-    return "=" if is_exact else r"\approx"
-
-
 def _gives(result: float | np.ndarray, *terms: float | np.ndarray) -> str:
-    return f"{_sign(result, *terms)} {fixed(float(result))}"
+    return f"{equals(map(float, (result, *terms)))} {fixed(float(result))}"
 
 
 def _quotient(label: str, part: float | np.ndarray, whole: float | np.ndarray) -> Line:
@@ -105,7 +95,8 @@ def list_working(listing: Listing) -> list[Line]:
     lines.append(_quotient(f"{noun} of them all", whole.total, whole.weight))
     if top.rows and has_shares(listing.judged):
         times = float(top.mean / whole.mean)
-        lift = f"{_over(top.mean, whole.mean)} {_sign(times, top.mean, whole.mean)} {bold(times)}"
+        sign = equals([times, float(top.mean), float(whole.mean)])
+        lift = f"{_over(top.mean, whole.mean)} {sign} {bold(times)}"
         lines.append(Line("Lift: times the average", lift))
     return lines
 
@@ -139,5 +130,5 @@ def gap_line(label: str, gap: Gap) -> Line:
         rf"\frac1{{{len(gap.by_fold)}}}\left({series(_signed(round(part, 4)) for part in gap.by_fold)}\right)"
     )
     sign = ">" if gap.is_clear else r"\le"
-    gives = f"{_sign(gap.mean, *gap.by_fold, digits=4)} {bold(round(gap.mean, 4))}"
+    gives = f"{equals([gap.mean, *gap.by_fold.tolist()], 4)} {bold(round(gap.mean, 4))}"
     return Line(label, f"{mean} {gives} {sign} {fixed(gap.margin, 4)}")

@@ -3,6 +3,8 @@
 import numpy as np
 
 from infogain.analysis.listing import Listing
+from infogain.data.dataset import Dataset
+from infogain.data.phrases import Phrases
 from infogain.evaluation.segments import FAILS, Segments
 from infogain.explain.decision import spread
 from infogain.explain.rounding import level
@@ -53,10 +55,10 @@ def basis(found: Segments, listing: Listing) -> str:
     return f"{said}, checked on {rows} that it never saw."
 
 
-def short_rule(rule: Rule, width: int) -> str:
+def short_rule(rule: Rule, data: Dataset, width: int) -> str:
     """A rule's first conditions, as many whole ones as fit in about `width` characters, and how many more."""
-    shown, count = rule, len(rule.conditions)
-    while len(shown.conditions) > 1 and len(shown.text(4)) > width:
-        shown = Rule(rule.node, shown.conditions[:-1])
-    more = count - len(shown.conditions)
-    return f"{shown.text(4)}, and {counted(more, 'more condition')}" if more else shown.text(4)
+    phrases, shown = Phrases(data), rule.conditions
+    while len(shown) > 1 and len(phrases.rule(shown, 4)) > width:
+        shown = shown[:-1]
+    said, more = phrases.rule(shown, 4), len(rule.conditions) - len(shown)
+    return f"{said}, and {counted(more, 'more condition')}" if more else said

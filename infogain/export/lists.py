@@ -5,6 +5,7 @@ import pandas as pd
 
 from infogain.analysis.listing import Listing
 from infogain.analysis.study import Study
+from infogain.data.dataset import Dataset
 from infogain.evaluation.outputs import Output
 from infogain.evaluation.segments import Segments
 from infogain.explain.decision import has_shares, spread
@@ -81,16 +82,16 @@ def tenths_table(listing: Listing) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def best_segments_table(found: Segments, listing: Listing, count: int) -> pd.DataFrame:
+def best_segments_table(found: Segments, listing: Listing, data: Dataset, count: int) -> pd.DataFrame:
     """The leading segments, each with the one rate or mean to go by: the held-out one, if there is any."""
-    table = segments_table(found, listing, 3).iloc[leading(found)[:count]]
+    table = segments_table(found, listing, data, 3).iloc[leading(found)[:count]]
     noun = "mean" if listing.judged.is_numeric else "rate"
     table = table.drop(columns=[f"Training {noun}", "Lift"] if found.held else "Lift", errors="ignore")
     return table.rename(columns={f"Held-out {noun} (95% interval)": f"{noun.capitalize()} (likely range)"})
 
 
-def segments_table(found: Segments, listing: Listing, levels: int | None = 4) -> pd.DataFrame:
-    """The segments and their checks. A rule names at most `levels` labels of a category."""
+def segments_table(found: Segments, listing: Listing, data: Dataset, levels: int | None = 4) -> pd.DataFrame:
+    """The segments and their checks. A rule names at most `levels` labels, the commonest in `data`."""
     schema = listing.model.schema
     noun, scale = "mean" if schema.is_numeric else "rate", spread(listing.judged)
 
@@ -99,7 +100,7 @@ def segments_table(found: Segments, listing: Listing, levels: int | None = 4) ->
 
     table = {
         "Segment": found.numbers,
-        "Rule": [rule.text(levels) for rule in found.rules],
+        "Rule": [rule.plain(levels, data) for rule in found.rules],
         "Rows": found.rows,
         f"Training {noun}": levels_of(found.training.mean),
     }

@@ -176,6 +176,19 @@ def test_profit_is_that_of_the_rows_listed_at_the_share_that_acting_changes():
     assert decision.call_list(listing).endswith("score as they do, 44% have churn “yes”.")
 
 
+@pytest.mark.slow
+def test_the_first_page_names_a_leak_that_is_set_aside_and_says_when_it_counts_units():
+    frame = customers(rows=200).drop(columns="joined")
+    frame["reason"] = np.where(frame["churn"] == "yes", frame["colour"], "none")
+    frame = pd.concat([frame, frame], ignore_index=True)
+    study = study_on(frame, target__column="churn", **QUICK)
+    assert "so as not to give the answer away: “reason”." in page_of(study)
+    assert "“customer” repeats, but each row is counted alone" in page_of(study)
+    page = page_of(study.changed("unit", "customer"))
+    assert "The rows belong to 200 different “customer”." in page
+    assert "counted alone" not in page
+
+
 def test_a_few_blank_outcomes_do_not_move_the_headline():
     answers = {
         decision.answer(study_on(groups(open_rows), target__column="churn").decision.listing())

@@ -91,14 +91,14 @@ def test_a_count_column_decides_as_its_rows_written_out(seed, target):
     assert counted.decision.recommended().cutoff == pytest.approx(written.decision.recommended().cutoff)
     assert lists.call_list(counted)["n"].sum() == len(lists.call_list(written)) == ours.n_listed
     pd.testing.assert_frame_equal(
-        lists.segments_table(counted.decision.segments(), ours),
-        lists.segments_table(written.decision.segments(), theirs),
+        lists.segments_table(counted.decision.segments(), ours, counted.data),
+        lists.segments_table(written.decision.segments(), theirs, written.data),
     )
 
 
 def test_the_segments_downloads_part_the_table():
     study = study_on(with_blank_outcomes(2))
-    table = lists.segments_table(study.decision.segments(), study.decision.listing())
+    table = lists.segments_table(study.decision.segments(), study.decision.listing(), study.data)
     parts = [lists.segment_rows(study, number) for number in table["Segment"]]
     assert [len(part) for part in parts] == table["Rows"].tolist()
     assert sorted(pd.concat(parts).index) == list(range(500))
@@ -164,9 +164,11 @@ def test_rounded_terms_are_not_called_equal():
 def test_a_long_rule_is_cut_only_between_its_conditions():
     tree = study_on(messy_frame(0, 300), tree=TreeSettings(max_leaves=20)).trees.current()
     rule = max(tree.all_rules(), key=lambda rule: len(rule.conditions))
-    first = replace(rule, conditions=rule.conditions[:1]).text(4)
-    assert segments.short_rule(rule, 5).startswith(f"{first}, and {len(rule.conditions) - 1} more condition")
-    assert segments.short_rule(rule, 1000) == rule.text(4)
+    first = rule._replace(conditions=rule.conditions[:1]).plain(4, tree.data)
+    assert segments.short_rule(rule, tree.data, 5).startswith(
+        f"{first}, and {len(rule.conditions) - 1} more condition"
+    )
+    assert segments.short_rule(rule, tree.data, 1000) == rule.plain(4, tree.data)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -32,14 +32,13 @@ def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
     first, appendix = map(unescape, parts(study))
     assert re.findall("<h2>(.*?)</h2>", first) == ["Top drivers", "Best segments", "Cautions"]
     listing = study.decision.listing()
-    earned = (
-        f"should earn {listing.n_listed * (80 * listing.top.event_rows / listing.top.rows - 10):,.0f}, give"
-    )
+    total = listing.n_listed * (80 * listing.top.event_rows / listing.top.rows - 10)
+    earned = f"should earn {total:,.0f}, give or take"
     told = [
         decision.answer(study.decision.listing()),
         *drivers.top_drivers(study.ranking.result(), 3),
         earned,
-        "“duration” is left out",
+        "Left out, so as not to give the answer away: “duration”. It is known only after",
     ]
     assert [sentence for sentence in told if sentence not in first] == []
     assert " bits" not in first

@@ -16,7 +16,7 @@ from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
 from infogain.explain import decision, drivers, effects, gradient, performance, profit, segments, verdict
 from infogain.explain.engines import coarsened
-from infogain.explain.rounding import level, percent
+from infogain.explain.rounding import amount, level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report.first_page import split_cautions
@@ -24,7 +24,7 @@ from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.scores import scores_table
 from infogain.models.kinds import MODEL_KINDS
 from infogain.reading.notes import without_advice
-from infogain.wording import amount_text, counted, quoted
+from infogain.wording import counted, quoted
 
 _CHARTED_ATTRIBUTES, _CHARTED_TERMS = 12, 3
 _LEVELS_NAMED = 1000
@@ -90,7 +90,7 @@ def _segments(study: Study) -> list[str]:
     if len(found.rules) > 1:
         parts += [
             chart(draw_tree(study.trees.current(), interest=study.interest), "The tree, whose rules follow"),
-            table(lists.segments_table(found, listing, _LEVELS_NAMED)),
+            table(lists.segments_table(found, listing, study.train_test().train, _LEVELS_NAMED)),
             tag("p", f"{segments.basis(found, listing)} {segments.CHECKS if found.held else ''}", "note"),
         ]
     return parts
@@ -113,14 +113,14 @@ def _models(study: Study) -> list[str]:
     basis = verdict.on_every_row(study.data.n_rows, bool(study.trees.changes())) if is_crossed else ""
     parts = [
         tag("p", basis or performance.held_out(study.train_test())),
-        table(scores_table(scores), {"Mean error": amount_text}),
+        table(scores_table(scores), {"Mean error": partial(amount, field=model.schema.outcome)}),
     ]
     parts.append(tag("h3", f"{title}, which orders the list"))
     parts.append(tag("p", performance.performance("It", study.judging.result(model, study.decision.kind))))
     if not model.schema.is_numeric:
-        parts.append(
-            chart(confusion_map(scores[title].confusion, study.data.class_names), "The confusion matrix")
-        )
+        own = scores[title]
+        confusion = own.confusion.round() if own.shuffles and not model.schema.weight else own.confusion
+        parts.append(chart(confusion_map(confusion, study.data.class_names), "The confusion matrix"))
     if model.used:
         parts.append(chart(importance_bars(model.importance()), "Attribute importance"))
     return parts

@@ -7,6 +7,7 @@ from infogain.analysis.results import DecisionChecks
 from infogain.analysis.study import Study
 from infogain.analysis.study.checks import decision_checks
 from infogain.charts.gains import gains_curve
+from infogain.data.dataset import Dataset
 from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
 from infogain.explain import cautions, decision, drivers, findings, profit, segments
@@ -54,10 +55,10 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
     ]
 
 
-def _segments(found: Segments, listing: Listing) -> list[str]:
+def _segments(found: Segments, listing: Listing, data: Dataset) -> list[str]:
     if not segments.leading(found) or decision.cannot_judge(listing):
         return [tag("p", "The tree finds no segment that clearly stands above the average.")]
-    best = lists.best_segments_table(found, listing, _SEGMENTS)
+    best = lists.best_segments_table(found, listing, data, _SEGMENTS)
     return [table(best), tag("p", segments.basis(found, listing), "note")]
 
 
@@ -87,10 +88,11 @@ def first_page(study: Study) -> list[str]:
     return [
         tag("p", decision.question(checks.listing, study.data, study.event_index)),
         *_answer(checks, study),
+        tag("p", " ".join(filter(None, [cautions.set_aside(study.problem), decision.units(study.data)]))),
         tag("h2", "Top drivers"),
         bullets(drivers.top_drivers(checks.ranking, _DRIVERS)) or tag("p", drivers.leader(checks.ranking)),
         tag("h2", "Best segments"),
-        *_segments(checks.segments, checks.listing),
+        *_segments(checks.segments, checks.listing, checks.rows.train),
         tag("h2", "Cautions"),
         *_cautions(checks),
     ]

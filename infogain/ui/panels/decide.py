@@ -24,7 +24,7 @@ from infogain.ui.panels.use_file import file_panel
 from infogain.ui.panels.use_row import row_panel
 from infogain.ui.panels.use_sql import sql_panel
 from infogain.ui.state import current, session
-from infogain.ui.widgets import fields, layout, text
+from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.chart import chart
 from infogain.ui.widgets.decimals import decimal
 from infogain.ui.widgets.setting import Setting
@@ -98,12 +98,13 @@ def notes(listing: Listing, study: Study) -> None:
     said = [decision.call_list(listing), ties, cut_short(listing.n_listed, study.data)]
     text.say(" ".join(filter(None, said)))
     is_usual = listing.is_fair and not study.decision.is_by_hand
-    (text.caption if is_usual else text.say)(decision.basis(listing, study.decision.is_by_hand))
+    basis = f"{decision.basis(listing, study.decision.is_by_hand)} {decision.units(study.data)}"
+    (text.caption if is_usual else text.say)(basis)
 
 
 def formulas(lines: Iterable[Line], study: Study) -> None:
     """Show the working: in view for a lesson, and a click away otherwise."""
-    with st.container() if study.is_tiny else st.expander("How this is worked out"):
+    with st.expander("The working") if controls.speaks_plainly(study) else st.container():
         text.working(lines)
 
 
@@ -167,7 +168,7 @@ def counts_panel(listing: Listing, study: Study) -> None:
         text.caption(decision.tenths(listing))
         text.table(lists.tenths_table(listing))
     else:
-        scores_panel({MODEL_KINDS[study.decision.kind].title: listing.model}, study)
+        scores_panel({MODEL_KINDS[study.decision.kind].title: listing.model}, study, study.decision.kind)
 
 
 def use_panel(study: Study) -> None:

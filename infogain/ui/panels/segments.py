@@ -22,12 +22,12 @@ _MAX_WRITTEN_OUT = 30
 
 
 def segments_panel(listing: Listing, study: Study) -> None:
-    found = study.decision.segments()
+    found, train = study.decision.segments(), study.train_test().train
     text.heading(f"{segments.best(found, listing)} {segments.failing(found)}")
     text.say(segments.basis(found, listing))
     chart(segment_rates(found, listing), "segments", "Each segment on training and held-out rows")
     key = found, listing.judged
-    table = study.cached("Listing the segments", key, lambda _: lists.segments_table(found, listing))
+    table = study.cached("Listing the segments", key, lambda _: lists.segments_table(found, listing, train))
     if len(table) > _MAX_WRITTEN_OUT:
         layout.table(table)
     else:
@@ -37,13 +37,19 @@ def segments_panel(listing: Listing, study: Study) -> None:
     text.caption(f"{said} {segments.CHECKS}" if found.held else said)
 
     offered = zip(found.numbers[:_MAX_OFFERED], found.rules, strict=False)
-    titles = {str(number): f"{number}: {segments.short_rule(rule, 80)}" for number, rule in offered}
+    titles = study.cached(
+        "Naming the segments",
+        found,
+        lambda _: {
+            str(number): f"{number}: {segments.short_rule(rule, train, 80)}" for number, rule in offered
+        },
+    )
     with layout.toolbar():
         chosen = Choice("rule", "Segment", next(iter(titles)), titles).select()
         rows = partial(lists.segment_rows, study, int(chosen))
         layout.download_rows("Download its rows", rows, f"segment-{chosen}.csv", study)
     place = list(titles).index(chosen)
-    text.say(found.rules[place].text(_LEVELS_NAMED))
+    text.say(found.rules[place].plain(_LEVELS_NAMED, train))
     if note := cut_short(int(found.rows[place]), study.data):
         text.say(note)
     held = found.held and found.held[place]
