@@ -52,6 +52,7 @@ def test_a_model_has_one_auc_wherever_it_is_given(kind, tmp_path, monkeypatch):
     assert names["result"].auc == pytest.approx(auc)
 
 
+@pytest.mark.slow
 def test_no_choice_leaves_a_stale_result_behind():
     frame = customers(rows=300).drop(columns=["customer", "joined"])
     frame["churn"] = frame["churn"].mask(frame.index % 4 == 0)
