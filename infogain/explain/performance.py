@@ -186,6 +186,10 @@ def held_out(parts: TrainTest, fitted: Dataset | None = None) -> str:
 
 
 def _held(held: Dataset) -> str:
+    if held.schema.unit and (held.fold_by is None or held.fold_by.by == "latest"):
+        which = f" that began latest by {quoted(held.fold_by.column)}" if held.fold_by else ""
+        units = f"{held.n_units:,} values of {quoted(held.schema.unit)}"
+        return f"The other {held.n_rows:,}, which are all the rows of {units}{which}, are"
     if held.fold_by is None:
         return f"The other {held.n_rows:,} are"
     if held.fold_by.by == "latest":

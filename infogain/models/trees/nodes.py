@@ -23,7 +23,7 @@ class Stop(Enum):
     DEPTH = "the depth limit allows it no split"
     LEAVES = "the leaf limit leaves no room for its split"
     GAIN = "its best split gains less than the minimum"
-    CHANCE = "no split of it beats chance"
+    CHANCE = "its rows show no clear sign of a useful split"
     BY_HAND = "it was made a leaf by hand"
     UNTOUCHED = "a change by hand elsewhere did not regrow it"
     PRUNED = "the tree was pruned here"

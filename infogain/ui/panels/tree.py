@@ -77,15 +77,9 @@ def _usual_tab(study: Study) -> str:
 
 
 def tabs(panels: Mapping[str, Callable[[], None]], study: Study) -> None:
-    """Draw the page's tabs, and run only the open one's panel."""
-    titles = {title.lower(): title for title in panels}
-    if controls.speaks_plainly(study):
-        titles = {"rules": titles["rules"]} | titles
-    chosen = Choice(TAB.key, TAB.label, _usual_tab(study), titles)
-    opened = titles[chosen.get()]
-    drawn = fields.tabs(TAB.key, list(titles.values()), opened, lambda title: chosen.set(title.lower()))
-    with drawn[list(titles).index(chosen.get())]:
-        panels[opened]()
+    """Draw the page's tabs. An analyst gets the rules first."""
+    ordered = {"Rules": panels["Rules"], **panels} if controls.speaks_plainly(study) else panels
+    layout.tabs(TAB.key, ordered, _usual_tab(study))
 
 
 def _is_overview(study: Study) -> bool:

@@ -52,10 +52,10 @@ def python(code: str) -> None:
     st.code(code, "python", wrap_lines=True)
 
 
-def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
+def tabs(key: str, panels: Mapping[str, Callable[[], None]], default: str = "") -> None:
     """Draw tabs, and run only the open one's panel. A link names a tab by its title's first word."""
     titles = {title.split()[0].lower(): title for title in panels}
-    chosen = Choice(key, key, next(iter(titles)), titles)
+    chosen = Choice(key, key, default or next(iter(titles)), titles)
     opened = titles[chosen.get()]
     drawn = fields.tabs(key, list(panels), opened, lambda title: chosen.set(title.split()[0].lower()))
     containers = dict(zip(panels, drawn, strict=True))
