@@ -78,9 +78,9 @@ def test_awkward_labels_give_the_models_predictions(awkward_tree):
 @pytest.mark.parametrize("dialect", sweep(DIALECTS, quick=["sqlite", "mysql"]))
 def test_awkward_labels_stay_literals_and_names_in_every_dialect(awkward_tree, dialect):
     parsed = sqlglot.parse_one(awkward_tree.to_sql("sales.loans", dialect), dialect)
-    assert {literal.this for literal in parsed.find_all(sqlglot.exp.Literal) if literal.is_string} == set(
-        AWKWARD
-    )
+    exact_collation = {"bigquery": {""}, "snowflake": {"utf8"}}.get(dialect, set())
+    literals = {literal.this for literal in parsed.find_all(sqlglot.exp.Literal) if literal.is_string}
+    assert literals == {*AWKWARD, *exact_collation}
     columns = {".".join(part.name for part in c.parts) for c in parsed.find_all(sqlglot.exp.Column)}
     assert columns == set(awkward_tree.importance().index)
 

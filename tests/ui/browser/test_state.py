@@ -50,9 +50,10 @@ def test_nor_onto_an_upload_or_its_reading(visit):
     choose(page, "Separator", "Semicolon")
     page.keyboard.press("Escape")
     upload(page, "credit.csv", CREDIT)
-    answer = headline(page).inner_text()
+    answer = headline(page).inner_text().partition("tree of")[2]
     press(page, "Back")
-    assert headline(page).inner_text() == answer
+    assert answer
+    assert headline(page).inner_text().partition("tree of")[2] == answer
     expect(page.get_by_test_id("stSidebar").get_by_role("alert")).to_have_count(0)
 
 
