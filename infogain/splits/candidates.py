@@ -11,7 +11,7 @@ from infogain.splits.luck import Luck, luck_of
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split
 
-NO_BETTER_THAN_CHANCE = "no better than chance"
+NO_CLEAR_SIGN = "no clear sign in these rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ def candidate_of(
     candidate = Candidate(split, objective.measure, counts, weights, totals, gain, score)
     if luck is None:
         return candidate
-    share, barred = luck.share, "" if luck.share < 1 else NO_BETTER_THAN_CHANCE
+    share, barred = luck.share, "" if luck.share < 1 else NO_CLEAR_SIGN
     return replace(candidate, score=score * (1 - share), allowance=score * share, luck=luck, barred=barred)
 
 

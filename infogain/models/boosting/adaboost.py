@@ -111,7 +111,7 @@ def _reason(ending: Ending, kept: int, tried: int, settings: BoostSettings) -> s
         return f"Stopped at round {kept}: its learner gets every training row right, so it decides alone."
     if ending == "chance":
         return (
-            f"Stopped before round {kept + 1}: its learner finds no clear sign in these rows. "
+            f"Stopped before round {kept + 1}: its learner does no better than chance. "
             f"Learners of depth {settings.depth + 1} or more can see what attributes tell only together."
         )
     if ending == "stuck":
