@@ -17,6 +17,7 @@ from infogain.ranking.pairs import Pairs
 from infogain.ranking.precision import precision
 
 _SHORT_FLAGS: dict[Flag, str] = FLAG_TITLES | {"leak": "leak?", "chance": "no clear sign"}
+_INTERVAL = "#E69F00"  # It shows on the bars, and on a light or a dark page.
 _RED_TO_PURPLE = [[0, "rgba(224,71,91,0.75)"], [0.5, "rgba(152,161,178,0.1)"], [1, "rgba(117,101,232,0.75)"]]
 
 
@@ -81,7 +82,7 @@ def _axis_title(result: RankingResult) -> str:
     schema, measure = result.data.schema, result.measure
     if measure == "adjusted_gain" and not result.is_tiny:
         whole = "variation in" if schema.is_numeric else "uncertainty about"
-        return f"Share explained of the {whole} {text(schema.target, 24)}"
+        return f"Share of the {whole} {text(schema.target, 24)} explained"
     title = drivers.measure_titles(schema)[measure]
     return f"{title}, in bits" if not schema.is_numeric and measure in ("adjusted_gain", "gain") else title
 
@@ -117,8 +118,7 @@ def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figur
     if has_interval.any():
         gaps = np.full(len(rows), np.nan)
         x, y = (np.column_stack(parts)[has_interval].ravel() for parts in ((low, high, gaps), [places] * 3))
-        stroke = {"color": style.INK, "width": 1.5}
-        traces.append(style.line(x, y, "95% interval", style.INK, hoverinfo="skip") | {"line": stroke})
+        traces.append(style.line(x, y, "95% interval", _INTERVAL, hoverinfo="skip"))
     words, margin = style.end_labels(ends, [_bar_label(row, result) for row in rows], widest)
     return figure(
         [*traces, words],
