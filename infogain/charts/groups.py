@@ -14,7 +14,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.kinds import LARGEST
 from infogain.data.schema import Schema
 from infogain.explain.drivers import lift_text
-from infogain.explain.rounding import amount, percent
+from infogain.explain.rounding import amount, amounts, percent
 from infogain.information import measures
 from infogain.ranking.outlines import MAX_GROUPS, Outline
 from infogain.wording import counted
@@ -78,7 +78,7 @@ def _means(outline: Outline, schema: Schema) -> go.Figure:
     spread = float(np.ptp(means)) or abs(outline.overall) or 1
     low = max((means - reach).min(), means.min() - spread) - spread / 20
     high = min((means + reach).max(), means.max() + spread) + spread / 20
-    labels = [text(amount(mean, schema.outcome, spread)) for mean in means]
+    labels = [text(mean) for mean in amounts(means, schema.outcome)]
     tips = hover(
         f"{text(name)}<br>mean {mean} ± {text(amount(half, schema.outcome))}<br>{counted(count, 'row')}"
         for name, mean, half, count in zip(outline.labels, labels, reach, outline.sums.rows, strict=True)

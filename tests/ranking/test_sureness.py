@@ -67,7 +67,7 @@ def test_an_engine_finds_the_same_trend(tmp_path):
 
 def test_a_trend_among_very_many_columns_is_shown_but_may_be_luck():
     random = np.random.default_rng(0)
-    frame = gentle_slope().assign(**{f"n{i}": random.integers(0, 2, 1200) for i in range(100)})
+    frame = gentle_slope().join(pd.DataFrame(random.integers(0, 2, (1200, 100))).add_prefix("n"))
     row = ig.rank(ig.Dataset.from_frame(frame, "y")).set_index("attribute").loc["x"]
     assert (row["groups"], row["warnings"]) == (4, ("chance",))
     assert "steady trend would count by itself, but with 101 columns tried" in row["reasons"][0]

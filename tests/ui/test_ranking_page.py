@@ -97,6 +97,7 @@ def test_a_leak_is_never_the_finding():
     assert drivers.passed_over(result).startswith("“refund” may give the outcome away")
 
 
+@pytest.mark.slow
 def test_too_few_rows_are_never_said_to_be_free_of_leaks():
     rows = (ROOT / "tests/cases/small_leak.csv").read_text()
     visitor = Visitor("ranking").upload(rows).go("ranking", ranking_tab="warnings")
