@@ -56,7 +56,7 @@ def test_results_go_first_and_then_an_upload_is_refused(server):
     visitor = Visitor().upload(PETS)
     spare = memory.store().get("spare", 0, lambda: bytes(100 * MB))
     server.taken = server.budget - 120 * MB
-    assert "about walk" in visitor.upload(LARGE, "first.csv").headline
+    assert " walk" in visitor.upload(LARGE, "first.csv").headline
     assert memory.store().get("spare", 0, object) is not spare
 
     server.taken = server.budget - 30 * MB

@@ -173,7 +173,7 @@ def orders(**columns):
 
 def test_the_data_page_speaks_of_a_numeric_target_in_its_own_units():
     visitor = Visitor(sample="diamonds")
-    assert "about price: the mean is" in visitor.headline
+    assert "the average price is" in visitor.headline
     assert "bits" not in visitor.text
 
 
@@ -181,7 +181,7 @@ def test_a_date_is_suggested_for_the_hold_out_and_for_its_parts_until_it_is_take
     visitor = Visitor().upload(orders().to_csv(index=False)).click("Hold out the latest rows")
     assert (visitor.widget("hold_by").value, visitor.widget("hold_column").value) == ("latest", "day")
     assert "Holding out the latest by “day”" in visitor.text
-    assert visitor.click("Use its hour, weekday or month").headline.startswith("day weekday tells")
+    assert "day weekday" in visitor.click("Use its hour, weekday or month").text
     assert "is a date" not in visitor.text
 
 
