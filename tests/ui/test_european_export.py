@@ -109,7 +109,8 @@ def test_a_table_with_other_columns_is_not_taken_for_a_file_to_score():
 
 
 def test_a_list_that_takes_more_of_the_latest_rows_than_of_the_table_says_so():
-    visitor = opened(decide_tab="profit", hold_by="latest", hold_column="Beginn", top=60)
+    visitor = opened(decide_tab="profit", hold_by="latest", hold_column="Beginn", top=60, list_of="all")
+    assert "of held-out rows ranked highest" in visitor.headline
     assert re.search(r"That is \d+% of them, but the same cut-off takes \d+% of the rows", visitor.text)
     assert "pays for itself from a score of 10 ÷ 80" in visitor.set("value", "80").set("cost", "10").text
 

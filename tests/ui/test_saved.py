@@ -101,7 +101,7 @@ def test_beside_next_months_table_it_shows_what_changed_and_scores_or_refits(ord
 def test_with_its_own_table_work_carries_on():
     visitor = dropping(("model.json", model_file()), ("renamed.csv", MARCH))
     assert in_use(visitor).analysis == open_saved(model_file()).analysis
-    assert visitor.go("tree").headline.startswith("A tree of 5 leaves")
+    assert "a tree of 5 leaves" in visitor.go("tree").headline
 
 
 def test_a_refit_does_not_overwrite_choices_made_on_the_table():

@@ -72,7 +72,7 @@ def _cards(study: Study) -> None:
         _link("ranking", "See the ranking")
     tree = study.trees.current()
     with right, st.card("A small tree" if tree.n_leaves <= 20 else "The tree", height="stretch"):
-        text.say(growth.answer(study.judging.result(tree)))
+        text.say(growth.answer(study.judging.result(tree), pair=ranking.pair))
         with st.container(horizontal=True):
             _link("tree", "See the tree")
             _link(*(("boosting", "Try boosting") if study.is_tiny else ("decide", "Act on it")))
