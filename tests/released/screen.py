@@ -61,6 +61,9 @@ def read(app):
             screen.lines.append(_data_of(element.proto)["words"])
         elif component == "stage":
             screen.lines.append(html.unescape(re.sub("<.*?>", " ", _data_of(element.proto)["html"])))
+        elif component == "grid":
+            grid = _data_of(element.proto)
+            screen.lines += map(" | ".join, [grid["names"], *grid["rows"][:_LONGEST_SERIES]])
         elif component == "chart":
             figure = json.loads(_data_of(element.proto)["figure"])
             screen.charts += [trace.get("type", "scatter") for trace in figure["data"]]

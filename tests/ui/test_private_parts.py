@@ -69,3 +69,10 @@ def test_with_every_hook_broken_an_upload_opens_and_the_disk_is_mentioned(monkey
     visitor = Visitor().upload(PETS)
     assert "about pet" in visitor.headline
     assert "may pass through a temporary file" in visitor.text
+
+
+def test_streamlits_grid_takes_over_with_the_cells_typed_so_far():
+    visitor = Visitor("entropy", tool="split").edit("children", edited_rows={0: {"0": "7"}})
+    visitor.app.session_state["failed scripts"] = {"grid"}
+    assert visitor.run().sent_to("grid") == []
+    assert visitor.edit("children", added_rows=[{"0": "2", "1": "5"}]).link["split"] == "7|13;12|1;2|5"

@@ -3,9 +3,11 @@
 import json
 from unittest.mock import patch
 
+import pandas as pd
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.testing.v1 import AppTest
 
+from infogain.ui.widgets.editor import with_edits
 from infogain.ui.widgets.text import literal
 from tests.tables import ROOT
 
@@ -83,11 +85,17 @@ class Visitor:
         return button.call_args.args[1]
 
     def edit(self, name, **edits):
-        """Send what the browser sends after an edit in a grid."""
-        grid = next(grid for grid in self.app.dataframe if f"-{name}_" in grid.proto.id)
+        """Send what the browser sends after an edit in a grid. `edits` are in `st.data_editor`'s form."""
+        grids = [*self.app.dataframe, *self.app.get("bidi_component")]
+        grid = next(grid for grid in grids if f"-{name}_" in grid.proto.id)
         states = self.app._tree.get_widget_states()
-        nothing = {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
-        states.widgets.add(id=grid.proto.id, string_value=json.dumps(nothing | edits))
+        if grid.type == "bidi_component":
+            shown = data_of(grid.proto)
+            _, *rows = with_edits([shown["names"], *shown["rows"]], edits)
+            states.widgets.add(id=grid.proto.id, json_value=json.dumps({"rows": rows}))
+        else:
+            nothing = {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
+            states.widgets.add(id=grid.proto.id, string_value=json.dumps(nothing | edits))
         self.app._run(states)
         assert not self.app.exception
         return self
@@ -158,7 +166,8 @@ class Visitor:
 
     @property
     def tables(self):
-        return [table.value for table in self.app.dataframe]
+        grids = [pd.DataFrame(grid["rows"]).rename(columns=str) for grid in self.sent_to("grid")]
+        return grids + [table.value for table in self.app.dataframe]
 
     @property
     def figures(self):

@@ -1,10 +1,10 @@
-// Sends the server a pasted block that is a whole table. The grid would cut off extra columns, and take the
-// header for a row.
+// Sends the server a pasted block that is a whole table. The grid has no room for extra columns, and would
+// take the header for a row.
 function render({ data, parentElement, setTriggerValue, signal }) {
   if (!parentElement.hear) addEventListener("paste", (event) => parentElement.hear(event), { capture: true, signal });
   parentElement.hear = (event) => {
-    const inGrid = document.activeElement?.closest("[data-testid=stDataFrame]");
-    const inField = document.activeElement?.matches("input, textarea");
+    const inGrid = document.activeElement?.closest(".grid, [data-testid=stDataFrame]");
+    const inField = document.activeElement?.matches("input:not(.grid input), textarea");
     if (inField || !(inGrid || data.isBlank)) return;
     const block = event.clipboardData.getData("text/plain");
     const lines = block.trim().split(/\r?\n/);

@@ -48,6 +48,7 @@ CHART = Component(
 SENTENCE = Component("sentence", ("preview",), '<p class="sentence" aria-live="polite"></p>')
 PLAYER = Component("player", ("counting",))
 STAGE = Component("stage", ("counting",))
+GRID = Component("grid", html='<div class="grid"></div>')
 PASTE = Component("paste")
 STORAGE = Component("storage")
 

@@ -7,22 +7,32 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from infogain.analysis.editing import Rows
-from infogain.ui.browser.scripts import PASTE
+from infogain.analysis.editing import MAX_ROWS, Rows
+from infogain.ui.browser.scripts import GRID, PASTE
 from infogain.ui.state import session
 
 
 @dataclass
 class _Grid:
-    """A grid being edited. Streamlit reports edits against `base`, so that must not change meanwhile."""
+    """A grid being edited. It began with `base`, and gets a new key when its cells change by other means."""
 
     base: Rows
     latest: Rows
     key: str
     table_version: int
+    is_fallback: bool
+
+    def entered(self) -> Rows:
+        """The content that the browser last sent."""
+        state = st.session_state.get(self.key, {})
+        if self.is_fallback:
+            return with_edits(self.base, state)
+        names, *rows = self.base
+        return [names, *state.get("rows", rows)]
 
 
-def _edited(base: Rows, edits: dict[str, Any]) -> Rows:
+def with_edits(base: Rows, edits: dict[str, Any]) -> Rows:
+    """The content after the edits that `st.data_editor` reports."""
     names, *rows = base
     changed = [dict(enumerate(row)) for row in rows] + [{} for _ in edits.get("added_rows", [])]
     updates = {**edits.get("edited_rows", {}), **dict(enumerate(edits.get("added_rows", []), len(rows)))}
@@ -32,34 +42,44 @@ def _edited(base: Rows, edits: dict[str, Any]) -> Rows:
     return [names, *([row.get(column, "") for column in range(len(names))] for row in remaining or [{}])]
 
 
-def editor(name: str, content: Rows, on_edit: Callable[[Rows], None]) -> None:
+def editor(name: str, content: Rows, on_edit: Callable[[Rows], None], max_rows: int = MAX_ROWS) -> None:
     """Draw a grid of `content`, whose first row is the column names. `on_edit` gets it after each edit."""
     visit, grid = session.visit(), st.session_state.get(f"{name} grid")
     if (
         not grid
         or (grid.latest, grid.table_version) != (content, visit.table_version)
+        or grid.is_fallback != GRID.has_failed
         or grid.key not in st.session_state
     ):
-        grid = _Grid(content, content, f"{name}_{next(visit.serials)}", visit.table_version)
+        grid = _Grid(content, content, f"{name}_{next(visit.serials)}", visit.table_version, GRID.has_failed)
         st.session_state[f"{name} grid"] = grid
-    key = grid.key
 
     def report() -> None:
-        if st.session_state[f"{name} grid"] is grid and grid.table_version == visit.table_version:
-            on_edit(rows := _edited(grid.base, st.session_state[key]))
+        is_current = st.session_state[f"{name} grid"] is grid and grid.table_version == visit.table_version
+        if is_current and (rows := grid.entered()) != grid.latest:
+            on_edit(rows)
             grid.latest = rows
 
     # A newer click can stop a callback half way, and Streamlit does not call it again.
-    if key in st.session_state and _edited(grid.base, st.session_state[key]) != grid.latest:
+    if grid.entered() != grid.latest:
         report()
         st.rerun()
 
+    if grid.is_fallback:
+        _data_editor(grid, report)
+    else:
+        data = {"names": content[0], "rows": content[1:], "maxRows": max_rows}
+        GRID.show(grid.key, data, on_rows_change=report)
+
+
+def _data_editor(grid: _Grid, report: Callable[[], None]) -> None:
+    """Draw Streamlit's own grid, which can lose cells that are typed while the page is busy."""
     # Columns go by number, so that no name can be mistaken for one of Streamlit's own.
-    config = {str(place): st.column_config.TextColumn(title) for place, title in enumerate(content[0])}
+    config = {str(place): st.column_config.TextColumn(title) for place, title in enumerate(grid.base[0])}
     frame = pd.DataFrame(grid.base[1:], columns=list(config), dtype="str")
     st.data_editor(
         frame,
-        key=key,
+        key=grid.key,
         on_change=report,
         column_config=config,
         num_rows="dynamic",

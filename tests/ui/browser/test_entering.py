@@ -11,29 +11,24 @@ from scripts.browsing import LAUNCHER, choose, go_to, headline, serving, settle
 pytestmark = pytest.mark.xdist_group("browser")
 
 
-def click_first_cell(page):
-    grid = page.get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.click(grid["x"] + 120, grid["y"] + 1.5 * 35)
+def cell(page, column, row):
+    return page.get_by_role("textbox", name=f"{column}, row {row}", exact=True)
 
 
-def test_a_table_is_typed_without_the_mouse_and_its_target_stays(visit):
+def paste(page, block):
+    page.evaluate("text => navigator.clipboard.writeText(text)", block)
+    page.keyboard.press("Control+v")
+
+
+def test_flipping_a_label_in_the_grid_changes_the_tree(visit):
     page = visit("/")
-    choose(page, "Table", "Type a table")
-    click_first_cell(page)
+    cell(page, "PlayTennis", 3).click()
+    page.keyboard.type("No\n")
+    expect(headline(page)).to_contain_text("Humidity tells you most")
     settle(page)
-    cell = page.locator("textarea.gdg-input")
-    for text, moves in [("p", "RRU"), ("yes", "LL"), ("q", "RRU"), ("no", "")]:
-        expect(page.locator("[id^=glide-cell]:focus")).to_be_attached()
-        page.keyboard.press("Enter")
-        expect(cell).to_be_focused()
-        page.keyboard.type(text)
-        settle(page)  # The grid drops a cell whose Enter comes before its text is drawn.
-        page.keyboard.press("Enter")
-        settle(page)
-        for move in moves:
-            page.keyboard.press({"R": "ArrowRight", "L": "ArrowLeft", "U": "ArrowUp"}[move], delay=50)
-        expect(page.get_by_role("combobox", name="Target", exact=True).first).to_have_value("Class")
-    expect(headline(page)).to_contain_text("A tells you most about Class: 1.000 of its 1.000 bits")
+    expect(cell(page, "PlayTennis", 4)).to_be_focused()
+    go_to(page, "Tree")
+    expect(page.locator(".annotation-text", has_text="14 rows")).to_contain_text("Humidity?")
 
 
 def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(visit):
@@ -41,9 +36,8 @@ def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(vi
     choose(page, "Table", "Type a table")
     block = "sky wind dog walk,sun low yes go,rain low yes stay,sun high no go,rain high no stay"
     block = block.replace(" ", "\t").replace(",", "\n")
-    page.evaluate("text => navigator.clipboard.writeText(text)", block)
-    click_first_cell(page)
-    page.keyboard.press("Control+v")
+    cell(page, "A", 1).click()
+    paste(page, block)
     answer = "sky tells you most about walk: 1.000 of its 1.000 bits."
     expect(headline(page)).to_have_text(answer)
     expect(page.get_by_text("4 rows, 4 columns")).to_be_visible()
