@@ -32,6 +32,7 @@ _UNIT = Choice("unit", "Unit", "bits", _UNITS, help="Logarithms to base 2, or to
 _IMPURITY = Choice("impurity", "Measure", "entropy", {"entropy": "Entropy", "gini": "Gini"})
 _GROUPINGS = {"intervals": "Into intervals", "threshold": "At one threshold", "values": "One by one"}
 _MAX_ENCODED = 200
+_MAX_CHILDREN = 50
 _SPLITS = {
     "people": ("16 and 14 people", "4|13;12|1"),
     "outlook": ("Tennis by Outlook", "0|4;2|3;3|2"),
@@ -122,14 +123,19 @@ def split_input(
     example = Choice("split_example", "Example", "people", titles, clears=("split", "classes"))
     stored = Text("split", "Children", _SPLITS[example.get()][1])
     width = Number("classes", "Classes", 2, 2, 6)
+
+    def store(edited: list[list[str]]) -> None:
+        stored.set(";".join(map("|".join, edited[1:])))
+
     with toolbar:
         example_picker(example, is_edited=(stored.get(), width.get()) != (stored.default, width.default))
         classes, criterion = distributions.letters(width.field(width=120)), _IMPURITY.segments()
     with grid:
-        rows = [[*row.split("|"), *[""] * 6][: len(classes)] for row in stored.get().split(";")[:50]]
+        lines = stored.get().split(";")[:_MAX_CHILDREN]
+        rows = [[*line.split("|"), *[""] * 6][: len(classes)] for line in lines]
         text.caption("A row of counts for each child. Edit them, or add a row.")
         header = [f"Class {name}" for name in classes]
-        editor("children", [header, *rows], lambda edited: stored.set(";".join(map("|".join, edited[1:]))))
+        editor("children", [header, *rows], store, _MAX_CHILDREN)
     table = distributions.count_table(rows)
     return table, [f"Child {number}" for number in range(1, len(table) + 1)], header, criterion
 
