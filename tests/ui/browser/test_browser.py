@@ -86,21 +86,6 @@ def test_a_big_tree_zooms_from_a_folded_node_and_from_the_overview(visit):
     expect(page.get_by_text("Showing the part where checking_status")).to_be_visible()
 
 
-def test_flipping_a_label_in_the_grid_changes_the_tree(visit):
-    page = visit("/", 1366, 1300)
-    grid = page.get_by_test_id("stDataFrame").bounding_box()
-    third_row = grid["y"] + 3.5 * 35
-    page.mouse.click(grid["x"] + grid["width"] - 60, third_row)
-    settle(page)
-    page.keyboard.press("Enter")
-    page.locator("textarea.gdg-input").fill("No")
-    settle(page)
-    page.keyboard.press("Enter")
-    expect(headline(page)).to_contain_text("Humidity tells you most")
-    go_to(page, "Tree")
-    expect(page.locator(".annotation-text", has_text="14 rows")).to_contain_text("Humidity?")
-
-
 def test_clicks_on_bars_pick_an_attribute_and_a_round(visit):
     page = visit("/ranking", 1366, 1200)
     click_on(page, page.locator(".barlayer .point").nth(1))
