@@ -17,8 +17,10 @@ loaded, study = current.loaded(), None
 sample = SAMPLES.get(session.visit().table)
 frame, notes = loaded.table.frame, loaded.table.notes
 
+# It is there for any table, or the first edit of a sample would move the grid and take its focus.
+introduction = st.container()
 if sample:
-    st.markdown(
+    introduction.markdown(
         "**infogain** finds which columns tell you about an outcome, which few rules predict it, whether "
         "boosting is worth it, and whom to act on. Pick a table in the sidebar, or upload one."
     )

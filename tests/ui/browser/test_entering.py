@@ -26,6 +26,7 @@ def test_flipping_a_label_in_the_grid_changes_the_tree(visit):
     page.keyboard.type("No\n")
     expect(headline(page)).to_contain_text("Humidity tells you most")
     settle(page)
+    expect(cell(page, "PlayTennis", 4)).to_be_focused()
     go_to(page, "Tree")
     expect(page.locator(".annotation-text", has_text="14 rows")).to_contain_text("Humidity?")
 
