@@ -94,7 +94,7 @@ def question(listing: Listing, data: Dataset, event_index: int) -> str:
     rows, outcome = listing.words.count(data.n_rows), listing.words.outcome
     overall = level(data.objective.estimates(data.totals)[event_index], data.schema, spread(listing.judged))
     if data.schema.is_numeric:
-        return f"Over {rows}, {outcome} averages {overall}. Which have most?"
+        return f"Over {rows}, {outcome} averages {overall}. Which have the most?"
     return f"Of {rows}, {overall} {outcome}. Which are likeliest, and what sets them apart?"
 
 
@@ -256,8 +256,7 @@ def confusion(listing: Listing) -> list[str]:
 def error(listing: Listing) -> str:
     """How far off a predicted amount is on average."""
     scores, field = listing.judged, listing.model.schema.outcome
-    guess = amount(scores.of_amounts.guess, field, scores.baseline_mae)
     return (
         f"On {judged_rows(listing, scores.n_rows)}, a prediction is off by {amount(scores.mae, field)} "
-        f"on average, against {amount(scores.baseline_mae, field)} for always saying the mean, {guess}."
+        f"on average, against {amount(scores.baseline_mae, field)} for always saying the mean."
     )

@@ -148,7 +148,7 @@ def test_a_number_is_told_in_its_own_unit_and_by_means_where_it_can_be_negative(
     )
     assert "those predicted at $3,000 or more" in decision.call_list(paid)
     assert "should earn $200,201, give" in profit.earns(paid, Stakes(1, 1000))
-    assert "off by $1 on average, against $1,000 for always saying the mean, $1,502" in decision.error(paid)
+    assert "off by $1 on average, against $1,000 for always saying the mean." in decision.error(paid)
     owed = study_on(pd.DataFrame({"x": x, "y": 100 * x - 250 + np.arange(400) / 1e4}), hold_out=HoldOut(0))
     assert decision.answer(owed.decision.listing()).endswith("y averages 50, against −100 overall.")
 
