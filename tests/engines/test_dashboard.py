@@ -70,7 +70,7 @@ def test_pages_count_every_row_and_say_what_is_sampled(launch, file):
     calls = pd.read_csv(io.BytesIO(visitor.go("decide").download("Download call list")))
     assert calls["churn"].isna().all()
     assert f"holds {len(calls):,} of the 60 rows with no outcome yet" in visitor.text
-    calls = pd.read_csv(io.BytesIO(visitor.set("list_of", "all").download("Download call list")))
+    calls = pd.read_csv(io.BytesIO(visitor.set("list_of", "Whole table").download("Download call list")))
     scores = tree.predict_proba(frame)["yes"]
     assert set(calls["customer"]) == set(frame["customer"][scores >= calls["score"].min() - 1e-12])
     assert f"holds {len(calls):,} of all 6,000 rows" in visitor.text
