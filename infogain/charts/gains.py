@@ -83,7 +83,7 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
             f"mean {amount(value, outcome, spread(scores)) if scores.is_numeric else percent(value)}"
             for value in values.tolist()
         ]
-        up = axis(f"Their mean {text(scores.target, 20)}", **style.small_ticks(values))
+        up = axis(f"Their mean {text(scores.target, 20)}", **style.amount_ticks(values, outcome))
     traces = [
         _curve(ranked, shares, values, words),
         line([0, 1], by_chance, "At random", MUTED, "dash", hoverinfo="skip"),
@@ -144,7 +144,7 @@ def calibration(by_model: Mapping[str, RankedRows], listing: Listing) -> go.Figu
     diagonal = [min(ends), max(ends)]
     traces.append(line(diagonal, diagonal, _DIAGONAL, MUTED, "dot", hoverinfo="skip"))
     noun, ticks = (
-        (text(scores.target, 24), style.small_ticks(ends))
+        (text(scores.target, 24), style.amount_ticks(ends, schema.outcome))
         if scores.is_numeric
         else ("rate", {"tickformat": ".1~%"})
     )
@@ -174,7 +174,11 @@ def segment_rates(found: Segments, listing: Listing) -> go.Figure:
     """The leading segments' training rates, and their held-out ones with intervals."""
     scores, shown = listing.judged, slice(_MAX_SEGMENTS)
     places, training = np.arange(len(found.numbers[shown])), found.training[shown]
-    ticks = style.small_ticks(training.mean) if scores.is_numeric else {"tickformat": ".1~%"}
+    ticks = (
+        style.amount_ticks(training.mean, listing.model.schema.outcome)
+        if scores.is_numeric
+        else {"tickformat": ".1~%"}
+    )
     dots = {"type": "scatter", "mode": "markers", "hovertemplate": "%{y}<extra></extra>"}
     ring = {"color": MUTED, "size": 13, "symbol": "circle-open", "line": {"width": 2}}
     traces = [{**dots, "x": places, "y": training.mean, "name": "Training rows", "marker": ring}]

@@ -68,7 +68,10 @@ class Stakes:
         """The 95% margin of `expected`: for the luck of the judged rows, and that of the new ones."""
         if not (rows and judged.weight):
             return 0.0
-        return Z_95 * rows * self.deviation(judged) * math.sqrt(1 / judged.effective_rows + 1 / rows)
+        # New rows of one unit go together as the judged ones do, so they count for as little.
+        return (
+            Z_95 * rows * self.deviation(judged) * math.sqrt((1 + judged.rows / rows) / judged.effective_rows)
+        )
 
     def recommended_cutoff(self, ranked: RankedRows) -> float:
         """The break-even score, unless another cut-off earns clearly more on these rows.

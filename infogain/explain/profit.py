@@ -103,7 +103,9 @@ def working(listing: Listing, best: Listing, stakes: Stakes) -> list[Line]:
             lines.append(Line(f"{label}: its rows, at the {noun} measured for such rows", formula))
     top, rows = listing.alike, listing.n_listed
     if rows and top.weight and math.isfinite(margin := stakes.margin(top, rows)):
-        root = rf"\sqrt{{1/{fixed(float(top.effective_rows), 1)} + 1/{fixed(rows)}}}"
+        root = (
+            rf"\sqrt{{(1 + {fixed(float(top.rows), 1)}/{fixed(rows)})/{fixed(float(top.effective_rows), 1)}}}"
+        )
         product = rf"1.96 \times {fixed(rows)} \times {fixed(stakes.deviation(top), 3)} \times {root}"
         lines.append(
             Line(

@@ -94,7 +94,9 @@ class DecisionJobs:
         part = data if scored.judged.shuffles else self.setup.train_test().judged
         y = part.y if part.schema.is_numeric else part.y == policy.event_index
         is_taken = (chosen & (scores == score))[part.positions].astype(int)
-        return scored.into_tie(score, tie, Sums.of(is_taken, 2, y, part.weights, scored.known.sums.origin)[1])
+        sums = Sums.of(is_taken, 2, y, part.weights, scored.known.sums.origin)
+        design_effect = sums.whole().effective_rows / scored.known.whole.effective_rows
+        return scored.into_tie(score, tie, sums[1].inflated(float(design_effect)))
 
     def _with_budget(self, cutoff: float) -> Policy:
         # Gradient boosting has the finest scores, and mostly the best.

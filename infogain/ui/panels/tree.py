@@ -17,7 +17,6 @@ from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels.candidates import candidates_panel
-from infogain.ui.panels.rules import show_rules as show_rules
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.state import address as links
 from infogain.ui.state import session
