@@ -12,7 +12,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
 from infogain.ranking import leaks
 from infogain.ranking.identifiers import LOOKS_LIKE_CODES, is_named_as_identifier
-from infogain.ranking.order import ranked
+from infogain.ranking.order import ranked, trusted
 
 _UNIT = re.compile(
     r"(customer|client|cust|user|member|patient|employee|student|subject|participant|respondent|person"
@@ -47,16 +47,17 @@ class Screened:
 def leaks_in(data: Dataset) -> dict[str, str]:
     """For each attribute that should start set aside as a leak, the reason.
 
-    A measurement that only tells far more than the other columns may be an honest driver. It keeps its
-    flag in the ranking, and stays in use.
+    One that may be an honest driver keeps its flag in the ranking, and stays in use.
     """
     if not data.engine and len(data) > 1.25 * _MOST_ROWS:
         _, data = hold_out(data, _MOST_ROWS / len(data))
-    ranking, tally, found = ranked(data), data.backend.sums_by_value, {}
+    ranking, found = ranked(data), {}
+    has_other_driver = not trusted(ranking.frame).empty
     for name, flags, reasons in ranking.frame[["attribute", "warnings", "reasons"]].itertuples(index=False):
-        grouping = ranking.groupings[name]
-        if "leak" in flags and (not grouping.cuts or leaks.own_sign(tally(data.index_of(name)), grouping)):
-            found[name] = reasons[flags.index("leak")]
+        if "leak" in flags:
+            tally = data.backend.sums_by_value(data.index_of(name))
+            if leaks.is_beyond_doubt(tally, ranking.groupings[name], has_other_driver):
+                found[name] = reasons[flags.index("leak")]
     return found
 
 

@@ -31,6 +31,18 @@ def own_sign(tally: ValueSums, grouping: Grouping) -> str:
     return _copies_classes(grouping)
 
 
+def is_beyond_doubt(tally: ValueSums, grouping: Grouping, has_other_driver: bool) -> bool:
+    """Whether a column that is flagged as a leak is too suspect to be a strong, honest driver.
+
+    A measurement that alone settles the outcome, with no other driver beside it, may be a rule at work.
+    """
+    if _by_blanks(tally, grouping.summary):
+        return True
+    if grouping.cuts:
+        return has_other_driver and bool(own_sign(tally, grouping))
+    return _share(grouping) >= 0.7 or bool(own_sign(tally, grouping))
+
+
 def sign_in_few_rows(tally: ValueSums, summary: TargetSummary) -> str:
     """The one sign that can be trusted in a small table: the column's blanks match the classes."""
     if summary.is_numeric or summary.rows < _FEWEST_ROWS or not tally.has_blanks:

@@ -16,6 +16,7 @@ from infogain.analysis.saved.refit import carried_over
 from infogain.analysis.sources import Source, sample_source
 from infogain.analysis.study import Study
 from infogain.export.snippets import data_snippet
+from tests.tables import ROOT
 
 
 def source_of(frame):
@@ -96,6 +97,12 @@ def test_a_measurement_that_only_stands_out_stays_in_use():
     frame = pd.DataFrame({"lux": 3.4 * busy + random.normal(size=600), "door": random.random(600), "y": busy})
     assert flags_of(frame, "y")["lux"] == ("leak",)
     assert not study_on(frame).problem.unused
+
+
+@pytest.mark.parametrize("file", ["regions.csv", "time_of_day.csv", "numeric_target.csv"])
+def test_a_rule_at_work_stays_in_use(file):
+    source = Source(file, (ROOT / "tests" / "cases" / file).read_bytes())
+    assert not Study(source, FOR_UPLOADS, Cache()).problem.screened.leaks
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_a_list_that_takes_more_of_the_latest_rows_than_of_the_table_says_so():
     visitor = opened(decide_tab="profit", hold_by="latest", hold_column="Beginn", top=60, list_of="all")
     assert "of held-out rows ranked highest" in visitor.headline
     assert re.search(r"That is \d+% of them, but the same cut-off takes \d+% of the rows", visitor.text)
-    assert "pays for itself from a score of 10 ÷ 80" in visitor.set("value", "80").set("cost", "10").text
+    assert "pays for itself from a score of 12.5%" in visitor.set("value", "80").set("cost", "10").text
 
 
 @pytest.mark.parametrize(("typed", "shown", "linked"), [(5, 5, "2"), (7, 8, "4")])

@@ -149,7 +149,7 @@ def another_visitors_job():
 def large_visitor(server):
     """A visitor with a fitted tree, on a table that counts as too large to share the server with another."""
     with patch.object(memory, "_PER_CELL", 200_000):
-        return Visitor().upload(LARGE).go("tree")
+        return Visitor().upload(LARGE).click("Put it back").go("tree")
 
 
 def test_a_cheap_click_does_not_wait_for_another_visitors_job(large_visitor, monkeypatch):
