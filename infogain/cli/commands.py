@@ -87,6 +87,9 @@ def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="a column not to use; repeat for more",
     )
+    parser.add_argument(
+        "--put-back", action="append", default=[], metavar="COLUMN", help="a column to use, though set aside"
+    )
     parser.add_argument("--title", help="by default, the name of FILE")
     _add_reading_flags(parser)
 

@@ -36,10 +36,11 @@ def _analysis(given: Namespace, source: Source, cache: Cache) -> Analysis:
         analysis = replace(analysis, reading=reading_flags(given))
     # The dashboard would guess another target, and pass over a column that is not there.
     columns = load(source, analysis.reading, cache, MAX_MB).profiles
-    if absent := [quoted(name) for name in (analysis.target.column, *given.leave_out) if name not in columns]:
+    named = analysis.target.column, *given.leave_out, *given.put_back
+    if absent := [quoted(name) for name in named if name not in columns]:
         has = listed([quoted(name) for name in columns], 30)
         raise InputError(f"{given.file} has no column named {listed(absent, 20, 'or')}. It has {has}.")
-    use = dict(analysis.use) | dict.fromkeys(given.leave_out, False)
+    use = dict(analysis.use) | dict.fromkeys(given.put_back, True) | dict.fromkeys(given.leave_out, False)
     return replace(analysis, use=tuple(use.items()))
 
 

@@ -192,7 +192,11 @@ def _aside(result: RankingResult, rows: pd.DataFrame) -> str:
 def _no_leader(result: RankingResult) -> str:
     target, table = shortened(result.data.target, 60), result.table
     is_leak = table["warnings"].map(lambda flags: "leak" in flags).astype(bool)
-    opening = _aside(result, table[is_leak | table["attribute"].isin(result.dates)])
+    opening = _aside(result, table[table["attribute"].isin(result.dates) & ~is_leak])
+    if leaks := [shortened(name, 40) for name in table.loc[is_leak, "attribute"]]:
+        shows = "shows" if len(leaks) == 1 else "show"
+        said = f"{opening}only {listed(leaks, 3)} {shows} a clear sign of predicting {target}"
+        return f"{_capital(said)}, and so strongly that it may be a leak."
     said = _capital(f"{opening}no column on its own shows a clear sign")
     if result.pair:
         both = listed([shortened(name, 40) for name in result.pair])

@@ -130,6 +130,8 @@ def test_report_by_a_target_or_by_a_saved_analysis(run):
     Path("may.csv").write_bytes(as_file(customers(2, 200).assign(outcome=lambda frame: frame.churn)))
     run("report may.csv --target plan --event monthly --leave-out outcome --title Spring -o a.html")
     assert "<title>Spring" in Path("a.html").read_text("utf-8")
+    run("report may.csv --target churn --put-back outcome -o c.html")
+    assert "the model relies on “outcome”" in Path("c.html").read_text("utf-8")
     assert "“churn”" in run("report may.csv --analysis model.json -o b.html").err
     assert Path("b.html").read_text("utf-8").startswith("<!doctype html>")
 
