@@ -112,10 +112,13 @@ def choose(page: Page, label: str, option: str) -> None:
     settle(page)
 
 
-def upload(page: Page, name: str, content: bytes) -> None:
-    """Hand the sidebar a file, and wait until it is the table in use."""
+def upload(page: Page, name: str, content: bytes, answers: bool = True) -> None:
+    """Make a file the table in use. If the page asks what to explain, it `answers` with the likeliest."""
     file: Any = {"name": name, "mimeType": "text/csv", "buffer": content}
     page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
     table = page.get_by_role("combobox", name="Table", exact=True).first
     expect(table).to_have_value(re.compile(f"File: {re.escape(name)}"), timeout=120_000)
     settle(page)
+    if answers and (offered := page.locator("[class*=st-key-explain-] button")).count():
+        offered.first.click()
+        settle(page)

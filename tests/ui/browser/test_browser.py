@@ -35,9 +35,9 @@ def test_a_cold_deep_link_then_an_upload_and_every_page(visit, port):
             "checking_status tells",
             "0.881 bits",
             "checking_status",
-            "A tree of",
-            "oosting",
-            "The top",
+            "a tree of",
+            "gradient boosting",
+            "ranked highest",
         ]
         for title, answer in zip(TITLES, answers, strict=True):
             go_to(page, title)

@@ -10,12 +10,21 @@ from playwright.sync_api import expect
 from infogain.analysis.record import Decision
 from infogain.analysis.sources import Source
 from infogain.export.report import report
-from scripts.browsing import headline, settle, upload
+from scripts.browsing import choose, headline, press, settle, upload
 from tests.tables import ROOT, study_of
 
 pytestmark = pytest.mark.xdist_group("browser")
 # What the stylesheet's margins leave of A4's width and of US Letter's height, in CSS pixels.
 PAPER = {"width": 718, "height": 972}
+
+
+def call_list(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download call list").click()
+    settle(page)
+    called = pd.read_csv(download.value.path())
+    assert called["score"].is_monotonic_decreasing
+    return called
 
 
 def test_an_uploaded_file_becomes_a_call_list_whose_counts_agree_with_the_page(visit):
@@ -25,25 +34,32 @@ def test_an_uploaded_file_becomes_a_call_list_whose_counts_agree_with_the_page(v
         page, "calls.csv", bank.assign(y=bank["y"].mask(bank.index % 10 == 0)).to_csv(index=False).encode()
     )
     page.get_by_role("radio", name="Rows").click()
-    rows = page.get_by_role("spinbutton", name="Rows of the whole table")
+    rows = page.get_by_role("spinbutton", name="Rows to act on")
     expect(rows).to_be_visible()
     settle(page)
     before = headline(page).inner_text()
     rows.fill("250")  # Without Enter.
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download call list").click()
-    called = pd.read_csv(download.value.path())
+    called, main = call_list(page), page.get_by_test_id("stMain")
     expect(headline(page)).not_to_have_text(before)
+    expect(main).to_contain_text("The call list holds 250 of the 453 rows with no outcome yet")
+    assert (len(called), called["y"].count()) == (250, 0)
 
+    # Judged on the held-out rows alone, every count on the page can be made again from the file.
+    choose(page, "List rows with", "Whole table")
+    press(page, "Hold-out and weights")
+    page.get_by_text("Judge on every row").click()
+    settle(page)
+    page.keyboard.press("Escape")
+    called = call_list(page)
     held = called[called["part"] == "held out"]
     caught = int((held["y"] == "yes").sum())
-    main = page.get_by_test_id("stMain")
-    expect(main).to_contain_text(f"The call list holds {len(called)} of all 4,521 rows")
-    expect(main).to_contain_text(f"{caught} rightly, being “yes”, and {len(held) - caught} in vain")
+    expect(main).to_contain_text("The call list holds 250 of all 4,521 rows")
+    expect(main).to_contain_text(
+        re.compile(f" {caught} rightly, as they .*“yes”.*, and {len(held) - caught} in vain")
+    )
     missed = int(re.search(r"(\d+) that you miss", main.inner_text())[1])
-    expect(headline(page)).to_contain_text(f"hold {caught / (caught + missed):.0%} of the rows")
-    assert abs(len(called) - 250) < 60
-    assert called["score"].is_monotonic_decreasing
+    expect(headline(page)).to_contain_text(f"That catches {caught / (caught + missed):.0%} of all such rows")
+    assert len(called) == 250
     assert called["y"].isna().any()
 
 
@@ -80,7 +96,7 @@ def test_the_reports_first_page_fits_on_paper_with_long_labels_and_many_cautions
 
 def test_a_typed_comma_never_makes_a_number_ten_times_as_large(visit):
     page = visit("/decide?sample=credit&decide_tab=profit&list_by=rows")
-    rows = page.get_by_role("spinbutton", name="Rows of the whole table")
+    rows = page.get_by_role("spinbutton", name="Rows to act on")
     for typed, shown in ("2,5", "2"), ("1,000", "1000"), ("1.000", "1000"), ("25", "25"):
         rows.press("ControlOrMeta+a")
         rows.press_sequentially(typed)

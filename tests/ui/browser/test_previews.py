@@ -7,7 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import choose, settle
+from scripts.browsing import choose, press, settle
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -51,7 +51,10 @@ def test_a_move_that_is_taken_back_leaves_nothing_behind(visit, server):
 def test_a_bar_is_marked_and_explained_in_any_order_of_the_bars(visit, server):
     page = visit("/ranking?sample=penguins&target=sex", 1366, 1200)
     for measure in "Gain ratio", "Gini gain":
+        press(page, "Measure")
         choose(page, "Order by", measure)
+        page.keyboard.press("Escape")
+        expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
         for name in "body_mass_g", "bill_depth_mm":
             box = page.locator(".st-key-ranking_bars .ytick", has_text=name).bounding_box()
             with stopped(server):

@@ -1,5 +1,6 @@
 """No widget carries a setting to another table, Back and Forward undo and redo, no download is stale."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -50,10 +51,12 @@ def test_nor_onto_an_upload_or_its_reading(visit):
     choose(page, "Separator", "Semicolon")
     page.keyboard.press("Escape")
     upload(page, "credit.csv", CREDIT)
-    answer = headline(page).inner_text().partition("tree of")[2]
+    answer = headline(page).inner_text().partition("ranks highest")[2]
+    leaves = int(re.search(r"a tree of (\d+) leaves", headline(page).inner_text())[1])
     press(page, "Back")
     assert answer
-    assert headline(page).inner_text().partition("tree of")[2] == answer
+    assert headline(page).inner_text().partition("ranks highest")[2] == answer
+    expect(page.locator(".sentence").first).to_contain_text(f"Step {leaves - 2} of {leaves - 1}:")
     expect(page.get_by_test_id("stSidebar").get_by_role("alert")).to_have_count(0)
 
 

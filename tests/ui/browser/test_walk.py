@@ -21,7 +21,7 @@ PRESETS = {
     "CART": ("gini", "binary"),
 }
 UPLOAD = "File: few.csv"
-SEED = 4
+SEED = 3  # Its two laps reach every table, and change a setting on both pages.
 
 
 @dataclass
@@ -34,16 +34,16 @@ class Table:
     boosting: dict = field(default_factory=dict)
 
     def answer(self, page):
-        """What the headline begins with, and the accuracy that the page gives."""
+        """How the headline names the model, and the accuracy that the page gives."""
         data = ig.Dataset.from_frame(self.frame, target=self.target)
         train, test = ig.hold_out(data) if len(self.frame) >= 50 else (data, data)
         if page == "Tree":
             model = ig.grow_tree(train, **self.tree)
-            opening = f"A tree of {model.n_leaves} lea"
+            named = f"a tree of {model.n_leaves} lea"
         else:
             model = ig.boost(train, **self.boosting)
-            opening = f"After {len(model.rounds)} round"
-        return opening, f"{ig.evaluate(model, test).accuracy:.1%}"
+            named = f"After {len(model.rounds)} round"
+        return named, f"{ig.evaluate(model, test).accuracy:.1%}"
 
 
 def tables():
@@ -137,10 +137,10 @@ class Walker:
                     self.check()
 
     def check(self):
-        opening, accuracy = self.table.answer(self.on)
-        expect(headline(self.page), str(self.moves)).to_contain_text(opening)
+        named, accuracy = self.table.answer(self.on)
+        expect(headline(self.page), str(self.moves)).to_contain_text(named, ignore_case=True)
         expect(self.page.get_by_test_id("stMain"), str(self.moves)).to_contain_text(accuracy)
 
 
 def test_every_headline_of_a_random_walk_is_the_librarys_answer(visit):
-    Walker(visit("/tree?sample=credit"), SEED).walk(laps=3)
+    Walker(visit("/tree?sample=credit"), SEED).walk(laps=2)
