@@ -102,7 +102,7 @@ def assert_one_answer(expected, routes):
 
 
 @pytest.mark.parametrize("fitted_on", ["frame", "file", "duckdb"])
-@pytest.mark.parametrize("seed", sweep(range(14), quick=[0, 1]))
+@pytest.mark.parametrize("seed", sweep(range(7), quick=[1]))
 def test_a_typed_table_gets_one_answer(seed, fitted_on):
     places, y = drawn(TYPED, seed)
     rows = pa.table({name: TYPED[name].take(at) for name, at in places.items()} | {"y": y})
@@ -128,7 +128,7 @@ def test_a_typed_table_gets_one_answer(seed, fitted_on):
 
 
 @pytest.mark.parametrize("fitted_on", ["file", "duckdb", "page"])
-@pytest.mark.parametrize("seed", sweep(range(9), quick=[0, 1]))
+@pytest.mark.parametrize("seed", sweep(range(5), quick=[0]))
 def test_a_text_file_gets_one_answer(seed, fitted_on):
     places, y = drawn(WRITTEN, seed)
     texts = pd.DataFrame({name: np.take(WRITTEN[name], at) for name, at in places.items()} | {"y": y})

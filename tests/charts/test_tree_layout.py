@@ -26,7 +26,7 @@ def assert_fits_without_overlap(tree, layout):
 @pytest.mark.parametrize("branches", ["binary", "multiway"])
 def test_every_zoom_and_every_focus_of_a_deep_tree_fits_the_screen(branches):
     tree = ig.grow_tree(credit(), branches=branches)
-    for step in tree.steps[::9]:
+    for step in tree.steps[:: len(tree.steps) // 6]:
         zoomed, focused = layout_for(tree, step.node, None), layout_for(tree, None, step.node)
         assert zoomed.nodes[0].node is step.node
         assert any(placed.node is step.node and placed.children for placed in focused.nodes)

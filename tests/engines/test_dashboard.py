@@ -48,6 +48,7 @@ def test_every_page_and_tab_opens(launch, file, target):
     visitor = launch(file, "--engine").set("target", target)
     assert "6,000 rows" in visitor.text
     assert "Not in use: “customer”." in visitor.text.replace("`", "")
+    visitor.go("data", rounds=3, gradient_rounds=5, leaves=4)
     for page in PAGES:
         for view in visitor.views(page):
             assert not view.errors, (page, view.link)
@@ -59,7 +60,7 @@ def test_every_page_and_tab_opens(launch, file, target):
 def test_pages_count_every_row_and_say_what_is_sampled(launch, file):
     visitor, frame = launch(file, "--engine"), customers()
     assert "A random sample of" in visitor.go("data", data_tab="rows").text
-    assert "Fitted on a weighted sample of" in visitor.go("boosting").text
+    assert "Fitted on a weighted sample of" in visitor.go("boosting", gradient_rounds=5).text
     assert "edges of fine bins" in visitor.go("tree", tree_tab="node").text
     visitor.set("force", "spend").set("threshold", "41.37").click("Force split")
     scope = {}

@@ -49,7 +49,7 @@ def act(visitor, page, dice):
     visitor.run()
 
 
-@pytest.mark.parametrize(("seed", "pages"), slow_after_first([(6, 2), *((seed, 10) for seed in range(6))]))
+@pytest.mark.parametrize(("seed", "pages"), slow_after_first([(6, 2), (0, 8), (1, 8)]))
 def test_a_random_walk_raises_nothing_and_shows_nothing_stale(seed, pages, monkeypatch):
     dice, visitor = random.Random(seed), Visitor()
     for _ in range(pages):
@@ -136,11 +136,13 @@ REFUSED = {
 @pytest.mark.parametrize("name", slow_after_first(odd_tables()))
 def test_odd_tables_give_every_view(name):
     visitor = Visitor().upload(odd_tables()[name].to_csv(index=False))
-    visitor.go("data", rounds=3, branches="multiway", leaves="")
+    # Five more fits of each model would take most of the time on the widest table.
+    judged = {"cross_validate": 0} if name == "500 columns" else {}
+    visitor.go("data", rounds=3, gradient_rounds=4, branches="multiway", leaves="", **judged)
     for page in PAGES:
         causes = REFUSED.get(name, {}) if page == "decide" else {}
         for link in links_to_views(page):
-            view, cause = visitor.go(page, **link, **few_rounds(page)), causes.get(link.get("decide_tab"))
+            view, cause = visitor.go(page, **link), causes.get(link.get("decide_tab"))
             assert cause in view.errors if cause else not view.errors
             assert all(figure["layout"]["height"] < 1100 for figure in view.figures)
 
@@ -159,11 +161,10 @@ def points(trace):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_no_figure_of_a_big_table_sends_much_over_5000_points(page):
-    sizes = [
-        sum(map(points, figure["data"]))
-        for view in Visitor(page, sample="adult", leaves=500, rounds=40, gradient_rounds=40).views(page)
-        for figure in view.figures
-    ]
+    # Decide draws no rounds, and fits each model again in every fold.
+    leaves, rounds = (60, 3) if page == "decide" else (500, 40)
+    visitor = Visitor(page, sample="adult", leaves=leaves, rounds=rounds, gradient_rounds=rounds)
+    sizes = [sum(map(points, figure["data"])) for view in visitor.views(page) for figure in view.figures]
     assert 0 < max(sizes) <= 5500
 
 

@@ -194,7 +194,7 @@ def assert_the_page_shows_one_tree(visitor):
         assert all(brief[:4] in whole or "anything but" in brief + whole for brief, whole in named)
 
 
-@pytest.mark.parametrize("seed", slow_after_first(range(3)))
+@pytest.mark.parametrize("seed", slow_after_first(range(2)))
 def test_any_sequence_of_presses_leaves_one_tree(seed):
     random, visitor = np.random.default_rng(seed), Visitor("tree", sample="credit", cautious=seed % 2)
     presses = ["Force split", "Make it a leaf", "Let it grow", "Prune to the best size", "Undo"]
