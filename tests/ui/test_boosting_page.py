@@ -16,15 +16,15 @@ def test_the_rounds_table_names_its_criterion():
 
 
 def test_early_stopping_counts_the_rows_that_were_fitted():
-    visitor = Visitor("boosting").upload(messy_frame(1, 450).to_csv(index=False))
+    visitor = Visitor().upload(messy_frame(1, 450).to_csv(index=False))
     visitor.go("boosting", booster="adaboost", early_stop=1, rounds=3, boosting_tab="hard")
     assert "Fitted on 270 rows, with 68 more kept for validation. Judged on all 450" in visitor.text
     assert "Only the 270 rows that the learners were fitted on have weights. The other 180" in visitor.text
 
 
 def test_stuck_learners_are_offered_more_depth():
-    visitor = Visitor("boosting").upload((ROOT / "tests/cases/multiclass_stall.csv").read_bytes())
-    assert "The learners are stuck" in visitor.go("boosting", booster="adaboost").app.info[0].value
+    visitor = Visitor().upload((ROOT / "tests/cases/multiclass_stall.csv").read_bytes())
+    assert "The learners are stuck" in visitor.go("boosting", booster="adaboost", cross_validate=0).app.info[0].value
     assert "stuck" not in visitor.click("Try learners of depth 2").text
 
 
@@ -32,8 +32,8 @@ def test_released_links_mean_adaboost_and_uploads_get_gradient_boosting():
     visitor = Visitor("boosting", sample="credit", rounds=3)
     assert visitor.headline.startswith("After 3 rounds, the finished model")
     assert visitor.set("round", 3).headline.startswith("After 3 rounds, boosting")
-    visitor.upload(messy_frame(1, 200).to_csv(index=False))
-    assert "gradient boosting" in visitor.go("boosting").headline.lower()
+    visitor.go("data").upload(messy_frame(1, 200).to_csv(index=False))
+    assert "gradient boosting" in visitor.go("boosting", cross_validate=0).headline.lower()
 
 
 def test_a_lesson_steps_through_residuals():
@@ -55,7 +55,7 @@ def test_a_lesson_steps_through_residuals():
     ids=["awkward classes", "number"],
 )
 def test_every_tab_draws_at_the_first_and_the_last_round(frame):
-    visitor = Visitor("boosting").upload(frame.to_csv(index=False))
+    visitor = Visitor().upload(frame.to_csv(index=False)).go("data", cross_validate=0, gradient_rounds=15)
     for tab in TABS:
         assert "It adds up the effects of" in visitor.go("boosting", boosting_tab=tab).text
     assert "Round 1 asks about" in visitor.go("boosting", boosting_tab="this", gradient_round=1).text

@@ -243,6 +243,7 @@ def test_an_idle_visitor_holds_no_table_once_results_are_dropped(server):
         return {id(held) for held in gc.get_objects() if type(held) in (Table, Dataset)}
 
     visitor = Visitor().upload(WALKS + "sun,low,1,yes\nrain,low,2,no\nsun,high,3,no\n" * 400)
+    visitor.go("data", rounds=2, gradient_rounds=2)  # Every view fits its models afresh.
     memory.store().shrink(0)
     before = tables()
     for page in PAGES:

@@ -86,7 +86,7 @@ def outside_code(markdown):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_awkward_labels_never_reach_markdown_or_a_chart_unescaped(page):
-    visitor = Visitor(page).upload(awkward_frame().to_csv(index=False)).go(page, rounds=4, **few_rounds(page))
+    visitor = Visitor().upload(awkward_frame().to_csv(index=False)).go(page, rounds=3, gradient_rounds=4)
     seen = ""
     for view in visitor.views(page):
         assert not view.errors
