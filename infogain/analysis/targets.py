@@ -6,7 +6,6 @@ from typing import Any
 
 from infogain.analysis.roles import Profile, profile
 from infogain.data.schema import with_text_names
-from infogain.engines.encoding import EngineTable
 from infogain.reading import Table
 
 # A name that says only "this is the outcome".
@@ -137,6 +136,8 @@ def suggest_targets(table: Any) -> list[str]:
     >>> ig.suggest_targets(ig.read_table("data/penguins.csv"))[0]
     'species'
     """
+    from infogain.engines.encoding import EngineTable  # It brings in sqlglot, which is slow to import.
+
     rows = (
         table.sample if isinstance(table, EngineTable) else table.frame if isinstance(table, Table) else table
     )
