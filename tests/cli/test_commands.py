@@ -31,7 +31,7 @@ APRIL = customers(1, 900, last_day=12).drop(columns="churn")
 
 @cache
 def model_file(kind="tree"):
-    return saved_bytes(study_on(customers(), decision__model=kind, boosting__rounds=5))
+    return saved_bytes(study_on(customers(), decision__model=kind, boosting__rounds=5, gradient__rounds=20))
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ def test_a_saved_file_is_compared_with_a_sample_and_refitted_in_the_engine(launc
     visitor = launch(later, "--engine").upload(raw, "model.json")
     assert visitor.headline.startswith("On “later.parquet” the saved model has an AUC")
     assert "a sample of" in visitor.text
-    assert visitor.click("Refit with the same choices").go("tree").headline.startswith("A tree of 4 leaves")
+    assert "a tree of 4 leaves" in visitor.click("Refit with the same choices").go("tree").headline
 
 
 @pytest.mark.slow

@@ -24,7 +24,10 @@ def test_early_stopping_counts_the_rows_that_were_fitted():
 
 def test_stuck_learners_are_offered_more_depth():
     visitor = Visitor().upload((ROOT / "tests/cases/multiclass_stall.csv").read_bytes())
-    assert "The learners are stuck" in visitor.go("boosting", booster="adaboost", cross_validate=0).app.info[0].value
+    assert (
+        "The learners are stuck"
+        in visitor.go("boosting", booster="adaboost", cross_validate=0).app.info[0].value
+    )
     assert "stuck" not in visitor.click("Try learners of depth 2").text
 
 

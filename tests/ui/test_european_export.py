@@ -26,7 +26,7 @@ def export(with_target=True):
 
 
 def opened(page="decide", **link):
-    return Visitor().upload(export(), "kunden.csv").go(page, **link)
+    return Visitor().upload(export(), "kunden.csv").go(page, cross_validate=0, **link)
 
 
 def lines_of(content):
@@ -72,7 +72,7 @@ def test_another_class_of_interest_says_what_it_cleared():
 
 
 def test_downloads_are_written_as_the_file_was():
-    visitor = opened(decide_tab="segments")
+    visitor = opened(decide_tab="segments").set("list_of", "Whole table")
     own = [line.split(";") for line in export().decode("cp1252").splitlines()]
     called = lines_of(visitor.download("Download call list"))
     for lines in called, lines_of(visitor.download("Download its rows")):

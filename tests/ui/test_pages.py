@@ -1,5 +1,7 @@
 """The pages run on every sample, and show the known answers."""
 
+import re
+
 import pytest
 
 from infogain.analysis.samples import SAMPLES
@@ -7,66 +9,41 @@ from infogain.slides.lesson import CHAPTERS
 from tests.tables import slow_after_first
 from tests.ui.visitor import PAGES, Visitor, few_rounds
 
-# For each sample: its leading driver, its entropy, and what its tree, its boosting and its list say.
+# For each sample: its leading driver, its entropy, what its tree and its boosting say, and two shares:
+# the rows that its list takes, and how much of the outcome those hold.
 ANSWERS = {
-    "tennis": (
-        "Outlook tells you most",
-        "0.940",
-        "5 leaves gets 100.0%",
-        "gets 85.7%",
-        "64% by score hold 100%",
-    ),
-    "gladiator": (
-        "Major tells you most",
-        "1.000",
-        "3 leaves gets 75.0%",
-        "gets 75.0%",
-        "25% by score hold 50%",
-    ),
-    "parity": (
-        "Nothing here beats chance",
-        "1.000",
-        "8 leaves gets 100.0%",
-        "cannot start",
-        "50% by score hold 100%",
-    ),
-    "penguins": (
-        "flipper_length_mm tells you most",
-        "1.514",
-        "5 leaves gets 94.2%",
-        "gets 97.7%",
-        "20% by score hold 94%",
-    ),
-    "credit": (
-        "checking_status tells you most",
-        "0.881",
-        "is 59% “bad”",
-        "gets 70.8%",
-        "22% by score hold 43%",
-    ),
-    "adult": ("relationship tells you most", "0.796", "is 70% “>50K”", "gets 84.3%", "16% by score hold 51%"),
-    "bank": ("poutcome tells you most", "0.516", "is 28% “yes”", "is 30% “yes”", "19% by score hold 47%"),
-    "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", "18% by score hold 50%"),
+    "tennis": ("Outlook tells you most", "0.940", "5 leaves gets 100.0%", "gets 85.7%", (64, 100)),
+    "gladiator": ("Major tells you most", "1.000", "3 leaves gets 75.0%", "gets 75.0%", (25, 50)),
+    "parity": ("No column on its own shows", "1.000", "8 leaves gets 100.0%", "cannot start", (50, 100)),
+    "penguins": ("flipper_length_mm tells you most", "1.514", "5 leaves gets 94.2%", "gets 97.7%", (20, 94)),
+    "credit": ("checking_status tells you most", "0.881", "59% have class “bad”", "gets 70.8%", (22, 43)),
+    "adult": ("relationship tells you most", "0.796", "70% have income “>50K”", "gets 84.3%", (16, 51)),
+    "bank": ("poutcome, pdays and month tell", "0.516", "28% have y “yes”", "31% have y “yes”", (20, 48)),
+    "diamonds": ("carat, y and x tell you most", "1.000", "off by 662", "off by 393", (18, 50)),
 }
 
 
 def answer_of(sample, page, tool):
-    leader, entropy, tree, boosting, listed = ANSWERS[sample]
+    """The words that the page's headline must hold."""
+    leader, entropy, tree, boosting, (listed, held) = ANSWERS[sample]
+    if page == "decide":
+        return [f"the {listed}% of rows ranked highest", f" {held}% of "]
     by_tool = {
         "distribution": f"an entropy of {entropy} bits",
         "coding": f"the entropy, {entropy}",
         "split": "gains 0.381 bits",
         "columns": f"falls from {entropy} to",
     }
-    by_page = {"data": leader, "ranking": leader, "tree": tree, "boosting": boosting, "decide": listed}
-    return by_tool[tool] if page == "entropy" else by_page[page]
+    by_page = {"data": leader, "ranking": leader, "tree": tree, "boosting": boosting}
+    return [by_tool[tool] if page == "entropy" else by_page[page]]
 
 
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("sample", slow_after_first(SAMPLES))
 def test_every_view_of_every_sample(sample, page):
     for view in Visitor(page, sample=sample, rounds=8, **few_rounds(page)).views(page):
-        assert answer_of(sample, page, view.link.get("tool")) in view.headline
+        for words in answer_of(sample, page, view.link.get("tool")):
+            assert words in view.headline
         assert not view.errors
         assert "nan" not in view.text.replace("-", " ").split()
 
@@ -84,7 +61,7 @@ def test_it_opens_on_tennis_with_the_answer_first():
     [
         ({}, ["= 0.94029"]),
         ({"example": "quarters"}, ["2.000 bits"]),
-        ({"example": "thirds"}, ["= 1.58496"]),
+        ({"example": "thirds"}, [r"\approx 1.58496"]),
         ({"example": "mixed"}, ["= 0.99679", "= 0.49778"]),
         ({"example": "pure"}, ["of 0.000 bits, so it is pure"]),
         ({"example": "majors"}, ["1.500 bits"]),
@@ -96,7 +73,7 @@ def test_it_opens_on_tennis_with_the_answer_first():
             {"tool": "coding", "example": "halving", "entropy_tab": "message"},
             ["14 bits for 8", "16 bits for 8"],
         ),
-        ({"tool": "split"}, ["= 0.78713", "= 0.39124", "= 0.61558", "0.38121"]),
+        ({"tool": "split"}, ["= 0.78713", "= 0.39124", r"\approx 0.61558", "0.38121"]),
         ({"tool": "columns", "sample": "gladiator"}, ["gains 0.500 bits", "= 1.5$"]),
     ],
 )
@@ -159,13 +136,14 @@ def test_a_threshold_that_splits_nothing_is_refused():
 @pytest.mark.slow
 def test_pruning_shrinks_an_overgrown_tree():
     visitor = Visitor("tree", sample="credit", leaves="", leaf_rows=1, tree_tab="scores")
-    before = int(visitor.headline.split()[3])
-    assert int(visitor.click("Prune to the best size").headline.split()[3]) < before / 3
+    headlines = visitor.headline, visitor.click("Prune to the best size").headline
+    before, after = (int(re.search(r"(\d+) lea", headline)[1]) for headline in headlines)
+    assert after < before / 3
 
 
 def test_boosting_shows_the_known_rounds():
     visitor = Visitor("boosting")
-    assert_shows(visitor, "D6, D9, D11 and D14", "= 0.285714", "0.458145", "= 0.903508")
+    assert_shows(visitor, "D6, D9, D11 and D14", r"\approx 0.285714", "0.458145", r"\approx 0.903508")
     assert sorted(set(visitor.tables[-1]["Weight after"].round(9))) == [1 / 20, 1 / 8]
     visitor.click("Next").set("candidate", "Temperature")
     assert list(visitor.tables[0]["Weighted gain"].round(6)) == [0.207403, 0.138526, 0.101024, 0.008015]

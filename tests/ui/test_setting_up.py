@@ -30,7 +30,7 @@ def test_an_upload_gives_findings_at_once_and_survives_page_switches():
     slow_after_first([(b"", "is empty"), (PICTURE, "not a table"), (b"x\n1\n2\n", "only one column")]),
 )
 def test_a_failed_upload_says_why_and_leaves_all_in_place(content, message):
-    visitor = Visitor("tree").upload(CREDIT).set("leaves", 3)
+    visitor = Visitor().upload(CREDIT).go("tree", cross_validate=0).set("leaves", 3)
     before = visitor.headline
     assert message in visitor.upload(content, "bad.csv").errors
     assert visitor.headline == before
@@ -46,7 +46,8 @@ def test_a_one_class_target_gets_a_plain_message(page):
 @pytest.mark.parametrize("page", slow_after_first(["tree", "boosting"]))
 def test_a_model_that_leans_on_a_leak_says_so(page):
     frame = sample_frame("german_credit.csv")
-    visitor = Visitor(page).upload(frame.assign(repaid=frame["class"] == "good").to_csv(index=False))
+    visitor = Visitor().upload(frame.assign(repaid=frame["class"] == "good").to_csv(index=False))
+    visitor.go(page, cross_validate=0, gradient_rounds=30)
     assert "Set aside: “repaid”" in visitor.text
     assert "relies on “repaid”" in visitor.click("Put it back").text
     assert "100.0%" not in visitor.click("Leave out").headline
@@ -68,7 +69,7 @@ def test_an_upload_reaches_no_other_visitor_and_no_shared_cache():
 
     visitor = Visitor()
     before = shared()
-    visitor.upload(CREDIT).go("tree").go("boosting", gradient_rounds=10)
+    visitor.upload(CREDIT).go("tree", leaves=3).go("boosting", gradient_rounds=3)
     assert before
     assert shared() <= before
     assert Visitor(sample="upload").headline == TENNIS_ANSWER

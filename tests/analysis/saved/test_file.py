@@ -37,9 +37,8 @@ def refitted(saved, frame):
 
 @pytest.mark.parametrize("model", ["stump", "tree", "boosting", "gradient"])
 def test_it_holds_the_model_in_use_and_its_cut_off(model):
-    study = study_on(
-        MARCH, decision__model=model, decision__percent=35, target__event="no", boosting__rounds=5
-    )
+    rounds = {"boosting__rounds": 5, "gradient__rounds": 20}
+    study = study_on(MARCH, decision__model=model, decision__percent=35, target__event="no", **rounds)
     assert study.decision.kind == model
     raw = saved_bytes(study)
     saved = open_saved(raw)
