@@ -129,7 +129,6 @@ def odd_tables():
 # The tabs of Decide that an odd table cannot fill, and why. Every other view is free of errors.
 REFUSED = {
     "two rows": dict.fromkeys(["profit", "compare"], "Cross-validation needs a class with at least two rows"),
-    "a class of one row": dict.fromkeys(TABS["decide"], "“d” in none of the 20 held-out rows"),
 }
 
 
@@ -145,6 +144,12 @@ def test_odd_tables_give_every_view(name):
             view, cause = visitor.go(page, **link), causes.get(link.get("decide_tab"))
             assert cause in view.errors if cause else not view.errors
             assert all(figure["layout"]["height"] < 1100 for figure in view.figures)
+
+
+def test_a_class_of_interest_that_no_held_out_row_has_is_refused():
+    visitor = Visitor().upload(odd_tables()["a class of one row"].to_csv(index=False))
+    visitor.go("decide", event="d", cross_validate=0)
+    assert "“d” in none of the 20 held-out rows" in visitor.errors
 
 
 def points(trace):
