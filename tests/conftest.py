@@ -40,6 +40,12 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture
+def one_shuffle(monkeypatch):
+    """A small upload's tree is cross-validated once, for tests that do not look at its figure."""
+    monkeypatch.setattr("infogain.analysis.study.judging.SHUFFLES", 1)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_search_for_components():
     """Each AppTest would otherwise read the metadata of every installed package."""

@@ -65,6 +65,7 @@ def test_a_notebook_shows_the_rules_or_the_importances_as_text():
     assert "<i>" not in tree + boosted
 
 
+@pytest.mark.slow
 def test_plotly_is_loaded_by_plot_alone_and_streamlit_never(tmp_path):
     script = f"""
 import sys, infogain as ig, infogain.estimators

@@ -26,6 +26,8 @@ from infogain.export.scoring import read_like, score_table
 from tests.analysis.saved.months import as_file, customers, study_on
 from tests.tables import ROOT
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 APRIL = customers(1, 900, last_day=12).drop(columns="churn")
 
 

@@ -16,6 +16,7 @@ from infogain.analysis.study import Study
 from infogain.cli import commands, launcher
 from tests.engines.agreement import customers
 from tests.engines.servers import PASSWORD
+from tests.sweeps import sweep
 from tests.ui.visitor import PAGES, Visitor
 
 pytestmark = pytest.mark.usefixtures("small_samples")
@@ -43,7 +44,7 @@ def python_of(visitor, page):
     return visitor.go(page, **{f"{page}_tab": "python"}).app.code[-1].value
 
 
-@pytest.mark.parametrize("target", ["churn", "spend"])
+@pytest.mark.parametrize("target", sweep(["churn", "spend"], 1))
 def test_every_page_and_tab_opens(launch, file, target):
     visitor = launch(file, "--engine").set("target", target)
     assert "6,000 rows" in visitor.text
@@ -127,6 +128,7 @@ def test_the_launcher_refuses_in_a_sentence(launch, arguments, said, capsys):
     assert PASSWORD not in error
 
 
+@pytest.mark.slow
 def test_a_report_is_written_on_a_glob(file, tmp_path):
     arguments = [tmp_path / "*.parquet", "--target", "churn", "-o", tmp_path / "report.html"]
     assert commands.run(["report", *map(str, arguments)]) == 0

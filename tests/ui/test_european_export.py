@@ -9,6 +9,8 @@ import pytest
 
 from tests.ui.visitor import Visitor
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 ROWS = 400
 
 

@@ -10,6 +10,8 @@ from infogain.ui.shell import uploads
 from tests.reading.files import workbook
 from tests.ui.visitor import Visitor
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 WALKS = "sky,wind,code,walk\nsun,low,1,yes\nrain,low,2,no\nsun,high,1,yes\nrain,high,2,no\n"
 PETS = "size,pet\nsmall,cat\nbig,dog\n"
 SHEETS = {name: [["a", "b", "y"], ["p", "r", 1], ["q", "s", 0]] for name in ("One", "Two")}

@@ -21,6 +21,8 @@ from infogain.ui.state import memory, sweeper, upload_buffer
 from tests.ui.test_keeping import PETS, WALKS, own_tables
 from tests.ui.visitor import PAGES, Visitor
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 MB = 10**6
 SLOW = pytest.mark.slow
 # Over a MB in few rows, so that it counts as large and is still quick to work on.

@@ -161,7 +161,7 @@ def test_boosting_offers_a_way_out_of_parity():
 
 @pytest.mark.slow
 def test_the_verdict_on_german_credit():
-    visitor = Visitor("boosting", sample="credit", boosting_tab="verdict")
+    visitor = Visitor("boosting", sample="credit", boosting_tab="verdict", rounds=10, gradient_rounds=40)
     assert_shows(visitor, "Gradient boosting is", "Over the tree")
 
 

@@ -18,6 +18,8 @@ from infogain.ui.widgets.text import literal
 from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame, slow_after_first
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, few_rounds, links_to_views, name_of
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 SMALL_SAMPLES = [sample.title for key, sample in SAMPLES.items() if key not in ("adult", "diamonds")]
 # While Play runs, the address waits for its end. The stage has tests of its own.
 SKIPPED = ("table", "names", "download", "play", "present")

@@ -16,6 +16,8 @@ from tests.models.saved.kinds import fitted
 from tests.tables import awkward_frame
 from tests.ui.visitor import Visitor
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 MARCH, APRIL = as_file(customers(rows=600)), customers(1, 500, monthly=0.8, last_day=12)
 SAVE, SCORE, REFIT = "Save model and choices", "Score with the saved model", "Refit with the same choices"
 

@@ -12,6 +12,8 @@ from tests.reading.test_refusals import PICTURE
 from tests.tables import ROOT, sample_frame, slow_after_first
 from tests.ui.visitor import PAGES, Visitor, name_of
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 CREDIT = (ROOT / "data" / "german_credit.csv").read_bytes()
 TENNIS_ANSWER = "Outlook tells you most about PlayTennis: 0.247 of its 0.940 bits."
 

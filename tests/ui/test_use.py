@@ -11,6 +11,8 @@ from tests.reading.files import workbook
 from tests.tables import ROOT, slow_after_first
 from tests.ui.visitor import Visitor
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 GERMAN = "fee;share;day;y\n" + "".join(
     f"{fee};{share};{day};{y}\n"
     for fee, share, day, y in [

@@ -19,6 +19,8 @@ from infogain.models.saved.file import file_bytes
 from tests.analysis.saved.months import as_file, customers, study_on
 from tests.models.saved.kinds import assert_same
 
+pytestmark = pytest.mark.usefixtures("one_shuffle")
+
 MARCH = customers()
 
 
