@@ -25,7 +25,7 @@ def narrowed(rows: Rows, chosen: np.ndarray) -> np.ndarray:
     return places if isinstance(rows, slice) else rows.take(places)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class RowSummary:
     """The fields that every `Backend` has, which documents them."""
 
@@ -43,7 +43,7 @@ class RowSummary:
         return int(self.objective.sizes(self.counts))
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class MemoryRows(RowSummary):
     """`y` holds amounts or class indices, and `positions` the rows' places in the table `source`.
 

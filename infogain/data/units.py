@@ -27,7 +27,7 @@ def unit_codes(values: pd.Series) -> np.ndarray:
     return column.codes + np.where(blank, blank.cumsum() - 1, 0).astype(np.int32)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class UnitRows:
     """Each row's unit, weight and `residuals`: its amount or its classes (axis 0), less their mean.
 
@@ -139,7 +139,7 @@ def _ratio(by_unit: np.ndarray | float, by_row: np.ndarray | float) -> np.ndarra
     return np.maximum(by_unit / np.maximum(by_row, _LIGHTEST), 1.0)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class UnitGroups:
     """Rows of units, in `size` groups: a row's is `group_of` its code. Effects are worked out when asked for.
 

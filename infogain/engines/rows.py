@@ -22,7 +22,7 @@ EVERY_ROW = "1 = 1"
 _ROUNDING = 1e-9  # A variance below this share of the mean square may be nothing but rounding.
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SqlRows(RowSummary):
     """`rows` is the query that selects them, `sums` their total, and `plans` how to group each attribute."""
 
