@@ -7,6 +7,7 @@ import io
 import math
 import re
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -49,6 +50,11 @@ CALLS = {
     "grow_tree": (ig.grow_tree, {"data": DATA, "max_leaves": 3}),
     "boost": (ig.boost, {"data": DATA, "rounds": 2}),
     "evaluate": (ig.evaluate, {"model": TREE, "data": DATA}),
+    "cross_evaluate": (
+        ig.cross_evaluate,
+        {"fit": partial(ig.grow_tree, max_depth=0), "data": DATA},
+    ),
+    "suggest_targets": (ig.suggest_targets, {"table": TABLE}),
     "captured": (ig.evaluate(TREE, FRAME).captured, {"share": 0.2}),
     "gradient_boost": (ig.gradient_boost, {"data": DATA, "rounds": 2}),
     "effects": (ADDITIVE.effects, {}),
@@ -66,7 +72,7 @@ CALLS = {
     "predict_proba": (MODEL.predict_proba, {"frame": FRAME}),
     "to_sql": (MODEL.to_sql, {"table": "t"}),
 }
-ENDLESS = {("boost", "rounds")}  # A huge number of rounds is a fair request.
+ENDLESS = {("boost", "rounds"), ("cross_evaluate", "shuffles")}  # A huge number of these is a fair request.
 
 
 def test_every_export_is_tried():
@@ -81,7 +87,9 @@ def test_any_argument_works_or_is_refused_in_a_sentence(name):
         for junk in JUNK:
             if isinstance(junk, int) and junk > 10 and (name, argument) in ENDLESS:
                 continue
-            if argument == "progress" and callable(junk):  # What a caller's own function raises is theirs.
+            if argument in ("progress", "fit") and callable(
+                junk
+            ):  # What a caller's own function raises is theirs.
                 continue
             given = {key: value() if inspect.isfunction(value) else value for key, value in good.items()}
             try:

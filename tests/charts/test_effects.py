@@ -35,7 +35,7 @@ def drawn(figure):
 def test_any_column_is_drawn_alone_and_in_a_pair(name):
     other = np.arange(240) // 40 % 2
     frame = pd.DataFrame({"x": COLUMNS[name], "z": other, "y": STEPS / 4 + 9.0 * other * (STEPS < 20)})
-    model = ig.gradient_boost(data_of(frame), learning_rate=0.8, rounds=30)
+    model = ig.gradient_boost(data_of(frame), learning_rate=0.8)
     assert model.pairs == [("x", "z")]
     assert "<b>" not in json.dumps(drawn(effects_overview(model.without_history(), 0)), ensure_ascii=False)
     for number in (1, len(model.history.rounds)):

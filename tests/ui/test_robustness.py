@@ -151,7 +151,7 @@ def test_odd_tables_give_every_view(name):
 def test_a_class_of_interest_that_no_held_out_row_has_is_refused():
     visitor = Visitor().upload(odd_tables()["a class of one row"].to_csv(index=False))
     visitor.go("decide", event="d", cross_validate=0)
-    assert "“d” in none of the 20 held-out rows" in visitor.errors
+    assert "None of the 20 held-out rows have y “d”" in visitor.errors
 
 
 def points(trace):
