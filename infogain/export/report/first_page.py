@@ -1,5 +1,6 @@
 """The question, the answer, the gains curve, the drivers, the best segments and the cautions, on one page."""
 
+import textwrap
 from itertools import accumulate
 
 from infogain.analysis.listing import Listing
@@ -18,6 +19,7 @@ from infogain.wording import counted
 
 _DRIVERS = _SEGMENTS = 3
 _LINE_WIDTH, _CAUTION_LINES = 100, 8
+_LONGEST_RULE, _RULE_OPENING = 320, 200
 
 
 def _worth(listing: Listing, study: Study) -> str:
@@ -55,10 +57,18 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
     ]
 
 
+def _fitting(rule: str) -> str:
+    """A rule whole, or its opening and where to find the rest if it would overfill the page."""
+    if len(rule) <= _LONGEST_RULE:
+        return rule
+    return textwrap.shorten(rule, _RULE_OPENING, placeholder=" … The appendix has the rest of this rule.")
+
+
 def _segments(found: Segments, listing: Listing, data: Dataset) -> list[str]:
     if not segments.leading(found) or decision.cannot_judge(listing):
         return [tag("p", "The tree finds no segment that clearly stands above the average.")]
     best = lists.best_segments_table(found, listing, data, _SEGMENTS)
+    best = best.assign(Rule=best["Rule"].map(_fitting))
     return [table(best), tag("p", segments.basis(found, listing), "note")]
 
 
