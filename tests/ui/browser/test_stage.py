@@ -77,7 +77,7 @@ def test_the_picture_keeps_its_width_when_a_formula_gives_way_to_a_table(visit):
 
 def test_the_room_guesses_on_an_upload(visit):
     page = visit("/", 1280, 720)
-    rows = [f"{'ab'[n % 2]},{n % 7},{'yes' if n % 2 and n % 9 else 'no'}" for n in range(200)]
+    rows = [f"{'ab'[n % 2]},{n % 7},{'yes' if n % 2 == (n % 5 > 0) else 'no'}" for n in range(200)]
     upload(page, "long.csv", "\n".join(["<b>a rather long name for a column</b>,noise,y", *rows]).encode())
     go_to(page, "Tree")
     press(page, "Present")
