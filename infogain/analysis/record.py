@@ -272,7 +272,7 @@ class Decision:
         link="effect",
         between=(1, 100),
         saved="effect_percent",
-        label="Share it changes (%)",
+        label="Success rate (%)",
         help="Of the outcomes on the list, how many acting would change. Only a trial can tell.",
     )
     among: Literal["open", "all"] = option(

@@ -31,7 +31,7 @@ class Segments:
         """Whether each segment holds, fails or is unclear on the held-out rows.
 
         It fails when its held-out rate is clearly not the training one, and under half as far from the
-        average. It holds when the whole interval lies on its own side of the average.
+        average, on 10 rows or more. It holds when the whole interval lies on its own side of the average.
         """
         if self.held is None:
             return [UNCLEAR] * len(self.rules)
@@ -41,7 +41,8 @@ class Segments:
         expected = average + claimed  # A shift in the average itself is no fault of one segment.
         fails = ((expected < low) | (expected > high)) & (side * found < np.abs(claimed) / 2)
         holds = ((side > 0) & (low > average)) | ((side < 0) & (high < average))
-        return np.select([fails, holds], [FAILS, HOLDS], UNCLEAR).tolist()
+        is_enough = self.held.rows >= _FEWEST_ROWS
+        return np.select([fails & is_enough, holds], [FAILS, HOLDS], UNCLEAR).tolist()
 
     def leading(self) -> list[int]:
         """The places of the segments above the average, best first, that held-out rows do not belie."""

@@ -6,7 +6,6 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.problem import Problem
 from infogain.analysis.results import ComparisonResult, DecisionChecks, TrainTest
 from infogain.analysis.words import Words
-from infogain.data.schema import Schema
 from infogain.evaluation.comparison import FEWEST_EVENTS, lead, recommend
 from infogain.evaluation.drift import Drift, LevelShift
 from infogain.evaluation.sums import Z_95
@@ -48,8 +47,9 @@ def later_rows(found: Drift, rows: TrainTest) -> str:
     return f"{said} Expect less of rows yet to come."
 
 
-def shifted_level(found: LevelShift, schema: Schema, words: Words) -> str:
+def shifted_level(found: LevelShift, rows: TrainTest, words: Words) -> str:
     """The warning that the outcome's rate or mean has recently moved."""
+    schema = rows.train.schema
     before, since = (level(value, schema, abs(found.since - found.before)) for value in found[2:])
     what = (
         f"The average {words.outcome}"
@@ -58,11 +58,20 @@ def shifted_level(found: LevelShift, schema: Schema, words: Words) -> str:
     )
     verb, off = ("rose", "low") if found.since > found.before else ("fell", "high")
     day = date_text(found.moment).partition(" ")[0]
+    said = f"{what} {verb} from {before} to {since}, since about {day} by {quoted(found.date)}."
+    if rows.holds_out_latest(found.date):
+        return (
+            f"{said} The answer is measured on the latest {words.plural}, but the model learnt "
+            f"from earlier ones, so its scores may run too {off}."
+        )
     return (
-        f"{what} {verb} from {before} to {since}, since about {day} by {quoted(found.date)}. "
-        f"The model also learnt from the time before, so for {words.plural} yet to come, "
+        f"{said} The model also learnt from the time before, so for {words.plural} yet to come, "
         f"expect its figures to run too {off}."
     )
+
+
+def favours_a_period(name: str) -> str:
+    return f"The model asks about {quoted(name)} itself, so the list favours rows for when they came."
 
 
 def set_aside(problem: Problem) -> str:
@@ -94,7 +103,7 @@ def grave(checks: DecisionChecks) -> list[str]:
     """The cautions that may overturn the answer."""
     said = [performance.leak(checks.leaks)] if checks.leaks else []
     if checks.shift:
-        said.append(shifted_level(checks.shift, checks.rows.train.schema, checks.listing.words))
+        said.append(shifted_level(checks.shift, checks.rows, checks.listing.words))
     if checks.drift and checks.drift.is_clear:
         said.append(later_rows(checks.drift, checks.rows))
     return said

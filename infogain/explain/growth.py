@@ -243,7 +243,11 @@ def against_automatic(automatic: ModelResult[Tree], own: Scores) -> str:
         does, yours = f"gets {scores.accuracy:.1%}", f"{own.accuracy:.1%}"
     else:
         does, yours = f"an AUC of {scores.ranked.auc:.3f}", f"{own.ranked.auc:.3f}"
-    return f"{has} and {does}, against {yours} for yours, on the {performance.judged_rows(automatic)}."
+    said = f"{has} and {does}, against {yours} for yours, on the {performance.judged_rows(automatic)}."
+    is_close = (
+        does.startswith("an AUC") and 0 < abs(scores.ranked.auc - own.ranked.auc) < own.ranked.auc_error
+    )
+    return f"{said} That gap is smaller than the AUC’s margin of error." if is_close else said
 
 
 def ahead(subject: str, tree: Tree, step: int) -> str:

@@ -83,7 +83,9 @@ def how_sure(result: ModelResult) -> str:
         return ""
     (low, high), plural = map(percent, _caught(result.scores)), result.words.plural
     caught = f"That fifth catches {percent(result.scores.captured(_TOP))} of all such {plural}."
-    return caught if low == high else f"{caught} On new {plural} like these, expect {low} to {high}."
+    return (
+        caught if low == high else f"{caught} On new {plural} like these, expect it to catch {low} to {high}."
+    )
 
 
 def auc_range(scores: Scores) -> str:

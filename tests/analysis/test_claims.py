@@ -122,8 +122,11 @@ def test_a_fall_in_the_outcome_is_found_and_shuffled_dates_show_none(kind):
     scale = 100 if kind == "amount" else 1
     assert (shift.before / scale, shift.since / scale) == pytest.approx((0.28, 0.10), abs=0.025)
     assert re.search(
-        " fell from .* since about 2024-0[67]", cautions.shifted_level(shift, study.data.schema, study.words)
+        " fell from .* since about 2024-0[67]", cautions.shifted_level(shift, study.train_test(), study.words)
     )
+    latest = study_on(frame, target__column="Churn", hold_out__by="latest", hold_out__column="snapshot_date")
+    said = cautions.shifted_level(shift, latest.train_test(), latest.words)
+    assert said.endswith("learnt from earlier ones, so its scores may run too high.")
     frame["snapshot_date"] = np.random.default_rng(0).permutation(frame["snapshot_date"])
     assert study_on(frame, target__column="Churn").dates.level_shift() is None
 

@@ -144,6 +144,7 @@ def test_segments_cover_every_row_and_show_the_one_that_does_not_hold():
     assert [rule.text() for rule in found.rules[:3]] == ["x is a", "x is b", "x is c"]
     assert found.held.rows.tolist() == [100, 100, 100, 1]
     assert found.verdicts()[:3] == [HOLDS, FAILS, HOLDS]
+    assert found.verdicts()[3] != FAILS
 
 
 def test_the_band_does_not_flare_where_a_list_holds_nearly_every_event():

@@ -32,12 +32,16 @@ class DateJobs:
         ]
         return min(dates, key=lambda column: column.missing).name if dates else None
 
-    def used_whole(self) -> list[str]:
-        """The dates that the model in use asks about as they are, though parts of them repeat."""
-        model, frame = DecisionJobs(self.setup).model(), self.setup.problem.loaded.table.frame
+    def used(self) -> list[str]:
+        """The dates that the model in use asks about as they are."""
+        model = DecisionJobs(self.setup).model()
         fields = (model.schema.fields[index] for index in model.used)
-        dates = [field.source for field in fields if field.kind == "date" and not field.part]
-        return self.setup.cached("Looking for cycles", model, lambda _: dates_with_parts(frame[dates]))
+        return [field.source for field in fields if field.kind == "date" and not field.part]
+
+    def used_whole(self) -> list[str]:
+        """Those of the `used` dates that have parts which repeat."""
+        model, frame = DecisionJobs(self.setup).model(), self.setup.problem.loaded.table.frame
+        return self.setup.cached("Looking for cycles", model, lambda _: dates_with_parts(frame[self.used()]))
 
     @property
     def latest_percent(self) -> int:

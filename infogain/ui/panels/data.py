@@ -46,7 +46,7 @@ def findings(study: Study) -> None:
     if too_few := few_events(study.data, study.interest, study.words):
         text.warning(too_few)
     if shift := study.dates.level_shift():
-        text.warning(cautions.shifted_level(shift, study.data.schema, study.words))
+        text.warning(cautions.shifted_level(shift, study.train_test(), study.words))
     _cards(study)
     question.date_suggestions(study)
 

@@ -117,7 +117,7 @@ def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act
 def time_check(study: Study, warnings: DeltaGenerator) -> None:
     """Offer to hold out the latest rows, if there is a date. It is a warning if they differ."""
     shift, found, date = study.dates.level_shift(), study.dates.drift(), study.dates.column
-    said = cautions.shifted_level(shift, study.data.schema, study.words) if shift else ""
+    said = cautions.shifted_level(shift, study.train_test(), study.words) if shift else ""
     if found is None or date is None:
         if said:
             with warnings:
@@ -133,6 +133,9 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
     def use_parts() -> None:
         question.DATE_PARTS.set(tuple(dict.fromkeys([*question.DATE_PARTS.get(), *dates])))
 
+    def leave_out() -> None:
+        controls.leave_out([date])
+
     if is_latest:
         if later:
             text.say(later)
@@ -142,6 +145,8 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
             if dates := study.dates.used_whole():
                 said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
                 _offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
+            elif shift and date in study.dates.used():
+                _offer(text.info, cautions.favours_a_period(date), "Leave out", date, leave_out)
     elif said or later:
         with warnings:
             _offer(text.warning, f"{said} {later}".strip(), "Hold out the latest", date, hold_out_latest)

@@ -20,6 +20,7 @@ from infogain.analysis.study import Study
 from infogain.charts.changes import then_and_now
 from infogain.charts.models import interest_in, model_chart
 from infogain.errors import InputError
+from infogain.explain import cautions
 from infogain.explain import changes as said
 from infogain.export.predictions import predictions_csv_bytes, texts_by_name
 from infogain.export.rules import rules_table
@@ -51,6 +52,8 @@ def save_panel(study: Study) -> None:
         "One file holds this model, its cut-off and your choices. Drop it on the uploader later to carry on, "
         "or to check and score next month’s table."
     )
+    if shift := study.dates.level_shift():
+        text.warning(cautions.shifted_level(shift, study.train_test(), study.words))
     download_file(
         "Save model and choices", partial(saved_bytes, study), file, "application/json", type="primary"
     )
