@@ -130,7 +130,7 @@ def draw_tree(
     )
     targets["customdata"] = [path_text(placed.node) for placed, _ in spots]
     targets |= hover(tip for placed in shown for tip in [_tip(placed.node, looks)] * 4)
-    row_height = 36 if layout.font > 13 else 21  # Twelve leaves end within a screen of 768 px.
+    row_height = 36 if layout.font > 13 else 19.5  # Twelve leaves end within a screen of 768 px.
     return figure(
         [*looks.bars(_bars_for_gliding(tree, shown)), targets],
         50 + row_height * (layout.rows + 0.4),
