@@ -53,7 +53,7 @@ def test_an_upload_is_not_written_to_disk(visit, server):
     content = b"note,y\n" + (b"p" * 500 + b",1\n" + b"q" * 500 + b",0\n") * 4_000
     before = process.io_counters().write_chars
     upload(page, "large.csv", content)
-    expect(headline(page)).to_contain_text("note tells you most about y")
+    expect(headline(page)).to_contain_text("Only note shows a clear sign of predicting y")
     assert process.io_counters().write_chars - before < len(content) / 2
 
 
