@@ -38,6 +38,9 @@ def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(vi
     block = block.replace(" ", "\t").replace(",", "\n")
     cell(page, "A", 1).click()
     paste(page, block)
+    expect(headline(page)).to_have_text("What do you want to explain?")
+    settle(page)
+    page.locator("[class*=st-key-explain-walk] button").click()
     answer = "sky tells you most about walk: 1.000 of its 1.000 bits."
     expect(headline(page)).to_have_text(answer)
     expect(page.get_by_text("4 rows, 4 columns")).to_be_visible()
