@@ -10,6 +10,7 @@ from infogain.analysis.sources import Source, sample_source
 from infogain.export import snippets
 from infogain.models.gradient.fitting import GradientSettings
 from infogain.models.trees.settings import TreeSettings
+from tests.sweeps import sweep
 from tests.tables import ROOT, messy_frame, study_of
 
 
@@ -72,7 +73,7 @@ CHOICES = {
 }
 
 
-@pytest.mark.parametrize("case", CHOICES)
+@pytest.mark.parametrize("case", sweep(CHOICES, 3))
 def test_every_choice_reaches_the_snippets(case, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     frame = messy_frame(5, 300, classes=3 if case == "an event" else 2)

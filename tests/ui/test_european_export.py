@@ -28,7 +28,7 @@ def export(with_target=True):
 
 
 def opened(page="decide", **link):
-    return Visitor().upload(export(), "kunden.csv").go(page, cross_validate=0, **link)
+    return Visitor().upload(export(), "kunden.csv").go(page, cross_validate=0, leaves=4, **link)
 
 
 def lines_of(content):

@@ -72,7 +72,7 @@ def test_work_that_is_stopped_loses_nothing_and_gives_the_same_answer_later(serv
     monkeypatch.setattr(memory, "_PER_CELL", 10_000)  # So that a short table is large work.
 
     def visitor_with_choices():
-        return Visitor().upload(LARGE).go("data", target="sky", cross_validate=0)
+        return Visitor().upload(LARGE).go("data", target="sky", cross_validate=0, gradient_rounds=5)
 
     expected = visitor_with_choices().go(page).headline
     visitor = visitor_with_choices()

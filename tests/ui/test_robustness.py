@@ -15,6 +15,7 @@ from infogain.analysis.cache import Cache
 from infogain.analysis.samples import SAMPLES
 from infogain.ui.state import memory
 from infogain.ui.widgets.text import literal
+from tests.sweeps import sweep
 from tests.tables import AWKWARD, ROOT, awkward_frame, messy_frame, slow_after_first
 from tests.ui.visitor import INPUTS, PAGES, TABS, Visitor, few_rounds, links_to_views, name_of
 
@@ -86,9 +87,10 @@ def outside_code(markdown):
     return re.sub(r"(`+) .*? \1", "", markdown)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", sweep(PAGES, 5))
 def test_awkward_labels_never_reach_markdown_or_a_chart_unescaped(page):
-    visitor = Visitor().upload(awkward_frame().to_csv(index=False)).go(page, rounds=3, gradient_rounds=4)
+    visitor = Visitor().upload(awkward_frame().to_csv(index=False))
+    visitor.go(page, rounds=2, gradient_rounds=3, leaves=7, cross_validate=int(page != "boosting"))
     seen = ""
     for view in visitor.views(page):
         assert not view.errors

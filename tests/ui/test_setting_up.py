@@ -21,7 +21,7 @@ TENNIS_ANSWER = "Outlook tells you most about PlayTennis: 0.247 of its 0.940 bit
 def test_an_upload_gives_findings_at_once_and_survives_page_switches():
     visitor = Visitor().upload(CREDIT)
     assert visitor.headline.startswith("checking_status tells you most about class")
-    visitor.set("target", "housing")
+    visitor.go("data", cross_validate=0, leaves=3).set("target", "housing")
     for page in PAGES[:4]:
         assert visitor.go(page).widget("target").value == "housing"
         assert list(visitor.link) == ["at"]
