@@ -7,6 +7,7 @@ import sys
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 from benchmarks import (
+    adjusting,
     coverage,
     dashboard,
     engines,
@@ -29,6 +30,7 @@ PARTS = {
     "gradient": quality.gradient,
     "coverage": coverage.coverage,
     "false_drivers": ranking.false_drivers,
+    "adjusting": adjusting.adjusting,
     "reading": reading.reading,
     "shapes": engines.shapes,
     "unkind": engines.unkind,

@@ -14,7 +14,9 @@ from infogain.models.gradient.fitting import gradient_boost
 from infogain.models.saved.file import load
 from infogain.models.trees.growth import grow_tree
 from infogain.models.trees.steering import Edit, steer
+from infogain.ranking.breakdown import breakdown
 from infogain.ranking.order import rank
+from infogain.ranking.selection import drivers
 from infogain.reading import Table, read_table
 
 __version__ = "1.2.0"
@@ -26,9 +28,11 @@ __all__ = [
     "Table",
     "bands",
     "boost",
+    "breakdown",
     "conditional_entropy",
     "connect",
     "cross_evaluate",
+    "drivers",
     "entropy",
     "evaluate",
     "gain_ratio",

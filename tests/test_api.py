@@ -47,6 +47,8 @@ CALLS = {
     "bands": (ig.bands, {"series": FRAME["smooth"], "cuts": [0]}),
     "hold_out": (ig.hold_out, {"data": DATA}),
     "rank": (ig.rank, {"data": DATA}),
+    "drivers": (ig.drivers, {"data": DATA}),
+    "breakdown": (ig.breakdown, {"data": DATA, "attribute": "smooth", "given": ["group"]}),
     "grow_tree": (ig.grow_tree, {"data": DATA, "max_leaves": 3}),
     "boost": (ig.boost, {"data": DATA, "rounds": 2}),
     "evaluate": (ig.evaluate, {"model": TREE, "data": DATA}),

@@ -86,23 +86,27 @@ def _entropy_lost(sizes: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """How far the entropy of so many rows, drawn from `classes`, falls short of the whole's on average."""
     n = float(classes.sum())
     a, b = np.repeat(np.minimum(sizes, n), len(classes)).astype(float), np.tile(classes, len(sizes))
+    return mean_excess(a, b, np.full(len(a), n)).reshape(len(sizes), -1).sum(axis=1) / sizes
+
+
+def mean_excess(a: np.ndarray, b: np.ndarray, n: np.ndarray, large: float = _LARGE_CELL) -> np.ndarray:
+    """The mean of k log₂(k / its mean), where k of `a` rows drawn from `n` are among some `b`."""
     mean = a * b / n
     variance = mean * (1 - a / n) * (n - b) / (n - 1)
-    skew = variance * (1 - 2 * a / n) * (n - 2 * b) / max(n - 2, 1)
+    skew = variance * (1 - 2 * a / n) * (n - 2 * b) / np.maximum(n - 2, 1)
     excess = (variance / (2 * mean) - skew / (6 * mean**2) + variance**2 / (4 * mean**3)) / math.log(2)
-    if (small := mean < _LARGE_CELL).any():
-        excess[small] = _summed_excess(a[small], b[small], n, variance[small])
-    return excess.reshape(len(sizes), -1).sum(axis=1) / sizes
+    if (small := mean < large).any():
+        excess[small] = _summed_excess(a[small], b[small], n[small], variance[small])
+    return excess
 
 
-def _summed_excess(a: np.ndarray, b: np.ndarray, n: float, variance: np.ndarray) -> np.ndarray:
-    """The mean of k log₂(k / its mean), where k of `a` rows drawn from `n` are among some `b`."""
+def _summed_excess(a: np.ndarray, b: np.ndarray, n: np.ndarray, variance: np.ndarray) -> np.ndarray:
     mean, reach = a * b / n, _SIGMAS * np.sqrt(variance) + 15
     low = np.maximum(np.maximum(a + b - n, 0), np.floor(mean - reach))
     terms = (np.minimum(np.minimum(a, b), np.ceil(mean + reach)) - low + 1).astype(int)
     cell, starts = np.repeat(np.arange(len(a)), terms), terms.cumsum() - terms
     k = np.arange(len(cell)) - starts[cell] + low[cell]
-    a, b = a[cell], b[cell]
+    a, b, n = a[cell], b[cell], n[cell]
     # Each hypergeometric term over the one before it. What a cell's first term holds cancels out.
     log_odds = np.log((a - k + 1) * (b - k + 1) / np.maximum(k * (n - a - b + k), 1)).cumsum()
     odds = np.exp(log_odds - np.maximum.reduceat(log_odds, starts)[cell])

@@ -133,7 +133,7 @@ def _with_blanks(ranges: list[Condition], tally: ValueSums) -> tuple[Condition, 
     return (*ranges, Condition.missing(tally.field)) if tally.has_blanks else tuple(ranges)
 
 
-def _threshold(tally: ValueSums, cut: int) -> float:
+def threshold_at(tally: ValueSums, cut: int) -> float:
     if tally.distinct:
         return float(tally.values[cut - 1])
     return threshold_between(float(tally.values[cut - 1]), float(tally.values[cut]), tally.field.kind)
@@ -142,7 +142,7 @@ def _threshold(tally: ValueSums, cut: int) -> float:
 def _at_threshold(tally: ValueSums, summary: TargetSummary) -> Grouping:
     """Two groups, at the best threshold. Blanks join one side, as in a tree."""
     (cut, blanks_left), size = cutting.best_threshold(tally, summary), len(tally.values)
-    cuts = (_threshold(tally, cut),) if cut < size else ()
+    cuts = (threshold_at(tally, cut),) if cut < size else ()
     blank_side = int(not blanks_left) if tally.has_blanks else UNSEEN
     sums = tally.runs(np.unique([0, cut, size]) if tally.has_blanks else np.array([0, cut]))
     if len(sums.rows) > 2:
@@ -154,7 +154,7 @@ def _at_threshold(tally: ValueSums, summary: TargetSummary) -> Grouping:
 
 
 def _cut_at(tally: ValueSums, summary: TargetSummary, places: list[int]) -> Grouping:
-    cuts = tuple(_threshold(tally, place) for place in places)
+    cuts = tuple(threshold_at(tally, place) for place in places)
     ranges = [Condition(tally.field, low=a, high=b) for a, b in pairwise([-math.inf, *cuts, math.inf])]
     sums = tally.runs(np.array([0, *places, len(tally.values)] if tally.has_blanks else [0, *places]))
     return Grouping(tally.field, summary, sums, (), _with_blanks(ranges, tally), cuts, by_value=False)

@@ -1,7 +1,7 @@
 """Rank attributes by what they tell about the target, beyond what luck would."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 import pandas as pd
@@ -9,10 +9,12 @@ import pandas as pd
 from infogain.data.dataset import Dataset, require_dataset
 from infogain.errors import require_choice
 from infogain.information import measures
-from infogain.progress import Progress, require_progress
+from infogain.progress import Progress, part_of_progress, require_progress
+from infogain.ranking.allowing import allowing_for
 from infogain.ranking.duplicates import find_duplicates
 from infogain.ranking.flags import Examined, examined, flag_columns
 from infogain.ranking.grouping import Grouping, Numeric
+from infogain.ranking.strata import given_names
 from infogain.ranking.target import target_summary
 
 _MEASURES = ["gain", "share", "gain_ratio", "gini_gain", "chance", "adjusted_gain"]
@@ -20,13 +22,23 @@ _COLUMNS = ["attribute", "type", "groups", *_MEASURES, "warnings", "reasons", "p
 
 
 class Ranked(NamedTuple):
-    """The ranking, and the groups behind each attribute's place in it."""
+    """The ranking, and the groups behind each attribute's place in it.
+
+    `duplicates` gives, for each attribute that repeats an earlier one, that one.
+    """
 
     frame: pd.DataFrame
     groupings: dict[str, Grouping]
+    duplicates: dict[str, str]
 
 
-def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | None = None) -> pd.DataFrame:
+def rank(
+    data: Dataset,
+    numeric: Numeric = "intervals",
+    *,
+    given: Iterable[str] | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
     """Rank the attributes by how much each tells about the target, beyond what luck would.
 
     Parameters
@@ -35,6 +47,9 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
         The rows, their target and their attributes.
     numeric : {"intervals", "threshold"}, default "intervals"
         Whether numbers are cut into intervals by the MDL rule, or at their best single threshold.
+    given : list of str, optional
+        Attributes to allow for. Each of the others is then scored by what it adds to them: its `gain` is
+        H(Y | given) − H(Y | it, given). For that, a number is cut into equal bands rather than intervals.
     progress : callable, optional
         Called with the share done, from 0 to 1.
 
@@ -52,11 +67,19 @@ def rank(data: Dataset, numeric: Numeric = "intervals", *, progress: Progress | 
     >>> best = ig.rank(data).iloc[0]
     >>> print(best["attribute"], round(best["gain"], 3))
     checking_status 0.095
+    >>> data = ig.Dataset.from_table(ig.read_table("data/berkeley.csv"), "Admit", count="Freq")
+    >>> ig.rank(data, given=["Dept"])[["attribute", "gain"]].round(5)
+      attribute     gain
+    0    Gender  0.00346
     """
     require_dataset(data)
     require_choice("numeric", numeric, get_args(Numeric))
     require_progress(progress)
-    return ranked(data, numeric, progress).frame
+    if not (names := given_names(data, given)):
+        return ranked(data, numeric, progress).frame
+    alone = ranked(data, numeric, part_of_progress(progress, 0, 2))
+    found = allowing_for(data, alone.frame, alone.groupings, names, numeric, part_of_progress(progress, 1, 2))
+    return ordered_by(found.frame, "adjusted_gain")
 
 
 def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | None = None) -> Ranked:
@@ -67,7 +90,9 @@ def ranked(data: Dataset, numeric: Numeric = "intervals", progress: Progress | N
             progress(len(columns) / len(data.attributes))
     varied = [index for index, column in enumerate(columns) if not column.useless]
     groupings = {column.grouping.field.name: column.grouping for column in columns}
-    return Ranked(ranking_of(columns, find_duplicates(data, varied)), groupings)
+    duplicates, names = find_duplicates(data, varied), data.attributes
+    twins = {names[later]: names[earlier] for later, earlier in duplicates.items()}
+    return Ranked(ranking_of(columns, duplicates), groupings, twins)
 
 
 def ranking_of(columns: Sequence[Examined], duplicates: Mapping[int, int]) -> pd.DataFrame:

@@ -38,14 +38,14 @@ def p_value(sums: GroupTable, gain: float, expected: float, summary: TargetSumma
     plain = excess_p_value(gain - expected, expected, len(sums.rows), summary)
     if not summary.is_numeric or plain == 1:
         return plain
-    means, deviates = _deviates(summary.outcomes, summary.shares)
+    means, normal = deviates(summary.outcomes, summary.shares)
     apart = summary.objective.estimates(sums.table)[:, 0] - summary.objective.estimates(summary.total)
-    statistic = sums.effective_rows(summary.objective) @ np.interp(apart, means, deviates) ** 2
+    statistic = sums.effective_rows(summary.objective) @ np.interp(apart, means, normal) ** 2
     return max(plain, chi_squared_tail(len(sums.rows) - 1, statistic))
 
 
 @lru_cache(maxsize=8)
-def _deviates(outcomes: tuple[float, ...], shares: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray]:
+def deviates(outcomes: tuple[float, ...], shares: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray]:
     """Distances of a group's mean from the overall one, and the normal deviate that is as unlikely, per row.
 
     Under a long tail, one extreme row moves a small group's mean by many standard errors. So the target's own

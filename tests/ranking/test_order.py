@@ -56,7 +56,7 @@ def test_noise_with_many_labels_is_charged_in_full(target_type):
 
 def test_the_working_gets_from_real_shuffles_to_the_chance_column():
     data, random = case("flats.csv", target_type="number"), np.random.default_rng(0)
-    ranking, groupings = ranked(data)
+    ranking, groupings, _ = ranked(data)
     grouping = groupings["area_m2"]
     groups = np.searchsorted(grouping.cuts, data.frame()["area_m2"])
     tables = (data.objective.tally(random.permutation(data.y), None, groups, 11) for _ in range(2000))
