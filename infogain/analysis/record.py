@@ -197,6 +197,23 @@ class Ranking:
         label="Segment",
         clears=("page",),
     )
+    view: Literal["adds", "alone"] = option(
+        "alone",
+        "Whether findings are of the drivers that stand on their own, or of each attribute alone.",
+        link="ranking_view",
+        choices={"adds": "What each adds", "alone": "Each alone"},
+        label="View",
+        clears=("given", "measure", "numeric", "attribute", "driver", "page", "added_page"),
+    )
+    given: tuple[str, ...] = option(
+        (),
+        "The attributes to allow for. With any, each other one is scored by what it adds to them.",
+        link="given",
+        names_columns=True,
+        label="Allowing for…",
+        help="Compare only rows that are alike in these columns. Each bar becomes what its column adds.",
+        clears=("driver", "added_page"),
+    )
 
 
 @dataclass(frozen=True)
@@ -373,6 +390,7 @@ def _changed(record: Any, path: str, value: object) -> Any:
 OPTIONS = options_of(Analysis)
 FOR_UPLOADS = Analysis(
     target=Target(taken_as="auto", ask=True),
+    ranking=Ranking(view="adds"),
     tree=replace(_TREE, cautious=True),
     booster="auto",
     cross_validate=True,

@@ -32,7 +32,13 @@ def _analysis(**link: str) -> Analysis:
 
 _TEXTBOOK = {"branches": "multiway", "leaves": "", "boost_branches": "multiway", "rounds": "5"}
 # Screening would take nothing from these samples’ own targets, and would change released links to others.
-_AS_UPLOADS = {"cautious": "1", "target_as": "auto", "booster": "auto", "cross_validate": "1"}
+_AS_UPLOADS = {
+    "cautious": "1",
+    "target_as": "auto",
+    "booster": "auto",
+    "cross_validate": "1",
+    "ranking_view": "adds",
+}
 FOR_TYPING = _analysis(**_TEXTBOOK)
 
 SAMPLES = {
@@ -92,5 +98,21 @@ SAMPLES = {
         "Ten thousand diamonds: what sets the price? The target is a number.",
         "Wickham’s ggplot2, MIT licence",
         _analysis(target="price", **_AS_UPLOADS),
+    ),
+    "berkeley": Sample(
+        "Berkeley admissions",
+        "berkeley.csv",
+        "4,526 applicants to six departments in 1973: were men favoured? Each line counts many applicants.",
+        "Bickel, Hammel and O’Connell (1975)",
+        _analysis(
+            target="Admit",
+            event="Admitted",
+            ask="1",
+            weight="Freq",
+            counts_rows="1",
+            row_words="applicants",
+            outcome_words="were admitted",
+            **_AS_UPLOADS,
+        ),
     ),
 }

@@ -32,7 +32,7 @@ def why_chart(result: RankingResult, attribute: str, most: int = MAX_GROUPS) -> 
     return _means(outline, schema) if schema.is_numeric else _rates(outline, schema, result.interest)
 
 
-def _by_group(
+def by_group(
     traces: list[style.Trace], labels: Sequence[str], rows: np.ndarray, across: style.Trace, margin: int = 24
 ) -> go.Figure:
     """A figure with a row for each group, whose label also gives its size."""
@@ -62,7 +62,7 @@ def _rates(outline: Outline, schema: Schema, event: int) -> go.Figure:
     words, margin = style.end_labels(np.maximum(rates, outline.overall), labels, widest)
     across = axis(f"Rate of {text(name, 20)}, and lift", range=[0, widest], tickformat="~%")
     traces = [bars | {"showlegend": False}, _overall(outline, percent(outline.overall)), words]
-    return _by_group(traces, outline.labels, outline.sums.rows, across, margin)
+    return by_group(traces, outline.labels, outline.sums.rows, across, margin)
 
 
 def _overall(outline: Outline, level: str) -> style.Trace:
@@ -96,11 +96,11 @@ def _means(outline: Outline, schema: Schema) -> go.Figure:
     ends = np.clip(means + reach, outline.overall, high)  # Past the line of all the rows, not across it.
     words, margin = style.end_labels(ends, [f"\N{NO-BREAK SPACE}{label}" for label in labels], high, low)
     traces = [dots, _overall(outline, amount(outline.overall, schema.outcome, spread)), words]
-    across = axis(f"Mean {text(schema.target, 24)}", range=[low, high], **_mean_ticks(means, schema))
-    return _by_group(traces, outline.labels, outline.sums.rows, across, margin)
+    across = axis(f"Mean {text(schema.target, 24)}", range=[low, high], **mean_ticks(means, schema))
+    return by_group(traces, outline.labels, outline.sums.rows, across, margin)
 
 
-def _mean_ticks(means: np.ndarray, schema: Schema) -> style.Trace:
+def mean_ticks(means: np.ndarray, schema: Schema) -> style.Trace:
     """The settings that write an axis of means as the file writes the target."""
     notation = schema.outcome.notation if schema.outcome else None
     if notation and notation.percent:
@@ -129,7 +129,7 @@ def class_shares(
         )
         bars.append(style.class_bar(k, classes, orientation="h", x=shares[:, k], y=places, **tips))
     shown = axis("Share of each class", range=[0, 1], tickformat=".0%")
-    return _by_group(bars, names, np.append(rows.sum(), rows), shown)
+    return by_group(bars, names, np.append(rows.sum(), rows), shown)
 
 
 def threshold_curve(

@@ -16,12 +16,12 @@ from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.pairs import Pairs
 from infogain.ranking.precision import precision
 
-_SHORT_FLAGS: dict[Flag, str] = FLAG_TITLES | {"leak": "leak?", "chance": "no clear sign"}
+SHORT_FLAGS: dict[Flag, str] = FLAG_TITLES | {"leak": "leak?", "chance": "no clear sign"}
 _INTERVAL = "#E69F00"  # It shows on the bars, and on a light or a dark page.
 _RED_TO_PURPLE = [[0, "rgba(224,71,91,0.75)"], [0.5, "rgba(152,161,178,0.1)"], [1, "rgba(117,101,232,0.75)"]]
 
 
-def _figure_text(value: float, is_share: bool) -> str:
+def figure_text(value: float, is_share: bool) -> str:
     if is_share:
         return "<0.1%" if 0 < value < 0.0005 else f"{max(value, 0):z.1%}"
     return f"{value:.4f}" if 0 < value < 0.01 else f"{max(value, 0):z.3f}"
@@ -31,14 +31,14 @@ def _bar_label(row: Any, result: RankingResult) -> str:
     grouping, value = result.groupings[row.attribute], getattr(row, result.measure)
     if is_share := drivers.in_shares(result):
         value = row.share if result.measure == "share" else grouping.summary.share(grouping.adjusted_gain)
-    label, whole = _figure_text(value, is_share), _figure_text(row.gain, is_share)
+    label, whole = figure_text(value, is_share), figure_text(row.gain, is_share)
     if result.measure == "adjusted_gain" and result.is_tiny and label != whole:
         label += f" of {whole}"
     if row.warnings == ("chance",):
-        note = "a trend, or luck" if grouping.by_quartile else _SHORT_FLAGS["chance"]
+        note = "a trend, or luck" if grouping.by_quartile else SHORT_FLAGS["chance"]
         return f"{label} · {note}" if value > 0 else note
     if row.warnings:
-        return f"{label}  ⚠ {_SHORT_FLAGS[row.warnings[0]]}"
+        return f"{label}  ⚠ {SHORT_FLAGS[row.warnings[0]]}"
     notes = {
         "a date": row.attribute in result.dates,
         "level": bool(result.level) and row.attribute in (result.leader.attribute, *result.level),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from infogain.analysis.adjusted import AddedResult
 from infogain.analysis.results import RankingResult
 from infogain.explain import drivers
 from infogain.information import measures
@@ -15,20 +16,35 @@ from infogain.ranking.outlines import levels_of
 _MAX_CLASSES = 12
 
 
-def ranking_table(result: RankingResult) -> pd.DataFrame:
-    """A row for each attribute, with the chosen measure first. A segment's table names the segment."""
+def ranking_table(result: RankingResult, given: tuple[str, ...] = ()) -> pd.DataFrame:
+    """A row for each attribute, with the chosen measure first. A segment's table names the segment.
+
+    If the figures allow for the columns `given`, it names those too, and leaves out the raw rates.
+    """
     ranking, titles = drivers.shown_ranking(result), drivers.measure_titles(result.data.schema)
     first = {"attribute": "Attribute", result.measure: titles[result.measure]}
     rest = {name: title for name, title in titles.items() if name != result.measure}
     rest |= {"chance": "Chance", "p_value": "p-value", "groups": "Groups"}
     columns: dict[str, Any] = {title: ranking[name] for name, title in first.items()}
     columns["Warnings"] = [", ".join(FLAG_TITLES[flag] for flag in flags) for flags in ranking["warnings"]]
-    if result.interest is not None:
+    if result.interest is not None and not given:
         columns |= _contrasts(result, ranking)
     columns |= {title: ranking[name] for name, title in rest.items()}
     if result.conditions:
         columns["Segment"] = drivers.segment_words(result)
+    if given:
+        columns["Allowing for"] = ", ".join(given)
     return pd.DataFrame(columns)
+
+
+def drivers_table(result: AddedResult) -> pd.DataFrame:
+    """A row for each driver, with shares of the target's entropy or variance."""
+    groupings, rows = result.ranking.groupings, []
+    for bar in result.bars:
+        alone = groupings[bar.attribute]
+        shares = map(alone.summary.share, (bar.adds, bar.low, bar.high, max(alone.adjusted_gain, 0)))
+        rows.append((bar.attribute, *shares, ", ".join(bar.overlaps)))
+    return pd.DataFrame(rows, columns=["Driver", "Adds", "Low", "High", "Alone", "Also says this"])
 
 
 def _contrasts(result: RankingResult, ranking: pd.DataFrame) -> dict[str, Any]:

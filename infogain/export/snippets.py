@@ -105,8 +105,14 @@ def ranking_snippet(study: Study) -> str:
     lines = [*_data_lines(study), *_segment_lines(study, ranking)]
     if any(condition.kind in ("time", "duration") for condition in ranking.conditions()):
         lines.insert(0, "import pandas as pd")
-    lines.append(f"ranking = ig.rank(data, numeric={study.analysis.ranking.numeric!r})")
-    if ranking.measure != "adjusted_gain":
+    adjusting = study.adjusting.in_segment()
+    given = f", given={list(adjusting.given)!r}" if adjusting.given else ""
+    lines.append(f"ranking = ig.rank(data, numeric={study.analysis.ranking.numeric!r}{given})")
+    if given and (others := adjusting.allowing().names):
+        lines.append(f"print(ig.breakdown(data, {others[0]!r}{given}{_event(study, ', ')}))")
+    elif adjusting.picks_drivers:
+        lines.append("print(ig.drivers(data))")
+    if ranking.measure != "adjusted_gain" and not given:
         order = f"{ranking.measure!r}, ascending=False, kind='stable', ignore_index=True"
         lines.append(f"ranking = ranking.sort_values({order})")
     return "\n".join([*lines, "print(ranking)"])

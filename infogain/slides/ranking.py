@@ -11,6 +11,7 @@ from infogain.charts.ranking import ranking_chart
 from infogain.errors import InputError
 from infogain.explain import drivers
 from infogain.explain.rounding import percent
+from infogain.slides.adjusting import reversal_slides
 from infogain.slides.deck import DIGITS, MAX_CHOICES, Cue, Deck, Score, Slide, cost_of_guess, some_rows
 from infogain.slides.splits import brief_working
 from infogain.wording import shortened
@@ -24,6 +25,8 @@ def ranking_deck(study: Study) -> Deck:
     # In the table's own order, which tells nothing of the result.
     names = sorted(ranking["attribute"], key=data.index_of)
     target, is_numeric = shortened(data.target, 50), data.schema.is_numeric
+
+    turned = reversal_slides(study.adjusting.in_segment())
 
     def question() -> Slide:
         rows = data.to_memory()
@@ -53,9 +56,13 @@ def ranking_deck(study: Study) -> Deck:
         return Slide(drivers.leader(result), picture, lines, scores=shown if picked else ())
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
+        if cue["beat"] in turned:
+            return turned[cue["beat"]]()
         if cue["beat"] == "working":
             return working(cue["attribute"])
         return question() if cue["beat"] == "guess" else order(picked)
 
     workings = [{"beat": "working", "attribute": name} for name in names]
-    return Deck([{"beat": "guess"}, *workings, {"beat": "order"}], slide)
+    alone, reversal = [{"beat": "guess"}, *workings, {"beat": "order"}], [{"beat": beat} for beat in turned]
+    # With only two attributes, a reversal is the table's whole story.
+    return Deck(reversal + alone if len(names) == 2 else alone + reversal, slide)

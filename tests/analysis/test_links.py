@@ -44,7 +44,8 @@ def test_every_choice_but_the_reading_of_a_file_has_a_spelling():
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_link_to_a_column_that_is_not_there_gives_the_samples_own_target(sample):
     loaded = load(sample_source(sample), Reading(), Cache())
-    assert loaded.target_column(Target("absent")) == SAMPLES[sample].analysis.target.column
+    own = SAMPLES[sample].analysis.target
+    assert loaded.target_column(Target("absent", ask=own.ask)) == own.column
 
 
 def test_changes_by_hand_apply_only_to_the_tree_that_they_were_made_on():

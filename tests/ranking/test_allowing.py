@@ -195,7 +195,7 @@ def test_only_attributes_can_be_given(given):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(s, marks=pytest.mark.slow) for s in range(4, 24))]
+    "seed", [*range(2), *(pytest.param(s, marks=pytest.mark.slow) for s in range(2, 24))]
 )
 def test_odd_tables_give_sound_figures(seed):
     random = np.random.default_rng(seed)

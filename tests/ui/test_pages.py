@@ -18,8 +18,9 @@ ANSWERS = {
     "penguins": ("flipper_length_mm tells you most", "1.514", "5 leaves gets 94.2%", "gets 97.7%", (20, 94)),
     "credit": ("checking_status tells you most", "0.881", "59% have class “bad”", "gets 70.8%", (22, 43)),
     "adult": ("relationship tells you most", "0.796", "70% have income “>50K”", "gets 84.3%", (16, 51)),
-    "bank": ("poutcome, pdays and month tell", "0.516", "28% have y “yes”", "31% have y “yes”", (20, 48)),
-    "diamonds": ("carat, y and x tell you most", "1.000", "off by 662", "off by 393", (18, 50)),
+    "bank": ("poutcome and month tell", "0.516", "28% have y “yes”", "31% have y “yes”", (20, 48)),
+    "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", (18, 50)),
+    "berkeley": ("Dept tells you most", "0.963", "64% were admitted", "64% were admitted", (34, 55)),
 }
 
 
@@ -27,7 +28,7 @@ def answer_of(sample, page, tool):
     """The words that the page's headline must hold."""
     leader, entropy, tree, boosting, (listed, held) = ANSWERS[sample]
     if page == "decide":
-        return [f"the {listed}% of rows ranked highest", f" {held}% of "]
+        return [f"the {listed}% of ", " ranked highest", f" {held}% of "]
     by_tool = {
         "distribution": f"an entropy of {entropy} bits",
         "coding": f"the entropy, {entropy}",

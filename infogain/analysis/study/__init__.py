@@ -1,5 +1,6 @@
 """Everything that follows from one table and one analysis, each result worked out when first asked for."""
 
+from infogain.analysis.study.adjusting import AdjustingJobs
 from infogain.analysis.study.dates import DateJobs
 from infogain.analysis.study.decision import DecisionJobs
 from infogain.analysis.study.judging import JudgingJobs
@@ -19,6 +20,10 @@ class Study(Setup):
     @property
     def ranking(self) -> RankingJobs:
         return RankingJobs(self)
+
+    @property
+    def adjusting(self) -> AdjustingJobs:
+        return AdjustingJobs(self.ranking)
 
     @property
     def trees(self) -> TreeJobs:

@@ -83,17 +83,18 @@ class RankingJobs:
         return self.setup.cached("Filtering", self.filters, lambda _: data.segment(conditions, unused))
 
     @property
-    def _key(self) -> tuple[object, ...]:
+    def key(self) -> tuple[object, ...]:
+        """What the ranking depends on, beyond the problem."""
         return self.setup.analysis.ranking.numeric, self.filters
 
-    def _ranked(self) -> Ranked:
+    def ranked(self) -> Ranked:
         data, numeric = self.rows(), self.setup.analysis.ranking.numeric
-        return self.setup.cached("Ranking", self._key, lambda progress: ranked(data, numeric, progress))
+        return self.setup.cached("Ranking", self.key, lambda progress: ranked(data, numeric, progress))
 
     def table(self) -> pd.DataFrame:
         """What `rank` gives, in the order of `measure`."""
-        frame, measure = self._ranked().frame, self.measure
-        return self.setup.cached("Ordering", (self._key, measure), lambda _: ordered_by(frame, measure))
+        frame, measure = self.ranked().frame, self.measure
+        return self.setup.cached("Ordering", (self.key, measure), lambda _: ordered_by(frame, measure))
 
     def result(self) -> RankingResult:
         """The ranking with all that its sentences and charts need."""
@@ -101,7 +102,7 @@ class RankingJobs:
         about = self.measure, setup.event_index, setup.interest, setup.is_tiny, setup.words
 
         def gathered(_: object) -> RankingResult:
-            groupings, unflagged = self._ranked().groupings, trusted(table)
+            groupings, unflagged = self.ranked().groupings, trusted(table)
             is_date = unflagged["attribute"].map(lambda name: groupings[name].field.kind == "date")
             dates, usable = unflagged[is_date.astype(bool)], unflagged[~is_date.astype(bool)]
             drivers, leader = usable[usable[self.measure] > 0], next(usable.itertuples(), None)
@@ -112,13 +113,13 @@ class RankingJobs:
                 return replace(result, pair=tuple(pairs.attributes[place] for place in best))
             return replace(result, level=_level_with_leader(result))
 
-        return setup.cached("Summing up the ranking", (self._key, about), gathered)
+        return setup.cached("Summing up the ranking", (self.key, about), gathered)
 
     def pairs(self) -> Pairs:
         """What pairs of the leading attributes tell together."""
-        data, rows = self.rows(), self._ranked().frame.itertuples()
+        data, rows = self.rows(), self.ranked().frame.itertuples()
         names = [row.attribute for row in rows if not {"identifier", "constant"} & set(row.warnings)]
-        return self.setup.cached("Pairing", self._key, lambda p: pair_gains(data.to_memory(), names, p))
+        return self.setup.cached("Pairing", self.key, lambda p: pair_gains(data.to_memory(), names, p))
 
     def leaks_in(self, model: Model) -> list[str]:
         """The attributes that `model` uses and that may leak the target."""

@@ -19,6 +19,7 @@ from infogain.explain.engines import coarsened
 from infogain.explain.rounding import amount, level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
+from infogain.export.report.adjusting import adjusted_drivers, allowing_for_chosen
 from infogain.export.report.first_page import split_cautions
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.scores import scores_table
@@ -78,10 +79,11 @@ def _ranking(result: RankingResult) -> list[str]:
 
 
 def _drivers(study: Study) -> list[str]:
-    parts = _ranking(study.ranking.result())
+    parts = adjusted_drivers(study.adjusting)
+    parts += [tag("h3", "Each alone" if parts else ""), *_ranking(study.ranking.result())]
     if (within := study.ranking.in_segment().result()).conditions:
         parts += [tag("h3", f"Where {drivers.segment_words(within)}"), *_ranking(within)]
-    return parts
+    return [*parts, *allowing_for_chosen(study.adjusting.in_segment())]
 
 
 def _segments(study: Study) -> list[str]:

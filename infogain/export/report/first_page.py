@@ -3,6 +3,7 @@
 import textwrap
 from itertools import accumulate
 
+from infogain.analysis.adjusted import Findings
 from infogain.analysis.listing import Listing
 from infogain.analysis.results import DecisionChecks
 from infogain.analysis.study import Study
@@ -11,13 +12,13 @@ from infogain.charts.gains import gains_curve
 from infogain.data.dataset import Dataset
 from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
-from infogain.explain import cautions, decision, drivers, findings, profit, segments
+from infogain.explain import adjusting, cautions, decision, findings, profit, segments
 from infogain.export import lists
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted
 
-_DRIVERS = _SEGMENTS = 3
+_SEGMENTS = 3
 _LINE_WIDTH, _CAUTION_LINES = 100, 8
 _LONGEST_RULE, _RULE_OPENING = 320, 200
 
@@ -54,6 +55,20 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
         tag("p", _worth(listing, study)),
         chart(gains_curve(listing, 250), "How much the top rows by score hold"),
         tag("p", ranked, "note"),
+    ]
+
+
+def _drivers(found: Findings) -> list[str]:
+    """The appendix has the chart of any reversal."""
+    turned = [adjusting.reversal(found.ranking, each) for each in found.reversals[:1]]
+    is_adjusted = bool(turned) or bool(found.following)
+    return [
+        bullets([*adjusting.top_drivers(found), *turned]) or tag("p", adjusting.headline(found)),
+        tag(
+            "p",
+            f"{adjusting.NO_PROOF} {adjusting.picked_on_sample(found.added)}" if is_adjusted else "",
+            "note",
+        ),
     ]
 
 
@@ -100,7 +115,7 @@ def first_page(study: Study) -> list[str]:
         *_answer(checks, study),
         tag("p", " ".join(filter(None, [cautions.set_aside(study.problem), decision.units(study.data)]))),
         tag("h2", "Top drivers"),
-        bullets(drivers.top_drivers(checks.ranking, _DRIVERS)) or tag("p", drivers.leader(checks.ranking)),
+        *_drivers(study.adjusting.findings()),
         tag("h2", "Best segments"),
         *_segments(checks.segments, checks.listing, checks.rows.train),
         tag("h2", "Cautions"),

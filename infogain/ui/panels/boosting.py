@@ -9,6 +9,7 @@ from infogain.charts.rounds import alpha_and_error, margin_curves
 from infogain.charts.scores import stage_curves
 from infogain.charts.weights import region_map, weight_map
 from infogain.explain import performance
+from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
 from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
@@ -44,6 +45,8 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     one_round.story_and_weights(model, number, study)
     fitted = performance.basis(result, model.data)
     text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
+    if not study.is_tiny:
+        text.caption(WHY_BOOSTING_DIFFERS)
     layout.tabs(
         "boosting_tab",
         {

@@ -5,12 +5,13 @@ import hashlib
 import pandas as pd
 import streamlit as st
 
+from infogain.analysis.adjusted import Findings
 from infogain.analysis.problem import Loaded
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.study import Study
 from infogain.charts.entropy import amount_spread, class_balance
 from infogain.data.kinds import KINDS
-from infogain.explain import cautions, drivers, growth
+from infogain.explain import adjusting, cautions, drivers, growth
 from infogain.explain.findings import one_class
 from infogain.explain.outcome import few_events, overall
 from infogain.slides.lesson import CHAPTERS
@@ -32,7 +33,8 @@ def findings(study: Study) -> None:
     if nothing_to_predict := one_class(study.data):
         text.info(f"{nothing_to_predict} Choose another in the sidebar.")
         return
-    text.headline(drivers.leader(study.ranking.result()))
+    found = study.adjusting.findings()
+    text.headline(adjusting.headline(found))
     frame, sample = study.problem.loaded.table.frame, SAMPLES.get(session.visit().table)
     about = f"{counted(study.problem.loaded.n_rows, 'row')}, {counted(frame.shape[1], 'column')}."
     if unused := listed([quoted(name) for name in study.problem.unused]):
@@ -47,12 +49,14 @@ def findings(study: Study) -> None:
         text.warning(too_few)
     if shift := study.dates.level_shift():
         text.warning(cautions.shifted_level(shift, study.train_test(), study.words))
-    _cards(study)
+    for reversal in [each for each in found.reversals if each.reverses][:1]:
+        text.info(adjusting.reversal(found.ranking, reversal))
+    _cards(study, found)
     question.date_suggestions(study)
 
 
-def _cards(study: Study) -> None:
-    data, ranking = study.data, study.ranking.result()
+def _cards(study: Study, found: Findings) -> None:
+    data, ranking = study.data, found.ranking
     left, middle, right = st.columns([3, 5, 3])
     with left, st.card(text.literal(f"Target: {shortened(data.target, 30)}"), height="stretch"):
         if study.interest is not None:
@@ -65,8 +69,10 @@ def _cards(study: Study) -> None:
             text.caption(f"Left out: {study.words.count(data.rows_without_target)} with no outcome yet.")
         _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")
     with middle, st.card("Top drivers", height="stretch"):
-        if best := drivers.top_drivers(ranking):
+        if best := adjusting.top_drivers(found):
             text.bullets(best)
+            if note := adjusting.picked_on_sample(found.added):
+                text.caption(note)
         else:
             text.say("No column stands out on its own.")
         _link("ranking", "See the ranking")

@@ -11,6 +11,7 @@ from infogain.charts.effects import effect_chart, strength_bars, waterfall
 from infogain.charts.residuals import loss_curves, residual_bars, residual_histogram, round_effect
 from infogain.errors import InputError
 from infogain.explain import effects, gradient, performance, prediction
+from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
 from infogain.explain.rounding import column_format
 from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
@@ -127,6 +128,7 @@ def _round_in_view(now: _Round) -> None:
 def _final_effects_panel(model: AdditiveModel, event: int, is_earlier_round: bool) -> None:
     if is_earlier_round:
         text.caption("These are the finished model’s effects. The chart above follows the round.")
+    text.say(WHY_BOOSTING_DIFFERS)
     effects_panel(model, event)
 
 

@@ -70,13 +70,13 @@ def bars_chart(attribute: Choice, result: RankingResult, shown: list[str], skipp
         ranking_chart(result, len(shown), skipped),
         _BARS,
         "The attributes as bars, best first. The Table tab lists them.",
-        partial(_explain, attribute),
+        partial(explain, attribute),
         marked=attribute.get(),
         previews={preview.click_on(_BARS, name): {"marked": name} for name in shown},
     )
 
 
-def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
+def formatted(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The table with its rates and `shares` in percent, and the format of each column of figures."""
     formats: dict[str, Any] = dict.fromkeys(table.select_dtypes(int), "localized")
     for title in table.select_dtypes(float):
@@ -94,7 +94,7 @@ def _formats(table: pd.DataFrame, shares: Sequence[str] = ()) -> tuple[pd.DataFr
 
 def _working(name: str, result: RankingResult, study: Study) -> None:
     grouping, data = result.groupings[name], result.data
-    layout.table(*_formats(groups_table(result, name)))
+    layout.table(*formatted(groups_table(result, name)))
     if not grouping.by_value:
         index, data = data.index_of(name), data.to_memory()
         curve = study.cached("Scanning", (name, result), lambda _: threshold_gains(data, index))
@@ -106,12 +106,13 @@ def _working(name: str, result: RankingResult, study: Study) -> None:
     text.working(ranking_working.ranking_working(grouping))
 
 
-def _explain(attribute: Choice, name: str) -> None:
+def explain(attribute: Choice, name: str) -> None:
     attribute.set(name)
     Text("ranking_tab", "Tab", "").set("why")
 
 
-def why_panel(attribute: Choice, result: RankingResult, study: Study, in_chart: list[str]) -> None:
+def why_controls(attribute: Choice, study: Study) -> tuple[str, bool]:
+    """Draw Why's controls, and give the chosen attribute and whether its working is shown."""
     usually = "shown" if study.is_tiny else "hidden"
     working = Choice("working", "Show the working", usually, ("shown", "hidden"))
     with layout.toolbar():
@@ -120,6 +121,11 @@ def why_panel(attribute: Choice, result: RankingResult, study: Study, in_chart: 
             working.key, working.label, is_shown, lambda on: working.set("shown" if on else "hidden")
         )
         leave_out_button(name, study)
+    return name, is_shown
+
+
+def why_panel(attribute: Choice, result: RankingResult, study: Study, in_chart: list[str]) -> None:
+    name, is_shown = why_controls(attribute, study)
     moves = {preview.click_on(_BARS, other): other for other in in_chart}
     sentences, figures = study.cached(
         "Outlining the attributes",
@@ -156,8 +162,8 @@ def pairs_panel(ranking: RankingJobs) -> None:
         text.working(ranking_working.pair_line(found, pair) for pair in clearest)
 
 
-def table_panel(result: RankingResult) -> None:
-    table, data = ranking_table(result), result.data
+def table_panel(result: RankingResult, given: tuple[str, ...] = ()) -> None:
+    table, data = ranking_table(result, given), result.data
     if data.schema.is_numeric:
         shares = [*drivers.measure_titles(data.schema).values(), "Chance"]
         mean, variance = data.objective.estimates(data.totals)[0], data.objective.impurity(data.totals)
@@ -166,7 +172,7 @@ def table_panel(result: RankingResult) -> None:
         whole = "The target’s mean is {}, and its standard deviation {}.".format(*figures)
     else:
         shares, whole = [], f"The target’s entropy is {measures.entropy(data.totals):.5f} bits."
-    shown, formats = _formats(table.drop(columns="Segment", errors="ignore"), shares)
+    shown, formats = formatted(table.drop(columns=["Segment", "Allowing for"], errors="ignore"), shares)
     formats["Attribute"] = st.column_config.TextColumn(pinned=True)
     formats["Warnings"] = st.column_config.TextColumn(width=150 if table["Warnings"].any() else 80)
     layout.table(shown, formats)

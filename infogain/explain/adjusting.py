@@ -1,0 +1,174 @@
+"""What columns add to others, adjusted rates and reversals, as plain sentences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from infogain.analysis.adjusted import AddedResult, AdjustedResult, Findings
+from infogain.analysis.results import RankingResult
+from infogain.explain import drivers
+from infogain.explain.rounding import level, percent
+from infogain.ranking.breakdown import Breakdown
+from infogain.ranking.reversals import Reversal, gap_between, reversal_in
+from infogain.ranking.standardising import GroupLevels
+from infogain.ranking.target import ENOUGH_ROWS
+from infogain.wording import listed, quoted, shortened
+
+NO_PROOF = "Adjusting is not proof of a cause: something that is not in the table may lie behind any of this."
+WHY_BOOSTING_DIFFERS = (
+    "Its strongest effects may differ from the ranking: boosting weighs each column with the others allowed "
+    "for, so columns that say the same share the credit, and one that is weak alone can count."
+)
+
+
+def named(attributes: Sequence[str], most: int = 3) -> str:
+    return listed([shortened(name, 40) for name in attributes], most + (len(attributes) == most + 1))
+
+
+def _where(found: Breakdown, group: int, subject: str) -> str:
+    label = found.labels[group]
+    return f"where {subject} is {label if found.partition.is_ordered else quoted(label)}"
+
+
+def _figures(ranking: RankingResult, levels: GroupLevels, groups: Sequence[int]) -> list[str]:
+    values = levels.value[list(groups)]
+    texts = [level(value, ranking.data.schema, 10 * float(np.ptp(values))) for value in values]
+    return texts if texts[0] != texts[1] or ranking.data.schema.is_numeric else [f"{v:.1%}" for v in values]
+
+
+def _gap(
+    ranking: RankingResult, found: Breakdown, levels: GroupLevels, groups: Sequence[int], subject: str
+) -> str:
+    """A clause on two groups' rates or means."""
+    words, (first, second) = ranking.words, _figures(ranking, levels, groups)
+    is_weighted = ranking.data.schema.weight is not None
+    if ranking.data.schema.is_numeric:
+        said = f"the {'weighted ' if is_weighted else ''}average {words.outcome} is {first}"
+    else:
+        said = f"{first} of {words.plural}{' (by weight)' if is_weighted else ''} {words.outcome}"
+    return f"{said} {_where(found, groups[0], subject)}, against {second} {_where(found, groups[1], 'it')}"
+
+
+def _adjusted_gap(result: AdjustedResult, subject: str = "it") -> str:
+    """A clause on the two groups that differ most once adjusted. Empty if they do not clearly differ."""
+    found = result.breakdown
+    if not (groups := found.contrast(found.adjusted)):
+        return ""
+    gap, reach = gap_between(found.adjusted, *groups)
+    return _gap(result.ranking, found, found.adjusted, groups, subject) if gap > reach else ""
+
+
+def headline(found: Findings) -> str:
+    return drivers_headline(found.added) if found.added else drivers.leader(found.ranking)
+
+
+def drivers_headline(result: AddedResult) -> str:
+    """The ranking's headline, without the columns that only repeat a driver."""
+    ranking, names = result.ranking, result.names
+    if not names or ranking.leader is None or ranking.leader.attribute == names[0]:
+        return drivers.leader(replace(ranking, level=tuple(name for name in ranking.level if name in names)))
+    target, best = shortened(ranking.data.target, 60), shortened(ranking.leader.attribute, 40)
+    return f"What there is to know about {target} is told by {named(names)}. {best} adds nothing to that."
+
+
+def others_add(result: AddedResult) -> str:
+    """Which drivers follow the first, and that the search then stopped."""
+    first, *rest = result.names
+    if not rest:
+        return f"No other column clearly adds to {shortened(first, 40)}."
+    adds = "adds" if len(rest) == 1 else "each add"
+    return f"{named(rest)} {adds} something to {shortened(first, 40)}. No other column clearly does."
+
+
+def allowing_headline(result: AddedResult, best: AdjustedResult | None) -> str:
+    """`best` is the first of the clear bars, if there is one."""
+    given, target = named(result.given), shortened(result.ranking.data.target, 60)
+    if best is None:
+        kind = "unflagged " if set(result.flags.values()) & {"leak", "duplicate"} else ""
+        return f"Allowing for {given}, no other {kind}column shows a clear sign of predicting {target}."
+    name = shortened(best.breakdown.attribute, 40)
+    most = "adds most" if len(result.clear) > 1 else "still adds something"
+    if result.ranking.data.n_rows < ENOUGH_ROWS:
+        summary = result.ranking.groupings[best.breakdown.attribute].summary
+        gain = float(result.ranking.table.set_index("attribute")["gain"][best.breakdown.attribute])
+        return f"Allowing for {given}, {name} {most}: {drivers.gain_text(gain, summary, in_bits=True)}."
+    said, gap = f"Allowing for {given}, {name} {most}", _adjusted_gap(best)
+    return f"{said}: like for like, {gap}." if gap else f"{said}."
+
+
+def top_drivers(findings: Findings) -> list[str]:
+    """A sentence for each of the leading drivers, with the columns that are folded under it."""
+    if not (result := findings.added):
+        return drivers.top_drivers(findings.ranking)
+    table = result.ranking.table
+    clauses = [
+        drivers.finding(result.ranking, next(table[table["attribute"] == result.names[0]].itertuples()))
+    ]
+    for adjusted in findings.following:
+        found = _adjusted_gap(adjusted) or "it matters in some combinations, with no clear gap overall"
+        clauses.append(f"allowing for {named(adjusted.breakdown.given)}, {found}")
+    return [
+        f"{shortened(bar.attribute, 40)}: {clause}."
+        + (f" Also says this: {named(bar.overlaps)}." if bar.overlaps else "")
+        for bar, clause in zip(result.bars, clauses, strict=False)
+    ]
+
+
+def reversal(ranking: RankingResult, found: Reversal) -> str:
+    return " ".join(reversal_sentences(ranking, found))
+
+
+def reversal_sentences(ranking: RankingResult, found: Reversal) -> tuple[str, str, str]:
+    """That a gap reverses or vanishes; its two groups' raw levels; and their adjusted ones."""
+    levels, groups = found.breakdown, (found.high, found.low)
+    name, given = shortened(levels.attribute, 40), named(levels.given)
+    first, second = _figures(ranking, levels.adjusted, groups)
+    return (
+        f"The gap by {name} {'reverses' if found.reverses else 'all but vanishes'} within {given}.",
+        f"Overall, {_gap(ranking, levels, levels.raw, groups, name)}.",
+        f"With the same mix of {given} in both, that becomes {first} against {second}.",
+    )
+
+
+def other_reversals(others: Sequence[Reversal]) -> str:
+    clauses = [
+        f"{shortened(each.breakdown.attribute, 40)} {'reverses' if each.reverses else 'vanishes'} within "
+        f"{named(each.breakdown.given)}"
+        for each in others
+    ]
+    return f"Also, the gap by {'; the gap by '.join(clauses)}." if clauses else ""
+
+
+def why(result: AddedResult, adjusted: AdjustedResult) -> str:
+    """What an attribute's adjusted levels show, and what it adds."""
+    ranking, found = result.ranking, adjusted.breakdown
+    name, given = shortened(found.attribute, 40), named(found.given)
+    if np.isnan(found.adjusted.value).all():
+        return f"{name} cannot be told apart from {given}: no two of its groups have like rows to compare."
+    if turned := reversal_in(found):
+        said = [reversal(ranking, turned)]
+    elif gap := _adjusted_gap(adjusted, name):
+        said = [f"Allowing for {given}, {gap}."]
+    else:
+        said = [f"Allowing for {given}, no two groups of {name} clearly differ overall."]
+    summary = ranking.groupings[found.attribute].summary
+    if bar := next((bar for bar in result.clear if bar.attribute == found.attribute), None):
+        low, high = (percent(summary.share(end)) for end in (bar.low, bar.high))
+        said.append(f"It explains a further {drivers.gain_text(bar.adds, summary, in_bits=False)}")
+        said.append(f"(likely {low} to {high}).")
+    elif result.given:
+        said += ranking.table.set_index("attribute")["reasons"][found.attribute]
+    else:
+        said.append("It is not among the drivers.")
+    if np.isnan(found.adjusted.value).any():
+        said.append("A group with no like rows in the others has no adjusted figure.")
+    return " ".join(said)
+
+
+def picked_on_sample(result: AddedResult | None) -> str:
+    return from_sample(result.drawn_from, "What columns add to others is") if result else ""
+
+
+def from_sample(drawn_from: int, subject: str) -> str:
+    return f"{subject} from a sample of the {drawn_from:,} rows." if drawn_from else ""
