@@ -69,7 +69,7 @@ else:
         "attribute", "Attribute", result.leader.attribute if result.leader else names[0], names
     )
 
-has_reversal = not jobs.given and bool(jobs.reversals())
+has_reversal = bool(jobs.open_reversals())
 bars, *beside = st.columns(2) if has_reversal else [st.container()]
 with bars:
     if added:

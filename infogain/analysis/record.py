@@ -203,12 +203,12 @@ class Ranking:
         link="ranking_view",
         choices={"adds": "What each adds", "alone": "Each alone"},
         label="View",
-        clears=("given", "measure", "numeric", "attribute", "driver", "page", "added_page"),
+        clears=("allow", "measure", "numeric", "attribute", "driver", "page", "added_page"),
     )
     given: tuple[str, ...] = option(
         (),
         "The attributes to allow for. With any, each other one is scored by what it adds to them.",
-        link="given",
+        link="allow",
         names_columns=True,
         label="Allowing for…",
         help="Compare only rows that are alike in these columns. Each bar becomes what its column adds.",

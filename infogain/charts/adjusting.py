@@ -18,7 +18,7 @@ from infogain.ranking.selection import Driver
 from infogain.ranking.standardising import GroupLevels
 from infogain.wording import counted, shortened
 
-_MOST_STRATA = 8
+_MOST_STRATA, _SHORT_NAME = 8, 8
 _SMALL = '<br><span style="font-size:12px">{}</span>'
 
 
@@ -68,8 +68,8 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
     ]
     gaps = np.full(len(bars), np.nan)
     x, y = (np.column_stack(parts)[has_interval].ravel() for parts in ((low, high, gaps), [places] * 3))
-    stroke = {"line": {"color": style.INK, "width": 1.5}, "showlegend": bool(has_interval.any())}
-    traces.append(style.line(x, y, "95% interval", style.INK, hoverinfo="skip") | stroke)
+    if has_interval.any():
+        traces.append(style.line(x, y, "95% interval", style.INTERVAL, hoverinfo="skip"))
     words, margin = style.end_labels(ends, labels, widest)
     side, is_folded = style.rows_axis(names, 24), any(bar.overlaps for bar in bars)
     side["ticktext"] = [
@@ -81,7 +81,7 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
         if _in_bits(result)
         else f"Share of the {'variation' if data.schema.is_numeric else 'uncertainty'}"
     )
-    title = f"{about} that each {'adds' if result.given else 'adds to those above'}"
+    title = f"{about} further explained"
     return figure(
         [*traces, words],
         76 + len(bars) * (52 if len(bars) <= 5 else 36 if len(bars) <= 9 else 31 if is_folded else 24),
@@ -107,7 +107,7 @@ def _across(ranking: RankingResult, values: np.ndarray) -> tuple[style.Trace, fl
             high,
         )
     title = f"Rate of {text(schema.class_names[ranking.event_index], 20)}"
-    return axis(title, range=[-room, high], tickformat="~%", nticks=6), -room, high
+    return axis(title, range=[-room, high], tickformat="~%", nticks=5, tickangle=0), -room, high
 
 
 def _dots(
@@ -158,8 +158,9 @@ def reversal_chart(ranking: RankingResult, reversal: Reversal, steps: int = 3) -
     """
     found, groups = reversal.breakdown, [reversal.high, reversal.low]
     strata = found.strata if has_few_strata(found) else ()
-    given = shortened(found.given[0], 14)
-    rows = ["Overall", *(f"{given} {label}" for label in strata), f"Same mix of {given}"]
+    # The sentence above the chart names the column, so a long name need not take the plot's room.
+    given = found.given[0] if len(found.given[0]) <= _SHORT_NAME else ""
+    rows = ["Overall", *(f"{given} {label}".strip() for label in strata), "Same mix"]
     values = np.vstack([found.raw.value, found.within[: len(strata)], found.adjusted.value])[:, groups]
     sizes = np.vstack([found.rows, found.within_rows[: len(strata)], found.rows])[:, groups]
     ends = np.full((2, *values.shape), np.nan)
@@ -187,10 +188,10 @@ def reversal_chart(ranking: RankingResult, reversal: Reversal, steps: int = 3) -
         "" if np.isnan(own).all() else " vs ".join(pair) for pair, own in zip(said, values, strict=True)
     ]
     words, margin = style.end_labels(np.full(len(rows), high), labels, high, low)
-    words["text"] = [f"\N{NO-BREAK SPACE}{text(label)}" for label in labels]
-    side = style.rows_axis(rows, 28)
+    words["text"] = ["\N{NO-BREAK SPACE}" * 3 + text(label) for label in labels]
+    side = style.rows_axis(rows, 18)
     for at in 0, -1:
         side["ticktext"][at] = f"<b>{side['ticktext'][at]}</b>"
-    margins = {"l": 8, "r": margin, "t": 30, "b": 8}
+    margins = {"l": 8, "r": margin + 8, "t": 30, "b": 8}
     height = 86 + len(rows) * (28 if strata else 46)
     return figure([*traces, words], height, margin=margins, showlegend=True, xaxis=across, yaxis=side)

@@ -17,7 +17,6 @@ from infogain.ranking.pairs import Pairs
 from infogain.ranking.precision import precision
 
 SHORT_FLAGS: dict[Flag, str] = FLAG_TITLES | {"leak": "leak?", "chance": "no clear sign"}
-_INTERVAL = "#E69F00"  # It shows on the bars, and on a light or a dark page.
 _RED_TO_PURPLE = [[0, "rgba(224,71,91,0.75)"], [0.5, "rgba(152,161,178,0.1)"], [1, "rgba(117,101,232,0.75)"]]
 
 
@@ -118,7 +117,7 @@ def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figur
     if has_interval.any():
         gaps = np.full(len(rows), np.nan)
         x, y = (np.column_stack(parts)[has_interval].ravel() for parts in ((low, high, gaps), [places] * 3))
-        traces.append(style.line(x, y, "95% interval", _INTERVAL, hoverinfo="skip"))
+        traces.append(style.line(x, y, "95% interval", style.INTERVAL, hoverinfo="skip"))
     words, margin = style.end_labels(ends, [_bar_label(row, result) for row in rows], widest)
     return figure(
         [*traces, words],

@@ -22,6 +22,7 @@ FAINT, ACCENT_WASH = "rgba(152,161,178,0.25)", "rgba(117,101,232,0.2)"
 SHADES = [[0, "rgba(117,101,232,0.04)"], [1, "rgba(117,101,232,0.9)"]]
 # The dashboard's stylesheet swaps these two for colours that suit the theme in use.
 INK, PILL = "#1D2433", "#ECEFF5"
+INTERVAL = "#E69F00"  # It shows on the bars, and on a light or a dark page.
 FONT_SIZE = 14
 _FONT = {"size": FONT_SIZE, "color": INK}
 MAX_LEGEND = 12

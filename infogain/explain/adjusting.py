@@ -26,9 +26,12 @@ def named(attributes: Sequence[str], most: int = 3) -> str:
     return listed([shortened(name, 40) for name in attributes], most + (len(attributes) == most + 1))
 
 
+def _label(found: Breakdown, group: int) -> str:
+    return found.labels[group] if found.partition.is_ordered else quoted(found.labels[group])
+
+
 def _where(found: Breakdown, group: int, subject: str) -> str:
-    label = found.labels[group]
-    return f"where {subject} is {label if found.partition.is_ordered else quoted(label)}"
+    return f"where {subject} is {_label(found, group)}"
 
 
 def _figures(ranking: RankingResult, levels: GroupLevels, groups: Sequence[int]) -> list[str]:
@@ -88,12 +91,14 @@ def allowing_headline(result: AddedResult, best: AdjustedResult | None) -> str:
         kind = "unflagged " if set(result.flags.values()) & {"leak", "duplicate"} else ""
         return f"Allowing for {given}, no other {kind}column shows a clear sign of predicting {target}."
     name = shortened(best.breakdown.attribute, 40)
-    most = "adds most" if len(result.clear) > 1 else "still adds something"
+    reverses = bool((turned := reversal_in(best.breakdown)) and turned.reverses)
+    most = "adds most" if len(result.clear) > 1 else "adds something" if reverses else "still adds something"
     if result.ranking.data.n_rows < ENOUGH_ROWS:
         summary = result.ranking.groupings[best.breakdown.attribute].summary
         gain = float(result.ranking.table.set_index("attribute")["gain"][best.breakdown.attribute])
         return f"Allowing for {given}, {name} {most}: {drivers.gain_text(gain, summary, in_bits=True)}."
     said, gap = f"Allowing for {given}, {name} {most}", _adjusted_gap(best)
+    said += ", and its gap reverses" if reverses else ""
     return f"{said}: like for like, {gap}." if gap else f"{said}."
 
 
@@ -127,7 +132,27 @@ def reversal_sentences(ranking: RankingResult, found: Reversal) -> tuple[str, st
     return (
         f"The gap by {name} {'reverses' if found.reverses else 'all but vanishes'} within {given}.",
         f"Overall, {_gap(ranking, levels, levels.raw, groups, name)}.",
-        f"With the same mix of {given} in both, that becomes {first} against {second}.",
+        f"With the same mix of {given} in both, that becomes {first} for {_label(levels, found.high)} "
+        f"against {second} for {_label(levels, found.low)}.",
+    )
+
+
+def uneven_mix(ranking: RankingResult, found: Reversal) -> str:
+    """The stratum that does most to raise the higher group. Empty where the strata have no names."""
+    levels, groups = found.breakdown, [found.high, found.low]
+    if not levels.strata:
+        return ""
+    rows = levels.within_rows
+    shares = rows[:, groups] / levels.rows[groups]
+    own = (np.nan_to_num(levels.within) * rows).sum(axis=1) / np.maximum(rows.sum(axis=1), 1)
+    more = shares[:, 0] - shares[:, 1]
+    at = int((more.clip(min=0) * (own - own.min())).argmax())
+    if more[at] <= 0:
+        return ""
+    return (
+        f"The mix differs: {named(levels.given)} is {quoted(levels.strata[at])} in {percent(shares[at, 0])} "
+        f"of the {ranking.words.plural} for {_label(levels, found.high)}, "
+        f"against {percent(shares[at, 1])} for {_label(levels, found.low)}."
     )
 
 

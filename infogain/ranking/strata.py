@@ -37,7 +37,7 @@ class StratumCells(NamedTuple):
     foreseen: np.ndarray | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Strata:
     """The `size` strata of `data`: the combinations of the `given` groups, or else bands of their `fits`.
 
@@ -113,12 +113,12 @@ class Strata:
 
 
 def given_names(data: Dataset, given: Any) -> tuple[str, ...]:
-    """The argument `given` as a tuple of attributes, each once."""
+    """The argument `given` as a tuple of attributes, each once, in the table's order."""
     names = [given] if isinstance(given, str) else () if given is None else given
     names = list(names) if isinstance(names, Iterable) else [names]
     if not all(isinstance(name, str) for name in names):
         raise InputError("given must be a list of the names of attributes.")
-    return tuple(dict.fromkeys(data.attributes[data.index_of(name)] for name in names))
+    return tuple(data.attributes[at] for at in sorted({data.index_of(name) for name in names}))
 
 
 def tested_classes(data: Dataset) -> np.ndarray:
@@ -160,7 +160,9 @@ def _groups_of_records(data: Dataset, given: Sequence[Partition]) -> tuple[list[
 
 def _combined(data: Dataset, given: Sequence[Partition]) -> Strata:
     groups, records = _groups_of_records(data, given)
-    of_records, size = _crossed(groups, records)
+    # Thin cells borrow from neighbouring strata, so those must not depend on the order of the names.
+    order = sorted(range(len(given)), key=lambda at: (given[at].is_banded, given[at].field.name))
+    of_records, size = _crossed([groups[at] for at in order], records)
     return Strata(data, tuple(given), size, of_records, groups)
 
 

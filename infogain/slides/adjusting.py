@@ -24,6 +24,7 @@ def reversal_slides(jobs: AdjustingJobs) -> dict[str, Callable[[], Slide]]:
 
     def within() -> Slide:
         said = f"Now compare like with like: the same two groups, within each {given}."
+        said = f"{said} {adjusting.uneven_mix(ranking, found)}".strip()
         return Slide(said, reversal_chart(ranking, found, 2))
 
     def mix() -> Slide:

@@ -30,7 +30,7 @@ def sample_study(name, **choices):
 def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
     study = sample_study("bank", decision=Decision(value=80.0, cost=10.0))
     first, appendix = map(unescape, parts(study))
-    assert re.findall("<h2>(.*?)</h2>", first) == ["Top drivers", "Best segments", "Cautions"]
+    assert re.findall("<h2>(.*?)</h2>", first) == ["Top drivers", "Top segments", "Cautions"]
     listing = study.decision.listing()
     total = listing.n_listed * (80 * listing.top.event_rows / listing.top.rows - 10)
     earned = f"should earn {total:,.0f}, give or take"

@@ -253,3 +253,10 @@ def test_intervals_cover_the_truth_when_a_number_is_allowed_for(is_rate):
         truth = [level(every / 2 - x / 2).mean() for x in (0, 1)]
         covered += ((found["low"] <= truth) & (truth <= found["high"])).tolist()
     assert np.mean(covered) >= 0.88
+
+
+@pytest.mark.parametrize("given", [["a", "c"], ["a", "b"], ["a", "b", "c"]])
+def test_the_order_of_the_given_columns_changes_nothing(given):
+    data = dataset(copies(3, "two classes"))
+    first, second = (ig.breakdown(data, "a copy", given=names) for names in (given, given[::-1]))
+    pd.testing.assert_frame_equal(first, second)

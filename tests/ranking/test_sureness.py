@@ -50,7 +50,7 @@ def test_blanks_and_weights_add_nothing_to_a_trend_and_counts_do():
 
 def test_a_steady_trend_with_no_step_is_a_driver_cut_at_its_quartiles():
     frame = gentle_slope()
-    ranking, groupings = ranked(ig.Dataset.from_frame(frame, "y"))
+    ranking, groupings, *_ = ranked(ig.Dataset.from_frame(frame, "y"))
     assert list(trusted(ranking)["attribute"]) == ["x"]
     assert groupings["x"].by_quartile
     drawn = outline(groupings["x"], 1)

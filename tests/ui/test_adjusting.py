@@ -2,6 +2,7 @@
 
 import html
 
+import pandas as pd
 import pytest
 
 from infogain.analysis.cache import Cache
@@ -20,7 +21,7 @@ from tests.ui.visitor import Visitor
 
 REVERSAL = (
     "Overall, 45% of applicants were admitted where Gender is “Male”, against 30% where it is “Female”. "
-    "With the same mix of Dept in both, that becomes 39% against 43%."
+    "With the same mix of Dept in both, that becomes 39% for “Male” against 43% for “Female”."
 )
 
 
@@ -33,21 +34,36 @@ def test_berkeley_shows_its_reversal_unasked_and_its_working_when_dept_is_allowe
     visitor = Visitor("ranking", sample="berkeley", working="shown")
     assert "The gap by Gender reverses within Dept." in visitor.text
     assert REVERSAL in visitor.text
+    assert "Dept is “A” in 31% of the applicants for “Male”, against 5.9% for “Female”." in visitor.text
     assert adjusting.NO_PROOF in visitor.text
-    visitor.set("given", ["Dept"])
-    assert visitor.headline.startswith("Allowing for Dept, Gender still adds something: like for like, 43%")
-    assert visitor.link["given"] == '["Dept"]'
+    visitor.set("allow", ["Dept"])
+    assert visitor.headline.startswith("Allowing for Dept, Gender adds something, and its gap reverses: like")
+    assert visitor.link["allow"] == '["Dept"]'
     for figure in (r"\frac{512}{825}", "= 0.82702", "= 0.82355", r"\mathbf{0.00346}"):
         assert figure in visitor.text
     visitor.set("ranking_view", "alone")
-    assert (visitor.link.get("given"), visitor.link["ranking_view"]) == (None, "alone")
+    assert (visitor.link.get("allow"), visitor.link["ranking_view"]) == (None, "alone")
+
+
+def test_a_reversal_stays_in_view_until_its_own_column_is_allowed_for():
+    frame = pd.read_csv(ROOT / "data/berkeley.csv")
+    frame = pd.concat([frame.assign(Term="autumn"), frame.assign(Term="spring")])
+    source = Source("t.csv", frame.to_csv(index=False).encode())
+
+    def open_with(*given):
+        analysis = SAMPLES["berkeley"].analysis.changed("ranking", Ranking(given=given))
+        return [
+            each.breakdown.attribute for each in Study(source, analysis, Cache()).adjusting.open_reversals()
+        ]
+
+    assert (open_with(), open_with("Term"), open_with("Dept")) == (["Gender"], ["Gender"], [])
 
 
 def test_berkeleys_slides_tell_the_reversal_first():
     deck = ranking_deck(berkeley())
     gap, _, mix, conditional = (deck.slide(cue, ()).sentence for cue in deck.cues[:4])
     assert "45%" in gap
-    assert "39% against 43%" in mix
+    assert "39% for “Male” against 43% for “Female”" in mix
     assert "0.015 bits alone, and 0.003 bits given Dept" in conditional
 
 
@@ -79,7 +95,7 @@ def test_top_drivers_fold_copies_and_allow_for_those_above():
 def test_the_report_has_the_reversal_and_what_was_allowed_for():
     page = html.unescape(report(berkeley(given=("Dept",)), "Berkeley"))
     assert page.count(REVERSAL) == 2
-    assert "Allowing for Dept, Gender still adds" in page
+    assert "Allowing for Dept, Gender adds something, and its gap reverses" in page
     assert adjusting.NO_PROOF in page
 
 

@@ -33,9 +33,9 @@ class AdjustingJobs:
 
     @property
     def given(self) -> tuple[str, ...]:
-        """The columns chosen to be allowed for, of those that are ranked."""
+        """The columns chosen to be allowed for, of those that are ranked, in the table's order."""
         chosen, ranked = self.ranking.setup.analysis.ranking.given, self.ranking.rows().attributes
-        return tuple(name for name in dict.fromkeys(chosen) if name in ranked)
+        return tuple(name for name in ranked if name in chosen)
 
     @property
     def can_pick(self) -> bool:
@@ -130,3 +130,11 @@ class AdjustingJobs:
         return jobs.setup.cached(
             "Seeking reversals", key, lambda p: find_reversals(data, ranked, estimate, p)
         )
+
+    def open_reversals(self) -> list[Reversal]:
+        """The reversals that the chosen columns do not take in, so that the bars may still mislead."""
+        return [
+            each
+            for each in self.reversals()
+            if not {each.breakdown.attribute, *each.breakdown.given} & set(self.given)
+        ]

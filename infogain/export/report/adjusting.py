@@ -22,7 +22,8 @@ def adjusted_drivers(jobs: AdjustingJobs) -> list[str]:
             tag("p", adjusting.picked_on_sample(added), "note"),
         ]
     for reversal in found.reversals:
-        parts.append(tag("p", adjusting.reversal(found.ranking, reversal)))
+        said = adjusting.reversal(found.ranking, reversal), adjusting.uneven_mix(found.ranking, reversal)
+        parts.append(tag("p", " ".join(filter(None, said))))
         parts.append(chart(reversal_chart(found.ranking, reversal), "Two groups overall, and like for like"))
     return [*parts, tag("p", adjusting.NO_PROOF)] if parts else []
 

@@ -116,7 +116,7 @@ def first_page(study: Study) -> list[str]:
         tag("p", " ".join(filter(None, [cautions.set_aside(study.problem), decision.units(study.data)]))),
         tag("h2", "Top drivers"),
         *_drivers(study.adjusting.findings()),
-        tag("h2", "Best segments"),
+        tag("h2", "Top segments"),
         *_segments(checks.segments, checks.listing, checks.rows.train),
         tag("h2", "Cautions"),
         *_cautions(checks),

@@ -18,7 +18,7 @@ from infogain.ui.widgets.chart import chart
 from infogain.ui.widgets.setting import Setting
 from infogain.ui.widgets.view import Choice
 
-_VIEW, _GIVEN = Setting("ranking_view"), Setting("given")
+_VIEW, _GIVEN = Setting("ranking_view"), Setting("allow")
 
 
 def added_in_view(jobs: AdjustingJobs) -> AddedResult | None:
@@ -73,11 +73,11 @@ def bars_chart(driver: Choice, added: AddedResult, n: int, skipped: int) -> None
 
 
 def reversal_card(jobs: AdjustingJobs, says_no_proof: bool) -> None:
-    (first, *others), ranking = jobs.reversals(), jobs.ranking.result()
+    (first, *others), ranking = jobs.open_reversals(), jobs.ranking.result()
     title, *said = adjusting.reversal_sentences(ranking, first)
     with st.container(border=True):
         text.heading(title)
-        text.say(" ".join(said))
+        text.say(" ".join([*said, adjusting.uneven_mix(ranking, first)]).strip())
         chart(reversal_chart(ranking, first), "reversal", "Two groups overall, and like for like")
         if others:
             text.say(adjusting.other_reversals(others))
