@@ -1,6 +1,7 @@
 """The tables that come with the dashboard, and where the dashboard's files are."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from infogain.analysis.links import read_link
@@ -15,7 +16,8 @@ APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app" / "pages").is_dir() else _PAC
 class Sample:
     """A table that comes with the dashboard. `objections` say why a column should not be used.
 
-    `analysis` is what a link that names only the sample means, so it never changes.
+    `analysis` is what a link that names only the sample means, so it never changes. `outcomes` put a
+    target’s class into words. They stay out of `analysis`, where they would outlast a change of class.
     """
 
     title: str
@@ -24,6 +26,7 @@ class Sample:
     credit: str
     analysis: Analysis
     objections: ByColumn[str] = ()
+    outcomes: Mapping[tuple[str, str], str] = field(default_factory=dict)
 
 
 def _analysis(**link: str) -> Analysis:
@@ -89,8 +92,9 @@ SAMPLES = {
         "bank.csv",
         "A bank’s sales calls: who buys a deposit? Duration is known only after a call, so it is left out.",
         "Moro, Rita and Cortez, UCI Machine Learning Repository, CC BY 4.0",
-        _analysis(target="y", **_AS_UPLOADS),
+        _analysis(target="y", row_words="customers", **_AS_UPLOADS),
         (("duration", "It is known only after the call, too late to choose whom to call."),),
+        {("y", "yes"): "bought a deposit", ("y", "no"): "bought no deposit"},
     ),
     "diamonds": Sample(
         "Diamonds",
@@ -111,8 +115,8 @@ SAMPLES = {
             weight="Freq",
             counts_rows="1",
             row_words="applicants",
-            outcome_words="were admitted",
             **_AS_UPLOADS,
         ),
+        outcomes={("Admit", "Admitted"): "were admitted", ("Admit", "Rejected"): "were rejected"},
     ),
 }

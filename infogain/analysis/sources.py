@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from types import MappingProxyType
 from typing import Any
 
 from infogain.analysis.record import ByColumn, Reading
@@ -20,10 +22,12 @@ _PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1"), 8
 class Source:
     """A table before it is read. `content` is a file's bytes, or rows of text under a row of names.
 
-    `objections` say why some columns should be set aside, where their values cannot show it.
+    `objections` say why some columns should be set aside, where their values cannot show it. `outcomes`
+    have a sample’s own words for a target and a class.
     """
 
     engine = ""  # The one in which its rows stay, if they do.
+    outcomes: Mapping[tuple[str, str], str] = MappingProxyType({})
 
     def __init__(self, file: str, content: bytes | list[list[str]], objections: ByColumn[str] = ()) -> None:
         self.file, self.content, self.objections = file, content, dict(objections)
@@ -69,4 +73,6 @@ class Source:
 @cache
 def sample_source(key: str) -> Source:
     path = f"data/{SAMPLES[key].file}"
-    return Source(path, (APP_FOLDER / path).read_bytes(), SAMPLES[key].objections)
+    source = Source(path, (APP_FOLDER / path).read_bytes(), SAMPLES[key].objections)
+    source.outcomes = SAMPLES[key].outcomes
+    return source

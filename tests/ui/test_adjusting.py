@@ -59,6 +59,17 @@ def test_a_reversal_stays_in_view_until_its_own_column_is_allowed_for():
     assert (open_with(), open_with("Term"), open_with("Dept")) == (["Gender"], ["Gender"], [])
 
 
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ({"event": "Rejected"}, "94% of applicants were rejected"),
+        ({"target": "Gender"}, "applicants have Gender"),
+    ],
+)
+def test_a_samples_own_words_follow_the_target_and_the_class(link, said):
+    assert said in Visitor("ranking", sample="berkeley", **link).headline
+
+
 def test_berkeleys_slides_tell_the_reversal_first():
     deck = ranking_deck(berkeley())
     gap, _, mix, conditional = (deck.slide(cue, ()).sentence for cue in deck.cues[:4])

@@ -18,7 +18,7 @@ ANSWERS = {
     "penguins": ("flipper_length_mm tells you most", "1.514", "5 leaves gets 94.2%", "gets 97.7%", (20, 94)),
     "credit": ("checking_status tells you most", "0.881", "59% have class “bad”", "gets 70.8%", (22, 43)),
     "adult": ("relationship tells you most", "0.796", "70% have income “>50K”", "gets 84.3%", (16, 51)),
-    "bank": ("poutcome and month tell", "0.516", "28% have y “yes”", "31% have y “yes”", (20, 48)),
+    "bank": ("poutcome and month tell", "0.516", "28% bought a deposit", "31% bought a deposit", (20, 48)),
     "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", (18, 50)),
     "berkeley": ("Dept tells you most", "0.963", "64% were admitted", "64% were admitted", (34, 55)),
 }

@@ -100,7 +100,9 @@ class Setup:
 
     @property
     def words(self) -> Words:
-        return Words.of(self.data.target, self.event, self.analysis.row_words, self.analysis.outcome_words)
+        target, chosen = self.data.target, self.analysis
+        known = self.problem.loaded.source.outcomes.get((target, str(self.event)), "")
+        return Words.of(target, self.event, chosen.row_words, chosen.outcome_words or known)
 
     @property
     def fold_by(self) -> dict[str, str]:
