@@ -88,7 +88,7 @@ def test_a_passed_over_date_offers_its_parts():
     visitor = Visitor("ranking").upload((ROOT / "tests/cases/date_headline.csv").read_text())
     assert "“Time” is a date" in visitor.text
     next(b for b in visitor.app.button if b.label.startswith("Use the hour")).click().run()
-    assert "Time hour" in list(visitor.go("ranking", ranking_tab="table").tables[0]["Attribute"])
+    assert "Time hour" in list(visitor.go("ranking", ranking_tab="table").tables[-1]["Attribute"])
 
 
 def test_a_leak_is_never_the_finding():
