@@ -83,7 +83,7 @@ def steps() -> None:
         _row("A click on a bar of the ranking", page, "shares", _clicks_on(page, "ranking_bars"))
         page = opened("decide?model=gradient")
         page.get_by_role("slider").focus()
-        moves = ((lambda: page.keyboard.press("ArrowRight"), f"The top {top}%") for top in range(21, 30))
+        moves = ((lambda: page.keyboard.press("ArrowRight"), f"Of the {top}%") for top in range(21, 30))
         _row("Decide's cut-off", page, "gains", moves)
 
 
