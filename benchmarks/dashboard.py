@@ -13,9 +13,9 @@ ANSWERS = {
     "Data": "relationship tells you most",
     "Entropy": "income has an entropy",
     "Ranking": "relationship tells you most",
-    "Tree": "A tree of 12 leaves",
+    "Tree": "a tree of 12 leaves",
     "Boosting": "After 100 rounds",
-    "Decide": "by score hold",
+    "Decide": "ranked highest",
 }
 _FINISHED = """text => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain]')?.textContent.includes(text)
