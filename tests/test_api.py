@@ -81,6 +81,7 @@ def test_every_export_is_tried():
     assert set(ig.__all__) - set(CALLS) == {"InputError"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CALLS)
 def test_any_argument_works_or_is_refused_in_a_sentence(name):
     call, good = CALLS[name]

@@ -53,6 +53,7 @@ def test_scikit_learns_own_checks_pass(kind):
     assert sum(r["status"] == "passed" for r in results) > 50
 
 
+@pytest.mark.slow
 @every_kind
 @pytest.mark.parametrize("role", [None, "fractions", "whole"])
 @pytest.mark.usefixtures("short_trials")

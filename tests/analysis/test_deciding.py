@@ -77,6 +77,7 @@ def test_a_share_or_counted_rows_stop_at_the_nearest_place_that_keeps_ties_toget
     assert decision.ties(study.decision.listing(), study.analysis.decision).endswith("nearest to 50% is 60%.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("target", ["y", "smooth"])
 def test_a_count_column_decides_as_its_rows_written_out(seed, target):

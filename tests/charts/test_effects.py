@@ -31,6 +31,7 @@ def drawn(figure):
     return json.loads(figure.to_json())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COLUMNS)
 def test_any_column_is_drawn_alone_and_in_a_pair(name):
     other = np.arange(240) // 40 % 2

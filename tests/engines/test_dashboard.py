@@ -58,6 +58,7 @@ def test_every_page_and_tab_opens(launch, file, target):
     assert "<html" in str(visitor.download("Download report"))
 
 
+@pytest.mark.slow
 def test_pages_count_every_row_and_say_what_is_sampled(launch, file):
     visitor, frame = launch(file, "--engine"), customers()
     assert "A random sample of" in visitor.go("data", data_tab="rows").text

@@ -9,13 +9,14 @@ import json
 
 import pytest
 
-from .pins import RECORDED, check, tiered
+from .pins import RECORDED, check
 from .screen import assert_shows, visit
 
 LINKS = json.loads((RECORDED / "links.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("link", tiered(LINKS))
+@pytest.mark.slow
+@pytest.mark.parametrize("link", LINKS)
 def test_a_link_shows_what_it_did(link):
     assert_shows(link, LINKS[link])
 

@@ -46,7 +46,7 @@ def test_the_recommended_cutoff_can_be_taken():
     assert not visitor.set("effect", 50).app.warning
     rows, earned = re.search(r"which takes ([\d,]+) and should earn ([\d,]+)", visitor.text).groups()
     visitor.click("Use the recommended cut-off")
-    assert f"{rows} of 4,521 rows, should earn {earned}, give or take" in visitor.text
+    assert f"{rows} of 4,521 customers, should earn {earned}, give or take" in visitor.text
     called = downloaded(visitor, "Download call list")
     assert (f"{len(called):,}", called["score"].min() >= 10 / 40) == (rows, True)
 

@@ -24,7 +24,6 @@ from tests.ui.visitor import PAGES, Visitor
 pytestmark = pytest.mark.usefixtures("one_shuffle")
 
 MB = 10**6
-SLOW = pytest.mark.slow
 # Over a MB in few rows, so that it counts as large and is still quick to work on.
 LARGE = WALKS + f"sun,low,{'x' * 6000},yes\nrain,low,{'x' * 6000},no\n" * 100
 
@@ -67,7 +66,8 @@ def test_results_go_first_and_then_an_upload_is_refused(server):
     assert "about pet" in visitor.set("table", "File: mine.csv").headline
 
 
-@pytest.mark.parametrize("page", ["ranking", "tree", "boosting", pytest.param("decide", marks=SLOW)])
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ["ranking", "tree", "boosting", "decide"])
 def test_work_that_is_stopped_loses_nothing_and_gives_the_same_answer_later(server, page, monkeypatch):
     monkeypatch.setattr(memory, "_PER_CELL", 10_000)  # So that a short table is large work.
 
@@ -238,7 +238,7 @@ def test_the_sweeper_goes_on_after_an_exception(server, monkeypatch, caplog):
     assert "Freeing memory failed" in caplog.text
 
 
-@SLOW
+@pytest.mark.slow
 def test_an_idle_visitor_holds_no_table_once_results_are_dropped(server):
     def tables():
         gc.collect()

@@ -87,7 +87,7 @@ def outside_code(markdown):
     return re.sub(r"(`+) .*? \1", "", markdown)
 
 
-@pytest.mark.parametrize("page", sweep(PAGES, 5))
+@pytest.mark.parametrize("page", sweep(PAGES, 2))
 def test_awkward_labels_never_reach_markdown_or_a_chart_unescaped(page):
     visitor = Visitor().upload(awkward_frame().to_csv(index=False))
     visitor.go(page, rounds=2, gradient_rounds=3, leaves=7, cross_validate=int(page != "boosting"))

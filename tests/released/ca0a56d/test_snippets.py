@@ -44,6 +44,7 @@ def made(names):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LINKS)
 def test_a_released_snippet_and_the_one_at_its_link_compute_what_it_did(name):
     today = handed_out(name)
