@@ -9,7 +9,7 @@ from infogain.analysis.adjusted import AddedResult, AdjustedResult
 from infogain.analysis.results import RankingResult
 from infogain.charts import style
 from infogain.charts.groups import by_group, mean_ticks
-from infogain.charts.ranking import SHORT_FLAGS, figure_text
+from infogain.charts.ranking import SHORT_FLAGS, figure_text, interval_lines
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
 from infogain.explain.rounding import level
 from infogain.ranking.breakdown import Breakdown
@@ -48,7 +48,7 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
     bars, data = result.bars[skip : skip + n], result.ranking.data
     whole, names = float(data.objective.impurity(data.totals)) or 1, [bar.attribute for bar in bars]
     adds, low, high = np.maximum(np.reshape([bar[1:4] for bar in bars], (-1, 3)).T / whole, 0)
-    flags, places = [result.flags.get(name) for name in names], np.arange(len(bars))
+    flags = [result.flags.get(name) for name in names]
     has_interval = (adds > 0) & np.array([flag is None for flag in flags]) & (not result.ranking.is_tiny)
     ends = np.where(has_interval, np.maximum(high, adds), adds)
     widest, labels = ends.max(initial=0) or 1, list(map(_bar_label, bars, [result] * len(bars), adds))
@@ -65,11 +65,8 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
     traces = [
         style.row_bars(adds, style.fill(colours), **shared),
         style.row_bars(widest - adds, unseen, **shared),
+        *interval_lines(low, high, has_interval),
     ]
-    gaps = np.full(len(bars), np.nan)
-    x, y = (np.column_stack(parts)[has_interval].ravel() for parts in ((low, high, gaps), [places] * 3))
-    if has_interval.any():
-        traces.append(style.line(x, y, "95% interval", style.INTERVAL, hoverinfo="skip"))
     words, margin = style.end_labels(ends, labels, widest)
     side, is_folded = style.rows_axis(names, 24), any(bar.overlaps for bar in bars)
     side["ticktext"] = [

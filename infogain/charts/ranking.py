@@ -86,6 +86,15 @@ def _axis_title(result: RankingResult) -> str:
     return f"{title}, in bits" if not schema.is_numeric and measure in ("adjusted_gain", "gain") else title
 
 
+def interval_lines(low: np.ndarray, high: np.ndarray, is_shown: np.ndarray) -> list[style.Trace]:
+    """A trace with a line across each bar whose interval `is_shown`; no trace if there is no such bar."""
+    if not is_shown.any():
+        return []
+    gaps, places = np.full(len(low), np.nan), np.arange(len(low))
+    x, y = (np.column_stack(parts)[is_shown].ravel() for parts in ((low, high, gaps), [places] * 3))
+    return [style.line(x, y, "95% interval", style.INTERVAL, hoverinfo="skip")]
+
+
 def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figure:
     """A bar for each of `n` attributes, with its interval. Any part that chance would give is shaded."""
     ranking = drivers.shown_ranking(result).iloc[skip : skip + n]
@@ -114,10 +123,7 @@ def ranking_chart(result: RankingResult, n: int = 15, skip: int = 0) -> go.Figur
     # The rest of each row is an unseen bar, so that the shortest can be clicked too.
     unseen = {"color": "rgba(0,0,0,0)", "line": {"width": 0}}
     traces.append(bars("", widest - whole, unseen, showlegend=False))
-    if has_interval.any():
-        gaps = np.full(len(rows), np.nan)
-        x, y = (np.column_stack(parts)[has_interval].ravel() for parts in ((low, high, gaps), [places] * 3))
-        traces.append(style.line(x, y, "95% interval", style.INTERVAL, hoverinfo="skip"))
+    traces += interval_lines(low, high, has_interval)
     words, margin = style.end_labels(ends, [_bar_label(row, result) for row in rows], widest)
     return figure(
         [*traces, words],
