@@ -302,6 +302,60 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Compared:
+    """Which two groups of rows the Change page compares. What is left empty is worked out from the table."""
+
+    column: str | None = option(
+        None,
+        "The column whose values or periods are compared. None takes the likeliest.",
+        link="compare_by",
+        names_columns=True,
+        label="Compare by",
+        clears=("before", "after", "period", "explain_by", "at_random", "part"),
+    )
+    before: str = option(
+        "",
+        "The first group, or the control: a value, a period such as 2024-Q1, or a range as low..high.",
+        link="before",
+        label="Before",
+        clears=("part",),
+    )
+    after: str = option(
+        "", "The second group, or the treated.", link="after", label="After", clears=("part",)
+    )
+    period: Literal["auto", "month", "quarter", "year", "typed"] = option(
+        "auto",
+        "For a date, the length of the two periods, which by default are the latest whole ones.",
+        link="period",
+        label="Period",
+        clears=("before", "after", "part"),
+    )
+    figure: Literal["mean", "total"] = option(
+        "mean",
+        "For an amount, whether its mean or its total is compared.",
+        link="figure",
+        choices={"mean": "Mean", "total": "Total"},
+        label="Figure",
+        clears=("part",),
+    )
+    explain_by: str | None = option(
+        None,
+        "The one column by which the difference is taken apart. None searches them all.",
+        link="explain_by",
+        names_columns=True,
+        label="Explain by",
+        clears=("part",),
+    )
+    at_random: bool = option(
+        False,
+        "Whether rows were put in the groups at random, so that the difference is an action’s effect.",
+        link="at_random",
+        label="Assigned at random",
+        help="Turn this on for an experiment, in which chance alone decided who got the action.",
+    )
+
+
+@dataclass(frozen=True)
 class Analysis:
     """All the choices. With a table, they decide every result."""
 
@@ -372,6 +426,7 @@ class Analysis:
     outcome_words: str = option(
         "", "What the outcome is called.", link="outcome_words", label="The outcome is called"
     )
+    compared: Compared = Compared()
 
     def at(self, path: str) -> Any:
         """The choice at a path such as "tree.max_leaves"."""

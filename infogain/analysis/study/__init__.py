@@ -1,6 +1,7 @@
 """Everything that follows from one table and one analysis, each result worked out when first asked for."""
 
 from infogain.analysis.study.adjusting import AdjustingJobs
+from infogain.analysis.study.change import ChangeJobs
 from infogain.analysis.study.dates import DateJobs
 from infogain.analysis.study.decision import DecisionJobs
 from infogain.analysis.study.judging import JudgingJobs
@@ -44,3 +45,7 @@ class Study(Setup):
     @property
     def dates(self) -> DateJobs:
         return DateJobs(self)
+
+    @property
+    def change(self) -> ChangeJobs:
+        return ChangeJobs(self)

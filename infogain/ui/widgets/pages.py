@@ -10,6 +10,7 @@ PAGES = {
     "ranking": ("Ranking", ":material/sort:"),
     "tree": ("Tree", ":material/account_tree:"),
     "boosting": ("Boosting", ":material/trending_up:"),
+    "change": ("Change", ":material/waterfall_chart:"),
     "decide": ("Decide", ":material/checklist:"),
 }
 
