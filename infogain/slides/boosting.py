@@ -17,7 +17,7 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.history import Replay
 from infogain.slides.deck import DIGITS, MAX_CHOICES, MAX_ROWS, Cue, Deck, Score, Slide, some_rows
 from infogain.slides.splits import scores_of
-from infogain.wording import counted, listed, shortened
+from infogain.wording import listed, shortened
 
 _NAMED = 8
 _ROWS_TO_GUESS = 10
@@ -50,18 +50,6 @@ def _guess(model: Ensemble, number: int, study: Study) -> Slide:
     return Slide(sentence, round_weights(model, number, study.problem, False), rows=shown)
 
 
-def _verdict(misses: np.ndarray, picked: Sequence[str]) -> str:
-    rows = _rows_to_guess(misses)
-    guessed = np.isin(rows.astype(str), picked)
-    if not guessed.any():
-        return ""
-    found, wrong = np.count_nonzero(guessed & misses[rows]), np.count_nonzero(guessed & ~misses[rows])
-    verdict = f" You found {found} of {np.count_nonzero(misses[rows])}"
-    return (
-        f"{verdict}, and picked {counted(int(wrong), 'row')} that it gets right." if wrong else f"{verdict}."
-    )
-
-
 def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -> Slide:
     round_, data, picture = model.rounds[number - 1], model.data, round_weights(model, number, study.problem)
     missed = np.flatnonzero(misses := round_.misses())
@@ -73,9 +61,10 @@ def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -
     error = weight_sum("Error: the misses’ weight", None, model.weights(number - 1)[missed], DIGITS + 1)
     if len(missed) > _NAMED:
         error = error._replace(latex=rf"\sum w = {fixed(round_.error, DIGITS + 1)}")
-    sentence = f"Round {number} misses {which}, which grow heavier.{_verdict(misses, picked)}"
+    sentence = f"Round {number} misses {which}, which grow heavier."
     update = adaboost.update_working(model, number, study.analysis.boosting.learning_rate, DIGITS)
-    return Slide(sentence, picture, [error, *update])
+    answers = {str(row): bool(misses[row]) for row in _rows_to_guess(misses)}
+    return Slide(sentence, picture, [error, *update]).marked(answers, picked)
 
 
 def adaboost_deck(study: Study) -> Deck:

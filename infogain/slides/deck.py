@@ -1,7 +1,7 @@
 """What a slide holds, and how a deck's slides are found from a link."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,17 @@ class Slide:
     rows: SlideRows | None = None
     scores: Sequence[Score] = ()
     choices: Sequence[str] = field(default=(), kw_only=True)
+    answers: Mapping[str, bool] = field(default_factory=dict, kw_only=True)
+
+    def marked(self, answers: Mapping[str, bool], picked: Sequence[str]) -> "Slide":
+        """This slide as the answer to a guess at rows. `answers` says of each key whether to pick it."""
+        guessed = [answers[key] for key in picked if key in answers]
+        found, verdict = sum(guessed), ""
+        if guessed:
+            wrong = counted(len(guessed) - found, "row")
+            verdict = f" You found {found} of {sum(answers.values())}"
+            verdict += "." if all(guessed) else f", and picked {wrong} that it gets right."
+        return replace(self, sentence=self.sentence + verdict, answers=answers)
 
 
 class Deck(NamedTuple):
@@ -61,6 +72,12 @@ def place_of(cues: Sequence[Cue], view: Mapping[str, str]) -> int:
     return next(named, 0)
 
 
+def question_of(cues: Sequence[Cue], place: int) -> int | None:
+    """The place of the latest slide, up to `place`, that asks the room to guess."""
+    asked = (at for at in range(place, -1, -1) if any(value.endswith("guess") for value in cues[at].values()))
+    return next(asked, None)
+
+
 def only(slide: Slide) -> Deck:
     """A deck of one slide."""
     return Deck([{}], lambda cue, picked: slide)
@@ -71,18 +88,35 @@ def beats(slides: Mapping[str, Callable[[], Slide]]) -> Deck:
     return Deck([{"beat": name} for name in slides], lambda cue, picked: slides[cue["beat"]]())
 
 
+def _excerpt(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    """A few of `rows`, spread over the target: from low amounts to high, or each class by its share."""
+    y = data.y[rows]
+    if data.schema.is_numeric:
+        return np.sort(_spaced(rows[np.argsort(y, kind="stable")], _EXCERPT))
+    sizes = np.bincount(y, None if data.repeats is None else data.repeats[rows])
+    lines = np.bincount(y)
+    seats = np.zeros_like(lines)
+    for _ in range(_EXCERPT):  # Every class gets one row before any gets a second.
+        claims = np.where(seats < lines, sizes / np.maximum(seats, 1e-18), -1)
+        seats[claims.argmax()] += 1
+    return np.sort(np.concatenate([_spaced(rows[y == k], seats[k]) for k in np.flatnonzero(seats)]))
+
+
+def _spaced(rows: np.ndarray, count: int) -> np.ndarray:
+    return rows[(2 * np.arange(count) + 1) * len(rows) // (2 * count)]
+
+
 def some_rows(
     problem: Problem, data: Dataset, rows: np.ndarray, attributes: Sequence[str], of: int
 ) -> SlideRows:
-    """The first of `rows`, which stand for `of` in all, with `attributes` and the target."""
-    shown = rows if len(rows) <= MAX_ROWS else rows[:_EXCERPT]
+    """`rows` with `attributes` and the target, or an excerpt if they are many. They stand for `of` in all."""
+    shown = rows if len(rows) <= MAX_ROWS else _excerpt(data, rows)
     sources = dict.fromkeys(data.schema.fields[data.index_of(name)].source for name in attributes)
     frame = data.frame(shown)[[*sources, *filter(None, [data.weighted_by]), data.target]]
     cells = frame.astype(object).map(lambda value: "" if pd.isna(value) else _cell_text(value))
     cells.insert(0, "", problem.row_names(data, shown), allow_duplicates=True)
-    return SlideRows(
-        cells, f"{len(shown)} of {counted(of, 'row')}" if len(shown) < of and data.repeats is None else ""
-    )
+    whole, noun = (of, "row") if data.repeats is None else (len(rows), "line")
+    return SlideRows(cells, f"{len(shown)} of {counted(whole, noun)}" if len(shown) < whole else "")
 
 
 def _cell_text(value: object) -> str:
