@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Axis:
     def is_ordered(self) -> bool:
         return self.field.kind != "category"
 
-    @property
+    @cached_property
     def is_cut(self) -> bool:
         """Whether a stump cuts it in two, rather than giving each bin a branch."""
         return self.is_ordered and not self.by_value
@@ -45,6 +46,16 @@ class Axis:
     @property
     def size(self) -> int:
         return self.values + self.has_blanks
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """1 where a bin lies in a branch, with the shape (branches, cuts, bins). Uncut, there is one cut."""
+        if not self.is_cut:
+            return np.eye(self.size)[:, None]
+        bins = np.arange(self.size)
+        is_below, is_blank = bins <= np.arange(max(self.values - 1, 1))[:, None], bins == self.values
+        branches = np.broadcast_arrays(is_below, ~is_below & ~is_blank, is_blank)
+        return np.array(branches[: 2 + self.has_blanks], dtype=float)
 
     def bins(self, data: Dataset) -> np.ndarray:
         """The bin of each row."""

@@ -1,7 +1,6 @@
 """Run gradient boosting on a Dataset: first single attributes, then the pairs that help."""
 
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from infogain.models.gradient.bins import axes_of
 from infogain.models.gradient.history import History
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
-from infogain.models.gradient.rounds import LESSON_ROWS, GradientRound, Run, boosting
+from infogain.models.gradient.rounds import LESSON_ROWS, GradientRound, Run, boosting, longest_streak
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.gradient.stumps import BinGrid
 from infogain.models.gradient.validation import MAX_ROUNDS, Indices, Trials
@@ -46,9 +45,10 @@ def gradient_boost_with(
     run, rate, total = Run(data, scale), float(settings.learning_rate), sum(count for _, count in plan.stages)
     rounds: list[GradientRound] = []
     progress = part_of_progress(progress, 2, 3) if settings.rounds is None else progress
+    longest = longest_streak(data.n_rows, rate) if settings.rounds is None else 1
     for grids, count in plan.stages:
-        for round_ in islice(boosting(run, grids, rate), count):
-            rounds.append(round_)
+        for streak in boosting(run, grids, rate, longest, count):
+            rounds += streak.rounds
             if progress:
                 progress(len(rounds) / total)
     history = History(data, scale, rate, run.start, tuple(rounds), tuple(plan.stages), plan.validation)

@@ -112,7 +112,7 @@ class History:
         run = Run(self.data, self.scale)
         training = [run.total_loss()]
         for round_ in self.rounds:
-            run.add(round_)
+            run.add_rounds([round_])
             training.append(run.total_loss())
         curves = {"Training": np.array(training) / run.rows, "Validation": np.maximum(self.validation, 0)}
         is_numeric = self.data.schema.is_numeric
@@ -121,13 +121,9 @@ class History:
     def replay(self, number: int) -> Replay:
         """Work round `number`, counted from 1, out again with all that it compared."""
         run, round_, stump = Run(self.data, self.scale), self.rounds[number - 1], self.stump(number)
-        by_grid: dict[BinGrid, np.ndarray] = {}
-        for earlier, steps in self.rounds[: number - 1]:
-            by_grid[earlier.grid] = by_grid.get(earlier.grid, 0.0) + earlier.spread(steps)
-        for grid, effects in by_grid.items():
-            run.scores += effects.take(run.cells(grid), axis=1)
+        run.add_rounds(self.rounds[: number - 1])
         contest = Contest(run, self.stages[number > self.stages[0][1]][0])
-        contest.entered = {*by_grid, round_.stump.grid}
+        contest.entered = {done.stump.grid for done in self.rounds[:number]}
         measured = contest.measure_all(run.slopes())
         stumps = [found for at, found in measured.items() if contest.promise[at] >= 0]
         rivals = [Rival(found.grid, found.gain / contest.noise, found.grid.allowed) for found in stumps]
@@ -141,7 +137,7 @@ class History:
                 sums = sums.take([0, 2], place + 2)
         checkpoint_for(5, run.scores.size)
         before = self._in_units(run.loss.predicted(run.scores))
-        run.add(round_)
+        run.add_rounds([round_])
         after = self._in_units(run.loss.predicted(run.scores))
         sums = np.array([self.scale.unit * sums[0], sums[1]])
         return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals, chosen, noise)
@@ -151,7 +147,7 @@ class History:
         grid = rounds[0].stump.grid
         size, cells = math.prod(grid.shape), grid.cells(self.data)
         nothing = np.zeros((len(self.start), size))
-        added = sum((stump.spread(steps) for stump, steps in rounds[:taken]), nothing)
+        added = sum((stump.spread(steps) for stump, steps, _ in rounds[:taken]), nothing)
         effects, groups = self.scale.unit * added.reshape(-1, *grid.shape), []
         sizes = [np.bincount(cells, by_row, size) for by_row in (self.data.repeats, self.data.weights)]
         masses = np.reshape(sizes, (2, *grid.shape))

@@ -30,8 +30,20 @@ class Loss(ABC):
     def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """Each row's loss: in nats, or squared."""
 
-    def curvature(self, predicted: np.ndarray) -> np.ndarray:
-        return predicted * (1 - predicted)
+    def slopes(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """Each row's residual g and curvature h, with the shape (2, scores, rows)."""
+        predicted, slopes = self.predicted(scores), np.empty((2, *scores.shape))
+        np.subtract(wanted, predicted, out=slopes[0])
+        self.curvature(predicted, slopes[1])
+        return slopes
+
+    def curvature(self, predicted: np.ndarray, out: np.ndarray) -> None:
+        np.subtract(1, predicted, out=out)
+        out *= predicted
+
+    def moved(self, sums: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """G and H of some groups after each takes its step: exact for an amount, and close for classes."""
+        return np.array([sums[0] - sums[1] * steps, sums[1]])
 
     def held_back(self, steps: np.ndarray) -> np.ndarray:
         """The steps, cut to a length that cannot overshoot."""
@@ -65,8 +77,8 @@ class SquaredError(Loss):
     def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
         return (wanted[0] - scores[0]) ** 2
 
-    def curvature(self, predicted: np.ndarray) -> np.ndarray:
-        return np.ones_like(predicted)
+    def curvature(self, predicted: np.ndarray, out: np.ndarray) -> None:
+        out.fill(1)
 
     def held_back(self, steps: np.ndarray) -> np.ndarray:
         return steps
@@ -112,8 +124,13 @@ class Softmax(Loss):
         return np.log(np.maximum(means, _ABSENT))
 
     def predicted(self, scores: np.ndarray) -> np.ndarray:
-        odds = np.exp(scores - scores.max(axis=0))
+        odds = scores - scores.max(axis=0)
+        np.exp(odds, out=odds)
         return np.divide(odds, odds.sum(axis=0), out=odds)
+
+    def moved(self, sums: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        # A class also gains what the others' steps take from them.
+        return super().moved(sums, steps * (self.n_scores / max(self.n_scores - 1, 1)))
 
     def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
         lowered = scores - scores.max(axis=0)

@@ -1,7 +1,8 @@
 """Gradient boosting itself, as the textbook has it: residuals, a stump, a small Newton step."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from infogain.progress import checkpoint_for
 TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
 SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
 ROUNDS_PER_GRID = 3  # With the number of grids, the longest wait until all are measured again.
+STREAK_ROWS = 500  # Fewer rows are read again in every round.
+STREAK_SLACK = 0.4  # A streak goes on while its grid has this share of the leader's gain.
+STREAK_STEP, LONGEST_STREAK = 1.6, 8  # The most that its learning rates add up to, and its most rounds.
 LESSON_ROWS = LESSON_GRIDS = 50
 _MOST_CUTS = 4096
 # With these added, the largest of some gains is a draw by the odds exp(gain).
@@ -21,10 +25,22 @@ _GUMBEL = np.random.default_rng(0).gumbel(size=2 * _MOST_CUTS)
 
 
 class GradientRound(NamedTuple):
-    """One round: a stump, and the `steps` (scores, *branches) that it adds to each branch's rows."""
+    """One round: a stump, and the `steps` (scores, *branches) that it adds to each branch's rows.
+
+    It `follows` in a streak if its sums were worked out from those of the round before.
+    """
 
     stump: Stump
     steps: np.ndarray
+    follows: bool = False
+
+
+class Streak(NamedTuple):
+    """Rounds in a row on one `grid`, and the `effects` (scores, cells) that they add up to."""
+
+    rounds: list[GradientRound]
+    grid: BinGrid
+    effects: np.ndarray
 
 
 class Run:
@@ -49,15 +65,19 @@ class Run:
     def slopes(self) -> np.ndarray:
         """Each row's residual g and curvature h, times its weight, with the shape (2, scores, rows)."""
         checkpoint_for(5, self.scores.size)
-        predicted, slopes = self.loss.predicted(self.scores), np.empty((2, *self.scores.shape))
-        np.subtract(self.wanted, predicted, out=slopes[0])
-        slopes[1] = self.loss.curvature(predicted)
+        slopes = self.loss.slopes(self.wanted, self.scores)
         if self.weights is not None:
             slopes *= self.weights
         return slopes
 
-    def add(self, round_: GradientRound) -> None:
-        self.scores += round_.stump.spread(round_.steps).take(self.cells(round_.stump.grid), axis=1)
+    def add(self, grid: BinGrid, effects: np.ndarray) -> None:
+        """Add to each row's scores the `effects` (scores, cells) of its cell."""
+        self.scores += effects.take(self.cells(grid), axis=1)
+
+    def add_rounds(self, rounds: Iterable[GradientRound], sign: int = 1) -> None:
+        """Add the rounds' steps to the scores, or with a `sign` of -1 take them off again."""
+        for grid, effects in by_grid(rounds).items():
+            self.add(grid, sign * effects)
 
     def total_loss(self) -> float:
         checkpoint_for(2, self.scores.size)
@@ -65,16 +85,46 @@ class Run:
         return float(losses.sum() if self.weights is None else losses @ self.weights)
 
 
-def boosting(run: Run, grids: Sequence[BinGrid], rate: float) -> Iterator[GradientRound]:
-    """Add one stump a round to the scores of `run`, without end."""
-    contest = Contest(run, grids)
-    while True:
-        stump = contest.winner(run.slopes())
-        residuals, curvatures = stump.sums
-        steps = rate * residuals / (curvatures + run.loss.damping)
-        round_ = GradientRound(stump, run.loss.held_back(steps))
-        run.add(round_)
-        yield round_
+def by_grid(rounds: Iterable[GradientRound]) -> dict[BinGrid, np.ndarray]:
+    """The rounds' steps, summed for each grid, with the shape (scores, cells)."""
+    sums: dict[BinGrid, np.ndarray] = {}
+    for round_ in rounds:
+        grid, steps = round_.stump.grid, round_.stump.spread(round_.steps)
+        sums[grid] = sums[grid] + steps if grid in sums else steps
+    return sums
+
+
+def longest_streak(rows: int, rate: float) -> int:
+    """The most rounds that may share one pass over so many rows."""
+    return int(np.clip(STREAK_STEP / rate, 1, LONGEST_STREAK)) if rows >= STREAK_ROWS else 1
+
+
+def boosting(
+    run: Run, grids: Sequence[BinGrid], rate: float, longest: int = 1, rounds: int = sys.maxsize
+) -> Iterator[Streak]:
+    """Add one stump a round to the scores of `run`, and yield the rounds in streaks of up to `longest`.
+
+    A streak stays with one grid while that is near the lead. It reads the rows once, and works out each
+    later round's sums from those of the round before.
+    """
+    contest, loss = Contest(run, grids), run.loss
+    while rounds:
+        place, stump = contest.winner(run.slopes())
+        streak: list[GradientRound] = []
+        added: Any = 0.0
+        while True:
+            residuals, curvatures = stump.sums
+            steps = loss.held_back(rate * residuals / (curvatures + loss.damping))
+            streak.append(GradientRound(stump, steps, bool(streak)))
+            added = added + (by_cell := stump.spread(steps))
+            if longest == 1:
+                break
+            stump = contest.after(place, by_cell)
+            if len(streak) == min(longest, rounds) or not contest.is_near_lead(place, STREAK_SLACK):
+                break
+        run.add(stump.grid, added)
+        rounds -= len(streak)
+        yield Streak(streak, stump.grid, added)
 
 
 class Contest:
@@ -91,17 +141,32 @@ class Contest:
         self.is_lesson = run.data.n_rows < LESSON_ROWS and len(grids) < LESSON_GRIDS
         self.promise, self.noise = np.zeros(len(grids)), 1.0
         self.entered: set[BinGrid] = set()
-        self.turn = self.all_due = 0
+        self.tallies: dict[int, np.ndarray] = {}
+        self.turn = self.draw = self.all_due = 0
         self.jitter = np.zeros(len(_GUMBEL))
 
     def measured(self, place: int, slopes: np.ndarray) -> Stump:
-        grid, jitter = self.grids[place], self.jitter[self.turn * 1237 % _MOST_CUTS :]
-        stump = stump_of(grid, grid.tally(self.run.cells(grid), slopes), self.run.loss.damping, jitter)
+        grid = self.grids[place]
+        return self._judged(place, grid.tally(self.run.cells(grid), slopes))
+
+    def after(self, place: int, steps: np.ndarray) -> Stump:
+        """A grid's next stump once its cells have taken `steps`, found without reading the rows."""
+        sums = self.tallies[place]
+        self.draw += 1
+        return self._judged(place, self.run.loss.moved(sums, steps.reshape(sums.shape[1:])))
+
+    def _judged(self, place: int, sums: np.ndarray) -> Stump:
+        grid, jitter = self.grids[place], self.jitter[self.draw * 1237 % _MOST_CUTS :]
+        self.tallies[place] = sums
+        stump = stump_of(grid, sums, self.run.loss.damping, jitter)
         gain = stump.gain / self.noise
         waits = grid.axes[0].by_value and grid not in self.entered
         is_barred = waits and gain < stump.clear_gain(self.run.loss.damping)
         self.promise[place] = -1 if is_barred else gain / grid.allowed
         return stump
+
+    def is_near_lead(self, place: int, slack: float) -> bool:
+        return self.promise[place] >= slack * self.promise[self.promise.argmax()]
 
     def measure_all(self, slopes: np.ndarray) -> dict[int, Stump]:
         self.noise = self.run.loss.noise(self.run.total_loss() / self.run.rows)
@@ -110,12 +175,13 @@ class Contest:
             self.all_due = self.turn + 1 + min(self.turn // 3, ROUNDS_PER_GRID * len(self.grids))
         return {place: self.measured(place, slopes) for place in range(len(self.grids))}
 
-    def winner(self, slopes: np.ndarray) -> Stump:
-        self.turn += 1
+    def winner(self, slopes: np.ndarray) -> tuple[int, Stump]:
+        """The place of the grid that wins this round, and its stump."""
+        self.turn, self.draw = self.turn + 1, self.draw + 1
         fresh = self.measure_all(slopes) if self.turn >= self.all_due else {}
         while (place := first_best(self.promise)) not in fresh:
             fresh[place] = self.measured(place, slopes)
-            if self.promise[place] >= SLACK * self.promise.max():
+            if self.is_near_lead(place, SLACK):
                 break
         self.entered.add(self.grids[place])
-        return fresh[place]
+        return place, fresh[place]

@@ -100,16 +100,18 @@ def first_best(gains: np.ndarray) -> int:
 
 def stump_of(grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
     """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over branches."""
-    if len(grid.axes) == 1:
-        sums = _branches(sums, grid.axes[0])
+    is_pair = len(grid.axes) == 2
+    sums = _pair_branches(sums, *grid.axes) if is_pair else _branches(sums, grid.axes[0])
+    gains = np.square(sums[0])
+    gains /= sums[1] + damping
+    if is_pair:
+        gains = gains.reshape(-1, *gains.shape[2:]).sum(axis=0).sum(axis=1).ravel()
     else:
-        sums = _branches(sums, grid.axes[1]).transpose(0, 1, 3, 4, 2)
-        sums = _branches(sums, grid.axes[0]).transpose(0, 1, 4, 2, 5, 3)
-    gains = sums[0] ** 2 / (sums[1] + damping)
-    gains = gains.reshape(-1, math.prod(gains.shape[1 + len(grid.axes) :])).sum(axis=0)
+        gains = gains.reshape(-1, gains.shape[-1]).sum(axis=0)
     best = first_best(gains + jitter[: len(gains)])
-    cuts = (best,) if len(grid.axes) == 1 else divmod(best, sums.shape[-1])
-    return Stump(grid, cuts, sums[(..., *cuts)].copy(), float(gains.max()))
+    cuts = divmod(best, sums.shape[-1]) if is_pair else (best,)
+    chosen = sums[..., cuts[-1]][..., cuts[0], :] if is_pair else sums[..., best]
+    return Stump(grid, cuts, chosen.copy(), float(gains[gains.argmax()]))
 
 
 def _branches(sums: np.ndarray, axis: Axis) -> np.ndarray:
@@ -119,7 +121,15 @@ def _branches(sums: np.ndarray, axis: Axis) -> np.ndarray:
     through, cuts = sums[..., : axis.values].cumsum(axis=-1), max(axis.values - 1, 1)
     branches = np.empty((*sums.shape[:-1], 2 + axis.has_blanks, cuts))
     branches[..., 0, :] = below = through[..., :cuts]
-    branches[..., 1, :] = through[..., -1:] - below
+    np.subtract(through[..., -1:], below, out=branches[..., 1, :])
     if axis.has_blanks:
         branches[..., 2, :] = sums[..., -1:]
     return branches
+
+
+def _pair_branches(sums: np.ndarray, first: Axis, second: Axis) -> np.ndarray:
+    """The same for two last axes. A pair has so few bins that two matrix products are quickest."""
+    down, across = first.members, second.members
+    crossed = down.reshape(-1, first.size) @ sums
+    crossed = crossed.reshape(-1, second.size) @ across.reshape(-1, second.size).T
+    return crossed.reshape(*sums.shape[:2], *down.shape[:2], *across.shape[:2])

@@ -13,14 +13,14 @@ from infogain.data.folds import folds, hold_out
 from infogain.data.units import UnitRows
 from infogain.errors import InputError
 from infogain.information.objectives import Amounts
-from infogain.models.gradient.rounds import GradientRound, Run, boosting
+from infogain.models.gradient.rounds import GradientRound, Run, Streak, boosting, longest_streak
 from infogain.models.gradient.stumps import BinGrid
 from infogain.progress import Progress
 
 MAX_ROUNDS = 3000
 MOST_ROWS = 100_000  # The trials of a longer table run on a sample.
 ENOUGH_LEFT_OUT = 3000
-PATIENCE = 40
+PATIENCE, PATIENT_STREAKS = 40, 10  # The rounds without progress that end a trial; or as many streaks.
 NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 2e-4, 0.5  # Of the baseline's loss; and of log-likelihood.
 # The log-likelihood that a stage must save, and each pair: the best of many looks gains by luck.
 STAGE_PRICE, TERM_PRICE = 4.0, 1.0
@@ -52,6 +52,34 @@ class Stage(NamedTuple):
         return np.cumsum(by_round)[: round(sum(map(len, spent)) / len(spent))]
 
 
+class _Course:
+    """One trial's rounds in one stage, and its loss on the left-out rows after 0, 1, 2 … of them."""
+
+    def __init__(self, run: Run, held: Run, streaks: Iterator[Streak]) -> None:
+        self.run, self.held, self.streaks = run, held, streaks
+        self.rounds: list[GradientRound] = []
+        self.losses = [held.total_loss()]
+
+    def loss_after(self, count: int) -> float:
+        """The loss after `count` rounds, which are run if need be. A streak's rounds share what it saves."""
+        while len(self.rounds) < count:
+            streak, grid, effects = next(self.streaks)
+            self.held.add(grid, effects)
+            last, loss = self.losses[-1], self.held.total_loss()
+            self.losses += [loss + (last - loss) * left / len(streak) for left in range(len(streak))[::-1]]
+            self.rounds += streak
+        return self.losses[count]
+
+    def go_back_to(self, count: int) -> None:
+        for rows in self.run, self.held:
+            rows.add_rounds(self.rounds[count:], -1)
+        del self.rounds[count:], self.losses[count + 1 :]
+
+    def savings(self, rows: float) -> list[tuple[Indices, float]]:
+        saved = (-np.diff(self.losses) / rows).tolist()
+        return [(round_.stump.grid.indices, s) for round_, s in zip(self.rounds, saved, strict=True)]
+
+
 class Trials:
     """Boosting runs on a few folds, each scored on the rows that it leaves out."""
 
@@ -64,41 +92,37 @@ class Trials:
             self.held.append(Run(held, scale, self.runs[-1].start))
             if sum(run.data.n_rows for run in self.held) >= enough:
                 break
-        self.rows = sum(run.rows for run in self.held)
-        self.first_loss = sum(self._losses())
-
-    def _losses(self) -> list[float]:
-        return [run.total_loss() / self.rows for run in self.held]
+        self.n_rows, self.rows = data.n_rows, sum(run.rows for run in self.held)
+        self.first_loss = sum(run.total_loss() / self.rows for run in self.held)
 
     def _nats(self, loss: float) -> float:
         return self.rows * self.runs[0].loss.nats(loss)
 
     def stage(self, grids: Sequence[Sequence[BinGrid]], rate: float, progress: Progress | None) -> Stage:
         """Boost each trial on its own `grids` until that stops helping, then go back to the best round."""
-        by_trial, done = [self._losses()], []
-        least, best = [sum(by_trial[0])], 0
+        longest = longest_streak(self.n_rows, rate)
+        courses = [
+            _Course(run, held, boosting(run, own, rate, longest))
+            for run, held, own in zip(self.runs, self.held, grids, strict=True)
+        ]
         before = [run.loss.by_row(run.wanted, run.scores) for run in self.held if run.data.units is not None]
-        for rounds in zip(*map(boosting, self.runs, grids, [rate] * len(grids)), strict=True):
-            for held, round_ in zip(self.held, rounds, strict=True):
-                held.add(round_)
-            done.append(rounds)
-            by_trial.append(self._losses())
-            if (loss := sum(by_trial[-1])) < least[-1]:
-                best = len(done)
-            least.append(min(loss, least[-1]))
-            if self._has_stalled(least):
-                break
+        least: list[float] = []
+        best = 0
+        while not self._has_stalled(least, max(PATIENCE, PATIENT_STREAKS * longest)):
+            done = len(least)
+            loss = sum(course.loss_after(done) for course in courses) / self.rows
+            if not least or loss < least[-1]:
+                best = done
+            least.append(loss if best == done else least[-1])
             if progress:
-                progress(len(done) / (len(done) + 300))
-        self._undo(done[best:])
+                progress(done / (done + 300))
+        for course in courses:
+            course.go_back_to(best)
         nats = self._nats(least[-1]) / (self._design_effect(before) if before else 1)
         if (least[0] - least[-1]) * nats <= STAGE_PRICE:
-            self._undo(done[:best])
-            best = 0
-        terms = [[round_.stump.grid.indices for round_ in rounds] for rounds in done[:best]]
-        savings = -np.diff(by_trial[: best + 1], axis=0)
-        trials = range(len(self.runs))
-        return Stage([[(t[k], s[k]) for t, s in zip(terms, savings, strict=True)] for k in trials], nats)
+            for course in courses:
+                course.go_back_to(0)
+        return Stage([course.savings(self.rows) for course in courses], nats)
 
     def _design_effect(self, before: Sequence[np.ndarray]) -> float:
         """How many times less the loss saved since `before` proves, for being saved on repeated units."""
@@ -109,18 +133,12 @@ class Trials:
             effects.append(UnitRows.of(run.data.units, saved, run.data.weights).design_effect())
         return float(np.mean(effects))
 
-    def _has_stalled(self, least: list[float]) -> bool:
-        window = PATIENCE + len(least) // 10
+    def _has_stalled(self, least: list[float], patience: int) -> bool:
+        window = patience + len(least) // 10
         if len(least) <= window:
             return False
         negligible = max(NEGLIGIBLE_SHARE * self.first_loss, NEGLIGIBLE_NATS / self._nats(least[-1]))
         return len(least) > MAX_ROUNDS or least[-window] - least[-1] <= negligible
-
-    def _undo(self, done: Sequence[Sequence[GradientRound]]) -> None:
-        for rounds in done:
-            for run, held, round_ in zip(self.runs, self.held, rounds, strict=True):
-                for rows in run, held:
-                    rows.add(GradientRound(round_.stump, -round_.steps))
 
 
 def _folds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
