@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 
-from benchmarks.jobs import one_thread, read
+from benchmarks.jobs import read
 from benchmarks.measure import header, measure, row
 from infogain import InputError, read_table
 from infogain.analysis.samples import APP_FOLDER
@@ -85,6 +86,12 @@ _SPARSE: dict[str, Callable[[Path], object]] = {
 }
 
 
+def _two_cores(path: Path) -> Path:
+    pd.options.mode.max_threads = 2
+    pa.set_cpu_count(2)
+    return path
+
+
 def _pandas(options: dict[str, str], path: Path) -> None:
     pd.read_csv(path, **options)
 
@@ -108,7 +115,8 @@ def reading() -> None:
     continental = {"sep": ";", "decimal": ",", "encoding": "cp1252"}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table"
-        prepare = partial(one_thread, path)
+        prepare = partial(_two_cores, path)
+        print("Both readers use two cores.\n")
         header("File", "Size", "infogain", "Peak memory", "pandas.read_csv, told the notation")
         for name, write, options in (
             ("Adult, with four columns of decimals", _write_adult, {}),
@@ -116,7 +124,7 @@ def reading() -> None:
             ("Semicolons, decimal commas, cp1252", _write_continental, continental),
         ):
             write(path)
-            we, they = measure(prepare, read, 2), measure(prepare, partial(_pandas, options), 2)
+            we, they = measure(prepare, read), measure(prepare, partial(_pandas, options))
             ours = f"{we.seconds:.2f} s ({we.seconds / they.seconds:.1f}× pandas)"
             row(
                 name,

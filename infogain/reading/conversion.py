@@ -1,6 +1,8 @@
 """Turn a grid into a typed frame, and say in what notation each column was written."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,15 +10,17 @@ import pyarrow as pa
 
 from infogain.data.kinds import Kind, widened
 from infogain.data.notation import Notation
-from infogain.data.notation.record import narrowest, typed_notation
+from infogain.data.notation.record import as_column, narrowest, typed_notation
 from infogain.progress import checkpoint
 from infogain.reading.grid import CellGrid, as_text
 from infogain.reading.guessing import Hints, NotationGuesser, report_zone
-from infogain.reading.kinds import bare_numbers, infer_kind, text_column
+from infogain.reading.kinds import PEEK, TextColumn, infer_kind, text_column
 from infogain.reading.notes import Notes
 from infogain.reading.second_file import WholeColumn, typed_like
+from infogain.reading.shortcuts import bare_numbers, unique_labels
+from infogain.reading.threads import in_two_threads
 
-_LONG = 200_000
+_WORTH_THREADS, _LONG = 20_000, 200_000  # In rows.
 _BYTES_PER_ROW = 50  # While a column is typed.
 
 
@@ -34,34 +38,75 @@ def typed_frame(
     """
     typed: dict[str, tuple[pd.Series, Notation]] = {}
     columns, points = [], 0
-    for name in grid.names:
-        cells = grid.columns.pop(0)
-        _release(grid, cells.nbytes)
-        known = like.get(name)
-        kind = types.get(name, known.kind if known else None)
-        if own := _own_kind(cells.type):
-            if kind in (None, own):
-                typed[name] = _as_it_is(cells, own)
-                report_zone(name, typed[name][1].zone if not known else "", notes)
-                continue
-            cells = as_text(cells)
-        if known and known.kind == kind:
-            typed[name] = typed_like(name, cells, known, grid.row_numbers, hints, notes, wholes.get(name))
-        elif kind in (None, "number") and hints.decimal != "," and (bare := bare_numbers(cells)) is not None:
-            values = narrowest(bare)
+
+    def jobs() -> Iterator[Callable[[], _Parsed]]:
+        for name in grid.names:
+            cells = grid.columns.pop(0)
+            _release(grid, cells.nbytes)
+            known = like.get(name)
+            kind = types.get(name, known.kind if known else None)
+            if own := _own_kind(cells.type):
+                if kind in (None, own):
+                    typed[name] = _as_it_is(cells, own)
+                    report_zone(name, typed[name][1].zone if not known else "", notes)
+                    continue
+                cells = as_text(cells)
+            if known and known.kind == kind:
+                typed[name] = typed_like(name, cells, known, grid.row_numbers, hints, notes, wholes.get(name))
+            else:
+                yield partial(_parsed, name, cells, kind, hints, grid.row_numbers)
+
+    for name, column, values in in_two_threads(jobs(), len(grid) > _WORTH_THREADS):
+        if column:
+            columns.append((column, values))
+        elif values is not None:
             has_point = values.dtype == float and bool((values > np.floor(values)).any())
             typed[name] = pd.Series(values, copy=False), Notation("number", "." if has_point else None)
             points += has_point
-        else:
-            columns.append(text_column(name, cells, grid.row_numbers))
-            infer_kind(columns[-1], kind)
-    guesser = NotationGuesser(columns, hints, points, notes)
-    while columns:
-        column = columns.pop(0)
-        _release(grid, 0)
-        typed[column.name] = guesser.typed(column)
+    guesser = NotationGuesser([column for column, _ in columns], hints, points, notes)
+
+    def second_jobs() -> Iterator[Callable[[], None]]:
+        while columns:
+            column, values = columns.pop(0)
+            _release(grid, 0)
+            distinct, notation = guesser.typed(column)
+            if values is None:
+                yield partial(spread, column, distinct, notation)
+            else:
+                typed[column.name] = pd.Series(values, copy=False), notation
+
+    def spread(column: TextColumn, distinct: np.ndarray | pa.Array, notation: Notation) -> None:
+        typed[column.name] = as_column(column.kind, distinct, column.codes), notation
+
+    list(in_two_threads(second_jobs(), len(grid) > _WORTH_THREADS))
     frame = pd.DataFrame({name: typed[name][0] for name in grid.names}, copy=False)
     return frame, {name: typed[name][1] for name in grid.names}
+
+
+class _Parsed(NamedTuple):
+    """A column as `text` whose kind is inferred, or as the `values` of plain numbers.
+
+    Numbers with a decimal comma have both. Their first cells alone are then kept as text, for the notes.
+    """
+
+    name: str
+    text: TextColumn | None
+    values: np.ndarray | None
+
+
+def _parsed(
+    name: str, cells: pa.ChunkedArray, kind: Kind | None, hints: Hints, row_numbers: np.ndarray
+) -> _Parsed:
+    values = None
+    if kind in (None, "number"):
+        if hints.decimal != "," and (values := bare_numbers(cells)) is not None:
+            return _Parsed(name, None, narrowest(values))
+        if hints.decimal != "." and (values := bare_numbers(cells, ",")) is not None:
+            cells, row_numbers, values = cells[:PEEK], row_numbers[:PEEK], narrowest(values)
+    unique = unique_labels(name, cells, row_numbers) if kind in (None, "category") else None
+    column = unique or text_column(name, cells, row_numbers)
+    infer_kind(column, kind)
+    return _Parsed(name, column, values)
 
 
 def _release(grid: CellGrid, next_bytes: int) -> None:

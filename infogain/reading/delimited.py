@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,20 @@ import pyarrow.csv
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.reading.encodings import DecodedText
-from infogain.reading.grid import CellGrid, joined, no_rows, require_few_implied, require_width, text_columns
+from infogain.reading.grid import (
+    MEGABYTE,
+    CellGrid,
+    joined,
+    no_rows,
+    require_few_implied,
+    require_width,
+    text_columns,
+)
 from infogain.reading.head import first_rows
 from infogain.reading.header import find_header
 from infogain.reading.notes import Notes, RowMentions
 from infogain.reading.records import CsvDialect, OpenQuoteError, RowBlock, blocks, within
+from infogain.reading.threads import in_two_threads
 from infogain.wording import counted
 
 _SPREADSHEET_COLUMNS = 16_384
@@ -59,10 +69,11 @@ class Delimited:
         body, weight = _RowCutter(self.header.body, self.names, named), 0
         held: list[CellGrid] = []
         recent: list[CellGrid] = []
-        for block in blocks(self.text, self.dialect):
-            checkpoint(_LEAST_BYTES_PER_CELL * sum(len(grid) for grid in recent) * len(self.names))
-            recent.append(body.grid(block))
-            weight += max(len(block.data), _LEAST_BYTES_PER_CELL * len(recent[-1]) * len(self.names))
+        jobs = map(body.job, blocks(self.text, self.dialect))
+        for grid, length in in_two_threads(jobs, len(self.text.start) > MEGABYTE / 2):
+            recent.append(grid)
+            checkpoint(_LEAST_BYTES_PER_CELL * sum(map(len, recent)) * len(self.names))
+            weight += max(length, _LEAST_BYTES_PER_CELL * len(grid) * len(self.names))
             if len(recent) == _BLOCKS_JOINED:
                 held.append(_compacted(_drained(recent)))
             if weight >= size and any(held + recent):
@@ -120,6 +131,24 @@ def _has_stray_quotes(text: DecodedText, dialect: CsvDialect) -> bool:
     return True
 
 
+def _columns(data: np.ndarray, dialect: CsvDialect, width: int, spans_lines: bool) -> list[pa.ChunkedArray]:
+    """The columns of some rows' bytes. Every row must have `width` cells. A cell that `spans_lines` is slower."""
+    if not len(data):
+        return text_columns([], width)
+    names = [str(place) for place in range(width)]
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(pa.py_buffer(data)),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char='"' if dialect.quoted else False,
+            newlines_in_values=spans_lines,
+            ignore_empty_lines=False,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    ).columns
+
+
 @dataclass
 class _RowCutter:
     """Cuts the rows from number `first` on into one cell per name, and counts those that do not fit.
@@ -140,7 +169,8 @@ class _RowCutter:
     def width(self) -> int:
         return len(self.names)
 
-    def grid(self, block: RowBlock) -> CellGrid:
+    def job(self, block: RowBlock) -> Callable[[], tuple[CellGrid, int]]:
+        """Count the block's rows, and return the job that gives their cells and the block's size in bytes."""
         numbers, widths, data = block.first + np.arange(len(block.starts)), block.widths, block.data
         too_long, short = no_rows(), widths < self.named
         if len(block.inner_breaks) and len(self.runaway_quotes) < _RUNAWAYS_NAMED:
@@ -152,21 +182,9 @@ class _RowCutter:
             self.written += len(numbers) * self.width
         self.rows += len(numbers)
         self.too_long.add(too_long)
-        if not len(numbers):
-            return CellGrid(self.names, text_columns([], self.width), numbers, too_long)
-        names = [str(place) for place in range(self.width)]
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(
-                delimiter=block.dialect.separator,
-                quote_char='"' if block.dialect.quoted else False,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-        return CellGrid(self.names, table.columns, numbers, too_long, short)
+        rows, length = CellGrid(self.names, [], numbers, too_long, short), len(block.data)
+        cut = partial(_columns, data, block.dialect, self.width, bool(len(block.inner_breaks)))
+        return lambda: (replace(rows, columns=cut()), length)
 
     def _evened(self, block: RowBlock, in_body: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The block's rows cut or padded to the table's width, a mask of those kept, and those too long."""

@@ -98,11 +98,15 @@ def has_text(column: pa.ChunkedArray) -> np.ndarray:
 
 def letters_of(cells: pa.Array) -> np.ndarray:
     """The bytes of all the cells, end to end, which are far quicker to search than each cell is."""
-    _, offsets, data = cells.buffers()
-    if not len(cells) or data is None:
+    if not len(cells) or (data := cells.buffers()[2]) is None:
         return np.empty(0, dtype=np.uint8)
-    bounds = np.frombuffer(offsets, dtype=np.int32)[cells.offset :]
-    return np.frombuffer(data, dtype=np.uint8)[bounds[0] : bounds[len(cells)]]
+    offsets = offsets_of(cells)
+    return np.frombuffer(data, dtype=np.uint8)[offsets[0] : offsets[-1]]
+
+
+def offsets_of(cells: pa.Array) -> np.ndarray:
+    """Where each cell's bytes begin, and then where the last one's end."""
+    return np.frombuffer(cells.buffers()[1], dtype=np.int32)[cells.offset : cells.offset + len(cells) + 1]
 
 
 def trimmed_column(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.notation import Notation
 from infogain.data.notation.dates import Dates, layout_of
 from infogain.data.notation.numbers import Numbers
-from infogain.data.notation.record import NOUNS, as_column
+from infogain.data.notation.record import NOUNS
 from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
 from infogain.data.notation.times import Durations
 from infogain.data.notation.zones import zone_fitting, zone_text
@@ -50,7 +51,7 @@ def report_missing(column: TextColumn, missing: np.ndarray, notes: Notes) -> Non
     if column.kind != "category":
         remark = f"not a {NOUNS[column.kind]}, so read as missing: {{cells}}."
         column.report(remark, missing & ~column.absent, notes)
-    for word in filter(None, column.texts.filter(missing & column.absent).to_pylist()):
+    for word in filter(None, column.texts.filter(missing & column.absent).unique().to_pylist()):
         notes.about(column.name, f"{quoted(word)} was read as missing.")
 
 
@@ -103,8 +104,8 @@ class NotationGuesser:
         absent = (column.texts.filter(column.absent) for column in columns if column.found)
         self.missing_words = {w for texts in absent for w in distinct(texts, matches(texts, MISSING_WORD))}
 
-    def typed(self, column: TextColumn) -> tuple[pd.Series, Notation]:
-        """The column's values, and the notation that they were written in."""
+    def typed(self, column: TextColumn) -> tuple[np.ndarray | pa.Array, Notation]:
+        """The value of each of the column's texts, and the notation that they were written in."""
         found = column.found
         if found is None:
             return self._labels(column)
@@ -122,7 +123,7 @@ class NotationGuesser:
         report_conversions(column, values, self.notes)
         report_missing(column, unread, self.notes)
         notation = replace(notation, missing=_words_for_missing(column, unread))
-        return as_column(column.kind, values, column.codes), notation
+        return values, notation
 
     def _numbers(self, column: TextColumn, found: Numbers) -> tuple[Notation, np.ndarray]:
         decimal = self.hints.decimal
@@ -196,7 +197,7 @@ class NotationGuesser:
         self.notes.about(column.name, f"{column.first(found.two_parts)} was read as {parts}.")
         return Notation("duration", minutes_first=minutes_first), found.values(minutes_first)
 
-    def _labels(self, column: TextColumn) -> tuple[pd.Series, Notation]:
+    def _labels(self, column: TextColumn) -> tuple[pa.Array, Notation]:
         notation = Notation("category", missing=("?", *sorted(self.missing_words)))
         missing = column.absent.copy()
         missing[missing] = notation.absent(column.texts.filter(missing))
@@ -212,7 +213,7 @@ class NotationGuesser:
             spellings = {label.lower(): label for label in distinct(column.texts, ~missing)}
             if len(spellings) == (~missing).sum() and set(spellings) <= {"true", "false"}:
                 notation = replace(notation, booleans=tuple(sorted(spellings.values(), key=len)))
-        return as_column("category", notation.labels(column.texts), column.codes), notation
+        return notation.labels(column.texts), notation
 
     def _report_case(self, column: TextColumn, missing: np.ndarray) -> None:
         if len(missing) > max(len(column.codes) / 2, 1000):  # Names or free text, not labels.

@@ -12,11 +12,10 @@ from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.record import FINDERS, NOUNS, ParsedTexts, find_as
 from infogain.data.notation.texts import PADDING, absent_texts, any_contains, matches
 from infogain.data.notation.times import Durations, find_durations, find_times
-from infogain.reading.grid import letters_of
 from infogain.reading.notes import EXAMPLES, Notes
 from infogain.wording import quoted
 
-_PEEK = 300
+PEEK = 300
 _MANY_VALUES = 20
 _STOPWATCH = r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"
 
@@ -74,36 +73,9 @@ def is_value(texts: pa.Array) -> np.ndarray:
     return values
 
 
-def bare_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
-    """A long column of plain numbers as floats, by a fast path. None if any cell needs the full parser."""
-    first = cells[:_PEEK].combine_chunks()
-    if len(cells) <= _PEEK or not matches(first, r"[-+.\deE]*").all():
-        return None
-    found = find_numbers(first, matches(first, ""))
-    if not found.readable.any():
-        return None
-    values, done, has_points = np.empty(len(cells)), 0, found.evident_mark() == "."
-    for chunk in cells.chunks:
-        if (part := _bare(chunk, has_points)) is None:
-            return None
-        values[done : done + len(part)] = part
-        done += len(part)
-    return values
-
-
-def _bare(cells: pa.Array, has_points: bool) -> np.ndarray | None:
-    blank = pc.equal(pc.binary_length(cells), 0)
-    try:
-        cast = (pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells).cast(pa.float64())
-    except pa.ArrowInvalid:
-        return None
-    values = cast.to_numpy(zero_copy_only=False)
-    if np.count_nonzero(np.abs(values) < 1e15) + cast.null_count < len(values):
-        return None
-    if not has_points and (letters_of(cells) == ord(".")).any():
-        return None
-    padded = np.asarray(pc.starts_with(cells, "0")) & (values == np.round(values))
-    return None if padded.any() and matches(cells.filter(padded).unique(), r"0\d+").any() else values
+def starts_as(kind: Kind, texts: pa.Array) -> bool:
+    """Whether at least half of the first texts read as this kind."""
+    return bool(FINDERS[kind](texts[:PEEK], absent_texts(texts[:PEEK])).readable.mean() >= 0.5)
 
 
 def infer_kind(column: TextColumn, kind: Kind | None) -> None:
@@ -113,11 +85,11 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
         column.kind = kind
         column.found = None if kind == "category" else find_as(kind, texts, absent)
         return
-    if not any_contains(texts, "[0-9０-９]"):
+    if not any(any_contains(some, "[0-9０-９]") for some in (texts[:PEEK], texts)):
         return
     for kind, find in FINDERS.items():
         # Try the first texts alone, so that a long column of words is not parsed in full.
-        if len(texts) > _PEEK and find(texts[:_PEEK], absent[:_PEEK]).readable.mean() < 0.5:
+        if len(texts) > PEEK and not starts_as(kind, texts):
             continue
         found = find(texts, absent)
         readable = _evidence_for_kind(found)
@@ -176,7 +148,7 @@ def _why_labels(column: TextColumn, readable: np.ndarray, kind: Kind) -> str:
 
 def _why_unread(column: TextColumn) -> str:
     """A note that a column stays text although it looks like dates, or empty if it does not."""
-    sample = column.texts.filter(~column.absent)[:_PEEK]
+    sample = column.texts.take(np.flatnonzero(~column.absent)[:PEEK])
     year, figures = r"(?:19|20)\d\d", r"\d\d?[^\d]{1,12}"
     dated = matches(
         sample, rf"\D{{0,12}}(?:{year}\D{{1,3}}{figures}\d\d?|(?:{figures}){{1,2}}{year})(?:\D.{{0,40}})?"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -46,9 +47,13 @@ class RowBlock:
     first: int
     starts: np.ndarray
     stops: np.ndarray  # Where each row's line break begins.
-    separators: np.ndarray
+    is_separator: np.ndarray  # For each byte.
     before: np.ndarray  # How many separators precede each row, and then their total.
     inner_breaks: np.ndarray  # Line breaks inside quotes.
+
+    @cached_property
+    def separators(self) -> np.ndarray:
+        return np.flatnonzero(self.is_separator)
 
     @property
     def widths(self) -> np.ndarray:
@@ -57,7 +62,7 @@ class RowBlock:
     def hold_text(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
         """Whether each range of bytes holds more than separators, quotes and spaces."""
         text = (self.data != _SPACE) & (self.data != _TAB) & (self.data != _QUOTE)
-        text[self.separators] = False
+        text &= ~self.is_separator
         counts = np.zeros(len(text) + 1, dtype=np.int32)
         np.cumsum(text, out=counts[1:])
         return counts[stops] > counts[starts]
@@ -125,6 +130,14 @@ def _spare_spaces(data: np.ndarray, inside: np.ndarray) -> np.ndarray:
     return spaces
 
 
+def _counts_before(mask: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """How many entries are true before each place. Counting 64 bits at a time beats listing the entries."""
+    packed = np.packbits(mask, bitorder="little")
+    words = np.append(packed, np.zeros(-len(packed) % 8, dtype=np.uint8)).view("<u8")
+    through = np.cumsum(np.bitwise_count(words), dtype=np.int64)
+    return through[places >> 6] - np.bitwise_count(words[places >> 6] >> (places & 63).astype(np.uint64))
+
+
 def _block(piece: bytes, dialect: CsvDialect, first: int) -> tuple[RowBlock, int] | None:
     """The whole rows at the start of `piece`, and how many of its bytes they take."""
     separator = ord(dialect.separator)
@@ -147,9 +160,9 @@ def _block(piece: bytes, dialect: CsvDialect, first: int) -> tuple[RowBlock, int
     ends = breaks[~inside[breaks]]
     starts = np.append(0, ends[:-1] + 1)
     stops = ends - ((data[ends] == _LF) & (data[ends - 1] == _CR) & (ends > starts))
-    separators = np.flatnonzero((data == separator) & ~inside if has_quotes else data == separator)
-    before = np.append(0, np.searchsorted(separators, ends))
-    return RowBlock(data, dialect, first, starts, stops, separators, before, breaks[inside[breaks]]), size
+    is_separator = (data == separator) & ~inside if has_quotes else data == separator
+    before = np.append(0, _counts_before(is_separator, ends))
+    return RowBlock(data, dialect, first, starts, stops, is_separator, before, breaks[inside[breaks]]), size
 
 
 def blocks(text: Iterable[bytes], dialect: CsvDialect) -> Iterator[RowBlock]:

@@ -19,8 +19,9 @@ from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, m
 from infogain.data.notation.zones import on_clock, zone_text
 from infogain.reading.grid import no_rows
 from infogain.reading.guessing import Hints, order_text, report_conversions, report_missing
-from infogain.reading.kinds import TextColumn, bare_numbers, text_column
+from infogain.reading.kinds import TextColumn, text_column
 from infogain.reading.notes import EXAMPLES, Notes
+from infogain.reading.shortcuts import bare_numbers
 from infogain.wording import listed, quoted
 
 Convention = str | bool  # A decimal mark, or whether the day comes first.

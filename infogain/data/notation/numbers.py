@@ -12,6 +12,8 @@ BOUND_STEP = 0.001  # <x and >x lie this share of x beyond it, or this far beyon
 
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _PLAIN = rf"[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}"
+_GROUPED = r"-?[.,]?\d(?:[\d.,]*\d)?"
+_MARKS = (r"\.", ","), (",", r"\.")  # Each decimal mark, with its thousands mark.
 _INFINITY = r"(?i:infinity|inf)|∞"
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|kr\.?|zł"
 # A lone capital against the digits is a code's suffix, as in seat 12A.
@@ -113,6 +115,12 @@ def find_numbers(
     if (plain | absent).all():
         comma = plain & matches(texts, rf"[-+]?\d+{_EXPONENT}|{_EITHER_MARK}")
         return Numbers(texts, plain, comma, nowhere, nowhere, nowhere.astype(np.int8), nowhere)
+    if (bare := matches(texts, _GROUPED) & ~absent).any() and (bare | absent).all():
+        # Only digits and marks: taking each text apart, as below, would cost several times as much.
+        digits = pc.ascii_ltrim(texts, "-")
+        point, comma = (bare & matches(digits, _written_with(*marks)) for marks in _MARKS)
+        negative = np.asarray(pc.starts_with(texts, "-"))
+        return Numbers(digits, point, comma, negative, nowhere, nowhere.astype(np.int8), nowhere)
 
     normal = texts
     if any_contains(texts, r"[^\x00-\x7f]"):
@@ -129,7 +137,7 @@ def find_numbers(
     found &= ~(percent & matches(part["digits"], ".*[eE].*")) & ~(infinite & matches(part["unit"], ".+"))
     found, unit, flags = _with_suffixes(part["unit"], found, unit, flags)
 
-    point, comma = (found & matches(part["digits"], _written_with(*m)) for m in ((r"\.", ","), (",", r"\.")))
+    point, comma = (found & matches(part["digits"], _written_with(*marks)) for marks in _MARKS)
     found = point | comma
     styles = {
         "(1)": matches(signs, r"\(\)"),

@@ -13,6 +13,7 @@ from infogain.data.kinds import KINDS, Kind, is_float32
 from infogain.data.notation.dates import Dates, find_dates, find_numbered_dates
 from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.texts import (
+    LONGEST_ABSENT,
     PADDING,
     SPREADSHEET_ERROR,
     absent_texts,
@@ -93,12 +94,17 @@ class Notation:
     def absent(self, texts: pa.Array) -> np.ndarray:
         """Whether each trimmed text stands for no value."""
         if self.kind == "category":
-            return matches(texts, f"|{SPREADSHEET_ERROR}") | among(texts, self.missing)
+            longest = max([LONGEST_ABSENT, *(len(word.encode()) for word in self.missing)])
+            absent = np.asarray(pc.binary_length(texts)) <= longest
+            short = texts.filter(absent)
+            absent[absent] = matches(short, f"|{SPREADSHEET_ERROR}") | among(short, self.missing)
+            return absent
         return absent_texts(texts) | among(texts, self.missing)
 
     def labels(self, texts: pa.Array) -> pa.Array:
         """Trimmed texts as labels, with null for missing."""
-        labels = pc.if_else(self.absent(texts), None, composed(texts))
+        absent, labels = self.absent(texts), composed(texts)
+        labels = pc.if_else(absent, None, labels) if absent.any() else labels
         for spelling in self.booleans:
             labels = pc.if_else(pc.equal(pc.ascii_lower(labels), spelling.lower()), spelling, labels)
         return labels

@@ -13,7 +13,7 @@ SPREADSHEET_ERROR = r"#(?:N/A|NV|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|W
 MISSING_WORD = r"(?i:na|n/a|n\.a\.|<na>|nan|nat|null|\\n)"
 # Statistics offices write a colon, perhaps with a flag, or dots and dashes.
 _ABSENT = rf"|\?|{SPREADSHEET_ERROR}|{MISSING_WORD}|(?i:none)|[-–—.…]+|:(?: [a-z]{{1,3}})?"
-_LONGEST_ABSENT = 9
+LONGEST_ABSENT = 9
 
 
 def trimmed(text: str) -> str:
@@ -56,7 +56,7 @@ def regex_groups(texts: pa.Array, pattern: str) -> tuple[np.ndarray, dict[str, p
 
 def absent_texts(texts: pa.Array) -> np.ndarray:
     """Whether each text would mean missing in a column of numbers, dates or times."""
-    absent = np.asarray(pc.binary_length(texts)) <= _LONGEST_ABSENT
+    absent = np.asarray(pc.binary_length(texts)) <= LONGEST_ABSENT
     absent[absent] = matches(texts.filter(absent), _ABSENT)
     return absent
 

@@ -1,0 +1,71 @@
+"""Quicker ways to read two common kinds of long column: plain numbers, and labels that seldom repeat."""
+
+import numpy as np
+import pyarrow as pa
+
+from infogain.data.notation.numbers import find_numbers
+from infogain.data.notation.record import FINDERS
+from infogain.data.notation.texts import absent_texts, matches
+from infogain.reading.grid import letters_of, offsets_of
+from infogain.reading.kinds import PEEK, TextColumn, starts_as
+
+_LONG, _SAMPLE = 50_000, 5000
+_POINT, _COMMA, _ZERO, _NINE = b".,09"
+
+
+def bare_numbers(cells: pa.ChunkedArray, mark: str = ".") -> np.ndarray | None:
+    """A long column of plain numbers as floats. None if any cell needs the full parser.
+
+    With a comma as the decimal `mark`, the first `PEEK` cells must show that it is one.
+    """
+    first = cells[:PEEK].combine_chunks()
+    if len(cells) <= PEEK or not matches(first, rf"[-+{mark}\deE]*").all():
+        return None
+    found = find_numbers(first, matches(first, ""))
+    has_marks = found.evident_mark() == mark
+    if not found.readable.any() or (mark == "," and not has_marks):
+        return None
+    values, done = np.empty(len(cells)), 0
+    for chunk in filter(len, cells.chunks):
+        if (part := _bare(chunk, mark, has_marks)) is None:
+            return None
+        values[done : done + len(part)] = part
+        done += len(part)
+    return values
+
+
+def _bare(cells: pa.Array, mark: str, has_marks: bool) -> np.ndarray | None:
+    letters, offsets = letters_of(cells), offsets_of(cells)
+    offsets = offsets - offsets[0]
+    if (mark == "," or not has_marks) and (letters == _POINT).any():
+        return None
+    if mark == ",":
+        letters = letters + (letters == _COMMA) * np.uint8(_POINT - _COMMA)
+    lengths = np.diff(offsets)
+    filled = np.packbits(lengths > 0, bitorder="little")
+    texts = pa.Array.from_buffers(pa.string(), len(cells), [*map(pa.py_buffer, (filled, offsets, letters))])
+    try:
+        values = texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    if np.count_nonzero(np.abs(values) < 1e15) < np.count_nonzero(lengths):
+        return None
+    starts = offsets[:-1][lengths > 1]
+    seconds = letters.take(starts[letters.take(starts) == _ZERO] + 1)
+    may_be_codes = ((seconds >= _ZERO) & (seconds <= _NINE)).any()
+    return None if may_be_codes and matches(cells, r"0\d+").any() else values
+
+
+def unique_labels(name: str, cells: pa.ChunkedArray, row_numbers: np.ndarray) -> TextColumn | None:
+    """A long column of trimmed labels that seldom repeat, with each row as a text of its own; or else None.
+
+    Finding the distinct texts of such a column would take more time and memory than all else that it needs.
+    """
+    first = cells[:PEEK].combine_chunks()
+    if len(cells) < _LONG or len(first.unique()) < PEEK or any(starts_as(kind, first) for kind in FINDERS):
+        return None
+    texts = cells.combine_chunks()
+    sample = np.random.default_rng(0).choice(len(texts), _SAMPLE, replace=False)
+    if len(texts.take(sample).unique()) < 0.99 * _SAMPLE:
+        return None
+    return TextColumn(name, np.arange(len(texts), dtype=np.int32), texts, absent_texts(texts), row_numbers)
