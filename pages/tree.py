@@ -5,7 +5,7 @@ import streamlit as st
 from infogain.explain import findings, growth
 from infogain.explain.engines import coarsened
 from infogain.export.snippets import tree_snippet
-from infogain.ui.panels import rules, scores, steering
+from infogain.ui.panels import plane, rules, scores, steering
 from infogain.ui.panels import tree as panels
 from infogain.ui.shell import old_links, router
 from infogain.ui.state import current
@@ -20,6 +20,7 @@ with (toolbar := layout.toolbar()):
 
 tree = study.trees.current()
 with toolbar:
+    on_plane = plane.is_chosen(study, "Tree")
     step = layout.player(panels.step_option(tree))
 with answer:
     result = study.judging.result(tree)
@@ -29,7 +30,7 @@ with answer:
     scores.answer(headline, result, study)
 
 with st.container():
-    panels.picture(tree, step, study)
+    (panels.plane_picture if on_plane else panels.picture)(tree, step, study)
     if note := coarsened(study.data):
         text.caption(note)
 with answer:  # The warning waits for the ranking, which the picture need not do.

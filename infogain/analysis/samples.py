@@ -66,6 +66,20 @@ SAMPLES = {
         "this project",
         _analysis(target="Parity", **_TEXTBOOK),
     ),
+    "points": Sample(
+        "Ten points",
+        "ten_points.csv",
+        "Ten made-up points on a plane. No single cut parts the two signs, but a vote of three does.",
+        "this project",
+        _analysis(target="Sign", rounds="3"),
+    ),
+    "circle": Sample(
+        "Circle",
+        "circle.csv",
+        "Three hundred made-up points, inside or outside a circle: can straight cuts follow a curve?",
+        "this project",
+        _analysis(target="Side"),
+    ),
     "penguins": Sample(
         "Penguins",
         "penguins.csv",

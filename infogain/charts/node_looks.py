@@ -15,6 +15,7 @@ from infogain.wording import counted, distinct_labels
 
 _CLASS_CHARACTERS = 16
 _BAR = {"orientation": "h", "width": 0.74, "hoverinfo": "skip"}
+_PLAIN_WASH = "rgba(152,161,178,0.16)"
 _AMOUNT, _GREY = 1, 7  # Places in the palette of classes.
 
 
@@ -47,6 +48,17 @@ class Looks(ABC):
     def leaf_characters(self, top: Node) -> int:
         """The most that `leaf` takes under `top`."""
 
+    def wash(self, node: Node) -> str:
+        """The colour of its box."""
+        return _PLAIN_WASH
+
+    def ending(self, node: Node, grown: Tree) -> str:
+        """Escaped words for a node with nothing drawn below it: its answer, or how much is folded in it."""
+        if node.id not in grown.step_at:
+            return "<b>{}</b>  {}".format(*self.leaf(node))
+        hidden = sum(below.id not in grown.step_at for below in grown.walk(node))
+        return f"<b>⊕</b> {counted(hidden, 'leaf', 'leaves')}"
+
 
 class ByClass(Looks):
     """Nodes that show the share of each class."""
@@ -71,7 +83,10 @@ class ByClass(Looks):
         return label, f"{node.counts[node.majority]:,}/{node.n_rows:,}"
 
     def inner(self, node: Node) -> str:
-        return f"{node.n_rows:,}" if node.parent else counted(node.n_rows, "row")
+        return counted(node.n_rows, "row")
+
+    def wash(self, node: Node) -> str:
+        return style.class_wash(node.majority, 0.06 + 0.3 * node.shares[node.majority] ** 3)
 
     def details(self, node: Node) -> list[str]:
         names, of = self.tree.schema.class_names, " of the weight" if self.tree.is_weighted else ""
@@ -127,6 +142,12 @@ class ByLevel(Looks):
 
     def inner(self, node: Node) -> str:
         return f"{self.levels.text(node)} {self._rows(node)}"
+
+    def wash(self, node: Node) -> str:
+        if not self.is_above[node.id]:
+            return _PLAIN_WASH
+        lead = (self.lengths[node.id] - self.lengths[0]) / (self.lengths.max() - self.lengths[0] or 1)
+        return style.class_wash(self.hue, 0.14 + 0.3 * lead)
 
     def _rows(self, node: Node) -> str:
         if self.tree.schema.is_numeric:

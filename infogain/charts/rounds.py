@@ -12,6 +12,45 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.boosting.rounds import Round, alpha_of
 
 _NAMED_ATTRIBUTES = 7
+_ROUNDS_AT_ONCE, _NUMBERED_ROUNDS = 200, 7
+_EARLIER = "rgba(117,101,232,0.5)"
+
+
+def alpha_bars(model: Ensemble, current: int, height: int) -> go.Figure:
+    """A bar for each round's alpha. The `current` round stands out, and those still to come are grey."""
+    first = (current - 1) // _ROUNDS_AT_ONCE * _ROUNDS_AT_ONCE
+    rounds = dict(enumerate(model.rounds[first : first + _ROUNDS_AT_ONCE], first + 1))
+    numbers, alphas = list(rounds), [round_.alpha for round_ in rounds.values()]
+    asks = {n: f": {text(r.attribute)}" if n <= current and r.attribute else "" for n, r in rounds.items()}
+    colours = [
+        ACCENT if n == current else _EARLIER if n < current else "rgba(152,161,178,0.5)" for n in rounds
+    ]
+    bars = {"type": "bar", "x": numbers, "y": alphas, "customdata": numbers, "marker": {"color": colours}}
+    bars |= hover(f"Round {n}{asks[n]}<br>alpha {r.alpha:.3f}" for n, r in rounds.items())
+    if len(rounds) <= _NUMBERED_ROUNDS:
+        bars |= {"text": [f"{a:.3f}" for a in alphas], "textposition": "outside", "constraintext": "none"}
+    reach = max(0.5, len(rounds) / 100)
+    band = {"type": "rect", "x0": current - reach, "x1": current + reach, "y0": 0, "y1": 1, "yref": "paper"}
+    band |= {"fillcolor": style.ACCENT_WASH, "line": {"width": 0}, "layer": "below"}
+    share = (current - numbers[0] + 0.5) / len(rounds)
+    flag = {"x": current, "y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
+    flag |= {"text": f"<b>Round {current}</b>", "xanchor": "right" if share > 0.92 else "center"}
+    part = (
+        f" ({numbers[0]} to {numbers[-1]} of {len(model.rounds):,})"
+        if len(rounds) < len(model.rounds)
+        else ""
+    )
+    return figure(
+        [bars],
+        height,
+        bargap=0.2 if len(rounds) <= 50 else 0,
+        hovermode="x",  # A click anywhere above a short bar finds it.
+        shapes=[band],
+        annotations=[flag],
+        meta={"slide_width": 420},
+        xaxis=style.whole_axis(f"Round{part}", len(rounds), range=[numbers[0] - reach, numbers[-1] + reach]),
+        yaxis=axis("Alpha: its vote", range=[0, 1.15 * max(alphas)]),
+    )
 
 
 def alpha_and_error(model: Ensemble, current: int | None) -> go.Figure:

@@ -46,6 +46,11 @@ def class_tint(index: int, strength: float) -> str:
     return f"rgb({','.join(str(round(channel)) for channel in channels)})"
 
 
+def class_wash(index: int, opacity: float) -> str:
+    """The class's colour, faint enough for the page's own ink to be read on it."""
+    return f"rgba({','.join(map(str, bytes.fromhex(class_colour(index)[1:])))},{opacity:.3f})"
+
+
 def class_symbol(index: int) -> str:
     return _SYMBOLS[index % len(_SYMBOLS)]
 

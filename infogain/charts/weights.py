@@ -7,25 +7,31 @@ import plotly.graph_objects as go
 
 from infogain.analysis.problem import Problem
 from infogain.charts import style
-from infogain.charts.ranking import on_axis
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, text
-from infogain.data.dataset import Dataset
-from infogain.models.boosting.diagnostics import Hardness, Regions
+from infogain.models.boosting.diagnostics import Hardness
 from infogain.models.boosting.ensemble import Ensemble
 
+HEIGHT = 340
 MAX_ROW_BARS = 50
+_ROWS_ON_A_SLIDE = 15
+_SLIDE_WIDTH = 420
 _BEFORE = {"name": "Before", "marker": style.fill(MUTED)}
-_RIGHT = {"name": "After: right, so lighter", "marker": style.fill(ACCENT)}
-_MISSED = {"name": "After: missed, so heavier", "marker": style.fill(ALERT, "x")}
+_RIGHT = {"name": "Right: lighter", "marker": style.fill(ACCENT)}
+_MISSED = {"name": "Missed: heavier", "marker": style.fill(ALERT, "x")}
 
 
-def round_weights(model: Ensemble, number: int, problem: Problem, is_done: bool = True) -> go.Figure:
-    """The weights before and after a round. Unless it `is_done`, the misses are not shown."""
+def round_weights(
+    model: Ensemble, number: int, problem: Problem, is_done: bool = True, on_slide: bool = False
+) -> go.Figure:
+    """The weights before and after a round. Unless it `is_done`, the misses are not shown.
+
+    `on_slide` the bars lie down, which leaves room for large type beside each.
+    """
     before, data = model.weights(number - 1), model.data
     after, misses = (model.weights(number), model.rounds[number - 1].misses()) if is_done else (before, None)
-    if len(data) > MAX_ROW_BARS:
+    if len(data) > (_ROWS_ON_A_SLIDE if on_slide else MAX_ROW_BARS):
         return _weight_histogram(before, after, misses)
-    return _weight_bars(problem.row_names(data, np.arange(len(data))), before, after, misses)
+    return _weight_bars(problem.row_names(data, np.arange(len(data))), before, after, misses, on_slide)
 
 
 def _keys(misses: np.ndarray | None) -> list[style.Trace]:
@@ -35,26 +41,35 @@ def _keys(misses: np.ndarray | None) -> list[style.Trace]:
 
 
 def _weight_bars(
-    names: Sequence[str], before: np.ndarray, after: np.ndarray, misses: np.ndarray | None
+    names: Sequence[str], before: np.ndarray, after: np.ndarray, misses: np.ndarray | None, lying: bool
 ) -> go.Figure:
     is_missed = np.zeros(len(names), dtype=bool) if misses is None else misses
     tips = hover(f"{text(n)}<br>{b:.6f} → {a:.6f}" for n, b, a in zip(names, before, after, strict=True))
-    bar = {"type": "bar", "x": np.arange(len(names)), "showlegend": False, **tips}
+    place, length, orientation = ("y", "x", "h") if lying else ("x", "y", "v")
+    bar = {
+        "type": "bar",
+        "orientation": orientation,
+        place: np.arange(len(names)),
+        "showlegend": False,
+        **tips,
+    }
     marker = style.fill(np.where(is_missed, ALERT, ACCENT).tolist(), np.where(is_missed, "x", "").tolist())
-    values = {"text": [f"{weight:.3f}" for weight in after]} if len(names) <= 20 else {}
-    earlier = {**bar, "y": before, "offset": -0.45, "width": 0.16, "marker": _BEFORE["marker"]}
-    later = {**bar, "y": after, "offset": -0.27, "width": 0.7, "marker": marker, "textposition": "outside"}
+    earlier = {**bar, length: before, "offset": -0.45, "width": 0.16, "marker": _BEFORE["marker"]}
+    later = {**bar, length: after, "offset": -0.27, "width": 0.7, "marker": marker}
+    if len(names) <= 16:
+        later |= {"text": [f"{w:.3f}" for w in after], "textposition": "outside", "constraintext": "none"}
+        later["textfont"] = {"size": style.FONT_SIZE if lying else 13}
     if misses is None:
         earlier, later = earlier | {"opacity": 0}, later | {"offset": -0.4, "width": 0.8}
     labels = [f"{name} ✗" if miss else name for name, miss in zip(names, is_missed, strict=True)]
+    weights = axis("Weight", range=[0, max(before.max(), after.max()) * (1.2 if lying else 1.12)])
     return figure(
-        [earlier, {**later, **values}, *_keys(misses)],
-        320,
+        [earlier, later, *_keys(misses)],
+        90 + 21 * len(names) if lying else HEIGHT,
         barmode="overlay",
-        meta={"slide_width": 42 * len(names)} if values else None,
-        uniformtext={"minsize": 11, "mode": "hide"},
-        xaxis=style.label_axis(labels, 14),
-        yaxis=axis("Weight", range=[0, max(before.max(), after.max()) * 1.15]),
+        meta={"slide_width": _SLIDE_WIDTH},
+        xaxis=weights | {"showticklabels": False} if lying else style.label_axis(labels, 14),
+        yaxis=style.rows_axis(labels, 14) if lying else weights,
     )
 
 
@@ -74,11 +89,12 @@ def _weight_histogram(before: np.ndarray, after: np.ndarray, misses: np.ndarray 
     if misses is not None:
         traces.append({**after_bar, "y": counts(new[~misses]), **_RIGHT})
         traces.append({**after_bar, "y": counts(new[misses]), "base": counts(new[~misses]), **_MISSED})
-    powers = range(int(np.ceil(low)), int(high) + 1, 1 + int(high - low) // 9)
+    powers = range(int(np.ceil(low)), int(high) + 1, 1 + int(high - low) // 6)
     ticks = [f"{2**power:,}×" if power >= 0 else f"1/{2**-power:,}" for power in powers]
     return figure(
         traces,
-        320,
+        HEIGHT,
+        meta={"slide_width": _SLIDE_WIDTH},
         barmode="overlay",
         xaxis=axis("Weight, as a multiple of the average", tickvals=list(powers), ticktext=ticks),
         yaxis=axis("Rows"),
@@ -94,22 +110,3 @@ def weight_map(found: Hardness, names: Sequence[str]) -> go.Figure:
     rows = {**style.rows_axis(names, 20), "tickfont": {"size": 12, "color": style.INK}}
     across = style.whole_axis(f"Rounds done{sampled}", last)
     return figure([heat], 100 + 18 * max(len(names), 10), xaxis=across, yaxis=rows)
-
-
-def region_map(found: Regions, data: Dataset, names: Sequence[str]) -> go.Figure:
-    """The class predicted over two columns, under the rows as points called `names`."""
-    (across, up), count = data.columns, len(data.classes)
-    colours = [[(k + edge) / count, style.class_colour(k)] for k in range(count) for edge in (0, 1)]
-    background = style.heat(found.classes, -0.5, count - 0.5, colours, opacity=0.22, showscale=False)
-    background |= {"x": on_axis(found.x, across), "y": on_axis(found.y, up), "hoverinfo": "skip"}
-    sizes, y = np.clip(7 * np.sqrt(found.weights * len(data)), 4.5, 36), data.y[found.rows]
-    points = []
-    for k in np.unique(y).tolist():
-        own = np.flatnonzero(y == k)
-        places = [on_axis(column.cells[found.rows[own]], column) for column in (across, up)]
-        mark = {"size": sizes[own], "color": style.class_colour(k), "symbol": style.class_symbol(k)}
-        legend = {"name": text(data.class_names[k], 28), "showlegend": count <= style.MAX_LEGEND}
-        tips = hover(f"{text(names[at])}<br>weight {found.weights[at]:.6f}" for at in own.tolist())
-        points.append(style.dots(places[0], places[1], mark, **legend, **tips))
-    drawn = figure([background, *points], 460, xaxis=axis(text(across.name)), yaxis=axis(text(up.name, 40)))
-    return drawn.update_layout(legend_itemsizing="constant")

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+import plotly.graph_objects as go
 
+from infogain.analysis.plane import is_flat
 from infogain.analysis.study import Study
 from infogain.charts.effects import effect_chart
 from infogain.charts.residuals import residual_histogram
@@ -16,6 +18,7 @@ from infogain.explain.working import fixed, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.history import Replay
 from infogain.slides.deck import DIGITS, MAX_CHOICES, MAX_ROWS, Cue, Deck, Score, Slide, some_rows
+from infogain.slides.plane import plane_picture
 from infogain.slides.splits import scores_of
 from infogain.wording import listed, shortened
 
@@ -23,9 +26,26 @@ _NAMED = 8
 _ROWS_TO_GUESS = 10
 
 
+def _picture(model: Ensemble, number: int, study: Study, is_done: bool = True) -> go.Figure:
+    """The weights going into a round, or coming out if it `is_done`: as bars, or as points on the plane."""
+    if is_flat(model.schema):
+        return plane_picture(model, number if is_done else number - 1, study, number)
+    return round_weights(model, number, study.problem, is_done, on_slide=True)
+
+
+def _end(model: Ensemble, study: Study) -> Slide:
+    """How the finished model does, with each round's vote if they are few."""
+    last, answer = len(model.rounds), performance.boosting_performance(study.judging.result(model))
+    votes = [
+        Score(f"{n}. {r.attribute}", r.alpha, f"alpha {r.alpha:.3f}") for n, r in enumerate(model.rounds, 1)
+    ]
+    picture = plane_picture(model, last, study, 0) if is_flat(model.schema) else _picture(model, last, study)
+    return Slide(answer, picture, scores=votes if last <= MAX_CHOICES else ())
+
+
 def _learner(model: Ensemble, number: int, study: Study) -> Slide:
     steps = model.rounds[number - 1].learner.steps
-    picture = round_weights(model, number, study.problem, False)
+    picture = _picture(model, number, study, False)
     if not steps:
         return Slide(f"Round {number}: no attribute tells the rows apart.", picture)
     first = steps[0]
@@ -47,11 +67,11 @@ def _guess(model: Ensemble, number: int, study: Study) -> Slide:
     rows, asked = _rows_to_guess(round_.misses()), [data.attributes[index] for index in round_.learner.used]
     shown = some_rows(study.problem, data, rows, asked, data.n_rows)._replace(keys=[str(row) for row in rows])
     sentence = f"{adaboost.learner_story(round_.learner)} Which rows will grow heavier?"
-    return Slide(sentence, round_weights(model, number, study.problem, False), rows=shown)
+    return Slide(sentence, _picture(model, number, study, False), rows=shown)
 
 
 def _update(model: Ensemble, number: int, picked: Sequence[str], study: Study) -> Slide:
-    round_, data, picture = model.rounds[number - 1], model.data, round_weights(model, number, study.problem)
+    round_, data, picture = model.rounds[number - 1], model.data, _picture(model, number, study)
     missed = np.flatnonzero(misses := round_.misses())
     if not len(missed):
         return Slide(f"Round {number} misses no row, so its learner decides alone.", picture)
@@ -75,8 +95,7 @@ def adaboost_deck(study: Study) -> Deck:
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["round"]), cue["beat"]
         if beat == "end":
-            answer = performance.boosting_performance(study.judging.result(model))
-            return Slide(answer, round_weights(model, number, study.problem))
+            return _end(model, study)
         if beat == "learner":
             return _learner(model, number, study)
         return _guess(model, number, study) if beat == "guess" else _update(model, number, picked, study)
@@ -103,6 +122,7 @@ def gradient_deck(study: Study) -> Deck:
         if not cue["beat"]:
             before = {"Before this round": history.term(stump.indices, number - 1)}
             picture = effect_chart(model, history.term(stump.indices, number), event, before)
+            picture = plane_picture(model, number, study) if is_flat(model.schema) else picture
             lines = gradient.round_working(model, replay, event, DIGITS + 1, 4, with_gain=False)
             return Slide(gradient.round_story(model, number, event), picture, lines)
         residuals = residual_histogram(gradient.residuals(model, replay, event)[0], None, model.data.repeats)

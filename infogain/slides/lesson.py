@@ -13,6 +13,7 @@ from infogain.information.distributions import from_counts
 from infogain.slides.boosting import adaboost_deck
 from infogain.slides.deck import Cue, Deck, Slide
 from infogain.slides.entropy import coding_deck, distribution_deck, split_deck
+from infogain.slides.plane import snapshots
 from infogain.slides.tree import tree_deck
 
 _PEOPLE = ("men", "women")
@@ -41,6 +42,29 @@ def _two_rounds(cache: Cache) -> Deck:
     return deck._replace(cues=[cue for cue in deck.cues if cue["round"] in ("1", "2")])
 
 
+def _circle_tree(cache: Cache) -> Deck:
+    study = _study("circle", cache)
+    remarks = {
+        1: "These made-up points lie in or out of a circle. A tree cuts the plane in two.",
+        2: "Each later step cuts only one region.",
+        4: "Four cuts make a box.",
+        11: "Further cuts chip at the box.",
+    }
+    return snapshots(study, study.trees.current, "step", remarks)
+
+
+def _circle_boosting(cache: Cache) -> Deck:
+    study = _study("circle", cache)
+    remarks = {
+        1: "AdaBoost starts afresh on the same points, with one stump.",
+        2: "Every stump cuts the whole plane.",
+        5: "The votes add up, and the points that were missed swell.",
+        20: "The weight gathers along the edge of the circle.",
+        100: "Many straight cuts make a curve.",
+    }
+    return snapshots(study, study.models.adaboost, "round", remarks)
+
+
 CHAPTERS = {
     "bits": Chapter(
         "Bits and codes",
@@ -65,6 +89,11 @@ CHAPTERS = {
         "The tennis tree", "tree", {"sample": "tennis"}, lambda c: tree_deck(_study("tennis", c))
     ),
     "boosting": Chapter("Boosting", "boosting", {"sample": "tennis"}, _two_rounds),
+    "points": Chapter(
+        "Ten points", "boosting", {"sample": "points"}, lambda c: adaboost_deck(_study("points", c))
+    ),
+    "circle": Chapter("A circle", "tree", {"sample": "circle"}, _circle_tree),
+    "curve": Chapter("Boosting a circle", "boosting", {"sample": "circle"}, _circle_boosting),
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from infogain.analysis.plane import is_flat
 from infogain.analysis.study import Study
 from infogain.charts.tree import close_layout, draw_tree
 from infogain.explain import growth
@@ -15,13 +16,16 @@ from infogain.explain.working import Line, impurity_formula
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 from infogain.slides.deck import DIGITS, Cue, Deck, Slide, cost_of_guess, some_rows
+from infogain.slides.plane import plane_picture
 from infogain.slides.splits import brief_working, scores_of
 from infogain.wording import counted, listed, shortened
 
 
-def _picture(tree: Tree, done: int, focus: Node, study: Study) -> go.Figure:
-    """The tree so far. It has its own layout, since the final one would give away what comes next."""
-    layout = close_layout(tree.after(done), focus, study.interest)
+def _picture(tree: Tree, done: int, focus: Node | None, study: Study, cut: int = 0) -> go.Figure:
+    """The tree so far, or while it grows on two numbers, their plane with the cut of step `cut` marked."""
+    if focus and is_flat(tree.schema):
+        return plane_picture(tree, done, study, cut)
+    layout = close_layout(tree, done, focus, study.interest)
     return draw_tree(tree, done, layout, focus, interest=study.interest)
 
 
@@ -53,7 +57,7 @@ def _reveal(tree: Tree, number: int, picked: Sequence[str], study: Study) -> Sli
     lines = cost_of_guess(best, guessed) if guessed else []
     if guessed:
         sentence += f" {shortened(guessed.name, 70)} has less." if lines else " Well guessed."
-    return Slide(sentence, _picture(tree, number - 1, step.node, study), lines, scores=scores)
+    return Slide(sentence, _picture(tree, number - 1, step.node, study, number), lines, scores=scores)
 
 
 def _split(tree: Tree, number: int, study: Study) -> Slide:
@@ -66,7 +70,7 @@ def _split(tree: Tree, number: int, study: Study) -> Slide:
         *allowance_working(winner, DIGITS)[2:],
     ]
     sentence = f"Step {number}: {growth.step_story(step, tree, study.interest)}"
-    return Slide(sentence, _picture(tree, number, step.node, study), lines)
+    return Slide(sentence, _picture(tree, number, step.node, study, number), lines)
 
 
 def tree_deck(study: Study) -> Deck:
@@ -75,7 +79,7 @@ def tree_deck(study: Study) -> Deck:
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number, beat = int(cue["step"]), cue["beat"]
         if beat == "end":
-            return Slide(growth.answer(study.judging.result(tree)), draw_tree(tree, interest=study.interest))
+            return Slide(growth.answer(study.judging.result(tree)), _picture(tree, number, None, study))
         if beat == "guess":
             return _guess(tree, number, study)
         if beat == "reveal":

@@ -19,7 +19,8 @@ from tests.tables import ROOT, dataset, tennis
 
 @pytest.mark.parametrize("kind", FITS)
 def test_a_loaded_model_draws_as_the_fitted_one(kind):
-    figure = fitted(kind).plot()
+    # That tree has a branch with too many labels to name, and only the rows tell which are the commonest.
+    figure = (fitted(kind).without_history() if kind == "cautious" else fitted(kind)).plot()
     assert isinstance(figure, go.Figure)
     # Only the training rows can tell that a count starts at 0, and a file does not hold them.
     ours, theirs = (

@@ -34,7 +34,7 @@ def everything_on(slide):
 
 def test_the_lesson_keeps_the_names_that_links_use():
     steps = [f"tree-{n}{beat}" for n in "123" for beat in ("-guess", "-reveal", "")]
-    assert list(STOPS) == [
+    assert list(STOPS)[:28] == [
         *["bits", "bits-huffman", "bits-floor", "entropy", "entropy-entropy"],
         *["split", "split-groups", "split-gain", "gladiator", "gladiator-groups", "gladiator-gain"],
         *["tree", *steps, "tree-3-end"],

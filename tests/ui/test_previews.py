@@ -17,7 +17,9 @@ def looks(visitor, move=None):
     ("page", "link", "charts"),
     [
         ("tree", {"step": 0, "tree_tab": "node", "node": "0"}, 1),
-        ("boosting", {"booster": "adaboost", "round": 1}, 1),
+        ("boosting", {"booster": "adaboost", "round": 1}, 2),
+        ("boosting", {"booster": "adaboost", "round": 1, "picture": "plane"}, 2),
+        ("tree", {"step": 0, "picture": "plane"}, 2),
         ("boosting", {"booster": "gradient", "gradient_round": 1}, 2),
     ],
 )

@@ -43,9 +43,9 @@ def rules_of(visitor):
 
 
 def notes(visitor):
-    return " ".join(note["text"] for note in visitor.figures[0]["layout"]["annotations"]).replace(
-        "&#37;", "%"
-    )
+    drawing = next(chart for chart in visitor.sent_to("chart") if chart["name"] == "tree_drawing")
+    words = (note["text"] for note in json.loads(drawing["figure"])["layout"]["annotations"])
+    return " ".join(words).replace("&#37;", "%")
 
 
 def test_a_rare_event_is_shown_by_its_rate_and_lift():

@@ -65,19 +65,18 @@ class ModelJobs:
             settings = replace(settings, max_leaves=trees.current().n_leaves)
         return Recipe(kind, settings)
 
-    def fitted(self, kind: str, attributes: tuple[str, ...] = ()) -> Model:
-        """A model of the training rows. Where `attributes` are given, it uses those alone."""
-        if kind == "tree" and not attributes:
+    def fitted(self, kind: str) -> Model:
+        """A model of the training rows."""
+        if kind == "tree":
             return TreeJobs(self.setup).current()
         setup, recipe, train = self.setup, self.recipe(kind), self.setup.train_test().train
+        key = setup.analysis.hold_out, recipe
         return setup.cached(
-            f"Fitting: {MODEL_KINDS[kind].title}",
-            (setup.analysis.hold_out, recipe, attributes),
-            lambda progress: recipe.fit(train.keep(attributes) if attributes else train, progress),
+            f"Fitting: {MODEL_KINDS[kind].title}", key, lambda progress: recipe.fit(train, progress)
         )
 
-    def adaboost(self, attributes: tuple[str, ...] = ()) -> Ensemble:
-        return cast(Ensemble, self.fitted("boosting", attributes))
+    def adaboost(self) -> Ensemble:
+        return cast(Ensemble, self.fitted("boosting"))
 
     def gradient(self) -> AdditiveModel:
         return cast(AdditiveModel, self.fitted("gradient"))

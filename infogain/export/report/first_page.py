@@ -8,6 +8,7 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.results import DecisionChecks
 from infogain.analysis.study import Study
 from infogain.analysis.study.checks import decision_checks
+from infogain.charts.drivers import leading_drivers
 from infogain.charts.gains import gains_curve
 from infogain.data.dataset import Dataset
 from infogain.errors import InputError
@@ -53,16 +54,18 @@ def _answer(checks: DecisionChecks, study: Study) -> list[str]:
         tag("p", " ".join(filter(None, said))),
         tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
         tag("p", _worth(listing, study)),
-        chart(gains_curve(listing, 250), "How much the top rows by score hold"),
+        chart(gains_curve(listing, 210), "How much the top rows by score hold"),
         tag("p", ranked, "note"),
     ]
 
 
 def _drivers(found: Findings) -> list[str]:
-    """The appendix has the chart of any reversal."""
+    """The drivers' sentences, which flow round their chart. The appendix has the chart of any reversal."""
     turned = [adjusting.reversal(found.ranking, each) for each in found.reversals[:1]]
     is_adjusted = bool(turned) or bool(found.following)
+    bars = leading_drivers(found)
     return [
+        f"<aside>{chart(bars[0], 'The leading drivers')}{tag('p', bars[1], 'note')}</aside>" if bars else "",
         bullets([*adjusting.top_drivers(found), *turned]) or tag("p", adjusting.headline(found)),
         tag(
             "p",

@@ -9,7 +9,6 @@ from infogain.models.boosting.rounds import reweighted
 from infogain.models.model import Cells
 
 MAP_ROWS, MAP_ROUNDS = 40, 100
-REGION_CELLS, REGION_POINTS = 56, 1200
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,30 +57,3 @@ def margins(model: Ensemble, rounds: list[int]) -> dict[int, np.ndarray]:
             rivals[y, every_row] = 0
             found[done] = (votes[y, every_row] - rivals.max(axis=0)) / votes[:, 0].sum()
     return found
-
-
-@dataclass(frozen=True, eq=False)
-class Regions:
-    """A map of the `classes` predicted on a grid (y, x), and `rows` to draw on it with their `weights`."""
-
-    x: np.ndarray
-    y: np.ndarray
-    classes: np.ndarray
-    rows: np.ndarray
-    weights: np.ndarray
-
-
-def regions(model: Ensemble, rounds: int) -> Regions | None:
-    """The map of a model on two number columns after `rounds` rounds, or None if no row has both."""
-    across, up = (column.cells for column in model.data.columns)
-    rows = np.flatnonzero(~np.isnan(across) & ~np.isnan(up))
-    if not len(rows):
-        return None
-    steps = np.linspace(-0.02, 1.02, REGION_CELLS)
-    ends = [(cells[rows].min(), cells[rows].max()) for cells in (across, up)]
-    x, y = (low * (1 - steps) + high * steps + steps * (high == low) for low, high in ends)
-    grid = Cells(REGION_CELLS**2, {index: axis.ravel() for index, axis in enumerate(np.meshgrid(x, y))})
-    classes = next(c for done, c in enumerate(model.staged_classes(grid)) if done == rounds)
-    if len(rows) > REGION_POINTS:
-        rows = np.random.default_rng(0).choice(rows, REGION_POINTS, replace=False)
-    return Regions(x, y, classes.reshape(REGION_CELLS, -1), rows, model.weights(rounds)[rows])

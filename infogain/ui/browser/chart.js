@@ -31,6 +31,16 @@ function rowOf(plot, label) {
   return orientation === "h" ? customdata?.[label.__data__.x] : undefined;
 }
 
+// In a tree of nested boxes, gives a class to the box at `address` and to those on the way to it from the root.
+function markWay(plot, address, name) {
+  for (const box of plot.querySelectorAll(".bars .point")) {
+    const [{ trace }] = box.closest(".bars").__data__;
+    const own = trace.meta === "nested" && trace.customdata[box.__data__.i];
+    box.classList.toggle(name, Boolean(own && address) && (own === "root" || `${address}.`.startsWith(`${own}.`)));
+    if (name === "on-way") box.classList.toggle("marked", own === address);
+  }
+}
+
 // Highlights the label of `value`. It only sets a class, so the chart is not drawn again.
 function mark(plot, value) {
   const values = {
@@ -39,6 +49,7 @@ function mark(plot, value) {
   };
   for (const [labels, valueOf] of Object.entries(values))
     for (const label of plot.querySelectorAll(labels)) label.classList.toggle("marked", valueOf(label) === value);
+  markWay(plot, value, "on-way");
 }
 
 function mount(parent, signal, fail) {
@@ -68,6 +79,8 @@ function mount(parent, signal, fail) {
         // Plotly looks under the pointer only every 50 ms, so a quick click would take the point before.
         plot.addEventListener("pointerdown", () => Plotly.Fx.unhover(plot), true);
         plot.addEventListener("click", ({ target }) => target.closest(".ytick") && chart.click(rowOf(plot, target.closest(".ytick"))));
+        plot.on("plotly_hover", ({ points }) => markWay(plot, points[0].customdata, "pointed"));
+        plot.on("plotly_unhover", () => markWay(plot, "", "pointed"));
         plot.on("plotly_icicleclick", ({ points }) => (chart.click(points[0].id), false));
       }
     }
@@ -81,6 +94,12 @@ function mount(parent, signal, fail) {
     if (chart.isNear) chart.draw();
     else chart.timer = setTimeout(chart.draw, OFF_SCREEN_DELAY_MS);
   };
+  const saver = parent.querySelector(".save-chart");
+  const save = async (format) => {
+    await chart.draw();
+    await saveChart(host, chart.data, format);
+  };
+  saver.addEventListener("click", ({ target }) => target.value && save(target.value).catch(console.error), { signal });
   const sight = new IntersectionObserver((entries) => {
     chart.isNear = entries.at(-1).isIntersecting;
     chart.update();
@@ -91,6 +110,7 @@ function mount(parent, signal, fail) {
     if (chart.data?.figure !== data.figure) host.setAttribute("aria-busy", "true");
     chart.data = data;
     host.setAttribute("aria-label", data.alt);
+    saver.classList.toggle("on-stage", Boolean(data.enlarge));
     host.classList.toggle("clickable", data.isClickable);
     chart.update();
   }, signal);

@@ -43,7 +43,11 @@ class Component(NamedTuple):
 
 
 CHART = Component(
-    "chart", ("load_plotly", "preview"), '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
+    "chart",
+    ("load_plotly", "preview", "save_chart"),
+    '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
+    '<div class="save-chart" role="group" aria-label="Save this chart">'
+    "<button value=png>PNG</button><button value=svg>SVG</button></div>",
 )
 SENTENCE = Component("sentence", ("preview",), '<p class="sentence" aria-live="polite"></p>')
 PLAYER = Component("player", ("counting",))

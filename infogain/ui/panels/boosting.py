@@ -1,24 +1,29 @@
-"""AdaBoost on the Boosting page: its frame, its curves over all rounds, the hard rows and the regions."""
+"""AdaBoost on the Boosting page: its frame, its curves over all rounds, and the hard rows."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.study import Study
+from infogain.charts.plane import HEIGHT as PLANE_HEIGHT
 from infogain.charts.rounds import alpha_and_error, margin_curves
 from infogain.charts.scores import stage_curves
-from infogain.charts.weights import region_map, weight_map
+from infogain.charts.weights import HEIGHT, weight_map
 from infogain.explain import performance
 from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
 from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
 from infogain.models.boosting.ensemble import Ensemble
+from infogain.ui.panels import plane, scores
 from infogain.ui.panels import round as one_round
-from infogain.ui.panels import scores
+from infogain.ui.state import session
 from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.chart import chart
-from infogain.ui.widgets.view import Choice, Number
+from infogain.ui.widgets.view import Number
 from infogain.wording import counted
 
 
@@ -41,22 +46,39 @@ def adaboost_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
     if not model.rounds:
         return
     with toolbar:
+        on_plane = plane.is_chosen(study, "Bars")
         number = layout.player(stage)
-    one_round.story_and_weights(model, number, study)
+    view = plane.PlaneView(model, number, len(model.rounds), study)
+    one_round.story(model, number)
+    left, right = st.columns(plane.widths(model) if on_plane else (2, 1), gap="medium")
+    with left:
+        if on_plane:
+            view.draw()
+        else:
+            one_round.weights_chart(model, number, study)
+    with right:
+        has_controls = on_plane and len(model.schema.fields) > 2
+        one_round.alphas_chart(model, stage, 200 if has_controls else PLANE_HEIGHT if on_plane else HEIGHT)
+        if has_controls:
+            view.controls()
     fitted = performance.basis(result, model.data)
-    text.caption(fitted if needs_depth else f"{model.stop_reason} {fitted}")
+    text.caption(f"Click an alpha to go to its round. {'' if needs_depth else model.stop_reason} {fitted}")
     if not study.is_tiny:
         text.caption(WHY_BOOSTING_DIFFERS)
-    layout.tabs(
-        "boosting_tab",
-        {
-            "This round": lambda: one_round.round_panel(model, number, study),
-            "All rounds": lambda: _all_rounds_panel(model, stage, study),
-            "Hard rows": lambda: _hard_rows_panel(model, study),
-            "Regions": lambda: _regions_panel(model, number, study),
-            "Python": lambda: layout.python(boosting_snippet(study)),
-        },
-    )
+    panels: dict[str, Callable[[], Any]] = {
+        "This round": lambda: one_round.round_panel(model, number, study),
+        "All rounds": lambda: _all_rounds_panel(model, stage, study),
+        "Hard rows": lambda: _hard_rows_panel(model, study),
+        "Python": lambda: layout.python(boosting_snippet(study)),
+    }
+    # Released links name a tab that held the plane.
+    if (
+        session.workspace().view.get("boosting_tab") == "regions"
+        and len(model.schema.fields) > 1
+        and not on_plane
+    ):
+        panels["Regions"] = view.draw_with_controls
+    layout.tabs("boosting_tab", panels)
 
 
 def _offer_depth(reason: str, depth: int) -> None:
@@ -123,26 +145,3 @@ def _hard_rows_panel(model: Ensemble, study: Study) -> None:
     }
     table = with_columns(model.data.frame(rows), added, first=True)
     layout.table(table, {table.columns[1]: "%.2f"})
-
-
-def _regions_panel(model: Ensemble, number: int, study: Study) -> None:
-    numbers = [column.name for column in model.data.columns if column.kind != "category"]
-    if len(numbers) < 2:
-        text.info("Regions need two number columns. The Penguins sample has good ones.")
-        return
-    useful = [name for name in model.importance().index if name in numbers] + numbers
-    with layout.toolbar():
-        across = Choice("across", "Across", useful[0], numbers).select(width=260)
-        others = [name for name in numbers if name != across]
-        up = Choice("up", "Up", next(name for name in useful if name != across), others).select(width=260)
-    flat = study.models.adaboost((across, up))
-    done = min(number, len(flat.rounds))
-    if (found := diagnostics.regions(flat, done)) is None:
-        text.info("No row has a value in both of these columns.")
-        return
-    figure = region_map(found, flat.data, study.problem.row_names(flat.data, found.rows))
-    chart(figure, "regions", "The class predicted over two columns, under the rows sized by weight")
-    text.caption(
-        f"This is a separate model, boosted on these two columns alone, after {counted(done, 'round')}. "
-        f"Larger points weigh more. {len(found.rows):,} of its {counted(len(flat.data), 'row')} are drawn."
-    )

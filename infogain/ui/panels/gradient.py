@@ -17,7 +17,7 @@ from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells
-from infogain.ui.panels import scores
+from infogain.ui.panels import plane, scores
 from infogain.ui.panels.example import example
 from infogain.ui.widgets import controls, layout, preview, text
 from infogain.ui.widgets.chart import Figure, as_json, chart
@@ -45,8 +45,10 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         return
     with toolbar:
         event = _event(study)
+        on_plane = plane.is_chosen(study, "Effects")
         number = layout.player(stage)
-    _round_in_view(_Round(study, model, number, event))
+    view = plane.PlaneView(model, number, last, study, marks_last=study.is_tiny)
+    _round_in_view(_Round(study, model, number, event), view if on_plane else None)
     text.caption(footnote)
     panels = {
         "Effects": lambda: _final_effects_panel(model, event, number < last),
@@ -104,7 +106,7 @@ class _Round(NamedTuple):
         return overview, round_effect(model, number, event, term)
 
 
-def _round_in_view(now: _Round) -> None:
+def _round_in_view(now: _Round, view: plane.PlaneView | None) -> None:
     term = Choice("term", "Effect of", now.usual_term(), [term.name for term in now.model.terms])
     coming = {} if now.is_last else {preview.NEXT: now._replace(number=now.number + 1)}
     preview.say(now.story(), {move: then.story() for move, then in coming.items()})
@@ -113,6 +115,10 @@ def _round_in_view(now: _Round) -> None:
         {move: {"figure": as_json(both[side])} for move, both in figures.items()} for side in (0, 1)
     )
     overview, effect = now.figures(term.get())
+    if view:
+        with view.draw_with_controls():
+            chart(effect, "effect", "The effects of one term", previews=curves)
+        return
     left, right = st.columns([1, 1] if now.study.is_tiny else [2, 3], gap="medium")
     with left:
         if now.study.is_tiny:

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from infogain.analysis.study import Study
-from infogain.charts.rounds import alpha_curve
+from infogain.charts.rounds import alpha_bars, alpha_curve
 from infogain.charts.tree import draw_tree
 from infogain.charts.weights import MAX_ROW_BARS, round_weights
 from infogain.explain import adaboost
@@ -15,23 +15,46 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.widgets import layout, preview, text
 from infogain.ui.widgets.chart import as_json, chart
+from infogain.ui.widgets.view import Number
 from infogain.wording import listed
 
 _HEAVIEST = 15
 _NAMED = 10
 
 
-def story_and_weights(model: Ensemble, number: int, study: Study) -> None:
-    coming = {preview.NEXT: number + 1} if number < len(model.rounds) else {}
-    stories = {move: adaboost.round_story(model, then) for move, then in coming.items()}
+def _coming(model: Ensemble, number: int) -> dict[str, int]:
+    """The round that Next leads to, if there is one."""
+    return {preview.NEXT: number + 1} if number < len(model.rounds) else {}
+
+
+def story(model: Ensemble, number: int) -> None:
+    stories = {move: adaboost.round_story(model, then) for move, then in _coming(model, number).items()}
     preview.say(adaboost.round_story(model, number), stories)
+
+
+def weights_chart(model: Ensemble, number: int, study: Study) -> None:
     chart(
         round_weights(model, number, study.problem),
         "weights",
         f"The row weights before and after round {number}, with the misses marked",
         previews={
             move: {"figure": as_json(round_weights(model, then, study.problem))}
-            for move, then in coming.items()
+            for move, then in _coming(model, number).items()
+        },
+    )
+
+
+def alphas_chart(model: Ensemble, stage: Number, height: int) -> None:
+    """Draw each round's alpha. A click on one moves `stage` to its round."""
+    number = stage.get()
+    chart(
+        alpha_bars(model, number, height),
+        "alphas",
+        f"Each round’s alpha, with round {number} marked. Click one to go to its round.",
+        lambda clicked: stage.set(int(clicked)),
+        previews={
+            move: {"figure": as_json(alpha_bars(model, then, height))}
+            for move, then in _coming(model, number).items()
         },
     )
 

@@ -9,13 +9,14 @@ import streamlit as st
 
 from infogain.analysis.study import Study
 from infogain.charts.scores import stage_curves
-from infogain.charts.tree import MAX_ICICLE_NODES, draw_tree, icicle, layout_for, path_text
+from infogain.charts.tree import MAX_ICICLE_NODES, close_layout, draw_tree, icicle, layout_for, path_text
 from infogain.charts.tree_layout import MAX_LEAVES
 from infogain.explain import growth
 from infogain.explain.engines import sampled
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
+from infogain.ui.panels import plane
 from infogain.ui.panels.candidates import candidates_panel
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.state import address as links
@@ -31,6 +32,7 @@ NODE = Text("node", "Node", "root", clears=("force", "threshold"))
 ZOOM = Text("zoom", "Zoom", "root")
 _VIEW = Choice("view", "View", "links", {"links": "Nodes and links", "icicle": "Overview"})
 _DRAWING = "tree_drawing"
+_BESIDE_PLANE = 375  # The tree's width there, on a screen of 1366 px.
 _MAX_NAMED_ROWS, _MAX_SHOWN_ROWS = 20, 200
 
 
@@ -183,6 +185,29 @@ def picture(tree: Tree, step: int, study: Study) -> None:
         previews=previews,
     )
     text.caption(f"Click a node to inspect or change it. {note}")
+
+
+def plane_picture(tree: Tree, step: int, study: Study) -> None:
+    """Draw the plane, and beside it the tree so far."""
+    view = plane.PlaneView(tree, step, len(tree.steps), study)
+
+    def drawing(after: int, focus: Node | None) -> dict[str, Any]:
+        placed = close_layout(tree, after, focus, study.interest, _BESIDE_PLANE)
+        return {"figure": draw_tree(tree, after, placed, interest=study.interest), "marked": _mark(focus)}
+
+    stepped = None if _is_overview(study) else _stepped(tree, step)
+    now, previews = drawing(step, node_of(NODE, tree) if TAB.get() == "node" else stepped), {}
+    if step < len(tree.steps):
+        then = drawing(step + 1, _stepped(tree, step + 1))
+        previews[preview.NEXT] = then | {"figure": as_json(then["figure"])}
+    _story(tree, step, study, {})
+    with view.draw_with_controls():
+        about = f"The tree after {counted(step, 'step')}. The Rules tab gives it in words."
+        chart(now["figure"], _DRAWING, about, _inspect, marked=now["marked"], previews=previews)
+    result, plain = study.judging.result(tree), controls.speaks_plainly(study)
+    text.caption(
+        f"Click a node to inspect or change it. {growth.footnote(result, step < len(tree.steps), plain)}"
+    )
 
 
 def rows_of(node: Node, tree: Tree, study: Study) -> np.ndarray:

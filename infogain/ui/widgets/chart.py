@@ -57,12 +57,16 @@ def chart(
     enlarge: float | None = None,
     marked: str | None = None,
     previews: preview.Previews | None = None,
+    note: str = "",
 ) -> None:
     """Draw a figure. `on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
     With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
     screen 720 px tall. `marked` highlights the annotation of that name, or the row with that `customdata`.
     `previews` gives, for each move, another "marked", or another "figure" made by `as_json`.
+
+    The chart can be saved as a picture, under the sentence that precedes it on the page. The picture's small
+    print is `note`, or else the first sentence of `alt`.
     """
 
     @session.for_this_table
@@ -79,6 +83,7 @@ def chart(
         "marked": marked,
         "enlarge": enlarge,
         "alt": alt,
+        "note": note.strip() or alt.partition(". ")[0],
         "isClickable": on_click is not None,
         "script": scripts.plotly_url(plotly.__version__),
     }

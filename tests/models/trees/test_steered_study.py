@@ -1,5 +1,7 @@
 """After any changes by hand, all that is said of the tree describes that one tree."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ import infogain as ig
 from infogain.analysis.links import read_link, write_link
 from infogain.analysis.record import Analysis, Target, Weights
 from infogain.analysis.sources import Source
-from infogain.charts.tree import draw_tree, path_text
+from infogain.charts.tree import draw_tree, layout_for
 from infogain.evaluation.stages import best_size, regrown
 from infogain.explain.growth import step_caption
 from infogain.export.rules import rules_table
@@ -48,10 +50,11 @@ def assert_one_tree(study):
         reached = data.take(np.arange(len(data))[leaf.rows(data)])
         assert rows == reached.n_rows == data.segment(leaf.conditions()).n_rows
         assert objective.estimates(leaf.totals) == pytest.approx(objective.estimates(reached.totals))
-    drawn = {note.name: note.text for note in draw_tree(tree).layout.annotations if note.name}
-    for step in tree.steps:
-        caption = drawn.get(path_text(step.node), "⊕")
-        assert "⊕" in caption or (step.attribute in caption and ("by hand" in caption) == step.by_hand)
+    layout = layout_for(tree, None, None)
+    words = " ".join(re.sub("<.*?>", " ", note.text) for note in draw_tree(tree).layout.annotations)
+    steps = [tree.step_at[placed.node.id] for placed in layout.nodes if placed.children]
+    assert all(step.attribute in words for step in steps)
+    assert ("hand)" in words) == any(step.by_hand for step in steps)
     scores, again = study.judging.scores(tree), ig.evaluate(tree, study.train_test().held, event=study.event)
     if scores.is_numeric:
         assert study.trees.skill_curves()["Held out"][-1] == pytest.approx(scores.r2) == again.r2
