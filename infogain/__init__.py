@@ -18,6 +18,7 @@ from infogain.ranking.breakdown import breakdown
 from infogain.ranking.order import rank
 from infogain.ranking.selection import drivers
 from infogain.reading import Table, read_table
+from infogain.uplift.growth import uplift_tree
 
 __version__ = "1.2.0"
 
@@ -46,4 +47,5 @@ __all__ = [
     "read_table",
     "steer",
     "suggest_targets",
+    "uplift_tree",
 ]

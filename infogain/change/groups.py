@@ -30,7 +30,7 @@ class TwoGroups:
     @classmethod
     def of(cls, field: Field, before: object, after: object) -> "TwoGroups":
         """The groups that two labels, values, periods or ranges name."""
-        (first, first_name), (second, second_name) = _group(field, before), _group(field, after)
+        (first, first_name), (second, second_name) = group_named(field, before), group_named(field, after)
         shared = first.both(second)
         if shared.blank or not shared.only_blank:
             raise InputError(
@@ -55,7 +55,7 @@ class TwoGroups:
         return self.before_name, self.after_name
 
 
-def _group(field: Field, given: object) -> tuple[Condition, str]:
+def group_named(field: Field, given: object) -> tuple[Condition, str]:
     """The condition that `given` names, and a name for its rows."""
     is_several = isinstance(given, list | tuple)
     texts = [label_text(value) for value in given] if isinstance(given, list | tuple) else [label_text(given)]

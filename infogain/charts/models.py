@@ -9,7 +9,7 @@ from infogain.charts.rounds import alpha_and_error
 from infogain.charts.tree import draw_tree
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.kinds import MODEL_KINDS
+from infogain.models.kinds import KINDS
 from infogain.models.model import Model
 from infogain.models.trees.tree import Tree
 from infogain.ranking.target import ENOUGH_ROWS
@@ -40,4 +40,4 @@ def additive_chart(model: AdditiveModel, event: int | None) -> go.Figure:
 
 def model_chart(model: Model, event: int | None = None) -> go.Figure:
     """The chart that the model's kind names. `event` is the index of the class of interest."""
-    return resolve_name(MODEL_KINDS[model.kind].chart)(model, event)
+    return resolve_name(KINDS[model.kind].chart)(model, event)

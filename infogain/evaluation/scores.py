@@ -255,6 +255,8 @@ def evaluate(model: Model, data: Dataset | pd.DataFrame | RemoteTable, *, event:
     """
     if not isinstance(model, Model):
         raise InputError(f"Expected a model, such as grow_tree gives, not a {type(model).__name__}.")
+    if model.predicts_effect:
+        raise InputError("No single row shows an action’s effect, so an uplift tree cannot be scored so.")
     schema = model.schema
     index, is_named = schema.event_index(event, model.totals), event is not None or len(schema.classes) == 2
     if isinstance(data, RemoteTable):

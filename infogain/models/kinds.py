@@ -9,7 +9,7 @@ from infogain.data.schema import Schema
 from infogain.models.boosting.adaboost import boost, boost_with
 from infogain.models.gradient.fitting import gradient_boost, gradient_boost_with
 from infogain.models.model import Model
-from infogain.models.saved import additive, records, trees
+from infogain.models.saved import additive, records, trees, uplift
 from infogain.models.saved.tables import Places
 from infogain.models.trees.growth import grow_tree, grow_with
 from infogain.models.trees.settings import TreeSettings
@@ -27,9 +27,9 @@ class SavedForm(NamedTuple):
     read: Callable[[Any, Schema, Places], Model]
 
 
-@dataclass(frozen=True)
-class ModelKind:
-    """What the rest of the program needs to know about one kind of model.
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    """How a fitted model of one kind is named, saved and drawn.
 
     Attributes
     ----------
@@ -37,30 +37,40 @@ class ModelKind:
         Its name as a heading, and inside a sentence.
     description
         Gives the words for one fitted model, such as "tree of 5 leaves".
+    saved
+        Its form in a saved file.
+    chart
+        The function that draws it, as "module:name". It is imported only when a model is drawn.
+    """
+
+    title: str
+    noun: str
+    description: Callable[[Any], str]
+    saved: SavedForm
+    chart: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelKind(Kind):
+    """A kind of model that predicts the target, and so can be fitted to any table and compared.
+
+    Attributes
+    ----------
     settings_field
         The field of the `Analysis` record that holds its settings.
     function
         The exported function that fits it, which a Python snippet calls.
     algorithm
         The same fit, from a Dataset, a settings record and a progress callback.
-    saved
-        Its form in a saved file.
-    chart
-        The function that draws it, as "module:name". It is imported only when a model is drawn.
     suits_amounts
         Whether the target may be a number.
     restrict
         Gives the settings that it really uses from those chosen: a stump is a tree held to one level.
     """
 
-    title: str
-    noun: str
-    description: Callable[[Any], str]
     settings_field: str
     function: Callable[..., Model]
     algorithm: Callable[[Dataset, Any, Progress | None], Model]
-    saved: SavedForm
-    chart: str
     suits_amounts: bool = True
     restrict: Callable[[Any], Any] = lambda settings: settings
 
@@ -111,5 +121,17 @@ MODEL_KINDS: dict[str, ModelKind] = {
         saved=SavedForm(records.AdaBoostRecord, trees.adaboost_record, trees.adaboost_of),
         chart="infogain.charts.models:adaboost_chart",
         suits_amounts=False,
+    ),
+}
+
+# Every kind that a fitted model can have. An uplift tree needs an experiment, so it has no rivals.
+KINDS: dict[str, Kind] = {
+    **MODEL_KINDS,
+    "uplift": Kind(
+        title="Uplift tree",
+        noun="the uplift tree",
+        description=lambda tree: f"uplift tree of {counted(tree.n_leaves, 'leaf', 'leaves')}",
+        saved=SavedForm(uplift.UpliftRecord, uplift.uplift_record, uplift.uplift_of),
+        chart="infogain.charts.uplift:uplift_chart",
     ),
 }

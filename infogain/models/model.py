@@ -67,8 +67,9 @@ class Model(ABC):
         The training rows' weight in each class; for an amount, their weight, sum and sum of squares.
     """
 
-    kind: ClassVar[str]  # Its key in `kinds.MODEL_KINDS`.
+    kind: ClassVar[str]  # Its key in `kinds.KINDS`.
     has_rules: ClassVar[bool] = False  # Whether every row meets one numbered rule.
+    predicts_effect: ClassVar[bool] = False  # Whether it predicts how an action changes the target.
     schema: Schema
     used: tuple[int, ...]
     totals: np.ndarray
@@ -116,10 +117,21 @@ class Model(ABC):
     def _sql(self, writer: "SqlWriter") -> str: ...
 
     @property
+    def table_schema(self) -> Schema:
+        """The schema of the training table. It differs from `schema` only if the model predicts an effect."""
+        return self.schema
+
+    def event_index(self, event: Any) -> int:
+        """The index of the estimate that is about the class `event`, or about the usual one for None."""
+        return self.schema.event_index(event, self.totals)
+
+    @property
     def notations(self) -> dict[str, Notation]:
         """How each column was written in the training file, so that a new file can be read alike."""
         fields = [self.schema.fields[index] for index in self.used]
-        return {f.source: f.implied_notation for f in fields if f.implied_notation} | self.schema.notations
+        return {
+            f.source: f.implied_notation for f in fields if f.implied_notation
+        } | self.table_schema.notations
 
     def known_settings(self) -> dict[str, Any]:
         """The settings of its fit that can be told from the model alone, by name."""
@@ -235,7 +247,7 @@ class Model(ABC):
         >>> type(tree.plot()).__name__
         'Figure'
         """
-        index = None if event is None else self.schema.event_index(event, self.totals)
+        index = None if event is None else self.event_index(event)
         return resolve_name(_DRAW)(self, index)
 
     def _summary(self) -> pd.DataFrame:
@@ -316,7 +328,7 @@ class Model(ABC):
 
         # A query with none of these must keep the very text that earlier releases wrote.
         is_plain = scores is False and raw is False and cutoff is None
-        index = self.schema.event_index(event, self.totals)
+        index = self.event_index(event)
         syntax = sql.Syntax(dialect, quoting, not is_plain)
         options: dict[str, Any] = {"scores": scores, "raw": raw, "event": index, "cutoff": cutoff}
         query = self._sql(sql.SqlWriter(self.schema, self.used, table, syntax, **options))

@@ -52,8 +52,6 @@ def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
     data, column = scope.data, scope.data.columns[split.index]
     present, places = present_codes(column, scope.rows)
     table = data.tally(places, len(present), scope.rows) if column.kind == "category" else totals
-    # The same units recur in several branches, so a column that is lucky in one is lucky in the others too.
-    rivals = len(data.columns) if isinstance(scope.rows, slice) or data.units is not None else 1
     rows = data.effective_rows(scope.rows)
     if units := scope.unit_rows:
         if column.kind == "category":
@@ -61,7 +59,7 @@ def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
         else:
             sides = split.route(column.cells[scope.rows])
             rows /= units.gap_effects(sides, split.n_branches, units.trend_effect(places))[0]
-    return luck_in(scope.objective, split, table, len(present), rows, rivals)
+    return luck_in(scope.objective, split, table, len(present), rows, scope.rivals)
 
 
 def luck_in(

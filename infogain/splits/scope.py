@@ -63,6 +63,10 @@ class Scope:
         weights = data.weights if weights is None else weights
         self.weights = None if weights is None else weights[rows].astype(float, copy=False)
 
+        # How many columns share one allowance for luck. Below the root each has its own, unless units recur
+        # in several branches, so that a column which is lucky in one is lucky in the others too.
+        self.rivals = len(data.columns) if isinstance(rows, slice) or data.units is not None else 1
+
         self.criterion = criterion
         self.objective = data.schema.objective(criterion)
         self.local = self.objective.rescaled(self.y, self.weights)

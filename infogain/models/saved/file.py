@@ -9,7 +9,7 @@ from msgspec import Raw
 
 from infogain.errors import InputError
 from infogain.files import FileName, path_of, replacing
-from infogain.models.kinds import MODEL_KINDS
+from infogain.models.kinds import KINDS
 from infogain.models.model import Model
 from infogain.models.saved import records
 from infogain.models.saved.records import FORMAT, Damage
@@ -23,12 +23,12 @@ CONTENTS = "A saved model. It holds no rows. It does hold column names, labels, 
 _MAX_BYTES = MAX_MB * 10**6
 _SNIFFED_BYTES = 200_000
 _NOT_OURS = "This is not a file that infogain saved."
-_READERS = {kind.saved.record: kind.saved.read for kind in MODEL_KINDS.values()}
+_READERS = {kind.saved.record: kind.saved.read for kind in KINDS.values()}
 _AnyModelRecord: Any = reduce(or_, _READERS)
 
 
 class FileRecord(records.Record, frozen=True):
-    """The whole file. Its `model` is the record of any kind in `MODEL_KINDS`."""
+    """The whole file. Its `model` is the record of any kind in `KINDS`."""
 
     infogain: str
     format: int
@@ -48,9 +48,9 @@ class Contents(NamedTuple):
 
 def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
     """The saved file of a model. It is read back once, so that nothing is saved that could not be loaded."""
-    table = table_record(model.schema.only(model.used))
+    table = table_record(model.table_schema.only(model.used))
     try:
-        record = MODEL_KINDS[model.kind].saved.write(model)
+        record = KINDS[model.kind].saved.write(model)
         choices: Any = analysis or records.NO_ANALYSIS
         raw = readable(FileRecord(CONTENTS, FORMAT, table, record, spreads_of(model), choices))
         _rebuilt(_file(raw))

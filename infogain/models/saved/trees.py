@@ -35,6 +35,7 @@ STOPS = {
     "untouched": Stop.UNTOUCHED,
     "pruned": Stop.PRUNED,
     "waiting": Stop.WAITING,
+    "unconfirmed": Stop.UNCONFIRMED,
 }
 _STOP_NAMES = {stop: name for name, stop in STOPS.items()}
 

@@ -32,7 +32,9 @@ class Search(Protocol):
 
 
 @dataclass(frozen=True)
-class _RowSearch:
+class RowSearch:
+    """The `Search` over single rows."""
+
     scope: Scope
 
     def best(self) -> tuple[Candidate | None, int]:
@@ -96,7 +98,18 @@ class Training:
         scratch: Scratch | None = None,
         min_rows: int | None = None,
     ) -> Search:
-        scope = Scope(
+        return RowSearch(self.scope(node, rows, weights, max_branches, scratch, min_rows))
+
+    def scope(
+        self,
+        node: Node,
+        rows: Rows,
+        weights: np.ndarray | None,
+        max_branches: float,
+        scratch: Scratch | None,
+        min_rows: int | None,
+    ) -> Scope:
+        return Scope(
             self.data,
             rows,
             weights,
@@ -108,7 +121,6 @@ class Training:
             totals=node.weights,
             scratch=scratch,
         )
-        return _RowSearch(scope)
 
     def candidates(
         self, node: Node, max_branches: float = np.inf, min_rows: int | None = None

@@ -27,6 +27,7 @@ class Stop(Enum):
     BY_HAND = "it was made a leaf by hand"
     UNTOUCHED = "a change by hand elsewhere did not regrow it"
     PRUNED = "the tree was pruned here"
+    UNCONFIRMED = "other rows did not confirm its best split"
     WAITING = "its turn comes at a later step"
 
 

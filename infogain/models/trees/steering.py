@@ -85,6 +85,10 @@ def steer(tree: Tree, edit: Edit) -> Tree:
         raise InputError(
             f"Expected a tree and an Edit, not a {type(tree).__name__} and a {type(edit).__name__}."
         )
+    if tree.predicts_effect:
+        raise InputError(
+            "An uplift tree cannot be changed by hand, since other rows must confirm each split."
+        )
     target = tree.node_at(edit.path)
     if target is None:
         raise InputError("That node is no longer in the tree.")

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -87,10 +87,21 @@ class Tree(Model):
     def data(self) -> Dataset:
         return self.training.data
 
-    def without_history(self, schema: Schema | None = None) -> "Tree":
+    def without_history(self, schema: Schema | None = None) -> Self:
         """A copy that holds no training rows. An ensemble gives a `schema` for its learners to share."""
         steps = tuple(replace(step, history=None) for step in self.steps)
-        return Tree(schema or self.schema.only(self.used), self.settings, self.nodes, steps, self.stops)
+        return self._with(schema or self.schema.only(self.used), self.nodes, steps, self.stops, None)
+
+    def _with(
+        self,
+        schema: Schema,
+        nodes: tuple[Node, ...],
+        steps: tuple[Step, ...],
+        stops: Mapping[int, Stop],
+        history: Training | None,
+    ) -> Self:
+        """A tree of the same kind and settings, with these parts."""
+        return type(self)(schema, self.settings, nodes, steps, stops, history)
 
     def known_settings(self) -> dict[str, Any]:
         return asdict(self.settings)
@@ -133,7 +144,7 @@ class Tree(Model):
             node = children[branch]
         return node
 
-    def after(self, steps: int, reason: Stop = Stop.WAITING) -> "Tree":
+    def after(self, steps: int, reason: Stop = Stop.WAITING) -> Self:
         """The tree as it stood after its first steps.
 
         Parameters
@@ -164,9 +175,9 @@ class Tree(Model):
         if reason is Stop.PRUNED:  # The smaller tree has room again.
             stops |= {id_: reason for id_, stop in stops.items() if stop is Stop.LEAVES}
         stops |= {step.node.id: reason for step in self.steps[steps:] if step.node.id < len(nodes)}
-        return Tree(self.schema, self.settings, nodes, self.steps[:steps], stops, self.history)
+        return self._with(self.schema, nodes, self.steps[:steps], stops, self.history)
 
-    def pruned(self, steps: int) -> "Tree":
+    def pruned(self, steps: int) -> Self:
         """The tree cut back to its best steps.
 
         Parameters
@@ -206,22 +217,20 @@ class Tree(Model):
         while waiting and len(kept) < steps:
             kept.add(id_ := heapq.heappop(waiting)[1])
             offer_below(id_)
-        return self._only(kept)
+        return self.only(kept)
 
-    def _only(self, split_ids: set[int]) -> "Tree":
-        """The tree with only the splits of these nodes, numbered afresh."""
+    def only(self, split_ids: set[int], reason: Stop = Stop.PRUNED) -> Self:
+        """The tree with only the splits of these nodes, numbered afresh. The others stop for `reason`."""
         copies, steps = {0: self.nodes[0]}, []
         for step in (step for step in self.steps if step.node.id in split_ids):
             parent, ids = copies[step.node.id], range(len(copies), len(copies) + len(step.children))
             for old, new in zip(step.children, ids, strict=True):
                 copies[old] = replace(self.nodes[old], id=new, parent=parent)
             steps.append(replace(step, node=parent, children=ids))
-        stops = {
-            copy.id: self.stops.get(old, Stop.PRUNED) for old, copy in copies.items() if old not in split_ids
-        }
+        stops = {copy.id: self.stops.get(old, reason) for old, copy in copies.items() if old not in split_ids}
         if len(steps) < len(self.steps):
             stops |= {id_: Stop.PRUNED for id_, stop in stops.items() if stop is Stop.LEAVES}
-        return Tree(self.schema, self.settings, tuple(copies.values()), tuple(steps), stops, self.history)
+        return self._with(self.schema, tuple(copies.values()), tuple(steps), stops, self.history)
 
     def descend(self, cells: Cells) -> Iterator[np.ndarray]:
         """Each row's node before the first step and after each one, in one array that is reused."""

@@ -1,0 +1,1 @@
+"""The uplift tree as a model: what it holds and predicts. `infogain.uplift` grows it."""

@@ -1,0 +1,79 @@
+"""How well an uplift tree ranks rows that it never saw, by cross-validation."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from infogain.data.folds import FOLDS, folds
+from infogain.errors import InputError
+from infogain.evaluation.gains import descending
+from infogain.evaluation.sums import Sums
+from infogain.models.model import Cells
+from infogain.models.uplift.effects import Effect, Goal
+from infogain.models.uplift.tree import UpliftTree
+from infogain.progress import Progress, part_of_progress
+from infogain.uplift.experiment import CONTROL, TREATED, Arms, Experiment
+from infogain.uplift.growth import grow_uplift
+
+_NARROWEST_BAND = 0.02  # A narrower one has too few rows to measure, and borrows its neighbours'.
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    """For each fold, its rows summed by the score of a tree grown without them, from the highest down.
+
+    Each fold is ranked by itself. Scores from different trees cannot be compared: a fold with a lucky
+    effect leaves its own tree a lower one, so its rows would always come last.
+    """
+
+    by_score: tuple[Arms, ...]
+    design_effects: np.ndarray
+
+    @property
+    def n_rows(self) -> int:
+        return round(sum(float(arm.rows.sum()) for arms in self.by_score for arm in arms))
+
+    def between(self, starts: np.ndarray, ends: np.ndarray) -> list[Effect]:
+        """The effect in bands of the ranking, which start and end at these shares of the rows."""
+        is_narrow = ends - starts < _NARROWEST_BAND
+        widened = np.clip((starts + ends - _NARROWEST_BAND) / 2, 0, 1 - _NARROWEST_BAND)
+        starts, ends = (
+            np.where(is_narrow, widened, starts),
+            np.where(is_narrow, widened + _NARROWEST_BAND, ends),
+        )
+        return self._top(ends).less(self._top(starts)).inflated(self.design_effects).effects()
+
+    def _top(self, shares: np.ndarray) -> Arms:
+        """The sums of the top `shares` of every fold. Rows that tie across the edge count pro rata."""
+        tables = np.zeros((2, len(self.by_score[0].control.table), len(shares)))
+        for arms in self.by_score:
+            depths = np.append(0, (arms.control.weight + arms.treated.weight).cumsum())
+            for table, arm in zip(tables, arms, strict=True):
+                table += [np.interp(shares, depths / depths[-1], part) for part in arm.running().table]
+        return Arms(*(replace(self.by_score[0].control, table=table) for table in tables))
+
+
+def by_score(rows: Experiment, scores: np.ndarray) -> Arms:
+    """The sums of rows in memory by their distinct scores, from the highest down."""
+    distinct, places = descending(scores)
+    sums = Sums.of(
+        2 * places + rows.arm_of, 2 * len(distinct), rows.outcomes, rows.data.weights, rows.schema.centre
+    )
+    return Arms(sums[CONTROL::2], sums[TREATED::2])
+
+
+def scores_of(tree: UpliftTree, rows: Experiment) -> np.ndarray:
+    return tree.estimates(Cells.of(rows.data))[:, 0]
+
+
+def out_of_fold(experiment: Experiment, goal: Goal, progress: Progress | None = None) -> OutOfFold:
+    """Grow and confirm a tree without each fold in turn, and rank that fold by it."""
+    rows, ranked = experiment.in_memory(), []
+    for done, (train, test) in enumerate(folds(rows.data)):
+        try:
+            tree = grow_uplift(rows.on(train), goal, progress=part_of_progress(progress, done, FOLDS)).tree
+            scores = scores_of(tree, rows.on(test))
+        except InputError:  # Too few rows are left to grow on, so nothing ranks this fold.
+            scores = np.zeros(len(test))
+        ranked.append(by_score(rows.on(test), scores))
+    return OutOfFold(tuple(ranked), rows.design_effects(None))
