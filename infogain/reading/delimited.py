@@ -132,7 +132,7 @@ def _has_stray_quotes(text: DecodedText, dialect: CsvDialect) -> bool:
 
 
 def _columns(data: np.ndarray, dialect: CsvDialect, width: int, spans_lines: bool) -> list[pa.ChunkedArray]:
-    """The columns of some rows' bytes. Every row must have `width` cells. A cell that `spans_lines` is slower."""
+    """The columns of some rows' bytes. Each has `width` cells; `spans_lines` says if any cell does."""
     if not len(data):
         return text_columns([], width)
     names = [str(place) for place in range(width)]

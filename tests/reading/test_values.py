@@ -160,7 +160,7 @@ def test_typed_rows_are_never_taken_for_totals():
 def test_the_quick_way_through_long_columns_changes_nothing(others, last, monkeypatch):
     content = ["x;y;z", *(f"{cell};1,234;a" for cell in [*others.split() * 150, last])]
     quick = read(content)
-    monkeypatch.setattr(conversion, "bare_numbers", lambda cells: None)
+    monkeypatch.setattr(conversion, "bare_numbers", lambda *_: None)
     full = read(content)
     pd.testing.assert_frame_equal(quick.frame, full.frame)
     assert quick.notes == full.notes

@@ -26,6 +26,7 @@ _MONTH_NAMES = {
     "nov": "november novembre noviembre novembro",
     "dec": "december dezember dez décembre déc decembre diciembre dic dezembro dicembre desember des",
 }
+LAST_YEAR = 2069  # Unless a column shows otherwise, years of two digits run from 1970 to this one.
 _SAMPLE = 2000
 _SERIAL_ZERO = np.datetime64("1899-12-30", "s")
 _MONTH = rf"({'|'.join(_MONTH_NAMES)})\.?"

@@ -1,7 +1,7 @@
 """The record of how one column was written."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.kinds import KINDS, Kind, is_float32
-from infogain.data.notation.dates import Dates, find_dates, find_numbered_dates
+from infogain.data.notation.dates import LAST_YEAR, Dates, find_dates, find_numbered_dates
 from infogain.data.notation.numbers import Numbers, find_numbers
 from infogain.data.notation.texts import (
     LONGEST_ABSENT,
@@ -68,6 +68,13 @@ class Notation:
     header: str = ""  # The column's name as written, if reading tidied it.
     zone: str = ""  # The clock that the dates' parts follow, as `zones` names it.
     stored: Stored = ""  # The type of a column that was not text, where that affects its SQL.
+    last_year: int = LAST_YEAR  # The latest year that two digits stand for.
+    filled_by: str = ""  # A blank is filled from above where this column is blank, or repeats the row above.
+    codes: tuple[float, ...] = ()  # Numbers that are no real values, such as 999 for "not known".
+    merged: bool = False  # Labels that differ only in case, spacing or width are one label.
+    spellings: tuple[tuple[str, str], ...] = ()  # The other spellings that the file had, each with its label.
+    order: tuple[str, ...] = field(default=(), compare=False)  # The value labels, in their codes' order.
+    ordinal: bool = field(default=False, compare=False)  # The file itself says that they form a scale.
 
     def __post_init__(self) -> None:
         require_choice("A notation's kind", self.kind, KINDS)

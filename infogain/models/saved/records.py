@@ -83,6 +83,11 @@ class NotationRecord(Record, frozen=True):
     header: str = ""
     zone: str = ""
     stored: Literal["", "float32", "money", "timestamp"] = ""
+    last_year: Annotated[int, Meta(ge=1999, le=2099)] = 2069
+    filled_by: str = ""
+    codes: tuple[Amount, ...] = ()
+    merged: bool = False
+    spellings: tuple[tuple[str, str], ...] = ()
 
 
 # An interval is the list of its two ends and the side on which it is closed.
