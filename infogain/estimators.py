@@ -104,6 +104,8 @@ class _Estimator(BaseEstimator):
         if sample_weight is not None:
             weights, name = _weights(sample_weight, len(frame)), unused_name("sample_weight", frame.columns)
             frame[name], roles["weight"] = weights, name
+        if "monotone" in settings:
+            settings["monotone"] = _by_name(settings["monotone"], features)
         roles["target_type"] = "number" if is_regressor(self) else "category"
         data = Dataset.from_frame(frame, target, features, **roles)
         self.model_ = MODEL_KINDS[self._kind].function(data, **settings).without_history()
@@ -139,6 +141,14 @@ class _Estimator(BaseEstimator):
         for name, share in self.model_.importance().items():
             shares[schema.columns.index(schema.fields[schema.index_of(name)].source)] += share
         return shares
+
+
+def _by_name(monotone: Any, features: list[str]) -> Any:
+    """`monotone` as a dict, if it lists a direction for each column as scikit-learn's `monotonic_cst` may."""
+    is_listed = isinstance(monotone, list | tuple | np.ndarray) and len(monotone) and np.ndim(monotone) == 1
+    if is_listed and len(monotone) != len(features):
+        raise InputError(f"monotone lists {len(monotone)} directions, and X has {len(features)} columns.")
+    return dict(zip(features, monotone, strict=True)) if is_listed else monotone
 
 
 def _weights(given: Any, rows: int) -> np.ndarray:
@@ -207,7 +217,7 @@ def _fits(kind: str, settings: type) -> Callable[[type[Estimator]], type[Estimat
 
     def decorate(estimator: Any) -> Any:
         has_classes = issubclass(estimator, ClassifierMixin)
-        options = [option for option in options_of(settings) if has_classes or not option.needs_classes]
+        options = [option for option in options_of(settings) if option.suits(has_classes)]
         options.append(_DATE_PARTS)
 
         def __init__(*args: Any, **kwargs: Any) -> None:
@@ -345,3 +355,8 @@ class GradientBoostingRegressor(_Regressor):
     >>> round(GradientBoostingRegressor(rounds=50).fit(X, y).score(X, y), 2)
     0.85
     """
+
+    def predict_range(self, X: Any, level: float = 0.9) -> np.ndarray:
+        """The low and the high end for each row of `X`, between which a share `level` of amounts lie."""
+        rows = self._rows(X)
+        return self.model_.predict_range(rows, level).to_numpy()

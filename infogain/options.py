@@ -32,6 +32,8 @@ class Option:
     above: float | None = None
     most: float | None = None
     needs_classes: bool = False  # It has no meaning where the target is an amount.
+    needs_amounts: bool = False  # It has none where the target is classes.
+    type_text: str = ""  # Its type in a docstring, if a caller gives another than the field holds.
 
     # What a link, a saved file and a control accept: numbers `between` two bounds, or one of `choices`.
     link: str = ""  # Its name in a link. Without one it has no link and no control.
@@ -73,6 +75,10 @@ class Option:
         """The values that its type lists, if that is a Literal."""
         return get_args(self.value_type) if get_origin(self.value_type) is Literal else ()
 
+    def suits(self, has_classes: bool) -> bool:
+        """Whether it has a meaning for a target of classes, or else for an amount."""
+        return not (self.needs_amounts if has_classes else self.needs_classes)
+
     def check(self, value: Any) -> None:
         """Raise an InputError unless a function accepts `value` for it."""
         if value is None and self.is_optional:
@@ -107,6 +113,7 @@ class Option:
     def numpydoc(self) -> str:
         """Its entry under "Parameters" in a docstring."""
         kind = f"{{{', '.join(map(repr, self.literals))}}}" if self.literals else self.value_type.__name__
+        kind = self.type_text or kind
         head = f"{self.name} : {kind}{' or None' if self.is_optional else ''}, default={self.default!r}"
         return f"{head}\n{textwrap.indent(textwrap.fill(self.doc, 100), '    ')}"
 

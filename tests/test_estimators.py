@@ -79,7 +79,7 @@ def test_the_defaults_are_the_librarys(kind):
     settings = kind().get_params()
     assert settings.pop("date_parts") is False
     assert settings == {name: own[name].default for name in settings}
-    assert set(own) - set(settings) <= {"data", "criterion", "balanced", "progress"}
+    assert set(own) - set(settings) <= {"data", "criterion", "balanced", "progress", "link", "non_negative"}
 
 
 @every_kind

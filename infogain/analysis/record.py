@@ -71,7 +71,7 @@ class Target:
         names_columns=True,
         label="Target",
         help="The column to predict.",
-        clears=("cut", "event", "target_as", *_OF_THE_OUTCOME),
+        clears=("cut", "event", "target_as", "monotone", *_OF_THE_OUTCOME),
     )
     _: KW_ONLY
     taken_as: Literal["classes", "number", "auto"] = option(
@@ -447,6 +447,7 @@ FOR_UPLOADS = Analysis(
     target=Target(taken_as="auto", ask=True),
     ranking=Ranking(view="adds"),
     tree=replace(_TREE, cautious=True),
+    gradient=replace(_GRADIENT, link="auto", non_negative=True),
     booster="auto",
     cross_validate=True,
     screen=True,

@@ -1,9 +1,8 @@
-"""A gradient-boosted model's terms: curves, bars and heat maps, and one row's way from baseline to score."""
+"""A gradient-boosted model's terms: curves, bars and heat maps, and how strong each is."""
 
 import math
 from collections.abc import Mapping, Sequence
 from functools import partial
-from textwrap import wrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,15 +10,17 @@ from plotly.subplots import make_subplots
 
 from infogain.charts import style
 from infogain.charts.style import ACCENT, ALERT, FAINT, MUTED, Trace, axis, figure, hover, line, text
+from infogain.charts.waterfall import round_step, waterfall
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.data.kinds import DAY
 from infogain.data.phrases import Phrases, bound_text
-from infogain.explain.effects import EffectScale, Push, effect_text, effect_title, score_text, unit_of
+from infogain.explain.effect_scale import EffectScale, effect_text
 from infogain.explain.phrasing import phrases_of
-from infogain.explain.rounding import amount
+from infogain.explain.rounding import amount, percent
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.terms import Groups, Term
+from infogain.models.model import Cells
 from infogain.wording import MISSING, counted, distinct_labels
 
 HEIGHT = 330
@@ -38,23 +39,27 @@ def effect_chart(
 
     `others` are earlier rounds, drawn behind it.
     """
-    effects, scale, phrases = model.towards(event, term.effects), EffectScale(model, event), phrases_of(model)
+    scale, phrases = EffectScale(model, event), phrases_of(model)
+    effects = scale.places(term)
     if len(term.groups) == 2:
         return _heat_map(term, effects, scale, phrases)
-    behind = {name: model.towards(event, other.effects) for name, other in (others or {}).items()}
+    behind = {name: scale.places(other) for name, other in (others or {}).items()}
     (groups,) = term.groups
     is_curve = groups[0].kind != "category" and len(groups) >= _FEWEST_ON_A_CURVE
     return (_curve if is_curve else _bars)(term, effects, behind, scale, phrases)
 
 
 def _tips(term: Term, effects: np.ndarray, scale: EffectScale, phrases: Phrases) -> np.ndarray:
-    tips = [
-        "<br>".join(
-            text(line, 300)
-            for line in [*(phrases.text(c, 3) for c in cell), f"{scale.text(effect)}, {counted(rows, 'row')}"]
-        )
-        for cell, effect, rows in zip(term.conditions(), effects.flat, term.rows.flat, strict=True)
-    ]
+    """Each cell's conditions, effect and rows. Where the effect is translated, its score comes last."""
+    tips, scores = [], scale.model.towards(scale.event, term.effects)
+    for cell, place, score, rows in zip(
+        term.conditions(), effects.flat, scores.flat, term.rows.flat, strict=True
+    ):
+        said = scale.text(place)
+        lines = [*(phrases.text(c, 3) for c in cell), f"{said[0].upper()}{said[1:]}, {counted(rows, 'row')}"]
+        if scale.in_chances or scale.in_percent:
+            lines.append(f"Adds {scale.signed(score)} to the score")
+        tips.append("<br>".join(text(line, 300) for line in lines))
     return np.array(tips, dtype=object).reshape(effects.shape)
 
 
@@ -65,11 +70,18 @@ def _ends(scale: EffectScale, *drawn: np.ndarray) -> tuple[float, float]:
 
 
 def _effect_ticks(scale: EffectScale, low: float, high: float) -> Trace:
-    if not scale.in_chances:
-        return style.amount_ticks([low, high], unit_of(scale.schema))
+    if not (scale.in_chances or scale.in_percent):
+        return style.amount_ticks([low, high], scale.unit)
     step = (high - low) / 5
     places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-    return {"tickvals": places.tolist(), "ticktext": [text(scale.chance(at)) for at in places]}
+    if scale.in_percent:  # At round percentages.
+        places = np.log1p(
+            [
+                max(float(f"{change:.1g}" if abs(change) < 0.5 else f"{change:.2g}"), -0.999)
+                for change in np.expm1(places)
+            ]
+        )
+    return {"tickvals": places.tolist(), "ticktext": [text(scale.mark(at)) for at in places]}
 
 
 def _signed_fill(values: np.ndarray) -> Trace:
@@ -177,9 +189,7 @@ def _ticks(field: Field, low: float, high: float) -> dict[float, str]:
     """A few round values, as the field writes them."""
     span = high - low
     if field.kind == "number":
-        power = 10.0 ** math.floor(math.log10(span / 5))
-        step = next(power * size for size in (1, 2, 5, 10) if span / (power * size) <= 6)
-        step = max(step, 1) if field.whole else step
+        step = max(round_step(span), 1) if field.whole else round_step(span)
     else:
         unit = next((unit for unit in (DAY, 3_600e6, 60e6, 1e6) if span >= 2 * unit), 1.0)
         step = math.ceil(span / 3 / unit) * unit
@@ -218,8 +228,8 @@ def _heat_map(term: Term, effects: np.ndarray, scale: EffectScale, phrases: Phra
         **_effect_ticks(scale, -reach, reach),
     }
     if seen.size <= _MOST_NUMBERED_CELLS:
-        signed = partial(effect_text, scale=reach, field=unit_of(scale.schema))
-        write = scale.chance if scale.in_chances else signed
+        is_plain = not (scale.in_chances or scale.in_percent)
+        write = partial(effect_text, scale=reach, field=scale.unit) if is_plain else scale.mark
         numbers = [["" if np.isnan(cell) else text(write(cell)) for cell in row] for row in seen]
         heat |= {"text": numbers, "texttemplate": "%{text}", "textfont": {"color": style.INK}}
     return figure(
@@ -230,75 +240,51 @@ def _heat_map(term: Term, effects: np.ndarray, scale: EffectScale, phrases: Phra
     )
 
 
-def strength_bars(terms: Sequence[Term], shown: str, longest: float, unit: Field | None = None) -> go.Figure:
-    """A bar for each term's strength, which a click names. `longest` fixes the axis across rounds."""
-    top = [term for term in terms[:_MOST_TERMS] if term.strength]
-    if shown not in [term.name for term in top]:
-        top[_MOST_TERMS - 1 :] = [term for term in terms if term.name == shown]
-    colours = {"color": [ACCENT if term.name == shown else MUTED for term in top]}
-    bar = style.row_bars([term.strength for term in top], colours, customdata=[term.name for term in top])
-    bar |= hover(f"{text(term.name)}: {text(amount(term.strength, unit))}" for term in top)
+def strength_bars(model: AdditiveModel, event: int, terms: Sequence[Term], shown: str) -> go.Figure:
+    """A bar for the strength of each of `terms`, which a click names. The model's own terms fix the axis."""
+    scale, weak = EffectScale(model, event), {term.name for term in model.terms if term.is_negligible}
+    sizes = {term.name: scale.strength(term) for term in terms}
+    ranked = sorted((name for name in sizes if sizes[name]), key=lambda name: (name in weak, -sizes[name]))
+    top = ranked[:_MOST_TERMS]
+    if shown not in top:
+        top[_MOST_TERMS - 1 :] = [shown]
+    longest = max(*sizes.values(), *map(scale.strength, model.terms))
+    ticks: Trace
+    if scale.in_chances:
+        title, ticks, times = "Average effect, in points", {}, 100
+    else:
+        ticks = {"tickformat": ".6~%"} if scale.in_percent else style.amount_ticks(longest, scale.unit)
+        title, times = "Average effect", 1
+    colours = {"color": [ACCENT if name == shown else FAINT if name in weak else MUTED for name in top]}
+    bar = style.row_bars([times * sizes[name] for name in top], colours, customdata=top)
+    tips = {term.name: text(_strength_text(scale, term)) for term in terms if term.name in top}
+    bar |= hover(f"{text(name)}: {tips[name]}" for name in top)
+    notes = ["negligible" if name in weak else "" for name in top]
+    bar |= {"text": notes, "textposition": "outside", "textfont": {"color": MUTED}, "cliponaxis": False}
     which = f" (top {len(top)} of {len(terms)})" if len(top) == _MOST_TERMS < len(terms) else ""
+    labels = [f"▸ {name}" if name == shown else name for name in top]
     return figure(
         [bar],
         HEIGHT,
-        xaxis=axis(
-            f"Average effect{which}",
-            range=[0, 1.05 * max(longest, terms[0].strength) or 1],
-            **style.amount_ticks(longest, unit),
-        ),
-        yaxis=_rows_axis(
-            [f"▸ {t.name}" if t.name == shown else t.name for t in top], 26, "", min(len(terms), _MOST_TERMS)
-        ),
+        xaxis=axis(title + which, range=[0, 1.05 * times * longest or 1], **ticks),
+        yaxis=_rows_axis(labels, 26, "", min(len(terms), _MOST_TERMS)),
     )
 
 
-def waterfall(model: AdditiveModel, event: int, pushes: Sequence[Push]) -> go.Figure:
-    """One row's score as a waterfall: the baseline, and then each push in turn."""
-    start, sizes = float(model.towards(event, model.baseline)), np.array([push.size for push in pushes])
-    reached = start + np.append(0, sizes.cumsum())
-    labels, last = ["Baseline", *(push.label for push in pushes), "This row"], len(pushes) + 1
-    scale = float(np.abs(sizes).max(initial=0)) if model.schema.is_numeric else 1.0
-    bars = style.row_bars(
-        sizes, _signed_fill(sizes), base=reached[:-1], y=np.arange(1, last), cliponaxis=False
-    )
-    unit = unit_of(model.schema)
-    bars |= {"text": [text(effect_text(size, scale, unit)) for size in sizes], "textposition": "outside"}
-    bars |= hover(text(push.label, 120) for push in pushes)
-    ends = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": reached[[0, -1]],
-        "y": [0, last],
-        "text": [text(score_text(model.schema, score, scale)) for score in reached[[0, -1]]],
-        "textposition": ["top center", "bottom center"],
-        "marker": {"color": MUTED, "size": 14, "symbol": "diamond"},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
-    downs = [y for place in range(last) for y in (place, place + 1, None)]
-    joins = line(reached.repeat(3), downs, "", MUTED, hoverinfo="skip")
-    wrapped = ["<br>".join(map(text, wrap(label, 24))) for label in distinct_labels(labels, 42)]
-    room = 0.45 * (float(np.ptp(reached)) or 1.0)
-    title = effect_title(model.schema, event).removeprefix("Effect on ")
-    return figure(
-        [{**joins, "line": {"color": MUTED, "width": 1}}, bars, ends],
-        130 + 36 * len(labels),
-        showlegend=False,
-        xaxis=axis(
-            text(title),
-            range=[reached.min() - room, reached.max() + room],
-            **style.amount_ticks(reached, unit),
-        ),
-        yaxis=axis(showgrid=False, tickvals=list(range(last + 1)), ticktext=wrapped, range=[last + 1, -1]),
-    )
+def _strength_text(scale: EffectScale, term: Term) -> str:
+    size, in_score = scale.strength(term), f"or {amount(term.strength)} in the score"
+    if scale.in_chances:
+        return f"{100 * size:.1f} points, {in_score}"
+    return f"{percent(size)}, {in_score}" if scale.in_percent else amount(size, scale.unit)
 
 
 def effects_overview(model: AdditiveModel, event: int) -> go.Figure:
     """The strongest terms in one figure. It needs no training rows."""
-    charts = [effect_chart(model, term, event) for term in model.terms[:_IN_OVERVIEW]]
+    charts = [
+        effect_chart(model, term, event) for term in model.terms[:_IN_OVERVIEW] if not term.is_negligible
+    ]
     if not charts:
-        return waterfall(model, event, [])
+        return waterfall(model, Cells(1, {}), event)
     # One under another, since only the figure's own margin grows to fit long labels.
     grid = make_subplots(len(charts), vertical_spacing=0.25 / len(charts))
     for row, chart in enumerate(charts, 1):

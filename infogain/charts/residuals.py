@@ -9,7 +9,8 @@ from infogain.charts import style
 from infogain.charts.effects import HEIGHT, effect_chart
 from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, line, text
 from infogain.data.fields import Field
-from infogain.explain.effects import effect_text, unit_of
+from infogain.explain.effect_scale import effect_text, unit_of
+from infogain.explain.gradient import loss_name
 from infogain.models.gradient.model import AdditiveModel
 
 _MAX_POINTS = 600
@@ -75,7 +76,7 @@ def loss_curves(model: AdditiveModel, losses: Mapping[str, np.ndarray], current:
         for (name, values), stroke in zip(losses.items(), [(MUTED, "dash"), (ACCENT, "solid")], strict=False)
     ]
     shapes = [] if current is None else [style.rule("x", current, ALERT)]
-    title = "Root mean squared error" if model.schema.is_numeric else "Log loss"
+    title = loss_name(model).capitalize()
     if singles < last:
         span = {"type": "rect", "x0": singles, "x1": last, "y0": 0, "y1": 1, "yref": "paper"}
         label = {"text": "pairs", "textposition": "top center"}

@@ -1,131 +1,150 @@
-"""A gradient-boosted model's effects in words: their scale, each term's gist, and one row's pushes."""
+"""A gradient-boosted model's effects in words: how to read them, each term's gist, and what is held."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from infogain.data.fields import UNSEEN, Field
-from infogain.data.phrases import bound_text
+from infogain.analysis.words import Words
+from infogain.data.conditions import Condition
 from infogain.data.schema import Schema
+from infogain.evaluation.scores import Scores
+from infogain.explain.effect_scale import EffectScale
 from infogain.explain.phrasing import phrases_of
-from infogain.explain.rounding import amount, denoised, percent
-from infogain.models.gradient.losses import LogLoss
+from infogain.explain.rounding import level
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.gradient.terms import Term
-from infogain.models.model import Cells
-from infogain.models.reasons import stated
-from infogain.ranking.target import ENOUGH_ROWS
-from infogain.wording import counted, quoted, shortened
+from infogain.models.gradient.terms import Groups, Term
+from infogain.wording import listed, quoted, shortened
 
-_MOST_PUSHES = 10
-
-
-class Push(NamedTuple):
-    label: str
-    size: float
+FEWEST_SUMMED_UP = 30  # The rows that a term's gist rests on; or a tenth of a smaller table's.
+_RANGES_OF_A_PAIR = 5
+_ROWS = Words()
 
 
-def effect_title(schema: Schema, event: int) -> str:
-    if schema.is_numeric:
-        return f"Effect on {shortened(schema.target, 24)}"
-    name = quoted(shortened(schema.class_names[event], 14))
-    return f"Effect on {'log-odds' if len(schema.classes) == 2 else 'score'} of {name}"
-
-
-def effect_text(effect: float, scale: float = 0.0, field: Field | None = None) -> str:
-    """An effect with its sign and the `field`'s unit, rounded to about a hundredth of `scale`."""
-    size = round(abs(effect), max(2 - int(np.floor(np.log10(scale))), 0)) if scale else abs(effect)
-    return f"{'−' if effect < 0 else '+'}{amount(size, field, scale)}" if size else "0"
-
-
-def unit_of(schema: Schema) -> Field | None:
-    """The field whose unit the effects have: an amount's own, and none for classes."""
-    return schema.outcome if schema.is_numeric else None
-
-
-class EffectScale:
-    """The one scale on which all of a model's effects are drawn and worded, from `low` to `high`.
-
-    With two classes, on enough rows, an effect is told as the chance that it gives a typical row.
-    """
-
-    def __init__(self, model: AdditiveModel, event: int) -> None:
-        self.schema, self.start = model.schema, float(model.towards(event, model.baseline))
-        seen = np.concatenate([[0], *(model.towards(event, t.effects)[t.rows > 0] for t in model.terms)])
-        self.low, self.high = float(seen.min()), float(seen.max())
-        self.reach = max(self.high, -self.low) or 1.0
-        rows = model.terms[0].rows.sum() if model.terms else 0
-        self.in_chances = len(self.schema.classes) == 2 and bool(rows >= ENOUGH_ROWS)
-        self.title = effect_title(self.schema, event)
-        if self.in_chances:
-            self.title = f"Typical chance of {quoted(shortened(self.schema.class_names[event], 14))}"
-
-    def chance(self, effect: float) -> str:
-        return percent(float(LogLoss().predicted(np.array([self.start + effect]))[0]))
-
-    def signed(self, effect: float) -> str:
-        return effect_text(float(denoised(effect, self.reach)), field=unit_of(self.schema))
-
-    def text(self, effect: float) -> str:
-        return f"{self.chance(0)} becomes {self.chance(effect)}" if self.in_chances else self.signed(effect)
-
-
-def score_text(schema: Schema, score: float, scale: float) -> str:
-    """A score as text. With two classes, the chance that it stands for follows in brackets."""
-    if schema.is_numeric:
-        return amount(score, schema.outcome, scale)
-    written = f"{score:z.2f}".replace("-", "−")
-    chance = float(LogLoss().predicted(np.array([score]))[0])
-    return f"{written} ({percent(chance)})" if len(schema.classes) == 2 else written
-
-
-def how_to_read(model: AdditiveModel, event: int) -> str:
-    """How a row's effects add up to its prediction."""
+def how_to_read(model: AdditiveModel, event: int, words: Words = _ROWS) -> str:
+    """How a row's effects make its prediction."""
     schema, scale = model.schema, EffectScale(model, event)
     if scale.in_chances:
         return (
-            f"A typical row has a chance of {scale.chance(0)} of {quoted(schema.classes[event])}. Each chart "
-            "shows what that becomes as one thing changes, all on one scale. They show what the model does, "
-            "not causes."
+            f"Over all {words.plural}, the chance of {quoted(schema.classes[event])} is {scale.mark(0)}. "
+            "Each chart shows where one effect alone takes that chance, all on one scale. They show what "
+            "the model does, not causes."
         )
-    begins = f"A row starts at {score_text(schema, scale.start, 0)} and adds one effect from each table"
+    causes = f"Effects show what the model does, not what causes {quoted(schema.target)}."
+    if scale.in_percent:
+        return (
+            "Effects multiply: each table raises or lowers a row’s amount by a percentage, all on one scale. "
+            f"No prediction is below 0, and those for the training rows add up to their real total. {causes}"
+        )
+    start = float(model.towards(event, model.baseline))
     if schema.is_numeric:
-        return f"{begins}. Effects show what the model does, not what causes {quoted(schema.target)}."
+        floor = " A sum below 0 counts as 0, since no amount is below 0." if model.is_floored else ""
+        return f"A row starts at {level(start, schema)} and adds one effect from each table.{floor} {causes}"
     odds = "odds" if len(schema.classes) == 2 else "odds against any class whose score stays put"
-    return f"{begins}. An effect of +0.7 doubles its {odds}. Effects show what the model does, not causes."
-
-
-def term_story(model: AdditiveModel, term: Term, event: int) -> str:
-    """A term's lowest and highest effect, among the groups that have rows."""
-    effects, rows, cells = model.towards(event, term.effects).ravel(), term.rows.ravel(), term.conditions()
-    seen = np.flatnonzero(rows)
-    scale, phrases = EffectScale(model, event), phrases_of(model)
-    high, low = (
-        f"{(scale.chance if scale.in_chances else scale.signed)(effects[at])} "
-        f"for the {counted(rows[at], 'row')} where {phrases.rule(cells[at], 2)}"
-        for at in (seen[effects[seen].argmax()], seen[effects[seen].argmin()])
+    return (
+        f"A row starts at {f'{start:z.2f}'.replace('-', '−')} and adds one effect from each table. An effect "
+        f"of +0.7 doubles its {odds}. Effects show what the model does, not causes."
     )
-    extra = " On top of what each does alone." if len(term.indices) == 2 else ""
+
+
+def negligible(model: AdditiveModel) -> str:
+    """Names the terms that did not help on other rows; empty if there are none."""
+    names = [shortened(term.name, 40) for term in model.terms if term.is_negligible]
+    they = "It is weak, and" if len(names) == 1 else "They are weak, and"
+    return f"Negligible: {listed(names, 12)}. {they} did not help on rows that the fit left out." * bool(
+        names
+    )
+
+
+def term_story(model: AdditiveModel, term: Term, event: int, words: Words = _ROWS) -> str:
+    """A term's highest and lowest effect, among groups with enough rows to trust."""
+    if term.is_negligible:
+        return f"{shortened(term.name, 60)} is negligible: it did not help on rows that the fit left out."
+    scale, phrases = EffectScale(model, event), phrases_of(model)
+    fewest = int(np.clip(term.rows.sum() // 10, 1, FEWEST_SUMMED_UP))
+    pooled = _pooled(replace(term, effects=scale.places(term)[None]), fewest)
+    places, rows, cells = pooled.effects.ravel(), pooled.rows.ravel(), pooled.conditions()
+    if len(seen := np.flatnonzero(rows >= fewest)) < 2:
+        name = shortened(term.name, 60)
+        return f"The groups that {name} sets apart have under {words.count(fewest)} each, too few to sum up."
+    high, low = seen[places[seen].argmax()], seen[places[seen].argmin()]
+    if high == low:
+        return f"{shortened(term.name, 60)} has the same effect on every large group."
+    extra = " That is on top of what each does alone." if len(term.indices) == 2 else ""
     if scale.in_chances:
-        return f"A typical chance of {scale.chance(0)} becomes {high}, and {low}.{extra}"
-    return f"From {low}, to {high}.{extra}"
+        ends = (
+            f"Where {phrases.rule(cells[at], 2)} ({words.count(rows[at])}), {scale.text(places[at])}."
+            for at in (high, low)
+        )
+        return " ".join(ends) + extra
+    least, most = (
+        f"{scale.mark(places[at])} for the {words.count(rows[at])} where {phrases.rule(cells[at], 2)}"
+        for at in (low, high)
+    )
+    return f"From {least}, to {most}.{extra}"
 
 
-def _stated(field: Field, cell: np.ndarray) -> str:
-    if field.kind == "number" and not np.isnan(cell[0]):
-        return f"{field.name} is {bound_text(field, float(cell[0]))}"
-    return str(stated(field, cell)[0])
+def _pooled(term: Term, fewest: int) -> Term:
+    """The term with neighbouring ranges joined until each has `fewest` rows, and their effects averaged."""
+    fewest = max(fewest, term.rows.sum() // _RANGES_OF_A_PAIR) if len(term.groups) == 2 else fewest
+    sums, rows, groups = term.effects[0] * term.rows, term.rows, list(term.groups)
+    for place, own in enumerate(term.groups):
+        if own[0].kind != "category":
+            firsts = _firsts(np.moveaxis(rows, place, 0).reshape(len(own), -1).sum(axis=1), own, fewest)
+            sums, rows = (np.add.reduceat(table, firsts, place) for table in (sums, rows))
+            spans = zip(firsts, [*firsts[1:], len(own)], strict=True)
+            groups[place] = tuple(_joined(own[first:last]) for first, last in spans)
+    return Term(term.indices, tuple(groups), (sums / np.maximum(rows, 1))[None], rows)
 
 
-def pushes(model: AdditiveModel, cells: Cells, event: int) -> list[Push]:
-    """What each term adds for the first row, largest first. The smallest are joined into one."""
-    found = []
-    for term in model.terms:
-        values = (_stated(model.schema.fields[i], cells.columns[i][:1]) for i in term.indices)
-        is_new = any(places[0] == UNSEEN for places in term.places(cells))
-        label = " and ".join(values) + (" (unseen)" if is_new else "")
-        found.append(Push(label, float(model.towards(event, term.of(cells))[0])))
-    found.sort(key=lambda push: -abs(push.size))
-    if len(rest := found[_MOST_PUSHES:]) > 1:
-        found[_MOST_PUSHES:] = [Push(counted(len(rest), "smaller effect"), sum(push.size for push in rest))]
-    return found
+def _firsts(rows: np.ndarray, groups: Groups, fewest: int) -> list[int]:
+    """Where each run of ranges with `fewest` rows starts, and then the blanks."""
+    ranges, firsts = len(groups) - groups[-1].only_blank, [0]
+    for at in range(1, ranges):
+        if min(rows[firsts[-1] : at].sum(), rows[at:ranges].sum()) >= fewest:
+            firsts.append(at)
+    return [*firsts, ranges] if 0 < ranges < len(groups) else firsts
+
+
+def _joined(ranges: Groups) -> Condition:
+    return replace(ranges[0], high=ranges[-1].high)
+
+
+def towards_event(schema: Schema, event: int) -> int:
+    """1 if the event is what `monotone` speaks of, and -1 if it is the earlier of two classes."""
+    return -1 if len(schema.classes) == 2 and event == 0 else 1
+
+
+def held(model: AdditiveModel, event: int) -> str:
+    """Which effects only rise or only fall; empty if none is held."""
+    schema, sign = model.schema, towards_event(model.schema, event)
+    outcome = (
+        shortened(schema.target, 40)
+        if schema.is_numeric
+        else f"the chance of {quoted(schema.classes[event])}"
+    )
+    ways = [
+        f"only {verb} with {listed(names, 6)}"
+        for verb, way in (("rises", sign), ("falls", -sign))
+        if (names := [shortened(name, 40) for name, own in model.monotone if own == way])
+    ]
+    return f"For every row, {outcome} {', and '.join(ways)}." if ways else ""
+
+
+def cost_of_holding(scores: Scores, free: Scores) -> str:
+    """What holding effects to a direction cost, from the scores with that and without it."""
+    name, own, other = (
+        ("R²", scores.r2, free.r2) if scores.is_numeric else ("AUC", scores.mean_auc, free.mean_auc)
+    )
+    if np.isnan(own - other):
+        return "The rows that judge it cannot tell what that cost."
+    lost = round(other, 3) - round(own, 3)
+    verdict = f"That cost {lost:.3f} of {name}: " if lost > 0 else f"That cost nothing: {name} is "
+    return f"{verdict}{own:z.3f}, against {other:z.3f} with every effect free.".replace("-", "−")
+
+
+def not_held(names: list[str]) -> str:
+    """Says that directions were chosen which this table or target cannot take."""
+    return (
+        f"Not held to a direction here: {listed([shortened(name, 40) for name in names])}. That takes a "
+        "number or a scale that is in use, and an amount or two classes as the target."
+    )

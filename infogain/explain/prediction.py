@@ -4,7 +4,7 @@ import numpy as np
 
 from infogain.analysis.policy import Policy
 from infogain.explain.rounding import level
-from infogain.models.model import Cells, Model
+from infogain.models.model import RANGE_LEVEL, Cells, Model
 from infogain.models.reasons import NO_REASON
 from infogain.models.trees.tree import Tree
 from infogain.wording import quoted
@@ -16,6 +16,20 @@ def prediction(model: Model, cells: Cells) -> str:
         return f"Prediction: {schema.target} is about {level(estimates[0], schema)}"
     winner = int(model.class_indices(cells)[0])
     return f"Prediction: {schema.class_names[winner]}, with probability {level(estimates[winner], schema)}"
+
+
+def range_of(model: Model, cells: Cells) -> str:
+    """The range of one row's amount, or why the model gives none. Empty for classes."""
+    if not model.schema.is_numeric:
+        return ""
+    if reason := model.why_no_range(RANGE_LEVEL):
+        return reason
+    low, high = model.range_ends(cells, RANGE_LEVEL)[0]
+    ends = " to ".join(level(end, model.schema, high - low) for end in (low, high))
+    return (
+        f"Its {RANGE_LEVEL:.0%} range is {ends}. Such ranges held the real amount for {RANGE_LEVEL:.0%} of "
+        "the rows that the fit did not see."
+    )
 
 
 def _decision(policy: Policy, score: float) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from infogain.explain.gradient import residuals
+from infogain.explain.gradient import loss_name, residuals
 from infogain.export.tables import with_columns
 from infogain.models.gradient.history import Replay
 from infogain.models.gradient.model import AdditiveModel
 
 
 def rounds_table(model: AdditiveModel, losses: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    rounds, measure = model.require_history().rounds, "error" if model.schema.is_numeric else "log loss"
+    rounds, measure = model.require_history().rounds, loss_name(model).removeprefix("root mean squared ")
     columns = {"Round": np.arange(len(rounds)) + 1, "Attribute": [r.stump.grid.name for r in rounds]}
     return pd.DataFrame(columns | {f"{part} {measure}": curve[1:] for part, curve in losses.items()})
 

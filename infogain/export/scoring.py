@@ -14,7 +14,7 @@ from infogain.analysis.record import Reading
 from infogain.data.fields import UNSEEN
 from infogain.errors import InputError, require_cutoff
 from infogain.export.spreadsheet import row_slices
-from infogain.models.model import Cells, Model
+from infogain.models.model import RANGE_LEVEL, Cells, Model
 from infogain.reading import Table, read_table
 from infogain.wording import counted, listed, quoted, unused_name
 
@@ -98,7 +98,7 @@ def score_table(
     ranked: bool | np.ndarray = False,
     chosen: np.ndarray | None = None,
 ) -> Scored:
-    """Each row's prediction, probabilities, decision (1 from `cutoff` up), rule number and reasons.
+    """Each row's prediction, probabilities or range, decision (1 from `cutoff` up), rule and reasons.
 
     No row's result depends on another's, so a file may come in parts. Only a rank does: `ranked` is True to
     rank within this table, or else the whole file's `scores` in rising order. `chosen` marks the rows that
@@ -117,6 +117,9 @@ def score_table(
     if not schema.is_numeric:
         columns["prediction"] = pd.Series(schema.classes).array.take(model.class_indices(cells))
         columns |= {f"P({name})": estimates[:, k] for k, name in enumerate(schema.class_names)}
+    elif not model.why_no_range(RANGE_LEVEL):
+        low, high = model.range_ends(cells, RANGE_LEVEL).T
+        columns |= {f"low ({RANGE_LEVEL:.0%})": low, f"high ({RANGE_LEVEL:.0%})": high}
     if ranked is not False:
         columns["rank"] = ranks(scores, None if ranked is True else ranked)
     if chosen is None and cutoff is not None:

@@ -26,7 +26,8 @@ def _arguments(values: dict[str, object]) -> str:
 
 def _changed(settings: Any) -> str:
     defaults = {field.name: field.default for field in fields(settings)}
-    return _arguments({name: value for name, value in asdict(settings).items() if value != defaults[name]})
+    changed = {name: value for name, value in asdict(settings).items() if value != defaults[name]}
+    return _arguments({name: dict(v) if isinstance(v, tuple) else v for name, v in changed.items()})
 
 
 def _bound(field: Field, cell: float) -> str:

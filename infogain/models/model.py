@@ -5,6 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 History = TypeVar("History")
 
+RANGE_LEVEL = 0.9  # That of the ranges on a page and in a scored file.
 _NO_HISTORY = "This model has no training rows behind it. Fit it again to see its steps, rows and weights."
 _ROWS_IN_NOTEBOOK = 20
 # Drawing and saving are built on the models, so they are named here and imported when first called.
@@ -206,6 +208,46 @@ class Model(ABC):
             raise InputError(f"{quoted(self.schema.target)} is a number, so it has no classes. Use predict.")
         rows = with_text_names(frame)
         return pd.DataFrame(self.estimates(self.cells_of(rows)), rows.index, list(self.schema.classes))
+
+    def why_no_range(self, level: float) -> str:
+        """Why it cannot give amounts a range at this level; empty if it can."""
+        if not self.schema.is_numeric:
+            return f"{quoted(self.schema.target)} has classes, and only an amount has a range."
+        return "This kind of model gives no range. Gradient boosting does."
+
+    def range_ends(self, cells: Cells, level: float) -> np.ndarray:
+        """Each row's low and high end, for a model that has no `why_no_range`."""
+        raise NotImplementedError
+
+    def predict_range(self, frame: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
+        """Give each row a range for its amount. Gradient boosting can, and a tree cannot.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            The rows. Columns are matched by name, and those that the model never uses may be absent.
+        level : float, default=0.9
+            The share of new rows whose amount should lie in its range, up to 0.99.
+
+        Returns
+        -------
+        DataFrame
+            The columns `low` and `high`, on the index of `frame`.
+
+        Examples
+        --------
+        >>> import infogain as ig
+        >>> table = ig.read_table("data/penguins.csv")
+        >>> data = ig.Dataset.from_table(table, "body_mass_g", target_type="number")
+        >>> list(ig.gradient_boost(data, rounds=20).predict_range(table.frame, 0.9))
+        ['low', 'high']
+        """
+        if not (isinstance(level, Real) and 0 < level < 1):
+            raise InputError(f"The level must lie between 0 and 1, not {level!r}.")
+        if reason := self.why_no_range(level):
+            raise InputError(reason)
+        rows = with_text_names(frame)
+        return pd.DataFrame(self.range_ends(self.cells_of(rows), level), rows.index, ["low", "high"])
 
     def importance(self) -> pd.Series:
         """Tell how much of the model's work each attribute does.

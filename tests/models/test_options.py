@@ -79,7 +79,8 @@ def test_every_option_travels_in_a_link_and_in_a_saved_file(declared):
 
 @pytest.mark.parametrize(("key", "declared"), OF_MODELS, ids=[f"{key}.{o.name}" for key, o in OF_MODELS])
 def test_every_option_of_a_model_is_a_checked_and_documented_keyword_and_parameter(key, declared):
-    function, estimator = MODEL_KINDS[key].function, ESTIMATORS[key]
+    function = MODEL_KINDS[key].function
+    estimator = estimators.GradientBoostingRegressor if declared.needs_amounts else ESTIMATORS[key]
     assert inspect.signature(function).parameters[declared.name].default == declared.default
     assert estimator().get_params()[declared.name] == declared.default
     assert declared.numpydoc() in function.__doc__
@@ -100,16 +101,19 @@ def test_every_option_of_a_model_has_a_control_in_its_popover(part, monkeypatch)
     monkeypatch.setattr(setting, "decimal", lambda key, label, *_, **__: shown.append((key, label)))
     for field in "select", "number", "toggle":
         monkeypatch.setattr(setting.fields, field, lambda key, label, *_, **__: shown.append((key, label)))
-    script = f"from infogain.ui.widgets.controls import settings_popover\nsettings_popover({part!r})"
+    call = f"settings_popover({part!r}, has_classes={part != 'gradient'})"
+    script = f"from infogain.ui.widgets.controls import settings_popover\n{call}"
     assert not AppTest.from_string(script, default_timeout=60).run().exception
-    assert sorted(shown) == sorted((o.link, o.label) for key, o in OF_MODELS if key == part)
+    assert sorted(shown) == sorted(
+        (o.link, o.label) for key, o in OF_MODELS if key == part and not o.names_columns
+    )
 
 
 @pytest.mark.parametrize("declared", [o for o in OPTIONS if o.names_columns], ids=lambda o: o.path)
 def test_every_option_that_names_a_column_follows_its_new_name(declared):
     def naming(column):
         if declared.saved_type:
-            return ((column, "its value"),)
+            return ((column, 1),)
         return column if declared.value_type is str else (column,)
 
     analysis = Analysis().changed(declared.path, naming("a"))

@@ -118,9 +118,10 @@ def test_effects_share_one_scale_and_are_told_as_chances():
     model = ig.gradient_boost(data, rounds=30, pairs=0)
     first, second = (effect_chart(model, term, 1).layout.xaxis for term in model.terms)
     assert (first.range, first.ticktext) == (second.range, second.ticktext)
-    chance = 1 / (1 + np.exp(-model.baseline[0] - model.terms[0].effects.max()))
+    odds = y.mean() / (1 - y.mean()) * np.exp(model.terms[0].effects.max())
     story = effects.term_story(model, model.terms[0], 1)
-    assert f"becomes {chance:.0%} for the {strong.sum()} rows where strong is 1," in story
+    assert story.startswith(f"Where strong is 1 ({strong.sum()} rows), the odds are")
+    assert f"{y.mean():.0%} becomes {odds / (1 + odds):.0%}." in story
 
 
 def test_a_model_of_pairs_alone_counts_no_attributes():

@@ -12,6 +12,8 @@ from infogain.evaluation.stages import staged_accuracy
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.gradient.history import Replay
 from infogain.models.gradient.model import AdditiveModel
+from infogain.models.gradient.monotone import applicable
+from infogain.models.gradient.settings import GradientSettings
 from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.models.model import Model
 from infogain.progress import Progress
@@ -53,10 +55,30 @@ class ModelJobs:
         chosen = self.setup.analysis.at(entry.settings_field)
         if entry.settings_field == "tree":
             chosen = TreeJobs(self.setup).settings
-        elif entry.settings_field == "gradient" and self.setup.is_tiny:
-            # A lesson's table has too few rows to choose its own number of rounds.
-            chosen = replace(chosen, rounds=chosen.rounds or LESSON_ROUNDS)
+        elif entry.settings_field == "gradient":
+            chosen = self._suited(chosen)
         return entry.restrict(chosen)
+
+    def _suited(self, chosen: GradientSettings) -> GradientSettings:
+        """Gradient boosting's settings, without those that this table cannot take."""
+        data = self.setup.data
+        chosen = replace(chosen, monotone=applicable(data.schema, chosen.monotone))
+        if self.setup.is_tiny:
+            # A lesson's table has too few rows to choose its own number of rounds, or its link.
+            link = "identity" if chosen.link == "auto" else chosen.link
+            chosen = replace(chosen, rounds=chosen.rounds or LESSON_ROUNDS, link=link)
+        if not data.schema.is_numeric or self.has_negative_amounts:
+            chosen = replace(chosen, link="identity", non_negative=False)
+        return chosen
+
+    @property
+    def has_negative_amounts(self) -> bool:
+        """Whether any row's amount is below 0. Of an engine's rows, those that boosting samples are seen."""
+        data = self.setup.data
+        if not data.schema.is_numeric:
+            return False
+        parts = [data, self.setup.train_test().train] if data.engine else [data]
+        return any(part.to_memory(keep_rare=True).y.min() < 0 for part in parts)
 
     def recipe(self, kind: str) -> Recipe:
         """How to fit a model of this kind on other rows. A tree changed by hand keeps only its size."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +22,7 @@ class Axis:
     `bin_of` is indexed by a column's codes. Ordered bin `b` ends between the cells `gaps[b]`.
     `pooled` says that the last of a category's values is its rare and its new labels together.
     With `by_value`, a stump gives each bin of an ordered attribute a branch, as it does a category's.
+    A `direction` of 1 or -1 lets its effect only rise or only fall.
     """
 
     index: int
@@ -33,29 +33,25 @@ class Axis:
     gaps: np.ndarray
     pooled: bool = False
     by_value: bool = False
+    direction: int = 0
 
     @property
     def is_ordered(self) -> bool:
         return self.field.kind != "category"
 
-    @cached_property
+    @property
     def is_cut(self) -> bool:
         """Whether a stump cuts it in two, rather than giving each bin a branch."""
         return self.is_ordered and not self.by_value
 
     @property
-    def size(self) -> int:
-        return self.values + self.has_blanks
+    def aside(self) -> int:
+        """The bins after the `values`, each of which is a branch of its own."""
+        return int(self.has_blanks)
 
-    @cached_property
-    def members(self) -> np.ndarray:
-        """1 where a bin lies in a branch, with the shape (branches, cuts, bins). Uncut, there is one cut."""
-        if not self.is_cut:
-            return np.eye(self.size)[:, None]
-        bins = np.arange(self.size)
-        is_below, is_blank = bins <= np.arange(max(self.values - 1, 1))[:, None], bins == self.values
-        branches = np.broadcast_arrays(is_below, ~is_below & ~is_blank, is_blank)
-        return np.array(branches[: 2 + self.has_blanks], dtype=float)
+    @property
+    def size(self) -> int:
+        return self.values + self.aside
 
     def bins(self, data: Dataset) -> np.ndarray:
         """The bin of each row."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
+from infogain.models.gradient.losses import Link
 from infogain.models.gradient.rounds import Contest, GradientRound, Run
 from infogain.models.gradient.stumps import BinGrid
 from infogain.models.gradient.terms import Term
@@ -30,7 +31,8 @@ class Replay(NamedTuple):
 
     `sums` holds G and H with the shape (2, scores, *groups of the stump). `rivals` come best first, each
     at its best cut. `chosen` is the round's own stump, whose cut may have been drawn. Their gains are those
-    of the sums divided by `noise`: the residuals' variance for an amount, and else 1.
+    of the sums divided by `noise`: the residuals' variance for an amount, and else 1. Under a log link,
+    the sums and the noise are in multiples of the mean amount.
     """
 
     stump: Term
@@ -49,7 +51,8 @@ class History:
 
     Inside the fit an amount is counted on `scale`, as `start` and the rounds' steps still are. `stages` has
     each stage's competing grids and its number of rounds. `validation` is the trial runs' mean loss on their
-    own left-out rows after 0, 1, 2 … rounds; it is empty where the number of rounds was given.
+    own left-out rows after 0, 1, 2 … rounds; it is empty where the number of rounds was given. Under a log
+    link, `shortfall` is added to the baseline after the last round, so that the total is the real one.
     """
 
     data: Dataset
@@ -59,6 +62,8 @@ class History:
     rounds: tuple[GradientRound, ...]
     stages: tuple[tuple[list[BinGrid], int], ...]
     validation: np.ndarray
+    link: Link = "identity"
+    shortfall: float = 0.0
 
     @cached_property
     def places(self) -> dict[tuple[int, ...], list[int]]:
@@ -70,7 +75,12 @@ class History:
 
     @property
     def first_scores(self) -> np.ndarray:
-        return self._in_units(self.start)
+        return self.start + math.log(self.scale.unit) if self.link == "log" else self._in_units(self.start)
+
+    @property
+    def _step_unit(self) -> float:
+        """What a round's step is multiplied by, to give an effect of the model."""
+        return 1.0 if self.link == "log" else self.scale.unit
 
     def _in_units(self, values: np.ndarray) -> np.ndarray:
         return self.scale.origin + self.scale.unit * values
@@ -81,7 +91,9 @@ class History:
         After only `done` rounds the terms are the final ones, with the effects that they had by then.
         """
         found = [self._centred(indices, done) for indices in self.places]
-        baseline = sum((mean for _, mean in found), self.first_scores)
+        baseline = sum(
+            (mean for _, mean in found), self.first_scores + (self.shortfall if done is None else 0)
+        )
         return baseline, tuple(sorted((term for term, _ in found), key=lambda term: -term.strength))
 
     def term(self, indices: tuple[int, ...], done: int) -> Term:
@@ -108,21 +120,29 @@ class History:
             yield scores
 
     def losses(self) -> dict[str, np.ndarray]:
-        """The loss curves, after 0, 1, 2 … rounds: log loss in nats, or the root mean squared error."""
-        run = Run(self.data, self.scale)
+        """The loss curves, after 0, 1, 2 … rounds: log loss, root mean squared error or deviance."""
+        run = Run(self.data, self.scale, self.link)
         training = [run.total_loss()]
         for round_ in self.rounds:
             run.add_rounds([round_])
             training.append(run.total_loss())
         curves = {"Training": np.array(training) / run.rows, "Validation": np.maximum(self.validation, 0)}
-        is_numeric = self.data.schema.is_numeric
-        return {k: self.scale.unit * np.sqrt(v) if is_numeric else v for k, v in curves.items() if len(v)}
+        return {name: self._as_shown(curve) for name, curve in curves.items() if len(curve)}
+
+    def _as_shown(self, losses: np.ndarray) -> np.ndarray:
+        if not self.data.schema.is_numeric:
+            return losses
+        return self.scale.unit * (2 * losses if self.link == "log" else np.sqrt(losses))
 
     def replay(self, number: int) -> Replay:
         """Work round `number`, counted from 1, out again with all that it compared."""
-        run, round_, stump = Run(self.data, self.scale), self.rounds[number - 1], self.stump(number)
+        run, round_, stump = (
+            Run(self.data, self.scale, self.link),
+            self.rounds[number - 1],
+            self.stump(number),
+        )
         run.add_rounds(self.rounds[: number - 1])
-        contest = Contest(run, self.stages[number > self.stages[0][1]][0])
+        contest = Contest(run, self.stages[number > self.stages[0][1]][0], self.rate)
         contest.entered = {done.stump.grid for done in self.rounds[:number]}
         measured = contest.measure_all(run.slopes())
         stumps = [found for at, found in measured.items() if contest.promise[at] >= 0]
@@ -130,8 +150,8 @@ class History:
         rivals.sort(key=lambda rival: -rival.gain / rival.allowed)
 
         grid, sums = round_.stump.grid, round_.stump.sums
-        gain = float((sums[0] ** 2 / (sums[1] + run.loss.damping)).sum()) / contest.noise
-        chosen, noise = Rival(grid, gain, grid.allowed), contest.noise * self.scale.unit**2
+        gain = round_.stump.own_gain(run.loss.damping) / contest.noise
+        chosen, noise = Rival(grid, gain, grid.allowed), contest.noise * self._step_unit**2
         for place, axis in enumerate(grid.axes):
             if axis.is_cut and axis.values == 1:  # A value and blanks: the second branch is empty.
                 sums = sums.take([0, 2], place + 2)
@@ -139,7 +159,7 @@ class History:
         before = self._in_units(run.loss.predicted(run.scores))
         run.add_rounds([round_])
         after = self._in_units(run.loss.predicted(run.scores))
-        sums = np.array([self.scale.unit * sums[0], sums[1]])
+        sums = np.array([self._step_unit * sums[0], sums[1]])
         return Replay(stump, sums, self._in_units(run.wanted), before, after, rivals, chosen, noise)
 
     def _summed(self, rounds: Sequence[GradientRound], taken: int) -> tuple[Term, np.ndarray]:
@@ -148,10 +168,13 @@ class History:
         size, cells = math.prod(grid.shape), grid.cells(self.data)
         nothing = np.zeros((len(self.start), size))
         added = sum((stump.spread(steps) for stump, steps, _ in rounds[:taken]), nothing)
-        effects, groups = self.scale.unit * added.reshape(-1, *grid.shape), []
+        effects, groups = self._step_unit * added.reshape(-1, *grid.shape), []
         sizes = [np.bincount(cells, by_row, size) for by_row in (self.data.repeats, self.data.weights)]
         masses = np.reshape(sizes, (2, *grid.shape))
         for place, axis in enumerate(grid.axes):
+            if axis.direction:  # Rounding must not leave the least dip.
+                values = np.moveaxis(effects, place + 1, 0)[: axis.values]
+                values[:] = axis.direction * np.maximum.accumulate(axis.direction * values)
             cuts = sorted({cut for round_ in rounds for cut in round_.stump.cuts_of(place)})
             firsts = axis.first_bins(cuts)
             effects, masses = effects.take(firsts, place + 1), np.add.reduceat(masses, firsts, place + 1)

@@ -1,13 +1,17 @@
 """What gradient boosting minimises. Scores, residuals and curvatures have the shape (scores, rows)."""
 
 from abc import ABC, abstractmethod
+from typing import Literal
 
 import numpy as np
 
 from infogain.data.schema import Schema
 
+Link = Literal["identity", "log"]
+
+_LARGEST_LOG = 700.0  # Beyond it, an amount would overflow.
 _SUREST = 30.0  # Log-odds beyond it would round a probability to 1.
-LONGEST_STEP = 1.0  # In log-odds. Where a class is very rare, Newton's step would overshoot.
+LONGEST_STEP = 1.0  # In log-odds or logs. Where a class is very rare, Newton's step would overshoot.
 _ABSENT = 1e-9  # The share given to a class that the rows lack, whose log would be infinite.
 
 
@@ -90,6 +94,38 @@ class SquaredError(Loss):
         return 0.5 / self.noise(mean_loss)
 
 
+class Poisson(Loss):
+    """One score: the log of an amount. The loss is half the Poisson deviance, which allows zeros."""
+
+    damping = 10.0
+
+    def wanted(self, y: np.ndarray) -> np.ndarray:
+        return y[None]
+
+    def baseline(self, means: np.ndarray) -> np.ndarray:
+        return np.log(np.maximum(means, _ABSENT))
+
+    def predicted(self, scores: np.ndarray) -> np.ndarray:
+        return np.exp(np.minimum(scores, _LARGEST_LOG))
+
+    def by_row(self, wanted: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        logs = np.log(np.maximum(wanted[0], 1e-300))
+        return wanted[0] * (logs - scores[0] - 1) + self.predicted(scores[0])
+
+    def curvature(self, predicted: np.ndarray, out: np.ndarray) -> None:
+        out[:] = predicted
+
+    def moved(self, sums: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        rise = sums[1] * np.expm1(steps)
+        return np.array([sums[0] - rise, sums[1] + rise])
+
+    def noise(self, mean_loss: float) -> float:
+        return max(2 * mean_loss, 1e-12)
+
+    def nats(self, mean_loss: float) -> float:
+        return 1 / self.noise(mean_loss)
+
+
 class LogLoss(Loss):
     """One score: the log-odds of the later of two classes."""
 
@@ -137,7 +173,7 @@ class Softmax(Loss):
         return np.log(np.exp(lowered).sum(axis=0)) - (wanted * lowered).sum(axis=0)
 
 
-def loss_of(schema: Schema) -> Loss:
+def loss_of(schema: Schema, link: Link = "identity") -> Loss:
     if schema.is_numeric:
-        return SquaredError()
+        return Poisson() if link == "log" else SquaredError()
     return LogLoss() if len(schema.classes) == 2 else Softmax(len(schema.classes))

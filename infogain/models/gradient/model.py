@@ -1,7 +1,9 @@
 """A gradient-boosted model: a baseline, plus one table for each attribute or pair."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+import math
+from collections.abc import Callable, Iterator
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,9 @@ from infogain.data.dataset import Dataset
 from infogain.data.schema import Schema, with_text_names
 from infogain.information.measures import majority
 from infogain.models.gradient.history import History
-from infogain.models.gradient.losses import loss_of
+from infogain.models.gradient.losses import Link, Loss, loss_of
+from infogain.models.gradient.monotone import Monotone
+from infogain.models.gradient.ranges import Ranges
 from infogain.models.gradient.terms import Term
 from infogain.models.model import Cells, Model, required
 from infogain.models.reasons import strongest
@@ -24,8 +28,8 @@ if TYPE_CHECKING:
 class AdditiveModel(Model):
     """A gradient-boosted model, as `gradient_boost` gives it: a baseline, plus an effect from each table.
 
-    A row has one score for a number (the amount) or for two classes (the log-odds of the later), and
-    otherwise one for each class.
+    A row has one score for a number (the amount, or its log) or for two classes (the log-odds of the
+    later), and otherwise one for each class.
 
     Attributes
     ----------
@@ -37,6 +41,12 @@ class AdditiveModel(Model):
         The attributes of each table that crosses two.
     stop_reason : str
         How many rounds were run, and why no more.
+    link : {'identity', 'log'}
+        Whether an amount is the score itself, or its exponential.
+    is_floored : bool
+        Whether an amount below 0 is raised to 0.
+    monotone : tuple
+        The name and the direction of each attribute whose effect only rises or only falls.
     """
 
     kind = "gradient"
@@ -49,9 +59,15 @@ class AdditiveModel(Model):
         totals: np.ndarray,
         stop_reason: str = "",
         history: History | None = None,
+        *,
+        link: Link = "identity",
+        is_floored: bool = False,
+        monotone: Monotone = (),
+        ranges: Ranges | Callable[[], Ranges | None] | None = None,
     ) -> None:
         self.schema, self.baseline, self.terms, self.totals = schema, baseline, terms, totals
         self.stop_reason, self.history = stop_reason, history
+        self.link, self.is_floored, self.monotone, self._ranges = link, is_floored, monotone, ranges
         self.used = tuple(sorted({index for term in terms for index in term.indices}))
 
     def __repr__(self) -> str:
@@ -68,9 +84,24 @@ class AdditiveModel(Model):
     def pairs(self) -> list[tuple[str, ...]]:
         return [term.attributes for term in self.terms if len(term.indices) == 2]
 
-    def without_history(self) -> "AdditiveModel":
-        schema = self.schema.only(self.used)
-        return AdditiveModel(schema, self.baseline, self.terms, self.totals, self.stop_reason)
+    @property
+    def loss(self) -> Loss:
+        return loss_of(self.schema, self.link)
+
+    @property
+    def ranges(self) -> Ranges | None:
+        """What `predict_range` draws on. It is fitted when first asked for, which a fold's model never is."""
+        if callable(found := self._ranges):
+            self._ranges = found = found()
+        return found
+
+    def without_history(self) -> Self:
+        bare = copy(self)
+        bare.schema, bare.history, bare._ranges = self.schema.only(self.used), None, self.ranges
+        return bare
+
+    def known_settings(self) -> dict[str, Any]:
+        return {"link": self.link, "non_negative": self.is_floored, "monotone": self.monotone}
 
     def scores(self, cells: Cells) -> np.ndarray:
         """Each row's scores, with the shape (scores, rows)."""
@@ -81,10 +112,28 @@ class AdditiveModel(Model):
         return scores
 
     def estimates(self, cells: Cells) -> np.ndarray:
-        return loss_of(self.schema).estimates(self.scores(cells))
+        estimates = self.loss.estimates(self.scores(cells))
+        return np.maximum(estimates, 0) if self.is_floored else estimates
+
+    def why_no_range(self, level: float) -> str:
+        if not self.schema.is_numeric:
+            return super().why_no_range(level)
+        if self.ranges is None and self.history is None:
+            return (
+                "This model has no ranges: its rows were too few, or it was saved without them. Fit it again."
+            )
+        if self.ranges is None:
+            return "The rows are too few to give a range."
+        if level > self.ranges.widest + 1e-12:
+            return f"This model’s ranges reach a level of {math.floor(100 * self.ranges.widest)}% at most."
+        return ""
+
+    def range_ends(self, cells: Cells, level: float) -> np.ndarray:
+        assert self.ranges
+        return self.ranges.around(self.estimates(cells)[:, 0], cells, level)
 
     def staged_classes(self, cells: Cells) -> Iterator[np.ndarray]:
-        loss = loss_of(self.schema)
+        loss = self.loss
         return (majority(loss.estimates(scores)) for scores in self.require_history().staged_scores(cells))
 
     def credit(self) -> np.ndarray:
@@ -116,7 +165,7 @@ class AdditiveModel(Model):
         -------
         DataFrame
             A line for each `group` of each `attribute` or pair, with its `effect` on the score and its
-            training `rows`.
+            training `rows`. Under a log link an effect is a log, and its exponential is the factor.
 
         Examples
         --------
@@ -150,7 +199,8 @@ class AdditiveModel(Model):
         Returns
         -------
         DataFrame
-            The column `baseline`, and one for each table. A row sums to its score.
+            The column `baseline`, and one for each table. A row sums to its score, which under a log link
+            is the log of its prediction.
 
         Examples
         --------
@@ -179,4 +229,7 @@ class AdditiveModel(Model):
 
     def _sql(self, writer: "SqlWriter") -> str:
         starts = enumerate(self.baseline.tolist())
-        return writer.added([(start, [term.rules(score) for term in self.terms]) for score, start in starts])
+        sums = [(start, [term.rules(score) for term in self.terms]) for score, start in starts]
+        if self.schema.is_numeric:
+            return writer.amount(sums[0], is_log=self.link == "log", is_floored=self.is_floored)
+        return writer.added(sums)

@@ -8,7 +8,7 @@ import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.information.objectives import Amounts
-from infogain.models.gradient.losses import loss_of
+from infogain.models.gradient.losses import Link, loss_of
 from infogain.models.gradient.stumps import BinGrid, Stump, first_best, stump_of
 from infogain.progress import checkpoint_for
 
@@ -43,11 +43,19 @@ class Streak(NamedTuple):
     effects: np.ndarray
 
 
+def scale_of(data: Dataset, link: Link) -> Amounts:
+    """What a fit counts an amount in: standard deviations from the mean, or under a log multiples of it."""
+    if not data.schema.is_numeric:
+        return Amounts()
+    scale = Amounts().rescaled(data.y, data.weights)
+    return Amounts(0.0, scale.origin or 1.0) if link == "log" else scale
+
+
 class Run:
     """Some rows and their scores so far. An amount is counted on `scale`, and weights are in rows."""
 
-    def __init__(self, data: Dataset, scale: Amounts, start: np.ndarray | None = None) -> None:
-        self.data, self.loss = data, loss_of(data.schema)
+    def __init__(self, data: Dataset, scale: Amounts, link: Link, start: np.ndarray | None = None) -> None:
+        self.data, self.scale, self.link, self.loss = data, scale, link, loss_of(data.schema, link)
         checkpoint_for(2, len(data) * self.loss.n_scores)
         y = (data.y - scale.origin) / scale.unit if data.schema.is_numeric else data.y
         self.wanted, self.rows = self.loss.wanted(y), data.effective_rows()
@@ -56,6 +64,7 @@ class Run:
             start = self.loss.baseline(np.average(self.wanted, axis=1, weights=self.weights))
         self.start, self.scores = start, start[:, None].repeat(len(data), axis=1)
         self._cells: dict[BinGrid, np.ndarray] = {}
+        self.held_effects: dict[BinGrid, np.ndarray] = {}
 
     def cells(self, grid: BinGrid) -> np.ndarray:
         if grid not in self._cells:
@@ -73,11 +82,20 @@ class Run:
     def add(self, grid: BinGrid, effects: np.ndarray) -> None:
         """Add to each row's scores the `effects` (scores, cells) of its cell."""
         self.scores += effects.take(self.cells(grid), axis=1)
+        if grid.is_held:
+            self.held_effects[grid] = self.held_effects.get(grid, 0.0) + effects
 
     def add_rounds(self, rounds: Iterable[GradientRound], sign: int = 1) -> None:
         """Add the rounds' steps to the scores, or with a `sign` of -1 take them off again."""
         for grid, effects in by_grid(rounds).items():
             self.add(grid, sign * effects)
+
+    def shortfall(self) -> float:
+        """Under a log link, what each score lacks for the predictions to add up to the real total."""
+        if self.link != "log" or not self.wanted.any():
+            return 0.0
+        real, said = (np.average(v[0], weights=self.weights) for v in (self.wanted, np.exp(self.scores)))
+        return float(np.log(real / said))
 
     def total_loss(self) -> float:
         checkpoint_for(2, self.scores.size)
@@ -107,19 +125,20 @@ def boosting(
     A streak stays with one grid while that is near the lead. It reads the rows once, and works out each
     later round's sums from those of the round before.
     """
-    contest, loss = Contest(run, grids), run.loss
+    contest, loss = Contest(run, grids, rate), run.loss
     while rounds:
         place, stump = contest.winner(run.slopes())
         streak: list[GradientRound] = []
         added: Any = 0.0
         while True:
             residuals, curvatures = stump.sums
-            steps = loss.held_back(rate * residuals / (curvatures + loss.damping))
+            full = residuals / (curvatures + loss.damping) if stump.held is None else stump.held
+            steps = loss.held_back(rate * full)
             streak.append(GradientRound(stump, steps, bool(streak)))
             added = added + (by_cell := stump.spread(steps))
             if longest == 1:
                 break
-            stump = contest.after(place, by_cell)
+            stump = contest.after(place, by_cell, added)
             if len(streak) == min(longest, rounds) or not contest.is_near_lead(place, STREAK_SLACK):
                 break
         run.add(stump.grid, added)
@@ -136,8 +155,8 @@ class Contest:
     A lesson's few rows have every attribute measured in every round, and take the best cut.
     """
 
-    def __init__(self, run: Run, grids: Sequence[BinGrid]) -> None:
-        self.run, self.grids = run, grids
+    def __init__(self, run: Run, grids: Sequence[BinGrid], rate: float) -> None:
+        self.run, self.grids, self.rate = run, grids, rate
         self.is_lesson = run.data.n_rows < LESSON_ROWS and len(grids) < LESSON_GRIDS
         self.promise, self.noise = np.zeros(len(grids)), 1.0
         self.entered: set[BinGrid] = set()
@@ -149,16 +168,26 @@ class Contest:
         grid = self.grids[place]
         return self._judged(place, grid.tally(self.run.cells(grid), slopes))
 
-    def after(self, place: int, steps: np.ndarray) -> Stump:
-        """A grid's next stump once its cells have taken `steps`, found without reading the rows."""
+    def after(self, place: int, steps: np.ndarray, added: np.ndarray) -> Stump:
+        """A grid's next stump once its cells have taken `steps`, found without reading the rows.
+
+        `added` is the sum of the streak's steps, which the run has yet to take.
+        """
         sums = self.tallies[place]
         self.draw += 1
-        return self._judged(place, self.run.loss.moved(sums, steps.reshape(sums.shape[1:])))
+        return self._judged(place, self.run.loss.moved(sums, steps.reshape(sums.shape[1:])), added)
 
-    def _judged(self, place: int, sums: np.ndarray) -> Stump:
+    def _room(self, grid: BinGrid, added: np.ndarray | float) -> np.ndarray | float:
+        """For each cut of one held attribute, the full step that would take back all of its rise so far."""
+        if not grid.is_held or len(grid.axes) == 2:
+            return 0.0
+        effects = np.zeros((1, *grid.shape)) + self.run.held_effects.get(grid, 0.0) + added
+        return np.maximum(grid.axes[0].direction * np.diff(effects[:, : grid.axes[0].values]), 0) / self.rate
+
+    def _judged(self, place: int, sums: np.ndarray, added: np.ndarray | float = 0.0) -> Stump:
         grid, jitter = self.grids[place], self.jitter[self.draw * 1237 % _MOST_CUTS :]
         self.tallies[place] = sums
-        stump = stump_of(grid, sums, self.run.loss.damping, jitter)
+        stump = stump_of(grid, sums, self.run.loss.damping, jitter, self._room(grid, added))
         gain = stump.gain / self.noise
         waits = grid.axes[0].by_value and grid not in self.entered
         is_barred = waits and gain < stump.clear_gain(self.run.loss.damping)

@@ -1,7 +1,9 @@
 """The options of gradient boosting."""
 
 from dataclasses import dataclass
+from typing import Literal
 
+from infogain.models.gradient.monotone import Monotone, as_pairs
 from infogain.models.gradient.validation import MAX_ROUNDS
 from infogain.options import ModelSettings, option
 
@@ -40,3 +42,36 @@ class GradientSettings(ModelSettings):
         help="Left empty, validation chooses. A fixed number uses no pairs.",
         unset="Stops by itself",
     )
+    monotone: Monotone = option(
+        (),
+        "Numbers or scales whose effect only rises (1) or only falls (-1), by name. It speaks of the amount "
+        "or of the later of two classes, and holds for every row, pairs included.",
+        type_text="dict",
+        link="monotone",
+        saved_type=dict[str, Literal[-1, 1]],
+        names_columns=True,
+        label="Its effect",
+        help="Holds for every row, whatever its other columns are. Blanks keep an effect of their own.",
+    )
+    link: Literal["identity", "log", "auto"] = option(
+        "identity",
+        'How effects combine for an amount. With "log" they multiply, no prediction is below 0, and the '
+        'predictions add up to the real total. "auto" takes "log" where validation prefers it.',
+        needs_amounts=True,
+        link="gradient_link",
+        choices={"auto": "Whichever does better", "identity": "Add up", "log": "Multiply"},
+        label="Effects",
+        help="Effects that multiply read as percentages. They suit prices, sales and counts.",
+    )
+    non_negative: bool = option(
+        False,
+        "Whether a prediction below 0 is raised to 0, if no training row's amount is below 0.",
+        needs_amounts=True,
+        link="gradient_non_negative",
+        label="Never predict below 0",
+        help="Applies only if no training row’s amount is below 0.",
+    )
+
+    def __post_init__(self) -> None:
+        as_pairs(self.monotone)  # Only to check it. A function's caller gives a dict, which stays as it is.
+        super().__post_init__()

@@ -6,12 +6,14 @@ With each row's target taken as g/h and its weight as h, the sums (H, G) are the
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from infogain.data.dataset import Dataset
 from infogain.models.gradient.bins import Axis
+from infogain.models.gradient.monotone import held_steps
 from infogain.splits.luck import allowed_for_cuts, allowed_for_levels
 
 PASSING_SHARE = 0.5  # What luck gives is the median gain on noise.
@@ -31,7 +33,7 @@ class BinGrid:
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "BinGrid":
         """The grid of these axes. `freedom` is the degrees of freedom that each further branch adds."""
-        branches = math.prod(2 + axis.has_blanks if axis.is_cut else axis.size for axis in axes)
+        branches = math.prod(2 + axis.aside if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
         return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed)
@@ -48,6 +50,11 @@ class BinGrid:
     @property
     def name(self) -> str:
         return " × ".join(axis.field.name for axis in self.axes)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the effect of one of its attributes may only rise or only fall."""
+        return bool(self.axes[0].direction or self.axes[-1].direction)
 
     def cells(self, data: Dataset) -> np.ndarray:
         """Each row's place in the flattened grid."""
@@ -66,12 +73,18 @@ class Stump(NamedTuple):
 
     An axis that is cut ends its first branch at its bin in `cuts`. Any other has a branch for each bin.
     `sums` holds G and H with the shape (2, scores, *branches). `gain` is that of the grid's best cuts.
+    Where the grid is held to a direction, `held` takes the place of the full steps G / (H + damping).
     """
 
     grid: BinGrid
     cuts: tuple[int, ...]
     sums: np.ndarray
     gain: float
+    held: np.ndarray | None = None
+
+    def own_gain(self, damping: float) -> float:
+        """The gain at its own cuts, which may have been drawn."""
+        return float(_gains(self.sums, damping, self.held).sum())
 
     def cuts_of(self, place: int) -> range:
         """The bins after which it parts the values of one of its axes."""
@@ -87,8 +100,8 @@ class Stump(NamedTuple):
         """Give each cell of the grid its branch's value: from (scores, *branches) to (scores, cells)."""
         for place, (axis, cut) in enumerate(zip(self.grid.axes, self.cuts, strict=True), 1):
             if axis.is_cut:
-                widths = (cut + 1, axis.values - cut - 1, 1)
-                by_branch = by_branch.repeat(widths[: 2 + axis.has_blanks], axis=place)
+                widths = (cut + 1, axis.values - cut - 1) + (1,) * axis.aside
+                by_branch = by_branch.repeat(widths, axis=place)
         return by_branch.reshape(len(by_branch), -1)
 
 
@@ -98,20 +111,31 @@ def first_best(gains: np.ndarray) -> int:
     return int((gains >= best - _ROUNDING * abs(best)).argmax())
 
 
-def stump_of(grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray) -> Stump:
-    """The cuts whose gain plus `jitter` is largest. A gain is G² / (H + damping), summed over branches."""
-    is_pair = len(grid.axes) == 2
+def stump_of(
+    grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray, room: np.ndarray | float = 0.0
+) -> Stump:
+    """The cuts whose gain plus `jitter` is largest. `room` is that of `held_steps`."""
+    is_pair, held = len(grid.axes) == 2, None
     sums = _pair_branches(sums, *grid.axes) if is_pair else _branches(sums, grid.axes[0])
-    gains = np.square(sums[0])
-    gains /= sums[1] + damping
+    if grid.is_held:
+        held = held_steps(sums[0], sums[1] + damping, [axis.direction for axis in grid.axes], room)
+    gains = _gains(sums, damping, held)
+    gains = gains.reshape(-1, *gains.shape[2:]).sum(axis=0)
     if is_pair:
-        gains = gains.reshape(-1, *gains.shape[2:]).sum(axis=0).sum(axis=1).ravel()
-    else:
-        gains = gains.reshape(-1, gains.shape[-1]).sum(axis=0)
+        gains = gains.sum(axis=1).ravel()
     best = first_best(gains + jitter[: len(gains)])
     cuts = divmod(best, sums.shape[-1]) if is_pair else (best,)
-    chosen = sums[..., cuts[-1]][..., cuts[0], :] if is_pair else sums[..., best]
-    return Stump(grid, cuts, chosen.copy(), float(gains[gains.argmax()]))
+    at: Any = (..., cuts[0], slice(None), cuts[-1]) if is_pair else (..., best)
+    gain = float(gains[gains.argmax()])
+    return Stump(grid, cuts, sums[at].copy(), gain, None if held is None else held[at].copy())
+
+
+def _gains(sums: np.ndarray, damping: float, held: np.ndarray | None) -> np.ndarray:
+    """Each branch's gain: G² / (H + damping), or less for a step that is `held`."""
+    if held is not None:
+        return held * (2 * sums[0] - held * (sums[1] + damping))
+    gains = np.square(sums[0])
+    return np.divide(gains, sums[1] + damping, out=gains)
 
 
 def _branches(sums: np.ndarray, axis: Axis) -> np.ndarray:
@@ -119,17 +143,28 @@ def _branches(sums: np.ndarray, axis: Axis) -> np.ndarray:
     if not axis.is_cut:
         return sums[..., None]
     through, cuts = sums[..., : axis.values].cumsum(axis=-1), max(axis.values - 1, 1)
-    branches = np.empty((*sums.shape[:-1], 2 + axis.has_blanks, cuts))
+    branches = np.empty((*sums.shape[:-1], 2 + axis.aside, cuts))
     branches[..., 0, :] = below = through[..., :cuts]
     np.subtract(through[..., -1:], below, out=branches[..., 1, :])
-    if axis.has_blanks:
-        branches[..., 2, :] = sums[..., -1:]
+    if axis.aside:
+        branches[..., 2:, :] = sums[..., axis.values :, None]
     return branches
 
 
 def _pair_branches(sums: np.ndarray, first: Axis, second: Axis) -> np.ndarray:
     """The same for two last axes. A pair has so few bins that two matrix products are quickest."""
-    down, across = first.members, second.members
+    down, across = (_members(axis.values, axis.size, axis.is_cut) for axis in (first, second))
     crossed = down.reshape(-1, first.size) @ sums
     crossed = crossed.reshape(-1, second.size) @ across.reshape(-1, second.size).T
     return crossed.reshape(*sums.shape[:2], *down.shape[:2], *across.shape[:2])
+
+
+@lru_cache(maxsize=128)
+def _members(values: int, size: int, is_cut: bool) -> np.ndarray:
+    """1 where a bin lies in a branch, with the shape (branches, cuts, bins). Uncut, it has one cut."""
+    if not is_cut:
+        return np.eye(size)[:, None]
+    bins = np.arange(size)
+    is_below = bins <= np.arange(max(values - 1, 1))[:, None]
+    aside = (bins == own for own in range(values, size))
+    return np.array(np.broadcast_arrays(is_below, ~is_below & (bins < values), *aside), dtype=float)

@@ -23,13 +23,15 @@ class Term:
 
     `effects` has the shape (scores, *groups), and `rows` counts the training rows in each cell. An ordered
     attribute's groups are ranges that rise and cover every value, and then perhaps its blanks. A value in no
-    group has the effect 0, which is the average.
+    group has the effect 0, which is the average. It `is_negligible` if it is weak, and did not help on
+    rows that the fit left out.
     """
 
     indices: tuple[int, ...]
     groups: tuple[Groups, ...]
     effects: np.ndarray
     rows: np.ndarray
+    is_negligible: bool = False
 
     @property
     def attributes(self) -> tuple[str, ...]:

@@ -12,8 +12,8 @@ from infogain.data.dataset import Dataset
 from infogain.data.folds import folds, hold_out
 from infogain.data.units import UnitRows
 from infogain.errors import InputError
-from infogain.information.objectives import Amounts
-from infogain.models.gradient.rounds import GradientRound, Run, Streak, boosting, longest_streak
+from infogain.models.gradient.losses import Link
+from infogain.models.gradient.rounds import GradientRound, Run, Streak, boosting, longest_streak, scale_of
 from infogain.models.gradient.stumps import BinGrid
 from infogain.progress import Progress
 
@@ -26,6 +26,15 @@ NEGLIGIBLE_SHARE, NEGLIGIBLE_NATS = 2e-4, 0.5  # Of the baseline's loss; and of 
 STAGE_PRICE, TERM_PRICE = 4.0, 1.0
 
 Indices = tuple[int, ...]
+Parts = Sequence[tuple[Dataset, Dataset]]  # For each trial, the rows that it fits and those it leaves out.
+
+
+class LeftOut(NamedTuple):
+    """The places of the `rows` that trials left out, how often each counts, and the amounts `predicted`."""
+
+    rows: np.ndarray
+    repeats: np.ndarray | None
+    predicted: np.ndarray
 
 
 class Stage(NamedTuple):
@@ -37,13 +46,13 @@ class Stage(NamedTuple):
     savings: list[list[tuple[Indices, float]]]
     nats: float
 
-    def helpful(self, most: int) -> list[Indices]:
+    def helpful(self) -> list[Indices]:
         """The terms that saved more than their price, best first."""
         saved: dict[Indices, float] = defaultdict(float)
         for trial in self.savings:
             for term, saving in trial:
                 saved[term] += saving * self.nats
-        return sorted((term for term in saved if saved[term] > TERM_PRICE), key=lambda t: -saved[t])[:most]
+        return sorted((term for term in saved if saved[term] > TERM_PRICE), key=lambda t: -saved[t])
 
     def saved(self, terms: Collection[Indices]) -> np.ndarray:
         """The loss saved after each round spent on `terms`, for as many as a trial spent on average."""
@@ -83,16 +92,13 @@ class _Course:
 class Trials:
     """Boosting runs on a few folds, each scored on the rows that it leaves out."""
 
-    def __init__(self, data: Dataset, scale: Amounts) -> None:
-        self.runs: list[Run] = []
-        self.held: list[Run] = []
-        enough = ENOUGH_LEFT_OUT * 3 / max(len(data.classes), 3)  # Each class makes a trial dearer.
-        for train, held in _folds(data):
-            self.runs.append(Run(train, scale))
-            self.held.append(Run(held, scale, self.runs[-1].start))
-            if sum(run.data.n_rows for run in self.held) >= enough:
-                break
-        self.n_rows, self.rows = data.n_rows, sum(run.rows for run in self.held)
+    def __init__(self, data: Dataset, parts: Parts, link: Link) -> None:
+        self.data, self.link, self.scale = data, link, scale_of(data, link)
+        self.runs = [Run(train, self.scale, link) for train, _ in parts]
+        self.held = [
+            Run(held, self.scale, link, r.start) for (_, held), r in zip(parts, self.runs, strict=True)
+        ]
+        self.rows = sum(run.rows for run in self.held)
         self.first_loss = sum(run.total_loss() / self.rows for run in self.held)
 
     def _nats(self, loss: float) -> float:
@@ -100,7 +106,7 @@ class Trials:
 
     def stage(self, grids: Sequence[Sequence[BinGrid]], rate: float, progress: Progress | None) -> Stage:
         """Boost each trial on its own `grids` until that stops helping, then go back to the best round."""
-        longest = longest_streak(self.n_rows, rate)
+        longest = longest_streak(self.data.n_rows, rate)
         courses = [
             _Course(run, held, boosting(run, own, rate, longest))
             for run, held, own in zip(self.runs, self.held, grids, strict=True)
@@ -124,6 +130,28 @@ class Trials:
                 course.go_back_to(0)
         return Stage([course.savings(self.rows) for course in courses], nats)
 
+    def run_for(self, grids: Sequence[BinGrid], rate: float, rounds: int) -> None:
+        """Boost each trial for so many rounds, whether they help or not."""
+        for run, held in zip(self.runs, self.held, strict=True):
+            for streak in boosting(run, grids, rate, rounds=rounds):
+                held.add(streak.grid, streak.effects)
+
+    def left_out(self) -> LeftOut:
+        """The amounts that the trials now predict for the rows that they left out."""
+        scores = [held.scores[0] + run.shortfall() for run, held in zip(self.runs, self.held, strict=True)]
+        predicted = self.scale.origin + self.scale.unit * self.runs[0].loss.predicted(np.concatenate(scores))
+        parts, order = [held.data for held in self.held], np.argsort(self.data.positions, kind="stable")
+        places = self.data.positions.searchsorted(np.concatenate([p.positions for p in parts]), sorter=order)
+        repeats = [part.repeats for part in parts if part.repeats is not None]
+        return LeftOut(order[places], np.concatenate(repeats) if repeats else None, predicted)
+
+    def squared_error(self, non_negative: bool) -> float:
+        """The mean squared error of `left_out`. With `non_negative`, a prediction below 0 counts as 0."""
+        rows, repeats, predicted = self.left_out()
+        weights = repeats if repeats is not None or self.data.weights is None else self.data.weights[rows]
+        errors = self.data.y[rows] - (np.maximum(predicted, 0) if non_negative else predicted)
+        return float(np.average(errors**2, weights=weights))
+
     def _design_effect(self, before: Sequence[np.ndarray]) -> float:
         """How many times less the loss saved since `before` proves, for being saved on repeated units."""
         effects = []
@@ -139,6 +167,16 @@ class Trials:
             return False
         negligible = max(NEGLIGIBLE_SHARE * self.first_loss, NEGLIGIBLE_NATS / self._nats(least[-1]))
         return len(least) > MAX_ROUNDS or least[-window] - least[-1] <= negligible
+
+
+def trial_parts(data: Dataset) -> Parts:
+    """As many folds as it takes to leave enough rows out. Each class makes a trial dearer."""
+    parts, enough = [], ENOUGH_LEFT_OUT * 3 / max(len(data.classes), 3)
+    for part in _folds(data):
+        parts.append(part)
+        if sum(held.n_rows for _, held in parts) >= enough:
+            break
+    return parts
 
 
 def _folds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:

@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -9,24 +10,44 @@ from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.schema import Schema
 from infogain.models.gradient.model import AdditiveModel
+from infogain.models.gradient.monotone import applicable
+from infogain.models.gradient.ranges import SHARES, Ranges
 from infogain.models.gradient.terms import Groups, Term
 from infogain.models.saved import records
 from infogain.models.saved.records import require
 from infogain.models.saved.tables import Places, require_edges, vectors_of
 from infogain.wording import quoted
 
+_LARGEST_LOG_SPREAD = 300
+
 
 def additive_record(model: AdditiveModel) -> records.AdditiveRecord:
-    terms = tuple(
-        records.TermRecord(
-            tuple(map(_axis_record, term.groups)),
-            tuple(tuple(table.ravel().tolist()) for table in term.effects),
-            tuple(term.rows.ravel().tolist()),
-        )
-        for term in model.terms
-    )
     totals, baseline = tuple(model.totals.tolist()), tuple(model.baseline.tolist())
-    return records.AdditiveRecord(totals, model.stop_reason, baseline, terms)
+    monotone: Any = model.monotone
+    return records.AdditiveRecord(
+        totals,
+        model.stop_reason,
+        baseline,
+        tuple(map(_term_record, model.terms)),
+        link=model.link,
+        non_negative=model.is_floored,
+        monotone=monotone,
+        ranges=_ranges_record(model.ranges) if model.ranges else None,
+    )
+
+
+def _term_record(term: Term) -> records.TermRecord:
+    return records.TermRecord(
+        tuple(map(_axis_record, term.groups)),
+        tuple(tuple(table.ravel().tolist()) for table in term.effects),
+        tuple(term.rows.ravel().tolist()),
+        term.is_negligible,
+    )
+
+
+def _ranges_record(ranges: Ranges) -> records.RangesRecord:
+    quantiles, terms = tuple(ranges.quantiles.tolist()), tuple(map(_term_record, ranges.terms))
+    return records.RangesRecord(quantiles, ranges.rows, ranges.power, terms, ranges.non_negative)
 
 
 def _axis_record(groups: Groups) -> records.AxisRecord:
@@ -48,7 +69,34 @@ def additive_of(record: records.AdditiveRecord, schema: Schema, places: Places) 
     records.require_size(sum(len(term.rows) for term in record.terms), "groups")
     terms = tuple(_term(term, schema, places, scores) for term in record.terms)
     (totals,) = vectors_of([record.totals], schema)
-    return AdditiveModel(schema, np.array(record.baseline), terms, totals, record.stop_reason)
+    is_plain = record.link == "identity" and not (record.non_negative or record.ranges)
+    require(is_plain or schema.is_numeric, "it has a link, a floor or ranges, but its target is no amount")
+    require(applicable(schema, record.monotone) == record.monotone, "it holds labels to a direction")
+    used = {index for term in terms for index in term.indices}
+    return AdditiveModel(
+        schema,
+        np.array(record.baseline),
+        terms,
+        totals,
+        record.stop_reason,
+        link=record.link,
+        is_floored=record.non_negative,
+        monotone=record.monotone,
+        ranges=_ranges(record.ranges, schema, places, used, record.link) if record.ranges else None,
+    )
+
+
+def _ranges(
+    record: records.RangesRecord, schema: Schema, places: Places, used: set[int], link: str
+) -> Ranges:
+    quantiles = np.array(record.quantiles)
+    records.require_size(sum(len(term.rows) for term in record.terms), "groups")
+    terms = tuple(_term(term, schema, places, 1) for term in record.terms)
+    are_sorted = len(quantiles) == len(SHARES) and (np.diff(quantiles) >= 0).all()
+    fits = all(used.issuperset(term.indices) for term in terms) and (link == "log" or not record.power)
+    is_finite = sum(np.abs(term.effects).max() for term in terms) < _LARGEST_LOG_SPREAD
+    require(are_sorted and fits and is_finite, "its ranges do not fit the model")
+    return Ranges(quantiles, record.power, terms, record.rows, record.non_negative)
 
 
 def _term(record: records.TermRecord, schema: Schema, places: Places, scores: int) -> Term:
@@ -61,7 +109,7 @@ def _term(record: records.TermRecord, schema: Schema, places: Places, scores: in
     require(0 < sum(record.rows) < 2**63, f"{about} rest on no rows, or too many")
     groups = tuple(_groups(axis, schema.fields[i]) for axis, i in zip(record.axes, indices, strict=True))
     effects = np.array(record.effects).reshape(scores, *shape)
-    return Term(indices, groups, effects, np.array(record.rows).reshape(shape))
+    return Term(indices, groups, effects, np.array(record.rows).reshape(shape), record.negligible)
 
 
 def _size(axis: records.AxisRecord, field: Field) -> int:

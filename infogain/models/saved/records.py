@@ -194,6 +194,17 @@ class TermRecord(Record, frozen=True):
     axes: tuple[AxisRecord, ...]
     effects: tuple[tuple[Effect, ...], ...]
     rows: tuple[Count, ...]
+    negligible: bool = False
+
+
+class RangesRecord(Record, frozen=True):
+    """The `quantiles` of the errors on `rows` left-out rows, and what widens them for a row."""
+
+    quantiles: tuple[Amount, ...]
+    rows: Count
+    power: Share = 0.0
+    terms: tuple[TermRecord, ...] = ()
+    non_negative: bool = False
 
 
 class AdditiveRecord(Record, frozen=True, tag_field="kind", tag="additive"):
@@ -201,6 +212,10 @@ class AdditiveRecord(Record, frozen=True, tag_field="kind", tag="additive"):
     stop_reason: str
     baseline: tuple[Effect, ...]
     terms: tuple[TermRecord, ...]
+    link: Literal["identity", "log"] = "identity"
+    non_negative: bool = False
+    monotone: tuple[tuple[str, Literal[-1, 1]], ...] = ()
+    ranges: RangesRecord | None = None
 
 
 class Spread(Record, frozen=True):

@@ -80,16 +80,24 @@ class SqlWriter:
         labels = by_number([self.syntax.literal(label) for label in predictions])
         return self._select(labels, outputs | {number: number})
 
+    def amount(self, added: Sum, is_log: bool, is_floored: bool) -> str:
+        """The query for an amount that is a sum: or its exponential, or the sum but at least 0."""
+        amount = self._total(*added)
+        if is_log:
+            amount = self._exp(amount, abs(added[0]) + sum(map(_largest_value, added[1])), 1)
+        elif is_floored:
+            amount = self.syntax.greatest([amount, self.syntax.amount(0.0)])
+        if self.cutoff is not None:
+            (amount,) = self.query.step({"score": amount})
+        return self._select(amount, self._decision([amount]))
+
     def added(self, sums: Sequence[Sum], handicaps: Sequence[float] | None = None, scale: int = 1) -> str:
-        """The query for an additive model: one sum for an amount or for two classes, or else one per class.
+        """The query for an additive model: one sum for two classes, or else one per class.
 
         The class with the largest sum less its handicap wins. By default the handicaps give ties to the first
         class. The sums times `scale` are the log-odds.
         """
         totals = [self._total(*one) for one in sums]
-        if self.schema.is_numeric:
-            amount = totals[0] if self.cutoff is None else self.query.step({"score": totals[0]})[0]
-            return self._select(amount, self._decision([amount]))
         reach = scale * max(abs(baseline) + sum(map(_largest_value, terms)) for baseline, terms in sums)
         if len(self.schema.classes) == 1:
             return self._select(self.syntax.literal(self.schema.classes[0]), self._estimated(["1.0"]))

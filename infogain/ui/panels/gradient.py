@@ -7,31 +7,31 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.study import Study
-from infogain.charts.effects import effect_chart, strength_bars, waterfall
+from infogain.charts.effects import strength_bars
 from infogain.charts.residuals import loss_curves, residual_bars, residual_histogram, round_effect
 from infogain.errors import InputError
-from infogain.explain import effects, gradient, performance, prediction
+from infogain.explain import gradient, performance, prediction
 from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
+from infogain.explain.effect_scale import unit_of
 from infogain.explain.rounding import column_format
 from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.model import Cells
 from infogain.ui.panels import plane, scores
+from infogain.ui.panels.effects import direction_control, effects_panel, held_note, row_waterfall
 from infogain.ui.panels.example import example
 from infogain.ui.widgets import controls, layout, preview, text
 from infogain.ui.widgets.chart import Figure, as_json, chart
 from infogain.ui.widgets.view import Choice, Number
 from infogain.wording import counted
 
-_CHARTS_AT_ONCE = 8
 _LARGEST = 15
 
 
 def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
     """Draw gradient boosting. A lesson opens at its first round, and any other table at the last."""
     with toolbar:
-        controls.settings_popover("gradient")
+        controls.settings_popover("gradient", not study.data.schema.is_numeric)
     model = study.models.gradient()
     last = len(model.require_history().rounds)
     stage = Number("gradient_round", "Round", 1 if study.is_tiny else last, 1, last, clears=("term",))
@@ -39,8 +39,12 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         result, plain = study.judging.result(model), controls.speaks_plainly(study)
         scores.answer(gradient.answer(result, stage.get() < last, plain), result, study)
         scores.leak_warning(model, study)
-    footnote = f"{model.stop_reason} {performance.basis(result, model.data)}"
+        if study.analysis.gradient.link == "log" and study.models.has_negative_amounts:
+            text.info("Some amounts are below 0, so effects cannot multiply. Here they add up.")
+    link = gradient.link_story(model, study.models.settings("gradient").link)
+    footnote = " ".join(filter(None, [model.stop_reason, link, performance.basis(result, model.data)]))
     if not last:
+        held_note(study, model, study.event_index)
         text.caption(footnote)
         return
     with toolbar:
@@ -49,9 +53,10 @@ def gradient_page(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator)
         number = layout.player(stage)
     view = plane.PlaneView(model, number, last, study, marks_last=study.is_tiny)
     _round_in_view(_Round(study, model, number, event), view if on_plane else None)
+    held_note(study, model, event)
     text.caption(footnote)
     panels = {
-        "Effects": lambda: _final_effects_panel(model, event, number < last),
+        "Effects": lambda: _final_effects_panel(model, event, number < last, study),
         "This round": lambda: _round_panel(model, number, event, study),
         "All rounds": lambda: _all_rounds_panel(model, number, study),
         "One row": lambda: _row_panel(model, event, number < last, study),
@@ -102,7 +107,7 @@ class _Round(NamedTuple):
             )
         else:
             terms = model.terms if self.is_finished else model.require_history().tables(number)[1]
-            overview = strength_bars(terms, term, model.terms[0].strength, effects.unit_of(model.schema))
+            overview = strength_bars(model, event, terms, term)
         return overview, round_effect(model, number, event, term)
 
 
@@ -129,31 +134,15 @@ def _round_in_view(now: _Round, view: plane.PlaneView | None) -> None:
             chart(overview, "strengths", about, term.set, previews=overviews)
     with right:
         chart(effect, "effect", "The effects of one term", previews=curves)
+        shown = next(own for own in now.model.terms if own.name == term.get())
+        direction_control(now.model, shown, now.event, "above")
 
 
-def _final_effects_panel(model: AdditiveModel, event: int, is_earlier_round: bool) -> None:
+def _final_effects_panel(model: AdditiveModel, event: int, is_earlier_round: bool, study: Study) -> None:
     if is_earlier_round:
         text.caption("These are the finished model’s effects. The chart above follows the round.")
     text.say(WHY_BOOSTING_DIFFERS)
-    effects_panel(model, event)
-
-
-def effects_panel(model: AdditiveModel, event: int) -> None:
-    """Draw a chart for each term. A saved model has all that this needs."""
-    text.say(effects.how_to_read(model, event))
-    starts = range(0, len(model.terms), _CHARTS_AT_ONCE)
-    pages = {str(at): f"{at + 1} to {min(at + _CHARTS_AT_ONCE, len(model.terms))}" for at in starts}
-    with layout.toolbar():
-        first = Choice("terms_from", "Strongest first", "0", pages)
-        start = int(first.select(width=160) if len(pages) > 1 else 0)
-        label = None if model.schema.is_numeric else model.schema.classes[event]
-        layout.download("Download effects", lambda: model.effects(event=label), "effects.csv")
-    with st.grid(2, min_column_width=330):
-        for place, term in enumerate(model.terms[start : start + _CHARTS_AT_ONCE]):
-            with st.container():
-                text.heading(term.name)
-                chart(effect_chart(model, term, event), f"effect_{place}", "The effects of one term")
-                text.caption(effects.term_story(model, term, event))
+    effects_panel(model, event, study)
 
 
 def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) -> None:
@@ -162,7 +151,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     st.markdown("##### 1 · The residuals going in")
     text.say(gradient.residuals_story(model, number, event))
     if not study.is_tiny:
-        figure = residual_histogram(before, after, data.repeats, effects.unit_of(model.schema))
+        figure = residual_histogram(before, after, data.repeats, unit_of(model.schema))
         chart(figure, "residuals", f"The residuals before and after round {number}")
 
     st.markdown("##### 2 · Each attribute’s best stump on those residuals")
@@ -173,7 +162,7 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
     text.caption(gradient.rivals_story(model, study.is_tiny))
 
     st.markdown("##### 3 · The stump’s steps")
-    text.say(gradient.step_story(model))
+    text.say(gradient.step_story(model, number))
     text.working(gradient.round_working(model, replay, event))
 
     st.markdown("##### 4 · The residuals coming out")
@@ -212,9 +201,6 @@ def _row_panel(model: AdditiveModel, event: int, is_earlier_round: bool, study: 
         text.error(problem)
         return
     text.heading(prediction.prediction(model, cells))
+    if model.schema.is_numeric:
+        text.say(prediction.range_of(model, cells))
     row_waterfall(model, cells, event)
-
-
-def row_waterfall(model: AdditiveModel, cells: Cells, event: int) -> None:
-    figure = waterfall(model, event, effects.pushes(model, cells, event))
-    chart(figure, "waterfall", "The row's effects, adding up from the baseline to its score")

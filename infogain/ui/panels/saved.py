@@ -27,7 +27,7 @@ from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels import use_file
-from infogain.ui.panels.gradient import effects_panel
+from infogain.ui.panels.effects import effects_panel
 from infogain.ui.panels.rules import show_rules
 from infogain.ui.panels.use_row import row_panel
 from infogain.ui.panels.use_sql import sql_panel

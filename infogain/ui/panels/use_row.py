@@ -16,8 +16,8 @@ from infogain.explain.rounding import percent
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.model import Cells, Model
 from infogain.models.trees.tree import Tree
+from infogain.ui.panels.effects import row_waterfall
 from infogain.ui.panels.example import example
-from infogain.ui.panels.gradient import row_waterfall
 from infogain.ui.widgets import text
 from infogain.ui.widgets.chart import chart
 from infogain.wording import counted, shortened
@@ -39,6 +39,8 @@ def row_panel(policy: Policy, study: Study | None) -> None:
         of_interest = study.interest is not None if study else cutoff is not None
         heading, standing = prediction.answer(policy, cells, among, of_interest)
         text.heading(heading)
+        if model.schema.is_numeric:
+            text.say(prediction.range_of(model, cells))
         text.say(standing)
         text.say(prediction.why(model, cells, index))
     if draw_working := _ROW_WORKING.get(model.kind):

@@ -60,8 +60,8 @@ def settings_popover(
         for side, column in zip(("left", "right"), columns, strict=False):
             with column:
                 for option in options:
-                    applies = option.link not in hidden and (has_classes or not option.needs_classes)
-                    if applies and option.side == side:
+                    applies = option.link not in hidden and option.suits(has_classes)
+                    if applies and option.side == side and not option.names_columns:
                         Setting(option.link).show()
 
 

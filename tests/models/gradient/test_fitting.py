@@ -162,3 +162,21 @@ def test_a_replayed_round_has_the_sums_of_its_own_residuals(kind):
         totals = np.zeros(replay.stump.effects.shape)
         np.add.at(totals, (slice(None), *places), replay.wanted - replay.before)
         assert np.allclose(totals, replay.sums[0], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("kind", "link", "slack"),
+    [("number", "identity", 1e-9), ("number", "log", 1e-9), ("two classes", "identity", 0.1)],
+)
+def test_a_round_in_a_streak_has_the_sums_of_the_rows(kind, link, slack):
+    frame = frame_of(kind, 0, 600)
+    frame = frame.assign(y=frame["y"] - 1e6) if kind == "number" else frame
+    history = ig.gradient_boost(data_of(frame), link=link, pairs=0, learning_rate=0.4).history
+    number = 1 + next(at for at, round_ in enumerate(history.rounds) if round_.follows)
+    replay = history.replay(number)
+    totals = np.zeros(replay.stump.effects.shape)
+    np.add.at(
+        totals, (slice(None), *replay.stump.places(Cells.of(history.data))), replay.wanted - replay.before
+    )
+    totals /= history.scale.unit if link == "log" else 1
+    assert np.allclose(totals, replay.sums[0], atol=slack * np.abs(totals).max())

@@ -1,0 +1,123 @@
+"""One row's way from the overall figure to its own prediction, and the same in scores."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from infogain.data.fields import UNSEEN, Field
+from infogain.data.phrases import bound_text
+from infogain.explain.effect_scale import change_text, effect_text
+from infogain.explain.working import Line, bold, fixed, series
+from infogain.models.gradient.model import AdditiveModel
+from infogain.models.model import Cells
+from infogain.models.reasons import stated
+from infogain.wording import counted, quoted
+
+_MOST_PUSHES = 10
+_DIGITS = 3
+REST, FLOOR = "Everything else", "Raised to 0"
+
+
+class Push(NamedTuple):
+    """What one term, or several, add to a row's `scores`."""
+
+    label: str
+    scores: np.ndarray
+
+
+class Waterfall(NamedTuple):
+    """A row's chance or amount at the start and after each step, with labels, and each step as text."""
+
+    labels: list[str]
+    reached: np.ndarray
+    changes: list[str]
+
+
+def _stated(field: Field, cell: np.ndarray) -> str:
+    if field.kind == "number" and not np.isnan(cell[0]):
+        return f"{field.name} is {bound_text(field, float(cell[0]))}"
+    return str(stated(field, cell)[0])
+
+
+def pushes(model: AdditiveModel, cells: Cells, event: int) -> tuple[list[Push], list[Push]]:
+    """What each term adds for the first row: the largest, and then the small or negligible ones."""
+    found, rest = list[Push](), list[Push]()
+    for term in model.terms:
+        values = (_stated(model.schema.fields[i], cells.columns[i][:1]) for i in term.indices)
+        is_new = any(places[0] == UNSEEN for places in term.places(cells))
+        found.append(Push(" and ".join(values) + (" (unseen)" if is_new else ""), term.of(cells)[:, 0]))
+    sizes = [
+        abs(float(model.towards(event, p.scores - p.scores.mean() * (len(p.scores) > 1)))) for p in found
+    ]
+    shown = list[Push]()
+    for at in np.argsort(np.negative(sizes), kind="stable"):
+        # A negligible term is shown only where it matters to this row, as for a rare label.
+        is_minor = model.terms[at].is_negligible and sizes[at] < max(sizes) / 4
+        (rest if is_minor or len(shown) == _MOST_PUSHES else shown).append(found[at])
+    return shown, rest
+
+
+def _is_sum(model: AdditiveModel) -> bool:
+    """Whether the score is the prediction itself, so that the baseline is the average."""
+    return model.schema.is_numeric and model.link == "identity"
+
+
+def waterfall_of(model: AdditiveModel, cells: Cells, event: int) -> Waterfall:
+    """The steps from the overall figure to the first row's prediction, in chances or amounts."""
+    (shown, rest), schema = pushes(model, cells, event), model.schema
+    overall = schema.objective().estimates(model.totals)
+    start = model.baseline if _is_sum(model) else model.loss.baseline(overall[-len(model.baseline) :])
+    if model.link == "log" and overall[0] > 0:
+        start = np.log(overall)
+    remainder = model.baseline - start + sum(push.scores for push in rest)
+    if rest or np.abs(remainder).max() > 1e-9:
+        shown.append(Push(counted(len(rest), "smaller effect") if _is_sum(model) else REST, remainder))
+    scores = np.cumsum([start, *(push.scores for push in shown)], axis=0).T
+    labels, reached = [push.label for push in shown], model.loss.estimates(scores)[:, event]
+    if model.is_floored and reached[-1] < 0:
+        labels, reached = [*labels, FLOOR], np.append(reached, 0.0)
+    steps = np.diff(reached)
+    if model.link == "log":
+        changes = [change_text(float(push.scores[0])) for push in shown]
+    elif schema.is_numeric:
+        changes = [effect_text(step, float(np.abs(steps).max()), schema.outcome) for step in steps]
+    else:
+        changes = [f"{effect_text(round(100 * step, 1))} points" for step in steps]
+    return Waterfall(["Baseline" if _is_sum(model) else "Overall", *labels, "This row"], reached, changes)
+
+
+def how_to_read(model: AdditiveModel) -> str:
+    """What the waterfall of chances or of percentages leaves unsaid; empty where amounts simply add up."""
+    if _is_sum(model):
+        return ""
+    acts = "multiplies the amount" if model.schema.is_numeric else "multiplies the odds"
+    return (
+        f"Each effect {acts} reached so far, largest first. “{REST}” is the smaller effects, and one step "
+        "that every row takes: from the overall figure to the model’s baseline, at which all effects are "
+        "average."
+    )
+
+
+def working(model: AdditiveModel, cells: Cells, event: int) -> list[Line]:
+    """The first row's score as a sum, and its prediction from that. Empty where the two are the same."""
+    if _is_sum(model):
+        return []
+    shown, rest = pushes(model, cells, event)
+    parts = [Push("Baseline", model.baseline), *shown]
+    if rest:
+        parts.append(Push(counted(len(rest), "smaller effect"), np.sum([p.scores for p in rest], axis=0)))
+    lines = [Line(label, fixed(float(model.towards(event, scores)), _DIGITS)) for label, scores in parts]
+    scores, schema = model.scores(cells)[:, 0], model.schema
+    total, said = float(model.towards(event, scores)), bold(float(model.estimates(cells)[0, event]), _DIGITS)
+    power = f"e^{{{fixed(total, _DIGITS)}}}"
+    if schema.is_numeric:
+        ending = (
+            Line("Their sum, a natural log", bold(total, _DIGITS)),
+            Line("The amount", rf"{power} \approx {said}"),
+        )
+        return [*lines, *ending]
+    name = quoted(schema.classes[event])
+    whole = f"1 + {power}" if len(scores) == 1 else series(f"e^{{{fixed(s, _DIGITS)}}}" for s in scores)
+    summed = f"Their sum, the {'log-odds' if len(scores) == 1 else 'score'} of {name}"
+    chance = Line(f"The chance of {name}", rf"\frac{{{power}}}{{{whole}}} \approx {said}")
+    return [*lines, Line(summed, bold(total, _DIGITS)), chance]

@@ -1,0 +1,104 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import infogain as ig
+from infogain.estimators import GradientBoostingClassifier, GradientBoostingRegressor
+from infogain.explain import gradient
+from infogain.models.saved.file import file_bytes
+from tests.models.gradient.test_additive import data_of
+
+SWEEP = np.linspace(-3, 3, 61)
+TARGETS = ["classes", "identity", "log"]
+
+
+def wavy(seed, target, rows=900):
+    """Effects that go both ways, alone and in pairs, with blanks and uneven weights."""
+    random = np.random.default_rng(seed)
+    a, b, c = random.normal(size=(3, rows))
+    g = random.choice(list("pqr"), rows)
+    score = a + np.sin(3 * a) - b + 2 * a * (g == "p") - a * b + b * c + random.normal(size=rows) / 2
+    y = {"classes": score > 0, "identity": score, "log": np.floor(np.exp(score.clip(-9, 9) / 3)) + 0.0}[
+        target
+    ]
+    a[random.random(rows) < 0.05] = np.nan
+    return pd.DataFrame({"a": a, "b": b, "c": c, "g": g, "w": random.uniform(0.5, 2, rows), "y": y})
+
+
+def swept(model, frame, column):
+    """Each row's prediction as one column runs through its values, with the shape (rows, values)."""
+    rows = frame.loc[frame.index.repeat(len(SWEEP))].assign(**{column: np.tile(SWEEP, len(frame))})
+    said = model.predict(rows) if model.schema.is_numeric else model.predict_proba(rows)[True].to_numpy()
+    return said.reshape(len(frame), -1)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
+def test_a_direction_holds_for_every_row_with_pairs(seed, target):
+    frame, signs = wavy(seed, target), {"a": 1, "b": (-1, 1)[seed % 2]}
+    options = {"link": "log" if target == "log" else "identity", "learning_rate": (0.5, 0.2, 1)[seed % 3]}
+    model = ig.gradient_boost(data_of(frame[:600], weight="w"), monotone=signs, **options)
+    assert any("a" in pair for pair in model.pairs)
+    new = frame[600:].assign(g=["p", "q", "r", "unseen", None] * 60)
+    for column, sign in signs.items():
+        assert (sign * np.diff(swept(model, new, column)) >= 0).all()
+    assert np.diff(swept(model, new, "a")).max() > 0
+
+
+def test_the_same_table_goes_both_ways_when_free():
+    frame = wavy(0, "identity")
+    assert np.diff(swept(ig.gradient_boost(data_of(frame), rounds=60), frame[:20], "a")).min() < 0
+
+
+def test_one_attribute_reaches_isotonic_regression():
+    x = np.repeat(np.arange(6), 200)
+    frame = pd.DataFrame({"x": x, "y": np.array([1.0, 3, 2, 4, 8, 6])[x]})
+    model = ig.gradient_boost(data_of(frame), monotone={"x": 1}, rounds=300, learning_rate=0.5)
+    assert np.allclose(model.predict(frame[::200]), [1, 2.5, 2.5, 4, 7, 7], atol=0.01)
+
+
+def test_the_wrong_direction_leaves_it_flat_and_blanks_free():
+    frame = pd.DataFrame({"x": [1, 2, 3, np.nan] * 100, "y": [1.0, 2, 3, 9] * 100})
+    model = ig.gradient_boost(data_of(frame), monotone={"x": -1}, rounds=60, learning_rate=0.5)
+    assert np.allclose(model.predict(frame[:4]), [2, 2, 2, 9], atol=0.01)
+    assert "held to" in gradient.round_working(model, model.history.replay(1), 0)[0].latex
+
+
+@pytest.mark.parametrize(
+    ("monotone", "message"),
+    [
+        ({"g": 1}, "“g” have no order"),
+        ({"z": 1}, "“z” is not one of the attributes"),
+        ({"y": 1}, "“y” is not one of the attributes"),
+        ({"a": 2}, "gives columns 1, -1 or 0"),
+        ({"a": "up"}, "gives columns 1, -1 or 0"),
+        (["a"], "must be a dict"),
+    ],
+)
+def test_a_direction_that_cannot_be_is_refused(monotone, message):
+    with pytest.raises(ig.InputError, match=message):
+        ig.gradient_boost(data_of(wavy(0, "identity", 60)), monotone=monotone)
+
+
+def test_three_classes_are_refused():
+    with pytest.raises(ig.InputError, match="an amount or two classes, and “g” has 3"):
+        ig.gradient_boost(ig.Dataset.from_frame(wavy(0, "classes", 60), "g"), monotone={"a": 1})
+
+
+def test_a_saved_model_knows_its_directions():
+    model = ig.gradient_boost(data_of(wavy(0, "classes", 99)), monotone={"a": 1, "b": 0}, rounds=5)
+    assert ig.load(io.BytesIO(file_bytes(model))).known_settings()["monotone"] == (("a", 1),)
+
+
+def test_the_estimators_take_names_or_a_list():
+    frame = wavy(0, "identity", 200)
+    X, y = frame[["a", "b"]], frame["y"]
+    named = GradientBoostingRegressor(monotone={"b": 1}, rounds=20).fit(X, y)
+    listed = GradientBoostingRegressor(monotone=[0, 1], rounds=20).fit(X.to_numpy(), y)
+    assert np.allclose(named.predict(X), listed.predict(X.to_numpy()))
+    assert (np.diff(swept(named.model_, frame, "b")) >= 0).all()
+    assert GradientBoostingClassifier(monotone={"a": 1}, rounds=3).fit(X, y > 0).model_.monotone == (
+        ("a", 1),
+    )
