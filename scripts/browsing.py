@@ -103,6 +103,13 @@ def press(page: Page, label: str) -> None:
     settle(page)
 
 
+def in_download_menu(page: Page, label: str) -> Locator:
+    """A button of the Download menu, which is opened if it is closed."""
+    if not (button := page.get_by_role("button", name=label)).is_visible():
+        page.get_by_test_id("stSidebar").get_by_test_id("stPopoverButton").filter(has_text="Download").click()
+    return button
+
+
 def choose(page: Page, label: str, option: str) -> None:
     """Pick an option of a drop-down list. It is typed, since a long list draws only the options in view."""
     box = page.get_by_role("combobox", name=label, exact=True)

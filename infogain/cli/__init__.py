@@ -1,4 +1,4 @@
-"""The `infogain` command: it opens the dashboard, or scores, reports or writes SQL without one."""
+"""The `infogain` command: it opens the dashboard, or runs a command that needs no browser."""
 
 import re
 import sys

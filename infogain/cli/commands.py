@@ -17,6 +17,8 @@ NAMES = {
     "score": "add a saved model's predictions to a file",
     "report": "write the dashboard's report on a file",
     "sql": "print a saved model as a query",
+    "slides": "write a table's slides, or the lesson, as one file that plays offline",
+    "worksheet": "write a worksheet on a small table, with its solutions",
 }
 _REFUSED, _MISUSED, _SIGNALLED = 1, 2, 128
 
@@ -71,9 +73,13 @@ def _add_score_arguments(parser: argparse.ArgumentParser) -> None:
     _add_reading_flags(parser)
 
 
-def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="the table: CSV, Excel or Parquet")
+def _add_table_arguments(parser: argparse.ArgumentParser, or_lesson: bool = False) -> None:
+    """The arguments of a command that analyses a table and writes an HTML file."""
+    about = "the table: CSV, Excel or Parquet"
+    parser.add_argument("file", type=Path, nargs="?" if or_lesson else None, metavar="FILE", help=about)
     question = parser.add_mutually_exclusive_group(required=True)
+    if or_lesson:
+        question.add_argument("--lesson", action="store_true", help="the guided lesson, which needs no FILE")
     question.add_argument("--target", metavar="COLUMN", help="the column to predict")
     question.add_argument(
         "--analysis", type=Path, metavar="SAVED", help="a saved file, whose choices to refit"
@@ -94,6 +100,23 @@ def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
     _add_reading_flags(parser)
 
 
+def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_table_arguments(parser)
+
+
+def _add_slides_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_table_arguments(parser, or_lesson=True)
+    about = "only this page's slides, such as ranking, tree or boosting; repeat for more"
+    parser.add_argument("--deck", action="append", default=[], metavar="NAME", help=about)
+
+
+def _add_worksheet_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_table_arguments(parser)
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="draw a new table of the same shape, with no ties"
+    )
+
+
 def _add_sql_arguments(parser: argparse.ArgumentParser) -> None:
     _add_model(parser)
     parser.add_argument("--table", default="my_table", metavar="NAME", help="by default, my_table")
@@ -111,11 +134,24 @@ def _add_sql_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+_ARGUMENTS = {
+    "score": _add_score_arguments,
+    "report": _add_report_arguments,
+    "sql": _add_sql_arguments,
+    "slides": _add_slides_arguments,
+    "worksheet": _add_worksheet_arguments,
+}
+
+
 def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
     about = f"{NAMES[name][0].upper()}{NAMES[name][1:]}."
     parser = _CommandParser(prog=f"infogain {name}", description=about, allow_abbrev=False)
-    {"score": _add_score_arguments, "report": _add_report_arguments, "sql": _add_sql_arguments}[name](parser)
+    _ARGUMENTS[name](parser)
     given = parser.parse_args(arguments)
+    if name == "slides" and given.lesson and (given.file or given.deck):
+        parser.error("--lesson has its own tables, and takes no FILE or --deck")
+    if name == "slides" and not (given.lesson or given.file):
+        parser.error("the following arguments are required: FILE")
     output = vars(given).get("output")
     for role in "model", "file", "analysis":
         if not (source := vars(given).get(role)):
@@ -129,9 +165,13 @@ def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
 
 def main(arguments: list[str]) -> NoReturn:
     """Run a command and exit. SIGTERM is raised as an exit, so that a half-written file is removed."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
-    warnings.showwarning = lambda message, *_, **__: say(str(message), "note")
-    sys.exit(run(arguments))
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(str(message), "note")
+            sys.exit(run(arguments))
+    finally:  # A program that calls this may catch the exit, and go on.
+        signal.signal(signal.SIGTERM, before)
 
 
 def run(arguments: list[str]) -> int:

@@ -52,7 +52,7 @@ def parse(arguments: list[str]) -> tuple[Wanted, list[str]]:
         description="Open the infogain dashboard on this computer.",
         epilog="Streamlit's own flags, such as --server.port 8600, are passed through.\n\n"
         "commands, each with its own --help:\n"
-        + "\n".join(f"  infogain {name:8}{about}" for name, about in NAMES.items()),
+        + "\n".join(f"  infogain {name:11}{about}" for name, about in NAMES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

@@ -1,15 +1,18 @@
 """The decks that are made from a table, each under the name of its page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from infogain.analysis.cache import Cache
 from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.explain import findings
 from infogain.slides.boosting import boosting_deck
-from infogain.slides.deck import Deck
+from infogain.slides.deck import Deck, Slide, only
+from infogain.slides.lesson import CHAPTERS
 from infogain.slides.ranking import ranking_deck
 from infogain.slides.tree import tree_deck
 
+LESSON_TITLE = "Entropy, trees and boosting"
 # An entry here gives a page its Present button, a place in the Download menu, and a name for `--deck`.
 TABLE_DECKS: dict[str, Callable[[Study], Deck]] = {
     "ranking": ranking_deck,
@@ -23,3 +26,21 @@ def table_deck(name: str, study: Study) -> Deck:
     if nothing_to_predict := findings.one_class(study.data):
         raise InputError(nothing_to_predict)
     return TABLE_DECKS[name](study)
+
+
+def table_decks(study: Study, names: Sequence[str] = ()) -> dict[str, Deck]:
+    """By title, the decks called `names`, or else all. Among all, one that cannot be made says why."""
+    decks = {}
+    for name in names or TABLE_DECKS:
+        try:
+            decks[name.title()] = table_deck(name, study)
+        except InputError as problem:
+            if names or not decks:
+                raise
+            decks[name.title()] = only(Slide(str(problem)))
+    return decks
+
+
+def lesson_decks(cache: Cache) -> dict[str, Deck]:
+    """The lesson's chapters, by title."""
+    return {chapter.title: chapter.deck(cache) for chapter in CHAPTERS.values()}

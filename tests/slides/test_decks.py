@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from infogain.analysis.cache import Cache
@@ -11,10 +12,10 @@ from infogain.analysis.study import Study
 from infogain.explain.working import difference
 from infogain.slides import lesson
 from infogain.slides.boosting import boosting_deck
-from infogain.slides.deck import Slide, SlideRows, place_of
+from infogain.slides.deck import Slide, SlideRows, place_of, some_rows
 from infogain.slides.ranking import ranking_deck
+from infogain.slides.side import side_html
 from infogain.slides.tree import tree_deck
-from infogain.ui.presenter.side import side_html
 
 CACHE = Cache()
 STOPS = lesson.stops(CACHE)
@@ -27,9 +28,7 @@ def slide_at(name, *picked):
 def everything_on(slide):
     figure = slide.figure.to_plotly_json()
     figure["layout"].pop("template")
-    return " ".join(
-        [slide.sentence, side_html(slide, []), *(line.latex for line in slide.lines), str(figure)]
-    )
+    return " ".join([slide.sentence, side_html(slide), *(line.latex for line in slide.lines), str(figure)])
 
 
 def test_the_lesson_keeps_the_names_that_links_use():
@@ -77,6 +76,21 @@ def test_a_question_shows_the_nodes_rows_and_the_candidates_in_the_tables_order(
     assert not slide_at("tree-1-guess").figure.layout.shapes
 
 
+@pytest.mark.parametrize(
+    ("sample", "classes", "note"),
+    [
+        ("penguins", [3, 3, 2], "8 of 344 rows"),
+        ("bank", [7, 1], "8 of 4,521 rows"),
+        ("berkeley", [5, 3], "8 of 24 lines"),
+    ],
+)
+def test_an_excerpt_has_every_class_by_its_share(sample, classes, note):
+    study = Study(sample_source(sample), SAMPLES[sample].analysis, CACHE)
+    rows = some_rows(study.problem, study.data, np.arange(len(study.data)), [], study.data.n_rows)
+    assert (rows.cells.iloc[:, -1].value_counts().tolist(), rows.note) == (classes, note)
+    assert rows.cells.iloc[:, 0].is_unique
+
+
 def test_a_guess_is_priced():
     assert slide_at("tree-1-reveal", "Wind").lines[0].latex == r"0.247 - 0.048 = \mathbf{0.199}"
     assert "Well guessed" in slide_at("tree-1-reveal", "Outlook").sentence
@@ -100,7 +114,7 @@ def test_every_kind_of_table_has_its_slides(sample, deck_of):
 
 def test_users_text_stays_text_on_a_slide():
     cells = slide_at("tree-3-guess").rows.cells.map(lambda _: "<b>x")
-    html = side_html(Slide("", rows=SlideRows(cells, keys=['"><i>']), choices=["<script>"]), [])
+    html = side_html(Slide("", rows=SlideRows(cells, keys=['"><i>']), choices=["<script>"]))
     assert not re.search("<b>|<i>|<script>", html)
 
 

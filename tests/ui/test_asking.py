@@ -32,7 +32,7 @@ def test_every_page_asks_and_so_do_the_stage_and_an_edited_copy():
     visitor = Visitor().upload(DEALS, answers=False)
     for page in PAGES:
         assert (visitor.go(page, present=1).headline, visitor.figures) == (QUESTION, [])
-    visitor.go("data").set("names", "Deal, Stage, Amount, Size, Calls, Seller")
+    visitor.go("data").click("Leave").set("names", "Deal, Stage, Amount, Size, Calls, Seller")
     assert all(view.headline == QUESTION and not view.errors for view in visitor.views("data"))
     assert visitor.set("another target", "Calls").widget("target").value == "Calls"
 

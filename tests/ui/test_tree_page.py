@@ -302,7 +302,9 @@ def test_a_step_gives_two_rates_in_the_order_of_its_branches():
     ("moves", "is_kept"), [([2], True), ([3, 2], True), ([10, 8], False), ([1, 2], False)]
 )
 def test_a_guess_belongs_to_its_own_question(moves, is_kept):
-    visitor = Visitor("tree", sample="tennis", present=1, step=1, beat="guess").on_stage("pick", "Wind")
+    visitor = Visitor("tree", sample="tennis", present=1, step=1, beat="guess").on_stage(
+        "picked", 1, ["Wind"]
+    )
     for place in moves:
-        visitor.on_stage("go", place)
+        visitor.on_stage("go", None, [], place)
     assert ("your guess" in visitor.sent_to("stage")[0]["html"]) == is_kept

@@ -18,12 +18,12 @@ function template(host) {
   };
 }
 
-// The size to draw at, and how much to enlarge that. A figure's meta holds the widths that suit it.
-function fitted({ height, meta }, host, enlarge) {
-  const least = meta?.min_width ?? 0;
-  if (!enlarge) return { width: Math.min(Math.max(host.clientWidth, least), meta?.max_width ?? 1e9), height, scale: 1 };
-  const scale = Math.min((enlarge * innerHeight) / 720, host.clientWidth / (meta?.slide_width ?? least), (1.12 * host.clientHeight) / height);
-  return { width: host.clientWidth / scale, height: Math.min(host.clientHeight / scale, 1.7 * height), scale };
+// Fits a figure to a page's `host`, and gives the size to draw it at. Its meta holds the widths that suit it.
+function fitOnPage({ layout: { height, meta } }, host) {
+  const width = Math.min(Math.max(host.clientWidth, meta?.min_width ?? 0), meta?.max_width ?? 1e9);
+  host.firstChild.style.width = `${width}px`;
+  host.classList.toggle("scrolls", width > host.clientWidth + 30);
+  return { width, height };
 }
 
 function rowOf(plot, label) {
@@ -68,10 +68,7 @@ function mount(parent, signal, fail) {
       host.classList.toggle("glides", room === chart.room);
       Object.assign(chart, { room, drawn: figure });
       const { data, layout } = JSON.parse(figure);
-      const { scale, ...size } = fitted(layout, host, enlarge);
-      plot.style.transform = enlarge ? `translateY(${(host.clientHeight - scale * size.height) / 2}px) scale(${scale})` : "";
-      plot.style.width = `${size.width}px`;
-      host.classList.toggle("scrolls", scale * size.width > host.clientWidth + 30);
+      const size = (enlarge ? fitFigure : fitOnPage)({ data, layout }, host);
       const isFirst = !plot.on;
       await Plotly.react(plot, data, { ...layout, ...size, template: template(host) }, { displayModeBar: false, doubleClick: false });
       if (isFirst) {

@@ -8,15 +8,21 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from infogain.slides import BROWSER_FOLDER as SLIDES_FOLDER
 from infogain.ui.browser.internals import fails_soft
 
 _FOLDER = Path(__file__).parent
 _FAILED = "failed scripts"
 
 
+def _path(name: str, suffix: str) -> Path:
+    """The script and the stylesheet called "slide" live with the files of slides, which share them."""
+    return (SLIDES_FOLDER if name == "slide" else _FOLDER) / f"{name}.{suffix}"
+
+
 @cache
 def _source(*names: str) -> str:
-    return "".join((_FOLDER / f"{name}.js").read_text("utf-8") for name in names)
+    return "".join(_path(name, "js").read_text("utf-8") for name in names)
 
 
 class Component(NamedTuple):
@@ -44,21 +50,21 @@ class Component(NamedTuple):
 
 CHART = Component(
     "chart",
-    ("load_plotly", "preview", "save_chart"),
+    ("load_plotly", "preview", "save_chart", "slide"),
     '<div class="chart" role="figure" aria-busy="true"><div></div></div>'
     '<div class="save-chart" role="group" aria-label="Save this chart">'
     "<button value=png>PNG</button><button value=svg>SVG</button></div>",
 )
 SENTENCE = Component("sentence", ("preview",), '<p class="sentence" aria-live="polite"></p>')
 PLAYER = Component("player", ("counting",))
-STAGE = Component("stage", ("counting",))
+STAGE = Component("stage", ("counting", "slide"))
 GRID = Component("grid", html='<div class="grid"></div>')
 PASTE = Component("paste")
 STORAGE = Component("storage")
 
 
 def add_stylesheet(name: str) -> None:
-    st.html(_FOLDER / f"{name}.css")
+    st.html(_path(name, "css"))
 
 
 def _run(source: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,8 @@ from infogain.export.snippets import entropy_snippet
 from infogain.information import coding, distributions, measures
 from infogain.information.distributions import Distribution
 from infogain.ranking.grouping import cuttings
+from infogain.slides.deck import Deck
+from infogain.slides.entropy import coding_deck, distribution_deck, split_deck
 from infogain.ui.panels.distribution import about_target, distribution_input, example_picker
 from infogain.ui.state import current, session
 from infogain.ui.widgets import fields, layout, text
@@ -31,6 +34,7 @@ _UNITS = {"bits": "Bits", "nats": "Nats"}
 _UNIT = Choice("unit", "Unit", "bits", _UNITS, help="Logarithms to base 2, or to base e.")
 _IMPURITY = Choice("impurity", "Measure", "entropy", {"entropy": "Entropy", "gini": "Gini"})
 _GROUPINGS = {"intervals": "Into intervals", "threshold": "At one threshold", "values": "One by one"}
+_DECK = "the calculator’s deck"
 _MAX_ENCODED = 200
 _MAX_CHILDREN = 50
 _SPLITS = {
@@ -42,7 +46,15 @@ _SPLITS = {
 }
 
 
-def _details(lines: list[working.Line], snippet: str, **others: Callable[[], None]) -> None:
+def deck_on_page() -> Deck:
+    """The slides of the calculator that was just drawn, on its present inputs."""
+    return st.session_state[_DECK]()
+
+
+def _details(
+    lines: list[working.Line], snippet: str, deck: Callable[[], Deck], **others: Callable[[], None]
+) -> None:
+    st.session_state[_DECK] = deck
     panels = {"Working": lambda: text.working(lines), **others, "Python": lambda: layout.python(snippet)}
     layout.tabs("entropy_tab", panels)
 
@@ -68,7 +80,8 @@ def distribution_tool() -> None:
         with columns[1]:
             curves = charts.impurity_curves(found.names[0], float(found.shares[0]), nats)
             chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
-    _details(entropy_working.distribution_working(counts, nats), entropy_snippet(counts))
+    deck = partial(distribution_deck, found, "" if subject.startswith("This ") else subject)
+    _details(entropy_working.distribution_working(counts, nats), entropy_snippet(counts), deck)
 
 
 def _encoded_message(found: Distribution, codes: dict[str, list[str]]) -> None:
@@ -112,7 +125,8 @@ def coding_tool() -> None:
         "Message": lambda: _encoded_message(found, codes),
         "Blocks": lambda: layout.table(by_block, dict.fromkeys(codes, "%.5f")),
     }
-    _details(entropy_working.code_working(found.counts), entropy_snippet(found.counts), **panels)
+    deck = partial(coding_deck, found)
+    _details(entropy_working.code_working(found.counts), entropy_snippet(found.counts), deck, **panels)
 
 
 def split_input(
@@ -152,6 +166,7 @@ def split_tool() -> None:
     _details(
         working.split_working(table, children, criterion),
         entropy_snippet(table, criterion),
+        partial(split_deck, table, children, header, criterion=criterion),
         Classes=lambda: chart(class_shares(table, children, header), "shares", "Class shares by child"),
     )
 
@@ -211,4 +226,4 @@ def columns_tool() -> None:
     lines[0] = lines[0]._replace(label="H(Y)")
     lines[-2] = lines[-2]._replace(label="H(Y | X): the weighted mean")
     lines.append(working.Line("H(X), for comparison", working.impurity_formula(table.sum(axis=1), "entropy")))
-    _details(lines, entropy_snippet(table))
+    _details(lines, entropy_snippet(table), partial(split_deck, table, labels, study.data.class_names, given))

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from infogain.analysis.record import Reading
 from infogain.analysis.saved.changes import TableChanges, changes
-from infogain.analysis.saved.file import Saved, saved_bytes
+from infogain.analysis.saved.file import Saved
 from infogain.analysis.saved.privacy import shareable
 from infogain.analysis.saved.refit import overlaid
 from infogain.analysis.sources import Source
@@ -46,27 +46,32 @@ def _stem(source: Source) -> str:
     return PurePath(source.file.removesuffix(".gz")).stem
 
 
+def model_file_name(source: Source) -> str:
+    return f"{_stem(source)}-model.json"
+
+
+def saving_cautions(study: Study) -> list[str]:
+    """What to know before relying on a saved file, or handing it on."""
+    shift = study.dates.level_shift()
+    shifted = cautions.shifted_level(shift, study.train_test(), study.words) if shift else ""
+    ties = "To settle ties within the budget, it holds gradient boosting too, with the columns that uses."
+    found = shifted, ties if study.decision.policy().tie_break else "", said.left_out(shareable(study))
+    return list(filter(None, found))
+
+
 def save_panel(study: Study) -> None:
-    file = f"{_stem(study.problem.loaded.source)}-model.json"
+    file = model_file_name(study.problem.loaded.source)
     text.say(
-        "One file holds this model, its cut-off and your choices. Drop it on the uploader later to carry on, "
-        "or to check and score next month’s table."
-    )
-    if shift := study.dates.level_shift():
-        text.warning(cautions.shifted_level(shift, study.train_test(), study.words))
-    download_file(
-        "Save model and choices", partial(saved_bytes, study), file, "application/json", type="primary"
+        "Open Download, in the sidebar, and press “Save model and choices”. One file then holds this model, "
+        "its cut-off and your choices. Drop it on the uploader later to carry on, or to check and score next "
+        "month’s table."
     )
     text.say(
         "It holds no rows. It does hold the name of every column, and the labels, thresholds and counts of "
         "those that the model uses."
     )
-    if study.decision.policy().tie_break:
-        text.info(
-            "To settle ties within the budget, it holds gradient boosting too, with the columns that uses."
-        )
-    if left_out := said.left_out(shareable(study)):
-        text.warning(left_out)
+    for caution in saving_cautions(study):
+        text.warning(caution)
     name = shlex.quote(file)
     commands = f"score {name} next.csv -o scored.csv", f"report next.csv --analysis {name} -o report.html"
     st.code("\n".join(f"infogain {command}" for command in commands), "bash", wrap_lines=True)

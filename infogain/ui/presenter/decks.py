@@ -4,17 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from infogain.analysis.study import Study
-from infogain.errors import InputError
-from infogain.explain import findings
-from infogain.slides.boosting import boosting_deck
+from infogain.slides.catalogue import TABLE_DECKS, table_deck
 from infogain.slides.deck import Deck
 from infogain.slides.entropy import coding_deck, distribution_deck, split_deck
-from infogain.slides.ranking import ranking_deck
-from infogain.slides.tree import tree_deck
 from infogain.ui.panels import entropy as tools
 from infogain.ui.panels.distribution import distribution_input
 from infogain.ui.state import current
+from infogain.ui.widgets.pages import PAGES
 
 
 def _entropy() -> Deck:
@@ -34,19 +30,11 @@ def _entropy() -> Deck:
     return distribution_deck(found, "" if subject.startswith("This ") else subject)
 
 
-def _of_study(deck: Callable[[Study], Deck]) -> Callable[[], Deck]:
-    def made() -> Deck:
-        study = current.study()
-        if nothing_to_predict := findings.one_class(study.data):
-            raise InputError(nothing_to_predict)
-        return deck(study)
-
-    return made
+def _of_table(name: str) -> Callable[[], Deck]:
+    return lambda: table_deck(name, current.study())
 
 
-DECKS = {
-    "Entropy": _entropy,
-    "Ranking": _of_study(ranking_deck),
-    "Tree": _of_study(tree_deck),
-    "Boosting": _of_study(boosting_deck),
+# By the page's title. An upload opens on Data, whose deck starts with a question about the whole table.
+DECKS = {"Data": _of_table("ranking"), "Entropy": _entropy} | {
+    PAGES[name][0]: _of_table(name) for name in TABLE_DECKS
 }

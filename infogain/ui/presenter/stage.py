@@ -3,23 +3,24 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from infogain.errors import InputError
 from infogain.slides import lesson
-from infogain.slides.deck import Cue, Deck, Slide, only, place_of
+from infogain.slides.deck import MAX_CHOICES, Cue, Deck, Slide, only, place_of, question_of
+from infogain.slides.side import side_html
 from infogain.ui.browser.scripts import STAGE, add_stylesheet
-from infogain.ui.presenter.side import side_html
-from infogain.ui.state import memory, session
+from infogain.ui.state import address, current, memory, session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.chart import chart
+from infogain.ui.widgets.pages import PAGES, page
+from infogain.ui.widgets.setting import Setting
 from infogain.ui.widgets.view import Text, forget
 
 _PRESENT, _LESSON, _GUESS = Text("present", "", ""), Text("lesson", "", ""), Text("guess", "", "[]")
-_LEFT = "left"
-_ENLARGEMENT = 1.45
 
 
 def is_on(page_has_deck: bool) -> bool:
@@ -40,102 +41,104 @@ def _picked() -> list[str]:
     return []
 
 
-def _pick(key: str, only_one: bool) -> None:
-    picked = set(_picked())
-    chosen = {key} - picked if only_one else picked ^ {key}
-    _GUESS.set(json.dumps(sorted(chosen), ensure_ascii=False, separators=(",", ":")))
+def _pick(keys: Sequence[str]) -> None:
+    if keys:
+        _GUESS.set(json.dumps(sorted(map(str, keys)), ensure_ascii=False, separators=(",", ":")))
+    else:
+        forget(_GUESS.key)
 
 
-def _question_of(cues: Sequence[Cue], place: int) -> int | None:
-    """The place of the latest slide, up to `place`, that asks the room to guess."""
-    asked = (at for at in range(place, -1, -1) if any(value.endswith("guess") for value in cues[at].values()))
-    return next(asked, None)
+def _pick_target(keys: Sequence[str]) -> None:
+    if keys:
+        Setting("target").set(str(keys[0]))
 
 
 def _go(cues: Sequence[Cue], place: int) -> None:
     """Move to a slide. The guess is cleared on reaching a question, or on leaving that question's slides."""
     place, view = min(max(place, 0), len(cues) - 1), session.workspace().view
-    question = _question_of(cues, place)
-    if question == place or question != _question_of(cues, place_of(cues, view)):
+    question = question_of(cues, place)
+    if question == place or question != question_of(cues, place_of(cues, view)):
         forget(_GUESS.key)
     forget(*cues[place])
     view |= {key: value for key, value in cues[place].items() if value}
 
 
-def _leave() -> None:
-    forget(_PRESENT.key, _GUESS.key)
-    if _LESSON.get():
-        _PRESENT.set(_LEFT)
-
-
-def place_after_lesson() -> tuple[str, dict[str, str]] | None:
-    """If the lesson was just left, the page and the link that show its last slide as an ordinary page."""
-    if _PRESENT.get() != _LEFT:
-        return None
-    stop = lesson.stops(memory.store()).get(_LESSON.get())
-    forget(_PRESENT.key, _LESSON.key)
+def _leave_button(stop: lesson.LessonSlide | None) -> None:
+    """Draw Leave. From a stop of the lesson, it leads to the same step on an ordinary page."""
     if stop is None:
-        return None
-    return stop.chapter.page, {**stop.chapter.link, **{k: v for k, v in stop.cue.items() if k != "beat"}}
+        fields.button("leave", "Leave", partial(forget, _PRESENT.key, _GUESS.key, _LESSON.key))
+        return
+    link = {**stop.chapter.link, **{key: value for key, value in stop.cue.items() if key != "beat"}}
+    if PAGES[stop.chapter.page][0] == session.visit().page:
+        fields.button("leave", "Leave", partial(address.follow_link, link))
+    else:  # st.switch_page would put the new query on the old page into the browser's history first.
+        st.page_link(page(stop.chapter.page), label="Leave", query_params=link)
 
 
-def _side(deck: Deck, place: int, slide: Slide, picked: Sequence[str]) -> None:
-    """Draw the choices, rows and scores beside the picture. The same component hears the keys."""
-    cues, only_one = deck.cues, bool(slide.choices)
+def _side(cues: Sequence[Cue], place: int, slide: Slide, pick: Callable[[Sequence[str]], None]) -> None:
+    """Draw what stands beside the picture. The same component hears the keys."""
 
+    @session.for_this_table
     def act() -> None:
-        action, value = st.session_state["stage_side"]["act"]
+        action, seen, picked, *to = st.session_state["stage_side"]["act"]
+        if seen == place:  # Or else the guess belongs to a slide that was left already.
+            pick(picked)
         if action == "go":
-            _go(cues, int(value))
-        elif action == "pick":
-            _pick(str(value), only_one)
-        else:
-            _leave()
+            _go(cues, int(to[0]))
 
-    given = {
-        "html": side_html(slide, picked),
-        "takesRoom": bool(slide.rows or slide.scores or slide.lines),
-        "place": place,
-        "last": len(deck.cues) - 1,
-    }
-    STAGE.show("stage_side", given, on_act_change=act)
+    html = side_html(slide)
+    given = {"html": html, "hasPicture": bool(slide.figure), "picked": _picked()}
+    STAGE.show("stage_side", {**given, "place": place, "last": len(cues) - 1}, on_act_change=act)
     if STAGE.has_failed:
-        st.html(f"<div>{given['html']}</div>")
-        text.caption("The keys and guesses are off in this browser. Use Back and Next.")
+        beside = " beside-picture" if slide.figure else ""
+        note = "<p>The keys and guesses are off in this browser. Use Back and Next.</p>"
+        plain = side_html(replace(slide, lines=()))  # st.html takes MathML out.
+        st.html(f'<div class="slide-side{beside}">{plain}{note}</div>')
+        text.working(slide.lines)
 
 
-def show(make_deck: Callable[[], Deck] | None) -> None:
-    """Draw the current slide. `make_deck` may draw inputs, which go next to the buttons."""
+def show(make_deck: Callable[[], Deck] | None, table_controls: Callable[[], None]) -> None:
+    """Draw the current slide. `make_deck` may draw inputs, which go next to the buttons.
+
+    `table_controls` let the presenter open another table without a page showing its answers first.
+    """
+    add_stylesheet("slide")
     add_stylesheet("stage")
     with st.container(key="stage"):
         sentence, picture = st.container(key="sentence"), st.container(key="picture")
         side, footer = st.container(key="side"), st.container(key="footer", horizontal=True, gap="xsmall")
-    buttons, chapter = footer.container(horizontal=True, width="content", gap="xsmall"), ""
+    buttons, stop = footer.container(horizontal=True, width="content", gap="xsmall"), None
+    chapter, pick = "", _pick
     try:
         if make_deck is None or _LESSON.get():
             stops = lesson.stops(memory.store())
-            deck = lesson.lesson_deck(stops)
-            chapter = f"{stops.get(_LESSON.get(), stops['bits']).chapter.title} · "
+            deck, stop = lesson.lesson_deck(stops), stops.get(_LESSON.get())
+            chapter = f"{(stop or stops['bits']).chapter.title} · "
         else:
-            with footer.container(width="content"):
-                deck = make_deck()
-        place, picked = place_of(deck.cues, session.workspace().view), _picked()
-        slide = deck.slide(deck.cues[place], picked)
+            with footer.popover("Table"), st.container(width=300):
+                table_controls()
+            if current.must_ask():
+                likely = current.loaded().likely_targets[:MAX_CHOICES]
+                deck, pick = only(Slide("What do you want to explain?", choices=likely)), _pick_target
+            else:
+                with footer.container(width="content"):
+                    deck = make_deck()
+        place = place_of(deck.cues, session.workspace().view)
+        slide = deck.slide(deck.cues[place], _picked())
     except InputError as problem:
-        deck, place, picked = only(slide := Slide(str(problem))), 0, []
+        deck, place = only(slide := Slide(str(problem))), 0
     with sentence:
         text.headline(slide.sentence)
     if slide.figure:
         with picture:
-            chart(slide.figure, "slide", slide.sentence, enlarge=_ENLARGEMENT)
-    with side:
-        _side(deck, place, slide, picked)
-        if slide.lines:
-            text.working(slide.lines)
-    with buttons:
+            chart(slide.figure, "slide", slide.sentence, enlarge=True)
+    with buttons:  # Before the side, whose script may press Leave as soon as it has the slide.
         go = partial(_go, deck.cues)
         fields.button("back", "Back", partial(go, place - 1), disabled=not place)
         fields.button("next", "Next", partial(go, place + 1), disabled=place + 1 == len(deck.cues))
-        fields.button("leave", "Leave", _leave)
+        with st.container(key="leave", width="content"):
+            _leave_button(stop)
+    with side:
+        _side(deck.cues, place, slide, pick)
     with footer:
         text.caption(f"{chapter}{place + 1:,} of {len(deck.cues):,}")

@@ -15,7 +15,7 @@ from infogain.ui.presenter import stage
 from infogain.ui.presenter.decks import DECKS
 from infogain.ui.shell import next_file, stored_tables, uploads
 from infogain.ui.shell.connection import count_first
-from infogain.ui.shell.sidebar import sidebar, table_picker
+from infogain.ui.shell.sidebar import sidebar, table_controls, table_picker
 from infogain.ui.state import address, current, memory, saved_models, session, storage
 from infogain.ui.widgets import chart, downloads, text
 from infogain.ui.widgets.pages import PAGES, page
@@ -41,9 +41,9 @@ def _show(chosen: st.Page) -> None:
         _point_to_decide(chosen.title, is_new)
         return
     must_ask = not saved_models.in_use() and current.must_ask()
-    deck = None if must_ask else DECKS.get(chosen.title)
+    deck = DECKS.get(chosen.title)
     if stage.is_on(deck is not None):
-        stage.show(deck)
+        stage.show(deck, table_controls)
         return
     if deck:
         stage.present_button()
@@ -103,8 +103,6 @@ def run() -> None:
     with unseen:
         storage.sync()
     stored_tables.notice()
-    if place := stage.place_after_lesson():
-        st.switch_page(page(place[0]), query_params=place[1])
     try:
         address.write_address()
         # Reading the session state lets Streamlit stop this run, and its query, if the user has moved on.

@@ -1,30 +1,24 @@
-"""The sidebar of every page: the table, the target and the report."""
+"""The sidebar of every page: the table, the target and the Download menu."""
 
 import streamlit as st
 
-from infogain.export.report import report
 from infogain.ui.panels.question import question_controls
 from infogain.ui.shell import reading_options, stored_tables, uploads
 from infogain.ui.shell.connection import connection
-from infogain.ui.state import current, saved_models, session
+from infogain.ui.shell.download_menu import download_menu
+from infogain.ui.state import saved_models, session
 from infogain.ui.widgets import fields
-from infogain.ui.widgets.downloads import download_file
 
 
 def table_picker(shown: str) -> None:
     fields.select("table", "Table", session.titles(), shown, stored_tables.choose, per_table=False)
 
 
-def _report_button() -> None:
-    download_file(
-        "Download report",
-        lambda: report(current.unwatched_study(), session.workspace().title.removeprefix("File: ")),
-        "infogain-report.html",
-        "text/html",
-        help="The ranking, the tree, boosting and their settings, in one file that opens offline.",
-        width="stretch",
-        disabled=current.must_ask(),
-    )
+def table_controls() -> None:
+    """As much of the sidebar as presenter mode needs to open another table."""
+    table_picker(session.visit().table)
+    uploads.uploader()
+    question_controls()
 
 
 def sidebar() -> None:
@@ -43,4 +37,4 @@ def sidebar() -> None:
             return
         with st.container():
             question_controls()
-        _report_button()
+        download_menu()

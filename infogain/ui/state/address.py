@@ -55,6 +55,11 @@ def _go_to(entry: HistoryEntry) -> None:
     space.source = entry.typed or space.source
 
 
+def follow_link(link: Link) -> None:
+    """Make the visit what a link to this page describes."""
+    _go_to(_meaning(link, _now()))
+
+
 def link_to_now() -> Link:
     """A link to the table, the analysis and the view as they are. A link to a page should start from it."""
     visit, now = session.visit(), _now()

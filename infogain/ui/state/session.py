@@ -23,8 +23,8 @@ SAVED_TITLE = "Saved: "
 TYPED, TYPED_TITLE = "typed", "Type a table"
 BLANK_CELLS = [["A", "B", "Class"], *[["", "", ""]] * 4]
 
-_CALCULATOR_INPUTS = {"tool", "entropy_tab", "unit", "input", "example", "counts", "symbols", "message"}
-_CALCULATOR_INPUTS |= {"split_example", "split", "classes", "impurity", "grouping"}
+_OF_NO_TABLE = {"tool", "entropy_tab", "unit", "input", "example", "counts", "symbols", "message"}
+_OF_NO_TABLE |= {"split_example", "split", "classes", "impurity", "grouping", "present", "lesson"}
 
 
 @dataclass
@@ -146,12 +146,12 @@ def propose(changed: Analysis) -> None:
 
 
 def use_table(key: str) -> None:
-    """Switch to this table. The calculators' inputs come along, since they do not depend on a table."""
+    """Switch to this table. Presenter mode and the calculators' inputs come along, being of no table."""
     now = visit()
-    carried = {name: text for name, text in workspace().view.items() if name in _CALCULATOR_INPUTS}
+    carried = {name: text for name, text in workspace().view.items() if name in _OF_NO_TABLE}
     now.table, now.table_version, now.playing, now.request = key, now.table_version + 1, None, None
     now.browser.asked_for, now.notice = None, ""
-    own = {name: text for name, text in workspace().view.items() if name not in _CALCULATOR_INPUTS}
+    own = {name: text for name, text in workspace().view.items() if name not in _OF_NO_TABLE}
     workspace().view = own | carried
 
 

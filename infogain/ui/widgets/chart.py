@@ -54,15 +54,15 @@ def chart(
     alt: str,
     on_click: Callable[[Any], None] | None = None,
     *,
-    enlarge: float | None = None,
+    enlarge: bool = False,
     marked: str | None = None,
     previews: preview.Previews | None = None,
     note: str = "",
 ) -> None:
     """Draw a figure. `on_click` is given the clicked point's `customdata`, or an icicle's `id`.
 
-    With `enlarge`, the stylesheet sets the chart's height, and all in it grows by up to that factor on a
-    screen 720 px tall. `marked` highlights the annotation of that name, or the row with that `customdata`.
+    With `enlarge`, the stylesheet sets the chart's height, and all in it grows to be read on a slide.
+    `marked` highlights the annotation of that name, or the row with that `customdata`.
     `previews` gives, for each move, another "marked", or another "figure" made by `as_json`.
 
     The chart can be saved as a picture, under the sentence that precedes it on the page. The picture's small

@@ -8,7 +8,17 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import AS_HOSTED, go_to, headline, open_link, press, serving, settle, upload
+from scripts.browsing import (
+    AS_HOSTED,
+    go_to,
+    headline,
+    in_download_menu,
+    open_link,
+    press,
+    serving,
+    settle,
+    upload,
+)
 from tests.tables import AWKWARD, ROOT, awkward_frame
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -160,7 +170,7 @@ def test_awkward_labels_read_literally_on_each_page_and_in_the_offline_report(vi
         drawn = page.get_by_test_id("stMain").text_content()
         assert [label for label in AWKWARD if label not in drawn] == [], title
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download report").click()
+        in_download_menu(page, "Download report").click()
     download.value.save_as(tmp_path / "report.html")
 
     offline = page.context.browser.new_page(offline=True)

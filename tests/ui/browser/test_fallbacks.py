@@ -7,7 +7,18 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import AS_HOSTED, ROOT, choose, go_to, headline, press, serving, settle, upload
+from scripts.browsing import (
+    AS_HOSTED,
+    ROOT,
+    choose,
+    go_to,
+    headline,
+    in_download_menu,
+    press,
+    serving,
+    settle,
+    upload,
+)
 from tests.ui.browser.test_browser import click_on
 from tests.ui.browser.test_storage import WALKS, reload
 
@@ -53,11 +64,12 @@ def test_every_script_throws(visit, tmp_path, port):
         press(page, "Next")
         expect(page.get_by_text("Step 2 of 3")).to_be_visible()
 
-        press(page, "Download report")
+        in_download_menu(page, "Download report").click()
         with page.expect_download() as download:
             page.get_by_test_id("stDownloadButton").get_by_role("button").click()
         assert "PlayTennis" in Path(download.value.path()).read_text("utf-8")
 
+        page.keyboard.press("Escape")  # Closes the menu.
         press(page, "Present")
         expect(page.get_by_text("The keys and guesses are off")).to_be_visible()
         sentence = headline(page).inner_text()
@@ -80,7 +92,8 @@ def test_no_private_selector_matches(visit, tmp_path, port):
         reload(page)
         expect(page.locator(".chart").first).to_contain_text("sky?")
         with page.expect_download():
-            press(page, "Download report")
+            in_download_menu(page, "Download report").click()
+        page.keyboard.press("Escape")  # Closes the menu.
         press(page, "Present")
         page.keyboard.press("Escape")
         expect(page.get_by_role("tab", name="Rules")).to_be_visible()

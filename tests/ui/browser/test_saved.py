@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import infogain as ig
-from scripts.browsing import choose, headline, press, settle, upload
+from scripts.browsing import choose, headline, in_download_menu, press, settle, upload
 from tests.analysis.saved.months import as_file, customers
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -44,6 +44,7 @@ def test_the_browser_the_installed_command_and_python_agree(visit, installed, tm
     settle(page)
     before_saving = download(page, "Download with predictions", tmp_path / "fitted.csv")
     use(page, "Save it")
+    expect(in_download_menu(page, "Save model and choices")).to_be_visible()
     model = download(page, "Save model and choices", tmp_path / "model.json")
 
     other = visit("/")

@@ -7,31 +7,11 @@ from playwright.sync_api import expect
 
 from infogain.analysis.cache import Cache
 from infogain.slides import lesson
-from scripts.browsing import go_to, headline, press, settle, upload
+from scripts.browsing import go_to, headline, open_link, press, settle, upload
+from tests.ui.browser.slides import PHONE, PROJECTOR, faults
+from tests.ui.test_asking import DEALS
 
 pytestmark = pytest.mark.xdist_group("browser")
-
-# Whatever scrolls, lies outside its box or the screen, or is too small to read from afar.
-FAULTS = """async () => {
-    await document.fonts.ready;
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    const faults = [], main = document.querySelector('[data-testid=stMain]');
-    const boxes = [...document.querySelectorAll('.st-key-sentence, .st-key-side, .st-key-footer')];
-    for (const box of [document.documentElement, main, ...boxes])
-        if (box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
-            faults.push(`${box.className} scrolls`);
-    const inside = (a, b) =>
-        a.left > b.left - 2 && a.right < b.right + 2 && a.top > b.top - 2 && a.bottom < b.bottom + 2;
-    const chart = document.querySelector('.chart'), screen = new DOMRect(0, 0, innerWidth, innerHeight);
-    for (const box of [...boxes, chart])
-        if (!inside(box.getBoundingClientRect(), screen)) faults.push(`${box.className} leaves the screen`);
-    for (const words of chart.querySelectorAll('text'))
-        if (words.textContent.trim() && !inside(words.getBoundingClientRect(), chart.getBoundingClientRect()))
-            faults.push(`${words.textContent} is clipped`);
-    for (const words of document.querySelectorAll('.st-key-sentence h3, .st-key-side :is(p, td)'))
-        if (parseFloat(getComputedStyle(words).fontSize) < 19) faults.push(`${words.textContent} is small`);
-    return faults;
-}"""
 
 
 def expect_place(page, place):
@@ -40,29 +20,81 @@ def expect_place(page, place):
 
 
 def test_the_whole_lesson_plays_by_keys(visit):
-    page, stops = visit("/", 1280, 720), lesson.stops(Cache())
+    page, stops = visit("/", *PROJECTOR), lesson.stops(Cache())
     page.get_by_role("link", name="Bits and codes").click()
     keys = itertools.cycle(["PageDown", "ArrowRight", "Space", "ArrowDown"])
     for place, (name, stop) in enumerate(stops.items(), 1):
         expect_place(page, f"· {place}")
         expect(headline(page)).to_have_text(stop.deck.slide(stop.cue, []).sentence)
         page.wait_for_function(f"new URL(location).searchParams.get('lesson') === '{name}'")
-        page.wait_for_function("!document.getAnimations().some((move) => move.transitionProperty)")
-        assert page.evaluate(FAULTS) == [], name
+        assert faults(page) == [], name
         page.keyboard.press(next(keys))
     expect(page.get_by_role("tab")).to_have_count(0)
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     for key in "PageUp", "ArrowLeft", "ArrowUp":  # With no pause between them.
         page.keyboard.press(key)
     expect_place(page, f"· {len(stops) - 3}")
+
+
+@pytest.mark.parametrize("page_of_lesson", ["entropy", "boosting"])
+def test_back_after_leaving_the_lesson_returns_to_its_slide(visit, page_of_lesson):
+    page = visit("/boosting?sample=tennis&round=1", *PROJECTOR)
+    open_link(page, f"/{page_of_lesson}?sample=gladiator&lesson=boosting-1-guess")
+    page.keyboard.press("PageUp")
     page.keyboard.press("Escape")
     expect(page.get_by_text("Round 1 asks about Outlook")).to_be_visible()
-    assert "/boosting" in page.url
-    assert "lesson" not in page.url
+    settle(page)
+    assert page.url.endswith("/boosting?sample=tennis&round=1")
+    page.go_back()
+    expect_place(page, "· 23")
+    assert page.url.endswith(f"/{page_of_lesson}?sample=gladiator&lesson=boosting")
+
+
+def test_number_keys_pick_rows_however_fast_they_come(visit):
+    page = visit("/boosting?sample=tennis&lesson=boosting-1-guess", *PROJECTOR)
+    for key in "6", "9", "1", "4", "1", "PageDown":
+        page.keyboard.press(key)
+    expect(headline(page)).to_contain_text("You found 3 of 4, and picked 1 row that it gets right.")
+
+
+def test_on_a_phone_the_type_is_large_next_stays_put_and_a_slide_starts_at_the_top(visit):
+    page = visit("/tree?sample=tennis", *PHONE)
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click(timeout=20_000)
+    press(page, "Present")
+    main, places = page.get_by_test_id("stMain"), set()
+    for link in (
+        "lesson=split-groups",
+        "lesson=tree-1",
+        "present=1&step=1&beat=guess",
+        "lesson=boosting-1-guess",
+    ):
+        open_link(page, f"/tree?sample=tennis&{link}")
+        assert faults(page) == [], link
+        places.add(tuple(page.get_by_role("button", name="Next").bounding_box().values()))
+    assert len(places) == 1
+    assert main.evaluate("main => (main.scrollTop = 1e4, main.scrollTop)") > 0
+    press(page, "Next")
+    assert main.evaluate("main => main.scrollTop") == 0
+
+
+def test_a_table_is_uploaded_on_stage_and_shows_no_answer(visit):
+    page = visit("/", *PROJECTOR)
+    press(page, "Present")
+    page.get_by_role("button", name="Table").click()
+    file = {"name": "deals.csv", "mimeType": "text/csv", "buffer": DEALS.encode()}
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
+    expect(headline(page)).to_have_text("What do you want to explain?")
+    settle(page)
+    page.keyboard.press("Escape")
+    page.locator(".choices").get_by_role("button", name="Size").click()
+    expect(headline(page)).to_have_text("Which attribute tells most about Size?")
+    settle(page)
+    assert faults(page) == []
 
 
 def test_the_picture_keeps_its_width_when_a_formula_gives_way_to_a_table(visit):
-    page = visit("/tree?sample=tennis&lesson=tree-1", 1280, 720)
+    page = visit("/tree?sample=tennis&lesson=tree-1", *PROJECTOR)
     page.evaluate("""() => {
         const chart = document.querySelector('.chart');
         window.widths = new Set();
@@ -76,7 +108,7 @@ def test_the_picture_keeps_its_width_when_a_formula_gives_way_to_a_table(visit):
 
 
 def test_the_room_guesses_on_an_upload(visit):
-    page = visit("/", 1280, 720)
+    page = visit("/", *PROJECTOR)
     rows = [f"{'ab'[n % 2]},{n % 7},{'yes' if n % 2 == (n % 5 > 0) else 'no'}" for n in range(200)]
     upload(page, "long.csv", "\n".join(["<b>a rather long name for a column</b>,noise,y", *rows]).encode())
     go_to(page, "Tree")
@@ -84,7 +116,7 @@ def test_the_room_guesses_on_an_upload(visit):
     expect(headline(page)).to_contain_text("start at the root")
     page.keyboard.press("PageDown")
     expect_place(page, 2)
-    assert page.evaluate(FAULTS) == []
+    assert faults(page) == []
     page.keyboard.press("2")
     expect(page.get_by_role("button", name="noise", pressed=True)).to_be_visible()
     page.keyboard.press("PageDown")
@@ -95,7 +127,7 @@ def test_the_room_guesses_on_an_upload(visit):
 
 
 def test_keys_typed_into_an_input_do_not_step(visit):
-    page = visit("/entropy?present=1&example=mixed", 1280, 720)
+    page = visit("/entropy?present=1&example=mixed", *PROJECTOR)
     page.get_by_role("button", name="Change the numbers").click()
     counts = page.get_by_role("textbox", name="Counts or probabilities")
     counts.fill("3,")

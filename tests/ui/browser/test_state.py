@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import choose, go_to, headline, open_link, press, settle, upload
+from scripts.browsing import choose, go_to, headline, in_download_menu, open_link, press, settle, upload
 from tests.tables import ROOT
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -138,6 +138,6 @@ def test_a_download_holds_the_value_that_was_typed_without_enter(visit):
     for rounds in "3", "4":
         page.get_by_role("spinbutton", name="Rounds").fill(rounds)
         with page.expect_download() as download:
-            page.get_by_role("button", name="Download report").click()
+            in_download_menu(page, "Download report").click()
         assert f"rounds={rounds}" in Path(download.value.path()).read_text("utf-8")
         settle(page)
