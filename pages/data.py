@@ -6,6 +6,7 @@ from infogain.analysis.samples import SAMPLES
 from infogain.errors import InputError
 from infogain.export.snippets import data_snippet
 from infogain.ui.panels import data as panels
+from infogain.ui.panels.columns import columns_panel
 from infogain.ui.panels.rows import rows_panel
 from infogain.ui.shell import router
 from infogain.ui.state import current, session
@@ -48,7 +49,7 @@ with summary:
 # The same tabs whatever the cells hold, since a change of tabs would take the focus from the grid.
 tabs = {
     "Rows": lambda: rows_panel(loaded),
-    "Columns": lambda: panels.columns_panel(loaded, study),
+    "Columns": lambda: columns_panel(loaded, study),
     "Python": lambda: (
         layout.python(data_snippet(study)) if study else text.say("There is nothing to set up yet.")
     ),

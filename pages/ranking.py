@@ -6,9 +6,11 @@ import streamlit as st
 
 from infogain.explain import drivers
 from infogain.explain.engines import coarsened
+from infogain.explain.survey import silent_texts
 from infogain.export.snippets import ranking_snippet
 from infogain.ui.panels import adjusting, ranking_warnings
 from infogain.ui.panels import ranking as panels
+from infogain.ui.panels.comments import comments_panel
 from infogain.ui.panels.segment import segment_picker
 from infogain.ui.shell import router
 from infogain.ui.state import current
@@ -29,7 +31,9 @@ jobs = study.adjusting.in_segment()
 result = jobs.ranking.result()
 data, ranking = result.data, result.table
 if ranking.empty:
-    text.info("No attribute is left to rank. Put one back, or widen the segment.")
+    text.info(
+        f"No attribute is left to rank. {silent_texts(study.data) or 'Put one back, or widen the segment.'}"
+    )
     ranking_warnings.warnings_panel(study)
     st.stop()
 added = adjusting.added_in_view(jobs)
@@ -82,6 +86,8 @@ for column in beside:
 
 if aside := [f"{quoted(name)} ({title})" for name, title, _ in ranking_warnings.set_aside(study)]:
     text.caption(f"Not ranked: {listed(aside)}. The Warnings tab says why.")
+if silent := silent_texts(study.data):
+    text.caption(silent)
 
 
 def why() -> None:
@@ -89,6 +95,7 @@ def why() -> None:
         adjusting.why_panel(attribute, added, jobs, study)
     else:
         panels.why_panel(attribute, result, study, in_chart)
+    comments_panel(result, attribute.get())
 
 
 warnings = len(drivers.suspects(ranking))

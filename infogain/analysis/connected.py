@@ -1,5 +1,6 @@
 """A source whose rows stay in an engine. Only the command line makes one, so no visitor can name a path."""
 
+import copy
 import hashlib
 import os
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import pandas as pd
 
 from infogain.analysis.record import Reading
 from infogain.analysis.roles import Profile
-from infogain.analysis.sources import Source
+from infogain.analysis.sources import Source, forms_for
 from infogain.data.fields import Field
 from infogain.engines.attributes import estimated_distinct
 from infogain.engines.connecting import connect, is_address
@@ -60,7 +61,14 @@ class Connected(Source):
             for older in list(self._tables)[1:-_KEPT]:
                 del self._tables[older]
         numbers = np.arange(len(table.sample)) + 1
-        return Sampled(table.sample, table.notes, notations=table.notations, row_numbers=numbers, whole=table)
+        return Sampled(
+            table.sample,
+            table.notes,
+            notations=table.notations,
+            row_numbers=numbers,
+            whole=table,
+            forms=table.forms,
+        ).with_forms(table.forms)
 
     def _read_as(self, reading: Reading) -> EngineTable:
         """The table with the chosen types. A type that the engine cannot give a column adds a note."""
@@ -68,11 +76,13 @@ class Connected(Source):
         if table.notations:
             choices = self._choices | reading.arguments()
             return table if choices == self._choices else connect(self._where, **choices)
+        table = copy.copy(table)
         for name, kind in reading.types:
             try:
                 table = table.with_types({name: kind})
             except InputError as problem:
                 table = replace(table, notes=(*table.notes, str(problem)))
+        table.find_forms(dict(reading.types))
         return table
 
     def n_rows(self, table: Table) -> int:
@@ -82,7 +92,8 @@ class Connected(Source):
         return {name: _of_whole(own, cast(Sampled, table)) for name, own in super().profiles(table).items()}
 
     def with_bands(self, table: Table, target: str, cuts: tuple[str, ...]) -> EngineTable:
-        whole = cast(Sampled, table).whole
+        whole = copy.copy(cast(Sampled, table).whole)  # Unlike `replace`, this keeps its sample.
+        whole.forms = forms_for(table, target)
         return whole.banded(target, cuts) if cuts else whole
 
 

@@ -128,7 +128,7 @@ def with_names(content: Rows, analysis: Analysis, line: str) -> tuple[Rows, Anal
     places = {renames.get(name, name): place for place, name in enumerate(old)}
     cells = [[row[places[name]] if name in places else "" for name in names] for row in rows]
     kept = {name: renames.get(name, name) for name in old if renames.get(name, name) in names}
-    analysis = _renamed(analysis, kept)
+    analysis = renamed(analysis, kept)
     has_lost_target = analysis.target.column not in names and not analysis.target.ask
     if has_lost_target or not any(cell.strip() for row in rows for cell in row):
         analysis = analysis.changed("target.column", names[-1])
@@ -144,7 +144,7 @@ def _with_renamed(value: Any, renames: Mapping[str, str]) -> Any:
     return tuple((renames[name], own) for name, own in value if name in renames)
 
 
-def _renamed(analysis: Analysis, renames: Mapping[str, str]) -> Analysis:
+def renamed(analysis: Analysis, renames: Mapping[str, str]) -> Analysis:
     """The analysis under the columns' new names. Choices about a column that `renames` lacks are dropped."""
     for path in (option.path for option in OPTIONS if option.names_columns):
         analysis = analysis.changed(path, _with_renamed(analysis.at(path), renames))

@@ -11,15 +11,17 @@ import pandas as pd
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.legacy_target import legacy_target
+from infogain.analysis.outcome_classes import outcome_classes
 from infogain.analysis.record import Analysis, Reading, Target
 from infogain.analysis.roles import Profile
 from infogain.analysis.screening import Screened, leaks_in, repeated_identifier
 from infogain.analysis.sources import Source
 from infogain.analysis.targets import likely_targets, plain_target
-from infogain.data.banding import quantile_cuts
+from infogain.data.banding import bands, quantile_cuts
 from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
 from infogain.data.kinds import value_text
+from infogain.data.survey.forms import Form, rows_by_text
 from infogain.errors import InputError
 from infogain.reading import Table
 from infogain.wording import label_text, shortened
@@ -31,12 +33,47 @@ UNITS = "It says whose row each is."
 
 @dataclass(eq=False)
 class Loaded:
-    """A source as it was read."""
+    """A source as it was read. Where `as_chosen` changed its table's forms, `as_read` has it unchanged."""
 
     source: Source
     reading: Reading
     table: Table
     profiles: Mapping[str, Profile]
+    as_read: "Loaded | None" = None
+
+    def as_chosen(self, analysis: Analysis) -> "Loaded":
+        """The same, with the orders that were set by hand, and with guessed forms only if they are wanted."""
+        read = self.as_read or self
+        forms = {
+            name: form for name, form in read.table.forms.items() if analysis.recognise or not form.guessed
+        }
+        for name, order in analysis.orders:
+            if name in read.profiles and read.profiles[name].kind == "category":
+                forms[name] = Form("scale", tuple(dict.fromkeys(order)))
+                if not order:
+                    del forms[name]
+        return (
+            read
+            if forms == read.table.forms
+            else replace(read, table=read.table.with_forms(forms), as_read=read)
+        )
+
+    @property
+    def types(self) -> dict[str, str | list[str]]:
+        """The `types` by which `read_table` gives this table, with its forms."""
+        forms, read = self.table.forms, (self.as_read or self).table.forms
+        differ = [name for name in self.profiles if forms.get(name) != read.get(name)]
+        return {
+            **dict(self.reading.types),
+            **{n: list(forms[n].order) if n in forms else "category" for n in differ},
+        }
+
+    def bars(self, name: str) -> list[int]:
+        """A sketch of a column's distribution. A scale's follows its order."""
+        if not ((form := self.table.forms.get(name)) and form.order):
+            return self.profiles[name].bars
+        rows = rows_by_text(self.table.frame[name])
+        return [*(rows.pop(label, 0) for label in form.order), *rows.values()]
 
     @property
     def n_rows(self) -> int:
@@ -45,7 +82,8 @@ class Loaded:
 
     @property
     def key(self) -> Hashable:
-        return self.source.file, self.source.digest, self.reading
+        key = self.source.file, self.source.digest, self.reading
+        return (*key, tuple(self.table.forms.items())) if self.as_read else key
 
     @cached_property
     def likely_targets(self) -> list[str]:
@@ -57,7 +95,18 @@ class Loaded:
 
     def unused(self, analysis: Analysis) -> dict[str, str]:
         """Why each column is left out, as far as can be told without a target."""
-        return _unused(list(self.profiles.values()), analysis, self.source.objections)
+        return _unused(self.candidates(), analysis, self.source.objections)
+
+    def candidates(self, target: str | None = None) -> list[Profile]:
+        """The columns besides the target. Ticks and words may all differ, and still be of use."""
+        forms = self.table.forms
+        return [
+            replace(column, objection="", names_rows=False)
+            if name in forms and column.distinct > 1
+            else column
+            for name, column in self.profiles.items()
+            if name != target
+        ]
 
     def must_ask(self, target: Target) -> bool:
         """Whether the user has yet to say which column is the outcome."""
@@ -170,13 +219,19 @@ def _options(loaded: Loaded, name: str, analysis: Analysis) -> dict[str, Any]:
     return options
 
 
+def _unnamed(target: Target, column: str, loaded: Loaded) -> Target:
+    """The target without its class of interest, which changes no data unless it displaces a scale's pair."""
+    displaces = target.together is None and target.event is not None and column in loaded.table.forms
+    return replace(target, column=column, event=None, together=() if displaces else target.together)
+
+
 def _screened(loaded: Loaded, analysis: Analysis, cache: Cache) -> Screened:
     """What screening finds for the analysis's target. The columns in use have no bearing on it."""
     target = loaded.target_column(analysis.target)
-    plain = Analysis(target=replace(analysis.target, column=target, event=None), weights=analysis.weights)
+    plain = Analysis(target=_unnamed(analysis.target, target, loaded), weights=analysis.weights)
 
     def found() -> Screened:
-        others = [column for name, column in loaded.profiles.items() if name != target]
+        others = loaded.candidates(target)
         repeated = repeated_identifier(loaded.table.frame, loaded.profiles, target, loaded.n_rows)
         codes = tuple(column.name for column in others if column.names_rows and not column.objection)
         identifiers = Screened(codes=codes, repeated=repeated)
@@ -194,14 +249,19 @@ def _screened(loaded: Loaded, analysis: Analysis, cache: Cache) -> Screened:
 
 def _problem(loaded: Loaded, analysis: Analysis, screened: Screened, cache: Cache) -> Problem:
     target = loaded.target_column(analysis.target)
-    others = [column for name, column in loaded.profiles.items() if name != target]
+    others = loaded.candidates(target)
     unused = _unused(others, analysis, screened.reasons | loaded.source.objections)
-    options, chosen = _options(loaded, target, analysis), replace(analysis.target, column=target, event=None)
+    options, chosen = _options(loaded, target, analysis), _unnamed(analysis.target, target, loaded)
     key = loaded.key, chosen, analysis.weights, analysis.date_parts, tuple(unused.items()), screened
 
     def encoded() -> Problem:
         cuts = _cuts(loaded, target, analysis.target)
         features = [column.name for column in others if column.name not in unused]
+        if chosen.together or target in loaded.table.forms:
+            values, form = loaded.table.frame[target], loaded.table.forms.get(target)
+            is_sample = len(values) < loaded.n_rows
+            joined = outcome_classes(chosen, form, bands(values, cuts) if cuts else values, is_sample)
+            options.update({"outcome": list(joined)} if joined and "target_type" not in options else {})
         data = Dataset.from_table(
             loaded.source.with_bands(loaded.table, target, cuts), target, features, **options
         )
@@ -212,5 +272,6 @@ def _problem(loaded: Loaded, analysis: Analysis, screened: Screened, cache: Cach
 
 
 def set_up(loaded: Loaded, analysis: Analysis, cache: Cache) -> Problem:
+    loaded = loaded.as_chosen(analysis)
     screened = _screened(loaded, analysis, cache) if analysis.screen else Screened()
     return _problem(loaded, analysis, screened, cache)

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
 from infogain.data.kinds import Kind
+from infogain.data.survey.forms import FormKind
 from infogain.models.boosting.settings import BoostSettings
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.kinds import BASELINE, MODEL_KINDS
@@ -49,7 +50,7 @@ class Reading:
         (),
         "Types chosen by hand.",
         link="types",
-        saved_type=dict[str, Kind],
+        saved_type=dict[str, Literal[Kind, FormKind]],
         names_columns=True,
         label="Types",
     )
@@ -71,7 +72,7 @@ class Target:
         names_columns=True,
         label="Target",
         help="The column to predict.",
-        clears=("cut", "event", "target_as", "monotone", *_OF_THE_OUTCOME),
+        clears=("cut", "event", "together", "target_as", "monotone", *_OF_THE_OUTCOME),
     )
     _: KW_ONLY
     taken_as: Literal["classes", "number", "auto"] = option(
@@ -79,7 +80,7 @@ class Target:
         'Whether it is classes or an amount. "auto" is an amount where the column is continuous.',
         link="target_as",
         label="Take it as",
-        clears=("event", *_OF_THE_OUTCOME),
+        clears=("event", "together", *_OF_THE_OUTCOME),
     )
     bands: int = option(
         2,
@@ -88,7 +89,7 @@ class Target:
         between=(2, 10),
         label="Equal bands",
         help="Two bands part the rows at the median.",
-        clears=("cut", "event", *_OF_THE_OUTCOME),
+        clears=("cut", "event", "together", *_OF_THE_OUTCOME),
     )
     cut: str = option(
         "",
@@ -96,7 +97,7 @@ class Target:
         link="cut",
         label="Or cut at",
         help="A value of your own, written as in the file.",
-        clears=("event", *_OF_THE_OUTCOME),
+        clears=("event", "together", *_OF_THE_OUTCOME),
     )
     event: str | None = option(
         None,
@@ -112,6 +113,14 @@ class Target:
         link="ask",
         saved="ask_for_target",
         label="Ask for the target",
+    )
+    together: tuple[str, ...] | None = option(
+        None,
+        "The classes that together are the outcome. None takes the two lowest of an opinion’s scale.",
+        link="together",
+        label="These count as the outcome",
+        help="Every page then sets these classes against all the others.",
+        clears=("event", *_OF_THE_OUTCOME),
     )
 
 
@@ -427,6 +436,21 @@ class Analysis:
         "", "What the outcome is called.", link="outcome_words", label="The outcome is called"
     )
     compared: Compared = Compared()
+    recognise: bool = option(
+        False,
+        "Whether columns that look like scales, ticks or free text are taken as such unasked.",
+        link="recognise",
+        label="Recognise scales, ticks and words",
+    )
+    orders: ByColumn[tuple[str, ...]] = option(
+        (),
+        "Labels put in order by hand, lowest first, which makes their column a scale.",
+        link="orders",
+        saved_type=dict[str, tuple[str, ...]],
+        names_columns=True,
+        label="Its labels, lowest first",
+        help="Charts and cuts follow this order. A label left out, such as “Don’t know”, is off the scale.",
+    )
 
     def at(self, path: str) -> Any:
         """The choice at a path such as "tree.max_leaves"."""
@@ -451,4 +475,5 @@ FOR_UPLOADS = Analysis(
     booster="auto",
     cross_validate=True,
     screen=True,
+    recognise=True,
 )

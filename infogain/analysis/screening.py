@@ -13,6 +13,7 @@ from infogain.data.folds import hold_out
 from infogain.ranking import leaks
 from infogain.ranking.identifiers import LOOKS_LIKE_CODES, is_named_as_identifier
 from infogain.ranking.order import ranked, trusted
+from infogain.wording import quoted
 
 _UNIT = re.compile(
     r"(customer|client|cust|user|member|patient|employee|student|subject|participant|respondent|person"
@@ -51,13 +52,16 @@ def leaks_in(data: Dataset) -> dict[str, str]:
     """
     if not data.engine and len(data) > 1.25 * _MOST_ROWS:
         _, data = hold_out(data, _MOST_ROWS / len(data))
-    ranking, found = ranked(data), {}
+    ranking, found = ranked(data), dict[str, str]()
     has_other_driver = not trusted(ranking.frame).empty
     for name, flags, reasons in ranking.frame[["attribute", "warnings", "reasons"]].itertuples(index=False):
         if "leak" in flags:
             tally = data.backend.sums_by_value(data.index_of(name))
             if leaks.is_beyond_doubt(tally, ranking.groupings[name], has_other_driver):
-                found[name] = reasons[flags.index("leak")]
+                reason, match = reasons[flags.index("leak")], tally.field.match
+                if match:  # A text that gives the outcome away in one word does so in others too.
+                    name, reason = match.column, f"This is about {quoted(match.text)} in it. {reason}"
+                found.setdefault(name, reason)
     return found
 
 

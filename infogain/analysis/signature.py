@@ -25,7 +25,7 @@ def signature(problem: Problem, analysis: Analysis) -> str:
     text = f"({setting!a}, TreeSettings({tree}), {analysis.hold_out.percent})"
 
     shaping = Analysis(
-        target=replace(analysis.target, event=None, ask=False),
+        target=replace(analysis.target, event=None, ask=False, together=None),
         weights=analysis.weights,
         date_parts=analysis.date_parts,
         hold_out=analysis.hold_out,
@@ -35,4 +35,8 @@ def signature(problem: Problem, analysis: Analysis) -> str:
     further = write_link(shaping, Analysis()) | analysis.reading.arguments()
     for name in sorted(further.keys() - _SPELLED_OUT - {"types"}):
         text += f"{name}={further[name]!a}"
+    if own := [(f.name, f.levels) for f in problem.data.schema.fields if f.is_scale or f.is_yes_no]:
+        text += f"forms={own!a}"
+    if (outcome := problem.data.schema.outcome).is_scale or outcome.members:
+        text += f"classes={outcome.members or outcome.levels!a}"
     return hashlib.sha256(text.encode()).hexdigest()[:8]

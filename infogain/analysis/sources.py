@@ -13,6 +13,7 @@ from infogain.analysis.roles import Profile, profile
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
 from infogain.data.backend import ReadTable
 from infogain.data.banding import bands
+from infogain.data.survey.forms import Form
 from infogain.reading import Table, read_table, typed_table
 
 # Gzip, a workbook and Parquet, and about how much larger such a table is as text.
@@ -67,7 +68,14 @@ class Source:
         frame = table.frame.copy(deep=False)
         if cuts:
             frame[target] = bands(frame[target], cuts)
-        return replace(table, frame=frame)
+        return replace(table, frame=frame, forms=forms_for(table, target))
+
+
+def forms_for(table: Table, target: str) -> dict[str, Form]:
+    """The table's forms, with the target's no longer a guess, so that its classes keep their order."""
+    return {
+        name: replace(form, guessed=False) if name == target else form for name, form in table.forms.items()
+    }
 
 
 @cache

@@ -1,9 +1,10 @@
 """The user's own words for a row and for the outcome, which sentences use in place of column names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from infogain.wording import counted, quoted, shortened
+from infogain.wording import counted, listed, quoted, shortened
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,16 @@ class Words:
         name = shortened(target, 40)
         default = name if event is None else f"have {name} {quoted(event)}"
         return cls(shortened(plural, 30) or "rows", shortened(outcome, 40) or default)
+
+    @classmethod
+    def of_answers(cls, target: str, labels: Sequence[Any], are_opinions: bool) -> "Words":
+        """Plain words for an outcome of one or several `labels`. Opinions are what respondents answered."""
+        named = listed([quoted(label) for label in labels], 4, "or")
+        return (
+            cls("respondents", f"answered {named}")
+            if are_opinions
+            else cls("rows", f"have {shortened(target, 40)} {named}")
+        )
 
     def count(self, rows: float, kind: str = "") -> str:
         """Such as "250 held-out employees", where `kind` is "held-out". A single one is always a row."""

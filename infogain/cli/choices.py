@@ -6,6 +6,7 @@ from pathlib import Path
 
 from infogain.analysis.record import Reading
 from infogain.analysis.saved.file import Saved, open_saved
+from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.models.saved.file import read_bytes
 from infogain.wording import quoted
@@ -24,7 +25,8 @@ def saved_with_flags(given: Namespace) -> Saved:
     saved = saved_at(given.model)
     index, cutoff = saved.event_index, saved.cutoff if given.cutoff is None else given.cutoff
     if given.event is not None:
-        index = saved.model.schema.event_index(given.event, saved.model.totals)
+        event = given.event if len(given.event) > 1 else given.event[0]
+        index = saved.model.schema.event_index(event, saved.model.totals)
     if index != saved.event_index and given.cutoff is None and cutoff is not None:
         raise InputError(f"The saved cut-off is for {quoted(saved.event)}. Give --cutoff with --event.")
     if given.cutoff is not None and not saved.model.schema.is_numeric and not 0 <= given.cutoff <= 1:
@@ -32,6 +34,21 @@ def saved_with_flags(given: Namespace) -> Saved:
     return replace(
         saved, event_index=index, cutoff=cutoff, budget=saved.budget if given.cutoff is None else None
     )
+
+
+def with_events(study: Study, events: list[str]) -> Study:
+    """The study of the class that --event names, or of several such classes together."""
+    if len(events) == 1 and events[0] in study.data.class_names:
+        return study.changed("target.together", tuple(study.problem.options.get("outcome", ()))).changed(
+            "target.event", events[0]
+        )
+    study = study.changed("target.together", ())
+    schema, totals = study.data.schema, study.data.totals
+    names = tuple(dict.fromkeys(schema.class_names[schema.event_index(event, totals)] for event in events))
+    if len(names) == len(schema.classes) > 1:
+        raise InputError(f"--event names every class of {quoted(schema.target)}. Leave at least one out.")
+    together, event = (names, None) if len(names) > 1 else ((), names[0])
+    return study.changed("target.event", event).changed("target.together", together)
 
 
 def reading_flags(given: Namespace) -> Reading:

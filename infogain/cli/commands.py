@@ -52,7 +52,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_decision_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--event", metavar="CLASS", help="the class of interest, in place of the saved one")
+    parser.add_argument(
+        "--event", action="append", metavar="CLASS", help="the class of interest, in place of the saved one"
+    )
     parser.add_argument(
         "--cutoff",
         type=float,
@@ -85,7 +87,9 @@ def _add_table_arguments(parser: argparse.ArgumentParser, or_lesson: bool = Fals
         "--analysis", type=Path, metavar="SAVED", help="a saved file, whose choices to refit"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", required=True, help="the HTML file")
-    parser.add_argument("--event", metavar="CLASS", help="the class of interest")
+    parser.add_argument(
+        "--event", action="append", metavar="CLASS", help="the class of interest; repeat it to join several"
+    )
     parser.add_argument(
         "--leave-out",
         action="append",

@@ -9,7 +9,7 @@ from infogain.analysis.record import FOR_UPLOADS, Analysis
 from infogain.analysis.saved.refit import carried_over
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
-from infogain.cli.choices import reading_flags, saved_at
+from infogain.cli.choices import reading_flags, saved_at, with_events
 from infogain.cli.large import MAX_MB, connected, needs_engine
 from infogain.cli.terminal import progress_bar, say
 from infogain.errors import InputError
@@ -45,11 +45,7 @@ def _analysis(given: Namespace, source: Source, cache: Cache) -> Analysis:
 def study_of(given: Namespace) -> Study:
     source, cache = _source(given), Cache()
     study = Study(source, _analysis(given, source, cache), cache, max_mb=MAX_MB, watch=progress_bar)
-    if given.event is None:
-        return study
-    schema = study.data.schema
-    event = schema.class_names[schema.event_index(given.event, study.data.totals)]
-    return study.changed("target.event", event)
+    return study if given.event is None else with_events(study, given.event)
 
 
 def say_notes(study: Study) -> None:

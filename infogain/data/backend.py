@@ -78,7 +78,10 @@ class Backend(Protocol):
         """Other columns of the table, for the rows of `sample()`. Dates `in_parts` give their parts."""
 
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
-        """The training rows, and about `share` of the rows to test on. The same seed gives the same parts."""
+        """The training rows, and about `share` of the rows to test on. The same seed gives the same parts.
+
+        Here and in `folds`, both parts have the words of any free text that the training rows choose.
+        """
 
     def folds(self, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[Self, Self]]:
         """The training and test rows of up to `count` folds."""

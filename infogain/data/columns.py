@@ -1,19 +1,19 @@
 """One column of a table, encoded as integers."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.date_parts import PARTS, Part, part_of
+from infogain.data.derived import Derived
 from infogain.data.fields import Field, counted_from, factorized
 from infogain.data.kinds import Kind, cells_as, kind_of, widened
 from infogain.data.notation import Notation
 from infogain.data.notation.record import typed_notation
-from infogain.data.notation.zones import on_clock
 from infogain.progress import checkpoint
-from infogain.wording import label_text
+from infogain.wording import label_text, unused_name
 
 _EXACT = 2.0**53  # From here on, a float cannot hold every whole number.
 
@@ -70,13 +70,29 @@ def encode(
     return _with_every_digit(column, series)
 
 
-def encode_part(name: str, date: Column, part: Part) -> Column:
-    levels, values = PARTS[part].levels, part_of(on_clock(date.cells, date.field.zone), part)
-    field = Field(name, "number", levels, part=part, date=date.name, notation=date.field.notation)
-    if not levels:
-        return _encode_ordered(field, values)
-    codes = np.nan_to_num(values, nan=len(levels)).astype(np.int32)
-    return Column(replace(field, kind="category"), len(levels), codes, codes, date.has_blanks)
+def encode_derived(
+    derived: Derived, cells: np.ndarray, notation: Notation | None, taken: Iterable[str]
+) -> Column:
+    """A derived attribute with these `cells`, under a name that is not `taken`."""
+    name, levels = unused_name(derived.name, taken), derived.levels
+    field = Field(name, "category" if levels else "number", levels, derived=derived, notation=notation)
+    return (
+        Column(field, len(levels), cells, cells, len(levels) in cells)
+        if levels
+        else _encode_ordered(field, cells)
+    )
+
+
+def as_scale(column: Column, order: Sequence[str]) -> Column:
+    """A category with its labels in this `order`. Those that the order lacks come last, off the scale."""
+    places = {label: place for place, label in enumerate(order)}
+    keys = [places.get(label_text(level), len(order)) for level in column.levels]
+    old = np.argsort(keys, kind="stable")
+    codes = np.append(np.argsort(old), column.size).astype(np.int32)[column.codes]
+    levels, steps = tuple(column.levels[code] for code in old), sum(key < len(order) for key in keys)
+    return replace(
+        column, field=replace(column.field, levels=levels, on_scale=steps), codes=codes, cells=codes
+    )
 
 
 def column_of(field: Field, series: pd.Series) -> Column:

@@ -15,6 +15,7 @@ from infogain.data.kinds import DAY, Kind
 from infogain.wording import MISSING, counted, label_text, listed
 
 NEW_VALUE = "(a new value)"
+_LONG_RUN = 3  # Of a scale's steps. Fewer are named one by one.
 
 
 class ConditionDialect(Protocol):
@@ -99,7 +100,7 @@ class Condition:
         if self.kind != "category":
             said = self.range_text(self.field.text)
             return f"{said} or missing" if self.blank else said
-        names = [label_text(level) for level in self.levels]
+        names = self.steps_in_words() or [label_text(level) for level in self.levels]
         if self.blank:
             names.append(MISSING)
         if UNSEEN in self.codes:
@@ -107,6 +108,21 @@ class Condition:
         if limit and len(names) > limit:
             names[limit:] = [counted(len(names) - limit, "other")]
         return listed(names, len(names), "or")
+
+    def steps_in_words(self, write: Callable[[Any], str] = label_text) -> list[str]:
+        """A run of three or more of a scale's steps, as "Agree or higher", and then any labels off the scale.
+
+        Empty for any other condition.
+        """
+        field, steps = self.field, [code for code in self.codes if 0 <= code < self.field.on_scale]
+        if len(steps) < _LONG_RUN or steps[-1] - steps[0] >= len(steps):
+            return []
+        low, high = write(field.levels[steps[0]]), write(field.levels[steps[-1]])
+        if (steps[0] == 0) == (steps[-1] == field.on_scale - 1):
+            run = f"from {low} to {high}"
+        else:
+            run = f"{high} or lower" if steps[0] == 0 else f"{low} or higher"
+        return [run, *(write(field.levels[code]) for code in self.codes if code >= field.on_scale)]
 
     def range_text(self, write: Callable[[float], str]) -> str:
         """The range of values that pass, with each bound as `write` gives it."""
@@ -139,10 +155,12 @@ class Condition:
     def text(self, limit: int | None = None) -> str:
         return self.about(self.attribute, self.label(limit))
 
-    def about(self, name: str, label: str) -> str:
+    def about(self, name: str, label: str, width: int | None = None) -> str:
         """The attribute's `name` and the condition's `label` as a clause, such as "age is 30 or more"."""
         if self.only_blank:
             return f"{name} is missing"
+        if self.field.match and len(self.codes) == 1:
+            return self.field.match.clause(self.codes == (1,), width)
         is_comparison = self.kind != "category" and label[0] in ">≥≤"
         return f"{name} {label}" if is_comparison else f"{name} is {label}"
 
@@ -180,12 +198,13 @@ def route(conditions: Sequence[Condition], cells: np.ndarray) -> np.ndarray:
 
 def otherwise(conditions: Sequence[Condition]) -> Condition:
     """The condition for rows that take no branch of a split: blanks and labels that it never saw."""
-    field, blank = conditions[0].field, not any(condition.blank for condition in conditions)
+    field = conditions[0].field
+    blank = not (field.is_yes_no or any(condition.blank for condition in conditions))
     if field.kind != "category":
         return Condition(field, blank, low=math.inf)
     taken = {code for condition in conditions for code in condition.codes}
     left = tuple(code for code in range(len(field.levels)) if code not in taken)
-    return Condition(field, blank, left if field.part or field.pooled else (*left, UNSEEN))
+    return Condition(field, blank, left if field.derived or field.pooled else (*left, UNSEEN))
 
 
 def conjunction(conditions: Sequence[Condition], limit: int | None = None) -> str:

@@ -78,6 +78,7 @@ class Dataset:
         count: str | None = None,
         date_parts: bool | Iterable[str] = False,
         unit: str | None = None,
+        outcome: Iterable[Any] | None = None,
     ) -> "Dataset":
         """Make a Dataset from a frame.
 
@@ -100,6 +101,8 @@ class Dataset:
         unit : str, optional
             A column that says whose row each is, such as a customer's number. It is no attribute. Hold-outs
             and folds keep each unit whole, and tests and intervals allow for its rows being alike.
+        outcome : list of labels, optional
+            Classes that together are the outcome. The target then has two classes: the others, and these.
 
         Returns
         -------
@@ -113,7 +116,7 @@ class Dataset:
         >>> ig.Dataset.from_frame(frame, "PlayTennis", ["Outlook", "Wind"])
         Dataset(14 rows, 2 attributes, target='PlayTennis')
         """
-        choices = ColumnChoices(target, features, target_type, weight, count, date_parts, unit)
+        choices = ColumnChoices(target, features, target_type, weight, count, date_parts, unit, outcome)
         return cls(encode_frame(frame, {}, choices))
 
     @classmethod
@@ -128,8 +131,12 @@ class Dataset:
         count: str | None = None,
         date_parts: bool | Iterable[str] = False,
         unit: str | None = None,
+        outcome: Iterable[Any] | None = None,
     ) -> "Dataset":
         """Make a Dataset from a table. Its models read other files in the way that this one was written.
+
+        The table's scales are cut in order, its ticks give an attribute for each answer, and its free
+        texts one for each word that tells about the target.
 
         Parameters
         ----------
@@ -150,6 +157,8 @@ class Dataset:
         unit : str, optional
             A column that says whose row each is, such as a customer's number. It is no attribute. Hold-outs
             and folds keep each unit whole, and tests and intervals allow for its rows being alike.
+        outcome : list of labels, optional
+            Classes that together are the outcome. The target then has two classes: the others, and these.
 
         Returns
         -------
@@ -162,13 +171,15 @@ class Dataset:
         >>> ig.Dataset.from_table(ig.read_table("data/penguins.csv"), "body_mass_g", target_type="number")
         Dataset(342 rows, 7 attributes, target='body_mass_g')
         """
-        choices = ColumnChoices(target, features, target_type, weight, count, date_parts, unit)
+        choices = ColumnChoices(target, features, target_type, weight, count, date_parts, unit, outcome)
         if isinstance(table, RemoteTable):
             return cls(table.to_backend(choices))
         if isinstance(table, pd.DataFrame) or not (hasattr(table, "frame") and hasattr(table, "notations")):
             given = type(table).__name__
             raise InputError(f"Expected a Table from read_table, not a {given}. For frames, use from_frame.")
-        return cls(encode_frame(table.frame, table.notations, choices))
+        return cls(
+            encode_frame(table.frame, table.notations, choices._replace(forms=getattr(table, "forms", {})))
+        )
 
     def __len__(self) -> int:
         return self.n_rows if self.engine else len(self.y)
@@ -276,6 +287,14 @@ class Dataset:
     def keep(self, attributes: Iterable[str]) -> "Dataset":
         """The same rows with only these attributes."""
         return replace(self, backend=self.backend.keep(attributes))
+
+    def with_fixed_words(self) -> "Dataset":
+        """The same rows, whose hold-outs and folds keep these words and do not choose their own."""
+        return (
+            self
+            if self.engine or not self.memory.mentions
+            else replace(self, backend=replace(self.memory, mentions=()))
+        )
 
     def where(self, column: str, *values: object) -> "Dataset":
         """The rows with one of some labels, or from a lowest to a highest value ("" for no bound)."""

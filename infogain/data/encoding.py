@@ -2,23 +2,30 @@
 
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.columns import Column, encode, encode_part
-from infogain.data.date_parts import PARTS, repeating_parts
-from infogain.data.fields import Field
+from infogain.data.columns import Column, as_scale, encode, encode_derived
+from infogain.data.date_parts import repeating_parts
+from infogain.data.derived import DatePart, Derived, Tick
+from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import LARGEST, cells_as, kind_of
 from infogain.data.notation import Notation
 from infogain.data.schema import require_columns
+from infogain.data.survey.forms import Form, rows_by_text
+from infogain.data.survey.ticks import answers_in
 from infogain.errors import InputError, require_choice, require_switch
-from infogain.wording import number_text, quoted, unused_name
+from infogain.wording import label_text, listed, number_text, quoted
 
 TargetType = Literal["category", "number"]
 
 MAX_CLASSES = 100
+NO_FORMS: Mapping[str, Form] = {}
+THE_REST = "anything else"
+_FEW_NAMED = 3
 _MANY_DECIMALS = 10
 _MAX_AMOUNT = 1e100  # Beyond it, sums of squares can overflow.
 _MIN_SPREAD, _MIN_WEIGHT = 1e-140, 1e-90  # Below them, squares and shares are rounded to 0.
@@ -45,12 +52,16 @@ class ColumnChoices(NamedTuple):
     count_column: str | None
     date_parts: bool | Iterable[str]
     unit: str | None = None
+    outcome: Iterable[object] | None = None
+    forms: Mapping[str, Form] = NO_FORMS
 
     def roles_in(self, source: pd.DataFrame) -> Roles:
         """Check the choices against a table's column names, and fill in the defaults."""
-        target, features, target_type, weight, count, date_parts, unit = self
+        target, features, target_type, weight, count, date_parts, unit = self[:7]
         target = str(target)
         require_choice("target_type", target_type, get_args(TargetType))
+        if self.outcome is not None and target_type == "number":
+            raise InputError(f"The target {quoted(target)} is a number, so it has no classes to join.")
         if weight is not None and count is not None:
             raise InputError("Give a weight column or a count column, not both.")
         weighted_by = next((str(name) for name in (weight, count) if name is not None), None)
@@ -113,6 +124,38 @@ def encode_target(
     return column.field, column.codes.astype(np.uint8)
 
 
+def final_classes(outcome: Field, choices: ColumnChoices) -> tuple[Field, np.ndarray]:
+    """The target with its classes in a scale's order, or joined into two; and the new index of each class.
+
+    A scale that was only guessed leaves the classes sorted, since programs pick a probability by its place.
+    """
+    codes, form = np.arange(len(outcome.levels), dtype=np.int32), choices.forms.get(outcome.name)
+    if form and form.kind == "scale" and (choices.outcome is not None or not form.guessed):
+        ordered = as_scale(Column(outcome, len(codes), codes, codes, False), form.order)
+        outcome, codes = ordered.field, ordered.codes
+    if choices.outcome is None:
+        return outcome, codes.astype(np.uint8)
+    is_event = np.isin(np.arange(len(codes)), _codes_of_outcome(outcome, choices.outcome))
+    labels = np.array([label_text(level) for level in outcome.levels], dtype=object)
+    rest, event = tuple(labels[~is_event]), tuple(labels[is_event])
+    names = listed(rest, last="or") if len(rest) <= _FEW_NAMED else THE_REST, listed(event, len(event), "or")
+    if names[0] == names[1]:
+        names = f"not {names[1]}", names[1]
+    return replace(outcome, levels=names, on_scale=0, members=(rest, event)), is_event[codes].astype(np.uint8)
+
+
+def _codes_of_outcome(outcome: Field, given: Iterable[object]) -> list[int]:
+    labels = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    codes, target = outcome.codes_of(labels), quoted(outcome.name)
+    if UNSEEN in codes or not codes:
+        classes = listed([quoted(level) for level in outcome.levels], 10, "or")
+        wrong = f", not {quoted(labels[codes.index(UNSEEN)])}" if codes else ""
+        raise InputError(f"The outcome must list classes of {target}: {classes}{wrong}.")
+    if len(set(codes)) == len(outcome.levels):
+        raise InputError(f"The outcome takes in every class of {target}. Leave at least one out.")
+    return codes
+
+
 def encode_weights(series: pd.Series, are_counts: bool) -> np.ndarray:
     """The column as floats for weights, or integers for counts. A blank gives 0, which drops its row."""
     noun = "count" if are_counts else "weight"
@@ -133,13 +176,37 @@ def encode_weights(series: pd.Series, are_counts: bool) -> np.ndarray:
 
 
 def encode_attributes(
-    frame: pd.DataFrame, names: Iterable[str], notations: Mapping[str, Notation], in_parts: Collection[str]
+    frame: pd.DataFrame,
+    names: Iterable[str],
+    notations: Mapping[str, Notation],
+    in_parts: Collection[str],
+    forms: Mapping[str, Form] = NO_FORMS,
 ) -> Iterator[Column]:
-    """Encode the named columns. A date in `in_parts` is replaced by its repeating parts."""
+    """Encode the named columns. A date in `in_parts` gives its repeating parts, and ticks their answers."""
+    taken = list(frame.columns)
     for name in names:
-        column = encode(name, frame[name], notation=notations.get(name))
-        if column.kind == "date" and name in in_parts:
-            for part in repeating_parts(column.cells):
-                yield encode_part(unused_name(f"{name} {PARTS[part].title}", frame.columns), column, part)
+        series, notation, form = frame[name], notations.get(name), forms.get(name)
+        if form and form.kind == "ticks":
+            found: list[Derived] = [
+                Tick(name, answer, form.separator)
+                for answer in answers_in(rows_by_text(series), form.separator)
+            ]
+            notation = text_notation(notation)
         else:
+            column = encode(name, series, "category" if form else None, notation)
+            if column.kind != "date" or name not in in_parts:
+                yield as_scale(column, form.order) if form and form.kind == "scale" else column
+                continue
+            found = [DatePart(name, part) for part in repeating_parts(column.cells)]
+            notation = column.field.notation
+        for derived in found:
+            column = encode_derived(derived, derived.cells(series, notation), notation, taken)
+            taken.append(column.name)
             yield column
+
+
+def text_notation(notation: Notation | None) -> Notation | None:
+    """What a tick or a word keeps of its column's notation. It is saved, so it holds none of the texts."""
+    if notation is None or notation.kind != "category":
+        return None
+    return Notation("category", missing=notation.missing, encoding=notation.encoding, header=notation.header)

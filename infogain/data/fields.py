@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from infogain.data.date_parts import Part, part_of
+from infogain.data.date_parts import Part
+from infogain.data.derived import DatePart, Derived, TextMatch
 from infogain.data.kinds import Kind, cells_as, is_text, value_text, widened
 from infogain.data.notation import Notation
 from infogain.data.notation.labels import MOST_KNOWN, KnownLabels
-from infogain.data.notation.zones import on_clock
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.wording import label_text, quoted
@@ -30,8 +30,10 @@ class Field:
 
     A category's cells are places among its `levels`: one past the last for a blank, or UNSEEN. Other cells
     are floats, with NaN for a blank. Integers too long for a float are counted from `origin`.
-    A `part` of a date is worked out from the column `date`. `notation` is how the file wrote the column.
+    A `derived` attribute is worked out from another column. `notation` is how the file wrote the column.
     The last level of a `pooled` category stands for every label that is not among the others.
+    The first `on_scale` levels are the steps of a scale, lowest first, and any others are off it.
+    Where a target's classes join several labels, `members` has the labels of each.
     """
 
     name: str
@@ -39,15 +41,49 @@ class Field:
     levels: tuple[Any, ...] = field(default=(), repr=False)
     whole: bool = False
     origin: int = 0
-    part: Part | None = None
-    date: str = ""
+    derived: Derived | None = None
     notation: Notation | None = field(default=None, repr=False)
     pooled: bool = False
+    on_scale: int = 0
+    members: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
 
     @property
     def source(self) -> str:
         """The column that a table must have."""
-        return self.date if self.part else self.name
+        return self.derived.column if self.derived else self.name
+
+    @property
+    def source_kind(self) -> Kind:
+        return self.derived.reads if self.derived else self.kind
+
+    @property
+    def part(self) -> Part | None:
+        """Which part of a date it is, if it is one."""
+        return self.derived.part if isinstance(self.derived, DatePart) else None
+
+    @property
+    def match(self) -> TextMatch | None:
+        """The tick or the word whose presence it tells, if it is such an attribute."""
+        return self.derived if isinstance(self.derived, TextMatch) else None
+
+    @property
+    def is_yes_no(self) -> bool:
+        """Whether it is a tick or a word, which is "no" or "yes" in every row and never blank."""
+        return self.match is not None
+
+    @property
+    def tries(self) -> int:
+        """From among how many it was chosen by looking at the target: 1, unless it is a word."""
+        return self.derived.tries if self.derived else 1
+
+    @property
+    def is_scale(self) -> bool:
+        return self.on_scale > 0
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether charts and tables must show its values in their own order, and not by size."""
+        return self.kind != "category" or self.is_scale or self.part is not None
 
     @property
     def zone(self) -> str:
@@ -57,17 +93,18 @@ class Field:
     @property
     def known_labels(self) -> KnownLabels | None:
         """The labels that a file's are matched to; None unless the column holds a fair number of texts."""
-        notation = self.notation or self.implied_notation
-        if not (notation and notation.kind == "category" and 0 < len(self.levels) <= MOST_KNOWN):
+        notation = None if self.derived else self.notation or self.implied_notation
+        labels = sum(self.members, ()) or self.levels
+        if not (notation and notation.kind == "category" and 0 < len(labels) <= MOST_KNOWN):
             return None
-        are_texts = all(isinstance(level, str) for level in self.levels)
-        return KnownLabels(self.levels, notation, not self.pooled) if are_texts else None
+        are_texts = all(isinstance(label, str) for label in labels)
+        return KnownLabels(labels, notation, not self.pooled) if are_texts else None
 
     @property
     def implied_notation(self) -> Notation | None:
         """How to read the column when no notation was recorded; None for labels that are not text."""
-        if self.part or self.kind != "category":
-            return Notation("date" if self.part else self.kind)
+        if self.source_kind != "category":
+            return Notation(self.source_kind)
         if not all(isinstance(level, str) for level in self.levels):
             return None
         return Notation("category", missing=tuple(word for word in _USUAL_MISSING if word not in self.levels))
@@ -84,13 +121,15 @@ class Field:
         if self.kind != "number" and isinstance(value, int | float) and abs(value) < 1e300:
             return float(value)
         typed = pd.Series([value], name=self.name, dtype=object)
-        cell = float((cells_as(typed, self.kind) if self.part else self.cells_of(typed))[0])
+        cell = float((cells_as(typed, self.kind) if self.derived else self.cells_of(typed))[0])
         if math.isnan(cell):
             raise InputError(f"{quoted(self.name)} takes {self.kind}s, and {quoted(value)} is not one.")
         return cell
 
     def cells_of(self, series: pd.Series) -> np.ndarray:
         """Any rows' values of the `source` column as cells."""
+        if self.match:  # It applies the notation itself, which is far quicker on many long texts.
+            return self.typed_cells(series)
         if self.notation and is_text(series):
             series = self.notation.read(series)
         elif self.notation and self.kind == "number":
@@ -100,9 +139,8 @@ class Field:
 
     def typed_cells(self, series: pd.Series) -> np.ndarray:
         """As `cells_of`, for values that have been read already, so that no notation applies."""
-        if self.part:
-            values = part_of(on_clock(cells_as(series, "date"), self.zone), self.part)
-            return np.nan_to_num(values, nan=len(self.levels)).astype(np.int32) if self.levels else values
+        if self.derived:
+            return self.derived.cells(series, self.notation)
         if self.kind == "category":
             codes, labels = factorized(series)
             own = np.array([*self.codes_of(labels), len(self.levels)], dtype=np.int32)
@@ -114,6 +152,7 @@ class Field:
     def codes_of(self, labels: Sequence[Any]) -> list[int]:
         """The code of each label, matched by its text or else by its value (1.0 for 1); UNSEEN if neither."""
         by_text = {label_text(level): code for code, level in enumerate(self.levels)}
+        by_text |= {label: code for code, own in enumerate(self.members) for label in own}
         codes = [by_text.get(label_text(label), UNSEEN) for label in labels]
         if UNSEEN not in codes:
             return codes

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,14 @@ from infogain.data.rows import MemoryRows, sums_of_rows
 from infogain.data.sampling import FoldBy
 from infogain.data.schema import Schema, with_text_names
 from infogain.data.sums import AtNode, GroupKey, GroupSums, ModelOutput, TopRows, ValueSums, combinations
+from infogain.data.survey.forms import only_scales
+from infogain.data.survey.words import Mentions
 from infogain.data.units import unit_codes
 from infogain.data.value_sums import sums_by_value
 from infogain.errors import InputError
 from infogain.wording import quoted
+
+Part = TypeVar("Part", bound=MemoryRows)
 
 
 class MemoryBackend(MemoryRows):
@@ -55,7 +59,7 @@ class MemoryBackend(MemoryRows):
         if isinstance(key, str):
             return self.columns[self.schema.index_of(key)].cells
         if isinstance(key, ModelOutput):
-            return key.of_columns(self.columns, len(self))
+            return key.of_rows(self)
         return route(key, self._values_of(key[0].attribute))
 
     def sums_by_value(self, index: int) -> ValueSums:
@@ -71,13 +75,14 @@ class MemoryBackend(MemoryRows):
     def unused_columns(
         self, names: Sequence[str], in_parts: Collection[str], notations: Mapping[str, Notation]
     ) -> list[Column]:
-        return list(encoding.encode_attributes(self.source.take(self.positions), names, notations, in_parts))
+        rows, scales = self.source.take(self.positions), only_scales(self.forms)
+        return list(encoding.encode_attributes(rows, names, notations, in_parts, scales))
 
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:
-        return sampling.train_test_split(self, share, seed, fold_by)
+        return _with_own_words(*sampling.train_test_split(self, share, seed, fold_by))
 
     def folds(self, count: int, fold_by: FoldBy | None, seed: int) -> Iterator[tuple[Self, Self]]:
-        return sampling.folds(self, count, fold_by, seed)
+        return (_with_own_words(*parts) for parts in sampling.folds(self, count, fold_by, seed))
 
     def sample(self, keep_rare: bool = False) -> Self:
         return self
@@ -120,6 +125,14 @@ class MemoryBackend(MemoryRows):
         return values
 
 
+def _with_own_words(train: Part, test: Part) -> tuple[Part, Part]:
+    """Both parts with the words that the training rows choose, so that the test rows have no say in them."""
+    if not train.mentions:
+        return train, test
+    words = train.words_chosen()
+    return train.with_words(words), test.with_words(words)
+
+
 def encode_frame(
     frame: pd.DataFrame, notations: Mapping[str, Notation], choices: encoding.ColumnChoices
 ) -> MemoryBackend:
@@ -141,7 +154,13 @@ def encode_frame(
     rows = source if kept.all() else source.take(positions)
 
     outcome, y = encoding.encode_target(rows[target], target_type, notations.get(target))
-    columns = tuple(encoding.encode_attributes(rows, names, notations, in_parts))
+    if target_type == "category":
+        outcome, places = encoding.final_classes(outcome, choices)
+        y = places[y]
+    forms = choices.forms
+    texts = [name for name in names if name in forms and forms[name].kind == "words"]
+    others = [name for name in names if name not in texts]
+    columns = tuple(encoding.encode_attributes(rows, others, notations, in_parts, forms))
     centre = float(np.median(y)) if target_type == "number" else 0.0
     fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
     schema = Schema(outcome, fields, tuple(source.columns), centre, unit=unit, **{weighing: weighted_by})
@@ -153,9 +172,12 @@ def encode_frame(
         positions=positions,
         weights=weights,
         rows_left_out=(int((~has_target).sum()), int((has_target & ~kept).sum())),
+        forms=forms,
+        mentions=tuple(Mentions.of(n, source[n], encoding.text_notation(notations.get(n))) for n in texts),
         **sums_of_rows(schema.objective(), y, weights),
     )
-    return encoded if unit is None else _in_units(encoded, rows[unit])
+    encoded = encoded if unit is None else _in_units(encoded, rows[unit])
+    return encoded.with_words(encoded.words_chosen()) if texts else encoded
 
 
 def _in_units(data: MemoryBackend, labels: pd.Series) -> MemoryBackend:

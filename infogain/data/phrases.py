@@ -68,7 +68,8 @@ class Phrases:
         return f"{said} or missing" if condition.blank else said
 
     def text(self, condition: Condition, limit: int | None = None) -> str:
-        return condition.about(shortened(condition.attribute, self._width), self.label(condition, limit))
+        name = shortened(condition.attribute, self._width)
+        return condition.about(name, self.label(condition, limit), self._width)
 
     def rule(self, conditions: Sequence[Condition], limit: int | None = None) -> str:
         """Several conditions that must all hold."""
@@ -116,6 +117,11 @@ class Phrases:
         inside = [code for code in condition.codes if code != UNSEEN]
         inside += [blank] * condition.blank + [UNSEEN] * (UNSEEN in condition.codes)
         most = limit or len(inside)
+        if steps := condition.steps_in_words(lambda level: shortened(label_text(level), self._width)):
+            others = self._names(field, [code for code in inside if code in (blank, UNSEEN)])
+            return listed([*steps, *others], len(inside), "or")
+        if field.is_scale:  # Its steps are named in their own order, however many they are.
+            return listed(self._names(field, inside), len(inside), "or")
         if len(inside) <= min(most, _FEW_LABELS):
             return listed(self._names(field, inside), most, "or")
         rows = self._rows(field)

@@ -1,15 +1,19 @@
 """Rows in memory, as arrays; and the summary that rows have wherever they are kept."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.columns import Column
+from infogain.data.columns import Column, column_of, encode_derived
+from infogain.data.derived import Word
+from infogain.data.fields import Field
 from infogain.data.schema import Schema
+from infogain.data.survey.forms import Form
+from infogain.data.survey.words import Mentions, TrainingRows, telling_words
 from infogain.data.units import UnitRows
 from infogain.information.objectives import Objective
 from infogain.progress import checkpoint
@@ -49,6 +53,7 @@ class MemoryRows(RowSummary):
 
     Integer `weights` say how many rows each stands for. A sample knows how many rows it was `drawn_from`.
     `units` numbers each row's unit. It is None unless some unit of the table has several rows.
+    `forms` are the table's. `mentions` are of the free texts whose words each training part chooses anew.
     """
 
     y: np.ndarray
@@ -58,6 +63,8 @@ class MemoryRows(RowSummary):
     weights: np.ndarray | None = None
     drawn_from: int = 0
     units: np.ndarray | None = None
+    forms: Mapping[str, Form] = field(default_factory=dict)
+    mentions: tuple[Mentions, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
@@ -98,7 +105,34 @@ class MemoryRows(RowSummary):
         return replace(self, y=y, columns=columns, positions=positions, weights=weights, units=units, **sums)
 
     def keep(self, attributes: Iterable[str]) -> Self:
-        return self.with_columns(self.columns[self.schema.index_of(name)] for name in attributes)
+        """The same rows with only these attributes. A text that loses a word is searched no more."""
+        kept = self.with_columns(self.columns[self.schema.index_of(name)] for name in attributes)
+        if not self.mentions or set(kept.schema.attributes) == set(self.schema.attributes):
+            return kept
+        left, lost = set(kept.schema.fields), set(self.schema.fields) - set(kept.schema.fields)
+        whole = {own.source for own in left} - {own.source for own in lost}
+        return replace(kept, mentions=tuple(text for text in self.mentions if text.column in whole))
+
+    def words_chosen(self) -> list[tuple[Mentions, Word]]:
+        """The words of each free text that tell about the target in these rows."""
+        rows = TrainingRows(self.positions, self.y, self.schema.is_numeric, self.weights, self.units)
+        return [(text, word) for text in self.mentions for word in telling_words(text, rows)]
+
+    def with_words(self, words: Iterable[tuple[Mentions, Word]]) -> Self:
+        """The same rows with these words in place of their own. They come after all other attributes."""
+        searched = {text.column for text in self.mentions}
+        others = [column for column in self.columns if column.field.source not in searched]
+        taken = [*self.schema.columns, *(column.name for column in others)]
+        made = (
+            encode_derived(w, text.cells(w.text, self.positions), text.notation, taken) for text, w in words
+        )
+        return self.with_columns([*others, *made])
+
+    def cells_for(self, index: int, wanted: Field) -> np.ndarray:
+        """The cells of a model's attribute. It may have been fitted on a part that chose other words."""
+        if index < len(self.columns) and self.columns[index].field.derived == wanted.derived:
+            return self.columns[index].cells
+        return column_of(wanted, self.source[wanted.source].take(self.positions)).cells
 
     def with_columns(self, columns: Iterable[Column]) -> Self:
         kept = tuple(columns)

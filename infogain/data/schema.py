@@ -81,20 +81,38 @@ class Schema:
             if event is not None:
                 raise InputError(f"The target {quoted(self.target)} is a number, so it has no event.")
             return 0
+        if event is None and self.outcome.members:
+            return 1
         if event is None:
             yes = [k for k, name in enumerate(self.class_names) if _YES.fullmatch(name)]
             if len(yes) == 1 and len(self.classes) == 2 and "2" not in self.class_names:
                 return yes[0]
             return len(totals) - 1 - int(np.where(totals > 0, totals, np.inf)[::-1].argmin())
+        if isinstance(event, list | set):
+            return self._index_of_several(event)
         if (index := self.outcome.codes_of([event])[0]) == UNSEEN:
             classes = listed([quoted(name) for name in self.class_names], 10, "or")
             raise InputError(f"The event must be a class of {quoted(self.target)}: {classes}.")
         return index
 
+    def _index_of_several(self, labels: Collection[Any]) -> int:
+        """The class that joins just these labels."""
+        texts = set(map(label_text, labels))
+        for index, own in enumerate(self.outcome.members or [(name,) for name in self.class_names]):
+            if texts == set(own):
+                return index
+        raise InputError(
+            f"{listed([quoted(text) for text in sorted(texts)]) or 'No labels'} are not one class of "
+            f"{quoted(self.target)}. To take several together, fit with them as the outcome."
+        )
+
     def only(self, used: Collection[int]) -> "Schema":
-        """A copy in which the attributes that are not `used` keep only their name and kind."""
+        """A copy in which the attributes that are not `used` keep no labels and no notation."""
         kept = set(used)
-        fields = (f if index in kept else Field(f.name, f.kind) for index, f in enumerate(self.fields))
+        fields = (
+            f if index in kept else Field(f.name, f.kind, derived=f.match)
+            for index, f in enumerate(self.fields)
+        )
         return replace(self, fields=tuple(fields))
 
 

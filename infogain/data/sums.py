@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
-from infogain.data.columns import Column
 from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.data.units import UnitGroups
@@ -25,8 +24,8 @@ class ModelOutput(Protocol):
     def estimate(self) -> int | None:
         """A class's index for its probability, 0 for an amount, or None for the node at which a row stops."""
 
-    def of_columns(self, columns: Sequence[Column], n_rows: int) -> np.ndarray:
-        """For rows that are encoded as the model's training rows were."""
+    def of_rows(self, rows: Any) -> np.ndarray:
+        """For the `MemoryBackend` of any rows from the Dataset that the model was fitted on a part of."""
 
     def of_frame(self, frame: pd.DataFrame) -> np.ndarray:
         """For any rows."""

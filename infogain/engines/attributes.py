@@ -1,6 +1,6 @@
 """How each attribute is grouped in the engine: by value up to a limit, and past it in bins or pooled."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,17 +8,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from infogain.data.columns import encode, encode_part
-from infogain.data.date_parts import PARTS, repeating_parts
+from infogain.data.columns import as_scale, encode
+from infogain.data.encoding import encode_attributes
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import LARGEST, cells_as
 from infogain.data.sums import GroupSums
+from infogain.data.survey.forms import Form
 from infogain.engines.counting import KeyResult, Selection, SqlKey, as_floats, grouped
 from infogain.engines.engine import TableChanged
 from infogain.engines.grid import BinEdges
 from infogain.engines.table import EngineColumn, SqlTable
 from infogain.engines.terms import EngineDialect
-from infogain.wording import unused_name
+from infogain.errors import InputError
+from infogain.wording import quoted, unused_name
 
 EXACT_VALUES = 1000
 POOLED = "(other values)"
@@ -35,7 +37,7 @@ class AttributePlan:
 
     def cells(self, values: pa.ChunkedArray) -> np.ndarray:
         """The cells for the key's values, as the engine returned them."""
-        if self.field.part or self.key.grid:
+        if self.field.derived or self.key.grid:
             cells = as_floats(values)
             if grid := self.key.grid:  # The last bin has no edge but the greatest value.
                 greatest = min(float(self.column.stats.greatest), LARGEST)
@@ -57,13 +59,17 @@ def estimated_distinct(sample: pd.Series, rows: int) -> int:
 
 
 def plan_attributes(
-    rows: Selection, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
+    rows: Selection,
+    names: Sequence[str],
+    in_parts: Collection[str],
+    forms: Mapping[str, Form],
+    sample: pd.DataFrame,
 ) -> list[tuple[AttributePlan, GroupSums]]:
     """A plan for each attribute that the named columns give, with the sums of all the rows by its groups."""
-    terms, fields = EngineDialect(rows.table), list(_fields(rows.table, names, in_parts, sample))
+    terms, fields = EngineDialect(rows.table), list(_fields(rows.table, names, in_parts, forms, sample))
     plans = [_by_value(terms, field) for field in fields]
     for place, plan in enumerate(plans):
-        if not plan.field.part and sample[plan.field.name].nunique() > EXACT_VALUES:
+        if not plan.field.derived and sample[plan.field.name].nunique() > EXACT_VALUES:
             plans[place] = _coarse(terms, plan, sample[plan.field.name])
     found = grouped(rows, [plan.key for plan in plans], most=EXACT_VALUES + 2)
     # A sample can miss a long tail of rare values.
@@ -72,20 +78,32 @@ def plan_attributes(
         plans[place] = _coarse(terms, _by_value(terms, fields[place]), sample[fields[place].name])
     for place, groups in zip(again, grouped(rows, [plans[place].key for place in again]), strict=True):
         found[place] = groups
-    return [_finished(plan, groups, sample) for plan, groups in zip(plans, found, strict=True)]
+    return [
+        _finished(plan, groups, sample, forms.get(plan.field.name))
+        for plan, groups in zip(plans, found, strict=True)
+    ]
 
 
 def _fields(
-    table: SqlTable, names: Sequence[str], in_parts: Collection[str], sample: pd.DataFrame
+    table: SqlTable,
+    names: Sequence[str],
+    in_parts: Collection[str],
+    forms: Mapping[str, Form],
+    sample: pd.DataFrame,
 ) -> Iterator[Field]:
     for name in names:
         kind, notation = table.column(name).kind, table.notations.get(name) or table.column(name).notation
-        if kind != "date" or name not in in_parts:
+        form = forms[name].kind if name in forms else None
+        if form == "words":
+            raise InputError(
+                f"The words of {quoted(name)} cannot be searched in {table.engine.title}. Leave that column "
+                "out, or read the table into memory."
+            )
+        if form == "ticks" or (kind == "date" and name in in_parts):  # The sample shows what they give.
+            columns = encode_attributes(sample, [name], {name: notation} if notation else {}, in_parts, forms)
+            yield from (column.field for column in columns)
+        else:
             yield Field(name, kind, notation=notation)
-            continue
-        date = encode(name, sample[name], kind, notation)
-        for part in repeating_parts(date.cells):
-            yield encode_part(unused_name(f"{name} {PARTS[part].title}", table.columns), date, part).field
 
 
 def _typed(groups: KeyResult) -> pa.ChunkedArray:
@@ -94,7 +112,7 @@ def _typed(groups: KeyResult) -> pa.ChunkedArray:
 
 def _by_value(terms: EngineDialect, field: Field) -> AttributePlan:
     column = terms.table.column(field.source)
-    return AttributePlan(field, column, SqlKey(terms.cell(field) if field.part else column.sql))
+    return AttributePlan(field, column, SqlKey(terms.cell(field) if field.derived else column.sql))
 
 
 def _coarse(terms: EngineDialect, plan: AttributePlan, sample: pd.Series) -> AttributePlan:
@@ -113,12 +131,13 @@ def _coarse(terms: EngineDialect, plan: AttributePlan, sample: pd.Series) -> Att
 
 
 def _finished(
-    plan: AttributePlan, groups: KeyResult, sample: pd.DataFrame
+    plan: AttributePlan, groups: KeyResult, sample: pd.DataFrame, form: Form | None
 ) -> tuple[AttributePlan, GroupSums]:
     field = plan.field
-    if not (field.part or plan.distinct):
-        learned = encode(field.name, plan.column.series(groups.values), plan.column.kind).field
-        plan = replace(plan, field=replace(learned, notation=field.notation))
+    if not (field.derived or plan.distinct):
+        learned = encode(field.name, plan.column.series(groups.values), plan.column.kind)
+        learned = as_scale(learned, form.order) if form else learned
+        plan = replace(plan, field=replace(learned.field, notation=field.notation))
     summed = groups.summed(plan.cells(groups.values))
     if plan.distinct:
         blank = len(field.levels) if field.pooled else np.inf

@@ -14,6 +14,7 @@ from infogain.data.fields import UNSEEN, Field
 from infogain.data.notation import Notation
 from infogain.data.sampling import FoldBy
 from infogain.data.sums import AtNode, GroupKey, GroupSums, ModelOutput, TableVectors, TopRows, ValueSums
+from infogain.data.survey.forms import only_scales
 from infogain.engines import holdouts, scoring
 from infogain.engines.attributes import plan_attributes
 from infogain.engines.counting import Decoder, SqlKey, as_floats, crossed
@@ -91,7 +92,7 @@ class SqlBackend(SqlRows):
         self, names: Sequence[str], in_parts: Collection[str], notations: Mapping[str, Notation]
     ) -> list[Column]:
         frame = self.sample().source
-        plans = plan_attributes(self.rows, names, in_parts, frame)
+        plans = plan_attributes(self.rows, names, in_parts, only_scales(self.rows.table.forms), frame)
         return [sampled_column(plan.field, frame) for plan, _ in plans]
 
     def hold_out(self, share: float, seed: Any, fold_by: FoldBy | None) -> tuple[Self, Self]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from infogain.data.survey.forms import Types
 from infogain.errors import InputError
 from infogain.progress import Progress, require_progress
 
@@ -26,7 +27,7 @@ def connect(
     *,
     table: str | None = None,
     query: str | None = None,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     progress: Progress | None = None,
     **reading: Any,
 ) -> "EngineTable":
@@ -41,7 +42,8 @@ def connect(
     query : str, optional
         One SELECT statement that gives the rows.
     types : dict, optional
-        Types by column name. `{"zip": "category"}` takes a column of numbers as labels.
+        Types by column name. `{"zip": "category"}` takes a column of numbers as labels. Scales and ticks
+        are as in `read_table`. An engine searches no words.
     progress : callable, optional
         Called with the share done, from 0 to 1, while CSV files are read.
     **reading
@@ -68,12 +70,15 @@ def connect(
     if isinstance(source, str | os.PathLike) and not is_address(source):
         if table is not None or query is not None:
             raise InputError("Files need no table or query. To query them, give a DuckDB connection.")
-        return files.opened(os.fsdecode(source), types or {}, reading, progress)
-    engine, label = _engine(source)
-    if reading:
-        raise InputError(f"A table in {engine.title} takes no option called {next(iter(reading))}.")
-    relation = relations.relation(engine, table, query)
-    return EngineTable.of(engine, relation, f"{table or 'a query'} in {label}").with_types(types or {})
+        opened = files.opened(os.fsdecode(source), types or {}, reading, progress)
+    else:
+        engine, label = _engine(source)
+        if reading:
+            raise InputError(f"A table in {engine.title} takes no option called {next(iter(reading))}.")
+        relation = relations.relation(engine, table, query)
+        opened = EngineTable.of(engine, relation, f"{table or 'a query'} in {label}").with_types(types or {})
+    opened.find_forms(types or {})
+    return opened
 
 
 def _engine(source: Any) -> "tuple[Engine, str]":

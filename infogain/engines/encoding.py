@@ -26,12 +26,12 @@ class EngineTable(SqlTable):
     """What `connect` gives: a table in an engine, from which a Dataset can be made."""
 
     def to_backend(self, choices: ColumnChoices) -> Backend:
-        return _encoded(self, choices)
+        return _encoded(self, choices._replace(forms=self.forms))
 
 
 def _encoded(table: SqlTable, choices: ColumnChoices) -> SqlBackend:
     every = pd.DataFrame(columns=list(table.names))
-    target, features, target_type, weight, count, _, unit = choices
+    target, features, target_type, weight, count, _, unit = choices[:7]
     if unit is not None:
         raise InputError(
             f"Rows that stay in {table.engine.title} cannot be counted by {quoted(unit)}. "
@@ -53,14 +53,16 @@ def _encoded(table: SqlTable, choices: ColumnChoices) -> SqlBackend:
     is_all = lines == table.n_rows
     rows = table.rows if is_all else f"SELECT * FROM ({table.rows}) AS s WHERE {kept}"
     sample = table.sample if is_all else table.drawn(rows, engine.real(table.sample_size() / lines))
-    outcome, y = (_amounts if target_type == "number" else _classes)(table, column, rows)
+    outcome, y = (
+        _amounts(table, column, rows) if target_type == "number" else _classes(table, column, rows, choices)
+    )
     centre = float(np.median(cells_as(sample[column.name], "number"))) if target_type == "number" else 0.0
     kind = "weight" if count is None else "count"
     schema = Schema(outcome, (), tuple(every), centre, **{kind: roles.weighted_by})
     selection = Selection(table, f"SELECT *, {y} AS y FROM ({rows}) AS s", schema.objective())
     selection = replace(selection, weight=weighing) if count is None else replace(selection, count=weighing)
 
-    found = plan_attributes(selection, roles.attributes, roles.in_parts, sample)
+    found = plan_attributes(selection, roles.attributes, roles.in_parts, table.forms, sample)
     selection.known.update({"frame": sample, EVERY_ROW: {plan.field.name: sums for plan, sums in found}})
     whole = found[0][1].whole() if found else total_sums(selection)
     data = SqlBackend(
@@ -116,7 +118,7 @@ def _amounts(table: SqlTable, column: EngineColumn, rows: str) -> tuple[Field, s
     return encoding.encode_target(largest, "number", table.notations.get(column.name))[0], value
 
 
-def _classes(table: SqlTable, column: EngineColumn, rows: str) -> tuple[Field, str]:
+def _classes(table: SqlTable, column: EngineColumn, rows: str, choices: ColumnChoices) -> tuple[Field, str]:
     query = f"SELECT DISTINCT {column.sql} AS y FROM ({rows}) AS s LIMIT {MAX_CLASSES + 1}"
     values = column.series(table.engine.fetch(query)[0])
     if len(values) > MAX_CLASSES:
@@ -125,7 +127,8 @@ def _classes(table: SqlTable, column: EngineColumn, rows: str) -> tuple[Field, s
             f"The target {quoted(column.name)} has more different values than the limit of {MAX_CLASSES} "
             f"classes. Choose another target,{as_number} or cut this one into bands."
         )
-    outcome = encoding.encode_target(values, "category", table.notations.get(column.name))[0]
-    terms = EngineDialect(table)
-    whens = (f"WHEN {terms.one_of(column, [label])} THEN {k}" for k, label in enumerate(outcome.levels))
+    own = encoding.encode_target(values, "category", table.notations.get(column.name))[0]
+    terms, (outcome, places) = EngineDialect(table), encoding.final_classes(own, choices)
+    pairs = zip(own.levels, places.tolist(), strict=True)
+    whens = (f"WHEN {terms.one_of(column, [label])} THEN {place}" for label, place in pairs)
     return outcome, f"CASE {' '.join(whens)} END"

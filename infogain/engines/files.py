@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from infogain.data.notation import Notation
 from infogain.data.notation.record import NOUNS, typed_notation
+from infogain.data.survey.forms import Types
 from infogain.engines.duck import Files
 from infogain.engines.encoding import EngineTable
 from infogain.errors import InputError
@@ -50,7 +51,7 @@ def _is_working_file(parts: Sequence[str]) -> bool:
 
 
 def opened(
-    pattern: str, types: Mapping[str, str], reading: Mapping[str, Any], progress: Progress | None = None
+    pattern: str, types: Types, reading: Mapping[str, Any], progress: Progress | None = None
 ) -> EngineTable:
     if unknown := reading.keys() - _OPTIONS:
         raise InputError(f"There is no option called {min(unknown)}. Files take {listed(_OPTIONS, 9)}.")

@@ -84,8 +84,8 @@ class SummedSearch:
     def _candidate(self, split: Split, branches: GroupSums) -> Candidate:
         objective, luck = self.data.schema.objective(self.settings.criterion), None
         if self.settings.cautious:
-            field, sums = self._at(split.index)
-            table = sums.totals if field.kind == "category" else branches.totals
+            _, sums = self._at(split.index)
+            table = branches.totals if split.is_cut else sums.totals
             rivals = len(self.data.schema.attributes) if self.is_root else 1
             luck = luck_in(objective, split, table, max(len(sums.cells), 2), sums.effective_rows, rivals)
         weights = branches.totals * self.balance

@@ -13,6 +13,7 @@ from infogain.data.banding import bands
 from infogain.data.frames import require_distinct
 from infogain.data.kinds import Kind, cells_as
 from infogain.data.notation import Notation
+from infogain.data.survey.forms import Form, Types, forms_in, kinds_of, notes_on
 from infogain.engines.engine import Engine, Stored
 from infogain.errors import InputError
 from infogain.models.sql.dialects import filled
@@ -96,7 +97,8 @@ class SqlTable:
     unusable: Mapping[str, str]
     notes: tuple[str, ...] = ()
     notations: Mapping[str, Notation] = field(default_factory=dict)
-    ragged: str = ""  # As a Table's.
+    ragged: str = ""  # As a Table's, and so are the forms.
+    forms: Mapping[str, Form] = field(default_factory=dict)
 
     @classmethod
     def of(cls, engine: Engine, relation: str, label: str, position: str = "") -> Self:
@@ -178,9 +180,21 @@ class SqlTable:
         columns = {**self.columns, column.name: replace(column, notation=None)}
         return replace(self, columns=columns, notations=notations)
 
-    def with_types(self, types: Mapping[str, str]) -> Self:
+    def find_forms(self, types: Types) -> None:
+        """Set its scales and ticks, from `types` and a sample. Guessed free text is only noted."""
+        if not any(column.stored == "text" for column in self.columns.values()):
+            return
+        found = forms_in(self.sample, types, self.notations)
+        notes = [note for note in self.notes if note not in notes_on(self.forms)]
+        texts = [name for name, form in found.items() if form.kind == "words" and form.guessed]
+        self.forms = {name: form for name, form in found.items() if name not in texts}
+        unsearched = f"free text, whose words are not searched in {self.engine.title}."
+        notes += [*notes_on(self.forms), *(f"{quoted(name)}: {unsearched}" for name in texts)]
+        self.notes = tuple(dict.fromkeys(notes))
+
+    def with_types(self, types: Types) -> Self:
         table = self
-        for name, kind in types.items():
+        for name, kind in kinds_of(types).items():
             column = self.column(name)
             if kind == column.kind:
                 continue

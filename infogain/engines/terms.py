@@ -12,6 +12,7 @@ from infogain.data.notation.zones import MINUTE
 from infogain.engines.table import EngineColumn, SqlTable
 from infogain.errors import InputError
 from infogain.models.sql.columns import offset_case, one_of
+from infogain.models.sql.matching import match_cell
 from infogain.wording import label_text, quoted
 
 _TRUTHS = {"false": "0", "0": "0", "true": "1", "1": "1"}
@@ -24,13 +25,15 @@ class EngineDialect:
         self.table, self.engine = table, table.engine
 
     def column(self, field: Field) -> str:
-        return self.table.column(field.source).sql
+        return self.cell(field) if field.match else self.table.column(field.source).sql
 
     def cell(self, field: Field) -> str:
-        """An ordered field's cell, or the place of a date's part among its levels."""
-        column, kind = self.table.column(field.source), "date" if field.part else field.kind
+        """An ordered field's cell, or the place of a derived attribute's label among its levels."""
+        column, kind = self.table.column(field.source), field.source_kind
         if column.kind != kind:
             raise InputError(f"{quoted(column.name)} takes {kind}s, but in this table it is a {column.kind}.")
+        if field.match:
+            return match_cell(field.match, column.sql, self.engine.syntax)
         if field.part:
             return self.engine.as_real(self._part(self._clock(column.sql, field.zone), field.part))
         if field.origin:
@@ -54,7 +57,7 @@ class EngineDialect:
         return f"EXTRACT(DAY FROM {date})" if part == "day" else f"EXTRACT(MONTH FROM {date}) - 1"
 
     def among(self, field: Field, codes: Sequence[int]) -> str:
-        if field.part:
+        if field.derived:
             return one_of(self.cell(field), [str(code) for code in codes])
         return self.one_of(self.table.column(field.source), [field.levels[code] for code in codes])
 

@@ -1,13 +1,12 @@
 """A model's output as something to group rows by."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
+from infogain.data.memory import MemoryBackend
 from infogain.data.sums import GroupSums
 from infogain.evaluation.gains import RankedRows
 from infogain.models.model import Cells, Model
@@ -21,8 +20,8 @@ class Output:
     model: Model
     estimate: int | None = None
 
-    def of_columns(self, columns: Sequence[Column], n_rows: int) -> np.ndarray:
-        return self._of(Cells(n_rows, {index: column.cells for index, column in enumerate(columns)}))
+    def of_rows(self, rows: MemoryBackend) -> np.ndarray:
+        return self._of(self.model.cells_in(Dataset(rows)))
 
     def of_frame(self, frame: pd.DataFrame) -> np.ndarray:
         return self._of(self.model.cells_of(frame))

@@ -60,7 +60,7 @@ def sums_by_rule(data: Dataset, tree: Tree, event: int) -> Sums:
     if data.units is None:
         return by_rule
     rows = UnitRows.of(data.units, data.y if data.schema.is_numeric else data.y == event, data.weights)
-    rules = numbers[Output(tree).of_columns(data.columns, len(data))] - 1
+    rules = numbers[Output(tree).of_rows(data.memory)] - 1
     return by_rule.inflated(rows.mean_effects(rules, int(numbers.max())))
 
 

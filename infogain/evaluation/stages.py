@@ -11,7 +11,7 @@ from infogain.errors import InputError
 from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.outputs import sums_by_node
 from infogain.evaluation.sums import Sums
-from infogain.models.model import Cells, Model
+from infogain.models.model import Model
 from infogain.models.trees.growth import Grower, grow_with
 from infogain.models.trees.history import training_of
 from infogain.models.trees.nodes import Stop
@@ -29,7 +29,7 @@ def staged_accuracy(model: Model, data: Dataset, balanced: bool = False) -> np.n
         return _accuracy_by_step(model, data, balanced)
     data = data.to_memory(keep_rare=True)
     weights = data.start_weights(balanced) if balanced or data.weights is not None else None
-    stages = (classes == data.y for classes in model.staged_classes(Cells.of(data)))
+    stages = (classes == data.y for classes in model.staged_classes(model.cells_in(data)))
     return np.array(
         [np.count_nonzero(hits) / len(data) if weights is None else weights @ hits for hits in stages]
     )

@@ -7,8 +7,10 @@ import numpy as np
 
 from infogain.analysis.adjusted import AddedResult, AdjustedResult, Findings
 from infogain.analysis.results import RankingResult
+from infogain.data.schema import Schema
 from infogain.explain import drivers
 from infogain.explain.rounding import level, percent
+from infogain.explain.survey import spoken
 from infogain.ranking.breakdown import Breakdown
 from infogain.ranking.reversals import Reversal, gap_between, reversal_in
 from infogain.ranking.standardising import GroupLevels
@@ -22,8 +24,9 @@ WHY_BOOSTING_DIFFERS = (
 )
 
 
-def named(attributes: Sequence[str], most: int = 3) -> str:
-    return listed([shortened(name, 40) for name in attributes], most + (len(attributes) == most + 1))
+def named(attributes: Sequence[str], most: int = 3, schema: Schema | None = None) -> str:
+    names = [spoken(name, schema) if schema else shortened(name, 40) for name in attributes]
+    return listed(names, most + (len(attributes) == most + 1))
 
 
 def _label(found: Breakdown, group: int) -> str:
@@ -31,6 +34,8 @@ def _label(found: Breakdown, group: int) -> str:
 
 
 def _where(found: Breakdown, group: int, subject: str) -> str:
+    if match := found.partition.field.match:
+        return f"where {match.clause(found.labels[group] == 'yes', 40)}"
     return f"where {subject} is {_label(found, group)}"
 
 
@@ -44,13 +49,16 @@ def _gap(
     ranking: RankingResult, found: Breakdown, levels: GroupLevels, groups: Sequence[int], subject: str
 ) -> str:
     """A clause on two groups' rates or means."""
+    if is_yes_no := found.partition.field.is_yes_no:
+        groups = sorted(groups, reverse=True)
     words, (first, second) = ranking.words, _figures(ranking, levels, groups)
     is_weighted = ranking.data.schema.weight is not None
     if ranking.data.schema.is_numeric:
         said = f"the {'weighted ' if is_weighted else ''}average {words.outcome} is {first}"
     else:
         said = f"{first} of {words.plural}{' (by weight)' if is_weighted else ''} {words.outcome}"
-    return f"{said} {_where(found, groups[0], subject)}, against {second} {_where(found, groups[1], 'it')}"
+    other = "for the rest" if is_yes_no else _where(found, groups[1], "it")
+    return f"{said} {_where(found, groups[0], subject)}, against {second} {other}"
 
 
 def _adjusted_gap(result: AdjustedResult, subject: str = "it") -> str:
@@ -60,6 +68,20 @@ def _adjusted_gap(result: AdjustedResult, subject: str = "it") -> str:
         return ""
     gap, reach = gap_between(found.adjusted, *groups)
     return _gap(result.ranking, found, found.adjusted, groups, subject) if gap > reach else ""
+
+
+def _raw_then_adjusted(result: AdjustedResult, *, named: bool) -> str:
+    """For a tick or a word, its plain gap and then the adjusted one. Empty unless both point the same way."""
+    ranking, found = result.ranking, result.breakdown
+    if not (found.partition.field.is_yes_no and _adjusted_gap(result)):
+        return ""
+    raw = drivers.contrast(ranking, found.attribute, named=named)
+    if not raw or np.diff(found.raw.value) * np.diff(found.adjusted.value) <= 0:
+        return ""
+    given = listed([spoken(name, ranking.data.schema) for name in found.given], 3)
+    return "{}. Allowing for {}, it is {} against {}".format(
+        raw, given, *_figures(ranking, found.adjusted, (1, 0))
+    )
 
 
 def headline(found: Findings) -> str:
@@ -77,20 +99,22 @@ def drivers_headline(result: AddedResult) -> str:
 
 def others_add(result: AddedResult) -> str:
     """Which drivers follow the first, and that the search then stopped."""
-    first, *rest = result.names
+    (first, *rest), schema = result.names, result.ranking.data.schema
     if not rest:
-        return f"No other column clearly adds to {shortened(first, 40)}."
-    adds = "adds" if len(rest) == 1 else "each add"
-    return f"{named(rest)} {adds} something to {shortened(first, 40)}. No other column clearly does."
+        return f"No other column clearly adds to {spoken(first, schema)}."
+    adds, names = "adds" if len(rest) == 1 else "each add", named(rest, schema=schema)
+    names = drivers.heading(rest[0], schema)[:1] + names[1:]
+    return f"{names} {adds} something to {spoken(first, schema)}. No other column clearly does."
 
 
 def allowing_headline(result: AddedResult, best: AdjustedResult | None) -> str:
     """`best` is the first of the clear bars, if there is one."""
-    given, target = named(result.given), shortened(result.ranking.data.target, 60)
+    schema = result.ranking.data.schema
+    given, target = named(result.given, schema=schema), spoken(schema.target, schema, 60)
     if best is None:
         kind = "unflagged " if set(result.flags.values()) & {"leak", "duplicate"} else ""
         return f"Allowing for {given}, no other {kind}column shows a clear sign of predicting {target}."
-    name = shortened(best.breakdown.attribute, 40)
+    name = spoken(best.breakdown.attribute, schema)
     reverses = bool((turned := reversal_in(best.breakdown)) and turned.reverses)
     most = "adds most" if len(result.clear) > 1 else "adds something" if reverses else "still adds something"
     if result.ranking.data.n_rows < ENOUGH_ROWS:
@@ -106,16 +130,19 @@ def top_drivers(findings: Findings) -> list[str]:
     """A sentence for each of the leading drivers, with the columns that are folded under it."""
     if not (result := findings.added):
         return drivers.top_drivers(findings.ranking)
-    table = result.ranking.table
+    table, schema = result.ranking.table, result.ranking.data.schema
     clauses = [
         drivers.finding(result.ranking, next(table[table["attribute"] == result.names[0]].itertuples()))
     ]
     for adjusted in findings.following:
+        if like_for_like := _raw_then_adjusted(adjusted, named=False):
+            clauses.append(like_for_like)
+            continue
         found = _adjusted_gap(adjusted) or "it matters in some combinations, with no clear gap overall"
-        clauses.append(f"allowing for {named(adjusted.breakdown.given)}, {found}")
+        clauses.append(f"allowing for {named(adjusted.breakdown.given, schema=schema)}, {found}")
     return [
-        f"{shortened(bar.attribute, 40)}: {clause}."
-        + (f" Also says this: {named(bar.overlaps)}." if bar.overlaps else "")
+        f"{drivers.heading(bar.attribute, schema)}: {clause}."
+        + (f" Also says this: {named(bar.overlaps, schema=schema)}." if bar.overlaps else "")
         for bar, clause in zip(result.bars, clauses, strict=False)
     ]
 
@@ -168,11 +195,13 @@ def other_reversals(others: Sequence[Reversal]) -> str:
 def why(result: AddedResult, adjusted: AdjustedResult) -> str:
     """What an attribute's adjusted levels show, and what it adds."""
     ranking, found = result.ranking, adjusted.breakdown
-    name, given = shortened(found.attribute, 40), named(found.given)
+    name, given = spoken(found.attribute, ranking.data.schema), named(found.given, schema=ranking.data.schema)
     if np.isnan(found.adjusted.value).all():
         return f"{name} cannot be told apart from {given}: no two of its groups have like rows to compare."
     if turned := reversal_in(found):
         said = [reversal(ranking, turned)]
+    elif both := _raw_then_adjusted(adjusted, named=True):
+        said = [f"{both[0].upper()}{both[1:]}."]
     elif gap := _adjusted_gap(adjusted, name):
         said = [f"Allowing for {given}, {gap}."]
     else:

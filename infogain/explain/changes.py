@@ -70,6 +70,8 @@ def own_table(file: str) -> str:
 def left_out(kept: Shareable) -> str:
     """Which choices a saved file will leave out, for privacy. Empty if there are none."""
     parts = [f"the segment on {_names(kept.segments)}"] if kept.segments else []
+    if kept.orders:
+        parts.append(f"your order of {_names(kept.orders)}")
     if kept.edits:
         parts.append(f"{counted(kept.edits, 'change')} by hand to the tree")
     if not parts:

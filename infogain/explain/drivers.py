@@ -9,10 +9,12 @@ import pandas as pd
 from infogain.analysis.problem import Problem
 from infogain.analysis.results import RankingResult
 from infogain.data.conditions import Condition, conjunction
+from infogain.data.derived import Tick
 from infogain.data.kinds import DAY
 from infogain.data.schema import Schema
 from infogain.explain import findings
 from infogain.explain.rounding import UNKNOWN, amount, percent
+from infogain.explain.survey import spoken
 from infogain.information import measures
 from infogain.ranking.flags import FLAG_TITLES, Flag
 from infogain.ranking.outlines import Outline
@@ -100,7 +102,9 @@ def _where(outline: Outline, group: int, subject: str) -> str:
     condition, label = outline.conditions[group], outline.labels[group]
     if condition.only_blank:
         return f"where {subject} is missing"
-    return f"where {subject} is {quoted(label) if condition.codes else _span(condition) or label}"
+    if condition.field.match:
+        return f"where {condition.field.match.clause(condition.codes == (1,), 40)}"
+    return f"where {subject} is {quoted(label) if len(condition.codes) == 1 else _span(condition) or label}"
 
 
 def _span(condition: Condition) -> str:
@@ -132,18 +136,28 @@ def contrast(result: RankingResult, attribute: str, *, named: bool = False) -> s
     outline, words = result.outline(attribute), result.words
     if result.interest is None or not (groups := outline.contrast()):
         return ""
+    if match := outline.conditions[0].field.match:  # Those who did come first, whichever is higher.
+        groups = groups if outline.conditions[groups[0]].codes == (1,) else groups[::-1]
     high, low = (float(outline.levels[group]) for group in groups)
     above = _where(outline, groups[0], attribute if named and len(attribute) <= _SAID_TWICE else "it")
     below, is_weighted = _where(outline, groups[1], "it"), outline.sums.squares is not None
     if outline.summary.is_numeric:
-        first, second = (amount(mean, result.data.schema.outcome, 10 * (high - low)) for mean in (high, low))
+        first, second = (
+            amount(mean, result.data.schema.outcome, 10 * abs(high - low)) for mean in (high, low)
+        )
         mean, rest = "weighted average" if is_weighted else "average", "for the rest"
         said = f"the {mean} {words.outcome} is {first}"
     else:
         first, second, rest = percent(high), percent(low), "of the rest"
         if first == second:
             first, second = f"{high:.3%}", f"{low:.3%}"
-        said = f"{first} of {words.plural}{' (by weight)' if is_weighted else ''} {words.outcome}"
+        whose = f"{words.plural}{' (by weight)' if is_weighted else ''}"
+        if match and words.plural != "rows":
+            did = (
+                f"{'ticked' if isinstance(match, Tick) else 'wrote'} {quoted(match.text) if named else 'it'}"
+            )
+            return f"{first} of the {whose} who {did} {words.outcome}, against {second} {rest}"
+        said = f"{first} of {whose} {words.outcome}"
     return f"{said} {above}, against {second} {rest if len(outline.labels) == 2 else below}"
 
 
@@ -159,7 +173,8 @@ def leader(result: RankingResult) -> str:
         return findings.one_class(data)
     if (top := result.leader) is None:
         return _no_leader(result)
-    target, found = shortened(data.target, 60), finding(result, top, named=True)
+    is_yes_no = result.groupings[top.attribute].field.is_yes_no
+    target, found = spoken(data.target, data.schema, 60), finding(result, top, named=not is_yes_no)
     leads_in_bits = top.gain >= ranking["gain"].max() - measures.TIE and top.adjusted_gain > 0
     if result.is_tiny and result.interest is None and measure == "adjusted_gain" and leads_in_bits:
         found = _score(replace(result, measure="gain"), top)  # The textbook's figure says it all.
@@ -168,12 +183,16 @@ def leader(result: RankingResult) -> str:
     opening = _aside(result, ahead)
     if measure != "adjusted_gain":
         opening += "by variance explained, " if data.schema.is_numeric else f"by {_named(measure)}, "
-    name = shortened(top.attribute, 60)
+    name = spoken(top.attribute, data.schema, 60)
+    if not opening and is_yes_no:
+        name = _capital(name)
     if not result.level:
         return f"{_capital(opening)}{name} tells you most about {target}: {found}."
-    if not (clause := contrast(result, top.attribute, named=True)) or len(top.attribute) > _SAID_TWICE:
+    is_named = len(top.attribute) <= _SAID_TWICE or is_yes_no
+    if not (clause := contrast(result, top.attribute, named=True)) or not is_named:
         clause = f"for the first, {found}"
-    tied = [shortened(each, 40) for each in (top.attribute, *result.level)]
+    tied = [spoken(each, data.schema) for each in (top.attribute, *result.level)]
+    tied[0] = name if is_yes_no else tied[0]
     names = listed(tied, 3 if len(tied) == 3 else 2)
     return f"{_capital(opening)}{names} tell you most about {target}, and are about level: {clause}."
 
@@ -190,7 +209,7 @@ def _aside(result: RankingResult, rows: pd.DataFrame) -> str:
 
 
 def _no_leader(result: RankingResult) -> str:
-    target, table = shortened(result.data.target, 60), result.table
+    target, table = spoken(result.data.target, result.data.schema, 60), result.table
     is_leak = table["warnings"].map(lambda flags: "leak" in flags).astype(bool)
     opening = _aside(result, table[table["attribute"].isin(result.dates) & ~is_leak])
     if leaks := [shortened(name, 40) for name in table.loc[is_leak, "attribute"]]:
@@ -227,7 +246,13 @@ def level(result: RankingResult) -> str:
 def top_drivers(result: RankingResult, n: int = 3) -> list[str]:
     """A sentence for each of the first `n` attributes that can be trusted, in the ranking's order."""
     rows = result.drivers.iloc[:n].itertuples()
-    return [f"{shortened(row.attribute, 40)}: {_brief(result, row)}." for row in rows]
+    return [f"{heading(row.attribute, result.data.schema)}: {_brief(result, row)}." for row in rows]
+
+
+def heading(attribute: str, schema: Schema) -> str:
+    """An attribute's name at the start of a line."""
+    name = spoken(attribute, schema)
+    return _capital(name) if schema.fields[schema.index_of(attribute)].is_yes_no else name
 
 
 def _brief(result: RankingResult, row: Any) -> str:

@@ -15,7 +15,7 @@ def score_title(candidate: Candidate, is_weighted: bool) -> str:
 def allowance_working(candidate: Candidate, digits: int = DIGITS) -> list[Line]:
     if not (luck := candidate.luck):
         return []
-    tries = counted(luck.tries, "value" if candidate.split.field.kind == "category" else "cut")
+    tries = counted(luck.tries, "cut" if candidate.split.is_cut else "value")
     statistic, allowed = fixed(luck.statistic, 2), fixed(luck.allowed, 2)
     lines = [
         Line("Evidence in the rows", rf"\chi^2 = {statistic}"),

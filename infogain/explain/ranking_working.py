@@ -14,7 +14,8 @@ def _chance_working(grouping: Grouping) -> list[Line]:
     lines = [Line("Chance: these groups’ mean gain on a shuffled target", fixed(chance.shuffled))]
     if chance.search:
         added = rf"{fixed(chance.shuffled)} + {fixed(chance.search)} \approx {fixed(chance.in_full)}"
-        lines.append(Line("Plus what picking the best places to cut adds by luck", added))
+        picked = f"of {tries:,} words" if (tries := grouping.field.tries) > 1 else "places to cut"
+        lines.append(Line(f"Plus what picking the best {picked} adds by luck", added))
     if chance.margin:
         terms = rf"{fixed(chance.part)} \times {fixed(chance.in_full)} + {fixed(chance.margin)}"
         label = "Luck acts only on what is left unexplained: a part of that, plus a margin"

@@ -81,7 +81,7 @@ def groups_table(result: RankingResult, attribute: str) -> pd.DataFrame:
         columns[level] = levels_of(table, summary, estimate)
         columns[lift] = measures.lift(columns[level], levels_of(summary.total, summary, estimate))
     frame = pd.DataFrame(columns)
-    if grouping.field.kind != "category" or grouping.field.part:
+    if grouping.field.keeps_order:
         return frame
     order = np.argsort(-levels_of(table, summary, result.event_index), kind="stable")
     return frame.take(order).reset_index(drop=True)

@@ -52,7 +52,7 @@ def _test(condition: Condition) -> str:
 def _segment_lines(study: Study, ranking: RankingJobs) -> list[str]:
     if not ranking.filters:
         return []
-    if study.data.engine:
+    if study.data.engine or any(condition.field.is_yes_no for condition in ranking.conditions()):
         given = ((f.attribute, *(f.labels or (f.low, f.high))) for f in ranking.filters)
         return [f"data = data.where({', '.join(map(repr, values))})" for values in given]
     fixed = [name for name in study.data.attributes if name not in ranking.rows().attributes]
@@ -67,6 +67,10 @@ def _segment_lines(study: Study, ranking: RankingJobs) -> list[str]:
 def _data_lines(study: Study) -> list[str]:
     problem, loaded, data = study.problem, study.problem.loaded, study.data
     function, where, how = loaded.source.opening(loaded.reading)
+    types = loaded.types
+    if data.schema.outcome.is_scale:  # Or its classes would be sorted.
+        types.setdefault(data.target, "scale")
+    how |= {"types": types} if types else {}
     lines = [_IMPORT, f"table = ig.{function}({where!r}{_arguments(how)})"]
     lines += [] if data.engine else ["frame = table.frame"]
     if problem.cuts and data.engine:

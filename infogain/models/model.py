@@ -151,6 +151,10 @@ class Model(ABC):
         """The index of the class predicted for each row."""
         return majority(self.estimates(cells))
 
+    def cells_in(self, data: Dataset) -> Cells:
+        """The cells of any rows in memory from the Dataset that its training rows were a part of."""
+        return Cells(len(data), {at: data.memory.cells_for(at, self.schema.fields[at]) for at in self.used})
+
     def cells_of(self, frame: pd.DataFrame) -> Cells:
         """The columns of `frame` that the model uses, encoded as its training rows were."""
         named, fields = with_text_names(frame), {index: self.schema.fields[index] for index in self.used}
@@ -194,7 +198,7 @@ class Model(ABC):
         Returns
         -------
         DataFrame
-            A column for each class, in sorted order, on the index of `frame`.
+            A column for each class, in the order of the Dataset's `classes`, on the index of `frame`.
 
         Examples
         --------

@@ -47,7 +47,10 @@ def strongest(schema: Schema, cells: Cells, pushes: Iterable[Push]) -> np.ndarra
 def stated(field: Field, cells: np.ndarray) -> np.ndarray:
     """Each cell as a text such as "age is 61"."""
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    texts = [f"{field.name} is {_value(field, cell)}" for cell in distinct.tolist()]
+    match = field.match
+    texts = [
+        match.clause(c == 1) if match else f"{field.name} is {_value(field, c)}" for c in distinct.tolist()
+    ]
     return np.array(texts, dtype=object)[codes]
 
 

@@ -138,6 +138,17 @@ def _shuffled_statistics(
     return positions / n, gains
 
 
+def best_of_premium(tries: int, summary: TargetSummary) -> float:
+    """How much more the luckiest of so many splits in two gains than an average one does, in the median."""
+    from scipy.special import chdtri
+
+    freedom = summary.objective.degrees_of_freedom(summary.total)
+    scale = statistic_per_gain(summary.objective, summary.total, summary.effective_rows)
+    return (
+        max(float(chdtri(freedom, 1 - 0.5 ** (1 / tries))) - freedom, 0) / scale if freedom and scale else 0.0
+    )
+
+
 def search_premium(boundaries: np.ndarray, cuts: int, summary: TargetSummary) -> float:
     """What picking the best places for so many `cuts` adds to the gain of average ones, by luck.
 

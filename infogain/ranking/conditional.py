@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from infogain.information import measures
-from infogain.ranking.chance import mean_excess
+from infogain.ranking.chance import best_of_premium, mean_excess
 from infogain.ranking.partitions import Partition
 from infogain.ranking.significance import FALSE_ALARMS, chi_squared_tail, deviates
 from infogain.ranking.strata import Strata, StratumCells, tested_classes
@@ -92,6 +92,8 @@ def addition(strata: Strata, partition: Partition, summary: TargetSummary, alone
         if of_any <= FALSE_ALARMS * _FOR_ANY_PATTERN or summary.is_small:
             adds = max(adds, gain - shuffled - margin / scale)
         p_value = min(p_value / (1 - _FOR_ANY_PATTERN), of_any / _FOR_ANY_PATTERN)
+    if (tries := partition.field.tries) > 1:
+        adds, p_value = adds - best_of_premium(tries, summary), p_value * tries
     return Addition(partition, cells, by_stratum, before, gain, min(adds, gain), min(p_value, 1.0), scale)
 
 

@@ -13,10 +13,11 @@ from infogain.data.sums import GroupTable, ValueSums
 from infogain.information.measures import TIE
 from infogain.ranking import cuts as cutting
 from infogain.ranking import significance
-from infogain.ranking.chance import Chance, expected_gain, search_premium
+from infogain.ranking.chance import Chance, best_of_premium, expected_gain, search_premium
 from infogain.ranking.target import TargetSummary
 from infogain.ranking.trend import QUARTILES, equal_parts, trend_p_value
 from infogain.splits import Split, threshold_between
+from infogain.splits.categories import scale_groups, scale_sides
 from infogain.wording import label_text
 
 Numeric = Literal["intervals", "threshold"]
@@ -37,8 +38,9 @@ _FOR_TREND_BESIDE_CUTS, _FOR_TREND = 0.8, 0.5
 class Grouping:
     """An attribute's groups of rows, with their gain.
 
-    A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one. `cuts`
-    were chosen by looking at the target. `chance` is the part of `gain` that luck accounts for, and `p_value`
+    A category's groups are `codes`, and a number's are `ranges`, which may be its values one by one. So are a
+    scale's two ends. `cuts` were chosen by looking at the target.
+    `chance` is the part of `gain` that luck accounts for, and `p_value`
     how often a shuffled target gains as much; both allow for the choice of cuts. A number with a steady
     trend and no clear step is cut `by_quartile` instead.
     """
@@ -68,7 +70,7 @@ class Grouping:
         return self.ranges[group] if self.ranges else Condition.among(self.field, [self.codes[group]])
 
     def labels(self) -> list[str]:
-        if self.field.kind == "category":
+        if self.codes:
             return [label_text(self.field.level(code)) for code in self.codes]
         if len(self.ranges) == 1 and not self.by_value:
             return ["any value"]
@@ -85,9 +87,9 @@ def has_few_values(tally: ValueSums) -> bool:
 def cuttings(tally: ValueSums) -> tuple[Cutting, ...]:
     """The ways in which a column can be grouped. The first stands in for any other that is asked for."""
     is_flag = len(tally.values) <= 2 and not (tally.has_blanks or tally.distinct)
-    if tally.field.kind == "category" or len(tally.rows) < 2 or is_flag:
+    if (tally.field.kind == "category" and not tally.field.is_scale) or len(tally.rows) < 2 or is_flag:
         return ("values",)
-    if has_few_values(tally):
+    if tally.field.is_scale or has_few_values(tally):
         return "values", "threshold"
     if tally.distinct or len(tally.values) > _MOST_VALUES:
         return "intervals", "threshold"
@@ -99,7 +101,8 @@ def grouped(tally: ValueSums, summary: TargetSummary, numeric: Cutting = "interv
     found = _groups(tally, summary.with_design_effect(tally.design_effect), numeric)
     if found.p_value <= _SURELY_REAL:  # Otherwise what it seems to explain may itself be luck.
         found = replace(found, chance=found.chance.limited(found.gain, found.summary))
-    may_trend = tally.field.kind != "category" and len(tally.values) > QUARTILES and not summary.is_small
+    is_ordered = tally.field.kind != "category" or tally.values.max(initial=0) < tally.field.on_scale
+    may_trend = is_ordered and len(tally.values) > QUARTILES and not summary.is_small
     return _with_trend(found, tally, numeric) if may_trend and found.p_value else found
 
 
@@ -118,15 +121,39 @@ def _with_trend(found: Grouping, tally: ValueSums, numeric: Cutting) -> Grouping
 
 def _groups(tally: ValueSums, summary: TargetSummary, numeric: Cutting) -> Grouping:
     field = tally.field
-    if field.kind == "category":
-        codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
-        return _weighed(Grouping(field, summary, tally.by_value(), codes=tuple(codes)))
     if numeric not in (ways := cuttings(tally)):
         numeric = ways[0]
+    if field.kind == "category":
+        codes = [*tally.values.tolist(), len(field.levels)][: len(tally.rows)]
+        if numeric == "threshold":
+            return _scale_in_two(tally, summary, np.array(codes, dtype=int))
+        found = _weighed(Grouping(field, summary, tally.by_value(), codes=tuple(codes)))
+        return _best_of(found, field.tries)
     if numeric == "values":
         ranges = [Condition(field, low=value, high=value, from_low=True) for value in tally.values.tolist()]
         return _weighed(Grouping(field, summary, tally.by_value(), ranges=_with_blanks(ranges, tally)))
     return _at_threshold(tally, summary) if numeric == "threshold" else _in_intervals(tally, summary)
+
+
+def _best_of(grouping: Grouping, tries: int) -> Grouping:
+    """The grouping, allowing for its being the best of so many `tries`, such as the words of a text."""
+    if tries < 2 or len(grouping.sums.rows) < 2:
+        return grouping
+    premium = best_of_premium(tries, grouping.summary)
+    chance = grouping.chance._replace(
+        search=min(premium, grouping.summary.impurity - grouping.chance.shuffled)
+    )
+    return replace(grouping, chance=chance, p_value=min(grouping.p_value * tries, 1.0))
+
+
+def _scale_in_two(tally: ValueSums, summary: TargetSummary, present: np.ndarray) -> Grouping:
+    """A scale's two ends, parted at the best step, as in a tree."""
+    sums, ways = tally.by_value(), (scale_sides(tally.field, present) == 0).astype(int)
+    branches = max(ways, key=lambda sides: float(f"{summary.gain(sums.joined(sides).table):.11g}"))
+    ends = tuple(
+        Condition.among(tally.field, codes) for codes in scale_groups(tally.field, present, branches)
+    )
+    return _best_of(_weighed(Grouping(tally.field, summary, sums.joined(branches), ranges=ends)), len(ways))
 
 
 def _with_blanks(ranges: list[Condition], tally: ValueSums) -> tuple[Condition, ...]:

@@ -32,7 +32,7 @@ def why_identifier(field: Field, values: np.ndarray, rows: int, estimate: int = 
     their number.
     """
     distinct = estimate or len(values)
-    if rows < 8 or distinct < _NEARLY_ALL * rows or field.part:
+    if rows < 8 or distinct < _NEARLY_ALL * rows or field.derived or field.is_scale:
         return ""
     if field.kind == "category":
         many = f"about {distinct:,}" if estimate else f"{distinct:,}"

@@ -89,7 +89,7 @@ def _labels_shown(grouping: Grouping, estimate: int, most: int) -> list[int]:
         telling = sizes * (apart**2).sum(axis=1)
         telling[np.argsort(-sizes, kind="stable")[: most // 2]] = np.inf
         shown = np.sort(np.argsort(-telling, kind="stable")[: most - 1])
-    if grouping.field.part:
+    if grouping.field.keeps_order:
         return shown.tolist()
     return shown[np.argsort(-levels_of(table[shown], summary, estimate), kind="stable")].tolist()
 

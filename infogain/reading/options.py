@@ -8,11 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from infogain.data.kinds import KINDS, Kind, is_text
+from infogain.data.kinds import is_text
 from infogain.data.notation import Notation
 from infogain.data.notation.labels import MOST_KNOWN, KnownLabels
+from infogain.data.survey.forms import Types, kinds_of
 from infogain.errors import InputError, require_switch
-from infogain.wording import listed, quoted
 
 _MOST_MEGABYTES = 10**12
 
@@ -34,7 +34,7 @@ class ReadOptions:
     decimal: str | None
     header_row: int | None
     day_first: bool | None
-    types: Mapping[str, str] | None
+    types: Types | None
     like: HasNotations | None
     keep_original: bool
 
@@ -70,18 +70,6 @@ class ReadOptions:
             for name in names
             if len(labels := frame[name].dropna().unique()) <= MOST_KNOWN and is_text(pd.Series(labels))
         }
-
-
-def kinds_of(types: Mapping[str, str] | None) -> dict[str, Kind]:
-    try:
-        given = {} if types is None else dict(types)
-    except (TypeError, ValueError):
-        raise InputError(f"types must map column names to types, not be {_shown(types)}.") from None
-    for name, kind in given.items():
-        if not isinstance(kind, str) or kind not in KINDS:
-            choices = listed(KINDS, last="or")
-            raise InputError(f"The type of {quoted(name)} must be {choices}, not {_shown(kind)}.")
-    return {name: KINDS[KINDS.index(kind)] for name, kind in given.items()}
 
 
 def megabytes(name: str, value: Any) -> float:

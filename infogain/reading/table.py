@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, pairwise
+from typing import Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from infogain.data.notation import Notation
+from infogain.data.survey.forms import Form, Types, checked, forms_in, kinds_of, notes_on
 from infogain.reading.conversion import typed_frame
 from infogain.reading.files import Source, opened
 from infogain.reading.formats import parse_file
@@ -18,7 +20,7 @@ from infogain.reading.grid import MEGABYTE, CellGrid, as_text, no_rows, text_col
 from infogain.reading.guessing import Hints
 from infogain.reading.names import as_known, plain_name, unique_names
 from infogain.reading.notes import Doubt, Notes
-from infogain.reading.options import HasNotations, ReadOptions, kinds_of, megabytes
+from infogain.reading.options import HasNotations, ReadOptions, megabytes
 from infogain.reading.original import Original, cells_of
 from infogain.reading.second_file import WholeColumn, match_labels
 
@@ -51,6 +53,8 @@ class Table:
         The separator of a text file.
     ragged : str
         The rows that were left out for having too many cells, such as "row 7". Empty if none was.
+    forms : mapping of str to Form
+        The columns of text that are scales, ticks or free text. `Dataset.from_table` goes by these.
 
     Examples
     --------
@@ -73,6 +77,14 @@ class Table:
     progress: float = 1.0
     separator: str | None = field(default=None, kw_only=True)
     ragged: str = field(default="", kw_only=True)
+    forms: Mapping[str, Form] = field(default_factory=dict, kw_only=True)
+
+    def with_forms(self, forms: Mapping[str, Form]) -> Self:
+        """The same rows with these forms, and with a note and a doubt on each that is a guess."""
+        old, new = notes_on(self.forms), notes_on(forms)
+        notes = *(note for note in self.notes if note not in old), *new
+        doubts = *(d for d in self.doubts if d.sentence not in old), *(Doubt("types", note) for note in new)
+        return replace(self, forms=forms, notes=notes, doubts=doubts)
 
 
 def read_table(
@@ -84,7 +96,7 @@ def read_table(
     decimal: str | None = None,
     header_row: int | None = None,
     day_first: bool | None = None,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     max_mb: float = 500,
     like: HasNotations | None = None,
     keep_original: bool = False,
@@ -111,7 +123,8 @@ def read_table(
     day_first : bool, optional
         Whether 03/04/2024 is 3 April, and not 4 March.
     types : mapping of str to str, optional
-        Types by column name: "category", "number", "date", "time" or "duration".
+        Types by column name: "category", "number", "date", "time", "duration", "scale", "ticks" or "words".
+        A list of labels, lowest first, is a scale in that order. The last three leave a column as text.
     max_mb : float, default=500
         The largest file to accept, in megabytes. A compressed file may unpack to twice this.
     like : Table or model, optional
@@ -143,7 +156,13 @@ def read_table(
         sheet, encoding, separator, decimal, header_row, day_first, types, like, keep_original
     )
     (table,) = _tables(source, options, megabytes("max_mb", max_mb), math.inf)
-    return table
+    forms = forms_in(table.frame, checked(types), table.notations, guess=like is None)
+    alike = {
+        n: form
+        for n, form in getattr(like, "forms", {}).items()
+        if n in table.frame and n not in checked(types)
+    }
+    return table.with_forms(alike | forms)
 
 
 def read_chunks(
@@ -155,7 +174,7 @@ def read_chunks(
     decimal: str | None = None,
     header_row: int | None = None,
     day_first: bool | None = None,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     like: HasNotations | None = None,
     keep_original: bool = False,
     chunk_mb: float = 8,
@@ -230,7 +249,7 @@ def _written(cells: pa.ChunkedArray) -> pd.Series:
 def typed_table(
     names: Sequence[str],
     rows: Sequence[Sequence[str]],
-    types: Mapping[str, str],
+    types: Types,
     *,
     decimal: str | None = None,
     day_first: bool | None = None,
@@ -240,4 +259,5 @@ def typed_table(
     columns = [trimmed_column(column) for column in text_columns(rows, len(names))]
     grid = CellGrid(unique_names(list(names), notes), columns, np.arange(len(rows)) + 1)
     frame, notations = typed_frame(grid, notes, kinds_of(types), Hints(decimal, day_first), {}, {})
-    return Table(frame, notes.sentences(), notations=notations, row_numbers=grid.row_numbers)
+    table = Table(frame, notes.sentences(), notations=notations, row_numbers=grid.row_numbers)
+    return table.with_forms(forms_in(frame, types, notations))

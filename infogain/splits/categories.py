@@ -1,4 +1,4 @@
-"""The best way to split a category column: a branch per value, or two subsets."""
+"""The best way to split a category column: a branch per value, two subsets, or a scale's two ends."""
 
 from functools import cache
 
@@ -6,10 +6,12 @@ import numpy as np
 
 from infogain.data.columns import Column
 from infogain.data.dataset import Rows
+from infogain.data.fields import Field
 from infogain.information.measures import TIE
 from infogain.splits.scope import Scope
 
 EXHAUSTIVE_LEVELS = 10
+_FREE_LABELS = 4  # So many labels off a scale each choose a side. Any more go with the last of them.
 
 
 def best_grouping(scope: Scope, column: Column) -> tuple[float, np.ndarray, np.ndarray] | None:
@@ -22,6 +24,13 @@ def best_grouping(scope: Scope, column: Column) -> tuple[float, np.ndarray, np.n
             return None
         gain = (scope.mass - scope.local.mass(table.T).sum()) / scope.total
         return float(gain), present, np.arange(len(present))
+    if column.field.is_scale:
+        sides = scale_sides(column.field, present)
+        gains = scope.gains((sides @ table).T, sides @ rows)
+        best = _first_best(gains)
+        return (
+            (float(gains[best]), present, (sides[best] == 0).astype(int)) if gains[best] > -np.inf else None
+        )
     orderings = scope.local.orderings(table)
     # A single ordering is exact, unless a floor on rows rules its best cut out.
     if (len(orderings) == 1 and scope.min_rows == 1) or len(present) > EXHAUSTIVE_LEVELS:
@@ -29,6 +38,30 @@ def best_grouping(scope: Scope, column: Column) -> tuple[float, np.ndarray, np.n
     else:
         gain, chosen = _exhaustively(scope, rows, table)
     return (gain, present, (chosen != chosen[0]).astype(int)) if gain > -np.inf else None
+
+
+def scale_sides(field: Field, present: np.ndarray) -> np.ndarray:
+    """Every way to cut a scale in order, as rows with 1 for each of the `present` codes on the lower side.
+
+    Blanks and labels off the scale, such as "Don't know", may join either side, or be a side by themselves.
+    """
+    steps = int(np.searchsorted(present, field.on_scale))
+    bits = np.minimum(np.arange(len(present) - steps), _FREE_LABELS - 1)
+    others = (np.arange(2 ** min(len(bits), _FREE_LABELS))[:, None] >> bits) & 1
+    lower = np.tri(steps) if steps else np.empty((1, 0))
+    sides = np.hstack([lower.repeat(len(others), axis=0), np.tile(others, (len(lower), 1))])
+    return sides[sides.any(axis=1) & ~sides.all(axis=1)]
+
+
+def scale_groups(field: Field, present: np.ndarray, branches: np.ndarray) -> list[list[int]]:
+    """The codes of a cut's two branches. A step that these rows lack goes with the nearest that they have."""
+    sides, steps = (
+        dict(zip(present.tolist(), branches.tolist(), strict=True)),
+        present[present < field.on_scale],
+    )
+    for code in range(field.on_scale if len(steps) else 0):
+        sides[code] = sides[int(steps[np.abs(steps - code).argmin()])]
+    return [sorted(code for code, own in sides.items() if own == side) for side in (0, 1)]
 
 
 def present_codes(column: Column, rows: Rows) -> tuple[np.ndarray, np.ndarray]:

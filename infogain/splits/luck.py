@@ -48,13 +48,13 @@ def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) ->
 
 
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
-    """The allowance for luck in a split. A category is judged by all its levels, a threshold by its sides."""
+    """The allowance for luck in a split. A category is judged by all its levels, and a cut by its sides."""
     data, column = scope.data, scope.data.columns[split.index]
     present, places = present_codes(column, scope.rows)
-    table = data.tally(places, len(present), scope.rows) if column.kind == "category" else totals
+    table = totals if split.is_cut else data.tally(places, len(present), scope.rows)
     rows = data.effective_rows(scope.rows)
     if units := scope.unit_rows:
-        if column.kind == "category":
+        if not split.is_cut:
             rows /= units.gap_effects(places, len(present))[0]
         else:
             sides = split.route(column.cells[scope.rows])
@@ -68,6 +68,6 @@ def luck_in(
     """The allowance for a column of so many `values` in so many effective `rows`, one of `rivals` columns."""
     freedom, passing = objective.degrees_of_freedom(table.sum(axis=0)), _each_of(rivals, PASSING_SHARE)
     statistic = objective.chi_squared(table, rows)
-    if split.field.kind == "category":
+    if not split.is_cut:
         return Luck(statistic, allowed_for_levels(values, freedom, passing), values)
     return Luck(statistic, allowed_for_cuts(values - 1, freedom, passing), values - 1)

@@ -11,7 +11,7 @@ from infogain.data.fields import UNSEEN
 from infogain.information.measures import TIE
 from infogain.splits.bins import bin_bits, scan_promising
 from infogain.splits.candidates import Candidate, assess, in_order
-from infogain.splits.categories import best_grouping
+from infogain.splits.categories import best_grouping, scale_groups
 from infogain.splits.scan import MAX_SLOTS, scan_all
 from infogain.splits.scope import Scope
 from infogain.splits.split import Split, threshold_between
@@ -91,6 +91,8 @@ def _number_offers(scope: Scope, indices: list[int], to_beat: float | None) -> I
 def _category_split(scope: Scope, index: int, present: np.ndarray, branches: np.ndarray) -> Split:
     if scope.multiway:
         groups = [[code] for code in present.tolist()]
+    elif scope.data.schema.fields[index].is_scale:
+        groups = scale_groups(scope.data.schema.fields[index], present, branches)
     else:
         groups = [present[branches == side].tolist() for side in (0, 1)]
     return Split(index, tuple(Condition.among(scope.data.schema.fields[index], codes) for codes in groups))

@@ -40,6 +40,11 @@ class Split:
     def n_branches(self) -> int:
         return len(self.conditions)
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it cuts ordered values in two: a number at a threshold, or a scale between two steps."""
+        return self.field.kind != "category" or (self.field.is_scale and self.n_branches == 2)
+
     def route(self, cells: np.ndarray) -> np.ndarray:
         """Each cell's branch, or UNSEEN for a value that this split never met."""
         return route(self.conditions, cells)

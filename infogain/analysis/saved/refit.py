@@ -15,7 +15,7 @@ from infogain.errors import InputError
 from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import Model
 from infogain.reading import Table, read_table
-from infogain.wording import listed, quoted
+from infogain.wording import label_text, listed, quoted
 
 _AS_SAVED = Reading()
 
@@ -37,7 +37,8 @@ def carried_over(
     if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
         raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
     loaded = load(source, _as_written(saved, loaded, max_mb), cache, max_mb)
-    analysis = replace(analysis, reading=loaded.reading)
+    analysis = _with_same_forms(replace(analysis, reading=loaded.reading), saved.model, loaded)
+    loaded = load(source, analysis.reading, cache, max_mb)
     column = loaded.profiles[schema.target]
     if takes_as_number(column, analysis.target) != schema.is_numeric:
         analysis = analysis.changed("target.taken_as", "number" if schema.is_numeric else "classes")
@@ -49,7 +50,7 @@ def carried_over(
         dates = [name for name, column in loaded.profiles.items() if column.kind == "date"]
         in_parts = [d for d in dates if any(f"{d} {p.title}" in schema.attributes for p in PARTS.values())]
         analysis = replace(analysis, date_parts=tuple(d for d in in_parts if d not in schema.attributes))
-        in_use = {*schema.attributes, *analysis.date_parts}
+        in_use = {*(field.source for field in schema.fields), *analysis.date_parts}
     # A column that is new may be one that gives the answer away, such as last month's prediction.
     unused = set_up(loaded, analysis, cache).unused
     others = (name for name in loaded.profiles if name not in roles)
@@ -57,12 +58,38 @@ def carried_over(
     return replace(analysis, use=tuple((dict(analysis.use) | use).items()))
 
 
+def _with_same_forms(analysis: Analysis, model: Model, loaded: Loaded) -> Analysis:
+    """The analysis with each column that the model uses as a scale, ticks, words or labels, as it was."""
+    types, orders, forms = (
+        dict(analysis.reading.types),
+        dict(analysis.orders),
+        loaded.as_chosen(analysis).table.forms,
+    )
+    for field in (model.schema.fields[index] for index in model.used):
+        name, form = field.source, forms.get(field.source)
+        if name not in loaded.profiles or field.source_kind != "category":
+            continue
+        if field.is_scale:
+            steps = tuple(map(label_text, field.levels[: field.on_scale]))
+            if not form or tuple(step for step in form.order if step in steps) != steps:
+                orders[name] = steps
+        elif field.match and not (form and form.kind == field.match.form):
+            types[name] = field.match.form
+        elif form and not field.match:
+            types[name] = "category"
+    return replace(analysis.changed("reading.types", tuple(types.items())), orders=tuple(orders.items()))
+
+
 def _implied(model: Model) -> Analysis:
     """The choices that can be told from a model alone. Settings beyond the controls' range are dropped."""
     schema = model.schema
     analysis = replace(
         FOR_UPLOADS,
-        target=Target(schema.target, taken_as="number" if schema.is_numeric else "classes"),
+        target=Target(
+            schema.target,
+            taken_as="number" if schema.is_numeric else "classes",
+            together=schema.outcome.members[1] if schema.outcome.members else (),
+        ),
         weights=Weights(schema.weight or schema.count, schema.count is not None),
         unit=schema.unit,
     )
@@ -102,7 +129,7 @@ def _as_written(saved: Saved, loaded: Loaded, max_mb: float) -> Reading:
     reading, schema, guessed = loaded.reading, saved.model.schema, loaded.table.notations
     of_target = {schema.target: saved.target_notation} if saved.target_notation else {}
     written = saved.model.notations | of_target
-    kinds = {field.name: field.kind for field in schema.fields if not field.part}
+    kinds = {field.name: field.kind for field in schema.fields if not field.derived}
     kinds |= {name: notation.kind for name, notation in written.items()}
     types = {name: kind for name, kind in kinds.items() if name in guessed and guessed[name].kind != kind}
     reading = replace(reading, types=tuple((dict(reading.types) | types).items()))

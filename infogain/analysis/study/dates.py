@@ -36,7 +36,7 @@ class DateJobs:
         """The dates that the model in use asks about as they are."""
         model = DecisionJobs(self.setup).model()
         fields = (model.schema.fields[index] for index in model.used)
-        return [field.source for field in fields if field.kind == "date" and not field.part]
+        return [field.source for field in fields if field.kind == "date"]
 
     def used_whole(self) -> list[str]:
         """Those of the `used` dates that have parts which repeat."""

@@ -15,7 +15,7 @@ from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import evaluate
 from infogain.evaluation.segments import Segments, segments, sums_by_rule
 from infogain.evaluation.sums import Sums
-from infogain.models.model import Cells, Model
+from infogain.models.model import Model
 
 _EXAMPLE_VALUE = 100.0
 _MOST_DRAWN = 1200
@@ -114,7 +114,7 @@ class DecisionJobs:
 
         def predicted(_: object) -> tuple[np.ndarray, np.ndarray]:
             some = judged.take(np.unique(np.linspace(0, len(judged) - 1, _MOST_DRAWN).astype(int)))
-            return model.estimates(Cells.of(some))[:, 0], some.y
+            return model.estimates(model.cells_in(some))[:, 0], some.y
 
         return self.setup.cached("Predicting", model, predicted)
 

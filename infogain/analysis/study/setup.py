@@ -15,6 +15,7 @@ from infogain.analysis.sources import Source
 from infogain.analysis.words import Words
 from infogain.data.dataset import Dataset
 from infogain.data.folds import folded_by, hold_out
+from infogain.data.survey.scales import is_opinion
 from infogain.evaluation.comparison import FEWEST_EVENTS
 from infogain.progress import Progress, checked, pulsing
 from infogain.ranking.target import ENOUGH_ROWS
@@ -102,7 +103,16 @@ class Setup:
     def words(self) -> Words:
         target, chosen = self.data.target, self.analysis
         known = self.problem.loaded.source.outcomes.get((target, str(self.event)), "")
-        return Words.of(target, self.event, chosen.row_words, chosen.outcome_words or known)
+        words = Words.of(target, self.event, chosen.row_words, chosen.outcome_words or known)
+        members, form = self.data.schema.outcome.members, self.problem.loaded.table.forms.get(target)
+        if not (members or form):
+            return words
+        labels = members[self.event_index] if members else [self.event]
+        plain = Words.of_answers(target, labels, bool(form and is_opinion(form.order)))
+        return Words(
+            words.plural if chosen.row_words else plain.plural,
+            words.outcome if chosen.outcome_words else plain.outcome,
+        )
 
     @property
     def fold_by(self) -> dict[str, str]:

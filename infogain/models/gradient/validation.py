@@ -181,6 +181,7 @@ def trial_parts(data: Dataset) -> Parts:
 
 def _folds(data: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
     """Folds of the rows: at random if their groups or dates allow none, and none if they are too few."""
+    data = data.with_fixed_words()  # The trials share the final fit's grids.
     for rows in data, replace(data, fold_by=None):
         try:
             return folds(hold_out(rows, MOST_ROWS / len(rows))[1] if len(rows) > 1.5 * MOST_ROWS else rows)

@@ -19,6 +19,7 @@ from infogain.models.saved.text import NEWER, decoded, readable
 
 MAX_MB = 50
 CONTENTS = "A saved model. It holds no rows. It does hold column names, labels, thresholds and counts."
+_WORDS_TOO = " It also holds the ticked answers and the single words of free text that the model asks about."
 
 _MAX_BYTES = MAX_MB * 10**6
 _SNIFFED_BYTES = 200_000
@@ -49,10 +50,11 @@ class Contents(NamedTuple):
 def file_bytes(model: Model, analysis: records.Record | None = None) -> bytes:
     """The saved file of a model. It is read back once, so that nothing is saved that could not be loaded."""
     table = table_record(model.table_schema.only(model.used))
+    contents = CONTENTS + _WORDS_TOO * any(column.tick or column.word for column in table.attributes)
     try:
         record = KINDS[model.kind].saved.write(model)
         choices: Any = analysis or records.NO_ANALYSIS
-        raw = readable(FileRecord(CONTENTS, FORMAT, table, record, spreads_of(model), choices))
+        raw = readable(FileRecord(contents, FORMAT, table, record, spreads_of(model), choices))
         _rebuilt(_file(raw))
     except UnicodeError:
         raise InputError("The model cannot be saved, since a name or label is not valid Unicode.") from None

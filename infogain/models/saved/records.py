@@ -105,6 +105,11 @@ class ColumnRecord(Record, frozen=True):
     part_of: str = ""
     notation: NotationRecord | None = None
     pooled: bool = False
+    on_scale: Count = 0
+    members: tuple[tuple[str, ...], ...] = ()
+    tick: str = ""  # Like `part` and `word`, it is worked out from the column `part_of`.
+    separator: Literal["", ";", "|", ","] = ""
+    word: str = ""
 
 
 class TableRecord(Record, frozen=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from infogain.data.date_parts import PARTS
+from infogain.data.derived import DatePart, Derived, Tick, Word
 from infogain.data.encoding import MAX_CLASSES
 from infogain.data.fields import Field
 from infogain.data.notation import Notation
@@ -19,7 +19,7 @@ from infogain.wording import label_text, quoted
 
 _LARGEST_ORIGIN = 10**308
 _LAST_MOMENT = 2.0**63  # In microseconds.
-_ALIKE = ("name", "kind", "whole", "origin", "part", "pooled")  # The same in a Field and in its record.
+_ALIKE = ("name", "kind", "whole", "origin", "pooled", "on_scale", "members")  # In a Field and in its record.
 
 
 def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
@@ -28,7 +28,10 @@ def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
 
 
 def table_record(schema: Schema) -> records.TableRecord:
-    attributes = tuple(map(_column_record, schema.fields))
+    # A tick or a word that the model does not use has no labels. Only its column is named, and not its text.
+    sources = {field.source for field in schema.fields if field.levels}
+    fields = [Field(f.source, "category") if f.match and not f.levels else f for f in schema.fields]
+    attributes = tuple(_column_record(f) for f in dict.fromkeys(fields) if f.levels or f.name not in sources)
     roles = schema.weight, schema.count, schema.unit
     return records.TableRecord(
         schema.columns, _column_record(schema.outcome), attributes, schema.centre, *roles
@@ -46,13 +49,35 @@ def notation_of(record: records.NotationRecord | None) -> Notation | None:
 def _column_record(field: Field) -> records.ColumnRecord:
     labels, notation = tuple(map(label_record, field.levels)), notation_record(field.notation)
     alike = {name: getattr(field, name) for name in _ALIKE}
-    return records.ColumnRecord(labels=labels, part_of=field.date, notation=notation, **alike)
+    return records.ColumnRecord(labels=labels, notation=notation, **alike, **_derived_record(field.derived))
+
+
+def _derived_record(derived: Derived | None) -> dict[str, Any]:
+    match derived:
+        case DatePart(column, part):
+            return {"part_of": column, "part": part}
+        case Tick(column, text, separator):
+            return {"part_of": column, "tick": text, "separator": separator}
+        case Word(column, text):
+            return {"part_of": column, "word": text}
+    return {}
+
+
+def _derived(column: records.ColumnRecord) -> Derived | None:
+    name = quoted(column.name)
+    require(sum(map(bool, (column.part, column.tick, column.word))) < 2, f"{name} is derived in two ways")
+    if column.tick:
+        require(column.separator, f"{name} is a tick with no separator")
+        return Tick(column.part_of, column.tick, column.separator)
+    if column.word:
+        return Word(column.part_of, column.word)
+    return DatePart(column.part_of, column.part) if column.part else None
 
 
 def schema_of(table: records.TableRecord) -> Schema:
     outcome, fields = _field(table.target), tuple(map(_field, table.attributes))
     require(_are_distinct(field.name for field in (outcome, *fields)), "two columns have the same name")
-    require(outcome.kind in ("category", "number") and not outcome.part, "its target is of no usable kind")
+    require(outcome.kind in ("category", "number") and not outcome.derived, "its target is of no usable kind")
     has_classes = 0 < len(outcome.levels) <= MAX_CLASSES
     require(has_classes or outcome.kind == "number", f"its target needs 1 to {MAX_CLASSES} classes")
     return Schema(outcome, fields, table.columns, table.centre, table.weight, table.count, table.unit)
@@ -65,12 +90,16 @@ def _field(column: records.ColumnRecord) -> Field:
     require(bool(levels) or not column.pooled, f"{name} has no label for its rare values")
     is_countable = column.kind == "number" and abs(column.origin) < _LARGEST_ORIGIN
     require(is_countable or not column.origin, f"{name} cannot be counted from its origin")
-    if column.part:
-        own = PARTS[column.part].levels
+    require(column.on_scale <= len(levels), f"{name} has more steps than labels")
+    require(len(column.members) in (0, len(levels)), f"{name} joins labels into classes that it lacks")
+    if derived := _derived(column):
+        own = derived.levels
         is_part = len(levels) == len(own) and column.kind == ("category" if own else "number")
-        require(is_part, f"{name} is not the part of a date that it claims to be")
+        require(
+            is_part, f"{name} is not the part of a {'date' if column.part else 'text'} that it claims to be"
+        )
     alike = {name: getattr(column, name) for name in _ALIKE}
-    return Field(levels=levels, date=column.part_of, notation=notation_of(column.notation), **alike)
+    return Field(levels=levels, derived=derived, notation=notation_of(column.notation), **alike)
 
 
 def _are_distinct(texts: Iterable[str]) -> bool:

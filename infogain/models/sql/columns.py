@@ -10,6 +10,7 @@ from infogain.data.fields import Field
 from infogain.data.kinds import LARGEST, Kind, cells_as, float32_bound, kind_of
 from infogain.data.notation.zones import offsets_of
 from infogain.models.sql.dialects import filled
+from infogain.models.sql.matching import match_cell
 from infogain.models.sql.query import Query
 from infogain.wording import date_text, label_text, quoted
 
@@ -21,8 +22,8 @@ _LONGEST_MYSQL_TIME = 839 * 3_600e6
 
 def stored_kind(field: Field) -> Kind:
     """The kind of value in the table's column. A category's labels may be stored as numbers or dates."""
-    if field.part:
-        return "date"
+    if field.derived:
+        return field.derived.reads
     return kind_of(pd.Series(field.levels, dtype=object)) if field.kind == "category" else field.kind
 
 
@@ -58,7 +59,9 @@ class Columns:
 
     def column(self, field: Field) -> str:
         """The field's column, with a float's NaN and an infinite date turned into NULL."""
-        if field.part or field.kind == "date":
+        if field.match:
+            return match_cell(field.match, self.stored(field), self.syntax)
+        if field.source_kind == "date":
             return filled(self.spelling.finite, self.stored(field), self.stored(field))
         is_float = field.kind == "number" and not field.origin
         return filled(self.spelling.known, self.stored(field)) if is_float else self.stored(field)
@@ -72,6 +75,8 @@ class Columns:
         """The test that the field has one of the labels with these codes."""
         if field.part:
             return one_of(self._part(field), [str(code + 1) for code in codes])
+        if field.match:
+            return one_of(self.column(field), [str(code) for code in codes])
         kind, are_truths, has_text = self._about_labels(field)
         column, levels = self.column(field), [field.levels[code] for code in codes]
         if are_truths:  # An import may have made a boolean, a bit or text of them.

@@ -25,6 +25,9 @@ class SqlSpelling:
     earlier: str  # The timestamp $ less # minutes.
     exact_text: str  # $ as text in which Yes is not yes, whatever its collation.
     text: str = "CAST($ AS VARCHAR)"
+    finds: str = ""  # Whether the pattern # occurs in $, where `matches` cannot tell.
+    wildcard: str = ""  # What stands for any text in that pattern, if it is no regular expression.
+    long_text: str = ""  # As `exact_text`, where that would cut a long text short.
     finite: str = "#"  # The value #, or NULL where the date $ is infinite.
     local: bool = False  # Whether a timestamp with a zone is shown in the session's, and not in UTC.
     pads: bool = False  # Whether it ignores spaces at the end of a text.
@@ -58,6 +61,8 @@ SQL_SPELLINGS = {
         matches="",
         earlier="DATETIME($, -# || ' minutes')",
         exact_text="$ COLLATE BINARY",
+        finds="$ GLOB #",
+        wildcard="*",
         text="CAST($ AS TEXT)",
         double="REAL",
         try_cast="",
@@ -133,6 +138,9 @@ SQL_SPELLINGS = {
         text="CAST($ AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
         exact_text="CAST($ AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
         pads=True,
+        finds="$ LIKE #",
+        wildcard="%",
+        long_text="CAST($ AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2",
         double="FLOAT",
         timestamp="DATETIME2",
         part="DATEPART(#, $)",
@@ -168,6 +176,7 @@ SQL_SPELLINGS = {
         binary="TO_BINARY('$', 'HEX')",
         trim=f"TRIM($, '{_ESCAPED}')",
         matches="REGEXP_LIKE($, #)",
+        finds="REGEXP_INSTR($, #) > 0",
         earlier="DATEADD(MINUTE, -#, $)",
         exact_text="COLLATE(CAST($ AS VARCHAR), 'utf8')",
         local=True,

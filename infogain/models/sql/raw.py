@@ -66,7 +66,9 @@ class RawColumns(Columns):
     def _as_text(self, column: str, field: Field) -> str:
         """The column as text. DuckDB's import makes booleans of Yes and No, which are turned back."""
         text = filled(self.spelling.text, column)
-        if field.kind != "category" or field.part:
+        if field.match:
+            return filled(self.spelling.long_text or self.spelling.text, column)
+        if field.source_kind != "category":
             return text
         if "COLLATE" not in text:
             text = filled(self.spelling.exact_text, text if self.syntax.name == "sqlite" else column)
@@ -95,7 +97,7 @@ class RawColumns(Columns):
         return f"CASE{''.join(whens)}\n  END" if whens else ""
 
     def column(self, field: Field) -> str:
-        return self.stored(field)
+        return super().column(field) if field.match else self.stored(field)
 
     def stored(self, field: Field) -> str:
         return self._clean[field.source]

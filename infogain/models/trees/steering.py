@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.schema import Schema
 from infogain.errors import InputError, require_choice
@@ -16,7 +17,7 @@ from infogain.models.trees.history import Search
 from infogain.models.trees.nodes import Path, Stop
 from infogain.models.trees.tree import Tree
 from infogain.splits import Candidate, Split
-from infogain.wording import quoted
+from infogain.wording import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Edit:
     attribute : str, default=None
         The attribute to split on. None takes the best.
     threshold : value, default=None
-        Where to cut that attribute, such as 30 or "2024-01-31". None takes the best.
+        Where to cut that attribute, such as 30, "2024-01-31" or the last step on a scale's lower side.
+        None takes the best.
 
     Examples
     --------
@@ -132,12 +134,35 @@ def _chosen(search: Search, schema: Schema, edit: Edit) -> tuple[Candidate, int]
     field = schema.fields[index]
     if edit.threshold is not None and field.kind != "category":
         return _at_threshold(search, index, field, field.cell(edit.threshold)), 1
+    if edit.threshold is not None and field.is_scale:
+        return _at_step(search, index, field, edit.threshold), 1
     winner = search.column(index)
     if winner is None:
         raise InputError(
             f"All of this node's rows have the same {quoted(field.name)}, so it cannot split them."
         )
     return winner, 1
+
+
+def _at_step(search: Search, index: int, field: Field, step: Any) -> Candidate:
+    """The split of a scale after a given step. Blanks and other labels join the side where they gain more."""
+    (code,), every = field.codes_of([step]), range(len(field.levels) + 1)
+    best = search.column(index)
+    present = (
+        {c for one in best.split.conditions for c in (*one.codes, *[every[-1]] * one.blank)}
+        if best
+        else set()
+    )
+    others = [own for own in every[field.on_scale :] if own in present]
+    lower, upper = list(every[: code + 1]), list(every[code + 1 : field.on_scale])
+    if not (0 <= code < field.on_scale - 1):
+        steps = listed([quoted(level) for level in field.levels[: field.on_scale - 1]], 10, "or")
+        raise InputError(f"{quoted(field.name)} can be cut after {steps}.")
+    ways = ((lower, upper + others), (lower + others, upper))
+    tried = [search.assess(Split(index, tuple(Condition.among(field, own) for own in way))) for way in ways]
+    if not all(len(own.counts) == 2 and own.counts.any(axis=1).all() for own in tried):
+        raise InputError(f"That cut sends every row with an answer on {quoted(field.name)} one way.")
+    return max(tried, key=lambda candidate: float(f"{candidate.gain:.11g}"))
 
 
 def _at_threshold(search: Search, index: int, field: Field, threshold: float) -> Candidate:

@@ -1,27 +1,20 @@
 """The Data page's panels: the findings, the lesson and the columns."""
 
-import hashlib
-
-import pandas as pd
 import streamlit as st
 
 from infogain.analysis.adjusted import Findings
-from infogain.analysis.problem import Loaded
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.study import Study
 from infogain.charts.entropy import amount_spread, class_balance
-from infogain.data.kinds import KINDS
 from infogain.explain import adjusting, cautions, drivers, growth
 from infogain.explain.findings import one_class
 from infogain.explain.outcome import few_events, overall
 from infogain.slides.lesson import CHAPTERS
 from infogain.ui.panels import ask, question
-from infogain.ui.state import address, current, session
-from infogain.ui.widgets import controls, pages, text
+from infogain.ui.state import address, session
+from infogain.ui.widgets import pages, text
 from infogain.ui.widgets.chart import chart
 from infogain.wording import counted, listed, quoted, shortened
-
-_REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
 
 
 def _link(page: str, label: str, **query: str) -> None:
@@ -95,53 +88,3 @@ def lesson_links() -> None:
         for number, (name, chapter) in enumerate(CHAPTERS.items(), 1):
             link, icon = {"sample": chapter.link["sample"], "lesson": name}, f":material/counter_{number}:"
             st.page_link(pages.page(chapter.page), label=chapter.title, icon=icon, query_params=link)
-
-
-def _apply_column_edits(key: str, names: list[str]) -> None:
-    for place, cells in st.session_state[key]["edited_rows"].items():
-        if "In use" in cells:
-            controls.USE.put(names[int(place)], bool(cells["In use"]))
-        if cells.get("Type"):
-            controls.TYPES.put(names[int(place)], cells["Type"])
-
-
-def columns_panel(loaded: Loaded, study: Study | None) -> None:
-    target, profiles = None if current.must_ask() else current.target(), list(loaded.profiles.values())
-    remarks = dict(study.problem.unused) if study else loaded.unused(session.analysis())
-    if target is not None:
-        remarks[target] = "The target."
-    table = pd.DataFrame(
-        {
-            "In use": [column.name == target or column.name not in remarks for column in profiles],
-            "Column": [column.name for column in profiles],
-            "Type": [column.kind for column in profiles],
-            "Distinct": [column.distinct for column in profiles],
-            "Missing": [100 * column.missing for column in profiles],
-            "Distribution": [column.bars for column in profiles],
-            "Remark": [remarks.get(column.name, "") for column in profiles],
-        }
-    )
-    # A fresh widget for each state, since the settings, not the widget, hold the edits.
-    state = ascii((loaded.key, remarks, session.visit().table_version, session.analysis().use))
-    key = f"columns_{hashlib.sha256(state.encode()).hexdigest()[:8]}"
-    text.caption("Tick a column to use it, or change its type.")
-    st.data_editor(
-        table,
-        key=key,
-        on_change=session.for_this_table(_apply_column_edits),
-        args=(key, list(loaded.profiles)),
-        hide_index=True,
-        height="content" if len(table) < 30 else 600,
-        disabled=table.columns.drop(["In use", "Type"]),
-        column_config={
-            "In use": st.column_config.CheckboxColumn(width=75),
-            "Type": st.column_config.SelectboxColumn(options=KINDS, required=True, width=85),
-            "Distinct": st.column_config.NumberColumn(width=70),
-            "Missing": st.column_config.NumberColumn(format="%.1f%%", width=70),
-            "Distribution": st.column_config.BarChartColumn(y_min=0, width=90),
-            "Remark": st.column_config.TextColumn(width=300),
-        },
-    )
-    if long := [f"{quoted(name)}: {said}" for name, said in remarks.items() if len(said) > _REMARK_ROOM]:
-        with st.expander("The longer remarks in full", expanded=len(long) <= _REMARKS_IN_THE_OPEN):
-            text.bullets(long)

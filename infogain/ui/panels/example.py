@@ -35,7 +35,8 @@ def _enter(column: str, value: str) -> None:
 
 def _as_written(value: pd.Series, field: Field) -> str:
     """The one value in `value`, in a spelling that the field's notation reads back."""
-    kind = "date" if field.part else field.kind
+    if (kind := field.source_kind) == "category":
+        return "" if value.isna().all() else label_text(value.iloc[0])
     cell, notation = float(cells_as(value, kind)[0]), field.notation or Notation(kind)
     if np.isnan(cell):
         return ""
@@ -53,7 +54,7 @@ def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series
     """Draw a column's input, and give its value: what was `entered`, or else that of the starting row."""
     source = field.source
     name, label, enter = f"example {source}", text.literal(source), partial(_enter, source)
-    if field.kind != "category" or field.part:
+    if field.kind != "category" or field.derived:
         typed = entered.get(source, _as_written(start, field))
         fields.text(name, label, typed, enter, placeholder=MISSING)
         value: Any = typed.strip() or None

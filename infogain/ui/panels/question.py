@@ -11,17 +11,16 @@ from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.screening import unit_plural
 from infogain.analysis.study import Study
 from infogain.errors import InputError
+from infogain.ui.panels.outcome import outcome_control
 from infogain.ui.state import current, session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
-from infogain.wording import listed, quoted
+from infogain.wording import quoted
 
 _TARGET = Setting("target")
 _TAKEN_AS = Setting("target_as")
 _BANDS = Setting("bands")
 _CUT = Setting("cut")
-_EVENT = Setting("event")
-_STAKES = {"cutoff": "the cut-off", "value": "the value of a catch", "cost": "the cost of an action"}
 
 _PERCENT = Setting("holdout")
 HOLD_BY = Setting("hold_by")
@@ -66,14 +65,6 @@ def _ask_another(setting: Setting, value: str) -> None:
             session.propose(session.analysis().changed(path, earlier[-1].at(path)))
 
 
-def _choose_event(name: str | None) -> None:
-    """Change the class of interest, and say so if that took away what was set for the other class."""
-    before = {key: Setting(key).get() for key in _STAKES}
-    _EVENT.set(name)
-    if gone := [words for key, words in _STAKES.items() if before[key] not in (None, Setting(key).get())]:
-        st.toast(f"Cleared on Decide, as set for another class: {listed(gone)}.", duration="long")
-
-
 def _target_controls(loaded: Loaded, target: str) -> None:
     choose, take_as = partial(_ask_another, _TARGET), partial(_ask_another, _TAKEN_AS)
     fields.select(_TARGET.key, _TARGET.label, list(loaded.profiles), target, choose, help=_TARGET.help)
@@ -96,15 +87,7 @@ def _event_control() -> None:
         study = current.unwatched_study()
     except InputError:  # The page says what is wrong.
         return
-    names = list(study.data.class_names)
-    if len(names) > 2:
-        chosen = _EVENT.get() if _EVENT.get() in names else None
-        choices = _or_none(names, "None in particular")
-        fields.select(_EVENT.key, _EVENT.label, choices, chosen, _choose_event, help=_EVENT.help)
-    elif len(names) == 2:
-        fields.select(
-            _EVENT.key, _EVENT.label, names, names[study.event_index], _choose_event, help=_EVENT.help
-        )
+    outcome_control(study)
 
 
 def _or_none(names: list[str], none: str) -> dict[str | None, str]:

@@ -44,7 +44,7 @@ def scoring_controls(study: Study) -> None:
     """Draw the choice of measure and of cuts: in the open for a lesson, and otherwise a click away."""
     with nullcontext() if study.is_tiny else st.popover("Measure", icon=":material/tune:"):
         _measure_picker(study)
-        if any(column.kind != "category" for column in study.data.schema.fields):
+        if any(column.kind != "category" or column.is_scale for column in study.data.schema.fields):
             _cutting_picker()
 
 

@@ -72,7 +72,7 @@ def leave_out_button(name: str, study: Study) -> None:
     """Draw Leave out for an attribute, if it is flagged."""
     if any(f.attribute == name for f in _flags(study)[0]):
         column = _source(name, study)
-        label = "Leave out" if column == name else "Leave out its date"
+        label = "Leave out" if column == name else "Leave out its column"
         fields.button(f"Leave out {name}", label, partial(controls.USE.put, column, False))
 
 

@@ -22,6 +22,7 @@ from infogain.charts.models import interest_in, model_chart
 from infogain.errors import InputError
 from infogain.explain import cautions
 from infogain.explain import changes as said
+from infogain.explain.survey import disclosed
 from infogain.export.predictions import predictions_csv_bytes, texts_by_name
 from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
@@ -55,7 +56,9 @@ def saving_cautions(study: Study) -> list[str]:
     shift = study.dates.level_shift()
     shifted = cautions.shifted_level(shift, study.train_test(), study.words) if shift else ""
     ties = "To settle ties within the budget, it holds gradient boosting too, with the columns that uses."
-    found = shifted, ties if study.decision.policy().tie_break else "", said.left_out(shareable(study))
+    policy = study.decision.policy()
+    texts = disclosed(*filter(None, (policy.model, policy.tie_break)))
+    found = shifted, texts, ties if policy.tie_break else "", said.left_out(shareable(study))
     return list(filter(None, found))
 
 

@@ -23,7 +23,7 @@ def _chosen(column: Column) -> Filter:
 
 def _label_field(column: Column, key: str) -> None:
     rows, labels = np.bincount(column.codes, minlength=column.size), _chosen(column).labels
-    rows[: column.size] += not column.field.part  # A sample may lack a rare label.
+    rows[: column.size] += not column.field.derived  # A sample may lack a rare label.
     common = np.sort(np.argsort(-rows, kind="stable")[: min(np.count_nonzero(rows), _MAX_OPTIONS)])
     options = dict.fromkeys([*(label_text(column.level(code)) for code in common.tolist()), *labels])
 
@@ -58,7 +58,8 @@ def segment_picker(study: Study) -> None:
     data, stored = study.data, dict(_SEGMENT.get())
     columns = [column for name in stored if (column := study.ranking.column(name))]
     chosen = [column.name for column in columns]
-    others = [name for name in study.problem.loaded.profiles if name != data.target]
+    texts = [name for name, form in study.problem.loaded.table.forms.items() if form.kind != "scale"]
+    others = [name for name in study.problem.loaded.profiles if name != data.target and name not in texts]
 
     def choose(names: list[str]) -> None:
         _SEGMENT.set(tuple((name, stored.get(name, ())) for name in names))

@@ -20,7 +20,7 @@ from infogain.models.trees.tree import Tree
 from infogain.ui.panels.tree import NODE, ZOOM, node_of, rows_of, rows_table
 from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.view import Choice, Text
-from infogain.wording import counted
+from infogain.wording import counted, label_text
 
 _MAX_LISTED = 1200
 
@@ -56,6 +56,8 @@ def _threshold(field: Field, typed: str) -> float | str | None:
     """A typed threshold in a form that does not depend on how the file writes its values."""
     if not typed:
         return None
+    if field.is_scale:
+        return typed
     cell = field.cell(typed)
     return field.text(cell) if field.origin else cell
 
@@ -71,6 +73,11 @@ def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
             field, typed = schema.fields[schema.index_of(name)], ""
             if field.kind != "category":
                 typed = Text("threshold", "At", "").field(placeholder="the best threshold", width=160).strip()
+            elif field.is_scale:
+                steps = {"": "the best step"} | {
+                    s: s for s in map(label_text, field.levels[: field.on_scale - 1])
+                }
+                typed = Choice("threshold", "Cut after", "", steps).select(width=190)
             if st.button("Force split", type="primary"):
                 return Edit("split", node.path, name, _threshold(field, typed))
         if st.button("Make it a leaf", disabled=not step):

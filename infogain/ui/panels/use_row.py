@@ -48,7 +48,7 @@ def row_panel(policy: Policy, study: Study | None) -> None:
 
 
 def _scores(model: Model, study: Study, event: int) -> np.ndarray:
-    return model.estimates(Cells.of(study.data.to_memory()))[:, event].copy()
+    return model.estimates(model.cells_in(study.data.to_memory()))[:, event].copy()
 
 
 def _path(tree: Tree, cells: Cells, event: int, interest: int | None) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from infogain.data.survey.forms import notes_on
 from infogain.errors import InputError
 from infogain.reading import preview
 from infogain.reading.notes import without_advice
@@ -62,7 +63,8 @@ def sheet_and_doubts() -> set[str]:
         doubts = {option: [] for option in ("encoding", "separator") if option in shown.error.lower()}
     elif shown.table == session.visit().table:
         for option, sentence in table.doubts:
-            doubts.setdefault(option, []).append(sentence)
+            if sentence not in notes_on(table.forms):  # Those stand beside their controls, under Columns.
+                doubts.setdefault(option, []).append(sentence)
     if shown.analysis.reading.encoding:  # Its preview is how the user tells that it is the right one.
         doubts.setdefault("encoding", [])
     elif not shown.error:  # Most files that are not Unicode are read rightly, so this is no alarm.

@@ -17,7 +17,10 @@ _QUIET_SECONDS, _REFRESH_SECONDS = 0.4, 0.15
 
 
 def loaded() -> Loaded:
-    return load(session.workspace().source, session.analysis().reading, session.cache(), session.max_mb())
+    analysis = session.analysis()
+    return load(session.workspace().source, analysis.reading, session.cache(), session.max_mb()).as_chosen(
+        analysis
+    )
 
 
 def csv_marks() -> tuple[str, str]:

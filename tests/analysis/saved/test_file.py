@@ -86,7 +86,7 @@ def test_nothing_of_an_unused_column_is_in_it_but_its_name_and_role():
             s for s in ("PLANTED", "777", "CHF", "hunter2", "K0-", "green") if s.encode() in _texts(raw)
         ] == []
         assert all(f'"{name}"'.encode() in raw for name in frame)
-    assert shareable(study)[1:] == (("illness", "salary"), 2)
+    assert shareable(study)[1:] == (("illness", "salary"), 2, ())
     again = refitted(open_saved(saved_bytes(study)), frame)
     assert again.trees.current().rules().equals(study.trees.current().rules())
 

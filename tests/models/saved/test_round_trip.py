@@ -111,7 +111,9 @@ def test_the_file_holds_all_that_a_model_is_made_of():
     """A field added to one of these needs one in models/saved/records.py, and a line in the format's page."""
     assert names(Notation) == set(records.NotationRecord.__struct_fields__)
     assert names(TreeSettings) == set(records.GrowthRecord.__struct_fields__)
-    assert names(Field) == {"name", "kind", "levels", "whole", "origin", "part", "date", "notation", "pooled"}
+    assert names(Field) == {
+        *("name", "kind", "levels", "whole", "origin", "derived", "notation", "pooled", "on_scale", "members")
+    }
     assert names(Schema) == {"outcome", "fields", "columns", "centre", "weight", "count", "unit"}
     assert set(STOPS.values()) == set(Stop)
 

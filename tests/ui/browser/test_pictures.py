@@ -65,7 +65,11 @@ def test_a_saved_picture_is_dark_on_white_and_keeps_users_text_as_text(visit):
     assert picture[0].get("fill") == "white"
     assert not [part for part in picture.iter() if part.tag in (f"{SVG}b", f"{SVG}script")]
     assert all(label in words_in(svg) for label in ("<b>", ">50K", "$5-$9", "typical row"))
-    inks = {ink for text in picture.iter(f"{SVG}text") for ink in re.findall(r"fill: ([^;]+)", text.get("style", ""))}
+    inks = {
+        ink
+        for text in picture.iter(f"{SVG}text")
+        for ink in re.findall(r"fill: ([^;]+)", text.get("style", ""))
+    }
     assert inks == {"rgb(29, 36, 51)"}
     size = struct.unpack(">II", saved(page, "plane", "PNG")[16:24])
     assert size == (2 * int(picture.get("width")), 2 * int(picture.get("height")))

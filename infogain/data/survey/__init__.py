@@ -1,0 +1,1 @@
+"""The columns that surveys have: scales, tick-all answers and free text."""
