@@ -1,6 +1,7 @@
 """Entropy, information gain, decision trees and boosting, with the working shown."""
 
 from infogain.analysis.targets import suggest_targets
+from infogain.change.decomposition import compare
 from infogain.data.banding import bands
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
@@ -30,6 +31,7 @@ __all__ = [
     "bands",
     "boost",
     "breakdown",
+    "compare",
     "conditional_entropy",
     "connect",
     "cross_evaluate",

@@ -2,22 +2,29 @@
 
 import streamlit as st
 
+from infogain.errors import InputError
+from infogain.ui.panels import change, two_files, two_groups
 from infogain.ui.shell import router
 from infogain.ui.state import current
 from infogain.ui.widgets import layout, text
-from infogain.ui.widgets.setting import Setting
 
 router.enter()
 study = current.study()
 answer, toolbar = st.container(), layout.toolbar()
-with toolbar:
-    Setting("at_random").toggle()
+two_files.open_stacked()
+try:
+    with toolbar:
+        two_groups.controls(study)
+except InputError as problem:
+    with answer:
+        text.info(f"{problem} Compare by another column, or add a second file.")
+    with toolbar:
+        two_files.popover()
+    st.stop()
 
 if study.analysis.compared.at_random:
     from infogain.ui.panels import uplift  # type: ignore[attr-defined, unused-ignore]
 
     uplift.show(study, answer, toolbar)
 else:
-    groups = study.change.groups()
-    with answer:
-        text.headline(f"{groups.column}: {groups.before_name} against {groups.after_name}")
+    change.show(study, answer, toolbar)

@@ -49,6 +49,7 @@ CALLS = {
     "rank": (ig.rank, {"data": DATA}),
     "drivers": (ig.drivers, {"data": DATA}),
     "breakdown": (ig.breakdown, {"data": DATA, "attribute": "smooth", "given": ["group"]}),
+    "compare": (ig.compare, {"data": DATA, "by": "smooth", "before": "..0", "after": "0.001.."}),
     "grow_tree": (ig.grow_tree, {"data": DATA, "max_leaves": 3}),
     "boost": (ig.boost, {"data": DATA, "rounds": 2}),
     "evaluate": (ig.evaluate, {"model": TREE, "data": DATA}),

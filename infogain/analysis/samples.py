@@ -117,6 +117,16 @@ SAMPLES = {
         "Wickham’s ggplot2, MIT licence",
         _analysis(target="price", **_AS_UPLOADS),
     ),
+    "renewals": Sample(
+        "Renewals (made up)",
+        "renewals.csv.gz",
+        "24,000 made-up contracts that came up for renewal: why did churn rise last quarter? See Change.",
+        "this project, made up by scripts/make_renewals.py",
+        _analysis(
+            target="churn", row_words="customers", compare_by="renewal date", period="quarter", **_AS_UPLOADS
+        ),
+        outcomes={("churn", "Yes"): "left", ("churn", "No"): "stayed"},
+    ),
     "berkeley": Sample(
         "Berkeley admissions",
         "berkeley.csv",

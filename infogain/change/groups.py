@@ -2,19 +2,23 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from infogain.data.conditions import Condition
-from infogain.data.fields import Field
+from infogain.data.fields import UNSEEN, Field
 from infogain.data.filters import Filter
+from infogain.data.notation.zones import on_clock
 from infogain.data.phrases import bound_text
 from infogain.errors import InputError
 from infogain.wording import MISSING, label_text, listed, quoted
 
 THROUGH = ".."  # Between the ends of a range, either of which may be left out.
-_RANGE = re.compile(r"\.\.| to ")
+_RANGE = re.compile(r"\.\.|\s+to\s+")
+_PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d\d?)?")
+_MONTH = re.compile(r"([1-9]\d{3})-(0[1-9]|1[0-2])")
 _QUARTER = re.compile(r"(?P<year>\d{4})\W?Q(?P<quarter>[1-4])|Q(?P<first>[1-4])\W?(?P<last>\d{4})", re.I)
 
 
@@ -54,56 +58,86 @@ class TwoGroups:
     def names(self) -> tuple[str, str]:
         return self.before_name, self.after_name
 
+    @property
+    def either(self) -> Condition:
+        """The condition that a row is in one of them or, for ranges, between them."""
+        return union(sorted(self.conditions, key=lambda condition: condition.low))
+
+
+def union(conditions: Sequence[Condition]) -> Condition:
+    """One condition for several labels; or for ranges in their order, from the first to the last."""
+    blank, known = any(c.blank for c in conditions), [c for c in conditions if not c.only_blank]
+    if not known:
+        return conditions[0]
+    codes = tuple(sorted(code for condition in known for code in condition.codes))
+    return replace(known[0], high=known[-1].high, blank=blank, codes=codes)
+
+
+def months_condition(field: Field, first: int, count: int) -> Condition:
+    """The condition that a date lies in so many months on its file's clock. `first` counts from 1970."""
+    clocks = np.array([first, first + count], "datetime64[M]").astype("datetime64[us]").astype(np.int64)
+    start, end = (2 * clocks - on_clock(clocks, field.zone)).astype(float).tolist()
+    return Condition(field, low=start, high=min(end - 1, math.nextafter(end, -math.inf)), from_low=True)
+
+
+def period_name(code: str) -> str:
+    """A month such as 2024-03 as "March 2024", and 2024-Q1 as "Q1 2024". Other text stays as it is."""
+    if _MONTH.fullmatch(code):
+        return f"{np.datetime64(code, 'D').item():%B %Y}"
+    found = _QUARTER.fullmatch(code)
+    return f"Q{found['quarter']} {found['year']}" if found and found["year"] else code
+
 
 def group_named(field: Field, given: object) -> tuple[Condition, str]:
     """The condition that `given` names, and a name for its rows."""
-    is_several = isinstance(given, list | tuple)
-    texts = [label_text(value) for value in given] if isinstance(given, list | tuple) else [label_text(given)]
+    several = given if isinstance(given, list | tuple) else None
+    texts = [label_text(value) for value in ([given] if several is None else several)]
     if field.kind == "category":
         return _of_labels(field, texts), listed(texts, 3, "or")
     if texts == [MISSING]:
         return Condition.missing(field), MISSING
-    ends = [end.strip().replace(MISSING, "") for end in (texts if is_several else _RANGE.split(texts[0]))]
+    ends = [
+        end.strip().replace(MISSING, "") for end in (_RANGE.split(texts[0]) if several is None else texts)
+    ]
     if len(ends) > 2 or not any(ends):
         raise InputError(f"Give a value of {quoted(field.name)}, or a range such as “low{THROUGH}high”.")
-    low, high = _bound(field, ends[0], 0), _bound(field, ends[-1], 2)
-    condition = Filter(field.name, low=low, high=high).condition(field)
+    low = _span(field, ends[0]).low if ends[0] else -math.inf
+    condition = Condition(
+        field, low=low, high=_span(field, ends[-1]).high if ends[-1] else math.inf, from_low=True
+    )
     if condition.only_blank:
         raise InputError(f"The range from {quoted(ends[0])} to {quoted(ends[-1])} ends before it starts.")
     if field.kind == "number":
-        return condition, replace(condition, field=replace(field, whole=False)).range_text(
-            lambda cell: bound_text(field, cell)
-        ) if math.isinf(condition.low + condition.high) else " to ".join(dict.fromkeys(ends))
-    if not all(ends):
-        return condition, f"{ends[0]} or later" if ends[0] else f"{ends[-1]} or earlier"
-    return condition, " to ".join(dict.fromkeys(map(period_name, ends)))
+        ends = [bound_text(field, at) if math.isfinite(at) else "" for at in (low, condition.high)]
+    names = [period_name(end.removesuffix(" 00:00:00")) for end in ends]
+    more, less = ("later", "earlier") if field.kind in ("date", "time") else ("more", "less")
+    if not all(names):
+        return condition, f"{names[0]} or {more}" if names[0] else f"{names[-1]} or {less}"
+    return condition, " to ".join(dict.fromkeys(names))
+
+
+def _span(field: Field, typed: str) -> Condition:
+    """The values that one end of a range names: all of a year, a quarter, a month or a day."""
+    if field.kind == "date":
+        if found := _QUARTER.fullmatch(typed):
+            year, quarter = int(found["year"] or found["last"]), int(found["quarter"] or found["first"])
+            return months_condition(field, (year - 1970) * 12 + 3 * quarter - 3, 3)
+        if found := _MONTH.fullmatch(typed):
+            return months_condition(field, (int(found[1]) - 1970) * 12 + int(found[2]) - 1, 1)
+        if re.fullmatch(r"\d{4}", typed):
+            return months_condition(field, (int(typed) - 1970) * 12, 12)
+    if field.kind == "number" and not field.origin and _PLAIN_NUMBER.fullmatch(typed):
+        return Condition(field, low=float(typed), high=float(typed))  # Whatever the file's decimal mark.
+    return Filter(field.name, low=typed, high=typed).condition(field)
 
 
 def _of_labels(field: Field, labels: list[str]) -> Condition:
-    blank = len(field.levels)
-    codes = [
-        blank if text == MISSING else code for text, code in zip(labels, field.codes_of(labels), strict=True)
-    ]
-    for label, code in zip(labels, codes, strict=True):
-        if code < 0:
-            known = listed([quoted(level) for level in field.levels])
-            raise InputError(f"{quoted(field.name)} has no value {quoted(label)}. It has {known}.")
-    if not codes:
+    if not labels:
         raise InputError(f"Give at least one value of {quoted(field.name)} for each group.")
-    return Condition.among(field, sorted(set(codes)))
-
-
-def _bound(field: Field, typed: str, month: int) -> str:
-    """A bound as a filter takes it. A quarter becomes its first month, or the one so many months on."""
-    if field.kind != "date" or not (found := _QUARTER.fullmatch(typed)):
-        return typed
-    year, quarter = found["year"] or found["last"], int(found["quarter"] or found["first"])
-    return f"{year}-{3 * quarter - 2 + month:02}"
-
-
-def period_name(period: str) -> str:
-    """A month such as 2024-03 as "March 2024", and 2024-Q1 as "Q1 2024". Other text stays as it is."""
-    if re.fullmatch(r"[1-9]\d{3}-(0[1-9]|1[0-2])", period):
-        return f"{np.datetime64(period, 'D').item():%B %Y}"
-    found = _QUARTER.fullmatch(period)
-    return f"Q{found['quarter']} {found['year']}" if found and found["year"] else period
+    codes = dict(zip(labels, field.codes_of(labels), strict=True))
+    if codes.get(MISSING) == UNSEEN:
+        codes[MISSING] = len(field.levels)
+    if absent := [label for label, code in codes.items() if code == UNSEEN]:
+        known = listed([quoted(level) for level in field.levels])
+        raise InputError(f"{quoted(field.name)} has no value {quoted(absent[0])}. It has {known}.")
+    return Condition.among(field, sorted(set(codes.values())))

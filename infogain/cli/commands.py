@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from infogain.cli import comparison
 from infogain.cli.large import is_many
 from infogain.cli.terminal import say
 from infogain.errors import InputError
@@ -106,6 +107,7 @@ def _add_table_arguments(parser: argparse.ArgumentParser, or_lesson: bool = Fals
 
 def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
     _add_table_arguments(parser)
+    comparison.add_flags(parser)
 
 
 def _add_slides_arguments(parser: argparse.ArgumentParser) -> None:
@@ -157,7 +159,7 @@ def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
     if name == "slides" and not (given.lesson or given.file):
         parser.error("the following arguments are required: FILE")
     output = vars(given).get("output")
-    for role in "model", "file", "analysis":
+    for role in "model", "file", "analysis", "earlier":
         if not (source := vars(given).get(role)):
             continue
         if not source.exists() and not (role == "file" and is_many(str(source))):

@@ -64,7 +64,8 @@ def _segment_lines(study: Study, ranking: RankingJobs) -> list[str]:
     ]
 
 
-def _data_lines(study: Study) -> list[str]:
+def _data_lines(study: Study, whole: str = "") -> list[str]:
+    """The lines that make `data`. A column named as `whole` is in it as it stands, even if set aside."""
     problem, loaded, data = study.problem, study.problem.loaded, study.data
     function, where, how = loaded.source.opening(loaded.reading)
     types = loaded.types
@@ -79,10 +80,13 @@ def _data_lines(study: Study) -> list[str]:
         column = f"frame[{data.target!r}]"
         lines.append(f"{column} = ig.bands({column}, {list(problem.cuts)!r})")
     given = f"target={data.target!r}"
-    if unused := [name for name in loaded.profiles if name in problem.unused]:
+    if unused := [name for name in loaded.profiles if name in problem.unused and name != whole]:
         columns = "table.sample.columns" if data.engine else "frame.columns"
         given += f", features={columns}.drop({[data.target, *unused]!r})"
-    return [*lines, f"data = ig.Dataset.from_table(table, {given}{_arguments(dict(problem.options))})"]
+    options = dict(problem.options)
+    if whole in options.get("date_parts", ()):
+        options["date_parts"] = [name for name in options["date_parts"] if name != whole]
+    return [*lines, f"data = ig.Dataset.from_table(table, {given}{_arguments(options)})"]
 
 
 def data_snippet(study: Study) -> str:
@@ -121,6 +125,16 @@ def ranking_snippet(study: Study) -> str:
         order = f"{ranking.measure!r}, ascending=False, kind='stable', ignore_index=True"
         lines.append(f"ranking = ranking.sort_values({order})")
     return "\n".join([*lines, "print(ranking)"])
+
+
+def change_snippet(study: Study) -> str:
+    jobs, paired = study.change, study.change.pairing()
+    asked: dict[str, object] = {"before": paired.before, "after": paired.after}
+    asked |= {"figure": "total"} if jobs.figure == "total" else {}
+    asked |= {"explain_by": jobs.explain_by} if jobs.explain_by else {}
+    call = f"change = ig.compare(data, by={jobs.column!r}{_arguments(asked)}{_event(study, ', ')})"
+    shown = "print(change.before, change.after, change.mix, change.rate)", "print(change.parts)"
+    return "\n".join([*_data_lines(study, jobs.column), call, *shown])
 
 
 def _fit_lines(study: Study, kind: str, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.explain import findings
 from infogain.slides.boosting import boosting_deck
+from infogain.slides.change import change_deck
 from infogain.slides.deck import Deck, Slide, only
 from infogain.slides.lesson import CHAPTERS
 from infogain.slides.ranking import ranking_deck
@@ -18,6 +19,7 @@ TABLE_DECKS: dict[str, Callable[[Study], Deck]] = {
     "ranking": ranking_deck,
     "tree": tree_deck,
     "boosting": boosting_deck,
+    "change": change_deck,
 }
 
 

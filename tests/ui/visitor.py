@@ -11,13 +11,14 @@ from infogain.ui.widgets.editor import with_edits
 from infogain.ui.widgets.text import literal
 from tests.tables import ROOT
 
-PAGES = ["data", "entropy", "ranking", "tree", "boosting", "decide"]
+PAGES = ["data", "entropy", "ranking", "tree", "boosting", "change", "decide"]
 TABS = {
     "data": ["rows", "columns", "python"],
     "entropy": ["working", "python"],
     "ranking": ["why", "warnings", "pairs", "table", "python"],
     "tree": ["step", "node", "scores", "rules", "python"],
     "boosting": ["this", "all", "hard", "regions", "python"],
+    "change": ["working", "parts", "python"],
     "decide": ["counts", "profit", "segments", "compare", "use"],
 }
 TOOLS = ["distribution", "coding", "split", "columns"]

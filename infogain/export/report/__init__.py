@@ -1,7 +1,7 @@
 """One HTML file that opens offline: a first page for whoever decides, and an appendix for whoever checks."""
 
 from infogain.analysis.study import Study
-from infogain.export.report import markup
+from infogain.export.report import change, markup
 from infogain.export.report.appendix import appendix
 from infogain.export.report.first_page import first_page
 
@@ -11,5 +11,11 @@ def report(study: Study, title: str) -> str:
     table = study.problem.loaded.table
     if len(table.sheets) > 1:
         title += f", {table.sheet}"
-    heading = f"{title}: what predicts {study.data.target}"
-    return markup.document(heading, first_page(study), appendix(study))
+    predicts = f"what predicts {study.data.target}"
+    if study.change.is_chosen:
+        heading, page, counts = change.asked(study)
+        later = [*counts, markup.tag("h1", f"Next, {predicts}"), *first_page(study), *appendix(study)]
+        return markup.document(f"{title}: {heading}", page, later)
+    return markup.document(
+        f"{title}: {predicts}", first_page(study), [*appendix(study), *change.unasked(study)]
+    )

@@ -80,7 +80,13 @@ function conflict(record, stored, seen) {
   return ours === seen ? "outdated" : "clash";
 }
 
-async function store(key, { record, name, size }, { seen }, handed) {
+// A file that the server made comes as gzip in base64.
+function unpacked(text) {
+  const packed = new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+async function store(key, { record, name, size, packed }, { seen }, handed) {
   inThisTab((tab) => (tab.removeItem(`infogain ${key}`), tab.setItem(`infogain ${key}`, record)));
   let trouble;
   const [, count] = await transact("readwrite", (tables, files) => {
@@ -96,7 +102,7 @@ async function store(key, { record, name, size }, { seen }, handed) {
   // Otherwise the browser may clear the storage of a site that has not been visited for a while.
   window.infogainPersisted ??= navigator.storage?.persist?.().catch(() => false);
   if (name === null || count) return null;
-  const file = handed.findLast((file) => file.name === name && file.size === size);
+  const file = packed ? unpacked(packed) : handed.findLast((file) => file.name === name && file.size === size);
   // The bytes are copied, since a File may be stored as a mere pointer to the disk.
   const bytes = await file?.arrayBuffer().catch(() => null);
   if (!bytes) return "absent";
@@ -139,7 +145,8 @@ async function storeAll(data, visit, handed) {
     // A file that is uploaded again is to be stored, even if it was forgotten.
     if (table.uploads > (visit.uploads.get(key) ?? 0)) for (const known of [visit.seen, visit.written]) known.delete(key);
     visit.uploads.set(key, table.uploads);
-    if (visit.written.get(key) === table.record) continue;
+    const hasCome = table.packed && visit.troubles.get(key) === "absent";
+    if (visit.written.get(key) === table.record && !hasCome) continue;
     const trouble = await store(key, table, visit, handed).catch(troubleOf);
     visit.written.set(key, table.record);
     if (trouble) visit.troubles.set(key, trouble);

@@ -65,7 +65,7 @@ def notice() -> None:
 
 def trouble() -> None:
     visit = session.visit()
-    if visit.table in visit.browser.troubles:
+    if visit.table in visit.browser.troubles and not storage.is_on_its_way(visit.table):
         text.warning(_TROUBLES[visit.browser.troubles[visit.table]])
 
 

@@ -3,6 +3,8 @@
 A new visit is told the choices of every stored table, and asks for a file's bytes only when it is opened.
 """
 
+import base64
+import gzip
 import re
 from contextlib import suppress
 from typing import Literal
@@ -14,6 +16,7 @@ from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.choices import analysis_of, choices_of
 from infogain.analysis.saved.stored import StoredTable, stored_from_json, stored_json
 from infogain.analysis.sources import Source
+from infogain.analysis.stacking import StackedSource
 from infogain.errors import InputError
 from infogain.ui.browser.scripts import STORAGE
 from infogain.ui.state import session
@@ -21,6 +24,7 @@ from infogain.ui.state.session import Workspace
 from infogain.wording import quoted
 
 _KEY = re.compile(r"[0-9a-z]{1,16}")
+_MOST_SENT = 100_000_000  # Bytes. Packed, so many fit in one of Streamlit's messages.
 
 
 class _Found(msgspec.Struct):
@@ -134,6 +138,18 @@ def _listen() -> None:
     browser.fileless |= browser.closed.keys() & message.troubles.keys()
 
 
+def is_on_its_way(key: str) -> bool:
+    """Whether the browser lacks a file that the server made. It is sent until the browser stops saying so."""
+    visit = session.visit()
+    source = visit.workspaces[key].source if visit.browser.troubles.get(key) == "absent" else None
+    return isinstance(source, StackedSource) and len(source.content) <= _MOST_SENT
+
+
+def _packed(source: Source) -> str:
+    assert isinstance(source.content, bytes)
+    return base64.b64encode(gzip.compress(source.content, 1, mtime=0)).decode()
+
+
 def _storage_request(key: str, space: Workspace) -> dict[str, object]:
     """What the browser should store. It finds the uploaded file by its name and size."""
     table, visit = _stored(space), session.visit()
@@ -142,6 +158,7 @@ def _storage_request(key: str, space: Workspace) -> dict[str, object]:
         "name": table.file if table.cells is None and key != visit.launched else None,
         "size": table.size,
         "uploads": visit.browser.uploads[key],
+        "packed": _packed(space.source) if is_on_its_way(key) else None,
     }
 
 

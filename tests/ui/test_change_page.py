@@ -1,0 +1,67 @@
+"""The Change page: its controls, its links, and the report."""
+
+import pytest
+
+from infogain.analysis.samples import SAMPLES
+from infogain.ui.widgets.text import literal
+from tests.change.planted import two_periods
+from tests.sweeps import sweep
+from tests.ui.visitor import Visitor
+
+ROWS = two_periods("mix", rows=1500, columns=8)
+
+
+def test_the_sample_opens_on_its_story_and_a_bar_shows_its_counts():
+    visitor = Visitor("change", sample="renewals")
+    assert visitor.headline.startswith("The share of customers that left rose")
+    for said in (
+        "from Q1 2025 to Q2 2025",
+        "contract is more often Monthly",
+        "region is West and internet is Fibre",
+    ):
+        assert said in visitor.headline
+    assert "Q3 2025 is not whole" in visitor.text
+    groups = visitor.click_on("waterfall", "1").app.table[0].value["Group"].tolist()
+    assert groups == ["contract is Monthly", "contract is One year", "contract is Two years"]
+    assert "within luck" in visitor.click_on("over time", "2024-Q4").headline
+    assert (visitor.link["before"], visitor.link["after"]) == ("2024-Q3", "2024-Q4")
+    assert Visitor("change", **visitor.link).headline == visitor.headline
+
+
+def test_typed_ranges_start_from_the_periods_and_a_wrong_one_leaves_an_answer():
+    visitor = Visitor("change", sample="renewals").set("period", "Typed ranges")
+    assert visitor.widget("before").value == "2025-Q1"
+    assert "July 2025 is not whole" in visitor.set("after", "2025-07").text
+    assert "“soon” is not one. Two others are compared instead." in visitor.set("after", "soon").text
+    assert visitor.widget("after").value == "soon"
+    assert visitor.figures
+
+
+@pytest.mark.parametrize("sample", sweep(SAMPLES, ["tennis", "berkeley"]))
+def test_the_page_never_opens_empty(sample):
+    visitor = Visitor("change", sample=sample)
+    assert visitor.headline
+    assert visitor.figures
+    assert not visitor.errors
+
+
+def test_choosing_the_other_sides_value_swaps_them_and_a_reload_keeps_the_comparison():
+    visitor = Visitor().upload(ROWS.to_csv(index=False)).go("change")
+    assert "from A to B" in visitor.headline
+    visitor.set("before", "B").set("explain_by", "plan")
+    assert "from B to A" in visitor.headline
+    assert "plan is more often" in visitor.headline
+    stored = next(iter(visitor.to_store["tables"].values()))["record"]
+    assert all(part in stored for part in ('"compare_by":"period"', '"before":"B"', '"explain_by":"plan"'))
+
+
+@pytest.mark.parametrize("is_open", sweep([False, True], 1))
+def test_two_files_open_as_one_table(is_open):
+    first, second = (rows.drop(columns="period").to_csv(index=False) for _, rows in ROWS.groupby("period"))
+    visitor = Visitor().upload(first, "spring.csv").go("change")
+    if is_open:
+        visitor.upload(second, "summer.csv").click(literal("Compare with “spring.csv”"))
+    else:
+        visitor.upload(second, "summer.csv", key="second_file")
+    assert "from spring to summer" in visitor.headline
+    assert "contract is more often Monthly" in visitor.headline
