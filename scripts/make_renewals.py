@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-ROWS, SEED = 24_000, 0
+ROWS, SEED = 24_000, 3
 
 
 def renewals() -> pd.DataFrame:

@@ -17,6 +17,7 @@ _MOST_SEGMENTS, _MOST_COLUMNS, _MOST_CUTS = 3, 3, 4
 _FEWEST_ROWS = 15  # Of a side of a cut, both before and after.
 _LEAST_GAP = 1 / 3  # Two sides moved alike unless their moves differ by this share of the larger.
 _OTHER_SCALES = 0.02  # How often a cut that is sure in points may pass on another scale by luck.
+_NEARLY_AS_GOOD = 0.9
 _GUESSES = 2  # Where no cut is sure, so many of the likeliest are tried as the first of two.
 
 
@@ -114,8 +115,10 @@ class SegmentSearch:
         passing /= len(self.bins)
         cuts = [cut for cut in cuts if cut.margin(passing) > 0 and cut.excess >= self.least]
         needed = luck.errors_allowed(2 * _OTHER_SCALES / max(len(cuts), 1))
-        uneven = (cut for cut in cuts if cut.on_any_scale > needed)
-        return max(uneven, key=lambda cut: cut.margin(passing), default=None)
+        margins = {cut: cut.margin(passing) for cut in cuts if cut.on_any_scale > needed}
+        # Of cuts that are nearly as good, the one picked among the fewest owes the least to luck.
+        close = (cut for cut, margin in margins.items() if margin >= _NEARLY_AS_GOOD * max(margins.values()))
+        return min(close, key=lambda cut: (round(cut.errors**2 - margins[cut]), -margins[cut]), default=None)
 
     def _cuts(
         self, segment: Segment, without: Sequence[Segment], tallies: Mapping[ColumnBins, Tally] | None = None

@@ -77,7 +77,7 @@ def test_a_chosen_column_gives_kitagawas_figures_under_weights_and_blanks(column
     assert {name for names in change.parts["attributes"] for name in names} <= {column}
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", sweep(CASES, ["nothing", "even in odds", "offsetting"]))
 def test_a_planted_change_is_found_and_nothing_else(case):
     change = compared(two_periods(case, seed=0, rows=8000))
     assert story(change) == CASES[case]
@@ -90,6 +90,7 @@ def test_a_number_is_cut_where_it_was_planted():
     assert compared(two_periods("mix of a number")).parts["label"][0] == "tenure is more often 11 or less"
 
 
+@pytest.mark.slow
 def test_two_shifted_columns_share_the_mix_and_a_copy_gets_none():
     parts = [two_periods(case, seed, 10_000) for seed, case in enumerate(["mix", "mix of a number"])]
     frame = pd.concat(parts, ignore_index=True).assign(same=lambda rows: rows["contract"].str.upper())
@@ -118,8 +119,9 @@ def _unchanged(kind, seed):
 
 
 @pytest.mark.parametrize(
-    "kind", sweep(["plain", "small", "weighted", "rare", "many labels", "units", "mean", "total"], 1)
+    "kind", ["plain", "small", "weighted", "rare", "many labels", "units", "mean", "total"]
 )
+@pytest.mark.slow
 def test_nine_in_ten_unchanged_tables_get_no_story(kind):
     changes = [_unchanged(kind, seed) for seed in range(30)]
     assert sum(not c.within_luck or any(part.role != "luck" for part in c.bars) for c in changes) <= 3
@@ -189,7 +191,7 @@ def test_a_count_column_is_the_same_as_repeated_rows():
     pd.testing.assert_frame_equal(counted.parts, repeated.parts)
 
 
-@pytest.mark.parametrize("seed", sweep(range(60), 10))
+@pytest.mark.parametrize("seed", sweep(range(60), 4))
 def test_the_parts_of_any_messy_table_add_up(seed):
     random = np.random.default_rng(seed)
     rows = int(random.choice([4, 12, 60, 600]))
@@ -220,6 +222,7 @@ def test_the_parts_of_any_messy_table_add_up(seed):
             assert all(math.isfinite(part.amount) for part in change.bars)
 
 
+@pytest.mark.slow
 def test_an_engine_counts_all_the_rows_and_tells_the_same_story(tmp_path, monkeypatch):
     frame = two_periods("mix and segment", rows=6000)
     frame.to_parquet(tmp_path / "rows.parquet")

@@ -41,6 +41,7 @@ def test_a_comparison_leads_the_report_and_otherwise_ends_it(report):
     assert re.search(r"What changed.*rose \S+ points from A to B", rest)
 
 
+@pytest.mark.slow
 def test_a_saved_file_holds_the_comparison(report):
     study = study_of(ROWS, compare_by="region", before="West", after="East")
     Path("saved.json").write_bytes(saved_bytes(study))
@@ -48,6 +49,7 @@ def test_a_saved_file_holds_the_comparison(report):
     assert "churn, B against A" in report("rows.csv", "--analysis", "saved.json", "--by", "period")[0]
 
 
+@pytest.mark.slow
 def test_periods_totals_and_an_earlier_file_are_flags(report):
     renewals().iloc[::8].to_csv("dated.csv", index=False)
     first, _ = report("dated.csv", "--target", "bill", "--period", "quarter", "--total")

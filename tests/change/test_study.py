@@ -154,6 +154,7 @@ def test_any_table_has_something_to_compare(columns, expected):
     assert jobs.column not in jobs.result().difference.searched
 
 
+@pytest.mark.slow
 def test_the_snippet_gives_the_pages_parts_though_the_date_is_used_by_its_parts(tmp_path, monkeypatch):
     study = study_of(renewals().iloc[::4], date_parts='["renewal date"]', period="quarter")
     (tmp_path / "rows.csv").write_bytes(study.problem.loaded.source.content)

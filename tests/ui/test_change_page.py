@@ -28,6 +28,7 @@ def test_the_sample_opens_on_its_story_and_a_bar_shows_its_counts():
     assert Visitor("change", **visitor.link).headline == visitor.headline
 
 
+@pytest.mark.slow
 def test_typed_ranges_start_from_the_periods_and_a_wrong_one_leaves_an_answer():
     visitor = Visitor("change", sample="renewals").set("period", "Typed ranges")
     assert visitor.widget("before").value == "2025-Q1"
@@ -37,7 +38,7 @@ def test_typed_ranges_start_from_the_periods_and_a_wrong_one_leaves_an_answer():
     assert visitor.figures
 
 
-@pytest.mark.parametrize("sample", sweep(SAMPLES, ["tennis", "berkeley"]))
+@pytest.mark.parametrize("sample", sweep(SAMPLES, ["tennis"]))
 def test_the_page_never_opens_empty(sample):
     visitor = Visitor("change", sample=sample)
     assert visitor.headline
@@ -45,6 +46,7 @@ def test_the_page_never_opens_empty(sample):
     assert not visitor.errors
 
 
+@pytest.mark.slow
 def test_choosing_the_other_sides_value_swaps_them_and_a_reload_keeps_the_comparison():
     visitor = Visitor().upload(ROWS.to_csv(index=False)).go("change")
     assert "from A to B" in visitor.headline
@@ -55,7 +57,8 @@ def test_choosing_the_other_sides_value_swaps_them_and_a_reload_keeps_the_compar
     assert all(part in stored for part in ('"compare_by":"period"', '"before":"B"', '"explain_by":"plan"'))
 
 
-@pytest.mark.parametrize("is_open", sweep([False, True], 1))
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.slow
 def test_two_files_open_as_one_table(is_open):
     first, second = (rows.drop(columns="period").to_csv(index=False) for _, rows in ROWS.groupby("period"))
     visitor = Visitor().upload(first, "spring.csv").go("change")

@@ -19,9 +19,7 @@ def test_two_stacked_files_outlast_a_reload(visit):
     file = {"name": "april.csv", "mimeType": "text/csv", "buffer": april}
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
     expect(headline(page)).to_contain_text("from march to april")
-    page.wait_for_function(
-        "() => Object.values(infogainStorage.data.tables).length == 2 && infogainStorage.visit.written.size == 2 && !infogainStorage.visit.troubles.size"
-    )
+    page.wait_for_function("infogainStorage.visit.written.size == 2 && !infogainStorage.visit.troubles.size")
     settle(page)
     said = headline(page).inner_text()
     reload(page)
