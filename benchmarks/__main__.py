@@ -21,6 +21,7 @@ from benchmarks import (
     released,
     steps,
     trees,
+    uplift,
 )
 
 PARTS = {
@@ -31,6 +32,7 @@ PARTS = {
     "coverage": coverage.coverage,
     "false_drivers": ranking.false_drivers,
     "adjusting": adjusting.adjusting,
+    "uplift": uplift.uplift,
     "reading": reading.reading,
     "shapes": engines.shapes,
     "unkind": engines.unkind,

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from infogain.errors import InputError
-from infogain.ui.panels import change, two_files, two_groups
+from infogain.ui.panels import change, two_files, two_groups, uplift
 from infogain.ui.shell import router
 from infogain.ui.state import current
 from infogain.ui.widgets import layout, text
@@ -23,8 +23,6 @@ except InputError as problem:
     st.stop()
 
 if study.analysis.compared.at_random:
-    from infogain.ui.panels import uplift  # type: ignore[attr-defined, unused-ignore]
-
     uplift.show(study, answer, toolbar)
 else:
     change.show(study, answer, toolbar)

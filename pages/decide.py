@@ -4,7 +4,7 @@ import streamlit as st
 
 from infogain.charts.gains import gains_curve
 from infogain.explain import cautions, decision, findings
-from infogain.ui.panels import compare, profit, scores, segments
+from infogain.ui.panels import compare, profit, scores, segments, uplift_decide
 from infogain.ui.panels import decide as panels
 from infogain.ui.panels.saved import saved_page
 from infogain.ui.shell import router
@@ -19,6 +19,9 @@ if opened := saved_models.in_use():
 study = current.study()
 if nothing_to_predict := findings.one_class(study.data):
     text.info(nothing_to_predict)
+    st.stop()
+if study.uplift.is_on:
+    uplift_decide.show(study)
     st.stop()
 
 answer = st.container()
@@ -40,6 +43,7 @@ with answer:
     for doubt in cautions.of_scores(listing):
         text.warning(doubt)
     scores.leak_warning(listing.model, study)
+    uplift_decide.hint(study)
 
 with st.container():
     if not decision.cannot_judge(listing):

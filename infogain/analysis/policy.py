@@ -51,7 +51,12 @@ class Policy:
         return None
 
     def fill_budget(self, scores: np.ndarray, tie_scores: np.ndarray | None) -> tuple[np.ndarray, Tie | None]:
-        """Which rows of a whole table the budget takes, and the tie that it ends in, if any."""
+        """Which rows of a whole table the budget takes, and the tie that it ends in, if any.
+
+        A budget is left unspent rather than spent on rows that an action would not help.
+        """
+        if self.model.predicts_effect and np.count_nonzero(scores > 0) <= (self.budget or len(scores)):
+            return scores > 0, None
         if self.budget is None or self.budget >= len(scores):
             return np.ones(len(scores), dtype=bool), None
         last = np.partition(scores, -self.budget)[-self.budget]

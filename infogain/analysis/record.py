@@ -30,7 +30,7 @@ _TREE = TreeSettings(branches="binary", max_leaves=12)
 _GRADIENT = GradientSettings()
 _BOOSTING = BoostSettings(rounds=100, branches="binary")
 _ANY_NUMBER = (-sys.float_info.max, sys.float_info.max)
-_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost", "effect", "outcome_words")
+_OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost", "effect", "outcome_words", "goal")
 
 
 @dataclass(frozen=True)
@@ -361,6 +361,15 @@ class Compared:
         link="at_random",
         label="Assigned at random",
         help="Turn this on for an experiment, in which chance alone decided who got the action.",
+        clears=("list_by", "cutoff"),
+    )
+    goal: Literal["auto", "raise", "lower"] = option(
+        "auto",
+        'What the action is meant to do to the outcome. "auto" goes by its name, where that is clear.',
+        link="goal",
+        label="The action is meant to",
+        help="An offer is meant to raise sales, or to lower churn. This decides whom it helps and harms.",
+        clears=("list_by", "cutoff"),
     )
 
 

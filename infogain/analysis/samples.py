@@ -143,4 +143,12 @@ SAMPLES = {
         ),
         outcomes={("Admit", "Admitted"): "were admitted", ("Admit", "Rejected"): "were rejected"},
     ),
+    "coupons": Sample(
+        "Coupon trial (made up)",
+        "coupons.csv.gz",
+        "Made up: half of 12,000 customers got a coupon at random. Whom did it win back, and whom put off?",
+        "this project",
+        _analysis(target="ordered", row_words="customers", compare_by="coupon", at_random="1", **_AS_UPLOADS),
+        outcomes={("ordered", "Yes"): "ordered", ("ordered", "No"): "did not order"},
+    ),
 }

@@ -35,13 +35,13 @@ def _depth_axis(listing: Listing | None) -> Trace:
     return axis(f"{rows} acted on, highest scores first", tickformat=".0%", range=[-0.01, 1.02])
 
 
-def _band(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Trace:
+def band(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Trace:
     outline = {"x": np.append(x, x[::-1]), "y": np.append(high, low[::-1]), "line": {"width": 0}}
     looks = {"fill": "toself", "fillcolor": ACCENT_WASH, "hoverinfo": "skip", "legendrank": 1001}
     return {"type": "scatter", "mode": "lines", "name": "95% interval", **outline, **looks}
 
 
-def _point(x: float, y: float, name: str, colour: str = ALERT, symbol: str = "diamond") -> Trace:
+def point(x: float, y: float, name: str, colour: str = ALERT, symbol: str = "diamond") -> Trace:
     marker = {"color": colour, "size": 14, "symbol": symbol, "line": {"width": 2, "color": colour}}
     looks = {"marker": marker, "cliponaxis": False, "hoverinfo": "skip", "legendrank": 1002}
     return {"type": "scatter", "mode": "markers", "x": [x], "y": [y], "name": name, **looks}
@@ -87,11 +87,11 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
     traces = [
         _curve(ranked, shares, values, words),
         line([0, 1], by_chance, "At random", MUTED, "dash", hoverinfo="skip"),
-        *(_point(stop, float(np.interp(stop, shares, values)), "Your list") for stop in stops),
+        *(point(stop, float(np.interp(stop, shares, values)), "Your list") for stop in stops),
     ]
     if listing is None or listing.is_fair:
         known = ~np.isnan(low)
-        traces.insert(0, _band(shares[known], low[known], high[known]))
+        traces.insert(0, band(shares[known], low[known], high[known]))
     return figure(
         traces, height, shapes=[style.rule("x", stop) for stop in stops], xaxis=_depth_axis(listing), yaxis=up
     )
@@ -108,8 +108,8 @@ def profit_curve(listing: Listing, best: Listing, stakes: Stakes) -> go.Figure:
     )
     traces = [
         line(rows, profits, "By score", ACCENT, **tips),
-        _point(best.n_listed, best.profit(stakes), "Recommended", "#009E73", "circle-open"),
-        _point(listing.n_listed, listing.profit(stakes), "Your list"),
+        point(best.n_listed, best.profit(stakes), "Recommended", "#009E73", "circle-open"),
+        point(listing.n_listed, listing.profit(stakes), "Your list"),
     ]
     traces[1]["marker"]["size"] = 22
     across = _depth_axis(listing) | {"tickformat": ",d", "range": [-0.01 * best.n_rows, 1.02 * best.n_rows]}

@@ -26,10 +26,10 @@ def saved_with_flags(given: Namespace) -> Saved:
     index, cutoff = saved.event_index, saved.cutoff if given.cutoff is None else given.cutoff
     if given.event is not None:
         event = given.event if len(given.event) > 1 else given.event[0]
-        index = saved.model.schema.event_index(event, saved.model.totals)
+        index = saved.model.event_index(event)
     if index != saved.event_index and given.cutoff is None and cutoff is not None:
         raise InputError(f"The saved cut-off is for {quoted(saved.event)}. Give --cutoff with --event.")
-    if given.cutoff is not None and not saved.model.schema.is_numeric and not 0 <= given.cutoff <= 1:
+    if given.cutoff is not None and not saved.model.table_schema.is_numeric and not 0 <= given.cutoff <= 1:
         raise InputError(f"--cutoff is a probability from 0 to 1, such as 0.3, not {given.cutoff:g}.")
     return replace(
         saved, event_index=index, cutoff=cutoff, budget=saved.budget if given.cutoff is None else None

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-_FIELDS = "before", "after", "period", "figure", "explain_by", "at_random"
+_FIELDS = "before", "after", "period", "figure", "explain_by", "at_random", "goal"
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -17,6 +17,7 @@ def add_flags(parser: ArgumentParser) -> None:
     group.add_argument("--total", dest="figure", action="store_const", const="total", help="not the mean")
     group.add_argument("--explain-by", metavar="COLUMN", help="one column, in place of a search of all")
     group.add_argument("--at-random", action="store_true", help="an experiment, whose control is --before")
+    group.add_argument("--goal", choices=["raise", "lower"], help="what its action should do to the outcome")
 
 
 def choices(given: Namespace) -> dict[str, Any]:

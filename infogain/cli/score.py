@@ -22,8 +22,10 @@ from infogain.engines.connecting import connect
 from infogain.errors import InputError
 from infogain.explain import decision
 from infogain.explain.changes import shift
+from infogain.explain.uplift import prediction_meaning
 from infogain.export.scoring import Scored, UnseenValues, score_table
 from infogain.files import replacing
+from infogain.models.uplift.tree import UpliftTree
 from infogain.reading import Table, read_chunks
 from infogain.reading.files import is_parquet
 from infogain.wording import counted
@@ -160,6 +162,8 @@ def run(given: Namespace) -> None:
     score = _in_duckdb if _goes_to_duckdb(saved, given) else _in_chunks
     with replacing(given.output) as file:
         rows, acted_on, notes = score(saved, given, file)
+    if isinstance(saved.model, UpliftTree):
+        notes.insert(0, f"The prediction is {prediction_meaning(saved.model)}.")
     for sentence in notes:
         say(sentence, "note")
     done = f"Scored {counted(rows, 'row')} into {given.output}."

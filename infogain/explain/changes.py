@@ -3,8 +3,10 @@
 from infogain.analysis.saved.changes import ColumnShift, TableChanges
 from infogain.analysis.saved.file import Judged, Saved, judged_by
 from infogain.analysis.saved.privacy import Shareable
+from infogain.explain import uplift
 from infogain.explain.rounding import amount, percent
-from infogain.models.kinds import MODEL_KINDS
+from infogain.models.kinds import KINDS
+from infogain.models.uplift.tree import UpliftTree
 from infogain.wording import counted, listed, number_text, quoted, shortened
 
 _MEASURES = {"auc": "an AUC", "r2": "an R²"}
@@ -28,7 +30,9 @@ def _rows(judged: Judged) -> str:
 def about(saved: Saved) -> str:
     """The headline for a saved model that has no table to score."""
     target, columns = quoted(saved.model.schema.target), counted(len(saved.needed), "column")
-    described = MODEL_KINDS[saved.model.kind].description(saved.model)
+    described = KINDS[saved.model.kind].description(saved.model)
+    if isinstance(saved.model, UpliftTree):
+        target = uplift.prediction_meaning(saved.model)
     said = f"A saved {described} that predicts {target} from {columns}."
     if judged := saved.judged:
         of = f" for {quoted(saved.event)}" if len(saved.model.schema.classes) > 2 else ""
@@ -39,6 +43,8 @@ def about(saved: Saved) -> str:
 def use(saved: Saved) -> str:
     """Which rows the saved cut-off puts on the list."""
     schema = saved.model.schema
+    if isinstance(saved.model, UpliftTree) and (saved.budget or saved.cutoff is not None):
+        return uplift.saved_list(saved.model, saved.cutoff, saved.budget)
     if saved.budget:
         return f"The saved list takes the {counted(saved.budget, 'row')} with the highest scores."
     if saved.cutoff is None:
@@ -83,7 +89,7 @@ def answer(saved: Saved, found: TableChanges, file: str) -> str:
     """The headline for a saved model on a later table."""
     if found.lacking:
         return f"{quoted(file)} lacks {_names(found.lacking)}, which the saved model needs."
-    columns = [c for c in found.shifted if c.field is not saved.model.schema.outcome]
+    columns = [c for c in found.shifted if c.field is not saved.model.table_schema.outcome]
     moved = (
         f"{len(columns)} of its {len(saved.model.used)} attributes {'has' if len(columns) == 1 else 'have'}"
     )
@@ -108,7 +114,7 @@ def shift(comparison: ColumnShift, event: int | None = None) -> str:
 
 def details(saved: Saved, found: TableChanges) -> list[str]:
     """A sentence for each shift, new label and missing or added column, the target's shift first."""
-    outcome = saved.model.schema.outcome
+    outcome = saved.model.table_schema.outcome
     event = None if saved.model.schema.is_numeric else saved.event_index
     said = [shift(c, event) for c in found.shifted if c.field is outcome]
     said += [shift(c) for c in found.shifted if c.field is not outcome]
@@ -129,6 +135,8 @@ def no_score(saved: Saved, found: TableChanges) -> str:
     target = quoted(saved.model.schema.target)
     if found.unjudged:
         return f"The model cannot be judged on the table. {found.unjudged}"
+    if saved.model.predicts_effect and found.has_target:
+        return "If this table is from another such experiment, refit to see whether the segments hold."
     if found.lacking or (found.scores and judged_by(found.scores, True)):
         return ""
     if found.scores:

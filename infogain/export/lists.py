@@ -13,6 +13,7 @@ from infogain.explain.drivers import lift_text
 from infogain.explain.engines import MOST_LISTED
 from infogain.explain.rounding import UNKNOWN, level, percent
 from infogain.explain.segments import leading
+from infogain.export import uplift
 from infogain.export.tables import with_columns
 from infogain.information.measures import lift
 
@@ -39,6 +40,8 @@ def _parts(study: Study, positions: np.ndarray | None) -> dict[str, object]:
 
 def call_list(study: Study) -> pd.DataFrame:
     """The rows on the list, highest score first. Rows that tie share a rank, unless a budget orders them."""
+    if study.uplift.is_on:
+        return uplift.call_list(study)
     listing, data = study.decision.listing(), study.data
     model, most = listing.model, min(MOST_LISTED, listing.n_listed) if data.engine else None
     output = Output(model, study.event_index)

@@ -236,3 +236,27 @@ def decision_snippet(study: Study) -> str:
         lines.append(f"print(result.captured({listing.share!r}))")
     later = "# To score next month's file: model.predict(ig.read_table('next.csv', like=model).frame)"
     return "\n".join([*lines, *_list_lines(study, policy), later])
+
+
+def uplift_snippet(study: Study) -> str:
+    """The uplift tree with its rules; and where the goal is known, the call list and its SQL."""
+    groups, chosen, jobs = study.uplift.experiment().groups, study.analysis.compared, study.uplift
+    in_use = study.changed("use", tuple((dict(study.analysis.use) | {groups.column: True}).items()))
+    given: dict[str, object] = {"action": groups.column, "control": chosen.before or groups.before_name}
+    given |= {"treated": chosen.after or groups.after_name} | (
+        {"goal": "lower"} if jobs.goal == "lower" else {}
+    )
+    lines = [*_data_lines(in_use), f"model = ig.uplift_tree(data{_arguments(given)}{_event(study, ', ')})"]
+    lines.append("print(model.effect, model.rules())")
+    if not jobs.goal:
+        return "\n".join(lines)
+    listing = jobs.listing()
+    lines.append(f"cutoff = {listing.cutoff!r}" if listing.n_listed else "cutoff = float('inf')")
+    if not study.data.engine:
+        if listing.is_open:
+            lines.append(f"frame = frame[frame[{study.data.target!r}].isna()]")
+        order = "np.argsort(-scores, kind='stable')"
+        picked = f"frame.iloc[{order}[:{listing.n_listed}]]" if listing.tie else "frame[scores >= cutoff]"
+        lines = ["import numpy as np"] * bool(listing.tie) + lines
+        lines += ["scores = model.predict(frame)", f"call_list = {picked}"]
+    return "\n".join([*lines, "sql = model.to_sql('my_table', 'postgres', scores=True, cutoff=cutoff)"])

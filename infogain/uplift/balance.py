@@ -17,7 +17,7 @@ _BANDS = 4
 _FEWEST_EXPECTED = 5  # Rows of the smaller group, in a band or label that is tested by itself.
 
 
-class Gap(NamedTuple):
+class Imbalance(NamedTuple):
     """The shares of the `treated` and of the `control` rows that meet the `condition` where they differ most.
 
     `p_value` is how often any of the columns would differ as much as this one, under random assignment.
@@ -33,7 +33,7 @@ class Gap(NamedTuple):
         return self.p_value < FALSE_ALARMS
 
 
-def gaps(experiment: Experiment) -> list[Gap]:
+def gaps(experiment: Experiment) -> list[Imbalance]:
     """How the two groups differ in each attribute that can be tested, the clearest first."""
     rows = experiment.in_memory()
     data, is_treated = rows.data, rows.arm_of == TREATED
@@ -63,7 +63,7 @@ def _edges(column: Column, weights: np.ndarray | None) -> list[float]:
 
 def _gap(
     column: Column, is_treated: np.ndarray, weights: np.ndarray | None, units: UnitRows | None
-) -> Gap | None:
+) -> Imbalance | None:
     """Pearson's test of whether the share treated is the same in all the column's labels or bands."""
     checkpoint()
     field, edges = column.field, [] if column.kind == "category" else _edges(column, weights)
@@ -96,4 +96,6 @@ def _gap(
         condition = (
             Condition.missing(field) if at == size - 1 else Condition(field, low=[-np.inf, *edges][at])
         )
-    return Gap(condition, float(treated[at]), float(control[at]), chi_squared_tail(len(rows) - 1, statistic))
+    return Imbalance(
+        condition, float(treated[at]), float(control[at]), chi_squared_tail(len(rows) - 1, statistic)
+    )

@@ -47,13 +47,13 @@ class OutOfFold:
         """The sums of the top `shares` of every fold. Rows that tie across the edge count pro rata."""
         tables = np.zeros((2, len(self.by_score[0].control.table), len(shares)))
         for arms in self.by_score:
-            depths = np.append(0, (arms.control.weight + arms.treated.weight).cumsum())
+            depths = np.append(0, (arms.control.rows + arms.treated.rows).cumsum())
             for table, arm in zip(tables, arms, strict=True):
                 table += [np.interp(shares, depths / depths[-1], part) for part in arm.running().table]
         return Arms(*(replace(self.by_score[0].control, table=table) for table in tables))
 
 
-def by_score(rows: Experiment, scores: np.ndarray) -> Arms:
+def _by_score(rows: Experiment, scores: np.ndarray) -> Arms:
     """The sums of rows in memory by their distinct scores, from the highest down."""
     distinct, places = descending(scores)
     sums = Sums.of(
@@ -62,18 +62,23 @@ def by_score(rows: Experiment, scores: np.ndarray) -> Arms:
     return Arms(sums[CONTROL::2], sums[TREATED::2])
 
 
-def scores_of(tree: UpliftTree, rows: Experiment) -> np.ndarray:
-    return tree.estimates(Cells.of(rows.data))[:, 0]
+def depths_of(tree: UpliftTree, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The shares of the tree's own rows that lie above each of the `scores`, and that reach it."""
+    own, rows = np.array([(leaf.estimate[0], leaf.n_rows) for leaf in tree.segments()]).T
+    # An engine may round a score's last digit.
+    ties = np.isclose(own, scores[:, None], rtol=1e-9, atol=0)
+    above = (own > scores[:, None]) & ~ties
+    return above @ rows / rows.sum(), (above | ties) @ rows / rows.sum()
 
 
 def out_of_fold(experiment: Experiment, goal: Goal, progress: Progress | None = None) -> OutOfFold:
     """Grow and confirm a tree without each fold in turn, and rank that fold by it."""
     rows, ranked = experiment.in_memory(), []
-    for done, (train, test) in enumerate(folds(rows.data)):
+    for done, (train, test) in enumerate(folds(rows.data.with_fixed_words())):
         try:
             tree = grow_uplift(rows.on(train), goal, progress=part_of_progress(progress, done, FOLDS)).tree
-            scores = scores_of(tree, rows.on(test))
+            scores = tree.estimates(Cells.of(test))[:, 0]
         except InputError:  # Too few rows are left to grow on, so nothing ranks this fold.
             scores = np.zeros(len(test))
-        ranked.append(by_score(rows.on(test), scores))
+        ranked.append(_by_score(rows.on(test), scores))
     return OutOfFold(tuple(ranked), rows.design_effects(None))

@@ -147,7 +147,7 @@ def grow_uplift(
     if rows.data.n_rows * (1 - CHECKING_SHARE) < 2 * fewest:
         return unsplit(Stop.SMALL)
     checking = max(CHECKING_SHARE, 1 - MOST_FINDING_ROWS / len(rows.data))
-    finding = rows.on(hold_out(rows.data, checking)[0])
+    finding = rows.on(hold_out(rows.data.with_fixed_words(), checking)[0])
     if not np.ptp(finding.arm_of):
         return unsplit(Stop.SMALL)
     effects = _row_effects(finding, part_of_progress(progress, 0, 2))
@@ -212,8 +212,8 @@ def uplift_tree(
     >>> import infogain as ig
     >>> data = ig.Dataset.from_table(ig.read_table("data/coupons.csv.gz"), "ordered")
     >>> tree = ig.uplift_tree(data, action="coupon", control="No", event="Yes")
-    >>> tree.effect.low > 0, tree.steps[0].attribute
-    (True, 'plan')
+    >>> round(tree.effect.extra, 3), tree.steps[0].attribute
+    (0.014, 'plan')
     """
     require_choice("goal", goal, get_args(Goal))
     require_whole("max_leaves", max_leaves, 1)

@@ -116,7 +116,7 @@ class TableChanges:
 
 def compare(saved: Saved, frame: pd.DataFrame) -> list[ColumnShift]:
     """A comparison for each readable column of `frame` whose training distribution was saved."""
-    schema, found = saved.model.schema, []
+    schema, found = saved.model.table_schema, []
     fields = {field.name: field for field in (*schema.fields, schema.outcome)}
     repeats = None
     with suppress(InputError, KeyError):
@@ -169,7 +169,8 @@ def changes(saved: Saved, frame: pd.DataFrame, target_texts: pd.Series | None = 
     if has_target := bool(schema.target in frame and frame[schema.target].notna().any()):
         try:
             frame = _banded(saved, frame, target_texts)
-            scores = None if lacking else evaluate(saved.model, frame, event=saved.event)
+            if not (lacking or saved.model.predicts_effect):
+                scores = evaluate(saved.model, frame, event=saved.event)
         except InputError as problem:
             frame, unjudged = frame.drop(columns=schema.target), str(problem)
     compared = [comparison for comparison in compare(saved, frame) if comparison.now.any()]

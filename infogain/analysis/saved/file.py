@@ -87,20 +87,21 @@ def judged_by(scores: Scores, held_out: bool) -> Judged | None:
 
 def saved_bytes(study: Study) -> bytes:
     """The saved file of the model in use, with the study's choices."""
-    problem, listing = study.problem, study.decision.listing()
+    problem, policy = study.problem, study.policy()
+    listing = None if policy.model.predicts_effect else study.decision.listing()
     notation = problem.loaded.table.notations.get(study.data.target)
     work = Work(
         choices_of(shareable(study).analysis),
-        study.event_index,
+        policy.event_index,
         tuple(problem.unused),
         problem.loaded.source.digest[:DIGEST_LENGTH],
-        float(listing.cutoff) if math.isfinite(listing.cutoff) else None,
+        float(policy.cutoff) if policy.cutoff is not None and math.isfinite(policy.cutoff) else None,
         Bands(problem.cuts, notation_record(notation)) if problem.cuts else None,
-        judged_by(listing.judged, listing.is_fair),
+        judged_by(listing.judged, listing.is_fair) if listing else None,
     )
-    if tie_break := study.decision.policy().tie_break:
+    if tie_break := policy.tie_break:
         work = msgspec.structs.replace(work, tie_break=json.loads(file_bytes(tie_break)))
-    return file_bytes(listing.model, work)
+    return file_bytes(policy.model, work)
 
 
 def open_saved(raw: bytes) -> Saved:

@@ -24,7 +24,7 @@ class Shareable(NamedTuple):
 
 def shareable(study: Study) -> Shareable:
     """The study's choices without the values of unused columns, and with the target named."""
-    analysis, model, data = study.analysis, study.decision.model(), study.data
+    analysis, model, data = study.analysis, study.policy().model, study.data
     used = {model.schema.fields[index].name for index in model.used}
     # An event or a cut may be left over from another target.
     event = analysis.target.event if analysis.target.event in data.class_names else None

@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.problem import Loaded, load, set_up, takes_as_number
@@ -14,6 +15,7 @@ from infogain.data.date_parts import PARTS
 from infogain.errors import InputError
 from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import Model
+from infogain.models.uplift.tree import UpliftTree
 from infogain.reading import Table, read_table
 from infogain.wording import label_text, listed, quoted
 
@@ -30,10 +32,13 @@ def carried_over(
     """
     if saved.analysis and saved.was_made_on(source.digest):
         return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
-    analysis, schema = saved.analysis or _implied(saved.model), saved.model.schema
+    analysis, schema = saved.analysis or _implied(saved.model), saved.model.table_schema
     loaded = found_in(saved, source, cache, max_mb, chosen)
     held_out_by = analysis.hold_out.column if analysis.hold_out.by != "random" else None
-    roles = schema.target, analysis.weights.column, held_out_by, analysis.unit
+    roles = [schema.target, analysis.weights.column, held_out_by, analysis.unit]
+    if isinstance(saved.model, UpliftTree):
+        analysis = _of_experiment(analysis, saved.model)
+        roles.append(analysis.compared.column)
     if absent := [quoted(name) for name in roles if name and name not in loaded.profiles]:
         raise InputError(f"The table lacks {listed(absent)}, so the model cannot be fitted on it again.")
     loaded = load(source, _as_written(saved, loaded, max_mb), cache, max_mb)
@@ -42,7 +47,7 @@ def carried_over(
     column = loaded.profiles[schema.target]
     if takes_as_number(column, analysis.target) != schema.is_numeric:
         analysis = analysis.changed("target.taken_as", "number" if schema.is_numeric else "classes")
-    if saved.analysis and len(schema.classes) == 2 and not saved.cuts:
+    if saved.analysis and len(schema.classes) == 2 and not (saved.cuts or saved.model.predicts_effect):
         analysis = analysis.changed("target.event", schema.class_names[saved.event_index])
     if saved.analysis:
         in_use = set(schema.columns) - set(saved.set_aside)
@@ -80,9 +85,21 @@ def _with_same_forms(analysis: Analysis, model: Model, loaded: Loaded) -> Analys
     return replace(analysis.changed("reading.types", tuple(types.items())), orders=tuple(orders.items()))
 
 
+def _of_experiment(analysis: Analysis, tree: UpliftTree) -> Analysis:
+    """The choices with the groups, goal and event of an uplift tree, so that none is guessed anew."""
+    action, chosen = tree.action, analysis.compared
+    groups: dict[str, Any] = {
+        "before": chosen.before or action.control,
+        "after": chosen.after or action.treated,
+    }
+    compared = replace(chosen, column=action.column, at_random=True, goal=action.goal, **groups)
+    event = None if tree.event is None else label_text(tree.event)
+    return replace(analysis, compared=compared).changed("target.event", event)
+
+
 def _implied(model: Model) -> Analysis:
     """The choices that can be told from a model alone. Settings beyond the controls' range are dropped."""
-    schema = model.schema
+    schema = model.table_schema
     analysis = replace(
         FOR_UPLOADS,
         target=Target(
@@ -93,6 +110,8 @@ def _implied(model: Model) -> Analysis:
         weights=Weights(schema.weight or schema.count, schema.count is not None),
         unit=schema.unit,
     )
+    if model.predicts_effect:
+        return analysis
     analysis, field = analysis.changed("decision.model", model.kind), MODEL_KINDS[model.kind].settings_field
     fitted = analysis.changed(field, replace(analysis.at(field), **model.known_settings()))
     with suppress(InputError):

@@ -1,5 +1,6 @@
 """Everything that follows from one table and one analysis, each result worked out when first asked for."""
 
+from infogain.analysis.policy import Policy
 from infogain.analysis.study.adjusting import AdjustingJobs
 from infogain.analysis.study.change import ChangeJobs
 from infogain.analysis.study.dates import DateJobs
@@ -9,6 +10,7 @@ from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.ranking import RankingJobs
 from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
+from infogain.analysis.study.uplift import UpliftJobs
 
 
 class Study(Setup):
@@ -49,3 +51,11 @@ class Study(Setup):
     @property
     def change(self) -> ChangeJobs:
         return ChangeJobs(self)
+
+    @property
+    def uplift(self) -> UpliftJobs:
+        return UpliftJobs(self)
+
+    def policy(self) -> Policy:
+        """The model in use and where its list stops. In an experiment, that is the uplift tree."""
+        return (self.uplift if self.uplift.is_on else self.decision).policy()

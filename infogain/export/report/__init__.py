@@ -1,7 +1,7 @@
 """One HTML file that opens offline: a first page for whoever decides, and an appendix for whoever checks."""
 
 from infogain.analysis.study import Study
-from infogain.export.report import change, markup
+from infogain.export.report import change, markup, uplift
 from infogain.export.report.appendix import appendix
 from infogain.export.report.first_page import first_page
 
@@ -11,6 +11,9 @@ def report(study: Study, title: str) -> str:
     table = study.problem.loaded.table
     if len(table.sheets) > 1:
         title += f", {table.sheet}"
+    if study.uplift.is_on:
+        about, first, rest = uplift.report_parts(study)
+        return markup.document(f"{title}: {about}", first, rest)
     predicts = f"what predicts {study.data.target}"
     if study.change.is_chosen:
         heading, page, counts = change.asked(study)

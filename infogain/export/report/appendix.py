@@ -195,10 +195,14 @@ _OF_A_PREDICTION: dict[str, Section] = {
 _OF_ANY_TABLE: dict[str, Section] = {"Data": _data, "Settings": _settings}
 
 
-def appendix(study: Study) -> list[str]:
-    """The appendix as pieces of HTML. A section that these rows cannot give says why."""
+def appendix(study: Study, own: Mapping[str, Section] | None = None) -> list[str]:
+    """The appendix as pieces of HTML. A section that these rows cannot give says why.
+
+    Sections of the caller's `own` take the place of those on a prediction.
+    """
+    usual = _OF_A_PREDICTION | _OF_ANY_TABLE if study.data.varies else _OF_ANY_TABLE
     parts = [tag("h1", "Appendix")]
-    for title, section in (_OF_A_PREDICTION | _OF_ANY_TABLE if study.data.varies else _OF_ANY_TABLE).items():
+    for title, section in ({**own, "Data": _data} if own else usual).items():
         try:
             content = section(study)
         except InputError as problem:

@@ -1,5 +1,6 @@
 """The list to act on: which model orders it, where it stops, what it holds, and whether it lasts."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -9,15 +10,16 @@ from streamlit.delta_generator import DeltaGenerator
 from infogain.analysis.listing import Listing
 from infogain.analysis.policy import Policy
 from infogain.analysis.study import Study
+from infogain.analysis.uplift import UpliftList
 from infogain.charts.gains import predicted_against_actual
 from infogain.explain import cautions, decision
 from infogain.explain.engines import cut_short
 from infogain.explain.score_working import list_working
 from infogain.explain.working import Line
 from infogain.export import lists
-from infogain.export.snippets import decision_snippet
+from infogain.export.snippets import decision_snippet, uplift_snippet
 from infogain.models.kinds import MODEL_KINDS
-from infogain.ui.panels import question
+from infogain.ui.panels import question, uplift_tree
 from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.panels.use_file import file_panel
@@ -60,7 +62,7 @@ def stop_at(cutoff: float) -> None:
     _BY.set("cutoff")
 
 
-def depth_control(listing: Listing) -> None:
+def depth_control(listing: Listing | UpliftList) -> None:
     share, n_listed, cutoff = listing.share, listing.n_listed, listing.cutoff
 
     def switch_to(way: str) -> None:
@@ -70,7 +72,7 @@ def depth_control(listing: Listing) -> None:
         elif way == "rows":
             _ROWS.set(max(n_listed, 1))
         else:
-            _CUTOFF.set(cutoff)
+            _CUTOFF.set(cutoff if math.isfinite(cutoff) else None)
         _BY.set(way)
 
     fields.segments(_BY.key, _BY.label, _BY.titles, _BY.get(), switch_to)
@@ -80,7 +82,9 @@ def depth_control(listing: Listing) -> None:
         _ROWS.number(step=decision.round_step(listing.n_rows, least=1), width=200)
     else:
         mark = current.decimal_mark()
-        decimal(_CUTOFF.key, _CUTOFF.label, listing.cutoff, _CUTOFF.set, mark=mark, width=200)
+        typed = _CUTOFF.get()
+        shown = typed if typed is not None else cutoff if math.isfinite(cutoff) else 0.0
+        decimal(_CUTOFF.key, _CUTOFF.label, shown, _CUTOFF.set, mark=mark, width=200)
 
 
 def among_control(study: Study) -> None:
@@ -108,7 +112,7 @@ def formulas(lines: Iterable[Line], study: Study) -> None:
         text.working(lines)
 
 
-def _offer(say: Callable[[str], None], sentence: str, label: str, date: str, act: Callable[[], None]) -> None:
+def offer(say: Callable[[str], None], sentence: str, label: str, date: str, act: Callable[[], None]) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"offer {label}"):
         say(sentence)
         fields.button(f"{label} {date}", label, act, width=165)
@@ -144,15 +148,15 @@ def time_check(study: Study, warnings: DeltaGenerator) -> None:
                 text.warning(said)
             if dates := study.dates.used_whole():
                 said = f"{cautions.raw_date(dates[0])} Parts such as its weekday come round again."
-                _offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
+                offer(text.info, said, "Use the date’s parts", dates[0], use_parts)
             elif shift and date in study.dates.used():
-                _offer(text.info, cautions.favours_a_period(date), "Leave out", date, leave_out)
+                offer(text.info, cautions.favours_a_period(date), "Leave out", date, leave_out)
     elif said or later:
         with warnings:
-            _offer(text.warning, f"{said} {later}".strip(), "Hold out the latest", date, hold_out_latest)
+            offer(text.warning, f"{said} {later}".strip(), "Hold out the latest", date, hold_out_latest)
     else:
         said = f"If the list is for rows yet to come, check it on the latest by {quoted(date)}."
-        _offer(text.caption, said, "Hold out the latest", date, hold_out_latest)
+        offer(text.caption, said, "Hold out the latest", date, hold_out_latest)
 
 
 def _list_panel(listing: Listing, study: Study) -> None:
@@ -178,14 +182,14 @@ def counts_panel(listing: Listing, study: Study) -> None:
 
 def use_panel(study: Study) -> None:
     panels: dict[str, Callable[[Policy, Study], None]] = {
-        "row": row_panel,
+        "row": uplift_tree.row_panel if study.uplift.is_on else row_panel,
         "file": file_panel,
         "sql": sql_panel,
     }
     way = _USE_ON.segments(label_visibility="collapsed")
     if way in panels:
-        panels[way](study.decision.policy(), study)
+        panels[way](study.policy(), study)
     elif way == "save":
         save_panel(study)
     else:
-        layout.python(decision_snippet(study))
+        layout.python((uplift_snippet if study.uplift.is_on else decision_snippet)(study))

@@ -20,24 +20,18 @@ from infogain.ui.widgets.setting import Setting
 _VALUE, _COST, _EFFECT = Setting("value"), Setting("cost"), Setting("effect")
 
 
-def _stakes_controls(stakes: Stakes, listing: Listing) -> None:
+def stakes_controls(stakes: Stakes, label: str, gained: str) -> None:
     """Draw the value and the cost. Entering one also fixes the other, so that it cannot move by itself."""
 
     def give(value: float, cost: float) -> None:
         _VALUE.set(value)
         _COST.set(cost)
 
-    words = listing.words
-    if listing.judged.is_numeric:
-        label, gained = "Value of one unit", f"for each unit of {words.outcome} that acting brings"
-    else:
-        label, gained = _VALUE.label, f"when acting works on one of the {words.plural} that {words.outcome}"
     field = partial(decimal, mark=current.decimal_mark(), width=170)
     about = text.literal(f"What you gain {gained}.")
     field(_VALUE.key, label, stakes.value, lambda value: give(value, stakes.cost), help=about)
     about = "What you pay for every row on the list."
     field(_COST.key, _COST.label, stakes.cost, lambda cost: give(stakes.value, cost), help=about)
-    _EFFECT.number(step=5, width=190)
 
 
 def profit_panel(listing: Listing, study: Study) -> None:
@@ -45,8 +39,14 @@ def profit_panel(listing: Listing, study: Study) -> None:
         text.say(profit.UNTOLD)
         return
     stakes = study.decision.stakes()
+    words = listing.words
+    if listing.judged.is_numeric:
+        label, gained = "Value of one unit", f"for each unit of {words.outcome} that acting brings"
+    else:
+        label, gained = _VALUE.label, f"when acting works on one of the {words.plural} that {words.outcome}"
     with (toolbar := layout.toolbar()):
-        _stakes_controls(stakes, listing)
+        stakes_controls(stakes, label, gained)
+        _EFFECT.number(step=5, width=190)
     if not study.decision.has_stakes:
         text.info("These amounts are examples. Give your own, and the share of outcomes that acting changes.")
     elif stakes.effect == 1:

@@ -27,7 +27,8 @@ from infogain.export.predictions import predictions_csv_bytes, texts_by_name
 from infogain.export.rules import rules_table
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.trees.tree import Tree
-from infogain.ui.panels import use_file
+from infogain.models.uplift.tree import UpliftTree
+from infogain.ui.panels import uplift_tree, use_file
 from infogain.ui.panels.effects import effects_panel
 from infogain.ui.panels.rules import show_rules
 from infogain.ui.panels.use_row import row_panel
@@ -56,7 +57,7 @@ def saving_cautions(study: Study) -> list[str]:
     shift = study.dates.level_shift()
     shifted = cautions.shifted_level(shift, study.train_test(), study.words) if shift else ""
     ties = "To settle ties within the budget, it holds gradient boosting too, with the columns that uses."
-    policy = study.decision.policy()
+    policy = study.policy()
     texts = disclosed(*filter(None, (policy.model, policy.tie_break)))
     found = shifted, texts, ties if policy.tie_break else "", said.left_out(shareable(study))
     return list(filter(None, found))
@@ -84,6 +85,9 @@ def _model_panel(opened: Saved) -> None:
     model = opened.model
     if isinstance(model, AdditiveModel):
         effects_panel(model, opened.event_index)
+        return
+    if isinstance(model, UpliftTree):
+        uplift_tree.saved_tree(model)
         return
     is_usual = opened.event_index == model.schema.event_index(None, model.totals)
     event = (
@@ -191,5 +195,6 @@ def saved_page(opened: Saved) -> None:
             text.say(f"{said.use(opened)} Upload a table to score it, or to carry on with it.")
     panels = _beside_table(opened, key, answer, toolbar) if key else {}
     panels["Model"] = partial(_model_panel, opened)
-    panels |= {"One row": partial(row_panel, opened, None), "SQL": partial(sql_panel, opened, None)}
+    one_row = uplift_tree.row_panel if opened.model.predicts_effect else row_panel
+    panels |= {"One row": partial(one_row, opened, None), "SQL": partial(sql_panel, opened, None)}
     layout.tabs("saved_tab", panels)
