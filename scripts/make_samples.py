@@ -16,11 +16,11 @@ def ten_points() -> str:
 
 
 def circle() -> str:
-    """300 points in a square, 43% of which lies in a circle. The circle's edge is a little blurred."""
-    chance, lines = random.Random(0), []  # Of its methods, only random() is the same in every Python.
-    for _ in range(300):
+    """500 points in a square, 61% of which lies in a circle. The circle's edge is a little blurred."""
+    chance, lines = random.Random(1), []  # Of its methods, only random() is the same in every Python.
+    for _ in range(500):
         x, y = (round(10 * chance.random(), 2) for _ in range(2))
-        radius = 3.7 + 0.3 * (chance.random() - chance.random())
+        radius = 4.4 + 0.3 * (chance.random() - chance.random())
         lines.append(f"{x:.2f},{y:.2f},{'inside' if math.hypot(x - 5, y - 5) < radius else 'outside'}\n")
     return "x,y,Side\n" + "".join(lines)
 

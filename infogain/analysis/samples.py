@@ -76,7 +76,7 @@ SAMPLES = {
     "circle": Sample(
         "Circle",
         "circle.csv",
-        "Three hundred made-up points, inside or outside a circle: can straight cuts follow a curve?",
+        "Five hundred made-up points, inside or outside a circle: can straight cuts follow a curve?",
         "this project",
         _analysis(target="Side"),
     ),

@@ -100,7 +100,7 @@ def _regions(plane: Plane) -> Trace:
 def _points(plane: Plane) -> list[Trace]:
     points, schema, count = plane.points, plane.schema, len(plane.points.rows)
     usual = 20 if count <= _NAMED_POINTS else 13 if count <= 60 else 8.5 if count <= 400 else 6.5
-    sizes = np.clip(usual * np.sqrt(points.sizes), 0.3 * usual + 2, 22 + usual).round(1)
+    sizes = np.clip(usual * np.sqrt(points.sizes), 0.3 * usual + 2, 12 + 1.4 * usual).round(1)
     weights = [""] * count if points.weights is None else [f"<br>weight {w:.3g}" for w in points.weights]
     told = zip(
         points.names, _worded(plane, points.targets), _worded(plane, points.says), weights, strict=True
@@ -159,8 +159,10 @@ def plane_chart(plane: Plane, height: int = HEIGHT) -> go.Figure:
         traces.append(style.dots([None], [None], ring, name="Missed"))
     sides = {"x": plane.across, "y": plane.up}
     drawn, whole = len(plane.points.rows), plane.drawn_from or plane.lines
-    square = {"scaleanchor": "x", "constrain": "domain"} if _is_square(plane) else {}
-    across = _axis(plane.across, f"  ({drawn:,} of {whole:,} rows drawn)" if drawn < whole else "")
+    square = (
+        {"scaleanchor": "x", "constrain": "domain", "constraintoward": "top"} if _is_square(plane) else {}
+    )
+    across = _axis(plane.across, f"  ({drawn:,} of {whole:,} drawn)" if drawn < whole else "")
     return figure(
         traces,
         height,

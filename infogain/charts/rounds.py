@@ -49,7 +49,7 @@ def alpha_bars(model: Ensemble, current: int, height: int) -> go.Figure:
         annotations=[flag],
         meta={"slide_width": 420},
         xaxis=style.whole_axis(f"Round{part}", len(rounds), range=[numbers[0] - reach, numbers[-1] + reach]),
-        yaxis=axis("Alpha: its vote", range=[0, 1.15 * max(alphas)]),
+        yaxis=axis("Alpha: its vote", range=[0, (1 + 28 / (height - 110)) * max(alphas)]),
     )
 
 

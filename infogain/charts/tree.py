@@ -2,6 +2,7 @@
 
 import heapq
 from textwrap import wrap
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 
@@ -12,15 +13,26 @@ from infogain.charts.tree_layout import BAR, MAX_LEVELS, MAX_WIDTH, Layout, Plac
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
 
-__all__ = ["MAX_ICICLE_NODES", "close_layout", "draw_tree", "icicle", "layout_for", "path_text"]
+__all__ = ["MAX_ICICLE_NODES", "TreeRoom", "close_layout", "draw_tree", "icicle", "layout_for", "path_text"]
 
 MAX_ICICLE_NODES = 1500
 _GLIDING_NODES = 40
-_CLOSE_LEAVES, _CLOSE_LEVELS = 12, 6
-_CLOSE_WIDTH = 500  # With type of 17 px, this shrinks to a phone's width and can still be read.
 _UNSEEN_SQUARE = {"size": 22, "symbol": "square", "color": "rgba(0,0,0,0)"}  # What a click lands on.
 # The layouts count on narrow letters, which Plotly's own typeface does not have.
 _FONTS = '"Source Sans", Arial, sans-serif'
+# An axis that is not "visible" would keep the margins of the chart that it replaces on a slide.
+_BARE_AXIS = {"fixedrange": True, "showticklabels": False, "showgrid": False, "zeroline": False, "ticks": ""}
+
+
+class TreeRoom(NamedTuple):
+    """How much of a tree a narrow place can hold."""
+
+    width: int
+    leaves: int
+    levels: int
+
+
+ON_A_SLIDE = TreeRoom(500, 9, 6)  # With type of 17 px, that width shrinks to a phone's and can still be read.
 
 
 def _tip(node: Node, looks: Looks) -> str:
@@ -38,19 +50,23 @@ def _bars_for_gliding(tree: Tree, places: dict[int, Placed]) -> list[Placed]:
 
 
 def close_layout(
-    tree: Tree, steps: int, focus: Node | None, interest: int | None, width: int = _CLOSE_WIDTH
+    tree: Tree,
+    steps: int,
+    focus: Node | None,
+    interest: int | None,
+    room: TreeRoom = ON_A_SLIDE,
 ) -> Layout:
     """A narrow layout of the tree after `steps` steps, which can be read from the back of a room.
 
     It leaves no room for later steps, since that would give them away.
     """
     looks, root, grown = looks_of(tree, interest), tree.nodes[0], tree.after(steps)
-    if tree_links.lay_out(arrange(tree, root, None), looks, width) and (
-        linked := tree_links.lay_out(arrange(grown, root, None), looks, width)
+    if tree_links.lay_out(arrange(tree, root, None), looks, room.width) and (
+        linked := tree_links.lay_out(arrange(grown, root, None), looks, room.width)
     ):
         return linked
-    top = focus.lineage()[-_CLOSE_LEVELS:][0] if focus else root
-    return tree_links.outline(arrange(grown, top, focus, _CLOSE_LEVELS, _CLOSE_LEAVES), width)
+    top = focus.lineage()[-room.levels :][0] if focus else root
+    return tree_links.outline(arrange(grown, top, focus, room.levels, room.leaves), room.width)
 
 
 def layout_for(
@@ -113,8 +129,8 @@ def draw_tree(
         font={"size": layout.font, "color": style.INK, "family": _FONTS},
         margin={"l": 4, "r": 4, "t": 30, "b": 4},
         meta={"min_width": round(layout.width) + 12, "max_width": round(widest)},
-        xaxis={"visible": False, "fixedrange": True, "range": [-2, layout.width + 2]},
-        yaxis={"visible": False, "fixedrange": True, "range": [layout.rows - 1 + spare, -spare]},
+        xaxis={**_BARE_AXIS, "range": [-2, layout.width + 2]},
+        yaxis={**_BARE_AXIS, "range": [layout.rows - 1 + spare, -spare]},
     )
     drawn.layout.legend.font.size = max(layout.font, style.FONT_SIZE)
     return drawn

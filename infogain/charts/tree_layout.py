@@ -133,7 +133,7 @@ def branch_text(node: Node, room: int, phrases: Phrases) -> str:
 
 def pieces(words: str) -> list[str]:
     """The parts between which a line may break: after a space, or a hyphen, slash or underscore in a word."""
-    return re.split(r"(?<= )|(?<=[^\W\d][-/_])", " ".join(words.split()))
+    return re.split(r"(?<= )(?!others?$)|(?<=[^\W\d][-/_])", " ".join(words.split()))
 
 
 def wrap(words: str, width: int) -> list[str]:

@@ -25,7 +25,7 @@ from infogain.wording import counted, shortened
 
 _MOST_LEAVES, _MOST_LEVELS, _FONT = 6, 3, 17
 _LINE, _SHORT_LINE = 20, 11  # The most characters on a line of a label, and the fewest that it is cut to.
-_OUTLINE_WIDTH, _OUTLINE_HEIGHT, _INDENT = 410, 375, 14
+_OUTLINE_WIDTH, _OUTLINE_HEIGHT, _INDENT = 410, 340, 14
 _PILL = {"bgcolor": style.PILL, "borderpad": 1, "xanchor": "left", "align": "left", "showarrow": False}
 
 
@@ -62,7 +62,7 @@ def outline(nodes: list[Placed], width: float) -> Layout:
     """A layout with each node on a line of its own, a little to the right of its parent."""
     for row, placed in enumerate(nodes):
         placed.row, placed.x = row, placed.parent.x + _INDENT if placed.parent else BAR / 2
-    row_height = min(_OUTLINE_HEIGHT / (len(nodes) + 0.4), 30)
+    row_height = min(max(_OUTLINE_HEIGHT / len(nodes), 20), 30)
     return Layout("outline", nodes, len(nodes), row_height, min(width, _OUTLINE_WIDTH), style.FONT_SIZE)
 
 
@@ -88,11 +88,12 @@ def _outline_line(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:
         length = len(after) + 1
     if node.via is None:
         return f"All {counted(node.n_rows, 'row')}{after}"
-    room -= length
+    room -= length + 6 * (placed.parent is None)
     name = shortened(node.via.attribute, max(room // 2, room - 2 - len(branch_text(node, 99, looks.phrases))))
     label = branch_text(node, max(room - len(name) - 2, 8), looks.phrases)
     colon = "" if label[0] in "≤≥>" and node.via.field.kind != "category" else ":"
-    return f"{text(name)}{colon} {text(label, 200)}{after}"
+    above = "" if placed.parent else "… and "  # The outline starts below the root.
+    return f"{above}{text(name)}{colon} {text(label, 200)}{after}"
 
 
 def _link(placed: Placed, parent: Placed, form: str) -> str:

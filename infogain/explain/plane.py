@@ -37,8 +37,9 @@ def other_columns(plane: Plane) -> str:
 def drawn_rows(plane: Plane) -> str:
     """Which rows the points are. Empty if they are all of the training rows."""
     drawn, said = len(plane.points.rows), []
+    is_counted = plane.schema.count and not plane.drawn_from  # Each line then stands for many rows.
     if plane.drawn_from or drawn < plane.lines - plane.unplaced:
-        whole = counted(plane.drawn_from or plane.lines, "training row")
+        whole = counted(plane.drawn_from or plane.lines, "training line" if is_counted else "training row")
         said.append(f"The points are a random {drawn:,} of the {whole}.")
     if plane.unplaced:
         which = f"a label outside the {MOST_LABELS} commonest, or an infinite value"
@@ -55,6 +56,8 @@ def how_to_read(plane: Plane) -> str:
         said.append("Larger points have larger residuals, so they pull harder on the next round.")
     elif plane.kind == "boosting" or (len(plane.points.sizes) and np.ptp(plane.points.sizes) > 1e-9):
         said.append("Larger points weigh more.")
+    if plane.points.missed.any():
+        said.append("Those with a red rim were missed by this round’s learner.")
     if not (plane.across.is_exact and plane.up.is_exact):
         said.append("The model cuts more finely than the squares that are drawn.")
     return " ".join(filter(None, [*said, drawn_rows(plane)]))

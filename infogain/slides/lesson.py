@@ -47,6 +47,7 @@ def _circle_tree(cache: Cache) -> Deck:
     remarks = {
         1: "These made-up points lie in or out of a circle. A tree cuts the plane in two.",
         2: "Each later step cuts only one region.",
+        3: "The next cut closes a third side.",
         4: "Four cuts make a box.",
         11: "Further cuts chip at the box.",
     }
@@ -60,7 +61,7 @@ def _circle_boosting(cache: Cache) -> Deck:
         2: "Every stump cuts the whole plane.",
         5: "The votes add up, and the points that were missed swell.",
         20: "The weight gathers along the edge of the circle.",
-        100: "Many straight cuts make a curve.",
+        100: "Many straight cuts follow the curve.",
     }
     return snapshots(study, study.models.adaboost, "round", remarks)
 

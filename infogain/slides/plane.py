@@ -22,12 +22,12 @@ def plane_picture(model: Stepped, steps: int, study: Study, cut: int | None = No
 def snapshots(study: Study, model: Callable[[], Stepped], key: str, remarks: dict[int, str]) -> Deck:
     """A slide of the plane after each step in `remarks`, which says what to notice there.
 
-    `key` is the link's name for a step: "step" for a tree, or "round".
+    `key` is the link's name for a step: "step" for a tree, or "round". After a jump, no one cut is marked.
     """
 
     def slide(cue: Cue, picked: Sequence[str]) -> Slide:
         number = int(cue[key])
-        plane = plane_of(model(), number, study.problem)
+        plane = plane_of(model(), number, study.problem, cut=number if number - 1 in {0, *remarks} else 0)
         sentence = f"{remarks[number]} After {counted(number, key)} it {wrong_points(plane)}."
         return Slide(sentence, plane_chart(plane, _HEIGHT))
 

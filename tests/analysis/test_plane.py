@@ -17,6 +17,7 @@ from infogain.models.model import Cells
 from infogain.models.trees.steering import steer
 from scripts.make_samples import FILES
 from tests.tables import ROOT, messy_frame, slow_after_first, study_of
+from tests.ui.test_robustness import odd_tables
 
 PAIRS = [["smooth", "group"], ["when", "steps"], ["noise", "group"]]
 
@@ -69,6 +70,17 @@ def test_each_row_lies_in_the_region_that_the_model_gives_it(seed, kind, classes
     model = study.models.fitted(kind)
     for steps, pair in zip((1, 5, 11), np.roll(PAIRS, seed, axis=0).tolist(), strict=True):
         assert len(assert_is_the_model(model, steps, study, pair).points.rows) == 150
+
+
+@pytest.mark.parametrize("options", [{"link": "log"}, {"monotone": {"steps": 1}}], ids=["log", "monotone"])
+def test_gradient_boostings_options_reach_the_regions(options):
+    frame = messy_frame(6, 120, 6)[["steps", "group", "y"]]
+    frame["y"] = frame["y"].str[1].astype(int) + np.linspace(0, 1, 120)
+    study = study_on(frame, Target("y", taken_as="auto"))
+    model = ig.gradient_boost(study.data, rounds=12, pairs=0, **options)
+    for steps, expected in (5, model.history.replay(5).after[0]), (12, model.predict(study.data.frame())):
+        plane = plane_of(model, steps, study.problem)
+        assert under_points(plane, plane.says) == pytest.approx(expected)
 
 
 def test_a_change_by_hand_moves_the_regions():
@@ -155,3 +167,23 @@ def test_odd_numbers_are_drawn(column):
     plane = assert_is_the_model(study.trees.current(), 1, study, ["a", "b"])
     assert np.isfinite([plane.points.x, plane.points.y]).all()
     assert plane_chart(plane).layout.xaxis.ticktext
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name, frame in odd_tables().items() if 2 < frame.shape[1] < 20])
+def test_odd_tables_give_a_plane_of_every_model(name):
+    frame = odd_tables()[name]
+    study = study_on(frame, Target(frame.columns[-1]), use=tuple((column, True) for column in frame))
+    tree, adaboost, gradient = (study.models.fitted(kind) for kind in ("tree", "boosting", "gradient"))
+    for model, steps in (tree, tree.steps), (adaboost, adaboost.rounds), (gradient, gradient.history.rounds):
+        plane = assert_is_the_model(model, min(len(steps), 3), study, None)
+        assert "nan" not in words.other_columns(plane) + str(plane_chart(plane).layout.yaxis.ticktext)
+
+
+@pytest.mark.parametrize("classes", [1, 40])
+def test_one_class_or_very_many_are_drawn(classes):
+    rows = np.arange(120)
+    study = study_on(pd.DataFrame({"a": rows % 50, "b": rows % 7, "y": [f"k{n % classes}" for n in rows]}))
+    tree = study.trees.current()
+    regions = plane_chart(plane := assert_is_the_model(tree, len(tree.steps), study, None)).data[0]
+    assert np.array_equal(np.floor(regions.z), plane.says)

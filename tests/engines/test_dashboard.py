@@ -40,6 +40,20 @@ def file(tmp_path):
     return tmp_path / "customers.parquet"
 
 
+@pytest.mark.slow
+def test_the_plane_draws_a_stated_sample_under_the_engines_own_model(launch, file):
+    visitor = launch(file, "--engine")
+    for page, link in (
+        ("tree", {}),
+        ("boosting", {"booster": "adaboost"}),
+        ("boosting", {"booster": "gradient"}),
+    ):
+        visitor.go(page, picture="plane", rounds=3, gradient_rounds=5, **link)
+        assert "The points are a random " in visitor.text
+        assert visitor.figures[0]["data"][0]["type"] == "heatmap"
+    assert "typical row" not in visitor.go("tree").click("Keep just these two").text
+
+
 def python_of(visitor, page):
     return visitor.go(page, **{f"{page}_tab": "python"}).app.code[-1].value
 

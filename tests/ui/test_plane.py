@@ -72,4 +72,4 @@ def test_the_lessons_planes_follow_its_earlier_stops_and_keep_their_guesses():
         "alpha 0.733",
         "alpha 1.018",
     ]
-    assert slide_at["curve-100"].sentence.endswith("After 100 rounds it gets 3 of the 225 points wrong.")
+    assert slide_at["curve-100"].sentence.endswith("After 100 rounds it gets 12 of the 375 points wrong.")

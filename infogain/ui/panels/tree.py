@@ -9,8 +9,16 @@ import streamlit as st
 
 from infogain.analysis.study import Study
 from infogain.charts.scores import stage_curves
-from infogain.charts.tree import MAX_ICICLE_NODES, close_layout, draw_tree, icicle, layout_for, path_text
-from infogain.charts.tree_layout import MAX_LEAVES
+from infogain.charts.tree import (
+    MAX_ICICLE_NODES,
+    TreeRoom,
+    close_layout,
+    draw_tree,
+    icicle,
+    layout_for,
+    path_text,
+)
+from infogain.charts.tree_layout import MAX_LEAVES, MAX_LEVELS
 from infogain.explain import growth
 from infogain.explain.engines import sampled
 from infogain.models.model import Model
@@ -32,7 +40,7 @@ NODE = Text("node", "Node", "root", clears=("force", "threshold"))
 ZOOM = Text("zoom", "Zoom", "root")
 _VIEW = Choice("view", "View", "links", {"links": "Nodes and links", "icicle": "Overview"})
 _DRAWING = "tree_drawing"
-_BESIDE_PLANE = 375  # The tree's width there, on a screen of 1366 px.
+_BESIDE_PLANE = TreeRoom(375, MAX_LEAVES, MAX_LEVELS)  # On a screen of 1366 px.
 _MAX_NAMED_ROWS, _MAX_SHOWN_ROWS = 20, 200
 
 
@@ -189,7 +197,8 @@ def picture(tree: Tree, step: int, study: Study) -> None:
 
 def plane_picture(tree: Tree, step: int, study: Study) -> None:
     """Draw the plane, and beside it the tree so far."""
-    view = plane.PlaneView(tree, step, len(tree.steps), study)
+    marks_last = not controls.speaks_plainly(study) or session.workspace().view.get(TAB.key) == "step"
+    view = plane.PlaneView(tree, step, len(tree.steps), study, marks_last)
 
     def drawing(after: int, focus: Node | None) -> dict[str, Any]:
         placed = close_layout(tree, after, focus, study.interest, _BESIDE_PLANE)
