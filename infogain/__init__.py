@@ -13,6 +13,7 @@ from infogain.information.measures import conditional_entropy, entropy, gain_rat
 from infogain.models.boosting.adaboost import boost
 from infogain.models.gradient.fitting import gradient_boost
 from infogain.models.saved.file import load
+from infogain.models.scorecard.fitting import scorecard
 from infogain.models.trees.growth import grow_tree
 from infogain.models.trees.steering import Edit, steer
 from infogain.ranking.breakdown import breakdown
@@ -47,6 +48,7 @@ __all__ = [
     "load",
     "rank",
     "read_table",
+    "scorecard",
     "steer",
     "suggest_targets",
     "uplift_tree",

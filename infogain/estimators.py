@@ -19,6 +19,7 @@ from infogain.errors import InputError
 from infogain.models.boosting.settings import BoostSettings
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.kinds import MODEL_KINDS
+from infogain.models.scorecard.settings import CardSettings
 from infogain.models.trees.settings import TreeSettings
 from infogain.options import Option, bound_arguments, documented, options_of
 from infogain.wording import unused_name
@@ -184,7 +185,7 @@ def expected_failed_checks(estimator: BaseEstimator) -> dict[str, str]:
     {}
     """
     chosen = estimator.get_params()
-    validates = chosen.get("early_stopping") or "pairs" in chosen
+    validates = chosen.get("early_stopping") or "pairs" in chosen or "max_groups" in chosen
     if not (validates or chosen.get("cautious") or chosen.get("min_leaf_rows", 1) > 1):
         return {}
     reason = "A weight says how much a row matters. Limits, luck and validation count that row once."
@@ -309,6 +310,39 @@ class AdaBoostClassifier(_Classifier):
     >>> round(AdaBoostClassifier(rounds=10).fit(X, y).score(X, y), 2)
     0.99
     """
+
+
+@_fits("card", CardSettings)
+class ScorecardClassifier(_Classifier):
+    """A points card for two classes: `infogain.scorecard` as an estimator. `model_.points()` lists it.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    {attributes}
+
+    Examples
+    --------
+    >>> import infogain as ig
+    >>> from infogain.estimators import ScorecardClassifier
+    >>> frame = ig.read_table("data/german_credit.csv").frame
+    >>> X, y = frame.drop(columns="class"), frame["class"]
+    >>> ScorecardClassifier(max_columns=3).fit(X, y).model_.points()["attribute"].nunique()
+    3
+    """
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _target(self, y: Any, frame: pd.DataFrame) -> np.ndarray:
+        if len(pd.unique(values := super()._target(y, frame))) > 2:
+            raise InputError("Only binary classification is supported. Join the classes of y into two.")
+        return values
 
 
 @_fits("gradient", GradientSettings)

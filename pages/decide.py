@@ -4,7 +4,7 @@ import streamlit as st
 
 from infogain.charts.gains import gains_curve
 from infogain.explain import cautions, decision, findings
-from infogain.ui.panels import compare, profit, scores, segments, uplift_decide
+from infogain.ui.panels import by_group, compare, profit, scorecard, scores, segments, uplift_decide
 from infogain.ui.panels import decide as panels
 from infogain.ui.panels.saved import saved_page
 from infogain.ui.shell import router
@@ -51,15 +51,17 @@ with st.container():
     panels.notes(listing, study)
 later = st.container()
 
-layout.tabs(
-    "decide_tab",
-    {
-        "Counts": lambda: panels.counts_panel(listing, study),
-        "Profit": lambda: profit.profit_panel(listing, study),
-        "Segments": lambda: segments.segments_panel(listing, study),
-        "Compare": lambda: compare.compare_panel(listing, study),
-        "Use": lambda: panels.use_panel(study),
-    },
-)
+tabs = {
+    "Counts": lambda: panels.counts_panel(listing, study),
+    "Profit": lambda: profit.profit_panel(listing, study),
+    "Segments": lambda: segments.segments_panel(listing, study),
+    "Compare": lambda: compare.compare_panel(listing, study),
+    "Use": lambda: panels.use_panel(study),
+}
+if study.decision.kind == "card":  # It takes the place of the tree's segments.
+    del tabs["Segments"]
+    tabs = {"Card": lambda: scorecard.card_panel(study.decision.policy(), study), **tabs}
+layout.tabs("decide_tab", tabs)
 with later:  # Last, since it fits two more models.
+    by_group.sensitive_notice(study)
     panels.time_check(study, answer)

@@ -239,7 +239,8 @@ def _screened(loaded: Loaded, analysis: Analysis, cache: Cache) -> Screened:
         if not (usable := usable - identifiers.reasons.keys()):
             return Screened()
         with suppress(InputError):  # The page says what is wrong with the table.
-            leaks = leaks_in(_problem(loaded, plain, identifiers, cache).data)
+            problem = _problem(loaded, plain, identifiers, cache)
+            leaks = leaks_in(problem.data, cache, problem.key)
             if usable - leaks.keys():  # With nothing else to go on, they stay, and keep their flags.
                 return replace(identifiers, leaks=tuple(leaks.items()))
         return identifiers

@@ -15,6 +15,7 @@ from infogain.models.boosting.settings import BoostSettings
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.models.saved.records import Count
+from infogain.models.scorecard.settings import CardSize
 from infogain.models.trees.settings import TreeSettings
 from infogain.models.trees.steering import Edit
 from infogain.options import option, options_of
@@ -28,6 +29,7 @@ Change = Edit | int
 
 _TREE = TreeSettings(branches="binary", max_leaves=12)
 _GRADIENT = GradientSettings()
+_CARD = CardSize()
 _BOOSTING = BoostSettings(rounds=100, branches="binary")
 _ANY_NUMBER = (-sys.float_info.max, sys.float_info.max)
 _OF_THE_OUTCOME = ("list_by", "cutoff", "value", "cost", "effect", "outcome_words", "goal")
@@ -308,6 +310,14 @@ class Decision:
         choices={"open": "No outcome yet", "all": "Whole table"},
         label="List rows with",
     )
+    group_by: str | None = option(
+        None,
+        "The column whose groups are compared under the list.",
+        link="by_group",
+        names_columns=True,
+        label="Group by",
+        help="Any column, whether or not the model uses it. Once chosen, it is in the report too.",
+    )
 
 
 @dataclass(frozen=True)
@@ -409,6 +419,7 @@ class Analysis:
     )
     boosting: BoostSettings = _BOOSTING
     gradient: GradientSettings = _GRADIENT
+    card: CardSize = _CARD
     booster: Literal["adaboost", "gradient", "auto"] = option(
         "adaboost",
         'The kind of boosting on show. "auto" is AdaBoost for a lesson’s table, and else gradient.',

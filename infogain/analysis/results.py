@@ -94,7 +94,8 @@ class ComparisonResult(NamedTuple):
 
     `table` has a row for each kind and fold. Where models are judged on every row, `estimates` has the result
     that the other pages give for each. Otherwise `recommended` has the held-out scores of the kind that the
-    table recommends, if rows are held out and the target has classes.
+    table recommends, if rows are held out and the target has classes. With `is_one_fit`, the folds are parts
+    of the rows that one model of each kind did not see.
     """
 
     table: pd.DataFrame
@@ -104,6 +105,7 @@ class ComparisonResult(NamedTuple):
     rows: TrainTest
     words: Words
     recommended: Scores | None
+    is_one_fit: bool = False
 
     @property
     def events(self) -> float:

@@ -1,11 +1,12 @@
 """Find the columns that would mislead if they were used: leaks, and identifiers that repeat."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
 
+from infogain.analysis.cache import Cache
 from infogain.analysis.record import ByColumn
 from infogain.analysis.roles import Profile
 from infogain.data.dataset import Dataset
@@ -45,15 +46,17 @@ class Screened:
         return dict.fromkeys(self.codes, LOOKS_LIKE_CODES) | repeated | dict(self.leaks)
 
 
-def leaks_in(data: Dataset) -> dict[str, str]:
+def leaks_in(data: Dataset, cache: Cache, key: Hashable) -> dict[str, str]:
     """For each attribute that should start set aside as a leak, the reason.
 
-    One that may be an honest driver keeps its flag in the ranking, and stays in use.
+    One that may be an honest driver keeps its flag in the ranking, and stays in use. `key` is the problem's.
     """
     if not data.engine and len(data) > 1.25 * _MOST_ROWS:
         _, data = hold_out(data, _MOST_ROWS / len(data))
-    ranking, found = ranked(data), dict[str, str]()
-    has_other_driver = not trusted(ranking.frame).empty
+        ranking = ranked(data)
+    else:  # Stored as `study.ranking` stores it, so that a table with no leak is ranked only once.
+        ranking = cache.get("Ranking", (key, ("intervals", ())), lambda: ranked(data))
+    has_other_driver, found = not trusted(ranking.frame).empty, dict[str, str]()
     for name, flags, reasons in ranking.frame[["attribute", "warnings", "reasons"]].itertuples(index=False):
         if "leak" in flags:
             tally = data.backend.sums_by_value(data.index_of(name))
@@ -89,21 +92,23 @@ def repeated_identifier(
         and _FEWEST_UNITS <= column.distinct < 0.9 * rows * (1 - column.missing)
     ]
     repeating.sort(key=lambda column: column.distinct)  # A customer holds orders, and an order holds lines.
-    named = [c for c in repeating if unit_plural(c.name) and _holds_codes(frame[c.name], c, is_named=True)]
+    named = [c for c in repeating if unit_plural(c.name) and _holds_codes(frame, c, is_named=True)]
     others = (
         column
         for column in repeating
-        if _holds_codes(frame[column.name], column, is_named_as_identifier(column.name))
+        if _holds_codes(frame, column, is_named_as_identifier(column.name))
         and _has_one_outcome_each(frame[column.name], frame[target])
     )
     return next((column.name for column in named or others), None)
 
 
-def _holds_codes(values: pd.Series, column: Profile, is_named: bool) -> bool:
-    some = values.dropna().iloc[:200]
+def _holds_codes(frame: pd.DataFrame, column: Profile, is_named: bool) -> bool:
+    def some() -> pd.Series:
+        return frame[column.name].dropna().iloc[:200]
+
     if column.kind == "number":
-        return is_named and bool((some % 1 == 0).all())
-    return is_named or all(_CODE.fullmatch(str(label)) for label in some)
+        return is_named and bool((some() % 1 == 0).all())
+    return is_named or all(_CODE.fullmatch(str(label)) for label in some())
 
 
 def _has_one_outcome_each(units: pd.Series, outcomes: pd.Series) -> bool:

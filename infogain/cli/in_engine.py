@@ -49,6 +49,7 @@ def _batches(saved: Saved, table: EngineTable) -> Iterator[tuple[pa.Table, pa.Ta
     asked = [f"o{place}" for place in range(len(names))] + ["prediction"]
     asked += [score_column(model, index) for index in range(len(model.schema.classes))]
     asked += ["rule_number"] if model.has_rules else []
+    asked += ["points"] if model.kind == "card" else []
     for batch in table.engine.batches(f"SELECT {', '.join(asked)} FROM ({scored(table, rows, model)}) AS s"):
         found = pa.table(batch)
         yield found.select(range(len(names))).rename_columns(names), found.select(asked[len(names) :])
@@ -69,6 +70,8 @@ def _added(saved: Saved, said: pa.Table) -> dict[str, pa.ChunkedArray]:
         columns["decision"] = pc.greater_equal(scores, saved.cutoff).cast(pa.int8())
     if saved.model.has_rules:
         columns["rule_number"] = said["rule_number"].cast(pa.int64())
+    if saved.model.kind == "card":
+        columns["points"] = said["points"].cast(pa.int64())
     return columns
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -51,7 +53,7 @@ class Schema:
     def class_names(self) -> tuple[str, ...]:
         return tuple(map(label_text, self.classes))
 
-    @property
+    @cached_property
     def attributes(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
 
@@ -67,9 +69,8 @@ class Schema:
         return Amounts(self.centre) if self.is_numeric else Classes(len(self.classes), criterion)
 
     def index_of(self, attribute: str) -> int:
-        for index, field in enumerate(self.fields):
-            if field.name == attribute:
-                return index
+        with suppress(ValueError):
+            return self.attributes.index(attribute)
         raise InputError(f"{quoted(attribute)} is not one of the attributes in use.")
 
     def event_index(self, event: Any, totals: np.ndarray) -> int:

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
-from infogain.data.folds import hold_out
-from infogain.evaluation.scores import Scores
+from infogain.data.folds import folds, hold_out
+from infogain.evaluation.crossed import Fit
+from infogain.evaluation.scores import Scores, evaluate
+from infogain.progress import Progress
 
 CLASS_METRICS = ("accuracy", "balanced accuracy", "AUC", "log loss")
 AMOUNT_METRICS = ("R²", "mean error")
 MOST_TRIED = 200_000
+_STEADY_ROWS, _STEADY_EVENTS = 100_000, 2_500  # In all, and in the rarest class.
 _LEAST_DIFFERENCE = 0.005
 # With fewer events than this, no model is said to beat another.
 FEWEST_EVENTS = 20
@@ -26,6 +29,23 @@ def trial_sample(data: Dataset) -> Dataset:
         return in_memory
     _, sample = hold_out(replace(data, fold_by=None), MOST_TRIED / len(data))
     return replace(sample, fold_by=data.fold_by)
+
+
+def needs_one_fit(data: Dataset) -> bool:
+    """Whether the rows are so many that one fit is as good as any other, and a fifth of them judge it well.
+
+    Folds by time or by group each show something of their own, however many rows they have.
+    """
+    if data.fold_by or min(len(data), data.n_units, data.effective_rows()) < _STEADY_ROWS:
+        return False
+    return bool(data.class_counts.min(initial=_STEADY_EVENTS) >= _STEADY_EVENTS)
+
+
+def scores_of_one_fit(data: Dataset, fit: Fit, event: Any, progress: Progress | None) -> tuple[Scores, ...]:
+    """In place of `fold_scores`: the first fold's model alone, scored on five parts of its test rows."""
+    train, test = next(folds(data))
+    model = fit(train, progress)
+    return tuple(evaluate(model, part, event=event) for _, part in folds(test))
 
 
 def metrics_of(scores: Scores) -> dict[str, float]:

@@ -53,7 +53,12 @@ def how_compared(result: ComparisonResult) -> str:
     if (tried := result.n_rows) < train.n_rows:
         rows = f"a sample of {tried:,} of {rows}"
     said = f"Mean and standard deviation over the same {count} folds of {rows}"
-    if train.fold_by and train.fold_by.by == "latest":
+    if result.is_one_fit:
+        said = (
+            f"With so many rows, each model was fitted once, on four fifths of {rows}. Mean and "
+            f"standard deviation over {count} parts of the other fifth"
+        )
+    elif train.fold_by and train.fold_by.by == "latest":
         said += ", each later than the rows that its models were fitted on"
     elif train.fold_by:
         said += f", in whole groups by {quoted(train.fold_by.column)}"

@@ -15,6 +15,7 @@ from infogain.data.fields import UNSEEN
 from infogain.errors import InputError, require_cutoff
 from infogain.export.spreadsheet import row_slices
 from infogain.models.model import RANGE_LEVEL, Cells, Model
+from infogain.models.scorecard.model import Scorecard
 from infogain.reading import Table, read_table
 from infogain.wording import counted, listed, quoted, unused_name
 
@@ -128,6 +129,8 @@ def score_table(
         columns["decision"] = chosen.astype(np.int8)
     if model.has_rules:
         columns["rule_number"] = model.rule_of(cells)
+    if isinstance(model, Scorecard):
+        columns["points"] = model.points_of(cells)
     if reasons:
         # In slices, since the texts take several times their final size while they are put together.
         parts = (model.cells_of(frame.iloc[rows]) for rows in row_slices(len(frame), _CELLS_PER_REASON))

@@ -10,7 +10,9 @@ from infogain.models.boosting.adaboost import boost, boost_with
 from infogain.models.gradient.fitting import gradient_boost, gradient_boost_with
 from infogain.models.model import Model
 from infogain.models.saved import additive, records, trees, uplift
+from infogain.models.saved.scorecard import card_of, card_record
 from infogain.models.saved.tables import Places
+from infogain.models.scorecard.fitting import scorecard, scorecard_with
 from infogain.models.trees.growth import grow_tree, grow_with
 from infogain.models.trees.settings import TreeSettings
 from infogain.progress import Progress
@@ -64,6 +66,8 @@ class ModelKind(Kind):
         The same fit, from a Dataset, a settings record and a progress callback.
     suits_amounts
         Whether the target may be a number.
+    needs_two_classes
+        Whether the target must have just two classes.
     restrict
         Gives the settings that it really uses from those chosen: a stump is a tree held to one level.
     """
@@ -72,6 +76,7 @@ class ModelKind(Kind):
     function: Callable[..., Model]
     algorithm: Callable[[Dataset, Any, Progress | None], Model]
     suits_amounts: bool = True
+    needs_two_classes: bool = False
     restrict: Callable[[Any], Any] = lambda settings: settings
 
     def fit(self, train: Dataset, settings: Any, progress: Progress | None = None) -> Model:
@@ -80,6 +85,8 @@ class ModelKind(Kind):
 
     def suits(self, schema: Schema) -> bool:
         """Whether it can predict the target of `schema`."""
+        if self.needs_two_classes:
+            return len(schema.classes) == 2
         return self.suits_amounts or not schema.is_numeric
 
 
@@ -101,6 +108,17 @@ MODEL_KINDS: dict[str, ModelKind] = {
         _TREE, title="One split", noun="one split", restrict=lambda settings: replace(settings, max_depth=1)
     ),
     "tree": _TREE,
+    "card": ModelKind(
+        title="Points card",
+        noun="the points card",
+        description=lambda card: f"points card of {counted(len(card.columns), 'column')}",
+        settings_field="card",
+        function=scorecard,
+        algorithm=scorecard_with,
+        saved=SavedForm(records.CardRecord, card_record, card_of),
+        chart="infogain.charts.scorecard:card_chart",
+        needs_two_classes=True,
+    ),
     "gradient": ModelKind(
         title="Gradient boosting",
         noun="gradient boosting",

@@ -13,8 +13,9 @@ from infogain.ranking.conditional import Addition, addition
 from infogain.ranking.order import Ranked, ranked
 from infogain.ranking.partitions import Partitions
 from infogain.ranking.precision import precision
+from infogain.ranking.shortlist import shortlist
 from infogain.ranking.significance import FALSE_ALARMS, chi_squared_tail
-from infogain.ranking.strata import stratify
+from infogain.ranking.strata import Strata, stratify
 from infogain.ranking.target import target_summary
 
 _MOSTLY = 0.5  # A column overlaps a driver that takes away more than this share of its gain.
@@ -23,7 +24,7 @@ _SURELY_RELATED = 1e-3
 _BY_LUCK = (
     FALSE_ALARMS / 2
 )  # Luck has two chances: at the first pick, and at the one after the last true driver.
-_MANY_ROWS = 50_000
+_MANY_ROWS, _MANY_COLUMNS = 50_000, 200
 
 
 class Driver(NamedTuple):
@@ -118,14 +119,17 @@ class _Selection:
         self._strata = self._whole = stratify(self.partitions, [])
         self._added: dict[tuple[str, ...], Addition] = {}
 
+    def _strata_of(self, given: Sequence[str]) -> Strata:
+        names, last = tuple(given), self._strata
+        if names and last.names != names:
+            self._strata = stratify(self.partitions, names, last if last.names == names[:-1] else None)
+        return self._strata if names else self._whole
+
     def added(self, name: str, given: Sequence[str]) -> Addition:
         if (key := (*given, name)) not in self._added:
             checkpoint()
-            if given and (last := self._strata).names != key[:-1]:
-                self._strata = stratify(self.partitions, given, last if last.names == key[:-2] else None)
-            strata = self._strata if given else self._whole
             self._added[key] = addition(
-                strata, self.partitions.compared(name), self.summary, self.alone[name]
+                self._strata_of(given), self.partitions.compared(name), self.summary, self.alone[name]
             )
             if self.progress:  # How many rounds are to come is unknown, so each takes a share of the rest.
                 self.progress(1 - 0.7 ** (len(self._added) / len(self.alone)))
@@ -141,7 +145,11 @@ class _Selection:
         """The attribute that adds most to those picked, if any clearly adds."""
         rest = sorted((n for n in self.alone if n not in picked), key=lambda name: -self._latest[name])
         best, most = None, 0.0
-        for name in rest:
+        hopeful = {
+            *self.clear,
+            *(shortlist(self._strata_of(picked), rest) if len(rest) > _MANY_COLUMNS else rest),
+        }
+        for name in filter(hopeful.__contains__, rest):
             # What a column adds seldom grows, so on many rows the stragglers are left until they could win.
             if best and most >= self._latest[name] and len(picked) > 1 and self._is_large:
                 break

@@ -117,11 +117,11 @@ def _ceilings(scope: Scope, edges: _Edges, starts: np.ndarray, through: np.ndarr
     return (scope.mass - least) / scope.total
 
 
-def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> Cuts:
+def scan_promising(scope: Scope, indices: list[int], to_beat: float | None, near: float = 1.0) -> Cuts:
     """Cuts that include each column's best, or with `to_beat` only those that can reach that and the rest.
 
     Stretches of bins are scored at their ends. Those in which a cut could do better are divided, down to
-    single bins, whose rows are then scanned.
+    single bins, whose rows are then scanned. To reach the share `near` of the best counts as reaching it.
     """
     edges = _edges(scope, indices)
     last_bin, found, bests = (1 << edges.bits) - 1, [], np.full(len(indices), -np.inf)
@@ -136,7 +136,8 @@ def scan_promising(scope: Scope, indices: list[int], to_beat: float | None) -> C
         found.append(score(scope, slots, codes - 1, through, edges.rows.take(ends), edges.blanks))
         np.maximum.at(bests, slots, found[-1].gain)
         # A column with no cut yet is still opened, to learn whether it has any.
-        bars = bests if to_beat is None else np.where(bests > -np.inf, max(to_beat, bests.max()), bests)
+        least = -np.inf if to_beat is None else near * max(to_beat, bests.max())
+        bars = np.where(bests > -np.inf, np.maximum(bests, least), bests)
         promising = (rows > 1) & (codes - edges.codes.take(starts) > 1)
         promising &= _ceilings(scope, edges, starts, through) >= bars.take(slots) - 10 * TIE
         starts = starts[promising]

@@ -47,6 +47,33 @@ def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) ->
     return allowed_for_levels(2, freedom, _each_of(independent, passing))
 
 
+def _rivals(scope: Scope) -> int:
+    # The same units recur in several branches, so a column that is lucky in one is lucky in the others too.
+    return len(scope.data.columns) if isinstance(scope.rows, slice) or scope.data.units is not None else 1
+
+
+def score_ceilings(scope: Scope, indices: list[int], gains: np.ndarray) -> np.ndarray:
+    """A score that each column's best split cannot pass, given its gain; -inf where luck explains it all.
+
+    A threshold's statistic is at most its G statistic, which follows from its gain. Its allowance is at
+    least that for the fewest distinct values that the node's rows could have.
+    """
+    measure, columns, known = scope.objective.measure, scope.data.columns, scope.scratch.most_alike
+    if scope.is_reweighted or measure not in ("entropy", "variance"):  # The gain is not the one tested.
+        return gains
+    for index in set(indices) - known.keys():
+        column = columns[index]
+        known[index] = 0 if column.kind == "category" else int(np.bincount(column.codes).max())
+    most_alike = np.array([known[index] for index in indices])
+    cuts, of_column = np.unique(len(scope.y) // np.maximum(most_alike, 1) - 1, return_inverse=True)
+    freedom = scope.objective.degrees_of_freedom(scope.totals)
+    passing = _each_of(_rivals(scope), PASSING_SHARE)
+    allowed = np.array([allowed_for_cuts(max(count, 1), freedom, passing) for count in cuts.tolist()])
+    scale = scope.data.effective_rows(scope.rows) * (2 * math.log(2) if measure == "entropy" else 1)
+    kept = 1 - allowed[of_column] / np.maximum(gains * scale * (1 + 1e-6), 1e-100)
+    return np.where(most_alike == 0, gains, np.where(kept > 0, gains * kept**2, -np.inf))
+
+
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
     """The allowance for luck in a split. A category is judged by all its levels, and a cut by its sides."""
     data, column = scope.data, scope.data.columns[split.index]

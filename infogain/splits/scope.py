@@ -27,6 +27,7 @@ class Scratch:
         self.bins: dict[int, Binned] = {}
         self.bin_rows: dict[int, np.ndarray] = {}
         self.level_rows: dict[Column, np.ndarray] = {}
+        self.most_alike: dict[int, int] = {}  # The rows that have a number column's commonest value.
         self.n_log_n: np.ndarray | None = None
 
 

@@ -5,6 +5,7 @@ from infogain.analysis.study.adjusting import AdjustingJobs
 from infogain.analysis.study.change import ChangeJobs
 from infogain.analysis.study.dates import DateJobs
 from infogain.analysis.study.decision import DecisionJobs
+from infogain.analysis.study.groups import GroupJobs
 from infogain.analysis.study.judging import JudgingJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.ranking import RankingJobs
@@ -43,6 +44,10 @@ class Study(Setup):
     @property
     def decision(self) -> DecisionJobs:
         return DecisionJobs(self)
+
+    @property
+    def groups(self) -> GroupJobs:
+        return GroupJobs(self)
 
     @property
     def dates(self) -> DateJobs:

@@ -8,7 +8,13 @@ from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
 from infogain.data.dataset import Dataset
 from infogain.errors import InputError
-from infogain.evaluation.comparison import fold_table, recommend, trial_sample
+from infogain.evaluation.comparison import (
+    fold_table,
+    needs_one_fit,
+    recommend,
+    scores_of_one_fit,
+    trial_sample,
+)
 from infogain.evaluation.crossed import fold_scores, pooled
 from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.scores import Scores, evaluate
@@ -20,6 +26,8 @@ from infogain.progress import Progress
 LARGE_ROWS = 10_000
 # Up to here, a tree's figure still moves with the folds, so it is averaged over several shuffles.
 SMALL_ROWS, SHUFFLES = 2_000, 3
+# A fit's cost goes by rows times attributes: past these, there is one shuffle, and then only the hold-out.
+SMALL_CELLS, LARGE_CELLS = 200_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,12 @@ class JudgingJobs:
         """Whether models are judged on every row, and not on the held-out ones alone."""
         setup = self.setup
         suits = setup.data.n_rows < LARGE_ROWS and not setup.data.engine and not setup.fold_by
+        suits = suits and self._cells < LARGE_CELLS
         return setup.analysis.cross_validate and suits and setup.train_test().held is not None
+
+    @property
+    def _cells(self) -> int:
+        return len(self.setup.data) * len(self.setup.data.attributes)
 
     def shuffles(self, kind: str) -> int:
         """How many cross-validations a kind's figure averages. With 0, it is from the held-out rows.
@@ -41,7 +54,9 @@ class JudgingJobs:
         if not self.cross_validates or (kind == "tree" and TreeJobs(self.setup).changes()):
             return 0
         is_tree = MODEL_KINDS[kind].settings_field == "tree"
-        return SHUFFLES if is_tree and self.setup.data.n_rows <= SMALL_ROWS else 1
+        return (
+            SHUFFLES if is_tree and self.setup.data.n_rows <= SMALL_ROWS and self._cells <= SMALL_CELLS else 1
+        )
 
     def scores(self, model: Model) -> Scores:
         """One model's scores on the held-out rows, or failing those on the training rows."""
@@ -74,11 +89,18 @@ class JudgingJobs:
             "Sampling", setup.analysis.hold_out, lambda _: trial_sample(setup.train_test().train)
         )
 
+    @property
+    def fits_once(self) -> bool:
+        """Whether the `fold_rows` are so many that each kind is fitted once, and not for each fold."""
+        return needs_one_fit(self.fold_rows())
+
     def fold_scores(self, kind: str, seed: int = 0) -> tuple[Scores, ...]:
         """A kind's scores on each fold of `fold_rows`."""
         recipe, event = ModelJobs(self.setup).recipe(kind), self.setup.event
 
         def tried(progress: Progress | None) -> tuple[Scores, ...]:
+            if self.fits_once:
+                return scores_of_one_fit(self.fold_rows(), recipe.fit, event, progress)
             try:
                 return fold_scores(self.fold_rows(), recipe.fit, event, progress, seed)
             except InputError as problem:
@@ -102,7 +124,9 @@ class JudgingJobs:
         folds = {kind: self.fold_scores(kind) for kind in (BASELINE, *models.kinds)}
         table, recommended = fold_table(folds), None
         estimates = {kind: self.estimate(kind) for kind in folds} if self.cross_validates else {}
-        if rows.held and not estimates and not setup.data.schema.is_numeric:
+        if rows.held and not (estimates or self.fits_once or setup.data.schema.is_numeric):
             recommended = self.scores(models.fitted(recommend(table).chosen))
         tried = self.fold_rows().n_rows
-        return ComparisonResult(table, folds, estimates, tried, rows, setup.words, recommended)
+        return ComparisonResult(
+            table, folds, estimates, tried, rows, setup.words, recommended, self.fits_once
+        )

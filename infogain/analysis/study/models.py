@@ -16,7 +16,9 @@ from infogain.models.gradient.monotone import applicable
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.models.model import Model
+from infogain.models.scorecard.settings import CardSettings
 from infogain.progress import Progress
+from infogain.wording import label_text
 
 LESSON_ROUNDS = 20
 
@@ -57,6 +59,9 @@ class ModelJobs:
             chosen = TreeJobs(self.setup).settings
         elif entry.settings_field == "gradient":
             chosen = self._suited(chosen)
+        elif entry.settings_field == "card":
+            held = self.settings("gradient").monotone
+            chosen = CardSettings(chosen.max_columns, chosen.max_groups, label_text(self.setup.event), held)
         return entry.restrict(chosen)
 
     def _suited(self, chosen: GradientSettings) -> GradientSettings:

@@ -21,7 +21,9 @@ from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report.adjusting import adjusted_drivers, allowing_for_chosen
 from infogain.export.report.first_page import split_cautions
+from infogain.export.report.groups import by_group
 from infogain.export.report.markup import bullets, chart, table, tag
+from infogain.export.report.scorecard import card
 from infogain.export.scores import scores_table
 from infogain.models.kinds import MODEL_KINDS
 from infogain.reading.notes import without_advice
@@ -185,6 +187,8 @@ _OF_A_PREDICTION: dict[str, Section] = {
     "More cautions": lambda study: [bullets(split_cautions(decision_checks(study))[1])],
     "The list": _list,
     "Profit": _profit,
+    "By group": by_group,
+    "Points card": card,
     "Drivers": _drivers,
     "Segments": _segments,
     "Which model": _comparison,

@@ -38,7 +38,7 @@ def additive_record(model: AdditiveModel) -> records.AdditiveRecord:
 
 def _term_record(term: Term) -> records.TermRecord:
     return records.TermRecord(
-        tuple(map(_axis_record, term.groups)),
+        tuple(map(axis_of_groups, term.groups)),
         tuple(tuple(table.ravel().tolist()) for table in term.effects),
         tuple(term.rows.ravel().tolist()),
         term.is_negligible,
@@ -50,7 +50,7 @@ def _ranges_record(ranges: Ranges) -> records.RangesRecord:
     return records.RangesRecord(quantiles, ranges.rows, ranges.power, terms, ranges.non_negative)
 
 
-def _axis_record(groups: Groups) -> records.AxisRecord:
+def axis_of_groups(groups: Groups) -> records.AxisRecord:
     field, blank = groups[0].field, next((place for place, group in enumerate(groups) if group.blank), None)
     unseen = next((place for place, group in enumerate(groups) if UNSEEN in group.codes), None)
     if field.kind == "category":
@@ -59,7 +59,9 @@ def _axis_record(groups: Groups) -> records.AxisRecord:
     else:
         edges = tuple(float(group.high) for group in groups if math.isfinite(group.high))
         axis = records.AxisRecord(field.name, edges=edges, blank=blank)
-    require(_groups(axis, field) == groups, f"the format cannot hold the groups of {quoted(field.name)}")
+    require(
+        groups_of_axis(axis, field) == groups, f"the format cannot hold the groups of {quoted(field.name)}"
+    )
     return axis
 
 
@@ -107,7 +109,9 @@ def _term(record: records.TermRecord, schema: Schema, places: Places, scores: in
     lengths = {len(table) for table in (*record.effects, record.rows)}
     require(len(record.effects) == scores and lengths == {math.prod(shape)}, f"{about} do not fit its groups")
     require(0 < sum(record.rows) < 2**63, f"{about} rest on no rows, or too many")
-    groups = tuple(_groups(axis, schema.fields[i]) for axis, i in zip(record.axes, indices, strict=True))
+    groups = tuple(
+        groups_of_axis(axis, schema.fields[i]) for axis, i in zip(record.axes, indices, strict=True)
+    )
     effects = np.array(record.effects).reshape(scores, *shape)
     return Term(indices, groups, effects, np.array(record.rows).reshape(shape), record.negligible)
 
@@ -118,7 +122,7 @@ def _size(axis: records.AxisRecord, field: Field) -> int:
     return len(axis.edges) + 1 + (axis.blank is not None)
 
 
-def _groups(axis: records.AxisRecord, field: Field) -> Groups:
+def groups_of_axis(axis: records.AxisRecord, field: Field) -> Groups:
     unfit = f"the groups of {quoted(field.name)} do not part its rows"
     if field.kind != "category":
         require_edges(axis.edges, field)

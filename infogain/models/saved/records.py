@@ -223,6 +223,22 @@ class AdditiveRecord(Record, frozen=True, tag_field="kind", tag="additive"):
     ranges: RangesRecord | None = None
 
 
+class CardColumnRecord(Record, frozen=True):
+    axis: AxisRecord
+    points: tuple[Annotated[int, Meta(ge=0, le=10_000)], ...]
+    rows: tuple[Count, ...]
+
+
+class CardRecord(Record, frozen=True, tag_field="kind", tag="card"):
+    """More points make the class at `event` likelier. At `even_total` its chance is one half."""
+
+    totals: Vector
+    event: Count
+    even_total: Annotated[float, Meta(ge=-1e6, le=1e6)]
+    columns: tuple[CardColumnRecord, ...]
+    monotone: tuple[tuple[str, Literal[-1, 1]], ...] = ()
+
+
 class Spread(Record, frozen=True):
     """The training rows of a column by label, or between `edges`; and last the blanks."""
 

@@ -105,6 +105,22 @@ class SqlWriter:
             return self._logistic(totals[0], handicaps[0] if handicaps else TIE, reach, scale)
         return self._softmax(totals, handicaps or [TIE * k for k in range(len(sums))], reach, scale)
 
+    def totalled(self, terms: Sequence[Rules], even: float, point: float) -> str:
+        """The query for a points card, whose later class has the log-odds (total − `even`) × `point`."""
+        total = (
+            "(\n    " + "\n    + ".join([self._case(rules, " ", False) for rules in terms] or ["0"]) + "\n  )"
+        )
+        outputs = {}
+        if self.needs_estimates:
+            (total,) = self.query.step({"points": total})
+            beyond = self.syntax.double(f"({total} - ({self.syntax.amount(even)}))")
+            reach = abs(point) * (abs(even) + sum(map(_largest_value, terms)))
+            powers = [self._exp(f"{self.syntax.amount(way * point)} * {beyond}", reach, 1) for way in (1, -1)]
+            outputs = self._estimated([f"1 / (1 + {power})" for power in powers]) | {total: total}
+        first, second = map(self.syntax.literal, self.schema.classes)
+        is_second = f"{total} {'>' if point > 0 else '<'} {self.syntax.amount(even)}"
+        return self._select(f"CASE WHEN {is_second} THEN {second} ELSE {first} END", outputs)
+
     def _logistic(self, total: str, handicap: float, reach: float, scale: int) -> str:
         outputs = {}
         if self.needs_estimates:

@@ -19,7 +19,9 @@ from infogain.explain.working import Line
 from infogain.export import lists
 from infogain.export.snippets import decision_snippet, uplift_snippet
 from infogain.models.kinds import MODEL_KINDS
+from infogain.models.scorecard.fitting import objection
 from infogain.ui.panels import question, uplift_tree
+from infogain.ui.panels.by_group import by_group_panel
 from infogain.ui.panels.saved import save_panel
 from infogain.ui.panels.scores import scores_panel
 from infogain.ui.panels.use_file import file_panel
@@ -42,7 +44,7 @@ _COUNTS_OF = Choice(
     "counts_of",
     "Counts of",
     "list",
-    {"list": "Your list", "tenths": "Each tenth", "model": "The whole model"},
+    {"list": "Your list", "tenths": "Each tenth", "groups": "By group", "model": "The whole model"},
 )
 _USE_ON = Choice(
     "use_on",
@@ -54,7 +56,8 @@ _USE_ON = Choice(
 
 def model_control(study: Study) -> None:
     titles = {kind: MODEL_KINDS[kind].title for kind in study.models.kinds}
-    fields.select(MODEL.key, MODEL.label, titles, study.decision.kind, MODEL.set, help=MODEL.help, width=190)
+    about = text.literal(f"{MODEL.help} {objection(study.data.schema)}")
+    fields.select(MODEL.key, MODEL.label, titles, study.decision.kind, MODEL.set, help=about, width=190)
 
 
 def stop_at(cutoff: float) -> None:
@@ -173,6 +176,8 @@ def counts_panel(listing: Listing, study: Study) -> None:
     shown = _COUNTS_OF.segments(label_visibility="collapsed")
     if shown == "list":
         _list_panel(listing, study)
+    elif shown == "groups":
+        by_group_panel(study)
     elif shown == "tenths":
         text.caption(decision.tenths(listing))
         text.table(lists.tenths_table(listing))

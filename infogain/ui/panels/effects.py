@@ -55,7 +55,7 @@ def held_note(study: Study, model: AdditiveModel, event: int) -> None:
     if not model.monotone:
         return
     free = study.changed(MONOTONE.option.path, ())
-    cost = effects.cost_of_holding(study.judging.estimate("gradient"), free.judging.estimate("gradient"))
+    cost = effects.cost_of_holding(study.judging.estimate(model.kind), free.judging.estimate(model.kind))
     text.say(f"{effects.held(model, event)} {cost}")
     charted = {term.name for term in model.terms}
     with layout.toolbar():

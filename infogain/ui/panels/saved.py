@@ -31,6 +31,7 @@ from infogain.models.uplift.tree import UpliftTree
 from infogain.ui.panels import uplift_tree, use_file
 from infogain.ui.panels.effects import effects_panel
 from infogain.ui.panels.rules import show_rules
+from infogain.ui.panels.scorecard import card_panel
 from infogain.ui.panels.use_row import row_panel
 from infogain.ui.panels.use_sql import sql_panel
 from infogain.ui.state import saved_models, session
@@ -83,6 +84,9 @@ def save_panel(study: Study) -> None:
 
 def _model_panel(opened: Saved) -> None:
     model = opened.model
+    if model.kind == "card":
+        card_panel(opened, None)
+        return
     if isinstance(model, AdditiveModel):
         effects_panel(model, opened.event_index)
         return

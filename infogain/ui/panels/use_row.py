@@ -18,6 +18,7 @@ from infogain.models.model import Cells, Model
 from infogain.models.trees.tree import Tree
 from infogain.ui.panels.effects import row_waterfall
 from infogain.ui.panels.example import example
+from infogain.ui.panels.scorecard import row_points
 from infogain.ui.widgets import text
 from infogain.ui.widgets.chart import chart
 from infogain.wording import counted, shortened
@@ -80,5 +81,6 @@ def _votes(model: Ensemble, cells: Cells, event: int, interest: int | None) -> N
 _ROW_WORKING: dict[str, Callable[[Any, Cells, int, int | None], None]] = {
     "tree": _path,
     "boosting": _votes,
+    "card": lambda card, cells, *_: row_points(card, cells),
     "gradient": lambda model, cells, event, _: row_waterfall(model, cells, event),
 }
