@@ -53,9 +53,14 @@ class Connected(Source):
 
     def opening(self, reading: Reading) -> tuple[str, str, dict[str, Any]]:
         table = self._tables[Reading()]
-        return "connect", getattr(table.engine, "label", table.label), self._choices | reading.arguments()
+        return (
+            "connect",
+            getattr(table.engine, "label", table.label),
+            self._choices | _for_engine(reading).arguments(),
+        )
 
     def read(self, reading: Reading, max_mb: float = 500) -> Table:
+        reading = _for_engine(reading)
         if (table := self._tables.get(reading)) is None:
             table = self._tables[reading] = self._read_as(reading)
             for older in list(self._tables)[1:-_KEPT]:
@@ -95,6 +100,11 @@ class Connected(Source):
         whole = copy.copy(cast(Sampled, table).whole)  # Unlike `replace`, this keeps its sample.
         whole.forms = forms_for(table, target)
         return whole.banded(target, cuts) if cuts else whole
+
+
+def _for_engine(reading: Reading) -> Reading:
+    """The reading without an upload's merging of spellings: an engine's labels are compared exactly."""
+    return replace(reading, merge_spellings=None)
 
 
 def _of_whole(sketch: Profile, table: Sampled) -> Profile:

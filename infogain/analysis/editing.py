@@ -57,6 +57,12 @@ def editable(loaded: Loaded, cache: Cache) -> Editable | None:
     return cache.get("cells", loaded.key, lambda: _as_written(loaded, content) or _plainly(loaded, cache))
 
 
+def _of_cells(reading: Reading) -> Reading:
+    """The choices that still apply once a file's cells are edited as a table of their own."""
+    kept = "types", "last_year", "merge_spellings", "codes"
+    return Reading(**{name: getattr(reading, name) for name in kept})
+
+
 def _as_written(loaded: Loaded, content: bytes) -> Editable | None:
     """The file's own text, so that an edit is typed in its notation; None unless it reads back the same."""
     table = read_table(io.BytesIO(content), keep_original=True, **loaded.reading.arguments())
@@ -64,8 +70,8 @@ def _as_written(loaded: Loaded, content: bytes) -> Editable | None:
         return None
     marks = [notation.decimal for notation in table.notations.values() if notation.decimal]
     orders = [notation.day_first for notation in table.notations.values() if notation.day_first is not None]
-    reading = Reading(
-        decimal=mode(marks or [None]), day_first=mode(orders or [None]), types=loaded.reading.types
+    reading = replace(
+        _of_cells(loaded.reading), decimal=mode(marks or [None]), day_first=mode(orders or [None])
     )
     rows = [list(table.frame.columns), *table.original.cells.fillna("").to_numpy().tolist()]
     return Editable(rows, reading) if Source("", rows).read(reading).frame.equals(table.frame) else None
@@ -77,7 +83,7 @@ def _plainly(loaded: Loaded, cache: Cache) -> Editable:
     labels = load(loaded.source, replace(loaded.reading, types=as_labels), cache).table.frame
     columns = [_texts(max(frame[name], labels[name], key=pd.Series.count)) for name in frame]
     rows = [list(frame.columns), *map(list, zip(*columns, strict=True))]
-    return Editable(rows, Reading(types=loaded.reading.types))
+    return Editable(rows, _of_cells(loaded.reading))
 
 
 def names_line(names: list[str]) -> str:

@@ -18,6 +18,7 @@ from infogain.analysis.screening import Screened, leaks_in, repeated_identifier
 from infogain.analysis.sources import Source
 from infogain.analysis.targets import likely_targets, plain_target
 from infogain.data.banding import bands, quantile_cuts
+from infogain.data.codes import real_values
 from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
 from infogain.data.kinds import value_text
@@ -184,7 +185,8 @@ def _cuts(loaded: Loaded, name: str, target: Target) -> tuple[str, ...]:
         return ()
     if target.cut.strip():
         return (_plainly(target.cut.strip(), loaded, name),)
-    return tuple(quantile_cuts(loaded.table.frame[name], target.bands))
+    values = real_values(loaded.table.frame[name], loaded.table.notations.get(name))
+    return tuple(quantile_cuts(values, target.bands))
 
 
 def _unused(others: list[Profile], analysis: Analysis, known: Mapping[str, str]) -> dict[str, str]:

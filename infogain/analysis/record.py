@@ -56,10 +56,20 @@ class Reading:
         names_columns=True,
         label="Types",
     )
+    last_year: int | None = option(
+        None, "The latest year that two digits stand for.", saved_type=Count | None
+    )
+    fill_down: bool | None = option(None, "Whether blanks on a line that continues the row above are filled.")
+    merge_spellings: bool | None = option(
+        None, "Whether labels that differ in case, spacing or width are one."
+    )
+    codes: ByColumn[tuple[float, ...]] = option(
+        (), "Numbers that are no real values.", saved_type=dict[str, tuple[float, ...]], names_columns=True
+    )
 
     def arguments(self) -> dict[str, Any]:
         """The choices that were made, as keywords for `read_table`."""
-        given = asdict(self) | {"types": dict(self.types) or None}
+        given = asdict(self) | {"types": dict(self.types) or None, "codes": dict(self.codes) or None}
         return {name: value for name, value in given.items() if value is not None}
 
 
@@ -487,7 +497,10 @@ def _changed(record: Any, path: str, value: object) -> Any:
 
 
 OPTIONS = options_of(Analysis)
+# The choices of `Reading` that are about the columns, and so hold for another file that has the same ones.
+OF_COLUMNS = ("types", "last_year", "fill_down", "merge_spellings", "codes")
 FOR_UPLOADS = Analysis(
+    reading=Reading(merge_spellings=True),
     target=Target(taken_as="auto", ask=True),
     ranking=Ranking(view="adds"),
     tree=replace(_TREE, cautious=True),

@@ -13,11 +13,13 @@ from infogain.analysis.roles import Profile, profile
 from infogain.analysis.samples import APP_FOLDER, SAMPLES
 from infogain.data.backend import ReadTable
 from infogain.data.banding import bands
+from infogain.data.codes import real_values
 from infogain.data.survey.forms import Form
 from infogain.reading import Table, read_table, typed_table
 
-# Gzip, a workbook and Parquet, and about how much larger such a table is as text.
-_PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1"), 8
+_OF_TYPED_CELLS = ("decimal", "day_first", "last_year", "merge_spellings", "codes")
+# Gzip, a zip or workbook, Parquet and a packed SPSS file, and about how much larger such a table is as text.
+_PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"$FL3"), 8
 
 
 class Source:
@@ -51,9 +53,8 @@ class Source:
         if isinstance(self.content, bytes):
             return read_table(io.BytesIO(self.content), max_mb=max_mb, **reading.arguments())
         names, *rows = self.content
-        return typed_table(
-            names, rows, dict(reading.types), decimal=reading.decimal, day_first=reading.day_first
-        )
+        chosen = {name: value for name, value in reading.arguments().items() if name in _OF_TYPED_CELLS}
+        return typed_table(names, rows, dict(reading.types), **chosen)
 
     def n_rows(self, table: Table) -> int:
         """The number of rows in the whole table, given what `read` returned."""
@@ -61,13 +62,16 @@ class Source:
 
     def profiles(self, table: Table) -> dict[str, Profile]:
         """A summary of each column of the whole table."""
-        return {name: profile(name, table.frame[name]) for name in table.frame}
+        return {
+            name: profile(name, real_values(own, table.notations.get(name)))
+            for name, own in table.frame.items()
+        }
 
     def with_bands(self, table: Table, target: str, cuts: tuple[str, ...]) -> ReadTable:
         """What the Dataset is made from: the table, with its target in bands if there are `cuts`."""
         frame = table.frame.copy(deep=False)
         if cuts:
-            frame[target] = bands(frame[target], cuts)
+            frame[target] = bands(real_values(frame[target], table.notations.get(target)), cuts)
         return replace(table, frame=frame, forms=forms_for(table, target))
 
 
@@ -78,9 +82,19 @@ def forms_for(table: Table, target: str) -> dict[str, Form]:
     }
 
 
+class _Sample(Source):
+    """A bundled table. It has no controls for its reading, so no codes are offered."""
+
+    def read(self, reading: Reading, max_mb: float = 500) -> Table:
+        table = super().read(reading, max_mb)
+        offers = {doubt.sentence for doubt in table.doubts if doubt.option == "codes"}
+        notes = tuple(note for note in table.notes if note not in offers)
+        return replace(table, notes=notes, doubts=tuple(d for d in table.doubts if d.sentence in notes))
+
+
 @cache
 def sample_source(key: str) -> Source:
     path = f"data/{SAMPLES[key].file}"
-    source = Source(path, (APP_FOLDER / path).read_bytes(), SAMPLES[key].objections)
+    source = _Sample(path, (APP_FOLDER / path).read_bytes(), SAMPLES[key].objections)
     source.outcomes = SAMPLES[key].outcomes
     return source

@@ -21,7 +21,7 @@ from infogain.explain.rounding import amount, percent
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.terms import Groups, Term
 from infogain.models.model import Cells
-from infogain.wording import MISSING, counted, distinct_labels
+from infogain.wording import counted, distinct_labels
 
 HEIGHT = 330
 _MOST_BARS, _MOST_TERMS, _FEWEST_ON_A_CURVE = 16, 12, 6
@@ -166,7 +166,7 @@ def _curve(
     if groups[-1].only_blank:
         aside = edges[-1] + max((edges[-1] - edges[0]) / 6, width)
         places, rows = np.append(places, aside), np.append(rows, term.rows[-1])
-        ticks[aside] = MISSING
+        ticks[aside] = groups[-1].label()
         mark = {"color": ACCENT, "size": 11}
         traces.append(style.dots([aside], effects[-1:], mark, showlegend=False, **hover(tips[-1:])))
     strip = {"type": "bar", "x": places, "y": 0.22 * spread * rows / rows.max(), "base": floor}
@@ -209,7 +209,7 @@ def _heat_axis(groups: Groups, most: int, phrases: Phrases) -> Trace:
     marks = {place + 0.5: text(bound_text(field, cuts[place])) for place in range(0, len(cuts), every)}
     if groups[-1].only_blank:
         marks = {at: mark for at, mark in marks.items() if at < len(groups) - 1 - every / 2}
-        marks[len(groups) - 1] = MISSING
+        marks[len(groups) - 1] = groups[-1].label()
     return axis(name, showgrid=False, tickvals=list(marks), ticktext=list(marks.values()))
 
 

@@ -53,5 +53,8 @@ def with_events(study: Study, events: list[str]) -> Study:
 
 def reading_flags(given: Namespace) -> Reading:
     return Reading(
-        given.sheet, given.encoding, given.separator, given.decimal, given.header_row, given.day_first
+        *(given.sheet, given.encoding, given.separator, given.decimal, given.header_row, given.day_first),
+        last_year=given.last_year,
+        fill_down=given.fill_down,
+        merge_spellings=given.merge_spellings,
     )

@@ -42,6 +42,12 @@ def _add_reading_flags(parser: argparse.ArgumentParser) -> None:
         order.add_argument(
             flag, dest="day_first", action="store_const", const=day_first, help=f"3/4 is {date}"
         )
+    group.add_argument("--last-year", type=int, metavar="YEAR", help="the latest that two digits stand for")
+    for flag, name, value, does in (
+        ("--fill-down", "fill_down", True, "fill the blanks on lines that continue the row above"),
+        ("--keep-spellings", "merge_spellings", False, "keep Yes and yes apart"),
+    ):
+        group.add_argument(flag, dest=name, action="store_const", const=value, help=does)
 
 
 def _separator(text: str) -> str:
@@ -66,7 +72,9 @@ def _add_decision_flags(parser: argparse.ArgumentParser) -> None:
 
 def _add_score_arguments(parser: argparse.ArgumentParser) -> None:
     _add_model(parser)
-    parser.add_argument("file", type=Path, metavar="FILE", help="the rows: CSV, Excel or Parquet")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="the rows: CSV, a workbook, Parquet, JSON, SPSS and so on"
+    )
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", required=True, help="a .csv, .csv.gz, .parquet or .xlsx"
     )
@@ -78,7 +86,7 @@ def _add_score_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_table_arguments(parser: argparse.ArgumentParser, or_lesson: bool = False) -> None:
     """The arguments of a command that analyses a table and writes an HTML file."""
-    about = "the table: CSV, Excel or Parquet"
+    about = "the table: CSV, a workbook, Parquet, JSON, SPSS and so on"
     parser.add_argument("file", type=Path, nargs="?" if or_lesson else None, metavar="FILE", help=about)
     question = parser.add_mutually_exclusive_group(required=True)
     if or_lesson:

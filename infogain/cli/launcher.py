@@ -56,7 +56,7 @@ def parse(arguments: list[str]) -> tuple[Wanted, list[str]]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    files = "a CSV, Excel, Parquet or saved file to open"
+    files = "a table (CSV, a workbook, Parquet, JSON, SPSS and so on) or a saved file to open"
     others = "a quoted glob, a folder of Parquet files or a postgresql:// URL"
     parser.add_argument("file", nargs="?", metavar="FILE", help=f"{files}; or {others}")
     parser.add_argument("--table", metavar="NAME", help="the table or view to open at that URL")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from infogain.analysis.cache import Cache
 from infogain.analysis.problem import load
 from infogain.analysis.record import FOR_UPLOADS, Analysis
-from infogain.analysis.saved.refit import carried_over
+from infogain.analysis.saved.refit import carried_over, overlaid
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.cli.choices import reading_flags, saved_at, with_events
@@ -31,7 +31,7 @@ def _analysis(given: Namespace, source: Source, cache: Cache) -> Analysis:
         analysis = carried_over(saved_at(given.analysis), source, cache, MAX_MB, reading_flags(given))
     else:
         analysis = FOR_UPLOADS.changed("target.column", given.target)
-        analysis = replace(analysis, reading=reading_flags(given))
+        analysis = replace(analysis, reading=overlaid(analysis.reading, reading_flags(given)))
     # The dashboard would guess another target, and pass over a column that is not there.
     columns = load(source, analysis.reading, cache, MAX_MB).profiles
     named = analysis.target.column, *given.leave_out, *given.put_back

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from infogain.data.codes import real_values
 from infogain.data.derived import Derived
 from infogain.data.fields import Field, counted_from, factorized
 from infogain.data.kinds import Kind, cells_as, kind_of, widened
@@ -64,6 +65,7 @@ def encode(
     if field.kind == "category":
         return _encode_category(field, series)
     field = replace(field, notation=field.notation or typed_notation(series))
+    series = real_values(series, field.notation)
     column = _encode_ordered(field, cells_as(widened(series), field.kind))
     if series.dtype.kind == "f" or not column.field.whole or np.nanmax(np.abs(column.cells)) < _EXACT:
         return column

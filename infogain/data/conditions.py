@@ -96,10 +96,10 @@ class Condition:
     def label(self, limit: int | None = None) -> str:
         """The condition without its attribute, as it stands on an edge. `limit` caps the levels named."""
         if self.only_blank:
-            return MISSING
+            return f"({self.field.no_value})"
         if self.kind != "category":
             said = self.range_text(self.field.text)
-            return f"{said} or missing" if self.blank else said
+            return f"{said} or {self.field.no_value}" if self.blank else said
         names = self.steps_in_words() or [label_text(level) for level in self.levels]
         if self.blank:
             names.append(MISSING)
@@ -158,7 +158,7 @@ class Condition:
     def about(self, name: str, label: str, width: int | None = None) -> str:
         """The attribute's `name` and the condition's `label` as a clause, such as "age is 30 or more"."""
         if self.only_blank:
-            return f"{name} is missing"
+            return f"{name} is {self.field.no_value}"
         if self.field.match and len(self.codes) == 1:
             return self.field.match.clause(self.codes == (1,), width)
         is_comparison = self.kind != "category" and label[0] in ">≥≤"

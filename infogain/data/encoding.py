@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import pandas as pd
 
+from infogain.data.codes import telling_apart
 from infogain.data.columns import Column, as_scale, encode, encode_derived
 from infogain.data.date_parts import repeating_parts
 from infogain.data.derived import DatePart, Derived, Tick
@@ -196,8 +197,9 @@ def encode_attributes(
             column = encode(name, series, "category" if form else None, notation)
             if column.kind != "date" or name not in in_parts:
                 yield as_scale(column, form.order) if form and form.kind == "scale" else column
-                continue
-            found = [DatePart(name, part) for part in repeating_parts(column.cells)]
+                found = telling_apart(name, series, column.field.notation)
+            else:
+                found = [DatePart(name, part) for part in repeating_parts(column.cells)]
             notation = column.field.notation
         for derived in found:
             column = encode_derived(derived, derived.cells(series, notation), notation, taken)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from infogain.data.codes import real_values
 from infogain.data.date_parts import Part
 from infogain.data.derived import DatePart, Derived, TextMatch
 from infogain.data.kinds import Kind, cells_as, is_text, value_text, widened
@@ -16,7 +17,7 @@ from infogain.data.notation import Notation
 from infogain.data.notation.labels import MOST_KNOWN, KnownLabels
 from infogain.errors import InputError
 from infogain.progress import checkpoint
-from infogain.wording import label_text, quoted
+from infogain.wording import label_text, listed, number_text, quoted
 
 _BYTES_PER_LABEL = 150  # As an object, while the labels are put in order.
 UNSEEN = -1
@@ -86,6 +87,12 @@ class Field:
         return self.kind != "category" or self.is_scale or self.part is not None
 
     @property
+    def no_value(self) -> str:
+        """What a blank cell stands for: "missing", or "999 or missing" where the column has codes."""
+        codes = self.notation.codes if self.notation and not self.derived else ()
+        return listed([*map(number_text, codes), "missing"], len(codes) + 1, "or")
+
+    @property
     def zone(self) -> str:
         """The clock that a date's parts follow. Empty text is UTC."""
         return self.notation.zone if self.notation else ""
@@ -147,12 +154,16 @@ class Field:
             if self.pooled:
                 own[own == UNSEEN] = len(self.levels) - 1
             return own[codes]
+        series = real_values(series, self.notation)
         return counted_from(self.origin, series) if self.origin else cells_as(series, self.kind)
 
     def codes_of(self, labels: Sequence[Any]) -> list[int]:
         """The code of each label, matched by its text or else by its value (1.0 for 1); UNSEEN if neither."""
         by_text = {label_text(level): code for code, level in enumerate(self.levels)}
         by_text |= {label: code for code, own in enumerate(self.members) for label in own}
+        if self.notation and self.notation.spellings and (known := self.known_labels):
+            respelt = known.respelt(label for label in labels if isinstance(label, str))
+            by_text = {other: by_text[label] for other, label in respelt.items()} | by_text
         codes = [by_text.get(label_text(label), UNSEEN) for label in labels]
         if UNSEEN not in codes:
             return codes

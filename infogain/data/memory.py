@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.data import encoding, sampling
+from infogain.data.codes import real_values
 from infogain.data.columns import Column
 from infogain.data.conditions import Condition, route
 from infogain.data.fields import Field
@@ -140,6 +141,8 @@ def encode_frame(
     source = with_text_names(frame)
     target, names, in_parts, weighted_by, unit = choices.roles_in(source)
     target_type, count = choices.target_type, choices.count_column
+    for name in filter(None, (target if target_type == "number" else None, weighted_by)):
+        source[name] = real_values(source[name], notations.get(name))
     has_target = kept = encoding.has_target(source[target], target_type)
     if not kept.any():
         raise InputError(f"No row has a value for the target {quoted(target)}.")

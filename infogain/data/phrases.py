@@ -14,7 +14,7 @@ from infogain.data.columns import Column
 from infogain.data.conditions import NEW_VALUE, Condition, joined
 from infogain.data.dataset import Dataset
 from infogain.data.fields import UNSEEN, Field
-from infogain.wording import MISSING, counted, distinct_labels, label_text, listed, shortened
+from infogain.wording import counted, distinct_labels, label_text, listed, shortened
 
 ALL_BUT = "anything but"
 _FEW_LABELS = 3  # So few are named, however short the list of the others is.
@@ -59,13 +59,13 @@ class Phrases:
     def label(self, condition: Condition, limit: int | None = None) -> str:
         """The condition without its attribute, as it stands on a branch. `limit` caps the labels named."""
         if condition.only_blank:
-            return MISSING
+            return condition.label()
         if condition.kind == "category":
             return self._labels(condition, limit)
         write = partial(bound_text, condition.field)
         only = self._only_value(condition)
         said = condition.range_text(write) if only is None else write(only)
-        return f"{said} or missing" if condition.blank else said
+        return f"{said} or {condition.field.no_value}" if condition.blank else said
 
     def text(self, condition: Condition, limit: int | None = None) -> str:
         name = shortened(condition.attribute, self._width)

@@ -94,6 +94,11 @@ def _fields(
     for name in names:
         kind, notation = table.column(name).kind, table.notations.get(name) or table.column(name).notation
         form = forms[name].kind if name in forms else None
+        if notation and notation.codes:
+            raise InputError(
+                f"The codes of {quoted(name)} cannot be kept apart in {table.engine.title}. Replace them "
+                "in the table, or read it into memory."
+            )
         if form == "words":
             raise InputError(
                 f"The words of {quoted(name)} cannot be searched in {table.engine.title}. Leave that column "

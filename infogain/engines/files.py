@@ -21,12 +21,14 @@ from infogain.engines.encoding import EngineTable
 from infogain.errors import InputError
 from infogain.progress import Progress, part_of_progress
 from infogain.reading import Table, read_chunks
+from infogain.reading.codes import checked_codes
 from infogain.reading.files import is_parquet
 from infogain.wording import listed, quoted
 
 _CHUNK_MB = 16
 _MOST_UNREAD = 0.01  # Of a chunk's rows. Fewer are strays, which the reader blanks and reports.
-_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header_row", "day_first", "like")
+_LAYOUT = ("sheet", "encoding", "separator", "decimal", "header_row", "day_first", "like")
+_OPTIONS = (*_LAYOUT, "last_year", "fill_down", "merge_spellings", "codes")
 _POSITION = "CAST(s.file_index AS BIGINT) * 1099511627776 + s.file_row_number"
 
 
@@ -54,7 +56,13 @@ def opened(
     pattern: str, types: Types, reading: Mapping[str, Any], progress: Progress | None = None
 ) -> EngineTable:
     if unknown := reading.keys() - _OPTIONS:
-        raise InputError(f"There is no option called {min(unknown)}. Files take {listed(_OPTIONS, 9)}.")
+        raise InputError(
+            f"There is no option called {min(unknown)}. Files take {listed(_OPTIONS, len(_OPTIONS))}."
+        )
+    if coded := [quoted(name) for name, own in checked_codes(reading.get("codes")).items() if own]:
+        raise InputError(
+            f"The codes of {listed(coded)} cannot be kept apart in DuckDB. Read the file into memory."
+        )
     paths = matching(pattern)
     if all(map(is_parquet, paths)):
         return _with_zones(_table(Files(paths), paths, pattern), paths[0]).with_types(types)

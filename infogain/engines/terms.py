@@ -11,6 +11,7 @@ from infogain.data.kinds import DAY, LARGEST, cells_as
 from infogain.data.notation.zones import MINUTE
 from infogain.engines.table import EngineColumn, SqlTable
 from infogain.errors import InputError
+from infogain.models.sql.as_read import with_codes
 from infogain.models.sql.columns import offset_case, one_of
 from infogain.models.sql.matching import match_cell
 from infogain.wording import label_text, quoted
@@ -25,7 +26,8 @@ class EngineDialect:
         self.table, self.engine = table, table.engine
 
     def column(self, field: Field) -> str:
-        return self.cell(field) if field.match else self.table.column(field.source).sql
+        is_cell = field.match or (field.notation and field.notation.codes)
+        return self.cell(field) if is_cell else self.table.column(field.source).sql
 
     def cell(self, field: Field) -> str:
         """An ordered field's cell, or the place of a derived attribute's label among its levels."""
@@ -36,9 +38,10 @@ class EngineDialect:
             return match_cell(field.match, column.sql, self.engine.syntax)
         if field.part:
             return self.engine.as_real(self._part(self._clock(column.sql, field.zone), field.part))
+        value = with_codes(column.sql, field, self.engine.real)
         if field.origin:
-            return self.engine.as_real(f"CAST({column.sql} AS DECIMAL(38, 0)) - ({field.origin})")
-        return self.engine.as_real(column.sql)
+            return self.engine.as_real(f"CAST({value} AS DECIMAL(38, 0)) - ({field.origin})")
+        return self.engine.as_real(value)
 
     def _clock(self, moment: str, zone: str) -> str:
         """A moment as the zone's clock shows it."""
@@ -59,7 +62,11 @@ class EngineDialect:
     def among(self, field: Field, codes: Sequence[int]) -> str:
         if field.derived:
             return one_of(self.cell(field), [str(code) for code in codes])
-        return self.one_of(self.table.column(field.source), [field.levels[code] for code in codes])
+        labels = [field.levels[code] for code in codes]
+        labels += [
+            other for other, own in (field.notation.spellings if field.notation else ()) if own in labels
+        ]
+        return self.one_of(self.table.column(field.source), labels)
 
     def one_of(self, column: EngineColumn, labels: Sequence[Any]) -> str:
         """SQL for whether the column is one of `labels`, which may be text even if it holds numbers."""

@@ -101,7 +101,7 @@ def _named(measure: str) -> str:
 def _where(outline: Outline, group: int, subject: str) -> str:
     condition, label = outline.conditions[group], outline.labels[group]
     if condition.only_blank:
-        return f"where {subject} is missing"
+        return f"where {subject} is {condition.field.no_value}"
     if condition.field.match:
         return f"where {condition.field.match.clause(condition.codes == (1,), 40)}"
     return f"where {subject} is {quoted(label) if len(condition.codes) == 1 else _span(condition) or label}"

@@ -49,10 +49,15 @@ def _test(condition: Condition) -> str:
     return " & ".join(f"({column} {sign} {_bound(field, at)})" for sign, at in bounds if math.isfinite(at))
 
 
+def _needs_where(condition: Condition) -> bool:
+    """Whether the column's own values cannot show it: a tick, a word, or a number that has codes."""
+    return condition.field.is_yes_no or bool(condition.field.notation and condition.field.notation.codes)
+
+
 def _segment_lines(study: Study, ranking: RankingJobs) -> list[str]:
     if not ranking.filters:
         return []
-    if study.data.engine or any(condition.field.is_yes_no for condition in ranking.conditions()):
+    if study.data.engine or any(map(_needs_where, ranking.conditions())):
         given = ((f.attribute, *(f.labels or (f.low, f.high))) for f in ranking.filters)
         return [f"data = data.where({', '.join(map(repr, values))})" for values in given]
     fixed = [name for name in study.data.attributes if name not in ranking.rows().attributes]

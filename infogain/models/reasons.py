@@ -56,7 +56,7 @@ def stated(field: Field, cells: np.ndarray) -> np.ndarray:
 
 def _value(field: Field, cell: Any) -> str:
     if field.kind != "category":
-        return "missing" if cell != cell else field.text(cell)
+        return field.no_value if cell != cell else field.text(cell)
     if cell == UNSEEN:
         return "a new value"
     return "missing" if field.level(cell) is None else label_text(field.level(cell))

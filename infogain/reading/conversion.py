@@ -13,9 +13,11 @@ from infogain.data.notation import Notation
 from infogain.data.notation.record import as_column, narrowest, typed_notation
 from infogain.progress import checkpoint
 from infogain.reading.grid import CellGrid, as_text
-from infogain.reading.guessing import Hints, NotationGuesser, report_zone
+from infogain.reading.guessing import Hints, NotationGuesser
 from infogain.reading.kinds import PEEK, TextColumn, infer_kind, text_column
 from infogain.reading.notes import Notes
+from infogain.reading.postal import is_postal
+from infogain.reading.reports import report_zone
 from infogain.reading.second_file import WholeColumn, typed_like
 from infogain.reading.shortcuts import bare_numbers, unique_labels
 from infogain.reading.threads import in_two_threads
@@ -51,6 +53,11 @@ def typed_frame(
                     report_zone(name, typed[name][1].zone if not known else "", notes)
                     continue
                 cells = as_text(cells)
+            if kind is None and is_postal(name, cells):
+                kind = "category"
+                notes.about(
+                    name, "kept as text, since it holds postal codes. Set the type if it is an amount."
+                )
             if known and known.kind == kind:
                 typed[name] = typed_like(name, cells, known, grid.row_numbers, hints, notes, wholes.get(name))
             else:

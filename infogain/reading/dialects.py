@@ -10,10 +10,10 @@ from infogain.errors import InputError
 from infogain.reading.head import COMMENT
 from infogain.reading.kinds import is_value
 from infogain.reading.notes import Notes
-from infogain.reading.records import CsvDialect
+from infogain.reading.one_column import are_phrases, holds_own_separators, is_prose, may_be_phrases
+from infogain.reading.records import ONE_COLUMN, CsvDialect
 
 SEPARATORS = [",", ";", "\t", "|"]
-ONE_COLUMN = "\x1f"  # A separator that no cell holds.
 
 _START, _LINES = 500_000, 5000
 _SAMPLE_LINES, _SAMPLE_SIZE = 80, 6000
@@ -70,7 +70,15 @@ def _separator_of(lines: list[str], notes: Notes) -> str:
         return ONE_COLUMN
     if _parted_by_spaces(lines, found):
         notes.add("The cells are parted by spaces.")
+        if not found and may_be_phrases(lines):
+            notes.doubt(
+                "separator", "Spaces were taken to part columns. Set the separator if it is one column."
+            )
         return " "
+    if found and not any(own in lines[0] for own in SEPARATORS) and holds_own_separators(lines, found):
+        reading = f"Read as one column, since its header has no {found!r} and its cells look like text."
+        notes.doubt("separator", f"{reading} Set the separator if it has more columns.")
+        return ONE_COLUMN
     return found or ","
 
 
@@ -96,6 +104,8 @@ def _parted_by_spaces(lines: list[str], rival: str | None) -> bool:
     if width < 2 or len(body) < 0.8 * (len(rows) - 1) or is_value(pa.array(lines[1:])).mean() > 0.5:
         return False
     if rival and (len(rows[0]) not in (width, width - 1) or len(body) < len(rows) - 1):
+        return False
+    if is_prose(lines) and are_phrases(rows[0], body):
         return False
     has_values = any(is_value(pa.array(cells)).mean() > 0.8 for cells in list(zip(*body, strict=True))[:30])
     if rival:  # The rival separator may then appear only as a decimal comma, or inside quotes.

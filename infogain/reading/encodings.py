@@ -41,6 +41,7 @@ ENCODINGS: Mapping[str, str] = {
 _RECOGNISED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _ENOUGH_OF_ASCII = 20_000
 _EXAMINED_MB = 4
+_FORMATS = "CSV or other text, a workbook, Parquet, JSON, ARFF, or from SPSS, Stata or SAS"
 _PICK = "Set its encoding from the list of languages, such as Japanese, Cyrillic or Central European."
 
 
@@ -89,7 +90,7 @@ def _detected(content: FileContent, legacy: str, notes: Notes) -> str:
     sample = telling or content.start(_ENOUGH_OF_ASCII)
     found = chardet.detect(sample, include_encodings=_RECOGNISED, max_bytes=len(sample))["encoding"]
     if not found:
-        raise InputError("This is not a table. The file must be CSV or other text, ARFF, Excel or Parquet.")
+        raise InputError(f"This is not a table. The file must be {_FORMATS}.")
     if codec_of(found).startswith("utf"):
         return codec_of(found)
     codec = codec_of(legacy or (found if telling else "utf-8"))

@@ -9,25 +9,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from infogain.data.notation import Notation
-from infogain.data.notation.dates import Dates, layout_of
+from infogain.data.notation.dates import LAST_YEAR, Dates, find_numbered_dates, layout_of
+from infogain.data.notation.labels import MOST_KNOWN, other_spellings
 from infogain.data.notation.numbers import Numbers
-from infogain.data.notation.record import NOUNS
 from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
 from infogain.data.notation.times import Durations
-from infogain.data.notation.zones import zone_fitting, zone_text
-from infogain.reading.kinds import TextColumn
+from infogain.data.notation.zones import zone_fitting
+from infogain.reading.kinds import PEEK, TextColumn
 from infogain.reading.notes import Notes
+from infogain.reading.periods import MONTH_AND_TWO_DIGITS, QUARTER, last_year_of, this_year
+from infogain.reading.reports import IN_UTC, order_text, report_conversions, report_missing, report_zone
 from infogain.wording import listed, number_text, quoted
 
 _MIN_ROWS_OF_A_WORD = 3  # A rarer word among values is a typing slip, and not a word for missing.
 _MAX_WORDS = 5
-_IN_UTC = "times with a time zone were converted to UTC."
+_FAR_AHEAD = 10  # Years.
 _TIME_LAYOUTS = {r"\d\d?:\d\d": "%H:%M", r"\d\d?:\d\d:\d\d": "%H:%M:%S", r"\d\d?:\d\d [AP]M": "%I:%M %p"}
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What settles an ambiguous value: the user's `decimal` and `day_first`, or else `continental`.
+    """What settles an ambiguous value: the user's choices, or else `continental`.
 
     A file with semicolons is `continental`, which suggests decimal commas and the day first.
     """
@@ -35,58 +37,8 @@ class Hints:
     decimal: str | None = None
     day_first: bool | None = None
     continental: bool = False
-
-
-def order_text(day_first: bool | None) -> str:
-    return "day first" if day_first else "month first"
-
-
-def report_zone(name: str, zone: str, notes: Notes) -> None:
-    if zone:
-        notes.about(name, f"its hour, weekday, day and month follow the file’s clock, {zone_text(zone)}.")
-
-
-def report_missing(column: TextColumn, missing: np.ndarray, notes: Notes) -> None:
-    """Note the column's texts that were read as missing."""
-    if column.kind != "category":
-        remark = f"not a {NOUNS[column.kind]}, so read as missing: {{cells}}."
-        column.report(remark, missing & ~column.absent, notes)
-    for word in filter(None, column.texts.filter(missing & column.absent).unique().to_pylist()):
-        notes.about(column.name, f"{quoted(word)} was read as missing.")
-
-
-def report_conversions(column: TextColumn, values: np.ndarray, notes: Notes) -> None:
-    """Note what was dropped from the column's texts, such as a unit, and what was converted."""
-    found, remarks = column.found, []
-    if isinstance(found, Dates):
-        if found.has_zones:
-            remarks.append(_IN_UTC)
-        if found.had_serials:
-            remarks.append("numbers were read as a spreadsheet counts days, so 45376 is 25 March 2024.")
-        if found.had_zone_names:
-            remarks.append("names of time zones were dropped, so times are as the clock showed them.")
-    if isinstance(found, Numbers):
-        if found.unit:
-            remarks.append(f"the unit {quoted(found.unit)} was dropped.")
-        if found.currencies:
-            mixed = ", so amounts in different currencies are mixed" if len(found.currencies) > 1 else ""
-            remarks.append(f"{listed([quoted(sign) for sign in found.currencies])} was dropped{mixed}.")
-        if found.percent.any():
-            remarks.append("percentages were read as fractions, so 25% is 0.25.")
-        if "(1)" in found.negatives:
-            remarks.append("numbers in brackets were read as negative.")
-        if "1 DR" in found.negatives:
-            remarks.append("amounts marked DR were read as negative.")
-        if found.flags:
-            remarks.append("the letters that flag some numbers were dropped.")
-    for remark in remarks:
-        notes.about(column.name, remark)
-    if isinstance(found, Numbers) and (bounded := found.bound != 0).any():
-        example = f"{column.first(bounded)} is {number_text(values[bounded.argmax()])}"
-        notes.about(column.name, f"a limit is read as just beyond it, so {example}.", topic="limits")
-    if isinstance(found, Numbers) and found.infinite.any():
-        remark = f"{column.first(found.infinite)} is infinite, and lies beyond all other numbers."
-        notes.about(column.name, remark, topic="infinity")
+    last_year: int | None = None
+    merge_spellings: bool = False
 
 
 class NotationGuesser:
@@ -151,7 +103,9 @@ class NotationGuesser:
         if ambiguous.any() and not decimal and (mixed or (doubtful and not evident)):
             reading = f"{column.first(ambiguous)} is ambiguous, and was read as"
             value = number_text(values[ambiguous.argmax()])
-            self.notes.about(column.name, f"{reading} {value}. Set the decimal mark if that is wrong.")
+            self.notes.about(
+                column.name, f"{reading} {value}. Set the decimal mark if that is wrong.", doubt="decimal"
+            )
         elif mixed:
             self.notes.about(column.name, "decimal points and decimal commas were both read as decimals.")
         elif evident == ",":
@@ -161,7 +115,12 @@ class NotationGuesser:
         return notation, values
 
     def _dates(self, column: TextColumn, found: Dates) -> tuple[Notation, np.ndarray]:
-        day_first = self.hints.day_first
+        day_first, last_year = self.hints.day_first, self._last_year(column, found)
+        if last_year != LAST_YEAR:
+            found = (
+                find_numbered_dates(column.texts, column.absent, last_year) if found.short_years else found
+            )
+        self._report_periods(column, found)
         if day_first is None and found.numeric.any():
             evident = found.evident_day_first()
             dotted = "." in column.examples(found.numeric)[0][:3]
@@ -174,7 +133,8 @@ class NotationGuesser:
                     f"{column.first(unsettled)} is ambiguous, and was read {order_text(day_first)}. "
                     "Set the day/month order if that is wrong."
                 )
-            self.notes.about(column.name, remark)
+            is_guess = evident is None and self.file_day_first is None
+            self.notes.about(column.name, remark, doubt="day_first" if is_guess else "")
         only = f"can only be {order_text(not day_first)}, unlike the rest, and so read: {{cells}}."
         column.report(only, found.showing(not day_first), self.notes)
         values = found.values(day_first)
@@ -182,11 +142,33 @@ class NotationGuesser:
         order = self.file_day_first if day_first is None else day_first
         zone = zone_fitting(*found.moments_and_clocks(day_first)) if found.has_zones else ""
         if found.has_zones:
-            self.notes.about(column.name, _IN_UTC)
+            self.notes.about(column.name, IN_UTC)
         if zone is None:
             self.notes.about(column.name, "no one time zone has these offsets, so hours and days are UTC’s.")
         report_zone(column.name, zone or "", self.notes)
-        return Notation("date", day_first=order, layout=layout, zone=zone or ""), values
+        return Notation("date", day_first=order, layout=layout, zone=zone or "", last_year=last_year), values
+
+    def _last_year(self, column: TextColumn, found: Dates) -> int:
+        """The latest year that two digits stand for. Dates moved by it, or far ahead, are a doubt."""
+        if self.hints.last_year or not found.short_years:
+            return self.hints.last_year or LAST_YEAR
+        last = last_year_of(column.name, found.short_years)
+        years = [2000 + year - 100 * (2000 + year > last) for year in found.short_years]
+        if min(years) < LAST_YEAR - 99 or max(years) > this_year() + _FAR_AHEAD:
+            read = f"years of two digits were read as {min(years)} to {max(years)}."
+            self.notes.about(column.name, f"{read} Set the latest year if that is wrong.", doubt="last_year")
+        return last
+
+    def _report_periods(self, column: TextColumn, found: Dates) -> None:
+        if not matches(column.texts[:PEEK], f"{MONTH_AND_TWO_DIGITS}|{QUARTER}").any():
+            return
+        if (months := found.readable & matches(column.texts, MONTH_AND_TWO_DIGITS)).any():
+            remark = f"{column.first(months)} was read as a month and its year."
+            if all(1 <= year <= 31 for year in found.short_years):
+                remark += " Set the type to category if it is a day."
+            self.notes.about(column.name, remark, doubt="types" if " Set " in remark else "")
+        if (found.readable & matches(column.texts, QUARTER)).any():
+            self.notes.about(column.name, "each quarter was read as its first day, with Q1 from January.")
 
     def _durations(self, column: TextColumn, found: Durations) -> tuple[Notation, np.ndarray]:
         if not found.two_parts.any():
@@ -207,17 +189,35 @@ class NotationGuesser:
             self.notes.about(column.name, f"{quoted(word)} is kept as a label, {reason}.")
         report_missing(column, missing, self.notes)
         if column.remark:
-            self.notes.about(column.name, column.remark)
-        self._report_case(column, missing)
-        if (~missing).sum() <= 2:
-            spellings = {label.lower(): label for label in distinct(column.texts, ~missing)}
-            if len(spellings) == (~missing).sum() and set(spellings) <= {"true", "false"}:
+            self.notes.about(
+                column.name, column.remark, doubt="types" if "Set its type" in column.remark else ""
+            )
+        labels = notation.labels(column.texts)
+        if len(labels) > max(len(column.codes) / 2, 1000):  # Names or free text, not labels.
+            return labels, notation
+        if self.hints.merge_spellings and len(labels) <= MOST_KNOWN:
+            notation = replace(notation, merged=True, spellings=self._spellings(column, labels))
+            labels = notation.labels(column.texts)
+        else:
+            self._report_case(column, missing)
+        if len(found := labels.unique().drop_null()) <= 2:
+            spellings = {label.lower(): label for label in found.to_pylist()}
+            if len(spellings) == len(found) and set(spellings) <= {"true", "false"}:
                 notation = replace(notation, booleans=tuple(sorted(spellings.values(), key=len)))
-        return notation.labels(column.texts), notation
+        return labels, notation
+
+    def _spellings(self, column: TextColumn, labels: pa.Array) -> tuple[tuple[str, str], ...]:
+        """Each label that is only another spelling of a commoner one, with that one."""
+        pairs = other_spellings(labels.to_pylist(), column.counts().tolist())
+        if pairs:
+            shown = [f"{quoted(other)} as {quoted(label)}" for other, label in pairs]
+            remark = (
+                f"labels that differ only in case, spacing or width were read as one: {listed(shown, 2)}."
+            )
+            self.notes.about(column.name, remark, doubt="merge_spellings")
+        return pairs
 
     def _report_case(self, column: TextColumn, missing: np.ndarray) -> None:
-        if len(missing) > max(len(column.codes) / 2, 1000):  # Names or free text, not labels.
-            return
         folded = pc.utf8_lower(column.texts).dictionary_encode().indices.to_numpy()
         clashes = (np.bincount(folded, ~missing)[folded] > 1) & ~missing
         if clashes.any():

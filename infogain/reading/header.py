@@ -124,7 +124,7 @@ def _with_row_names(head: FileHead, first: int) -> FileHead | None:
     return FileHead({**head.untouched, first: [ROW_NAMES, *head.untouched[first]]})
 
 
-def _matches(names: list[str], known: Collection[str]) -> int:
+def matching_names(names: Collection[str], known: Collection[str]) -> int:
     """How many of the names are among `known`, whatever their case."""
     return len({plain_name(name).lower() for name in names} & {name.lower() for name in known})
 
@@ -134,7 +134,7 @@ def _row_of_names(head: FileHead, known: Collection[str]) -> int | None:
     if not known:
         return None
     numbers = list(head.rows)
-    counts = [_matches(head.rows[number], known) for number in numbers]
+    counts = [matching_names(head.rows[number], known) for number in numbers]
     best = numbers[counts.index(max(counts))]
     return best if max(counts) >= min(len(known), head.width(best)) / 2 and max(counts) > 1 else None
 
@@ -220,7 +220,7 @@ def _depth(head: FileHead, start: int, known: Collection[str]) -> int:
                 return len(rows)
     if under and known:
         upper, lower = head.rows[start], head.rows[start + 1]
-        return int(_matches(joined_names(upper, lower), known) > _matches(upper, known))
+        return int(matching_names(joined_names(upper, lower), known) > matching_names(upper, known))
     return 0
 
 

@@ -13,6 +13,8 @@ from infogain.data.notation.record import FINDERS, NOUNS, ParsedTexts, find_as
 from infogain.data.notation.texts import PADDING, absent_texts, any_contains, matches
 from infogain.data.notation.times import Durations, find_durations, find_times
 from infogain.reading.notes import EXAMPLES, Notes
+from infogain.reading.periods import are_days_of_months
+from infogain.reading.postal import ZIP_PLUS_4
 from infogain.wording import quoted
 
 PEEK = 300
@@ -42,10 +44,12 @@ class TextColumn:
     def examples(self, chosen: np.ndarray) -> list[str]:
         return self.texts.take(np.flatnonzero(chosen)[: EXAMPLES + 1]).to_pylist()
 
-    def report(self, template: str, chosen: np.ndarray, notes: Notes) -> None:
+    def report(self, template: str, chosen: np.ndarray, notes: Notes, doubt: str = "") -> None:
         """Add a note in which {cells} becomes some of the chosen texts and their rows."""
         if chosen.any():
-            notes.count(template, self.row_numbers[chosen[self.codes]], self.examples(chosen), self.name)
+            notes.count(
+                template, self.row_numbers[chosen[self.codes]], self.examples(chosen), self.name, doubt
+            )
 
     def first(self, chosen: np.ndarray) -> str:
         """The first chosen text, quoted, with its row number."""
@@ -87,6 +91,9 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
         return
     if not any(any_contains(some, "[0-9０-９]") for some in (texts[:PEEK], texts)):
         return
+    if _are_zip_codes(texts, absent):
+        column.remark = "kept as text, since it holds ZIP codes."
+        return
     for kind, find in FINDERS.items():
         # Try the first texts alone, so that a long column of words is not parsed in full.
         if len(texts) > PEEK and not starts_as(kind, texts):
@@ -98,6 +105,11 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
             continue
         if kind == "time" and any_contains(texts.filter(~readable), _STOPWATCH):
             continue  # A value such as 25:10 shows that these are durations.
+        if isinstance(found, Dates) and are_days_of_months(texts, found):
+            column.remark = (
+                "kept as text, since it looks like days with no year. Set its type if they are months."
+            )
+            return
         column.remark = _why_codes(texts) if kind == "number" else ""
         if not column.remark:
             column.kind, column.found = kind, found
@@ -120,6 +132,13 @@ def _evidence_for_kind(found: ParsedTexts) -> np.ndarray:
         if not plain.any():
             return plain
     return readable
+
+
+def _are_zip_codes(texts: pa.Array, absent: np.ndarray) -> bool:
+    """Whether the texts have five digits, and some four more."""
+    if (matches(texts[:PEEK], rf"\d{{5}}|{ZIP_PLUS_4}") | absent[:PEEK]).mean() < 0.7:
+        return False
+    return bool(matches(texts, ZIP_PLUS_4).any())
 
 
 def _why_codes(texts: pa.Array) -> str:

@@ -13,7 +13,9 @@ from infogain.data.notation import Notation
 from infogain.data.notation.labels import MOST_KNOWN, KnownLabels
 from infogain.data.survey.forms import Types, kinds_of
 from infogain.errors import InputError, require_switch
+from infogain.reading.codes import Codes, checked_codes
 
+LAST_YEARS = range(1999, 2100)
 _MOST_MEGABYTES = 10**12
 
 
@@ -37,6 +39,10 @@ class ReadOptions:
     types: Types | None
     like: HasNotations | None
     keep_original: bool
+    last_year: int | None = None
+    fill_down: bool | None = None
+    merge_spellings: bool | None = None
+    codes: Codes | None = None
 
     def __post_init__(self) -> None:
         for name in "sheet", "encoding", "separator":
@@ -47,8 +53,11 @@ class ReadOptions:
         row = self.header_row
         if row is not None and not (isinstance(row, Integral) and 0 <= row < 2**31):
             raise InputError(f"The header row must be a whole number from 0 up, not {_shown(row)}.")
-        require_switch("day_first", self.day_first)
-        require_switch("keep_original", self.keep_original)
+        if self.last_year is not None and self.last_year not in LAST_YEARS:
+            raise InputError(f"last_year must be a year from 1999 to 2099, not {_shown(self.last_year)}.")
+        for name in "day_first", "keep_original", "fill_down", "merge_spellings":
+            require_switch(name, getattr(self, name))
+        checked_codes(self.codes)
         kinds_of(self.types)
         if self.like is not None and not isinstance(getattr(self.like, "notations", None), Mapping):
             raise InputError(f"like must be a table from read_table or a model, not {_shown(self.like)}.")

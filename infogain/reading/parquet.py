@@ -84,7 +84,7 @@ class Parquet:
             notes.about(field.name, "intervals were read as durations, with 30 days to a month.")
         elif _period_frequency(field):
             notes.about(field.name, "periods were read as the moment at which each begins.")
-        elif _plain(cells) is None:
+        elif plain_column(cells) is None:
             reason = "its cells are lists or other values that cannot be compared"
             notes.about(field.name, f"left out, since {reason}.")
             return False
@@ -138,7 +138,7 @@ class Parquet:
         if self._is_interval(self.fields[at]):
             return _durations(stored)
         frequency = _period_frequency(self.fields[at])
-        if (cells := _period_starts(stored, frequency) if frequency else _plain(stored)) is None:
+        if (cells := _period_starts(stored, frequency) if frequency else plain_column(stored)) is None:
             raise InputError(f"{quoted(self.fields[at].name)} begins as text, and then holds other bytes.")
         return cells
 
@@ -167,7 +167,7 @@ def _durations(intervals: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(microseconds, mask=is_blank).cast(pa.int64())]).cast(pa.duration("us"))
 
 
-def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
+def plain_column(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
     """The column as numbers, timestamps, times, durations or text; None where it can be none of them."""
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)

@@ -11,6 +11,8 @@ import numpy as np
 from infogain.errors import InputError
 from infogain.reading.grid import MEGABYTE
 
+ONE_COLUMN = "\x1f"  # A separator that no cell holds.
+
 _QUOTE, _SPACE, _TAB, _CR, _LF = b'" \t\r\n'
 _LONGEST_ROW = 4 * MEGABYTE
 _QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"(.*)', re.DOTALL)
@@ -165,9 +167,9 @@ def _block(piece: bytes, dialect: CsvDialect, first: int) -> tuple[RowBlock, int
     return RowBlock(data, dialect, first, starts, stops, is_separator, before, breaks[inside[breaks]]), size
 
 
-def blocks(text: Iterable[bytes], dialect: CsvDialect) -> Iterator[RowBlock]:
-    """The text in blocks of whole rows."""
-    rest, first, skipped = b"", 1, dialect.skipped
+def blocks(text: Iterable[bytes], dialect: CsvDialect, first: int = 1) -> Iterator[RowBlock]:
+    """The text in blocks of whole rows, numbered from `first`."""
+    rest, skipped = b"", dialect.skipped
     for piece in chain(text, [None]):
         if piece is not None:
             rest, skipped = rest + piece[skipped:], max(skipped - len(piece), 0)

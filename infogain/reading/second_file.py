@@ -18,9 +18,10 @@ from infogain.data.notation.record import as_column, narrowest
 from infogain.data.notation.texts import MISSING_WORD, any_contains, distinct, matches
 from infogain.data.notation.zones import on_clock, zone_text
 from infogain.reading.grid import no_rows
-from infogain.reading.guessing import Hints, order_text, report_conversions, report_missing
+from infogain.reading.guessing import Hints
 from infogain.reading.kinds import TextColumn, text_column
 from infogain.reading.notes import EXAMPLES, Notes
+from infogain.reading.reports import order_text, report_conversions, report_missing
 from infogain.reading.shortcuts import bare_numbers
 from infogain.wording import listed, quoted
 
@@ -71,6 +72,8 @@ def typed_like(
     column = text_column(name, cells, row_numbers)
     if notation.kind == "category":
         return _labels(column, notation, notes), notation
+    if notation.kind == "date" and hints.last_year:
+        notation = replace(notation, last_year=hints.last_year)
     column.kind, column.absent = notation.kind, notation.absent(column.texts)
     column.found = found = notation.find(column.texts, column.absent)
     if isinstance(found, Numbers):
@@ -144,6 +147,7 @@ def _convention(
     is_number = isinstance(found, Numbers)
     first: Convention | None = notation.decimal if is_number else notation.day_first
     advice = f"Set the {'decimal mark' if is_number else 'day/month order'} if that is wrong."
+    option = "decimal" if is_number else "day_first"
     showing, shown, ambiguous = _showing(found), _shown(column, found), found.ambiguous
     if whole and ambiguous.any() and first not in shown:
         shown = whole.shown(notation, first)
@@ -154,7 +158,7 @@ def _convention(
         column.report(unlike, showing[other], notes)
         if other in shown:
             guess = f"ambiguous, and read {_CONVENTIONS[convention]}"
-            column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes)
+            column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes, option)
         return convention
     if shown:
         convention = max(showing, key=shown.__getitem__)
@@ -171,7 +175,7 @@ def _convention(
     else:
         convention = hints.continental or "." in column.examples(ambiguous)[0][:3]
     guess = f"ambiguous, with nothing in the first file to settle it, and read {_CONVENTIONS[convention]}"
-    column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes)
+    column.report(f"{guess}: {{cells}}. {advice}", ambiguous, notes, option)
     return convention
 
 

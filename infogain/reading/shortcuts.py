@@ -26,7 +26,7 @@ def bare_numbers(cells: pa.ChunkedArray, mark: str = ".") -> np.ndarray | None:
     if not found.readable.any() or (mark == "," and not has_marks):
         return None
     values, done = np.empty(len(cells)), 0
-    for chunk in filter(len, cells.chunks):
+    for chunk in filter(len, cells.chunks if len(cells) > _LONG else [cells.combine_chunks()]):
         if (part := _bare(chunk, mark, has_marks)) is None:
             return None
         values[done : done + len(part)] = part

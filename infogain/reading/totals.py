@@ -17,9 +17,10 @@ from infogain.reading.kinds import is_value
 
 _SAMPLE = 200
 _JUDGED_COLUMNS = 40
-_MAX_SUMMARIES = 6
+_MAX_SUMMARIES, _MAX_NAMED_TOTALS = 6, 100
 _MAX_SUBTOTALS = 5000
 _WORDS = r"(grand |sub-?)?totals?|totaal|totale|sum|summe|gesamt(summe)?"
+_NAMED_TOTAL = rf"(?is)(?:{_WORDS})(?:\W.*)?|.*\W(?:{_WORDS}):?"
 _SUMMARY = re.compile(rf"({_WORDS}|average|mean)( ?\(.*\))?:?", re.IGNORECASE)
 
 
@@ -79,7 +80,22 @@ class BodyRows:
             rows = rows.without_last(1)
             if not (rows._gaps(int(rows.places[-1])) or rows.holds_values(at)):
                 break
-        return 0
+        return self._count_named_totals()
+
+    def _count_named_totals(self) -> int:
+        """How many rows at the end have labels such as "Total: Search", in a word that no other row has."""
+        places, at = self.places.tolist(), self.first_column
+        labels = self.grid.columns[at].take(places[-_MAX_NAMED_TOTALS:]).combine_chunks()
+        count = len(labels) - 1 - int(np.flatnonzero(~matches(labels, _NAMED_TOTAL)).max(initial=-1))
+        if not count or len(places) - count < 3:
+            return 0
+        above, own = self.without_last(count), places[-count:]
+        for rows in self.whole():
+            earlier = rows.places[rows.grid.row_numbers[rows.places] < self.grid.row_numbers[own[0]]]
+            if matches(rows.grid.columns[at].take(earlier), _NAMED_TOTAL).any():
+                return 0
+        has_gaps = all(map(above._gaps, own)) and (count > 1 or ":" in labels[-1].as_py())
+        return count if has_gaps or any(above.is_sum(place, above.places) for place in own) else 0
 
     def _ends_in_total(self, alone: bool) -> bool:
         place, others = int(self.places[-1]), self.places[:-1]

@@ -1,12 +1,14 @@
-"""Read one sheet of an Excel workbook as text cells."""
+"""Read one sheet of an Excel or OpenDocument workbook as text cells."""
 
 import datetime
 import io
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -21,10 +23,14 @@ from infogain.reading.head import first_rows
 from infogain.reading.header import find_header
 from infogain.reading.kinds import is_value
 from infogain.reading.notes import Notes
-from infogain.reading.xlsx import DAMAGE, UNREADABLE, Archive
+from infogain.reading.ods import sheets_of
+from infogain.reading.options import ReadOptions
+from infogain.reading.stacked import Section, likeliest, report_choice, sections
+from infogain.reading.xlsx import DAMAGE, UNREADABLE, Archive, SheetFacts
 from infogain.wording import listed, number_text, quoted
 
 _CELLS_AT_ONCE, _HEADER_WITHIN = 100_000, 10
+_TABLE = re.compile(r" \(table \d+\)$")
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,19 @@ class Sheet:
     names: tuple[str, ...]
     shown: CellGrid
     plain: CellGrid
+    facts: SheetFacts  # Its merged cells' columns are counted as the grids' are.
+
+    def within(self, section: Section) -> "Sheet":
+        """The sheet with only the rows of one of its tables."""
+        numbers = self.shown.row_numbers
+        places = np.flatnonzero((numbers >= section.first) & (numbers <= section.last))
+        shown = self.shown.take(places)
+        width = max(at + 1 for at, column in enumerate(shown.columns) if has_text(column).any())
+        grids = (
+            CellGrid(g.names[:width], g.columns[:width], g.row_numbers)
+            for g in (shown, self.plain.take(places))
+        )
+        return replace(self, shown=next(grids), plain=next(grids))
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's number, and its cells as shown."""
@@ -110,16 +129,33 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError(f"{UNREADABLE} A date far out of range can cause this too.") from None
 
 
-def _filled_rows(
-    book: CalamineWorkbook, archive: Archive | None, name: str
-) -> Iterator[tuple[int, list[Any]]]:
+def _loaded(
+    book: CalamineWorkbook, archive: Archive | None, name: str, facts: SheetFacts | None
+) -> tuple[CellGrid, CellGrid, SheetFacts]:
+    """The sheet's filled rows as shown and as plain text, and its facts. An OpenDocument's are given."""
     compacted = archive.compacted(name) if archive else None
     if compacted:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(compacted[0]))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(compacted.raw))
     loaded = book.get_sheet_by_name(name)
-    for at, row in enumerate(loaded.iter_rows() if loaded.start else []):
-        if row.count("") < len(row):
-            yield compacted[1][at] if compacted else at + 1, row
+    rows = (
+        (compacted.rows[at] if compacted else at + 1, row)
+        for at, row in enumerate(loaded.iter_rows() if loaded.start else [])
+        if row.count("") < len(row)
+    )
+    if facts is None:
+        facts = archive.formulas(name) if archive else SheetFacts()
+        facts.merged = [(left, top + 1, end + 1) for (top, left), (end, _) in loaded.merged_cell_ranges or ()]
+    first = loaded.start[1] if loaded.start else 0
+    kept = (
+        [number - 1 for number in compacted.columns[first:]]
+        if compacted
+        else range(first, first + loaded.width)
+    )
+    places = {column: place for place, column in enumerate(kept)}
+    merged = [
+        (places[column], top, end) for column, top, end in facts.merged if column in places and end > top
+    ]
+    return *_grids(rows), replace(facts, merged=merged)
 
 
 def _grids(rows: Iterator[tuple[int, list[Any]]]) -> tuple[CellGrid, CellGrid]:
@@ -151,24 +187,52 @@ def _likeliest(read: Callable[[str], Sheet], names: Sequence[str], preferred: st
     return first
 
 
-def read_sheet(raw: bytes, sheet: str | None, preferred: str | None, limit: float, notes: Notes) -> Sheet:
-    """The sheet named `sheet`, or else the `preferred` one, or else the first that holds data."""
+def read_sheet(raw: bytes, options: ReadOptions, limit: float, notes: Notes) -> Sheet:
+    """The sheet that `options` name, or else that of the earlier file, or else the first that holds data."""
+    sheet, preferred = options.sheet, getattr(options.like, "sheet", None)
     with _refusing_damage():
-        archive = Archive(raw, limit) if raw.startswith(b"PK") else None
+        zipped = ZipFile(io.BytesIO(raw)) if raw.startswith(b"PK") else None
+        facts = sheets_of(zipped, limit) if zipped and "content.xml" in zipped.namelist() else {}
+        archive = Archive(zipped, limit) if zipped and not facts else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         found = [meta for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
         names = tuple(m.name for m in sorted(found, key=lambda m: m.visible != SheetVisibleEnum.Visible))
         if not names:
             raise InputError("The workbook has no sheet of cells.")
+        sheet, preferred = (
+            own and (own if own in names else _TABLE.sub("", own)) for own in (sheet, preferred)
+        )
         if sheet is not None and sheet not in names:
             raise InputError(f"There is no sheet {quoted(sheet)}, only {listed([quoted(n) for n in names])}.")
 
         def read(name: str) -> Sheet:
-            return Sheet(name, names, *_grids(_filled_rows(book, archive, name)))
+            return Sheet(name, names, *_loaded(book, archive, name, facts.get(name)))
 
         chosen = _likeliest(read, names, preferred) if sheet is None else read(sheet)
     if not len(chosen.shown):
-        raise InputError(f"The sheet {quoted(chosen.name)} is empty.")
+        never = " Its formulas were never calculated." if chosen.facts.uncalculated.count else ""
+        raise InputError(f"The sheet {quoted(chosen.name)} is empty.{never}")
     if sheet is None and len(names) > 1:
         notes.add(f"Read {quoted(chosen.name)}, one of the workbook's {len(names)} sheets.")
-    return chosen
+    if (uncalculated := chosen.facts.uncalculated).count:
+        outcome = "the 0 that stands in for it" if chosen.facts.are_zeros else "missing"
+        notes.add(
+            f"Formulas in {uncalculated.rows()} have no stored value, and were read as {outcome}. "
+            "Open the workbook in a spreadsheet and save it again."
+        )
+    return _one_table(chosen, options, notes)
+
+
+def _one_table(sheet: Sheet, options: ReadOptions, notes: Notes) -> Sheet:
+    """One of a sheet's stacked tables. The likeliest keeps its name, and each other is listed beside it."""
+    if not (found := sections(sheet.shown.row_numbers, sheet.shown.row)):
+        return sheet
+    usual = likeliest(found, first_rows(sheet.rows(), None), options.header_row, options.known)
+    tables = {
+        sheet.name if own is usual else f"{sheet.name} (table {n})": own for n, own in enumerate(found, 1)
+    }
+    name = options.sheet if options.sheet in tables else sheet.name
+    if options.sheet is None and options.header_row is None:
+        report_choice(tables, name, "sheet", notes)
+    names = tuple(each for own in sheet.names for each in (tables if own == sheet.name else [own]))
+    return replace(sheet.within(tables[name]), name=name, names=names)

@@ -1,6 +1,7 @@
 """Small files made on the spot."""
 
 import io
+import zipfile
 
 import openpyxl
 
@@ -42,3 +43,43 @@ def workbook(sheets, top=1, left=1):
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def ods_cell(value, extra=""):
+    kind = "string" if isinstance(value, str) else "float"
+    typed = f'office:value-type="{kind}"' + ("" if kind == "string" else f' office:value="{value}"')
+    return f"<table:table-cell {typed} {extra}><text:p>{value}</text:p></table:table-cell>"
+
+
+def ods(sheets):
+    """An OpenDocument workbook. A row is a list of values, or else its own XML."""
+
+    def xml(row):
+        return (
+            row
+            if isinstance(row, str)
+            else f"<table:table-row>{''.join(map(ods_cell, row))}</table:table-row>"
+        )
+
+    tables = (
+        f'<table:table table:name="{n}">{"".join(map(xml, rows))}</table:table>' for n, rows in sheets.items()
+    )
+    spaces = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
+    )
+    body = f"<office:body><office:spreadsheet>{''.join(tables)}</office:spreadsheet></office:body>"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:document-content {' '.join(spaces)}>{body}</office:document-content>",
+        }
+    )

@@ -43,8 +43,6 @@ def test_arff_keeps_its_declared_types():
         ([*ARFF, "1,2"], "Line 8 of the ARFF file has 2 values for 4 attributes"),
         (ARFF, "no rows under @data"),
         (["@relation r", "@attribute bag relational", "@data"], "ARFF type “relational”"),
-        (['[{"a": 1, "b": 2},', '{"a": 2, "b": 3}]'], "is JSON"),
-        (['{"a": 1, "b": 2}', '{"a": 2, "b": 3}'], "is JSON"),
         (["<html><body><table>", "<tr><td>1,5</td></tr>"], "is HTML"),
         ([",".join(f"c{n}" for n in range(1000)), *["1,x"] * 11_000], "limit of 10,000,000 such cells"),
     ],

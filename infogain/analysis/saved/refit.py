@@ -130,11 +130,23 @@ def layouts(reading: Reading) -> list[Reading]:
     return list(dict.fromkeys([reading, replace(reading, sheet=None), plain]))
 
 
+def _reading_of(saved: Saved) -> Reading:
+    """The saved way of reading. For a model saved alone, it is what its columns' notations show."""
+    if saved.analysis:
+        return saved.analysis.reading
+    notations = saved.model.notations
+    return Reading(
+        fill_down=any(own.filled_by for own in notations.values()) or None,
+        merge_spellings=any(own.merged for own in notations.values()) or None,
+        codes=tuple((name, own.codes) for name, own in notations.items() if own.codes),
+    )
+
+
 def found_in(
     saved: Saved, source: Source, cache: Cache, max_mb: float, chosen: Reading = _AS_SAVED
 ) -> Loaded:
     """The table by the first layout that shows a column of the model, or else by the plainest."""
-    wanted, reading = {*saved.needed, saved.model.schema.target}, (saved.analysis or FOR_UPLOADS).reading
+    wanted, reading = {*saved.needed, saved.model.schema.target}, _reading_of(saved)
     *first, last = (overlaid(layout, chosen) for layout in layouts(reading))
     for layout in first:
         with suppress(InputError):

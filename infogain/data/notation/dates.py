@@ -69,7 +69,8 @@ _CLOCK_REWRITES = (
     (r" ?(?:utc|gmt)\b", "z"),
     (r" uhr$| $", ""),
 )
-# Day and month in figures are left as d/m/y or m/d/y for `Dates.values` to settle.
+# Day and month in figures are left as d/m/y or m/d/y for `Dates.values` to settle. "yy" marks a
+# century that was left out.
 _DAY_REWRITES = (
     (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", ""),
     (rf"^[{LETTERS}-]{{2,13}}\.?, (\d\d?[. ])", r"\1"),
@@ -79,17 +80,20 @@ _DAY_REWRITES = (
     (rf"^{_DAY}[-/ ]*{_MONTH}[-/, ]*{_YEAR}\b", r"\3-\2-\1"),
     (rf"^{_MONTH}[-/ ]*{_DAY}[-/, ]+{_YEAR}\b", r"\3-\1-\2"),
     (rf"^{_MONTH}[-/, ]+(\d{{4}})$", r"\2-\1-01"),
-    (r"^([0-6]\d-[a-z]{3}-)", r"20\1"),
-    (r"^([7-9]\d-[a-z]{3}-)", r"19\1"),
-    *((rf"^(\d{{4}})-{name}-", rf"\1-{number}-") for number, name in enumerate(_MONTH_NAMES, 1)),
+    (rf"^{_MONTH}(?:[-/]| ?['’])(\d\d)$", r"\2-\1-01"),
+    (rf"^(\d{{4}})[-/ ]{_MONTH}$", r"\1-\2-01"),
+    (r"^(\d\d-[a-z]{3}-)", r"yy\1"),
+    (r"^(?:q([1-4])|([1-4])q)[-/ ]?(\d{4})$", r"\3q\1\2"),
+    (r"^(?:q([1-4])(?:[-/ ]| ?['’])|([1-4])q ?'?)(\d\d)$", r"yy\3q\1\2"),
+    *((rf"^((?:19|20|yy)\d\d)[-/ ]?q{n}$", rf"\1-{3 * n - 2}-01") for n in (1, 2, 3, 4)),
+    *((rf"^((?:\d\d|yy)\d\d)-{name}-", rf"\1-{number}-") for number, name in enumerate(_MONTH_NAMES, 1)),
     (r"^(\d{4})[/.] ?(\d\d?)[/.] ?(\d\d?)\.?", r"\1-\2-\3"),
     (r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
     (r"^((?:19|20)\d\d)(?:[-/]|-?m)(0[1-9]|1[0-2])$", r"\1-\2-01"),
     (r"^(0[1-9]|1[0-2])/((?:19|20)\d\d)$", r"\2-\1-01"),
     (r"^(\d\d?)[-.] ?(\d\d?)[-.] ?(\d{4})\.?", r"\1/\2/\3"),
     (r"^(\d\d)[-.](\d\d)[-.](\d\d)( |$)", r"\1/\2/\3\4"),
-    (r"^(\d\d?/\d\d?/)([0-6]\d)( |$)", r"\120\2\3"),
-    (r"^(\d\d?/\d\d?/)([7-9]\d)( |$)", r"\119\2\3"),
+    (r"^(\d\d?/\d\d?/)(\d\d)( |$)", r"\1yy\2\3"),
 )
 
 
@@ -102,6 +106,7 @@ class Dates:
     numeric: np.ndarray
     had_zone_names: bool = False
     had_serials: bool = False
+    short_years: tuple[int, ...] = ()  # The years that were written in two digits, from 0 to 99.
 
     @property
     def readable(self) -> np.ndarray:
@@ -169,8 +174,8 @@ class Dates:
         return moments[known].astype(np.int64), clocks[known].astype(np.int64)
 
 
-def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
-    """The texts parsed as dates. `absent` marks those that mean missing."""
+def find_dates(texts: pa.Array, absent: np.ndarray, last_year: int = LAST_YEAR) -> Dates:
+    """The texts parsed as dates. `absent` marks those that mean missing. Two digits reach to `last_year`."""
     texts = pc.utf8_lower(composed(texts))
     iso = matches(texts, _ISO)
     if (iso | absent).all() or not any_contains(texts, r"\d\d"):
@@ -181,10 +186,15 @@ def find_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
     if any_contains(texts, f"[{LETTERS}]{{3}}"):
         texts = rewritten(texts, _IN_ENGLISH)
     texts = rewritten(texts, _DAY_REWRITES)
-    return Dates(texts, matches(texts, _ISO), matches(texts, _NUMERIC), had_zone_names)
+    years = pc.extract_regex(texts, r"(?:^|/)yy(?P<year>\d\d)").flatten()[0].unique().drop_null().to_pylist()
+    if years:
+        late = "|".join(year for year in years if 2000 + int(year) > last_year) or "none"
+        texts = rewritten(texts, [(f"(^|/)yy({late})", r"\119\2"), (r"(^|/)yy(\d\d)", r"\120\2")])
+    short = tuple(sorted(map(int, years)))
+    return Dates(texts, matches(texts, _ISO), matches(texts, _NUMERIC), had_zone_names, short_years=short)
 
 
-def find_numbered_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
+def find_numbered_dates(texts: pa.Array, absent: np.ndarray, last_year: int = LAST_YEAR) -> Dates:
     """As `find_dates`, but also reading 20240325, and a spreadsheet's day numbers from 1927 to 2091."""
     texts = rewritten(texts, [(r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3")])
     serial = matches(texts, r"[1-6]\d{4}(?:[.,]\d+)?") & ~absent
@@ -192,7 +202,7 @@ def find_numbered_dates(texts: pa.Array, absent: np.ndarray) -> Dates:
         days = pc.replace_substring(texts.filter(serial), ",", ".").cast(pa.float64()).to_numpy()
         moments = _SERIAL_ZERO + np.round(days * 86_400).astype("timedelta64[s]")
         texts = pc.replace_with_mask(texts, serial, pa.array(moments.astype(str).tolist(), texts.type))
-    return replace(find_dates(texts, absent), had_serials=bool(serial.any()))
+    return replace(find_dates(texts, absent, last_year), had_serials=bool(serial.any()))
 
 
 _CLOCK_CODES = (
@@ -209,12 +219,12 @@ _NAME_CODES = (
     (r"\b[A-Za-z]{4,}\b", "%B"),
     (r"\d{4}", "%Y"),
     (r"(?<!\d)\d\d?(?!\d)", "%d"),
-    (r"(%d.*)%d", r"\1%y"),
+    (r"(%d.*)%d|^(%[bB]\W+)%d$", r"\1\2%y"),
 )
 
 
 def layout_of(texts: pa.Array, values: np.ndarray, day_first: bool | None) -> str:
-    """The strptime pattern that gives these values from these texts; empty where no one pattern does."""
+    """The strptime pattern that gives these values from these texts, but for the century; or else empty."""
     read = np.flatnonzero(~np.isnat(values))
     read = read[:: len(read) // _SAMPLE + 1]
     if not len(read):
@@ -230,4 +240,7 @@ def layout_of(texts: pa.Array, values: np.ndarray, day_first: bool | None) -> st
         parsed = pd.to_datetime(sample.to_pandas(), format=layout, errors="coerce", utc=True)
     except (ValueError, re.error):
         return ""
-    return layout if (parsed.dt.tz_localize(None).to_numpy("datetime64[us]") == values[read]).all() else ""
+    apart = np.abs(parsed.dt.tz_localize(None).to_numpy("datetime64[us]") - values[read]) / np.timedelta64(
+        1, "D"
+    )
+    return layout if np.isin(apart, (0, 36_524, 36_525) if "%y" in layout else 0).all() else ""

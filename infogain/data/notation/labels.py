@@ -1,8 +1,9 @@
-"""Match the labels of a later file to those that a model or an earlier table knows."""
+"""Find the spellings of one label: within a file, and between a later file and what a model knows."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,34 @@ import pandas as pd
 from infogain.data.notation.record import Notation
 
 MOST_KNOWN = 100_000  # More labels than this are identifiers, and are left as they are read.
+_LONGEST = 60  # A longer text is a comment, and no label.
+_OTHER_WIDTH = re.compile("[\uff01-\uffee]+")
+_IDENTIFIER = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{10,}")  # In which case counts.
+
+
+def spelling_key(label: str) -> str:
+    """What is left of a label without its case, its spaces and the width of its characters."""
+    if not label.isascii():
+        label = _OTHER_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), label)
+    return "".join(label.casefold().split())
+
+
+def other_spellings(labels: Sequence[str | None], rows: Sequence[int]) -> tuple[tuple[str, str], ...]:
+    """Each label that is another spelling of one with more `rows`, and that one. The first wins a tie.
+
+    Spaces between digits count, so "1 1/2" stays apart from "11/2".
+    """
+    alike: dict[str, Counter[str]] = {}
+    for label, count in zip(labels, rows, strict=True):
+        if label and len(label) <= _LONGEST:
+            alike.setdefault(spelling_key(label), Counter())[label] += count
+    pairs = []
+    for counts in (own for own in alike.values() if len(own) > 1):
+        (usual, _), *others = counts.most_common()
+        digits = {tuple(map(len, re.findall(r"\d+", label))) for label in counts}
+        if len(digits) == 1 and not all(map(_IDENTIFIER.fullmatch, counts)):
+            pairs += [(other, usual) for other, _ in others]
+    return tuple(pairs)
 
 
 @dataclass
@@ -35,9 +64,19 @@ class KnownLabels:
         times = Counter(spelling for spelling, _ in pairs)
         return {key: label for key, label in sorted(pairs) if times[key] == 1 and self.all_known}
 
+    @cached_property
+    def by_key(self) -> dict[str, str]:
+        """Each label by its `spelling_key`, if spellings were merged. Clashes are left out."""
+        labels = self.labels if self.notation.merged and self.all_known else ()
+        times = Counter(keys := list(map(spelling_key, labels)))
+        return {key: label for key, label in zip(keys, labels, strict=True) if times[key] == 1}
+
+    def _known(self, label: str) -> str:
+        return self.by_spelling.get(label.lower()) or self.by_key.get(spelling_key(label), label)
+
     def respelt(self, found: Iterable[str]) -> dict[str, str]:
         """The known label for each of `found` that is only another spelling of it."""
-        matched = ((label, self.by_spelling.get(label.lower(), label)) for label in found)
+        matched = ((label, self._known(label)) for label in found)
         return {label: known for label, known in matched if known != label}
 
     def matched(self, read: pd.Series, written: pd.Series | None) -> tuple[pd.Series, dict[str, str]]:

@@ -112,6 +112,9 @@ class Notation:
         """Trimmed texts as labels, with null for missing."""
         absent, labels = self.absent(texts), composed(texts)
         labels = pc.if_else(absent, None, labels) if absent.any() else labels
+        if self.spellings:
+            others, own = (pa.array(side, labels.type) for side in zip(*self.spellings, strict=True))
+            labels = pc.coalesce(own.take(pc.index_in(labels, others)), labels)
         for spelling in self.booleans:
             labels = pc.if_else(pc.equal(pc.ascii_lower(labels), spelling.lower()), spelling, labels)
         return labels
@@ -119,6 +122,8 @@ class Notation:
     def find(self, texts: pa.Array, absent: np.ndarray) -> ParsedTexts:
         if self.kind == "number":
             return find_numbers(texts, absent, self.unit, self.flags)
+        if self.kind == "date":
+            return find_numbered_dates(texts, absent, self.last_year)
         return find_as(self.kind, texts, absent)
 
     def values(self, found: ParsedTexts) -> np.ndarray:

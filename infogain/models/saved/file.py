@@ -1,6 +1,7 @@
 """The whole saved file: its head, its limits, and the way to and from a model."""
 
 import json
+import re
 from functools import reduce
 from operator import or_
 from typing import Any, BinaryIO, NamedTuple
@@ -74,7 +75,9 @@ def _opens_an_object(raw: bytes) -> bool:
 
 def looks_saved(raw: bytes) -> bool:
     """Whether it starts as one of our files does, even after an editor has sorted its keys."""
-    return _opens_an_object(raw) and '"infogain"' in _text(raw[:_SNIFFED_BYTES], "ignore")
+    start = _text(raw[:_SNIFFED_BYTES], "ignore") if _opens_an_object(raw) else ""
+    is_json_lines = re.search(r"\}\s*\n\{", start)
+    return bool(re.search(r'"infogain"\s*:', start)) and not is_json_lines
 
 
 def _file(raw: bytes) -> FileRecord:

@@ -110,6 +110,7 @@ class ColumnRecord(Record, frozen=True):
     tick: str = ""  # Like `part` and `word`, it is worked out from the column `part_of`.
     separator: Literal["", ";", "|", ","] = ""
     word: str = ""
+    is_code: bool = False  # It says which of its notation's codes the column `part_of` holds.
 
 
 class TableRecord(Record, frozen=True):

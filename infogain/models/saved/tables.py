@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from infogain.data.codes import Code
 from infogain.data.derived import DatePart, Derived, Tick, Word
 from infogain.data.encoding import MAX_CLASSES
 from infogain.data.fields import Field
@@ -29,7 +30,7 @@ def copied(source: object, record: type[records.Record]) -> dict[str, Any]:
 
 def table_record(schema: Schema) -> records.TableRecord:
     # A tick or a word that the model does not use has no labels. Only its column is named, and not its text.
-    sources = {field.source for field in schema.fields if field.levels}
+    sources = {field.source for field in schema.fields if field.levels and field.match}
     fields = [Field(f.source, "category") if f.match and not f.levels else f for f in schema.fields]
     attributes = tuple(_column_record(f) for f in dict.fromkeys(fields) if f.levels or f.name not in sources)
     roles = schema.weight, schema.count, schema.unit
@@ -60,6 +61,8 @@ def _derived_record(derived: Derived | None) -> dict[str, Any]:
             return {"part_of": column, "tick": text, "separator": separator}
         case Word(column, text):
             return {"part_of": column, "word": text}
+        case Code(column):
+            return {"part_of": column, "is_code": True}
     return {}
 
 
@@ -69,6 +72,8 @@ def _derived(column: records.ColumnRecord) -> Derived | None:
     if column.tick:
         require(column.separator, f"{name} is a tick with no separator")
         return Tick(column.part_of, column.tick, column.separator)
+    if column.is_code:
+        return Code(column.part_of, column.notation.codes if column.notation else ())
     if column.word:
         return Word(column.part_of, column.word)
     return DatePart(column.part_of, column.part) if column.part else None

@@ -9,6 +9,7 @@ import pandas as pd
 from infogain.data.fields import Field
 from infogain.data.kinds import LARGEST, Kind, cells_as, float32_bound, kind_of
 from infogain.data.notation.zones import offsets_of
+from infogain.models.sql.as_read import or_respelt, with_codes
 from infogain.models.sql.dialects import filled
 from infogain.models.sql.matching import match_cell
 from infogain.models.sql.query import Query
@@ -29,6 +30,8 @@ def stored_kind(field: Field) -> Kind:
 
 class Columns:
     """Writes tests on a typed table: NULL for missing, numbers as numbers, and dates as dates or ISO text."""
+
+    is_raw = False
 
     def __init__(self, query: Query, fields: Sequence[Field]) -> None:
         self.syntax, self.spelling = query.syntax, query.syntax.spelling
@@ -63,8 +66,9 @@ class Columns:
             return match_cell(field.match, self.stored(field), self.syntax)
         if field.source_kind == "date":
             return filled(self.spelling.finite, self.stored(field), self.stored(field))
-        is_float = field.kind == "number" and not field.origin
-        return filled(self.spelling.known, self.stored(field)) if is_float else self.stored(field)
+        is_float = field.source_kind == "number" and not field.origin
+        known = filled(self.spelling.known, self.stored(field)) if is_float else self.stored(field)
+        return with_codes(known, field, self.syntax.literal)
 
     def stored(self, field: Field) -> str:
         column, notation = self.syntax.column(field.source), field.notation
@@ -75,7 +79,7 @@ class Columns:
         """The test that the field has one of the labels with these codes."""
         if field.part:
             return one_of(self._part(field), [str(code + 1) for code in codes])
-        if field.match:
+        if field.derived:
             return one_of(self.column(field), [str(code) for code in codes])
         kind, are_truths, has_text = self._about_labels(field)
         column, levels = self.column(field), [field.levels[code] for code in codes]
@@ -86,7 +90,9 @@ class Columns:
             tests = [self._clock_test(field, kind, "=", cell) for cell in cells_as(pd.Series(levels), kind)]
             return f"({' OR '.join(tests)})"
         if has_text:
-            return self._among_texts(field, [label_text(level) for level in levels])
+            test = self._among_texts(field, texts := [label_text(level) for level in levels])
+            is_loose = self.is_raw or (field.notation and field.notation.spellings)
+            return or_respelt(test, column, field, texts, self.syntax) if is_loose else test
         return one_of(column, [self.syntax.literal(level) for level in levels])
 
     def _about_labels(self, field: Field) -> tuple[Kind, bool, bool]:
@@ -125,7 +131,8 @@ class Columns:
             return self._clock_test(field, field.kind, sign, _whole(sign, cell))
         if cell == LARGEST and sign != ">=":  # The largest float stands for infinity too.
             return f"{self.column(field)} IS NOT NULL" if sign == "<=" else "1 = 0"
-        column = self.stored(field) if sign == "<=" else self.column(field)  # NaN fails <= anyway.
+        stored = with_codes(self.stored(field), field, self.syntax.literal)
+        column = stored if sign == "<=" else self.column(field)  # NaN fails <= anyway.
         bound: Any = field.origin + _whole(sign, cell) if field.origin else float(cell)
         if field.notation and field.notation.stored == "float32":
             return f"{column} {sign} {self.syntax.amount(float32_bound(bound, sign))}"

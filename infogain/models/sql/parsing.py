@@ -206,7 +206,8 @@ def _date(chain: CleaningSteps, text: str, notation: Notation) -> str:
     year, month, hour = word["year"], two("month"), two("hour")
     if "y" in codes:
         is_whole = f"{chain.spelling.length}({year}) = 4"
-        century = f"CASE WHEN {is_whole} THEN '' WHEN {year} < '70' THEN '20' ELSE '19' END"
+        last = f"'{notation.last_year - 2000:02}'" if notation.last_year >= 2000 else "''"
+        century = f"CASE WHEN {is_whole} THEN '' WHEN {year} <= {last} THEN '20' ELSE '19' END"
         year = syntax.joined(century, year)
     if "m" not in codes:
         months = " ".join(f"WHEN '{name[:3].lower()}' THEN '{n:02}'" for n, name in enumerate(MONTHS, 1))

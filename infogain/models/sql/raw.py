@@ -8,6 +8,7 @@ from itertools import zip_longest
 from infogain.data.fields import Field
 from infogain.data.kinds import Kind
 from infogain.data.notation import Notation
+from infogain.models.sql.as_read import with_codes
 from infogain.models.sql.columns import NO, YES, Columns, one_of, stored_kind
 from infogain.models.sql.dialects import filled
 from infogain.models.sql.parsing import CleaningSteps, parsed
@@ -26,6 +27,8 @@ _ANY_ISO_DATE = "%Y-%m-%dT%H:%M:%S.%f%z"
 class RawColumns(Columns):
     """Writes tests on a table of text, and steps to clean it. Times and durations become microseconds."""
 
+    is_raw = True
+
     def _add_steps(self, query: Query, fields: Sequence[Field]) -> None:
         self._clean: dict[str, str] = {}
         self._written: dict[str, str] = {}
@@ -41,6 +44,9 @@ class RawColumns(Columns):
         if any(isinstance(level, bytes) for level in field.levels):
             self.syntax.refuse(f"read the bytes of {quoted(field.source)} from text", "Use the typed form.")
         notation = field.notation or field.implied_notation or Notation(kind)
+        if notation.filled_by:
+            unordered = f"fill {quoted(field.source)} down, since a table's rows have no order"
+            self.syntax.refuse(unordered, "Fill it before the import, and use the typed form.")
         if notation.stored or not field.notation:
             notation = replace(notation, layout=_ANY_ISO_DATE)
         column = self.syntax.column(imported_name(notation.header or field.source, self.syntax.name))
@@ -97,7 +103,9 @@ class RawColumns(Columns):
         return f"CASE{''.join(whens)}\n  END" if whens else ""
 
     def column(self, field: Field) -> str:
-        return super().column(field) if field.match else self.stored(field)
+        if field.match:
+            return super().column(field)
+        return with_codes(self.stored(field), field, self.syntax.literal)
 
     def stored(self, field: Field) -> str:
         return self._clean[field.source]

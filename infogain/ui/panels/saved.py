@@ -157,7 +157,7 @@ def _refit_button(opened: Saved, key: str, reading: Reading, is_own: bool) -> No
 
 def _beside_table(opened: Saved, key: str, answer: DeltaGenerator, toolbar: DeltaGenerator) -> Panels:
     space = session.workspace(key)
-    source, untyped = space.source, replace(space.analysis.reading, types=())
+    source, untyped = space.source, replace(space.analysis.reading, types=(), merge_spellings=None)
     reading, is_own = overlaid(untyped, session.workspace().read_to_score), opened.was_made_on(source.digest)
     scoring = partial(use_file.scored_panel, opened, source, reading)
     panels: Panels = {} if source.engine else {"Predictions": scoring}

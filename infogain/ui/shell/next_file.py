@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from infogain.analysis.record import Reading
+from infogain.analysis.record import OF_COLUMNS, Reading
 from infogain.errors import InputError
 from infogain.ui.state import current, saved_models, session
 from infogain.ui.widgets import fields, text
@@ -50,7 +50,8 @@ def _settle_choices(are_kept: bool) -> None:
     space = session.workspace()
     space.inherited_from = ""
     if not are_kept:
-        space.analysis = replace(space.defaults, reading=replace(space.analysis.reading, types=()))
+        fresh = {name: getattr(space.defaults.reading, name) for name in OF_COLUMNS}
+        space.analysis = replace(space.defaults, reading=replace(space.analysis.reading, **fresh))
 
 
 def _say_inherited(title: str) -> None:

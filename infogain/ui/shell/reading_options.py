@@ -1,19 +1,25 @@
 """Let the reading of a file be corrected: its sheet, its encoding, its separator and so on."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+from infogain.data.kinds import KINDS
 from infogain.data.survey.forms import notes_on
 from infogain.errors import InputError
-from infogain.reading import preview
+from infogain.reading import Table, preview
 from infogain.reading.notes import without_advice
+from infogain.ui.shell import codes
 from infogain.ui.state import saved_models, session
 from infogain.ui.state.session import OpenRequest
-from infogain.ui.widgets import fields, text
+from infogain.ui.widgets import controls, fields, text
 from infogain.ui.widgets.reading import OPTIONS, control
+from infogain.wording import quoted, shortened
+
+_SHOWN = 2  # Of the doubts that one control settles.
 
 
 def _shown_reading() -> OpenRequest | None:
@@ -71,16 +77,33 @@ def sheet_and_doubts() -> set[str]:
         for sentence in doubts.pop("encoding", []):
             text.caption(f"{without_advice(sentence)} Wrong letters? See “How to read it”.")
 
-    for sentence in doubts.pop("sheet", []):
-        text.warning(sentence)
+    _warn(doubts.pop("sheet", []))
     if len(sheets) > 1:
         fields.select("read_sheet", "Sheet", sheets, sheet, partial(_choose, "sheet"))
+    if doubts.pop("codes", None) and not shown.source.engine:
+        codes.offer(table, shown.analysis.reading.codes, partial(_choose, "codes"))
+    for sentence in doubts.pop("types", [])[:_SHOWN]:
+        _warn([sentence])
+        _type_controls(table, sentence)
     for option, sentences in doubts.items():
-        for sentence in sentences:
-            text.warning(sentence)
-        if option in OPTIONS:
-            _control(option, shown)
+        _warn(sentences, text.caption if option == "merge_spellings" else text.warning)
+        _control(option, shown)
     return set(doubts)
+
+
+def _warn(sentences: list[str], draw: Callable[[str], object] = text.warning) -> None:
+    """Draw the first few doubts. Their control follows, so it stands for their advice."""
+    if sentences:
+        more = f" The notes on the Data page have {len(sentences) - _SHOWN} more." * (len(sentences) > _SHOWN)
+        draw(" ".join(map(without_advice, sentences[:_SHOWN])) + more)
+
+
+def _type_controls(table: Table, sentence: str) -> None:
+    """Draw the type of each column that a doubt begins by naming."""
+    named = sentence.partition(": “")[0]
+    for name in [name for name in table.notations if quoted(name) in named][:_SHOWN]:
+        label, choose = text.literal(f"Type of {shortened(name, 24)}"), partial(controls.TYPES.put, name)
+        fields.select(f"read type {name} {sentence}", label, KINDS, table.notations[name].kind, choose)
 
 
 def other_options(drawn: set[str]) -> None:
@@ -91,3 +114,8 @@ def other_options(drawn: set[str]) -> None:
             for option in OPTIONS:
                 if option not in drawn:
                     _control(option, shown)
+            if not (shown.error or shown.source.engine):
+                if "merge_spellings" not in drawn:
+                    _control("merge_spellings", shown)
+                table = session.read(session.workspace()).table
+                codes.by_hand(table, shown.analysis.reading.codes, partial(_choose, "codes"))

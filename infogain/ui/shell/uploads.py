@@ -171,10 +171,11 @@ def _ask_what_to_drop(request: OpenRequest) -> None:
 
 def uploader() -> None:
     st.file_uploader(
-        "Or upload a CSV, Excel, Parquet or saved file",
+        "Or upload a table or a saved file",
         key=uploader_key("upload"),
         on_change=_take_upload,
-        help="No one else sees it. The server has it in memory for your visit, and this browser keeps it.",
+        help="CSV, Excel, OpenDocument, Parquet, JSON, ARFF, SPSS, Stata or SAS, zipped or not. "
+        "No one else sees it. The server has it in memory for your visit, and this browser keeps it.",
     )
     with st.container():
         if not upload_buffer.STAYS_OFF_DISK:

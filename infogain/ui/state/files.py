@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from infogain.analysis.record import FOR_UPLOADS, Analysis
+from infogain.analysis.record import FOR_UPLOADS, OF_COLUMNS, Analysis
 from infogain.analysis.saved.choices import analysis_of
 from infogain.analysis.sources import Source
 from infogain.ui.state import session
@@ -62,8 +62,10 @@ def inherit(earlier: list[Namesake]) -> None:
     """Give the file just opened the choices of an `earlier` one that has the same columns, if any has."""
     space = session.workspace()
     if alike := next((one for one in earlier if set(one.columns) == set(space.columns)), None):
-        reading = space.analysis.reading
-        reading = replace(reading, types=alike.analysis.reading.types or reading.types)
+        made = alike.analysis.reading.arguments().keys() & OF_COLUMNS
+        reading = replace(
+            space.analysis.reading, **{name: getattr(alike.analysis.reading, name) for name in made}
+        )
         if (chosen := replace(alike.analysis, reading=reading)) != space.analysis:
             space.analysis, space.inherited_from = chosen, alike.title
     elif any(one.analysis != FOR_UPLOADS for one in earlier):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from infogain.analysis.record import Reading
+from infogain.analysis.record import FOR_UPLOADS, Reading
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.file import Saved, open_saved
 from infogain.analysis.saved.refit import carried_over, found_in
@@ -82,7 +82,7 @@ def refit(saved: Saved, key: str, chosen: Reading) -> None:
 
 def read_as_saved(request: OpenRequest) -> None:
     """If a saved model is in use, read a new upload the way that the model's own file was read."""
-    is_new = request.is_upload and not request.table and request.analysis.reading == Reading()
+    is_new = request.is_upload and not request.table and request.analysis.reading == FOR_UPLOADS.reading
     if is_new and (saved := in_use()):
         cache = session.visit().cache_for(request.source)
         loaded = found_in(saved, request.source, cache, session.max_mb())
