@@ -20,6 +20,7 @@ from benchmarks import (
     reading,
     released,
     steps,
+    surveys,
     trees,
     uplift,
 )
@@ -33,6 +34,7 @@ PARTS = {
     "false_drivers": ranking.false_drivers,
     "adjusting": adjusting.adjusting,
     "uplift": uplift.uplift,
+    "surveys": surveys.surveys,
     "reading": reading.reading,
     "shapes": engines.shapes,
     "unkind": engines.unkind,

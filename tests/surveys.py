@@ -4,8 +4,11 @@ import io
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 import infogain as ig
+from infogain.data.survey.forms import Form
+from infogain.reading import Table
 from tests.tables import ROOT
 
 SURVEY = ROOT / "tests" / "cases" / "survey.csv.gz"
@@ -36,3 +39,30 @@ def noise_texts(random, rows, vocabulary=600):
     words = np.array([f"w{a}{b}" for a in "abcdefghijklmnopqrstuvwxyz" for b in "abcdefghijklmnopqrstuvwxyz"])
     shares = 1 / np.arange(5, vocabulary + 5)
     return [" ".join(own) for own in random.choice(words[:vocabulary], (rows, 8), p=shares / shares.sum())]
+
+
+NOISE_CASES = [
+    "two classes",
+    "a rare class",
+    "five classes",
+    "a skewed amount",
+    "weights",
+    "repeated customers",
+]
+
+
+def noise(seed, case, rows=500):
+    """A Dataset whose only column is free text that says nothing about the target."""
+    random, options = np.random.default_rng(seed), {}
+    frame = pd.DataFrame({"text": noise_texts(random, rows), "y": random.random(rows) < 0.4})
+    if case == "a rare class":
+        frame["y"] = random.random(rows) < 0.04
+    elif case == "five classes":
+        frame["y"] = random.integers(5, size=rows)
+    elif case == "a skewed amount":
+        frame["y"], options = random.lognormal(0, 2, rows), {"target_type": "number"}
+    elif case == "weights":
+        frame["w"], options = random.lognormal(0, 1, rows), {"weight": "w"}
+    elif case == "repeated customers":
+        frame, options = pd.concat([frame.assign(id=range(rows))] * 3), {"unit": "id"}
+    return ig.Dataset.from_table(Table(frame, forms={"text": Form("words")}), "y", ["text"], **options)

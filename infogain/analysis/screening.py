@@ -9,11 +9,13 @@ import pandas as pd
 from infogain.analysis.cache import Cache
 from infogain.analysis.record import ByColumn
 from infogain.analysis.roles import Profile
+from infogain.data.columns import encode
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
 from infogain.ranking import leaks
 from infogain.ranking.identifiers import LOOKS_LIKE_CODES, is_named_as_identifier
 from infogain.ranking.order import ranked, trusted
+from infogain.ranking.target import target_summary
 from infogain.wording import quoted
 
 _UNIT = re.compile(
@@ -56,7 +58,7 @@ def leaks_in(data: Dataset, cache: Cache, key: Hashable) -> dict[str, str]:
         ranking = ranked(data)
     else:  # Stored as `study.ranking` stores it, so that a table with no leak is ranked only once.
         ranking = cache.get("Ranking", (key, ("intervals", ())), lambda: ranked(data))
-    has_other_driver, found = not trusted(ranking.frame).empty, dict[str, str]()
+    has_other_driver, found = not trusted(ranking.frame).empty, _filled_for_one_outcome(data)
     for name, flags, reasons in ranking.frame[["attribute", "warnings", "reasons"]].itertuples(index=False):
         if "leak" in flags:
             tally = data.backend.sums_by_value(data.index_of(name))
@@ -65,6 +67,25 @@ def leaks_in(data: Dataset, cache: Cache, key: Hashable) -> dict[str, str]:
                 if match:  # A text that gives the outcome away in one word does so in others too.
                     name, reason = match.column, f"This is about {quoted(match.text)} in it. {reason}"
                 found.setdefault(name, reason)
+    return found
+
+
+def _filled_for_one_outcome(data: Dataset) -> dict[str, str]:
+    """The ticks and free texts whose blanks give the target away, as notes on a cancellation would."""
+    names = [field.source for field in data.schema.fields if field.is_yes_no]
+    names += [] if data.engine else [text.column for text in data.memory.mentions]
+    found = {}
+    for name in dict.fromkeys(names):
+        rows = data.to_memory().memory
+        is_filled = rows.source[name].notna().take(rows.positions)
+        blanks = rows.with_columns([encode(name, is_filled.where(is_filled), "category")])
+        summary = target_summary(Dataset(blanks))
+        if (
+            is_filled.any()
+            and not summary.is_small
+            and (reason := leaks.by_blanks(blanks.sums_by_value(0), summary))
+        ):
+            found[name] = f"{reason} Check that it is known before the outcome."
     return found
 
 

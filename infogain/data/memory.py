@@ -46,6 +46,9 @@ class MemoryBackend(MemoryRows):
             digest.update(self.units.tobytes())
         if self.schema.is_numeric:
             digest.update(b"number")
+        for field in (self.schema.outcome, *self.schema.fields):
+            if field.is_scale or field.members:
+                digest.update(repr((field.levels, field.on_scale, field.members)).encode())
         return digest.hexdigest()
 
     def sums_by(self, keys: Sequence[GroupKey]) -> GroupSums:

@@ -4,6 +4,7 @@ from infogain.data.dataset import Dataset
 from infogain.data.derived import Tick, Word
 from infogain.data.schema import Schema
 from infogain.data.survey.forms import Form
+from infogain.data.survey.ticks import MOST_ANSWERS
 from infogain.models.model import Model
 from infogain.wording import counted, listed, quoted, shortened
 
@@ -22,6 +23,7 @@ def form_remark(name: str, form: Form, data: Dataset | None) -> str:
             said += f" Off the scale: {listed([quoted(label) for label in others], 3)}."
     elif form.kind == "ticks":
         said = f"A yes or no for each of {counted(len(texts), 'answer')}." if texts else "A list of answers."
+        said += " Any rarer ones are left out." * (len(texts) == MOST_ANSWERS)
     elif texts:
         said = f"Of {counted(own[0].tries, 'word')} tried, these tell something: {listed(texts)}."
     else:

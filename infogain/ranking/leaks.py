@@ -22,7 +22,7 @@ def _share(grouping: Grouping) -> float:
 
 def own_sign(tally: ValueSums, grouping: Grouping) -> str:
     """Why the column looks like a leak, judged without the other columns; empty if it does not."""
-    if reason := _by_blanks(tally, grouping.summary):
+    if reason := by_blanks(tally, grouping.summary):
         return reason
     if _share(grouping) >= _NEARLY_ALL:
         return "It gives the target away almost entirely."
@@ -36,7 +36,7 @@ def is_beyond_doubt(tally: ValueSums, grouping: Grouping, has_other_driver: bool
 
     A measurement that alone settles the outcome, with no other driver beside it, may be a rule at work.
     """
-    if _by_blanks(tally, grouping.summary):
+    if by_blanks(tally, grouping.summary):
         return True
     if grouping.cuts:
         return has_other_driver and bool(own_sign(tally, grouping))
@@ -49,10 +49,11 @@ def sign_in_few_rows(tally: ValueSums, summary: TargetSummary) -> str:
         return ""
     sums = tally.runs(np.array([0, len(tally.values)]))
     is_clear = sums.rows.min() >= _FEWEST_EACH and summary.share(summary.gain(sums.table)) >= 0.7
-    return _by_blanks(tally, summary) if is_clear else ""
+    return by_blanks(tally, summary) if is_clear else ""
 
 
-def _by_blanks(tally: ValueSums, summary: TargetSummary) -> str:
+def by_blanks(tally: ValueSums, summary: TargetSummary) -> str:
+    """A reason, if whether the column is blank gives the target away."""
     if not tally.has_blanks:
         return ""
     sums = tally.runs(np.array([0, len(tally.values)]))

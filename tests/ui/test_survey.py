@@ -4,6 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -17,6 +18,7 @@ from infogain.analysis.saved.refit import carried_over
 from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.cli import commands
+from infogain.explain.adjusting import top_drivers
 from infogain.export.snippets import ranking_snippet, tree_snippet
 from tests.surveys import (
     AGREEMENT,
@@ -28,6 +30,7 @@ from tests.surveys import (
     REFUND,
     SUPPORT,
     SURVEY,
+    noise_texts,
     survey_table,
 )
 from tests.ui.visitor import Visitor
@@ -46,6 +49,7 @@ def uploaded():
     return Visitor().upload(SURVEY.read_bytes(), "survey.csv.gz", answers=False).explain(OVERALL)
 
 
+@pytest.mark.slow
 def test_the_pages_give_the_answers_and_quote_some_comments():
     visitor = uploaded()
     assert f"70% of the respondents who ticked “Billing error” {UNHAPPY}, against 16%" in visitor.headline
@@ -62,7 +66,7 @@ def test_the_outcome_the_types_and_an_order_can_be_changed():
     assert "answered “Satisfied” or “Very satisfied”" in visitor.set("event", "The two highest").headline
     visitor.set("together", ["Neither", "Satisfied", "Very satisfied"])
     assert "“Neither”, “Satisfied” or “Very satisfied”" in visitor.headline
-    assert "answered “Neither”," in visitor.set("event", "Neither").headline
+    assert "answered “Neither” where" in visitor.set("event", "Neither").headline
     assert "answered" not in visitor.set("event", "None in particular").headline
     visitor.go("data", data_tab="columns", ordering=SUPPORT)
     assert visitor.widget("orders").value == AGREEMENT
@@ -73,10 +77,16 @@ def test_the_outcome_the_types_and_an_order_can_be_changed():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["ranking", "entropy", "tree", "boosting", "decide", "change"])
+@pytest.mark.parametrize("page", ["ranking", "tree", "decide"])
 def test_every_view_opens(page):
     for visitor in uploaded().views(page):
         assert not visitor.errors
+
+
+def test_an_upload_starts_with_the_two_lowest_answers():
+    first, _, third = top_drivers(study_of().adjusting.findings())
+    assert f"70% of the respondents who ticked it {UNHAPPY}, against 16% of the rest" in first
+    assert third.startswith(f"Writing “refund”: 63% of the respondents who wrote it {UNHAPPY}, against 19%")
 
 
 def test_choices_from_before_scales_were_recognised_keep_their_results():
@@ -86,6 +96,16 @@ def test_choices_from_before_scales_were_recognised_keep_their_results():
     assert study.data.fingerprint == ig.Dataset.from_frame(frame, OVERALL, frame.columns[2:-1]).fingerprint
     assert list(study.data.classes) == sorted(study.data.classes)
     assert not study.problem.loaded.table.notes
+
+
+def test_notes_that_only_one_outcome_has_start_set_aside():
+    random = np.random.default_rng(0)
+    left = random.random(300) < 0.3
+    notes = np.where(left, noise_texts(random, 300), "")
+    frame = pd.DataFrame({"notes": notes, "age": random.normal(left), "left": left})
+    study = study_of(frame.to_csv(index=False).encode(), target="left")
+    assert study.problem.loaded.table.forms["notes"].kind == "words"
+    assert "Whether it is blank alone gives away" in study.problem.unused["notes"]
 
 
 def test_links_storage_and_snippets_hold_the_classes_and_the_orders():

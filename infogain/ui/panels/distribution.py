@@ -7,7 +7,7 @@ import numpy as np
 from infogain.analysis.record import Weights
 from infogain.analysis.study import Study
 from infogain.data.banding import bands, quantile_cuts
-from infogain.data.columns import encode
+from infogain.data.columns import as_scale, encode
 from infogain.data.encoding import encode_weights
 from infogain.errors import InputError
 from infogain.information import distributions, measures
@@ -109,6 +109,8 @@ def _from_column() -> Given:
     if weighing.column in frame:
         weights = encode_weights(frame[weighing.column], weighing.counts_rows)
     column = encode(name, values, "category")
+    if (form := loaded.table.forms.get(name)) and form.order:
+        column = as_scale(column, form.order)
     counts = measures.checked_counts(np.bincount(column.codes, weights, column.size + 1), 1)
     if counts[-1] and counts[:-1].any():
         without = measures.entropy(counts[:-1])

@@ -127,6 +127,19 @@ def test_only_a_scale_that_was_asked_for_reorders_the_classes():
     assert data.classes == (*AGREEMENT, "Don't know")
 
 
+def test_a_released_program_finds_its_classes_where_they_were():
+    """These are the first release's results, which knew no scales."""
+    frame = pd.DataFrame(
+        {"x": [1, 1, 1, 2, 2, 2, 2], "risk": ["Low", "Low", "Medium", *["High"] * 3, "Medium"]}
+    )
+    table = table_of(frame)
+    tree = ig.grow_tree(ig.Dataset.from_table(table, "risk"))
+    assert table.forms["risk"].kind == "scale"
+    assert list(tree.predict_proba(frame)) == ["High", "Low", "Medium"]
+    assert tree.predict_proba(frame).iloc[0].round(3).tolist() == [0.0, 0.667, 0.333]
+    assert ig.evaluate(tree, frame, event="Low").auc == 0.9
+
+
 def test_a_scale_is_cut_by_hand_after_a_step():
     tree = ig.grow_tree(ig.Dataset.from_table(table_of(answers(1)), "y"), branches="binary", max_depth=1)
     lower, upper = ig.steer(tree, ig.Edit("split", (), "q", "Disagree")).steps[0].winner.split.conditions

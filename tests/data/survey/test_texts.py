@@ -16,15 +16,18 @@ from tests.surveys import (
     BILLING,
     COMMENTS,
     LOWEST,
+    NOISE_CASES,
     OVERALL,
     PROBLEMS,
     REFUND,
     SURVEY,
+    noise,
     noise_texts,
     survey,
     survey_table,
     table_of,
 )
+from tests.tables import slow_after_first
 
 
 def words_of(data):
@@ -93,7 +96,7 @@ def test_the_test_rows_have_no_say_in_the_words():
         assert words_of(train) == words_of(test) == words_of(alone)
 
 
-@pytest.mark.parametrize("kind", MODEL_KINDS)
+@pytest.mark.parametrize("kind", slow_after_first(MODEL_KINDS))
 def test_a_model_scores_rows_that_chose_other_words(kind):
     data = survey()
     train, _ = ig.hold_out(data, 0.7)
@@ -110,23 +113,9 @@ def test_words_that_were_left_out_do_not_come_back():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["plain", "rare", "amount", "weights", "units"])
+@pytest.mark.parametrize("case", NOISE_CASES)
 def test_noise_seldom_gives_a_word(case):
-    found = 0
-    for seed in range(40):
-        random = np.random.default_rng(seed)
-        y = (
-            random.lognormal(0, 2, 500)
-            if case == "amount"
-            else random.random(500) < (0.04 if case == "rare" else 0.4)
-        )
-        frame = pd.DataFrame(
-            {"text": noise_texts(random, 500), "y": y, "w": random.lognormal(0, 1, 500), "id": range(500)}
-        )
-        options = {"amount": {"target_type": "number"}, "weights": {"weight": "w"}, "units": {"unit": "id"}}
-        table = table_of(pd.concat([frame] * (3 if case == "units" else 1)), types={"text": "words"})
-        found += bool(ig.Dataset.from_table(table, "y", ["text"], **options.get(case, {})).attributes)
-    assert found <= 4
+    assert sum(bool(noise(seed, case).attributes) for seed in range(40)) <= 4
 
 
 def test_a_word_is_ranked_with_an_allowance_for_those_tried():
