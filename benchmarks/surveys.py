@@ -8,7 +8,7 @@ import pandas as pd
 
 import infogain as ig
 from benchmarks.measure import header, row
-from tests.surveys import NOISE_CASES, OVERALL, LOWEST, SURVEY, noise, noise_texts, table_of
+from tests.surveys import LOWEST, NOISE_CASES, OVERALL, SURVEY, noise, noise_texts, table_of
 
 TABLES, ROWS = 200, 100_000
 

@@ -70,11 +70,15 @@ def listed(items: Sequence[object], limit: int = 5, last: str = "and") -> str:
 def shortened(text: str, width: int) -> str:
     """The text on one line of at most `width` characters.
 
-    The cut is made in the middle if there is room, since labels often differ only at the end.
+    The cut is made in the middle if there is room, since labels often differ only at the end. A long
+    remark in brackets at the end is the first to go.
     """
     line = " ".join(text.split())
     if len(line) <= width:
         return line
+    head, bracket, remark = line.partition(" (")
+    if bracket and remark.endswith(")") and len(remark) > width // 2 and width // 4 <= len(head) <= width - 4:
+        return f"{head} ({remark[: width - len(head) - 4].rstrip()}…)"
     tail = width // 3 if width > 15 or line[-1].isdigit() else 0
     return f"{line[: width - tail - 1]}…{line[len(line) - tail :]}"
 

@@ -36,6 +36,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
     """A bar for each class's count."""
     shown, total = _largest(counts), counts.sum()
     title = f"Rows in the {MAX_BARS} largest classes" if len(names) > MAX_BARS else ""
+    width = 24 if tall else 16  # A card is narrow, and the counts need room too.
     return figure(
         [
             _class_bar(k, names, at, counts[k], _count_and_share(counts[k], total))
@@ -44,8 +45,10 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
         20 + (48 if tall else 30) * (len(shown) + bool(title)),
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
-        xaxis=axis(title, range=[0, counts.max() * 2], showticklabels=False, showgrid=False),
-        yaxis=style.rows_axis([names[k] for k in shown], 24),
+        xaxis=axis(
+            title, range=[0, counts.max() * (2 if tall else 2.5)], showticklabels=False, showgrid=False
+        ),
+        yaxis=style.rows_axis([names[k] for k in shown], width),
     )
 
 

@@ -170,7 +170,7 @@ class Tick(TextMatch):
         return f"[{self.separator}]"
 
     def clause(self, holds: bool, width: int | None = None) -> str:
-        name = self.name if width is None or len(self.name) <= width else quoted(shortened(self.text, width))
+        name = shortened(self.name, width) if width else self.name
         return f"{name} is {'ticked' if holds else 'not ticked'}"
 
 
@@ -198,7 +198,7 @@ class Word(TextMatch):
         return f"[^{WORD_LETTERS}]"
 
     def clause(self, holds: bool, width: int | None = None) -> str:
-        column = shortened(self.column, width) if width else self.column
+        column = quoted(shortened(self.column, width)) if width else self.column
         return f"{column} {'mentions' if holds else 'does not mention'} {quoted(self.text)}"
 
 

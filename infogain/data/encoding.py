@@ -26,7 +26,6 @@ TargetType = Literal["category", "number"]
 MAX_CLASSES = 100
 NO_FORMS: Mapping[str, Form] = {}
 THE_REST = "anything else"
-_FEW_NAMED = 3
 _MANY_DECIMALS = 10
 _MAX_AMOUNT = 1e100  # Beyond it, sums of squares can overflow.
 _MIN_SPREAD, _MIN_WEIGHT = 1e-140, 1e-90  # Below them, squares and shares are rounded to 0.
@@ -139,7 +138,7 @@ def final_classes(outcome: Field, choices: ColumnChoices) -> tuple[Field, np.nda
     is_event = np.isin(np.arange(len(codes)), _codes_of_outcome(outcome, choices.outcome))
     labels = np.array([label_text(level) for level in outcome.levels], dtype=object)
     rest, event = tuple(labels[~is_event]), tuple(labels[is_event])
-    names = listed(rest, last="or") if len(rest) <= _FEW_NAMED else THE_REST, listed(event, len(event), "or")
+    names = rest[0] if len(rest) == 1 else THE_REST, listed(event, len(event), "or")
     if names[0] == names[1]:
         names = f"not {names[1]}", names[1]
     return replace(outcome, levels=names, on_scale=0, members=(rest, event)), is_event[codes].astype(np.uint8)

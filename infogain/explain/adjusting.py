@@ -78,7 +78,7 @@ def _raw_then_adjusted(result: AdjustedResult, *, named: bool) -> str:
     raw = drivers.contrast(ranking, found.attribute, named=named)
     if not raw or np.diff(found.raw.value) * np.diff(found.adjusted.value) <= 0:
         return ""
-    given = listed([spoken(name, ranking.data.schema) for name in found.given], 3)
+    given = listed([spoken(name, ranking.data.schema) for name in found.given], 3) if named else "the above"
     return "{}. Allowing for {}, it is {} against {}".format(
         raw, given, *_figures(ranking, found.adjusted, (1, 0))
     )
@@ -154,7 +154,8 @@ def reversal(ranking: RankingResult, found: Reversal) -> str:
 def reversal_sentences(ranking: RankingResult, found: Reversal) -> tuple[str, str, str]:
     """That a gap reverses or vanishes; its two groups' raw levels; and their adjusted ones."""
     levels, groups = found.breakdown, (found.high, found.low)
-    name, given = shortened(levels.attribute, 40), named(levels.given)
+    schema = ranking.data.schema
+    name, given = spoken(levels.attribute, schema), named(levels.given, schema=schema)
     first, second = _figures(ranking, levels.adjusted, groups)
     return (
         f"The gap by {name} {'reverses' if found.reverses else 'all but vanishes'} within {given}.",
@@ -176,8 +177,9 @@ def uneven_mix(ranking: RankingResult, found: Reversal) -> str:
     at = int((more.clip(min=0) * (own - own.min())).argmax())
     if more[at] <= 0:
         return ""
+    given = named(levels.given, schema=ranking.data.schema)
     return (
-        f"The mix differs: {named(levels.given)} is {quoted(levels.strata[at])} in {percent(shares[at, 0])} "
+        f"The mix differs: {given} is {quoted(levels.strata[at])} in {percent(shares[at, 0])} "
         f"of the {ranking.words.plural} for {_label(levels, found.high)}, "
         f"against {percent(shares[at, 1])} for {_label(levels, found.low)}."
     )

@@ -153,9 +153,8 @@ def contrast(result: RankingResult, attribute: str, *, named: bool = False) -> s
             first, second = f"{high:.3%}", f"{low:.3%}"
         whose = f"{words.plural}{' (by weight)' if is_weighted else ''}"
         if match and words.plural != "rows":
-            did = (
-                f"{'ticked' if isinstance(match, Tick) else 'wrote'} {quoted(match.text) if named else 'it'}"
-            )
+            what = spoken(attribute, result.data.schema, 60).partition(" ")[2] if named else "it"
+            did = f"{'ticked' if isinstance(match, Tick) else 'wrote'} {what}"
             return f"{first} of the {whose} who {did} {words.outcome}, against {second} {rest}"
         said = f"{first} of {whose} {words.outcome}"
     return f"{said} {above}, against {second} {rest if len(outline.labels) == 2 else below}"
@@ -183,6 +182,10 @@ def leader(result: RankingResult) -> str:
     opening = _aside(result, ahead)
     if measure != "adjusted_gain":
         opening += "by variance explained, " if data.schema.is_numeric else f"by {_named(measure)}, "
+    if is_yes_no and not opening and (clause := contrast(result, top.attribute, named=True)):
+        others = listed([spoken(each, data.schema) for each in result.level], 2)
+        rest = f"About as telling: {others}." if others else f"No other column tells you more about {target}."
+        return f"{_capital(clause)}. {rest}"
     name = spoken(top.attribute, data.schema, 60)
     if not opening and is_yes_no:
         name = _capital(name)

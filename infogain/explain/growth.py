@@ -18,6 +18,7 @@ from infogain.explain.drivers import lift_text
 from infogain.explain.findings import SCORE_NAMES
 from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import amount, level, percent
+from infogain.explain.survey import spoken
 from infogain.information import measures
 from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
@@ -115,7 +116,7 @@ def first_question(tree: Tree, interest: int | None, words: Words) -> str:
     """What a finished tree asks first, and how far apart the answers are."""
     if not tree.steps:
         return f"It treats all {words.plural} alike."
-    asks = f"It first asks about {shortened(tree.steps[0].attribute, 60)}"
+    asks = f"It first asks about {spoken(tree.steps[0].attribute, tree.schema, 60)}"
     if interest is None:
         return f"{asks}."
     levels = Levels(tree, interest)

@@ -25,10 +25,10 @@ def form_remark(name: str, form: Form, data: Dataset | None) -> str:
         said = f"A yes or no for each of {counted(len(texts), 'answer')}." if texts else "A list of answers."
         said += " Any rarer ones are left out." * (len(texts) == MOST_ANSWERS)
     elif texts:
-        said = f"Of {counted(own[0].tries, 'word')} tried, these tell something: {listed(texts)}."
+        said = f"Of {counted(own[0].tries, 'word')} tried, it uses {listed(texts)}."
     else:
         said = "No word in it stands out from luck." if data and name != data.target else "Free text."
-    return f"A guess. {said}" if form.guessed else said
+    return f"Guessed: {said[0].lower()}{said[1:]}" if form.guessed else said
 
 
 def silent_texts(data: Dataset) -> str:
@@ -43,8 +43,10 @@ def silent_texts(data: Dataset) -> str:
 def spoken(name: str, schema: Schema, width: int = 40) -> str:
     """A column or an attribute as it stands in a sentence, such as "ticking “Billing error”"."""
     matches = {field.name: field.match for field in schema.fields if field.match}
+    scales = (field.name for field in schema.fields if field.is_scale)
     if (match := matches.get(name)) is None:
-        return quoted(shortened(name, width)) if "?" in name else shortened(name, width)
+        is_question = "?" in name or (name.count(" ") > 1 and name in scales)
+        return quoted(shortened(name, width)) if is_question else shortened(name, width)
     said = f"{'ticking' if isinstance(match, Tick) else 'writing'} {quoted(shortened(match.text, width))}"
     is_shared = sum(other.text == match.text for other in matches.values()) > 1
     return f"{said} under {quoted(shortened(match.column, width))}" if is_shared else said

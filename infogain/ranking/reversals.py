@@ -66,7 +66,11 @@ def find_reversals(
         strata = stratify(partitions, [held])
         for at, name in enumerate(names[:LEADING]):
             partition = partitions.compared(name, MOST_SHOWN)
-            if name == held or not _may_matter(strata, partition, estimate):
+            # That one word goes with another in the same text is no news.
+            is_kin = (
+                partition.field.tries > 1 and partition.field.source == ranking.groupings[held].field.source
+            )
+            if name == held or is_kin or not _may_matter(strata, partition, estimate):
                 continue
             reversal = reversal_in(broken_down(strata, partition, estimate))
             # Only a stronger column can be what a gap really stood for.

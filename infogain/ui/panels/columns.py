@@ -100,7 +100,7 @@ def _order_control(loaded: Loaded) -> None:
         name = Choice("ordering", "Set the order of", first, names).select(width=260)
         labels, order = rows_by_text(loaded.table.frame[name]), forms[name].order if name in forms else ()
         put = partial(_put_order, name)
-        looks = {"help": _ORDERS.help, "placeholder": "No order: pick the lowest first", "width": 520}
+        looks = {"help": _ORDERS.help, "placeholder": "No order: pick the lowest first", "wrap": True}
         fields.multiselect(
             _ORDERS.key, _ORDERS.label, dict.fromkeys([*order, *sorted(labels)]), order, put, **looks
         )

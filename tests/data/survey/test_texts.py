@@ -12,6 +12,7 @@ from infogain.data.folds import folds
 from infogain.data.survey.ticks import answers_in, look_like_ticks
 from infogain.data.survey.words import Mentions
 from infogain.models.kinds import MODEL_KINDS
+from infogain.wording import shortened
 from tests.surveys import (
     BILLING,
     COMMENTS,
@@ -104,6 +105,10 @@ def test_a_model_scores_rows_that_chose_other_words(kind):
     model = ig.grow_tree(train) if MODEL_KINDS[kind].function is None else MODEL_KINDS[kind].function(train)
     expected = model.predict_proba(data.frame()).to_numpy()
     assert model.estimates(model.cells_in(data)) == pytest.approx(expected)
+
+
+def test_a_short_name_keeps_the_answer_whole():
+    assert shortened(BILLING, 24) == "Billing error (Which p…)"
 
 
 def test_words_that_were_left_out_do_not_come_back():
