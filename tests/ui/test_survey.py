@@ -74,6 +74,8 @@ def test_the_outcome_the_types_and_an_order_can_be_changed():
     visitor.edit("columns", edited_rows={5: {"Type": "category"}})
     types = visitor.tables[0].set_index("Column")["Type"]
     assert types[[SUPPORT, PROBLEMS, COMMENTS]].tolist() == ["scale", "category", "words"]
+    types = visitor.set("recognise", False).tables[0].set_index("Column")["Type"]
+    assert types[[SUPPORT, COMMENTS]].tolist() == ["scale", "category"]
 
 
 @pytest.mark.slow

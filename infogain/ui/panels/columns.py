@@ -16,7 +16,7 @@ from infogain.ui.widgets.setting import Setting
 from infogain.ui.widgets.view import Choice
 from infogain.wording import quoted
 
-_ORDERS = Setting("orders")
+_ORDERS, _RECOGNISE = Setting("orders"), Setting("recognise")
 _REMARK_ROOM, _REMARKS_IN_THE_OPEN = 45, 8  # A grid's cell cannot wrap.
 _MOST_TO_ORDER = 100
 
@@ -55,7 +55,10 @@ def columns_panel(loaded: Loaded, study: Study | None) -> None:
     # A fresh widget for each state, since the settings, not the widget, hold the edits.
     state = ascii((loaded.key, remarks, session.visit().table_version, session.analysis().use))
     key = f"columns_{hashlib.sha256(state.encode()).hexdigest()[:8]}"
-    text.caption("Tick a column to use it, or change its type.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.caption("Tick a column to use it, or change its type.")
+        if any(form.guessed for form in (loaded.as_read or loaded).table.forms.values()):
+            _RECOGNISE.toggle()
     st.data_editor(
         table,
         key=key,

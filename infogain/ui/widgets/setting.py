@@ -9,7 +9,17 @@ from infogain.ui.widgets.decimals import decimal
 from infogain.ui.widgets.view import forget
 
 # A change to these parts of the record grows another tree, in which the chosen node would be another node.
-_SHAPING_THE_TREE = {"reading", "use", "target", "weights", "date_parts", "orders", "hold_out", "tree"}
+_SHAPING_THE_TREE = {
+    "reading",
+    "use",
+    "target",
+    "weights",
+    "date_parts",
+    "orders",
+    "recognise",
+    "hold_out",
+    "tree",
+}
 _PLACES_IN_THE_TREE = ("node", "zoom", "force", "threshold")
 _PLACES_IN_A_TALK = ("step", "round", "gradient_round", "beat", "guess")
 
