@@ -29,6 +29,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev
+	$(BIN)/pip install --quiet --editable ".[benchmark]"
 	$(BIN)/python -m benchmarks
 
 screenshots: $(VENV)/.dev

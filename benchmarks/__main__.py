@@ -29,6 +29,7 @@ PARTS = {
     "peers": engines.peers,
     "trees": trees.trees,
     "quality": quality.quality,
+    "ranges": quality.ranges,
     "gradient": quality.gradient,
     "coverage": coverage.coverage,
     "false_drivers": ranking.false_drivers,
@@ -49,6 +50,7 @@ PARTS = {
     "engines": pushed_down.files,
     "servers": pushed_down.servers,
     "released": released.released,
+    "gradient_speed": released.gradient_speed,
 }
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """The library's timed jobs. They use only the public API, so they run on any release."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow
 
@@ -20,6 +22,19 @@ def grow(frame: pd.DataFrame, depth: int | None = 8) -> int:
 
 def rank(frame: pd.DataFrame) -> int:
     return len(ig.rank(ig.Dataset.from_frame(frame, "y")))
+
+
+def train_and_test(pickled: Path, rows: int) -> tuple[ig.Dataset, ig.Dataset]:
+    """A table's first `rows` to train on, and the others to test on."""
+    data = ig.Dataset.from_frame(pd.read_pickle(pickled), "y")
+    return data.take(np.arange(rows)), data.take(np.arange(rows, len(data)))
+
+
+def timed_gradient(parts: tuple[ig.Dataset, ig.Dataset]) -> tuple[float, float]:
+    """The processor seconds of a fit, and its log loss."""
+    start = time.process_time()
+    model = ig.gradient_boost(parts[0])
+    return time.process_time() - start, ig.evaluate(model, parts[1]).log_loss
 
 
 def read(path: Path) -> int:

@@ -14,16 +14,16 @@ from benchmarks import engines, jobs
 from benchmarks.measure import MB, Measured, header, measure, row
 from benchmarks.reading import write_mixed_csv
 
-RELEASE = "fec5b4c"
+RELEASE, FIRST_WITH_GRADIENT = "fec5b4c", "ca0a56d"
 _CHECKOUT = Path(__file__).resolve().parents[1]
 _JOBS = {"50 stumps": jobs.boost, "Tree of depth 8": jobs.grow, "Ranking": jobs.rank}
 
 
-def _export_release(folder: Path) -> None:
+def _export_release(folder: Path, release: str = RELEASE) -> None:
     """Only the package, so that both versions are timed by this checkout's benchmarks."""
-    archive = subprocess.run(["git", "archive", RELEASE, "infogain"], cwd=_CHECKOUT, stdout=subprocess.PIPE)
+    archive = subprocess.run(["git", "archive", release, "infogain"], cwd=_CHECKOUT, stdout=subprocess.PIPE)
     if archive.returncode:
-        sys.exit(f"This part needs a git clone whose history holds {RELEASE}.")
+        sys.exit(f"This part needs a git clone whose history holds {release}.")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
 
 
@@ -72,3 +72,17 @@ def released(share: float = 1.0) -> None:
         write_mixed_csv(csv, max(round(100 * share), 1))
         titles = f"A CSV of {csv.stat().st_size / MB:.0f} MB", "Reading"
         _compare(folder, titles, partial(jobs.one_thread, csv), jobs.read)
+
+
+def gradient_speed() -> None:
+    """Gradient boosting's processor time, and its log loss on 30,000 further rows."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary).resolve()
+        _export_release(folder, FIRST_WITH_GRADIENT)
+        header("Table", f"Processor time: {FIRST_WITH_GRADIENT} / this checkout", "Ratio", "Log loss")
+        for rows, classes in (50_000, 2), (20_000, 7):
+            engines.continuous(rows + 30_000, classes=classes).to_pickle(folder / "table.pickle")
+            prepare = partial(jobs.train_and_test, folder / "table.pickle", rows)
+            then, now = (_measure_in(at, prepare, jobs.timed_gradient).result for at in (folder, _CHECKOUT))
+            times, losses = f"{then[0]:.1f} / {now[0]:.1f} s", f"{then[1]:.4f} / {now[1]:.4f}"
+            row(f"{rows:,} × 20, {classes} classes", times, f"{now[0] / then[0]:.2f}×", losses)

@@ -41,6 +41,8 @@ _AS_UPLOADS = {
     "booster": "auto",
     "cross_validate": "1",
     "ranking_view": "adds",
+    "gradient_link": "auto",
+    "gradient_non_negative": "1",
 }
 FOR_TYPING = _analysis(**_TEXTBOOK)
 

@@ -93,7 +93,7 @@ def _bars(
 ) -> go.Figure:
     (groups,), tips = term.groups, _tips(term, effects, scale, phrases)
     shown = np.sort(np.argsort(-term.rows, kind="stable")[:_MOST_BARS])
-    if groups[0].kind == "category" and not groups[0].field.part:
+    if not groups[0].field.keeps_order:
         shown = shown[np.argsort(-next(iter(behind.values()), effects)[shown], kind="stable")]
     traces = [
         style.row_bars(effects[shown], _signed_fill(effects[shown]), showlegend=False, **hover(tips[shown]))
@@ -124,7 +124,8 @@ def _rows_axis(labels: Sequence[str], width: int, title: str, room_for: int) -> 
 
 
 def _short(groups: Sequence[Condition], width: int, phrases: Phrases) -> list[str]:
-    labels = [phrases.label(group, 1) if len(group.codes) < 3 else "(other values)" for group in groups]
+    is_scale = groups[0].field.is_scale
+    labels = [phrases.label(g, 1) if len(g.codes) < 3 or is_scale else "(other values)" for g in groups]
     return distinct_labels(labels, width)
 
 
@@ -244,8 +245,7 @@ def strength_bars(model: AdditiveModel, event: int, terms: Sequence[Term], shown
     """A bar for the strength of each of `terms`, which a click names. The model's own terms fix the axis."""
     scale, weak = EffectScale(model, event), {term.name for term in model.terms if term.is_negligible}
     sizes = {term.name: scale.strength(term) for term in terms}
-    ranked = sorted((name for name in sizes if sizes[name]), key=lambda name: (name in weak, -sizes[name]))
-    top = ranked[:_MOST_TERMS]
+    top = [term.name for term in scale.ranked(terms) if sizes[term.name]][:_MOST_TERMS]
     if shown not in top:
         top[_MOST_TERMS - 1 :] = [shown]
     longest = max(*sizes.values(), *map(scale.strength, model.terms))
@@ -261,7 +261,7 @@ def strength_bars(model: AdditiveModel, event: int, terms: Sequence[Term], shown
     bar |= hover(f"{text(name)}: {tips[name]}" for name in top)
     notes = ["negligible" if name in weak else "" for name in top]
     bar |= {"text": notes, "textposition": "outside", "textfont": {"color": MUTED}, "cliponaxis": False}
-    which = f" (top {len(top)} of {len(terms)})" if len(top) == _MOST_TERMS < len(terms) else ""
+    which = f"<br>(top {len(top)} of {len(terms)})" if len(top) == _MOST_TERMS < len(terms) else ""
     labels = [f"▸ {name}" if name == shown else name for name in top]
     return figure(
         [bar],
@@ -280,9 +280,8 @@ def _strength_text(scale: EffectScale, term: Term) -> str:
 
 def effects_overview(model: AdditiveModel, event: int) -> go.Figure:
     """The strongest terms in one figure. It needs no training rows."""
-    charts = [
-        effect_chart(model, term, event) for term in model.terms[:_IN_OVERVIEW] if not term.is_negligible
-    ]
+    terms = EffectScale(model, event).ranked()[:_IN_OVERVIEW]
+    charts = [effect_chart(model, term, event) for term in terms if not term.is_negligible]
     if not charts:
         return waterfall(model, Cells(1, {}), event)
     # One under another, since only the figure's own margin grows to fit long labels.

@@ -1,6 +1,7 @@
 """The one scale on which a gradient-boosted model's effects are drawn and worded."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -106,3 +107,10 @@ class EffectScale:
         if self.in_chances:
             return float(np.average(np.abs(self._chances(places) - self.overall), weights=term.rows.ravel()))
         return math.expm1(min(term.strength, 700)) if self.in_percent else term.strength
+
+    def ranked(self, terms: Sequence[Term] | None = None) -> list[Term]:
+        """The model's terms, or those of an earlier round: the strongest first, and the negligible last."""
+        weak = {term.indices for term in self.model.terms if term.is_negligible}
+        return sorted(
+            terms or self.model.terms, key=lambda term: (term.indices in weak, -self.strength(term))
+        )

@@ -6,12 +6,14 @@ import numpy as np
 
 from infogain.analysis.words import Words
 from infogain.data.conditions import Condition
+from infogain.data.fields import UNSEEN
 from infogain.data.schema import Schema
 from infogain.evaluation.scores import Scores
 from infogain.explain.effect_scale import EffectScale
 from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import level
 from infogain.models.gradient.model import AdditiveModel
+from infogain.models.gradient.monotone import can_be_held
 from infogain.models.gradient.terms import Groups, Term
 from infogain.wording import listed, quoted, shortened
 
@@ -84,11 +86,18 @@ def term_story(model: AdditiveModel, term: Term, event: int, words: Words = _ROW
 
 
 def _pooled(term: Term, fewest: int) -> Term:
-    """The term with neighbouring ranges joined until each has `fewest` rows, and their effects averaged."""
-    fewest = max(fewest, term.rows.sum() // _RANGES_OF_A_PAIR) if len(term.groups) == 2 else fewest
+    """The term with neighbouring groups joined until each has `fewest` rows, and their effects averaged.
+
+    Labels are neighbours if their effects are next in size. Those of a pair are not joined.
+    """
     sums, rows, groups = term.effects[0] * term.rows, term.rows, list(term.groups)
-    for place, own in enumerate(term.groups):
-        if own[0].kind != "category":
+    if is_pair := len(groups) == 2:
+        fewest = max(fewest, rows.sum() // _RANGES_OF_A_PAIR)
+    elif not can_be_held(groups[0][0].field):
+        order = np.argsort(term.effects[0], kind="stable")
+        sums, rows, groups = sums[order], rows[order], [tuple(groups[0][at] for at in order)]
+    for place, own in enumerate(groups):
+        if can_be_held(own[0].field) or not is_pair:
             firsts = _firsts(np.moveaxis(rows, place, 0).reshape(len(own), -1).sum(axis=1), own, fewest)
             sums, rows = (np.add.reduceat(table, firsts, place) for table in (sums, rows))
             spans = zip(firsts, [*firsts[1:], len(own)], strict=True)
@@ -97,16 +106,27 @@ def _pooled(term: Term, fewest: int) -> Term:
 
 
 def _firsts(rows: np.ndarray, groups: Groups, fewest: int) -> list[int]:
-    """Where each run of ranges with `fewest` rows starts, and then the blanks."""
-    ranges, firsts = len(groups) - groups[-1].only_blank, [0]
-    for at in range(1, ranges):
-        if min(rows[firsts[-1] : at].sum(), rows[at:ranges].sum()) >= fewest:
+    """Where each run of groups with `fewest` rows starts, and then those that lie outside an order."""
+    joinable, firsts = sum(not _is_aside(group) for group in groups), [0]
+    for at in range(1, joinable):
+        if min(rows[firsts[-1] : at].sum(), rows[at:joinable].sum()) >= fewest:
             firsts.append(at)
-    return [*firsts, ranges] if 0 < ranges < len(groups) else firsts
+    return [*firsts, *range(max(joinable, 1), len(groups))]
 
 
-def _joined(ranges: Groups) -> Condition:
-    return replace(ranges[0], high=ranges[-1].high)
+def _is_aside(group: Condition) -> bool:
+    """Whether it is the blanks of a number or a scale, or a label off the scale."""
+    field = group.field
+    return can_be_held(field) and (group.only_blank or (field.is_scale and group.codes[0] >= field.on_scale))
+
+
+def _joined(groups: Groups) -> Condition:
+    if groups[0].kind != "category":
+        return replace(groups[0], high=groups[-1].high)
+    codes = sorted(
+        (code for group in groups for code in group.codes), key=lambda code: (code == UNSEEN, code)
+    )
+    return Condition(groups[0].field, any(group.blank for group in groups), tuple(codes))
 
 
 def towards_event(schema: Schema, event: int) -> int:

@@ -28,9 +28,9 @@ def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False, plain: bo
     return performance.worth(name, result)
 
 
-def summary(model: AdditiveModel) -> str:
+def summary(model: AdditiveModel, event: int) -> str:
     """What the finished model is made of."""
-    terms = [term for term in model.terms if not term.is_negligible]
+    terms = [term for term in EffectScale(model, event).ranked() if not term.is_negligible]
     pairs, strongest = sum(len(t.indices) == 2 for t in terms), [shortened(t.name, 40) for t in terms[:3]]
     parts = (len(terms) - pairs, "attribute", ""), (pairs, "pair of attributes", "pairs of attributes")
     tables = listed([counted(*part) for part in parts if part[0]])

@@ -26,10 +26,7 @@ def range_of(model: Model, cells: Cells) -> str:
         return reason
     low, high = model.range_ends(cells, RANGE_LEVEL)[0]
     ends = " to ".join(level(end, model.schema, high - low) for end in (low, high))
-    return (
-        f"Its {RANGE_LEVEL:.0%} range is {ends}. Such ranges held the real amount for {RANGE_LEVEL:.0%} of "
-        "the rows that the fit did not see."
-    )
+    return f"Its {RANGE_LEVEL:.0%} range is {ends}: about that share of new rows fall inside their own range."
 
 
 def _decision(policy: Policy, score: float) -> str:

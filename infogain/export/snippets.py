@@ -13,6 +13,7 @@ from infogain.data.conditions import Condition
 from infogain.data.fields import Field
 from infogain.explain.decision import has_shares
 from infogain.models.kinds import MODEL_KINDS
+from infogain.models.model import RANGE_LEVEL
 from infogain.models.trees.steering import Edit
 from infogain.wording import label_text, number_text
 
@@ -196,7 +197,11 @@ def boosting_snippet(study: Study) -> str:
 
 
 def gradient_snippet(study: Study) -> str:
-    return _model_snippet(study, "gradient", "model", f"effects = model.effects({_event(study)})")
+    more = [f"effects = model.effects({_event(study)})"]
+    if not study.models.gradient().why_no_range(RANGE_LEVEL):
+        rows = "table.sample" if study.data.engine else "frame"
+        more.append(f"ranges = model.predict_range({rows}, {RANGE_LEVEL})")
+    return _model_snippet(study, "gradient", "model", *more)
 
 
 def _scores(study: Study, name: str) -> str:

@@ -127,4 +127,4 @@ def test_effects_share_one_scale_and_are_told_as_chances():
 def test_a_model_of_pairs_alone_counts_no_attributes():
     frame = pd.DataFrame({"a": [0, 0, 1, 1] * 50, "b": [0, 1] * 100, "y": list("nyyn") * 50})
     model = ig.gradient_boost(ig.Dataset.from_frame(frame, "y"))
-    assert gradient.summary(model).startswith("It adds up the effects of 1 pair of attributes.")
+    assert gradient.summary(model, 1).startswith("It adds up the effects of 1 pair of attributes.")

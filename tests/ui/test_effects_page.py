@@ -1,7 +1,9 @@
 import io
 
 import pandas as pd
+import pytest
 
+from infogain.cli import commands
 from tests.tables import ROOT
 from tests.ui.visitor import Visitor
 
@@ -36,3 +38,23 @@ def test_a_log_link_on_negative_amounts_says_that_it_cannot():
     visitor = Visitor().upload(frame.to_csv(index=False))
     visitor.go("boosting", gradient_link="log", gradient_rounds=5, cross_validate=0)
     assert "Some amounts are below 0, so effects cannot multiply" in visitor.text
+
+
+@pytest.mark.slow
+def test_a_saved_file_carries_the_link_the_direction_and_the_range_to_the_commands(tmp_path, monkeypatch):
+    visitor = Visitor().upload(REVENUES).go("data", cross_validate=0, monotone='{"seats":1}')
+    assert "gives no range" in visitor.go("decide", decide_tab="use", use_on="row").text
+    said = visitor.go("decide", model="gradient", use_on="sql").text
+    assert "without its range" in said
+    assert "1,000 of 1,000" in said
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "m.json").write_bytes(visitor.go("decide", use_on="save").download("Save model and choices"))
+    (tmp_path / "in.csv").write_text(REVENUES)
+    commands.run(["score", "m.json", "in.csv", "-o", "out.csv"])
+    scored = pd.read_csv("out.csv")
+    assert scored[["prediction", "low (90%)"]].min().min() >= 0
+    assert 0.87 < scored["revenue"].between(scored["low (90%)"], scored["high (90%)"]).mean() < 0.96
+    commands.run(["report", "in.csv", "--analysis", "m.json", "-o", "report.html"])
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "For every row, revenue only rises with seats. That cost" in report
+    assert "Effects multiply" in report

@@ -15,6 +15,7 @@ from infogain.charts.scores import confusion_map, importance_bars, stage_curves
 from infogain.charts.tree import draw_tree
 from infogain.errors import InputError
 from infogain.explain import decision, drivers, effects, gradient, performance, profit, segments, verdict
+from infogain.explain.effect_scale import EffectScale
 from infogain.explain.engines import coarsened
 from infogain.explain.rounding import amount, level, percent
 from infogain.export import lists, snippets
@@ -134,9 +135,14 @@ def _gradient(study: Study) -> list[str]:
     model, event = study.models.gradient(), study.event_index
     parts = [tag("p", gradient.answer(study.judging.result(model)), "lead")]
     if model.terms:
-        parts.append(tag("p", f"{gradient.summary(model)} {effects.how_to_read(model, event)}"))
-    stories = [effects.term_story(model, term, event) for term in model.terms[:_CHARTED_ATTRIBUTES]]
-    for term, story in zip(model.terms[:_CHARTED_TERMS], stories, strict=False):
+        read = effects.how_to_read(model, event, study.words)
+        parts.append(tag("p", f"{gradient.summary(model, event)} {read} {effects.negligible(model)}".strip()))
+    if model.monotone:
+        both = (one.judging.estimate("gradient") for one in (study, study.changed("gradient.monotone", ())))
+        parts.append(tag("p", f"{effects.held(model, event)} {effects.cost_of_holding(*both)}"))
+    terms = [term for term in EffectScale(model, event).ranked() if not term.is_negligible]
+    stories = [effects.term_story(model, term, event, study.words) for term in terms[:_CHARTED_ATTRIBUTES]]
+    for term, story in zip(terms[:_CHARTED_TERMS], stories, strict=False):
         parts += [tag("h3", story), chart(effect_chart(model, term, event), f"The effect of {term.name}")]
     return [*parts, bullets(stories[_CHARTED_TERMS:])]
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ FEWEST_ROWS = 3  # Rarer labels share one bin.
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """The bins of attribute `index`: `values` of them, then one for blanks if there are any.
+    """The bins of attribute `index`: `values` of them, then labels `off_scale`, then any blanks.
 
     `bin_of` is indexed by a column's codes. Ordered bin `b` ends between the cells `gaps[b]`.
     `pooled` says that the last of a category's values is its rare and its new labels together.
@@ -34,10 +35,11 @@ class Axis:
     pooled: bool = False
     by_value: bool = False
     direction: int = 0
+    off_scale: int = 0
 
     @property
     def is_ordered(self) -> bool:
-        return self.field.kind != "category"
+        return self.field.kind != "category" or self.field.is_scale
 
     @property
     def is_cut(self) -> bool:
@@ -47,7 +49,7 @@ class Axis:
     @property
     def aside(self) -> int:
         """The bins after the `values`, each of which is a branch of its own."""
-        return int(self.has_blanks)
+        return self.off_scale + self.has_blanks
 
     @property
     def size(self) -> int:
@@ -61,19 +63,20 @@ class Axis:
         """The bin in which each of the `conditions` starts."""
         if not self.is_ordered:
             return list(range(self.size))
-        firsts = [0, *(cut + 1 for cut in cuts)]
-        return [*firsts, self.values] if self.has_blanks else firsts
+        return [0, *(cut + 1 for cut in cuts), *range(self.values, self.size)]
 
     def conditions(self, cuts: Sequence[int]) -> tuple[Condition, ...]:
         """A condition for each range that the `cuts` make, or for each bin of a category; then for blanks."""
-        if self.is_ordered:
+        if self.field.kind != "category":
             gaps = self.gaps[list(cuts)].tolist()
             edges = [threshold_between(low, high, self.field.kind) for low, high in gaps]
             bounds = zip([-math.inf, *edges], [*edges, math.inf], strict=True)
             found = [Condition(self.field, low=low, high=high) for low, high in bounds]
             blank = Condition.missing(self.field)
         else:
-            codes = [np.flatnonzero(self.bin_of[:-1] == b).tolist() for b in range(self.values)]
+            bins, spans = self.bin_of[:-1], pairwise([*self.first_bins(cuts), self.size])
+            codes = [np.flatnonzero((bins >= first) & (bins < last)).tolist() for first, last in spans]
+            codes = codes[: len(codes) - self.has_blanks]
             if self.pooled and not self.field.part:
                 codes[-1].append(UNSEEN)
             found = [Condition(self.field, codes=tuple(members)) for members in codes]
@@ -91,6 +94,8 @@ def _axis_of(data: Dataset, index: int, ranges: int, labels: int) -> Axis:
     """One attribute in at most `ranges` bins of about equal rows, or in its `labels` commonest labels."""
     column = data.columns[index]
     rows = np.bincount(column.codes, data.repeats, column.size + 1)
+    if column.field.is_scale:
+        return _by_step(index, column, rows, ranges)
     if column.kind == "category":
         return _by_label(index, column, rows, labels)
     return _by_range(index, column, rows, ranges)
@@ -106,6 +111,18 @@ def _by_label(index: int, column: Column, rows: np.ndarray, most: int) -> Axis:
     bin_of = np.full(len(rows), len(own) if pooled else values + 1, dtype=np.uint16)
     bin_of[own], bin_of[-1] = np.arange(len(own)), values
     return Axis(index, column.field, bin_of, values, bool(rows[-1]), np.empty((0, 2)), pooled)
+
+
+def _by_step(index: int, column: Column, rows: np.ndarray, most: int) -> Axis:
+    """A scale. A step that these rows lack joins a neighbour, so that it keeps its place in the order."""
+    steps = column.field.on_scale
+    present, off = np.flatnonzero(rows[:steps]), steps + np.flatnonzero(rows[steps:-1])
+    lasts = present[_last_of_each_bin(rows[present], most)]
+    values = len(lasts) + 1
+    bin_of = np.full(len(rows), values + len(off) + 1, dtype=np.uint16)
+    bin_of[:steps] = np.searchsorted(lasts, np.arange(steps))
+    bin_of[off], bin_of[-1] = values + np.arange(len(off)), values + len(off)
+    return Axis(index, column.field, bin_of, values, bool(rows[-1]), np.empty((0, 2)), off_scale=len(off))
 
 
 def _by_range(index: int, column: Column, rows: np.ndarray, most: int) -> Axis:

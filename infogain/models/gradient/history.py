@@ -154,7 +154,7 @@ class History:
         chosen, noise = Rival(grid, gain, grid.allowed), contest.noise * self._step_unit**2
         for place, axis in enumerate(grid.axes):
             if axis.is_cut and axis.values == 1:  # A value and blanks: the second branch is empty.
-                sums = sums.take([0, 2], place + 2)
+                sums = np.delete(sums, 1, place + 2)
         checkpoint_for(5, run.scores.size)
         before = self._in_units(run.loss.predicted(run.scores))
         run.add_rounds([round_])

@@ -144,7 +144,9 @@ class LogLoss(Loss):
         return np.log(1 + np.exp(capped)) - wanted[0] * capped
 
     def estimates(self, scores: np.ndarray) -> np.ndarray:
-        return np.column_stack([self.predicted(-scores)[0], self.predicted(scores)[0]])
+        # In this form, rounding never gives a higher score a lower chance.
+        against = np.column_stack([scores[0], -scores[0]]).clip(-_SUREST, _LARGEST_LOG)
+        return 1 / (1 + np.exp(against))
 
 
 class Softmax(Loss):

@@ -28,7 +28,7 @@ def as_pairs(given: Any) -> Monotone:
 
 def can_be_held(field: Field) -> bool:
     """Whether an attribute's values have an order, along which its effect can rise or fall."""
-    return field.kind != "category"
+    return field.kind != "category" or field.is_scale
 
 
 def applicable(schema: Schema, monotone: Monotone) -> Monotone:
@@ -63,7 +63,7 @@ def held_steps(
     """The steps nearest to G / H under which the effects keep their `directions`, one for each attribute.
 
     The arrays have the shape (scores, branches, cuts), with branches and cuts again for a pair. A step may go
-    the wrong way by `room`, which takes back what earlier rounds added at that cut. Blanks are free.
+    the wrong way by `room`, which takes back what earlier rounds added at that cut. Later branches are free.
     """
     steps = residuals / curvatures
     sides: list[tuple[int, Any, Any]] = [

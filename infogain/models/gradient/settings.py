@@ -51,7 +51,7 @@ class GradientSettings(ModelSettings):
         saved_type=dict[str, Literal[-1, 1]],
         names_columns=True,
         label="Its effect",
-        help="Holds for every row, whatever its other columns are. Blanks keep an effect of their own.",
+        help="Holds for every row, whatever its other columns. Blanks and answers off a scale stay free.",
     )
     link: Literal["identity", "log", "auto"] = option(
         "identity",

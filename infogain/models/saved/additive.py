@@ -10,7 +10,6 @@ from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.schema import Schema
 from infogain.models.gradient.model import AdditiveModel
-from infogain.models.gradient.monotone import applicable
 from infogain.models.gradient.ranges import SHARES, Ranges
 from infogain.models.gradient.terms import Groups, Term
 from infogain.models.saved import records
@@ -73,7 +72,6 @@ def additive_of(record: records.AdditiveRecord, schema: Schema, places: Places) 
     (totals,) = vectors_of([record.totals], schema)
     is_plain = record.link == "identity" and not (record.non_negative or record.ranges)
     require(is_plain or schema.is_numeric, "it has a link, a floor or ranges, but its target is no amount")
-    require(applicable(schema, record.monotone) == record.monotone, "it holds labels to a direction")
     used = {index for term in terms for index in term.indices}
     return AdditiveModel(
         schema,

@@ -9,6 +9,7 @@ from infogain.analysis.words import Words
 from infogain.charts.effects import effect_chart
 from infogain.charts.waterfall import waterfall
 from infogain.explain import effects, row_effects
+from infogain.explain.effect_scale import EffectScale
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.monotone import as_pairs, can_be_held
 from infogain.models.gradient.terms import Term
@@ -66,13 +67,12 @@ def held_note(study: Study, model: AdditiveModel, event: int) -> None:
 
 def effects_panel(model: AdditiveModel, event: int, study: Study | None = None) -> None:
     """Draw a chart for each term that is not negligible. A saved model has no `study`, and no controls."""
-    words, terms = study.words if study else Words(), [t for t in model.terms if not t.is_negligible]
+    words, terms = study.words if study else Words(), EffectScale(model, event).ranked()
     text.say(effects.how_to_read(model, event, words))
     if not study and model.monotone:
         text.say(effects.held(model, event))
-    if len(terms) < len(model.terms):
-        text.say(effects.negligible(model))
-    terms += [term for term in model.terms if term.is_negligible]
+    if negligible := effects.negligible(model):
+        text.say(negligible)
     charted = len(terms) - sum(term.is_negligible for term in terms)
     starts = [*range(0, charted, _CHARTS_AT_ONCE), *range(charted, len(terms), _CHARTS_AT_ONCE)]
     ends = dict(zip(starts, [*starts[1:], len(terms)], strict=False))

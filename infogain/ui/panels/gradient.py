@@ -12,7 +12,7 @@ from infogain.charts.residuals import loss_curves, residual_bars, residual_histo
 from infogain.errors import InputError
 from infogain.explain import gradient, performance, prediction
 from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
-from infogain.explain.effect_scale import unit_of
+from infogain.explain.effect_scale import EffectScale, unit_of
 from infogain.explain.rounding import column_format
 from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
@@ -89,13 +89,13 @@ class _Round(NamedTuple):
 
     def story(self) -> str:
         if self.is_finished:
-            return gradient.summary(self.model)
+            return gradient.summary(self.model, self.event)
         return gradient.round_story(self.model, self.number, self.event)
 
     def usual_term(self) -> str:
-        return (
-            self.model.terms[0] if self.is_finished else self.model.require_history().stump(self.number)
-        ).name
+        if self.is_finished:
+            return EffectScale(self.model, self.event).ranked()[0].name
+        return self.model.require_history().stump(self.number).name
 
     def figures(self, term: str) -> tuple[Figure, Figure]:
         """The rows' residuals or the terms' strengths, and the effects of `term`."""

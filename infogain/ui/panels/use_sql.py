@@ -12,7 +12,7 @@ from infogain.errors import InputError
 from infogain.explain import decision
 from infogain.explain.engines import sampled
 from infogain.export.sql_check import SqlCheck, check_sql, imported_rows
-from infogain.models.model import Model
+from infogain.models.model import RANGE_LEVEL, Model
 from infogain.models.sql import DIALECTS, size_warning
 from infogain.ui.state import session
 from infogain.ui.widgets import layout, text
@@ -70,6 +70,8 @@ def sql_panel(policy: Policy, study: Study | None) -> None:
         text.caption(f"There is no such table here to run it on, so it was not checked.{advice}")
     else:
         _report_check(model, study, dialect, raw, options)
+    if not model.why_no_range(RANGE_LEVEL):
+        text.caption("The query gives each amount without its range. A scored file has both.")
     download_file("Download SQL", lambda: sql, "model.sql", "application/sql")
     if len(sql) > _MAX_SHOWN_SQL:  # A part of it would be copied as if it were the whole.
         text.caption("The query is too long to show. The download has all of it.")

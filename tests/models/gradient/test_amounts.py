@@ -159,3 +159,14 @@ def test_altered_ranges_are_refused(multiplying, damage):
     saved["model"]["ranges"] |= damage
     with pytest.raises(ig.InputError, match="its ranges do not fit"):
         ig.load(io.BytesIO(json.dumps(saved).encode()))
+
+
+@pytest.mark.slow
+def test_an_engine_fits_and_scores_a_held_log_model_with_ranges(tmp_path):
+    frame = sales(0, 2000)
+    frame.to_parquet(tmp_path / "sales.parquet")
+    data = ig.Dataset.from_table(ig.connect(str(tmp_path / "sales.parquet")), "y", target_type="number")
+    model = ig.gradient_boost(data, link="auto", monotone={"x": 1})
+    assert (model.link, model.monotone) == ("log", (("x", 1),))
+    assert ig.evaluate(model, data).r2 == pytest.approx(ig.evaluate(model, data_of(frame)).r2)
+    assert covered(model, sales(1, 3000), 0.9).mean() == pytest.approx(0.9, abs=0.03)

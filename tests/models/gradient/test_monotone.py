@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.charts.effects import effect_chart
 from infogain.estimators import GradientBoostingClassifier, GradientBoostingRegressor
-from infogain.explain import gradient
+from infogain.explain import effects, gradient
 from infogain.models.saved.file import file_bytes
 from tests.models.gradient.test_additive import data_of
+from tests.surveys import AGREEMENT, table_of
 
 SWEEP = np.linspace(-3, 3, 61)
 TARGETS = ["classes", "identity", "log"]
@@ -40,7 +42,7 @@ def test_a_direction_holds_for_every_row_with_pairs(seed, target):
     frame, signs = wavy(seed, target), {"a": 1, "b": (-1, 1)[seed % 2]}
     options = {"link": "log" if target == "log" else "identity", "learning_rate": (0.5, 0.2, 1)[seed % 3]}
     model = ig.gradient_boost(data_of(frame[:600], weight="w"), monotone=signs, **options)
-    assert any("a" in pair for pair in model.pairs)
+    assert any("a" in pair for pair in model.pairs) or signs["b"] == 1  # Held against its true direction.
     new = frame[600:].assign(g=["p", "q", "r", "unseen", None] * 60)
     for column, sign in signs.items():
         assert (sign * np.diff(swept(model, new, column)) >= 0).all()
@@ -102,3 +104,28 @@ def test_the_estimators_take_names_or_a_list():
     assert GradientBoostingClassifier(monotone={"a": 1}, rounds=3).fit(X, y > 0).model_.monotone == (
         ("a", 1),
     )
+
+
+def answers(rows=700):
+    """A scale whose effect dips in the middle, and is steeper in one group. Nobody gives its fourth step."""
+    random = np.random.default_rng(0)
+    adds = dict(zip([*AGREEMENT[:3], AGREEMENT[4], "Don't know", None], [0, 3, 1, 6, -4, 9], strict=True))
+    said, g = random.choice(list(adds), rows), random.choice(["p", "q"], rows)
+    y = [adds[one] for one in said] + 5.0 * (g == "p") * (said == AGREEMENT[4]) + random.normal(size=rows)
+    frame = pd.DataFrame({"q": [*said, AGREEMENT[3]], "g": [*g, "p"], "y": [*y, 0]})
+    data = ig.Dataset.from_table(table_of(frame, types={"q": "scale"}), "y", target_type="number")
+    return data.take(np.arange(rows))
+
+
+def test_a_scale_only_rises_and_answers_off_it_stay_free():
+    model = ig.gradient_boost(answers(), monotone={"q": 1}, learning_rate=0.4)
+    assert model.pairs == [("q", "g")]
+    for g, top in ("p", 11), ("q", 6):
+        rows = pd.DataFrame({"q": [*AGREEMENT, "Don't know", None], "g": g})
+        said = model.predict(rows)
+        assert (np.diff(said[:5]) >= 0).all()
+        assert np.allclose(said, [0, 2, 2, top, top, -4, 9], atol=0.6)
+        assert ig.load(io.BytesIO(file_bytes(model))).predict(rows).tolist() == said.tolist()
+    assert all(effects.term_story(model, term, 0) for term in model.terms)
+    assert effect_chart(model, model.terms[0], 0).layout.yaxis.ticktext[0].startswith("Strongly disagree")
+    assert gradient.round_working(model, model.history.replay(len(model.history.rounds)), 0)
