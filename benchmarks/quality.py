@@ -1,5 +1,6 @@
 """Gradient boosting beside its peers, how often its ranges hold, and its time on awkward shapes."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -64,8 +65,10 @@ def _prepared(table: Callable[[], pd.DataFrame]) -> ig.Dataset:
     return data
 
 
-def _rounds(data: ig.Dataset) -> int:
-    return len(ig.gradient_boost(data).require_history().rounds)
+def _seconds_and_rounds(data: ig.Dataset) -> tuple[float, int]:
+    start = time.process_time()
+    rounds = ig.gradient_boost(data).require_history().rounds
+    return time.process_time() - start, len(rounds)
 
 
 def gradient() -> None:
@@ -77,7 +80,7 @@ def gradient() -> None:
         "1,000 columns × 10,000 rows": partial(continuous, 10_000, 1000),
         "200,000 × 20, and a column of 10,000 levels": many_levels,
     }
-    header("Gradient boosting", "Time", "Memory added", "Rounds")
+    header("Gradient boosting", "Processor time", "Memory added", "Rounds")
     for title, table in shapes.items():
-        found = measure(partial(_prepared, table), _rounds, 1)
-        row(title, f"{found.seconds:.1f} s", f"{found.added_mb:.0f} MB", f"{found.result:,}")
+        found = measure(partial(_prepared, table), _seconds_and_rounds, 1)
+        row(title, f"{found.result[0]:.1f} s", f"{found.added_mb:.0f} MB", f"{found.result[1]:,}")

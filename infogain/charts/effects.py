@@ -74,13 +74,9 @@ def _effect_ticks(scale: EffectScale, low: float, high: float) -> Trace:
         return style.amount_ticks([low, high], scale.unit)
     step = (high - low) / 5
     places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-    if scale.in_percent:  # At round percentages.
-        places = np.log1p(
-            [
-                max(float(f"{change:.1g}" if abs(change) < 0.5 else f"{change:.2g}"), -0.999)
-                for change in np.expm1(places)
-            ]
-        )
+    if scale.in_percent:  # At round percentages, short of -100%.
+        changes = (float(f"{change:.{1 if change > -0.5 else 2}g}") for change in np.expm1(places))
+        places = np.log1p(sorted({change for change in changes if change > -1}))
     return {"tickvals": places.tolist(), "ticktext": [text(scale.mark(at)) for at in places]}
 
 

@@ -12,6 +12,7 @@ from infogain.evaluation.scores import Scores
 from infogain.explain.effect_scale import EffectScale
 from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import level
+from infogain.explain.survey import spoken
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.monotone import can_be_held
 from infogain.models.gradient.terms import Groups, Term
@@ -28,8 +29,8 @@ def how_to_read(model: AdditiveModel, event: int, words: Words = _ROWS) -> str:
     if scale.in_chances:
         return (
             f"Over all {words.plural}, the chance of {quoted(schema.classes[event])} is {scale.mark(0)}. "
-            "Each chart shows where one effect alone takes that chance, all on one scale. They show what "
-            "the model does, not causes."
+            "Each chart shows where one effect alone takes that chance, all on one scale. A group’s real "
+            "rate has its other effects in it too. Effects show what the model does, not causes."
         )
     causes = f"Effects show what the model does, not what causes {quoted(schema.target)}."
     if scale.in_percent:
@@ -48,9 +49,14 @@ def how_to_read(model: AdditiveModel, event: int, words: Words = _ROWS) -> str:
     )
 
 
+def name_of(model: AdditiveModel, term: Term) -> str:
+    """A term as it stands in a sentence."""
+    return " × ".join(spoken(name, model.schema) for name in term.attributes)
+
+
 def negligible(model: AdditiveModel) -> str:
     """Names the terms that did not help on other rows; empty if there are none."""
-    names = [shortened(term.name, 40) for term in model.terms if term.is_negligible]
+    names = [name_of(model, term) for term in model.terms if term.is_negligible]
     they = "It is weak, and" if len(names) == 1 else "They are weak, and"
     return f"Negligible: {listed(names, 12)}. {they} did not help on rows that the fit left out." * bool(
         names

@@ -5,6 +5,7 @@ import numpy as np
 from infogain.analysis.results import ModelResult
 from infogain.explain import performance
 from infogain.explain.effect_scale import EffectScale
+from infogain.explain.effects import name_of
 from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import denoised, level
 from infogain.explain.working import BOOST_DIGITS, Line, bold, equals, fixed, series
@@ -31,7 +32,7 @@ def answer(result: ModelResult[AdditiveModel], is_ahead: bool = False, plain: bo
 def summary(model: AdditiveModel, event: int) -> str:
     """What the finished model is made of."""
     terms = [term for term in EffectScale(model, event).ranked() if not term.is_negligible]
-    pairs, strongest = sum(len(t.indices) == 2 for t in terms), [shortened(t.name, 40) for t in terms[:3]]
+    pairs, strongest = sum(len(t.indices) == 2 for t in terms), [name_of(model, t) for t in terms[:3]]
     parts = (len(terms) - pairs, "attribute", ""), (pairs, "pair of attributes", "pairs of attributes")
     tables = listed([counted(*part) for part in parts if part[0]])
     weak = f", and {counted(len(model.terms) - len(terms), 'negligible one')}" * (

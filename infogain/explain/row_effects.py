@@ -15,7 +15,7 @@ from infogain.wording import counted, quoted
 
 _MOST_PUSHES = 10
 _DIGITS = 3
-REST, FLOOR = "Everything else", "Raised to 0"
+TO_BASELINE, FLOOR = "The same for every row", "Raised to 0"
 
 
 class Push(NamedTuple):
@@ -57,6 +57,13 @@ def pushes(model: AdditiveModel, cells: Cells, event: int) -> tuple[list[Push], 
     return shown, rest
 
 
+def _joined(small: list[Push]) -> list[Push]:
+    """Several small pushes as one."""
+    if len(small) < 2:
+        return small
+    return [Push(counted(len(small), "smaller effect"), np.sum([push.scores for push in small], axis=0))]
+
+
 def _is_sum(model: AdditiveModel) -> bool:
     """Whether the score is the prediction itself, so that the baseline is the average."""
     return model.schema.is_numeric and model.link == "identity"
@@ -69,9 +76,9 @@ def waterfall_of(model: AdditiveModel, cells: Cells, event: int) -> Waterfall:
     start = model.baseline if _is_sum(model) else model.loss.baseline(overall[-len(model.baseline) :])
     if model.link == "log" and overall[0] > 0:
         start = np.log(overall)
-    remainder = model.baseline - start + sum(push.scores for push in rest)
-    if rest or np.abs(remainder).max() > 1e-9:
-        shown.append(Push(counted(len(rest), "smaller effect") if _is_sum(model) else REST, remainder))
+    shown += _joined(rest)
+    if np.abs(model.baseline - start).max() > 1e-9:
+        shown.append(Push(TO_BASELINE, model.baseline - start))
     scores = np.cumsum([start, *(push.scores for push in shown)], axis=0).T
     labels, reached = [push.label for push in shown], model.loss.estimates(scores)[:, event]
     if model.is_floored and reached[-1] < 0:
@@ -92,9 +99,9 @@ def how_to_read(model: AdditiveModel) -> str:
         return ""
     acts = "multiplies the amount" if model.schema.is_numeric else "multiplies the odds"
     return (
-        f"Each effect {acts} reached so far, largest first. “{REST}” is the smaller effects, and one step "
-        "that every row takes: from the overall figure to the model’s baseline, at which all effects are "
-        "average."
+        f"Each effect {acts} reached so far, largest first. Every row takes the last step, since a row whose "
+        "effects are all average does not land on the overall figure: rows with large effects pull that "
+        "their way."
     )
 
 
@@ -103,9 +110,7 @@ def working(model: AdditiveModel, cells: Cells, event: int) -> list[Line]:
     if _is_sum(model):
         return []
     shown, rest = pushes(model, cells, event)
-    parts = [Push("Baseline", model.baseline), *shown]
-    if rest:
-        parts.append(Push(counted(len(rest), "smaller effect"), np.sum([p.scores for p in rest], axis=0)))
+    parts = [Push("Baseline", model.baseline), *shown, *_joined(rest)]
     lines = [Line(label, fixed(float(model.towards(event, scores)), _DIGITS)) for label, scores in parts]
     scores, schema = model.scores(cells)[:, 0], model.schema
     total, said = float(model.towards(event, scores)), bold(float(model.estimates(cells)[0, event]), _DIGITS)
