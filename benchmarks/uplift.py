@@ -9,10 +9,10 @@ import infogain as ig
 from benchmarks.measure import header, row
 from infogain.uplift.balance import gaps
 from infogain.uplift.experiment import Experiment
-from infogain.uplift.folds import out_of_fold
+from infogain.uplift.folds import depths_of, out_of_fold
 from tests.uplift.experiments import dataset, experiment, grown, top_gain, true_effects
 
-TABLES, PLANTED_TABLES = 200, 40
+TABLES, PLANTED_TABLES = 200, 30
 # For each kind of table, the keywords of `experiment` and of the Dataset.
 KINDS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "Rates": ({}, {}),
@@ -63,6 +63,22 @@ def gains(tables: int = PLANTED_TABLES) -> None:
         row(f"{title}, {how.get('rows', 8000):,} rows", f"{claimed:.0%}", *figures, f"{wrong:.0%}")
 
 
+def honesty(tables: int = PLANTED_TABLES) -> None:
+    header(f"The best segment, {tables} tables", "Its own rows say", "Decide says", "Truth", "Interval holds")
+    for rows in (4000, 12_000):
+        new, found = experiment(10**6, rows=20_000), []
+        for seed in range(tables):
+            tree = grown(experiment(seed, rows=rows))
+            if tree.steps:
+                best = tree.segments()[0]
+                folds = out_of_fold(Experiment.of(tree.data, "mailed", "No"), "raise")
+                (judged,) = folds.between(*depths_of(tree, best.estimate))
+                truth = new["effect"][tree.apply(tree.cells_of(new)) == best.id].mean()
+                found.append((best.effect.extra, judged.extra, truth, judged.low <= truth <= judged.high))
+        *effects, holds = np.mean(found, axis=0)
+        row(f"{rows:,} rows", *(f"{100 * effect:.1f}" for effect in effects), f"{holds:.0%} of {len(found)}")
+
+
 def speed() -> None:
     header("100,000 rows by 20 columns", "Processor seconds")
     frame, random = (
@@ -84,6 +100,6 @@ def speed() -> None:
 
 
 def uplift() -> None:
-    for part in (false_claims, gains, speed):
+    for part in (false_claims, gains, honesty, speed):
         part()
         print()

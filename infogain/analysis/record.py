@@ -387,7 +387,7 @@ class Compared:
         "auto",
         'What the action is meant to do to the outcome. "auto" goes by its name, where that is clear.',
         link="goal",
-        label="The action is meant to",
+        label="Aim for the outcome",
         help="An offer is meant to raise sales, or to lower churn. This decides whom it helps and harms.",
         clears=("list_by", "cutoff"),
     )

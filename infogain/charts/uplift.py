@@ -101,21 +101,36 @@ def uplift_chart(
 
 
 def _two_groups(tree: UpliftTree) -> go.Figure:
-    """The treated and the control rows' rates or means."""
+    """The treated and the control rows' rates or means, and their difference with its interval."""
     effect, figures, action = tree.effect, Figures(tree), tree.action
-    levels = np.array([effect.treated, effect.control])
-    low, high = min(levels.min(), 0), max(levels.max(), 0)
-    labels, margin = style.end_labels(
-        levels.clip(min=0), [text(figures.level(level)) for level in levels.tolist()], high or -low or 1, low
-    )
-    ticks = {"tickformat": ".1~%"} if figures.is_rate else style.amount_ticks(levels, tree.schema.outcome)
+    levels = np.array([effect.treated, effect.control, effect.extra])
+    ends = np.array([effect.treated, effect.control, effect.high]).clip(min=0)
+    said = [
+        *map(figures.level, levels[:2]),
+        f"{figures.change(effect.extra)} ({figures.interval(effect, False)})",
+    ]
+    low = min(*levels, effect.low, 0)
+    labels, margin = style.end_labels(ends, said, ends.max() or -low or 1, low)
+    labels["text"] = [f" {text(each)}" for each in said]
+    reach = {"array": [effect.high - effect.extra], "arrayminus": [effect.extra - effect.low]}
+    whiskers = {"type": "data", "color": style.INTERVAL, "thickness": 3, "width": 7, **reach}
+    traces = [
+        style.row_bars(levels[:2], style.fill([ACCENT, MUTED]), hoverinfo="skip"),
+        style.dots(
+            [effect.extra], [2], {"color": style.INTERVAL, "size": 13}, error_x=whiskers, hoverinfo="skip"
+        ),
+        labels,
+    ]
+    ticks = {"tickformat": ".2~%"} if figures.is_rate else style.amount_ticks(levels, tree.schema.outcome)
+    names = [f"Treated: {action.treated}", f"Control: {action.control}", "Difference (95% interval)"]
     return figure(
-        [style.row_bars(levels, style.fill([ACCENT, MUTED]), hoverinfo="skip"), labels],
-        170,
+        traces,
+        200,
         showlegend=False,
+        shapes=[style.rule("x", 0)],
         margin={"l": 8, "r": margin, "t": 8, "b": 8},
         xaxis=axis(**ticks),
-        yaxis=style.rows_axis([f"Treated: {action.treated}", f"Control: {action.control}"]),
+        yaxis=style.rows_axis(names),
     )
 
 
@@ -127,7 +142,7 @@ def _along_list(
     values, low, high = np.array([values_at(count) for count in rows.tolist()]).T
     tips = np.array([f"Top {n:,.0f}: {text(write(value))}" for n, value in zip(rows, values, strict=True)])
     parts = [(rows <= listing.n_helped, "By extra outcomes", ACCENT, "solid")]
-    parts.append((rows >= listing.n_helped, "Not helped, so never listed", ALERT, "dot"))
+    parts.append((rows >= listing.n_helped, "No sign of help: never listed", ALERT, "dot"))
     lines = [
         line(rows[at], values[at], *looks, **style.hover(tips[at])) for at, *looks in parts if at.sum() > 1
     ]

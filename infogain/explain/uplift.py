@@ -4,8 +4,10 @@ import math
 
 from infogain.analysis.uplift import UpliftFinding
 from infogain.analysis.words import Words
+from infogain.data.phrases import with_unit
 from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import UNKNOWN, amount, percent
+from infogain.models.trees.history import Step
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.uplift.effects import Effect
 from infogain.models.uplift.tree import UNCLEAR, UpliftNode, UpliftTree
@@ -13,7 +15,7 @@ from infogain.uplift.balance import Imbalance
 from infogain.wording import counted, listed, quoted, shortened
 
 _YES = ("yes", "y", "true", "1")
-_LABELS_NAMED = 4
+_LABELS_NAMED, _MOST_DECIMALS = 4, 6
 
 
 class Figures:
@@ -21,20 +23,28 @@ class Figures:
 
     def __init__(self, tree: UpliftTree) -> None:
         self.is_rate, self._field = not tree.table_schema.is_numeric, tree.table_schema.outcome
-        self._scale = 100 * tree.effect.error
-        self._decimals = min(max(math.ceil(-math.log10(2 * self._scale)), 1), 4) if self.is_rate else 0
+        notation = self._field.notation
+        self._times = 100 if self.is_rate or (notation and notation.percent) else 1
+        self._error = tree.effect.error
+        # The last digit shown is worth no more than two standard errors of a rate, or half one of a mean.
+        step = self._times * self._error * (2 if self.is_rate else 0.5)
+        self._decimals = max(math.ceil(-math.log10(step)), int(self.is_rate)) if step else _MOST_DECIMALS + 1
+        self._decimals += self._decimals == 1 and bool(not self.is_rate and notation and notation.currencies)
 
     def level(self, value: float) -> str:
         """A rate, or a mean amount."""
-        if self.is_rate and not math.isnan(value):
-            return f"{value:z.{self._decimals}%}"
-        return amount(value, self._field, self._scale)
+        if math.isnan(value) or not (
+            self.is_rate or (self._decimals <= _MOST_DECIMALS and abs(value) < 1e15)
+        ):
+            return amount(value, self._field, self._error)
+        digits = f"{self._times * abs(value):,.{self._decimals}f}"
+        sign = "−" if value < 0 and digits.strip("0.") else ""
+        return f"{digits}%" if self.is_rate else sign + with_unit(digits, self._field)
 
     def size(self, change: float, unit: bool = True) -> str:
         """The size of a change, such as "1.5 points"."""
-        if not self.is_rate or math.isnan(change):
-            return amount(abs(change), self._field, self._scale)
-        return f"{100 * abs(change):.{self._decimals}f}{' points' if unit else ''}"
+        size = self.level(abs(change))
+        return size.replace("%", " points" if unit else "") if self._times == 100 else size
 
     def change(self, change: float, unit: bool = True) -> str:
         """A change with its sign, such as "+1.5 points"."""
@@ -91,8 +101,8 @@ def overall(found: UpliftFinding) -> str:
     """The two groups' rates or means, and the interval of their difference."""
     tree, words, figures = found.tree, found.words, Figures(found.tree)
     effect, action = tree.effect, tree.action
-    treated = f"{words.count(effect.treated_rows)} with {quoted(action.treated)}"
-    control = f"{effect.control_rows:,} with {quoted(action.control)}"
+    treated = words.count(effect.treated_rows, "treated")
+    control = f"{effect.control_rows:,} in the control ({quoted(action.control)})"
     first, second = figures.level(effect.treated), figures.level(effect.control)
     if figures.is_rate:
         said = f"{first} of the {treated} {words.outcome}, against {second} of the {control}"
@@ -114,6 +124,8 @@ def segments(found: UpliftFinding) -> str:
     """Whom the action helps most and harms most, or that no segment is confirmed to differ."""
     tree = found.tree
     if not tree.steps:
+        if tree.stops[0] is Stop.ALIKE:
+            return "No other column is in use, so there are no segments to compare."
         if tree.stops[0] is Stop.SMALL:
             return "There are too few rows, or outcomes, to look for segments in which its effect differs."
         return (
@@ -127,6 +139,14 @@ def segments(found: UpliftFinding) -> str:
     return (
         " ".join(said) or "The segments differ from each other, though none differs clearly from no effect."
     )
+
+
+def split_said(tree: UpliftTree, step: Step) -> str:
+    """The effects on the two sides of a step."""
+    first, second = (Figures(tree).change(tree.nodes[child].effect.extra) for child in step.children)
+    among = f"Among rows where {rule(tree, step.node)}, the" if step.node.parent else "The"
+    asked = phrases_of(tree).text(step.split.condition(0), _LABELS_NAMED)
+    return f"{among} effect is {first} where {asked}, and {second} for the rest."
 
 
 def gap(found: UpliftFinding, which: Imbalance) -> str:
@@ -146,8 +166,8 @@ def imbalance(found: UpliftFinding) -> str:
         shares = [f"{share:.2%}" for share in (first.treated, first.control)]
     return (
         f"The groups differ more than random assignment explains: {gap(found, first)} for {shares[0]} of the "
-        f"treated and {shares[1]} of the control.{also} If the action caused that, leave the column out. "
-        "Otherwise these differences may not be the action’s doing."
+        f"treated and {shares[1]} of the control.{also} Unless the action itself caused that, "
+        "these figures may not be its doing."
     )
 
 
@@ -166,7 +186,7 @@ def basis(found: UpliftFinding) -> str:
     root, said = found.proposed.nodes[0], []
     if found.proposed.steps:
         said.append(
-            f"Splits were found on {found.words.count(root.found.rows)}, and kept only if the other "
+            f"Splits were sought in {found.words.count(root.found.rows)}, and kept only if the other "
             f"{root.checked.rows:,} confirmed them. The figures are those of both parts together."
         )
     if found.left_out:

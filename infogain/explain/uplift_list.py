@@ -25,9 +25,11 @@ def gained_name(listing: UpliftList) -> str:
 
 
 def quantity(listing: UpliftList, value: float) -> str:
-    """A number of outcomes, or a total amount."""
-    if listing.tree.event is None:
-        return amount(value, listing.tree.table_schema.outcome)
+    """A number of outcomes, or a total amount, to three digits at most."""
+    value = float(f"{value:.3g}")
+    if listing.tree.event is None:  # A sum of percentages is in points.
+        said, notation = amount(value, listing.tree.schema.outcome), listing.tree.schema.outcome.notation
+        return said.replace("%", " points") if notation and notation.percent else said
     return f"{value:z,.{0 if abs(value) >= 9.5 else 1}f}".removesuffix(".0").replace("-", "−")
 
 
@@ -75,7 +77,9 @@ def how_sure(listing: UpliftList) -> str:
     )
     if rows == listing.n_rows:
         return said
-    return f"{said} Acting on all {listing.n_rows:,} would mean {_brings(listing, listing.n_rows)}."
+    _, least, most = listing.gained(listing.n_rows)
+    luck = ", which is within luck" if least <= 0 <= most or not listing.tree.effect.direction else ""
+    return f"{said} Acting on all {listing.n_rows:,} would mean {_brings(listing, listing.n_rows)}{luck}."
 
 
 def call_list(listing: UpliftList, chosen: Decision) -> str:
@@ -84,24 +88,27 @@ def call_list(listing: UpliftList, chosen: Decision) -> str:
     among = f"the {words.count(listing.n_rows)} with no outcome yet"
     if not listing.is_open:
         among = f"all {words.count(listing.n_rows)} in the table, treated or not"
-    said = [f"The list has {listing.n_listed:,} of {among}."]
+    part = "" if listing.n_listed == listing.n_rows else f"{listing.n_listed:,} of "
+    said = [f"The list has {part}{among}."]
     asked = {"rows": chosen.rows, "share": listing.n_rows * chosen.percent / 100}.get(chosen.by)
     if asked is None and chosen.cutoff is not None:
         asked = int(listing.rows[listing.scores >= chosen.cutoff].sum())
     if listing.tie:
         said.append(decision.tie(listing.tie))
-    elif asked is not None and min(asked, listing.n_rows) > listing.n_listed == listing.n_helped:
+    elif asked is not None and min(asked, listing.n_rows) > listing.n_listed == listing.n_helped > 0:
         said.append(
-            f"It stops there, since the action does not help the other {listing.n_rows - listing.n_helped:,}."
+            f"It stops there, as nothing shows that it helps the other {listing.n_rows - listing.n_helped:,}."
         )
     elif (
         chosen.by != "cutoff"
+        and listing.n_listed
+        and listing.tree.steps
         and asked
         and abs(min(asked, listing.n_rows) - listing.n_listed) >= 0.005 * listing.n_rows
     ):
         said.append(f"A segment’s rows stay together, so the nearest list takes {percent(listing.share)}.")
     if listing.n_listed and not listing.tree.steps:
-        said.append("No segment is confirmed to gain more than another, so the rows are in no order.")
+        said.append("No segment is confirmed to gain more than another, so all rows have one score.")
     return " ".join(said)
 
 

@@ -5,16 +5,14 @@ from functools import partial
 from infogain.analysis.study import Study
 from infogain.analysis.study.change import workable
 from infogain.charts.difference import waterfall
-from infogain.errors import InputError
 from infogain.explain import difference
 from infogain.slides.deck import Deck, Slide, beats
+from infogain.slides.uplift import uplift_deck
 
 
 def change_deck(study: Study) -> Deck:
     if study.analysis.compared.at_random:
-        raise InputError(
-            "An experiment has no slides. Turn off “Assigned at random” to present the difference."
-        )
+        return uplift_deck(study.uplift.finding())
     result = workable(study)[0].change.result()
 
     def gap() -> Slide:

@@ -144,6 +144,8 @@ def grow_uplift(
         tree = with_effects(leaf, schema, action, [[overall] * 3], experiment.data)
         return Grown(tree, tree)
 
+    if not experiment.others:
+        return unsplit(Stop.ALIKE)
     if rows.data.n_rows * (1 - CHECKING_SHARE) < 2 * fewest:
         return unsplit(Stop.SMALL)
     checking = max(CHECKING_SHARE, 1 - MOST_FINDING_ROWS / len(rows.data))

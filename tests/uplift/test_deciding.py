@@ -21,6 +21,7 @@ from infogain.explain import uplift, uplift_list
 from infogain.export.lists import call_list
 from infogain.export.report import report
 from infogain.export.snippets import uplift_snippet
+from infogain.slides.catalogue import table_deck
 from infogain.uplift.experiment import Experiment
 from infogain.uplift.folds import out_of_fold
 from scripts.make_coupons import coupons
@@ -62,7 +63,9 @@ def test_no_list_reaches_those_whom_the_action_puts_off(frame, link):
     rows = call_list(study)
     assert is_won_back(rows).sum() == is_won_back(frame).sum()
     assert "Premium" not in set(rows["plan"])
-    assert "does not help the other" in uplift_list.call_list(study.uplift.listing(), study.analysis.decision)
+    assert "nothing shows that it helps the other" in uplift_list.call_list(
+        study.uplift.listing(), study.analysis.decision
+    )
 
 
 def test_where_the_outcome_is_bad_the_gain_is_a_fall():
@@ -146,6 +149,14 @@ def test_the_report_has_the_finding_and_not_the_usual_list():
     assert uplift.overall(listing.finding) in page
     assert uplift_list.earns(listing, Stakes(50, 2)) in page
     assert "Top segments" not in page
+
+
+def test_the_slides_go_from_the_overall_effect_through_each_split():
+    deck, tree = table_deck("change", study_on()), study_on().uplift.finding().tree
+    said = [deck.slide(cue, ()).sentence for cue in deck.cues]
+    assert len(said) == len(tree.steps) + 2
+    assert said[0].endswith("Is it the same for all?")
+    assert f"{100 * tree.segments()[0].effect.extra:+.1f} points" in " ".join(said[1:-1])
 
 
 def test_the_report_takes_the_experiment_as_flags(tmp_path, monkeypatch):

@@ -56,6 +56,8 @@ def test_decide_asks_which_way_an_unknown_outcome_should_go():
     visitor = uploaded(FRAME.rename(columns={"ordered": "y"})).click("It was random")
     assert "meant to raise or to lower “y”" in visitor.text
     assert not visitor.figures
+    assert "raises it for some" in visitor.go("change", **visitor.link).headline
+    visitor.go("decide", **visitor.link)
     assert b"Basic" not in visitor.set("goal", "lower").set("top", 1).download("Download call list")
 
 
@@ -67,4 +69,4 @@ def test_groups_that_differ_get_a_warning_and_no_hint():
     visitor.go("change", **visitor.link, compare_by="coupon", at_random=1)
     assert visitor.headline.startswith("Taken at face value")
     assert "opened is 1 for" in visitor.text
-    assert "differ more than random" not in visitor.click("Leave it out").text
+    assert "differ more than random" not in visitor.click("The action caused it").text

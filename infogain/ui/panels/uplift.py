@@ -42,7 +42,7 @@ def imbalance_warning(found: UpliftFinding) -> None:
         offer(
             text.warning,
             uplift.imbalance(found),
-            "Leave it out",
+            "The action caused it",
             column,
             partial(controls.leave_out, [column]),
         )
