@@ -16,6 +16,8 @@ from infogain.slides.deck import DIGITS, MAX_CHOICES, Cue, Deck, Score, Slide, c
 from infogain.slides.splits import brief_working
 from infogain.wording import shortened
 
+_MOST_GROUPS = 6  # Each has a label of two lines.
+
 
 def ranking_deck(study: Study) -> Deck:
     result = study.ranking.in_segment().result()
@@ -43,7 +45,7 @@ def ranking_deck(study: Study) -> Deck:
         else:
             found = f"gains {grouping.gain:.3f} bits about"
         lines = brief_working(grouping.table, grouping.labels(), "variance" if is_numeric else "entropy")
-        return Slide(f"{shortened(name, 50)} {found} {target}.", why_chart(result, name, MAX_CHOICES), lines)
+        return Slide(f"{shortened(name, 50)} {found} {target}.", why_chart(result, name, _MOST_GROUPS), lines)
 
     def order(picked: Sequence[str]) -> Slide:
         scores = [

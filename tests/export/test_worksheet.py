@@ -62,7 +62,7 @@ def test_the_pages_own_settings_do_not_change_it():
             ["a and b tie at the root", "round 1 does no better"],
         ),
         (["x y", "1 a", "2 a", "3 b", "4 b"], ["this stump decides alone", "The vote misses no row"]),
-        (["x y", "1 a", "2 b", "3 b", "4 a"], ["Two thresholds of x tie at the root"]),
+        (["x y", "1 a", "2 b", "3 b", "4 a"], ["Two splits on x tie at the root"]),
         (
             ["x c y", "p k a", "p k b", "q k b"],
             ["c is the same in every row", "The classes tie where x is p"],
@@ -172,3 +172,12 @@ def test_a_seeds_table_has_the_same_shape_and_no_tie(case):
     student.grow(range(len(data)), 99)
     assert student.boost() == pytest.approx([round_.alpha for round_ in exercise.ensemble.rounds])
     assert min(student.leads) > 0.005
+
+
+def test_weights_count_and_an_amount_is_cut_into_bands():
+    lines = ["x w y", "p 3 a", "p 1 b", "q 1 a", "q 3 b"]
+    questions, solutions = parts(typed_study(lines, weights__column="w"))
+    assert "weights in proportion to w" in questions
+    assert "x gains most: 0.189 bits" in solutions  # 1 - H(1/4, 3/4)
+    prices = ["x price", *(f"{'pq'[n // 14]} {100.5 + 3 * n}" for n in range(28))]
+    assert "x gains most: 1.000 bits" in parts(typed_study(prices, target__taken_as="number"))[1]

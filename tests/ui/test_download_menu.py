@@ -29,3 +29,9 @@ def test_a_seed_is_typed_and_taken_back():
 @pytest.mark.slow
 def test_a_large_table_gets_the_limit_and_no_worksheet():
     assert "up to 30 rows" in Visitor(sample="penguins").click("Download worksheet").errors
+
+
+@pytest.mark.slow
+def test_the_lesson_is_downloaded_from_any_page():
+    visitor = Visitor("decide", sample="tennis").set("slides", "The lesson")
+    assert "<option value=\"0\">Bits and codes" in visitor.download("Download slides").decode()

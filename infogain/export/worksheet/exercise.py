@@ -88,7 +88,9 @@ def ties_in(tree: Tree, margin: float = TIE) -> Iterator[str]:
             enough = margin if candidate.attribute == step.attribute else min(margin, 0.001)
             is_cut = candidate.split.field.kind != "category"
             if is_cut and _is_close(_cut_gains(step, candidate.split.index), enough):
-                yield f"Two thresholds of {candidate.attribute} tie {where}. The lower wins."
+                has_blanks = tree.data.columns[candidate.split.index].has_blanks
+                blanks = ", and then missing numbers join the higher side" if has_blanks else ""
+                yield f"Two splits on {candidate.attribute} tie {where}. The lower threshold wins{blanks}."
 
 
 def vote_ties(ensemble: Ensemble, margin: float = TIE) -> Iterator[str]:

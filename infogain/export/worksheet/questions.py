@@ -52,6 +52,7 @@ def _rules(data: Dataset, may_tie: bool) -> str:
     if cut:
         named = listed([column.name for column in cut], len(cut), "or")
         rules.append(f"A split on {named} has two branches, at the best threshold.")
+        rules.append("Such an attribute may be split again further down.")
     if any(column.has_blanks for column in data.columns if column.kind == "category"):
         rules.append(f"{MISSING} is a label like any other.")
     if any(column.has_blanks for column in cut):

@@ -30,7 +30,7 @@ def _title(candidate: Candidate, tree: Tree) -> str:
     """The candidate's attribute, with its threshold if it has one."""
     if candidate.split.field.kind == "category":
         return candidate.attribute
-    return phrases_of(tree).text(candidate.split.conditions[0])
+    return f"{candidate.attribute} ({phrases_of(tree).label(candidate.split.conditions[0])})"
 
 
 def _working(candidate: Candidate, tree: Tree) -> list[Line]:

@@ -17,7 +17,7 @@ from infogain.progress import Progress, checked
 MAX_SEED = 999_999
 MARGIN = 0.005  # Wider than the error of a student who rounds to three decimals.
 _TRIES = 2000
-_MOST_SPLITS, _PLANTED_LEVELS = 5, 2
+_MOST_SPLITS = 5
 
 
 def _redrawn(column: Column, chance: Random) -> Column:
@@ -46,8 +46,10 @@ def _drawn(data: Dataset, chance: Random) -> Dataset:
     """A table whose classes follow a small tree. Random classes would give a large one, with ties."""
     columns, classes = [_redrawn(column, chance) for column in data.columns], len(data.classes)
     y = np.zeros_like(data.y)
-    for rows in _regions(columns, np.arange(len(y)), _PLANTED_LEVELS, chance):
-        y[rows] = chance.randrange(classes)
+    regions = list(_regions(columns, np.arange(len(y)), 2 if classes == 2 else 3, chance))
+    chance.shuffle(regions)
+    for place, rows in enumerate(regions):  # Each class gets a region first.
+        y[rows] = place if place < classes else chance.randrange(classes)
     for _ in range(chance.choice([0, 0, 1, 2, 3])):  # Exceptions, without which one attribute decides all.
         y[chance.randrange(len(y))] = chance.randrange(classes)
     sums = sums_of_rows(data.objective, y, data.weights)

@@ -99,6 +99,8 @@ function fitFigure(figure, host) {
   const scale = Math.max(fitting, least / usual);
   for (const font of fonts) font.size = Math.max(font.size, least / scale);
   dropOwnSizes(figure);
+  // Plotly would keep the margin that the labels of the slide before had needed.
+  for (const axis of [layout.xaxis, layout.yaxis]) if (axis?.visible === false) axis.automargin = false;
   layout.uniformtext = { mode: "show", ...layout.uniformtext, minsize: least / scale }; // Or a bar shrinks its label.
 
   // A figure with a greatest width, as a tree has, is laid out in pixels and can be squeezed only a little.

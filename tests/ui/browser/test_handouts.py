@@ -44,7 +44,7 @@ def lesson_file():
 
 
 def expect_place(page, place):
-    page.wait_for_function(f"location.hash === '#{place}' && !document.body.ariaBusy")
+    expect(page.locator("body:not([aria-busy]) #place")).to_have_text(re.compile(f"^{place} of "))
 
 
 def faults_by_place(page, slides, may_scroll=False):
