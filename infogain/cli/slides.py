@@ -1,6 +1,7 @@
 """`infogain slides`: a table's decks, or the lesson, as one file that plays offline."""
 
 from argparse import Namespace
+from functools import partial
 
 from infogain.analysis.cache import Cache
 from infogain.cli.tables import say_notes, study_of
@@ -17,7 +18,7 @@ def run(given: Namespace) -> None:
         raise InputError(f"There is no deck {quoted(unknown[0])}. Choose {listed([*TABLE_DECKS], 9, 'or')}.")
     with replacing(given.output) as file:
         study = None if given.lesson else study_of(given)
-        decks = table_decks(study, given.deck) if study else lesson_decks(Cache())
+        decks = table_decks(study, given.deck, partial(say, kind="note")) if study else lesson_decks(Cache())
         title = given.title or (given.file.name if study else LESSON_TITLE)
         with progress_bar("Making the slides") as progress:
             file.write(slides_file(title, decks, progress).encode())

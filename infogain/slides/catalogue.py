@@ -8,7 +8,7 @@ from infogain.errors import InputError
 from infogain.explain import findings
 from infogain.slides.boosting import boosting_deck
 from infogain.slides.change import change_deck
-from infogain.slides.deck import Deck, Slide, only
+from infogain.slides.deck import Deck
 from infogain.slides.lesson import CHAPTERS
 from infogain.slides.ranking import ranking_deck
 from infogain.slides.tree import tree_deck
@@ -30,16 +30,18 @@ def table_deck(name: str, study: Study) -> Deck:
     return TABLE_DECKS[name](study)
 
 
-def table_decks(study: Study, names: Sequence[str] = ()) -> dict[str, Deck]:
-    """By title, the decks called `names`, or else all. Among all, one that cannot be made says why."""
+def table_decks(
+    study: Study, names: Sequence[str] = (), note: Callable[[str], None] = lambda _: None
+) -> dict[str, Deck]:
+    """By title, the decks called `names`, or else all that the table allows. `note` is told of the others."""
     decks = {}
     for name in names or TABLE_DECKS:
         try:
             decks[name.title()] = table_deck(name, study)
         except InputError as problem:
-            if names or not decks:
+            if names or not decks:  # Without the first, the ranking, there is nothing to show.
                 raise
-            decks[name.title()] = only(Slide(str(problem)))
+            note(f"{name.title()} has no slides. {problem}")
     return decks
 
 

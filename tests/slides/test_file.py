@@ -65,9 +65,10 @@ def test_only_the_rows_on_guess_slides_are_named_and_unused_columns_stay_out():
     assert "secret" not in str(record)
 
 
-def test_among_all_the_decks_one_that_cannot_be_made_says_why():
-    boosting = table_decks(sample_study("parity"))["Boosting"]
-    assert "no better than chance" in boosting.slide(boosting.cues[0], []).sentence
+def test_among_all_the_decks_one_that_cannot_be_made_is_left_out_with_a_note():
+    notes = []
+    assert "Boosting" not in table_decks(sample_study("parity"), note=notes.append)
+    assert re.match("Boosting has no slides.*no better than chance", notes[0])
 
 
 def test_a_formula_breaks_before_relations_and_sums_but_not_signs_or_thousands():

@@ -34,4 +34,4 @@ def test_a_large_table_gets_the_limit_and_no_worksheet():
 @pytest.mark.slow
 def test_the_lesson_is_downloaded_from_any_page():
     visitor = Visitor("decide", sample="tennis").set("slides", "The lesson")
-    assert "<option value=\"0\">Bits and codes" in visitor.download("Download slides").decode()
+    assert '<option value="0">Bits and codes' in visitor.download("Download slides").decode()

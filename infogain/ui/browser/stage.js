@@ -9,7 +9,7 @@ function mount(parent, signal) {
   // Leave leads to the page of the slide on screen, so it waits for one that is on its way.
   stage.leave = () => {
     stage.isLeaving = stage.counter.isWaiting();
-    if (!stage.isLeaving) document.querySelector(".st-key-leave :is(a, button)").click();
+    if (!stage.isLeaving) document.querySelector(".st-key-leave :is(a, button)")?.click();
   };
   listen("keydown", (event) => {
     if (!document.querySelector("[data-testid=stPopoverBody]")) hearKey(event, stage.guess, stage.counter.move, stage.leave);
@@ -31,6 +31,8 @@ function mount(parent, signal) {
 }
 
 function render({ data, parentElement, setTriggerValue, signal }) {
+  // On the way to another page, Streamlit may draw this once more after the rest of the slide has gone.
+  if (!document.querySelector(".st-key-sentence") || !document.querySelector(".st-key-side")) return;
   const stage = (parentElement.stage ??= mount(parentElement, signal));
   const isNew = stage.place !== data.place || stage.html !== data.html;
   Object.assign(stage, { place: data.place, html: data.html, act: (action) => setTriggerValue("act", action) });

@@ -70,7 +70,7 @@ def test_no_table_has_small_type(opened, size):
         for title, deck in table_decks(sample_study(name)).items():
             decks[name + title] = deck._replace(cues=[*deck.cues[:4], deck.cues[-1]])
     with opened(slides_file("Samples", decks), size) as page:
-        assert faults_by_place(page, 5 * len(decks), may_scroll=True) == {}
+        assert faults_by_place(page, sum(len(deck.cues) for deck in decks.values()), may_scroll=True) == {}
 
 
 def test_guesses_are_marked_by_keys(opened, lesson_file):

@@ -50,6 +50,14 @@ def test_back_after_leaving_the_lesson_returns_to_its_slide(visit, page_of_lesso
     assert page.url.endswith(f"/{page_of_lesson}?sample=gladiator&lesson=boosting")
 
 
+def test_the_keys_still_work_after_a_link_has_led_from_a_slide_to_another_page(visit):
+    page = visit("/tree?sample=tennis&lesson=tree-1", *PHONE)
+    open_link(page, "/boosting?sample=points")
+    open_link(page, "/tree?sample=tennis&lesson=tree")
+    page.keyboard.press("PageDown")
+    expect_place(page, "· 13")
+
+
 def test_number_keys_pick_rows_however_fast_they_come(visit):
     page = visit("/boosting?sample=tennis&lesson=boosting-1-guess", *PROJECTOR)
     for key in "6", "9", "1", "4", "1", "PageDown":
