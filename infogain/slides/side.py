@@ -15,7 +15,7 @@ _WIDTH_BESIDE_PICTURE, _WHOLE_WIDTH = 54, 118
 
 def _pick_button(key: str, number: int, label: str) -> str:
     """A button to guess with. It shows the number that presses it, unless its label does, as "D6" would."""
-    hint = "" if re.fullmatch(rf"(D|Row )?{number}", label) else f"<kbd>{number}</kbd> "
+    hint = "" if re.fullmatch(rf"([A-Z]|Row ){number}", label) else f"<kbd>{number}</kbd> "
     return f'<button data-pick="{escape(key)}" aria-pressed="false">{hint}{escape(label)}</button>'
 
 
