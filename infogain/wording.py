@@ -71,7 +71,7 @@ def shortened(text: str, width: int) -> str:
     """The text on one line of at most `width` characters.
 
     The cut is made in the middle if there is room, since labels often differ only at the end. A long
-    remark in brackets at the end is the first to go.
+    remark in brackets at the end is the first to go, and an "or" stays.
     """
     line = " ".join(text.split())
     if len(line) <= width:
@@ -79,6 +79,12 @@ def shortened(text: str, width: int) -> str:
     head, bracket, remark = line.partition(" (")
     if bracket and remark.endswith(")") and len(remark) > width // 2 and width // 4 <= len(head) <= width - 4:
         return f"{head} ({remark[: width - len(head) - 4].rstrip()}…)"
+    first, _, last = line.rpartition(" or ")
+    if first and width >= 14:  # Cut in the middle, "Very poor or Poor" would read as one label.
+        room = max((width - 4) // 2, width - 4 - len(first))
+        last = last if len(last) <= room else f"{last[: room - 1]}…"
+        room = width - 4 - len(last)
+        return f"{first if len(first) <= room else first[: room - 1] + '…'} or {last}"
     tail = width // 3 if width > 15 or line[-1].isdigit() else 0
     return f"{line[: width - tail - 1]}…{line[len(line) - tail :]}"
 

@@ -107,8 +107,9 @@ def test_a_model_scores_rows_that_chose_other_words(kind):
     assert model.estimates(model.cells_in(data)) == pytest.approx(expected)
 
 
-def test_a_short_name_keeps_the_answer_whole():
+def test_a_short_name_keeps_the_answer_whole_and_both_classes():
     assert shortened(BILLING, 24) == "Billing error (Which p…)"
+    assert shortened(survey().classes[1], 20) == "Very di… or Dissati…"
 
 
 def test_words_that_were_left_out_do_not_come_back():
