@@ -1,6 +1,7 @@
 """A gradient-boosted model's terms: curves, bars and heat maps, and how strong each is."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -163,7 +164,7 @@ def _curve(
     if groups[-1].only_blank:
         aside = edges[-1] + max((edges[-1] - edges[0]) / 6, width)
         places, rows = np.append(places, aside), np.append(rows, term.rows[-1])
-        ticks[aside] = groups[-1].label()
+        ticks[aside] = "<br>".join(textwrap.wrap(groups[-1].label(), 9))  # Plotly hides a long last label.
         mark = {"color": ACCENT, "size": 11}
         traces.append(style.dots([aside], effects[-1:], mark, showlegend=False, **hover(tips[-1:])))
     strip = {"type": "bar", "x": places, "y": 0.22 * spread * rows / rows.max(), "base": floor}

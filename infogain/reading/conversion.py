@@ -20,9 +20,9 @@ from infogain.reading.postal import is_postal
 from infogain.reading.reports import report_zone
 from infogain.reading.second_file import WholeColumn, typed_like
 from infogain.reading.shortcuts import bare_numbers, unique_labels
-from infogain.reading.threads import in_two_threads
+from infogain.reading.threads import MANY_ROWS, in_two_threads
 
-_WORTH_THREADS, _LONG = 20_000, 200_000  # In rows.
+_LONG = 200_000
 _BYTES_PER_ROW = 50  # While a column is typed.
 
 
@@ -63,7 +63,7 @@ def typed_frame(
             else:
                 yield partial(_parsed, name, cells, kind, hints, grid.row_numbers)
 
-    for name, column, values in in_two_threads(jobs(), len(grid) > _WORTH_THREADS):
+    for name, column, values in in_two_threads(jobs(), len(grid) > MANY_ROWS):
         if column:
             columns.append((column, values))
         elif values is not None:
@@ -85,7 +85,7 @@ def typed_frame(
     def spread(column: TextColumn, distinct: np.ndarray | pa.Array, notation: Notation) -> None:
         typed[column.name] = as_column(column.kind, distinct, column.codes), notation
 
-    list(in_two_threads(second_jobs(), len(grid) > _WORTH_THREADS))
+    list(in_two_threads(second_jobs(), len(grid) > MANY_ROWS))
     frame = pd.DataFrame({name: typed[name][0] for name in grid.names}, copy=False)
     return frame, {name: typed[name][1] for name in grid.names}
 
@@ -110,8 +110,9 @@ def _parsed(
             return _Parsed(name, None, narrowest(values))
         if hints.decimal != "." and (values := bare_numbers(cells, ",")) is not None:
             cells, row_numbers, values = cells[:PEEK], row_numbers[:PEEK], narrowest(values)
-    unique = unique_labels(name, cells, row_numbers) if kind in (None, "category") else None
-    column = unique or text_column(name, cells, row_numbers)
+    if kind is None and (unique := unique_labels(name, cells, row_numbers)):
+        return _Parsed(name, unique, None)
+    column = text_column(name, cells, row_numbers)
     infer_kind(column, kind)
     return _Parsed(name, column, values)
 

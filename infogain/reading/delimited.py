@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +33,7 @@ from infogain.wording import quoted
 
 _SPREADSHEET_COLUMNS = 16_384
 _BLOCKS_JOINED = 12
+_FIRST_BYTES = 50_000
 _LEAST_BYTES_PER_CELL = 6  # However short its text, a cell costs memory.
 _WHOLE = Section()
 
@@ -47,7 +48,7 @@ class Delimited:
         self.text, self.dialect, self.notes = text, dialect, notes
         self.tables: tuple[str, ...] = ()
         self.table: str | None = None
-        head = first_rows(_filled_rows(blocks(text, dialect)), options.header_row)
+        head = first_rows(_filled_rows(blocks(_small_at_first(text), dialect)), options.header_row)
         self.section = self._section(head, options)
         inner = wrapped_width(head, dialect.separator)
         if self.tables or inner:
@@ -64,13 +65,15 @@ class Delimited:
 
     def _section(self, head: dict[int, list[str]], options: ReadOptions) -> Section:
         """The rows to read. Stacked tables are told apart if they start within the text's first megabyte."""
+        if not re.search(rb'\n[ \t",;|]*\r?\n', self.text.start) and b"\r\r" not in self.text.start:
+            return _WHOLE
         found: list[Section] = []
         with suppress(OpenQuoteError):
             block = next(blocks([self.text.start + b"\n"], self.dialect))
             places = np.flatnonzero(block.hold_text(block.starts, block.stops))
             found = sections(places + 1, lambda at: block.cells(int(places[at])))
         if not found:
-            return Section()
+            return _WHOLE
         tables = {f"Table {number}": own for number, own in enumerate(found, 1)}
         self.tables, self.table = tuple(tables), options.sheet
         if self.table not in tables:
@@ -113,6 +116,13 @@ def _drained(*lists: list[CellGrid]) -> CellGrid:
 def _compacted(grid: CellGrid) -> CellGrid:
     """The grid with each column in one piece of memory, so that it can be freed on its own."""
     return replace(grid, columns=[pa.chunked_array([column.combine_chunks()]) for column in grid.columns])
+
+
+def _small_at_first(text: DecodedText) -> Iterator[bytes]:
+    """The text's pieces, with the first cut in two, since the header is usually found early in it."""
+    pieces = iter(text)
+    first = next(pieces, b"")
+    return chain([first[:_FIRST_BYTES], first[_FIRST_BYTES:]], pieces)
 
 
 def _filled_rows(some: Iterable[RowBlock], section: Section = _WHOLE) -> Iterator[tuple[int, list[str]]]:

@@ -76,9 +76,18 @@ class DecodedText:
 
     def __iter__(self) -> Iterator[bytes]:
         try:
-            pieces = codecs.iterdecode(self.content.pieces(self.size), self.codec)
-            yield next(pieces, "").removeprefix("\ufeff").encode()
-            yield from map(str.encode, pieces)
+            decoder, is_first = codecs.getincrementaldecoder(self.codec)(), True
+            for piece in self.content.pieces(self.size):
+                if (
+                    self.codec.startswith("utf-8")
+                    and not (is_first or decoder.getstate()[0])
+                    and piece.isascii()
+                ):
+                    yield piece  # It is the same after decoding and encoding.
+                elif text := decoder.decode(piece):
+                    yield (text.removeprefix("\ufeff") if is_first else text).encode()
+                    is_first = False
+            yield decoder.decode(b"", final=True).encode()
         except UnicodeError:
             raise InputError(f"The file {self.problem}. {_PICK}") from None
 

@@ -67,6 +67,7 @@ class FileHead:
 
     def __init__(self, rows: Mapping[int, list[str]]) -> None:
         self.untouched = dict(rows)
+        self._evidence: dict[tuple[int, int], Evidence] = {}
         cleaned = {number: [trimmed(cell) for cell in row] for number, row in rows.items()}
         self.rows = {number: row for number, row in cleaned.items() if any(row)}
         if not self.rows:
@@ -88,8 +89,14 @@ class FileHead:
 
     def evidence(self, number: int, past: int = 0) -> Evidence:
         """How a row's cells compare with the rows below it, or only with those below row `past`."""
+        key = number, max(number, past)
+        if key not in self._evidence:
+            self._evidence[key] = self._compared(*key)
+        return self._evidence[key]
+
+    def _compared(self, number: int, past: int) -> Evidence:
         row = self.rows[number]
-        later = [other for n, other in self.rows.items() if n > max(number, past) and other != row]
+        later = [other for n, other in self.rows.items() if n > past and other != row]
         if wide := [other for other in later if len(other) - other.count("") > 1]:
             later = wide if self.width(number) > 1 else later  # Footnotes say nothing of the columns.
         later = later[:_HEAD_ROWS]

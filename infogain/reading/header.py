@@ -99,7 +99,10 @@ def _past_comments(head: FileHead) -> int:
         return numbers[0]
     first = numbers[len(comments)]
     as_wide = list(takewhile(lambda n: len(head.rows[n]) == len(head.rows[first]), reversed(comments)))
-    if len(as_wide) == len(comments) > 0 and head.width(comments[0]) >= head.width(first):
+    is_setting = (
+        bool(comments) and re.fullmatch(r"\S+ .*:.*", head.rows[comments[0]][0]) and head.width(first) == 1
+    )
+    if len(as_wide) == len(comments) > 0 and not is_setting and head.width(comments[0]) >= head.width(first):
         return numbers[0]
     return first
 
@@ -146,6 +149,8 @@ def _table_start(head: FileHead, first: int) -> int:
     """
     if _overhangs(head, first):
         return first + 1
+    if under_title := _under_title_of_one_column(head, first):
+        return under_title
     start, widest, wide_rows = first, head.width(first), 0
     since_start: list[int] = []
     for seen, number in enumerate((n for n in head.rows if n > first), 1):
@@ -171,6 +176,15 @@ def _table_start(head: FileHead, first: int) -> int:
         if wide_rows >= _MAX_TITLE_ROWS:
             break
     return start
+
+
+def _under_title_of_one_column(head: FileHead, first: int) -> int | None:
+    """The number of a lone column's header, if it follows a short title and the file's only empty rows."""
+    numbers = [number for number in head.rows if number >= first]
+    parted = [number for number in numbers[1:] if number - 1 not in head.rows]
+    if len(parted) != 1 or numbers.index(parted[0]) > 3 or any(head.width(n) > 1 for n in numbers):
+        return None
+    return parted[0] if head.count_below(parted[0]) >= 10 and head.evidence(parted[0]).is_header else None
 
 
 def _overhangs(head: FileHead, number: int) -> bool:

@@ -16,7 +16,8 @@ from infogain.reading.names import unique_names
 from infogain.reading.notes import Notes
 from infogain.wording import listed, quoted
 
-_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"(?:[^"\n\\]|\\.)*"\s*:')
+_REMARKS = r"(?:\s*+(?:```|//|#)[^\n]*+\n)*+"  # Comments, or the fence of a block of code.
+_START = re.compile(_REMARKS.encode() + rb'\s*(?:\[\s*)?\{\s*"(?:[^"\n\\]|\\.)*"\s*:')
 # Numbers stay as they were written, so that they are typed as any file's cells are.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _SPACE, _COMMA = re.compile(r"\s*"), re.compile(r"\s*,?\s*")
@@ -33,6 +34,8 @@ def is_json(start: bytes) -> bool:
 
 def read_json(text: str, notes: Notes) -> CellGrid:
     """A row for each record. A nested object gives columns such as "address.city"."""
+    if start := _past(re.compile(_REMARKS), text, 0):  # Its lines stay, so that an error's line is right.
+        text = "\n" * text.count("\n", 0, start) + text[start:].rstrip().removesuffix("```")
     try:
         return _grid(_records(text, notes), notes)
     except json.JSONDecodeError as error:

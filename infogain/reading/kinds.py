@@ -114,7 +114,7 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
         if not column.remark:
             column.kind, column.found = kind, found
         return
-    column.remark = column.remark or _why_unread(column)
+    column.remark = column.remark or why_unread(column)
 
 
 def _evidence_for_kind(found: ParsedTexts) -> np.ndarray:
@@ -165,7 +165,7 @@ def _why_labels(column: TextColumn, readable: np.ndarray, kind: Kind) -> str:
     return f"kept as text, since {found}. Set its type to read those as missing."
 
 
-def _why_unread(column: TextColumn) -> str:
+def why_unread(column: TextColumn) -> str:
     """A note that a column stays text although it looks like dates, or empty if it does not."""
     sample = column.texts.take(np.flatnonzero(~column.absent)[:PEEK])
     year, figures = r"(?:19|20)\d\d", r"\d\d?[^\d]{1,12}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import zip_longest
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from infogain.errors import InputError
 from infogain.reading.grid import CellGrid, Header, has_text, joined, trimmed_column
+from infogain.reading.threads import MANY_ROWS, in_two_threads
 
 FIRST_ROWS = 1000
 LAST_ROWS = 1200
@@ -43,9 +45,14 @@ def part_of(grid: CellGrid, header: Header, previous: int, keep_original: bool) 
     """The grid as a part. Its columns are trimmed in place, one by one, to save memory."""
     untouched = replace(grid, columns=list(grid.columns)) if keep_original else None
     filled = np.zeros(len(grid), dtype=np.int16)
-    for place in range(len(grid.columns)):
+
+    def trim(place: int) -> np.ndarray:
         grid.columns[place] = trimmed_column(grid.columns[place])
-        filled += has_text(grid.columns[place])
+        return has_text(grid.columns[place])
+
+    jobs = (partial(trim, place) for place in range(len(grid.columns)))
+    for is_filled in in_two_threads(jobs, len(grid) > MANY_ROWS):
+        filled += is_filled
     numbers = grid.row_numbers
     after_gap = np.append(numbers[:1] > previous + 1, (np.diff(numbers) > 1) | (filled[:-1] == 0))
     if len(grid.left_out):

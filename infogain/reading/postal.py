@@ -5,6 +5,7 @@ import re
 import pyarrow as pa
 
 from infogain.data.notation.texts import absent_texts, matches
+from infogain.reading.grid import as_text
 
 ZIP_PLUS_4 = r"\d{5}[- ]\d{4}"
 
@@ -21,6 +22,6 @@ def is_postal(name: str, cells: pa.ChunkedArray) -> bool:
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
     if not _NAME.fullmatch(words):
         return False
-    first = cells[:_JUDGED_ROWS].combine_chunks()
+    first = as_text(cells[:_JUDGED_ROWS]).combine_chunks()
     first = first.filter(~absent_texts(first))
-    return bool(len(first) and matches(first, r"\d{3,9}|\d{2,5}[- ]\d{2,4}").mean() >= 0.8)
+    return bool(len(first) and matches(first, r"\d{3,9}(?:\.0)?|\d{2,5}[- ]\d{2,4}").mean() >= 0.8)

@@ -7,7 +7,7 @@ from infogain.data.notation.numbers import find_numbers
 from infogain.data.notation.record import FINDERS
 from infogain.data.notation.texts import absent_texts, matches
 from infogain.reading.grid import letters_of, offsets_of
-from infogain.reading.kinds import PEEK, TextColumn, starts_as
+from infogain.reading.kinds import PEEK, TextColumn, starts_as, why_unread
 
 _LONG, _SAMPLE = 50_000, 5000
 _POINT, _COMMA, _ZERO, _NINE = b".,09"
@@ -68,4 +68,6 @@ def unique_labels(name: str, cells: pa.ChunkedArray, row_numbers: np.ndarray) ->
     sample = np.random.default_rng(0).choice(len(texts), _SAMPLE, replace=False)
     if len(texts.take(sample).unique()) < 0.99 * _SAMPLE:
         return None
-    return TextColumn(name, np.arange(len(texts), dtype=np.int32), texts, absent_texts(texts), row_numbers)
+    column = TextColumn(name, np.arange(len(texts), dtype=np.int32), texts, absent_texts(texts), row_numbers)
+    column.remark = why_unread(column)
+    return column

@@ -15,10 +15,11 @@ from infogain.data.notation.record import narrowest
 from infogain.errors import InputError
 from infogain.progress import checkpoint
 from infogain.reading.files import refusing
-from infogain.reading.grid import CellGrid, require_unpacked_size, require_width
+from infogain.reading.grid import CellGrid, as_text, require_unpacked_size, require_width
 from infogain.reading.names import plain_name, unique_names
 from infogain.reading.notes import Notes
 from infogain.reading.parquet import plain_column
+from infogain.reading.postal import is_postal
 from infogain.wording import label_text, listed, quoted
 
 _READERS: dict[str, Callable[..., tuple[Any, Any]]] = {
@@ -28,12 +29,8 @@ _READERS: dict[str, Callable[..., tuple[Any, Any]]] = {
     "SAS transport": pyreadstat.read_xport,
 }
 _DAMAGE = (
-    pyreadstat.ReadstatError,
-    pyreadstat.PyreadstatError,
-    ValueError,
-    OverflowError,
-    TypeError,
-    KeyError,
+    *(pyreadstat.ReadstatError, pyreadstat.PyreadstatError),
+    *(ValueError, OverflowError, TypeError, KeyError, AttributeError),
 )
 _BYTES_PER_NUMBER, _PEAK_PER_CELL = 8, 60
 
@@ -87,7 +84,9 @@ def read_statistical(
                     read.orders[name] = order
                 if measure == "ordinal":
                     read.ordinal.add(name)
-            read.grid.columns.append(_cells(values))
+            cells = _cells(values, about.readstat_variable_types.get(own) == "float")
+            is_code = name not in kinds and is_postal(name, cells)
+            read.grid.columns.append(as_text(cells) if is_code else cells)
     return read
 
 
@@ -131,9 +130,10 @@ def _labelled(values: pd.Series, labels: Mapping[Any, str]) -> tuple[pd.Series, 
     return values.map(texts), tuple(dict.fromkeys(texts.values()))
 
 
-def _cells(values: pd.Series) -> pa.ChunkedArray:
+def _cells(values: pd.Series, is_float32: bool) -> pa.ChunkedArray:
     if values.dtype == float:
-        return pa.chunked_array([narrowest(values.to_numpy())])
+        numbers = values.to_numpy(np.float32) if is_float32 else narrowest(values.to_numpy())
+        return pa.chunked_array([pa.array(numbers, from_pandas=True)])
     cells = plain_column(pa.chunked_array([pa.array(values, from_pandas=True)]))
     if cells is None:
         raise InputError(f"The values of {quoted(values.name)} cannot be read.")

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 Result = TypeVar("Result")
 
+MANY_ROWS = 20_000  # A shorter column is not worth handing to a thread.
 _QUEUED = 2  # Jobs that the helper holds: the one that it runs, and the next.
 
 

@@ -13,6 +13,7 @@ from infogain.data.notation.codes import likely_codes
 from infogain.export.sql_check import run_query
 from tests.reading.files import read, said
 from tests.reading.test_cases import case
+from tests.sweeps import sweep
 
 AGES = [*range(18, 80)] * 2
 FITS = {
@@ -107,7 +108,7 @@ def test_spellings_are_merged_only_on_request():
     assert set(respelt()[0].frame["plan"]) == {"Credit card", "Café", "Cash"}
 
 
-@pytest.mark.parametrize("kind", FITS)
+@pytest.mark.parametrize("kind", sweep(FITS, quick=["tree"]))
 @pytest.mark.parametrize("made", [coded, respelt])
 def test_every_way_of_scoring_agrees(made, kind, tmp_path):
     table, later = made()

@@ -84,6 +84,7 @@ def stacked(rows=80):
     return [*first, [], ["By day"], ["day", "new", "sales"], *([f"D{n}", n, 2 * n] for n in range(2 * rows))]
 
 
+@pytest.mark.slow
 def test_each_stacked_table_can_be_picked():
     assert [case("stacked_tables.csv", sheet=f"Table {n}").frame.shape for n in (1, 2)] == [(20, 2), (20, 3)]
     content = [",".join(map(str, row)) for row in stacked()]
@@ -244,6 +245,11 @@ def test_one_column_is_never_split(content):
     assert read(content).frame.to_dict("list") == {content[0]: content[1:]}
 
 
+@pytest.mark.parametrize("above", [["Takings", ""], ["# Exported: today", "# By: the till"]])
+def test_one_column_under_a_title(above):
+    assert read([*above, "sold", *map(str, range(12))]).frame.to_dict("list") == {"sold": list(range(12))}
+
+
 def test_a_title_over_a_table_is_no_single_column():
     assert read(["People", "name, age", "Al, 3", "Bo, 4", "Cy, 5"]).frame.shape == (3, 2)
     unsure = read(["name age", "Al 3", "Bo 4", "Cy 5"])
@@ -255,6 +261,7 @@ def test_a_title_over_a_table_is_no_single_column():
     [
         ("ZIP", "94103", "category"),
         ("BillingPostalCode", "94103", "category"),
+        ("zip_code", "94103.0", "category"),
         ("Kunden-PLZ", "94103", "category"),
         ("area", "94103-1234", "category"),
         ("area", "94103", "number"),

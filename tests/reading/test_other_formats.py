@@ -2,6 +2,7 @@
 
 import datetime
 import gzip
+import io
 import json
 import struct
 import zipfile
@@ -27,6 +28,7 @@ FORMS = {
     "records": json.dumps(RECORDS, indent=2),
     "lines": LINES + "\n",
     "lines from Windows": ("\ufeff" + LINES.replace("\n", "\r\n")).encode("utf-16-le"),
+    "in a block of code": f"// Exported\n```json\n{json.dumps(RECORDS)}\n```\n",
     "gzipped lines": gzip.compress(LINES.encode()),
     "Python's NaN": json.dumps(RECORDS).replace('"amount": null', '"amount": NaN'),
     "inside a reply": json.dumps({"page": 1, "result": {"links": [{"to": 1}], "items": RECORDS}}),
@@ -98,7 +100,7 @@ def test_a_saved_file_is_no_table_and_records_are_no_saved_file():
         ('[{"a": 1}, 2]', "Item 2 of the JSON is no record"),
         ('{"a": [1], "b": 2}', "holds no records"),
         ('{"a": ' * 100_000, "nested too deeply"),
-        (json.dumps([{f"k{n}": 1} for n in range(2001)]), "limit is 2,000 columns"),
+        (json.dumps([{f"k{n}": 1 for n in range(2001)}]), "limit is 2,000 columns"),
         (zipped({"a.csv": CSV, "b.csv": CSV}), "holds 2 tables: “a.csv” and “b.csv”"),
         (zipped({"a.png": "x", "b.pdf": "x"}), "holds no table"),
         (zipped({"a.csv": "1,2\n" * 600_000}), "limit of 2 MB"),
@@ -158,6 +160,13 @@ def test_spss_says_what_is_missing_and_what_is_a_scale(tmp_path):
     (field,) = ig.Dataset.from_table(table, "town", ["answer"]).schema.fields
     assert field.is_scale
     assert list(field.levels) == [label for label in AGREEMENT.values() if label in field.levels]
+
+
+def test_statas_short_floats_and_postal_codes():
+    frame = pd.DataFrame({"size": pd.array([5.1, None], "float32"), "zip": [94103, None]})
+    frame.to_stata(saved := io.BytesIO(), version=114, write_index=False)
+    read_back = read(saved.getvalue()).frame
+    assert (read_back.iloc[0].tolist(), read_back.iloc[1].count()) == ([5.1, "94103"], 0)
 
 
 def test_sas_transport(tmp_path):

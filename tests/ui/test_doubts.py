@@ -3,6 +3,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from infogain.analysis.record import FOR_UPLOADS, Reading
 from infogain.analysis.saved.choices import analysis_from_json, analysis_json
 from tests.reading.test_cases import CASES
@@ -40,11 +42,19 @@ def test_codes_and_spellings_in_an_upload():
     assert distinct(visitor.set("codes of age", "21, 999"))["age"] == 41
 
 
+@pytest.mark.slow
 def test_another_of_the_stacked_tables():
     visitor = Visitor().upload((CASES / "stacked_tables.csv").read_bytes())
     assert "The file holds 3 tables" in visitor.text
     assert "The file holds" not in visitor.set("read_sheet", "Table 2").text
     assert stored_choices(visitor)["sheet"] == "Table 2"
+
+
+@pytest.mark.slow
+def test_continued_lines_are_filled_at_a_click():
+    visitor = Visitor().upload((CASES / "continuation_rows.csv").read_bytes()).click("Fill them down")
+    assert "are blank on every line" not in visitor.text
+    assert stored_choices(visitor)["fill_down"] is True
 
 
 def test_choices_stored_before_keep_their_spellings_apart():

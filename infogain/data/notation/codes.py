@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from infogain.wording import number_text
 
@@ -18,7 +19,8 @@ def likely_codes(values: np.ndarray) -> tuple[float, ...]:
     """The values that look like codes: made of nines or the like, repeated, and far from all the others."""
     if not len(values) or not any(_is_code(float(end.reduce(values))) for end in (np.fmin, np.fmax)):
         return ()
-    distinct, rows = np.unique(values[~np.isnan(values)], return_counts=True)
+    counts = pd.Series(values, copy=False).value_counts(sort=False).sort_index()
+    distinct, rows = counts.index.to_numpy(), counts.to_numpy()
     low = _run(distinct[distinct < 0], len(distinct))
     high = _run(distinct[distinct > 0][::-1], len(distinct) - low)
     found: list[float] = []

@@ -87,8 +87,13 @@ def sheet_and_doubts() -> set[str]:
         _type_controls(table, sentence)
     for option, sentences in doubts.items():
         _warn(sentences, text.caption if option == "merge_spellings" else text.warning)
-        _control(option, shown)
-    return set(doubts)
+        if option == "fill_down":
+            with st.container(horizontal=True):
+                fields.button("fill down", "Fill them down", partial(_choose, option, True), type="primary")
+                fields.button("leave blank", "Leave them", partial(_choose, option, False), type="tertiary")
+        else:
+            _control(option, shown)
+    return set(doubts) - {"fill_down"}
 
 
 def _warn(sentences: list[str], draw: Callable[[str], object] = text.warning) -> None:
