@@ -8,6 +8,7 @@ os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 from benchmarks import (
     adjusting,
+    change,
     coverage,
     dashboard,
     engines,
@@ -37,6 +38,7 @@ PARTS = {
     "adjusting": adjusting.adjusting,
     "uplift": uplift.uplift,
     "surveys": surveys.surveys,
+    "change": change.change,
     "reading": reading.reading,
     "shapes": engines.shapes,
     "unkind": engines.unkind,

@@ -27,7 +27,7 @@ _PERIOD_NAME = re.compile(
 )
 _PERIOD_LABEL = re.compile(r"(\d{4}\W?)?[QH][1-4](\W?\d{4})?|(FY ?)?(19|20)\d\d|before|after|pre|post", re.I)
 _ACTION_NAME = re.compile(
-    r"treat|variant|mailed|experiment|(^|[\W_])(arm|test|offer|action|promo)($|[\W_])", re.I
+    r"treat|variant|mailed|coupon|experiment|(^|[\W_])(arm|test|offer|action|promo)($|[\W_])", re.I
 )
 _CONTROL = re.compile(r"control|hold.?out|placebo|baseline|untreated|no|none|false|0|before|pre|old", re.I)
 _BIRTH = re.compile(r"birth|born|dob", re.I)
@@ -139,7 +139,7 @@ def pairing(data: Dataset, column: Profile, chosen: Compared) -> Pairing:
     commonest = sorted(rows, key=lambda label: (label == MISSING, -rows[label]))[:MOST_LISTED]
     if len(commonest) < 2:
         raise _the_same(data, field)
-    values = sorted(commonest, key=_in_order if field.kind == "category" else labels.index)
+    values = sorted(commonest, key=labels.index if field.keeps_order else _in_order)
     known = [label for label in values if label != MISSING]
     if is_in_time and len(known) > 1:
         usual = known[-2:]

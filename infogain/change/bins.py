@@ -79,7 +79,9 @@ class ColumnBins:
             field, cells = Field("bin", "number"), np.append(np.arange(size - 1.0), np.nan)
             column = Column(field, size - 1, used.astype(np.int32), cells[used], used[-1] == size - 1)
         else:
-            field, cells = Field("bin", "category", tuple(range(size))), np.arange(size, dtype=np.int32)
+            steps = self.field.on_scale if size <= MOST_VALUES else 0
+            field = Field("bin", "category", tuple(range(size)), on_scale=steps)
+            cells = np.arange(size, dtype=np.int32)
             column = Column(field, size, cells[used], cells[used], False)
         y, repeats = values[used], np.maximum(rows[used], 1).astype(np.int64)
         bins = MemoryBackend(

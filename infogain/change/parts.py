@@ -20,6 +20,7 @@ from infogain.wording import shortened
 PartKind = Literal["mix", "rate", "rows"]
 Role = Literal["shift", "new", "gone", "segment", "elsewhere", "rows", "luck"]
 LABELS_NAMED = 3
+_FOUND_ALREADY = 0.1  # The lenient test of the amount of a segment that the search was sure of.
 
 
 class GroupCounts(NamedTuple):
@@ -144,20 +145,26 @@ class Ledger:
         rates = [term for term in terms if term.form == "rate"]
         for at, segment in enumerate(self._segments):
             own, said = [term for term in rates if term.path[-1] == at], self._labels[depth][at]
-            attributes = tuple(condition.attribute for condition in segment)
-            yield replace(
-                self._part("rate", "segment", own, depth, said), subject=said, attributes=attributes
+            part, attributes = (
+                self._part("rate", "segment", own, depth, said),
+                tuple(c.attribute for c in segment),
             )
+            # Where the strata are thin on one side, a sure move can still add an unsure amount.
+            named = replace(part, subject=said, attributes=attributes)
+            yield named if self._is_sure(own, _FOUND_ALREADY) else replace(part, role="luck")
         noun = "Averages" if self._census.estimate is None else "Rates"
         rest = [term for term in rates if term.path[-1] in (-1, count)]
         part = self._part(
             "rate", "elsewhere", rest, depth, f"{noun} {'elsewhere' if count else 'in general'}"
         )
-        variance = sum(term.variance for term in rest) * self._census.effects.moves
-        yield part if luck.is_beyond_luck(part.amount, variance) else replace(part, role="luck")
+        yield part if self._is_sure(rest, luck.WHOLE) else replace(part, role="luck")
         yield self._of_segment_shares(
             [t for t in terms if t.form != "rate"], sum(abs(t.amount) for t in rates)
         )
+
+    def _is_sure(self, terms: Sequence[Addend], passing: float) -> bool:
+        variance = sum(term.variance for term in terms) * self._census.effects.moves
+        return luck.is_beyond_luck(sum(term.amount for term in terms), variance, passing)
 
     def _of_segment_shares(self, terms: Sequence[Addend], largest: float) -> Part:
         """What the segments add by growing or shrinking within the strata. That is seldom more than luck."""

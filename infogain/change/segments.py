@@ -16,7 +16,7 @@ from infogain.splits.luck import allowed_for_cuts, allowed_for_levels
 _MOST_SEGMENTS, _MOST_COLUMNS, _MOST_CUTS = 3, 3, 4
 _FEWEST_ROWS = 15  # Of a side of a cut, both before and after.
 _LEAST_GAP = 1 / 3  # Two sides moved alike unless their moves differ by this share of the larger.
-_OTHER_SCALES = 0.02  # How often a cut that is sure in points may pass on another scale by luck.
+_OTHER_SCALES = 0.05  # The more lenient test that a cut which is sure in points must pass on other scales.
 _NEARLY_AS_GOOD = 0.9
 _GUESSES = 2  # Where no cut is sure, so many of the likeliest are tried as the first of two.
 
@@ -63,6 +63,9 @@ class _SideOfCut(NamedTuple):
     excess: float
     labels: int  # How many bins were searched, and below, how many of them the smaller side has.
     chosen: int
+
+    def is_uneven(self, passing: float) -> bool:
+        return self.on_any_scale > 0 and self._replace(errors=self.on_any_scale).margin(passing) > 0
 
     def margin(self, passing: float) -> float:
         """How far its chi-squared statistic passes what luck reaches among all the cuts of its column."""
@@ -114,8 +117,8 @@ class SegmentSearch:
         """The best cut that is beyond luck, and that an even move in points, ratio or odds would not give."""
         passing /= len(self.bins)
         cuts = [cut for cut in cuts if cut.margin(passing) > 0 and cut.excess >= self.least]
-        needed = luck.errors_allowed(2 * _OTHER_SCALES / max(len(cuts), 1))
-        margins = {cut: cut.margin(passing) for cut in cuts if cut.on_any_scale > needed}
+        cuts = [cut for cut in cuts if cut.is_uneven(_OTHER_SCALES / len(self.bins))]
+        margins = {cut: cut.margin(passing) for cut in cuts}
         # Of cuts that are nearly as good, the one picked among the fewest owes the least to luck.
         close = (cut for cut, margin in margins.items() if margin >= _NEARLY_AS_GOOD * max(margins.values()))
         return min(close, key=lambda cut: (round(cut.errors**2 - margins[cut]), -margins[cut]), default=None)

@@ -108,7 +108,7 @@ def _because(result: ChangeResult, part: Part) -> str:
     if part.role in ("new", "gone"):
         if result.pairing.is_in_time:
             return f"because {plural} where {part.subject} are {part.role}"
-        return f"because only {side_names(result)[part.role == 'new']} has {plural} where {part.subject}"
+        return f"because {part.subject} only {_places(result, int(part.role == 'new'))[0]}"
     if part.role == "segment":
         return f"because {_moved(result, part.amount, plural=False)} where {part.subject}"
     if part.role == "elsewhere":
@@ -145,13 +145,13 @@ def _reasons(result: ChangeResult, figures: ChangeFigures) -> list[_Reason]:
 def _directed(result: ChangeResult, size: str, move: float) -> str:
     if result.pairing.is_in_time:
         return f"{'up' if move > 0 else 'down'} {size}"
-    return f"{size} {'higher' if move > 0 else 'lower'}"
+    return f"{'+' if move > 0 else '−'}{size}"
 
 
 def reason(result: ChangeResult, part: Part) -> str:
     """One named part as a sentence."""
     size = ChangeFigures(result).size(part.amount, with_unit=True)
-    return f"It is {_directed(result, size, part.amount)} {_because(result, part)}."
+    return f"It is {'up' if part.amount > 0 else 'down'} {size} {_because(result, part)}."
 
 
 def two_figures(result: ChangeResult) -> str:
@@ -219,10 +219,10 @@ def levels(result: ChangeResult) -> str:
 def one_sided(result: ChangeResult) -> str:
     """The groups that appeared or vanished. Empty if there are none."""
     found, said = result.difference, []
-    for name, groups in zip(side_names(result)[::-1], (found.appeared, found.vanished), strict=True):
+    for side, groups in (1, found.appeared), (0, found.vanished):
         if groups:
             named = [f"{group.clause} ({result.words.count(group.rows)})" for group in groups]
-            said.append(f"Found only in {name}: {listed(named, 4)}.")
+            said.append(f"Found only {_places(result, side)[0]}: {listed(named, 3)}.")
     return " ".join(said)
 
 

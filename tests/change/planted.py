@@ -83,3 +83,41 @@ def story(change):
         frozenset(name for part in named if part.kind == "mix" for name in part.attributes),
         frozenset(frozenset(part.attributes) for part in named if part.kind == "rate"),
     )
+
+
+def has_story(change):
+    """Whether a comparison claims anything at all."""
+    return not change.within_luck or any(part.role != "luck" for part in change.bars)
+
+
+UNCHANGED = {
+    "plain": "1,500 rows a period",
+    "small": "150 rows a period",
+    "weighted": "Uneven weights",
+    "rare": "An event in 1% of the rows",
+    "many labels": "A column of about 300 labels",
+    "units": "8 identical rows for each customer",
+    "mean": "The mean of a long-tailed amount",
+    "total": "Its total",
+}
+
+
+def unchanged(kind, seed):
+    """The comparison of two periods that were drawn alike."""
+    frame, random = (
+        two_periods("nothing", seed, 150 if kind == "small" else 1500),
+        np.random.default_rng([seed, 1]),
+    )
+    if kind == "weighted":
+        return compared(frame.assign(w=random.lognormal(0, 1.2, len(frame))), weight="w")
+    if kind == "rare":
+        return compared(frame.assign(churn=random.random(len(frame)) < 0.01))
+    if kind == "many labels":
+        return compared(frame.assign(town=random.zipf(1.3, len(frame)).clip(max=400).astype(str)))
+    if kind == "units":
+        return compared(frame.iloc[::6].assign(id=range(500)).loc[lambda f: f.index.repeat(8)], unit="id")
+    if kind in ("mean", "total"):
+        spent = random.lognormal(frame["monthly"] / 50, 1.5)
+        frame = frame.drop(columns="churn").assign(y=spent)[random.random(len(frame)) < 0.7]
+        return compared(frame, "y", kind, target_type="number")
+    return compared(frame)

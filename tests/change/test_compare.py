@@ -1,5 +1,6 @@
 """`ig.compare` against known answers, a naive decomposition, and tables in which the change was planted."""
 
+import io
 import math
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from tests.change.planted import CASES, Case, compared, story, two_periods
+from tests.change.planted import CASES, UNCHANGED, Case, compared, has_story, story, two_periods, unchanged
 from tests.sweeps import sweep
 
 QUARTERS = Path(__file__).with_name("quarters.csv.gz")
@@ -99,32 +100,11 @@ def test_two_shifted_columns_share_the_mix_and_a_copy_gets_none():
     assert abs(change.rate) < change.by_luck
 
 
-def _unchanged(kind, seed):
-    frame, random = (
-        two_periods("nothing", seed, 150 if kind == "small" else 1500),
-        np.random.default_rng(seed),
-    )
-    if kind == "weighted":
-        return compared(frame.assign(w=random.lognormal(0, 1.2, len(frame))), weight="w")
-    if kind == "rare":
-        return compared(frame.assign(churn=random.random(len(frame)) < 0.01))
-    if kind == "many labels":
-        return compared(frame.assign(town=random.zipf(1.3, len(frame)).clip(max=400).astype(str)))
-    if kind == "units":
-        return compared(frame.iloc[::6].assign(id=range(500)).loc[lambda f: f.index.repeat(8)], unit="id")
-    if kind in ("mean", "total"):
-        spent = random.lognormal(frame["monthly"] / 50, 1.5)
-        return compared(frame.drop(columns="churn").assign(y=spent), "y", kind, target_type="number")
-    return compared(frame)
-
-
-@pytest.mark.parametrize(
-    "kind", ["plain", "small", "weighted", "rare", "many labels", "units", "mean", "total"]
-)
+@pytest.mark.parametrize("kind", UNCHANGED)
 @pytest.mark.slow
 def test_nine_in_ten_unchanged_tables_get_no_story(kind):
-    changes = [_unchanged(kind, seed) for seed in range(30)]
-    assert sum(not c.within_luck or any(part.role != "luck" for part in c.bars) for c in changes) <= 3
+    changes = [unchanged(kind, seed) for seed in range(30)]
+    assert sum(map(has_story, changes)) <= 3
 
 
 @pytest.mark.slow
@@ -274,3 +254,18 @@ def test_a_wrong_question_gets_a_clear_error(arguments, said):
     data = ig.Dataset.from_frame(two_periods("nothing", rows=50), "churn")
     with pytest.raises(ig.InputError, match=said):
         ig.compare(data, **{"by": "period", "before": "A", "after": "B"} | arguments)
+
+
+def test_a_scale_is_cut_in_its_order():
+    steps = ["Never", "Rarely", "Sometimes", "Often", "Always"]
+    lines = [
+        (side, step, 2000, 0.2 + 0.2 * (side == "B" and at > 2))
+        for side in "AB"
+        for at, step in enumerate(steps)
+    ]
+    table = ig.read_table(
+        io.BytesIO(counted_lines(lines).to_csv(index=False).encode()), types={"contract": steps}
+    )
+    change = ig.compare(ig.Dataset.from_table(table, "churn", count="n"), "period", "A", "B")
+    assert change.parts["amount"][0] == pytest.approx(0.08)
+    assert "Often" in change.parts["label"][0]

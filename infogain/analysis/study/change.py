@@ -32,12 +32,13 @@ class ChangeJobs:
     @property
     def columns(self) -> list[str]:
         """The columns that could tell two groups apart, in the table's order."""
-        schema = self.setup.data.schema
+        schema, loaded = self.setup.data.schema, self.setup.problem.loaded
+        texts = [name for name, form in loaded.table.forms.items() if form.kind != "scale"]
+        barred = {schema.target, schema.weighted_by, schema.unit, *texts}
         return [
-            name
-            for name, column in self.setup.problem.loaded.profiles.items()
-            if name not in (schema.target, schema.weighted_by, schema.unit)
-            and column.distinct + bool(column.missing) > 1
+            n
+            for n, own in loaded.profiles.items()
+            if n not in barred and own.distinct + bool(own.missing) > 1
         ]
 
     @property
@@ -79,8 +80,6 @@ class ChangeJobs:
     def _pairing(self, column: str, chosen: Compared) -> Pairing:
         setup, data, event = self.setup, self.data(column), self.setup.event_index
         profile = setup.problem.loaded.profiles[column]
-        if column not in data.attributes:
-            raise InputError("A column of ticks or of free text has no two values to compare.")
         if profile.kind != "date":
             key = column, chosen.before, chosen.after
             return setup.cached("Counting the groups", key, lambda _: pairing(data, profile, chosen))
