@@ -17,7 +17,9 @@ from infogain.explain.difference_working import kind_title
 _COLOURS = {"rows": "#44AA99", "mix": "#E69F00", "rate": ACCENT}
 _PATTERNS = {"rows": ".", "mix": "/", "rate": ""}
 _LEVELS = "#2B8CCB"
-_LINE_WIDTH, _THICK = 36, 0.65
+_LINE_WIDTH, _BESIDE_A_LINE = 54, 38  # The characters in a line of a label.
+_THICK = 0.65
+_UNSEEN = '<span style="fill-opacity:0">{}</span>'
 _SMALLEST_MOVE = 0.15  # Where the moves span less of the axis from 0, it starts near them instead.
 _MOST_PERIODS = 36
 
@@ -64,18 +66,18 @@ def waterfall(result: ChangeResult, shown: int | None = None) -> go.Figure:
         shared = {"y": [at + 1], "customdata": [str(at + 1)], **hover([said])}
         legend = {"name": titles[at], "showlegend": titles[at] not in titles[:at]}
         traces.append(style.row_bars([part.amount], fill, base=steps[at], width=_THICK, **legend, **shared))
-    hidden = [""] * (len(found.bars) - len(bars))
-    moves = [figures.signed(part.amount) for part in bars]
-    labels = [figures.level(found.before), *moves, *hidden, figures.level(found.after)]
+    moves = [figures.signed(part.amount) for part in found.bars]
+    labels = [figures.level(found.before), *moves, figures.level(found.after)]
     outer = np.maximum(ends, 0) if is_from_zero else ends
     after_bars = [outer[0], *np.maximum(steps[:-1], steps[1:]), outer[1]]
     words, margin = style.end_labels(after_bars, labels, high, low)
     words["text"] = ["\N{NO-BREAK SPACE}" * 3 + text(label) for label in labels]
-    rows = [
-        textwrap.wrap(label, _LINE_WIDTH) for label in (names[0], *(p.label for p in bars), *hidden, names[1])
-    ]
+    width = _BESIDE_A_LINE if result.pairing.timeline else _LINE_WIDTH
+    rows = [textwrap.wrap(label, width) for label in (names[0], *(p.label for p in found.bars), names[1])]
     side = style.rows_axis([""] * len(rows))
     side["ticktext"] = ["<br>".join(map(text, lines)) for lines in rows]
+    for at in range(len(bars) + 1, last):  # Unseen labels keep their room, so the plot stays in its place.
+        words["text"][at], side["ticktext"][at] = "", _UNSEEN.format(side["ticktext"][at])
     for at in places:
         side["ticktext"][at] = f"<b>{side['ticktext'][at]}</b>"
     joints = [
