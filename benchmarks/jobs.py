@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow
 
@@ -24,17 +23,18 @@ def rank(frame: pd.DataFrame) -> int:
     return len(ig.rank(ig.Dataset.from_frame(frame, "y")))
 
 
-def train_and_test(pickled: Path, rows: int) -> tuple[ig.Dataset, ig.Dataset]:
-    """A table's first `rows` to train on, and the others to test on."""
+def for_gradient(pickled: Path) -> ig.Dataset:
+    """The table, after a small fit has paid for the imports."""
     data = ig.Dataset.from_frame(pd.read_pickle(pickled), "y")
-    return data.take(np.arange(rows)), data.take(np.arange(rows, len(data)))
+    ig.gradient_boost(ig.hold_out(data, 100 / len(data))[1], rounds=1)
+    return data
 
 
-def timed_gradient(parts: tuple[ig.Dataset, ig.Dataset]) -> tuple[float, float]:
-    """The processor seconds of a fit, and its log loss."""
+def timed_gradient(data: ig.Dataset) -> float:
+    """The processor seconds of a fit."""
     start = time.process_time()
-    model = ig.gradient_boost(parts[0])
-    return time.process_time() - start, ig.evaluate(model, parts[1]).log_loss
+    ig.gradient_boost(data)
+    return time.process_time() - start
 
 
 def read(path: Path) -> int:

@@ -75,14 +75,14 @@ def released(share: float = 1.0) -> None:
 
 
 def gradient_speed() -> None:
-    """Gradient boosting's processor time, and its log loss on 30,000 further rows."""
+    """Gradient boosting's processor time on two tables of the `gradient` part: the best of two runs each."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
         _export_release(folder, FIRST_WITH_GRADIENT)
-        header("Table", f"Processor time: {FIRST_WITH_GRADIENT} / this checkout", "Ratio", "Log loss")
+        header("Table", FIRST_WITH_GRADIENT, "This checkout", "Ratio")
         for rows, classes in (50_000, 2), (20_000, 7):
-            engines.continuous(rows + 30_000, classes=classes).to_pickle(folder / "table.pickle")
-            prepare = partial(jobs.train_and_test, folder / "table.pickle", rows)
-            then, now = (_measure_in(at, prepare, jobs.timed_gradient).result for at in (folder, _CHECKOUT))
-            times, losses = f"{then[0]:.1f} / {now[0]:.1f} s", f"{then[1]:.4f} / {now[1]:.4f}"
-            row(f"{rows:,} × 20, {classes} classes", times, f"{now[0] / then[0]:.2f}×", losses)
+            engines.continuous(rows, classes=classes).to_pickle(folder / "table.pickle")
+            prepare, turns = partial(jobs.for_gradient, folder / "table.pickle"), (folder, _CHECKOUT) * 2
+            times = [_measure_in(at, prepare, jobs.timed_gradient).result for at in turns]
+            then, now = min(times[::2]), min(times[1::2])
+            row(f"{rows:,} × 20, {classes} classes", f"{then:.1f} s", f"{now:.1f} s", f"{now / then:.2f}")
