@@ -12,7 +12,7 @@ def ten_points() -> str:
     heights, signs = (3, 7, 5, 2, 8, 4, 6, 9, 1, 10), "+++-+--+--"
     points = enumerate(zip(heights, signs, strict=True), 1)
     lines = [f"P{x},{x},{y},{'plus' if sign == '+' else 'minus'}\n" for x, (y, sign) in points]
-    return "Point,x,y,Sign\n" + "".join(lines)
+    return "Point,x1,x2,Sign\n" + "".join(lines)
 
 
 def circle() -> str:
@@ -22,7 +22,7 @@ def circle() -> str:
         x, y = (round(10 * chance.random(), 2) for _ in range(2))
         radius = 4.4 + 0.3 * (chance.random() - chance.random())
         lines.append(f"{x:.2f},{y:.2f},{'inside' if math.hypot(x - 5, y - 5) < radius else 'outside'}\n")
-    return "x,y,Side\n" + "".join(lines)
+    return "x1,x2,Side\n" + "".join(lines)
 
 
 FILES = {"ten_points.csv": ten_points, "circle.csv": circle}

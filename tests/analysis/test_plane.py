@@ -85,9 +85,9 @@ def test_gradient_boostings_options_reach_the_regions(options):
 
 def test_a_change_by_hand_moves_the_regions():
     study = sample_study("circle")
-    tree = steer(study.trees.current(), ig.Edit("split", (), "x", 7.0))
+    tree = steer(study.trees.current(), ig.Edit("split", (), "x1", 7.0))
     for steps in range(len(tree.steps) + 1):
-        plane = assert_is_the_model(tree, steps, study, ["x", "y"])
+        plane = assert_is_the_model(tree, steps, study, ["x1", "x2"])
         predicted = tree.after(steps).predict(tree.data.frame())
         assert list(np.array(tree.schema.classes)[under_points(plane, plane.says)]) == list(predicted)
     first = plane_of(tree, 1, study.problem)

@@ -16,7 +16,7 @@ ANSWERS = {
     "gladiator": ("Major tells you most", "1.000", "3 leaves gets 75.0%", "gets 75.0%", (25, 50)),
     "parity": ("No column on its own shows", "1.000", "8 leaves gets 100.0%", "cannot start", (50, 100)),
     "points": ("No column on its own shows", "1.000", "4 leaves gets 100.0%", "gets 100.0%", (50, 100)),
-    "circle": ("y and x tell you most", "0.958", "88% have Side “outside”", "gets 78.4%", (25, 57)),
+    "circle": ("x2 and x1 tell you most", "0.958", "88% have Side “outside”", "gets 78.4%", (25, 57)),
     "penguins": ("flipper_length_mm tells you most", "1.514", "5 leaves gets 94.2%", "gets 97.7%", (20, 94)),
     "credit": ("checking_status tells you most", "0.881", "59% have class “bad”", "gets 70.8%", (22, 43)),
     "adult": ("relationship tells you most", "0.796", "70% have income “>50K”", "gets 84.3%", (16, 51)),
@@ -170,6 +170,7 @@ def test_the_verdict_on_german_credit():
 
 def test_leaving_the_lesson_shows_its_stop_on_the_page():
     arrivals = ["Huffman", "0.997", "0.381", "Knowing Major", "Step 0 of 3", "Round 1 asks"]
+    arrivals += ["Round 1 asks about x", "Step 1 of", "Round 1 asks about x"]
     visitor = Visitor("tree", sample="tennis", leaves=2)
     for (name, chapter), expected in zip(CHAPTERS.items(), arrivals, strict=True):
         assert_shows(visitor.go(chapter.page, sample="tennis", lesson=name).click("Leave"), expected)
