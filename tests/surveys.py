@@ -21,7 +21,7 @@ AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agre
 
 @cache
 def survey_table():
-    return ig.read_table(SURVEY)
+    return ig.read_table(SURVEY, types={PROBLEMS: "ticks", COMMENTS: "words"})
 
 
 @cache

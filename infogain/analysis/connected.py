@@ -11,7 +11,7 @@ import pandas as pd
 
 from infogain.analysis.record import Reading
 from infogain.analysis.roles import Profile
-from infogain.analysis.sources import Source, forms_for
+from infogain.analysis.sources import Source, settled_forms
 from infogain.data.fields import Field
 from infogain.engines.attributes import estimated_distinct
 from infogain.engines.connecting import connect, is_address
@@ -98,7 +98,7 @@ class Connected(Source):
 
     def with_bands(self, table: Table, target: str, cuts: tuple[str, ...]) -> EngineTable:
         whole = copy.copy(cast(Sampled, table).whole)  # Unlike `replace`, this keeps its sample.
-        whole.forms = forms_for(table, target)
+        whole.forms = settled_forms(table)
         return whole.banded(target, cuts) if cuts else whole
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.problem import Loaded, load
+from infogain.analysis.loading import Loaded, load
 from infogain.analysis.record import OPTIONS, Analysis, Reading
 from infogain.analysis.sources import Source
 from infogain.data.kinds import cells_as, kind_of, value_text

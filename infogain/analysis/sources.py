@@ -72,14 +72,12 @@ class Source:
         frame = table.frame.copy(deep=False)
         if cuts:
             frame[target] = bands(real_values(frame[target], table.notations.get(target)), cuts)
-        return replace(table, frame=frame, forms=forms_for(table, target))
+        return replace(table, frame=frame, forms=settled_forms(table))
 
 
-def forms_for(table: Table, target: str) -> dict[str, Form]:
-    """The table's forms, with the target's no longer a guess, so that its classes keep their order."""
-    return {
-        name: replace(form, guessed=False) if name == target else form for name, form in table.forms.items()
-    }
+def settled_forms(table: Table) -> dict[str, Form]:
+    """The table's forms, as if the user had given them all. The library is more wary of a guess."""
+    return {name: replace(form, guessed=False) for name, form in table.forms.items()}
 
 
 class _Sample(Source):

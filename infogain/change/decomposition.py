@@ -212,7 +212,11 @@ def _bins(census: Census, sample: Dataset, explain_by: str | None) -> list[Colum
     if explain_by is not None:
         columns = [sample.columns[sample.index_of(explain_by)]]
     else:
-        others = (column for column in sample.columns if column.name != census.groups.column)
+        others = (
+            sample.columns[at]
+            for at in sample.schema.searched
+            if sample.attributes[at] != census.groups.column
+        )
         columns = [column for column in others if identifier_reason(column) in ("", LOOKS_LIKE_CODES)]
     return [
         ColumnBins.of(column, sample.repeats, column.field in census.backend.coarse) for column in columns

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.problem import load
+from infogain.analysis.loading import load
 from infogain.analysis.record import FOR_UPLOADS, Analysis
 from infogain.analysis.saved.refit import carried_over, overlaid
 from infogain.analysis.sources import Source

@@ -296,6 +296,12 @@ class Dataset:
             else replace(self, backend=replace(self.memory, mentions=()))
         )
 
+    def with_words_of(self, part: "Dataset") -> "Dataset":
+        """The same rows with the words that a training `part` of them chose, and so with its attributes."""
+        if self.engine or not self.memory.mentions:
+            return self
+        return replace(self, backend=self.memory.with_words_of(part.memory))
+
     def where(self, column: str, *values: object) -> "Dataset":
         """The rows with one of some labels, or from a lowest to a highest value ("" for no bound)."""
         unused, every = [], self.schema.columns

@@ -186,6 +186,11 @@ def encode_attributes(
     taken = list(frame.columns)
     for name in names:
         series, notation, form = frame[name], notations.get(name), forms.get(name)
+        if form and form.guessed and form.kind != "scale":  # Programs may name the column itself.
+            column = encode(name, series, "category", notation)
+            yield replace(column, field=replace(column.field, is_prose=form.kind == "words"))
+        if form and form.kind == "words":  # They depend on the target, so the rows choose them later.
+            continue
         if form and form.kind == "ticks":
             found: list[Derived] = [
                 Tick(name, answer, form.separator)

@@ -35,6 +35,7 @@ class Field:
     The last level of a `pooled` category stands for every label that is not among the others.
     The first `on_scale` levels are the steps of a scale, lowest first, and any others are off it.
     Where a target's classes join several labels, `members` has the labels of each.
+    A category that `is_prose` holds whole comments, which no model asks about unless it is made to.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Field:
     notation: Notation | None = field(default=None, repr=False)
     pooled: bool = False
     on_scale: int = 0
+    is_prose: bool = field(default=False, compare=False)
     members: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
 
     @property
@@ -178,6 +180,17 @@ class Field:
                 both_codes = all(isinstance(v, str) and v.lower() not in _TRUTHS for v in (label, level))
                 codes[place] = UNSEEN if both_codes else alike[0]
         return codes
+
+
+def searched(fields: Sequence[Field]) -> list[int]:
+    """The places of the fields that models and drivers choose from.
+
+    A column that was only guessed to hold ticks or free text stays an attribute, since programs may name it.
+    Its answers or its words are searched in its place, unless that leaves nothing at all.
+    """
+    listed = {own.source for own in fields if own.is_yes_no}
+    found = [place for place, own in enumerate(fields) if not (own.is_prose or own.name in listed)]
+    return found or list(range(len(fields)))
 
 
 def _value_of(label: Any) -> Decimal | None:

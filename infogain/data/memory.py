@@ -64,7 +64,11 @@ class MemoryBackend(MemoryRows):
             return self.columns[self.schema.index_of(key)].cells
         if isinstance(key, ModelOutput):
             return key.of_rows(self)
-        return route(key, self._values_of(key[0].attribute))
+        field = key[0].field
+        is_other_word = field.is_yes_no and field.name not in self.schema.attributes
+        return route(
+            key, self.cells_for(len(self.columns), field) if is_other_word else self._values_of(field.name)
+        )
 
     def sums_by_value(self, index: int) -> ValueSums:
         return sums_by_value(self, index)
@@ -165,8 +169,7 @@ def encode_frame(
         y = places[y]
     forms = choices.forms
     texts = [name for name in names if name in forms and forms[name].kind == "words"]
-    others = [name for name in names if name not in texts]
-    columns = tuple(encoding.encode_attributes(rows, others, notations, in_parts, forms))
+    columns = tuple(encoding.encode_attributes(rows, names, notations, in_parts, forms))
     centre = float(np.median(y)) if target_type == "number" else 0.0
     fields, weighing = tuple(column.field for column in columns), "weight" if count is None else "count"
     schema = Schema(outcome, fields, tuple(source.columns), centre, unit=unit, **{weighing: weighted_by})

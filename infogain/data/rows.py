@@ -121,12 +121,20 @@ class MemoryRows(RowSummary):
     def with_words(self, words: Iterable[tuple[Mentions, Word]]) -> Self:
         """The same rows with these words in place of their own. They come after all other attributes."""
         searched = {text.column for text in self.mentions}
-        others = [column for column in self.columns if column.field.source not in searched]
+        others = [
+            column for column in self.columns if not (column.field.match and column.field.source in searched)
+        ]
         taken = [*self.schema.columns, *(column.name for column in others)]
         made = (
             encode_derived(w, text.cells(w.text, self.positions), text.notation, taken) for text, w in words
         )
         return self.with_columns([*others, *made])
+
+    def with_words_of(self, part: "MemoryRows") -> Self:
+        """The same rows with the words that a `part` of them chose."""
+        texts = {text.column: text for text in self.mentions}
+        words = (own.derived for own in part.schema.fields if own.source in texts)
+        return self.with_words((texts[word.column], word) for word in words if isinstance(word, Word))
 
     def cells_for(self, index: int, wanted: Field) -> np.ndarray:
         """The cells of a model's attribute. It may have been fitted on a part that chose other words."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from infogain.data.fields import UNSEEN, Field
+from infogain.data.fields import UNSEEN, Field, searched
 from infogain.data.frames import as_pandas, require_distinct
 from infogain.data.notation import Notation
 from infogain.errors import InputError
@@ -56,6 +56,11 @@ class Schema:
     @cached_property
     def attributes(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
+
+    @cached_property
+    def searched(self) -> tuple[int, ...]:
+        """The indices of the attributes that models choose from."""
+        return tuple(searched(self.fields))
 
     @property
     def weighted_by(self) -> str | None:

@@ -106,7 +106,7 @@ def _fields(
             )
         if form == "ticks" or (kind == "date" and name in in_parts):  # The sample shows what they give.
             columns = encode_attributes(sample, [name], {name: notation} if notation else {}, in_parts, forms)
-            yield from (column.field for column in columns)
+            yield from (c.field if c.field.derived else Field(name, kind, notation=notation) for c in columns)
         else:
             yield Field(name, kind, notation=notation)
 
@@ -141,7 +141,7 @@ def _finished(
     field = plan.field
     if not (field.derived or plan.distinct):
         learned = encode(field.name, plan.column.series(groups.values), plan.column.kind)
-        learned = as_scale(learned, form.order) if form else learned
+        learned = as_scale(learned, form.order) if form and form.order else learned
         plan = replace(plan, field=replace(learned.field, notation=field.notation))
     summed = groups.summed(plan.cells(groups.values))
     if plan.distinct:

@@ -46,7 +46,7 @@ class SummedSearch:
         return found[0] if found else None, len(found)
 
     def candidates(self) -> tuple[Candidate, ...]:
-        found = [c for index in range(len(self.data.schema.attributes)) if (c := self.column(index))]
+        found = [c for index in self.data.schema.searched if (c := self.column(index))]
         return in_order(self._scope(0), found) if found else ()
 
     def column(self, index: int) -> Candidate | None:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import pandas as pd
 
-from infogain.analysis.problem import Loaded
+from infogain.analysis.loading import Loaded
 from infogain.data.notation import Notation
 from infogain.errors import InputError
 from infogain.export.scoring import Scored

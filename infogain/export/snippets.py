@@ -74,9 +74,11 @@ def _data_lines(study: Study, whole: str = "") -> list[str]:
     """The lines that make `data`. A column named as `whole` is in it as it stands, even if set aside."""
     problem, loaded, data = study.problem, study.problem.loaded, study.data
     function, where, how = loaded.source.opening(loaded.reading)
-    types = loaded.types
-    if data.schema.outcome.is_scale:  # Or its classes would be sorted.
-        types.setdefault(data.target, "scale")
+    # Left to a guess, ticks and words would keep their columns too, and the target its classes sorted.
+    forms = loaded.table.forms.items()
+    types = {
+        name: form.kind for name, form in forms if form.kind != "scale" or name == data.target
+    } | loaded.types
     how |= {"types": types} if types else {}
     lines = [_IMPORT, f"table = ig.{function}({where!r}{_arguments(how)})"]
     lines += [] if data.engine else ["frame = table.frame"]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from infogain.analysis.problem import Loaded
+from infogain.analysis.loading import Loaded
 from infogain.data.kinds import kind_of
 from infogain.errors import InputError
 from infogain.export.predictions import own_cells, own_texts

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset, require_dataset
+from infogain.data.fields import searched
 from infogain.information.objectives import Classes
 from infogain.progress import Progress, checkpoint, part_of_progress, require_progress
 from infogain.ranking.conditional import Addition, addition
@@ -76,9 +77,10 @@ def drivers(data: Dataset, *, progress: Progress | None = None) -> pd.DataFrame:
 
 def usable(ranking: Ranked) -> pd.DataFrame:
     """The rows of a ranking that could be drivers: all but whole dates and what is flagged as unsound."""
-    frame = ranking.frame
+    frame, fields = ranking.frame, [grouping.field for grouping in ranking.groupings.values()]
+    names = {fields[place].name for place in searched(fields)}
     is_sound = [
-        not set(flags) - {"chance"} and ranking.groupings[name].field.kind != "date"
+        name in names and not set(flags) - {"chance"} and ranking.groupings[name].field.kind != "date"
         for name, flags in zip(frame["attribute"], frame["warnings"], strict=True)
     ]
     return frame[np.array(is_sound, dtype=bool)]

@@ -38,7 +38,7 @@ def column_split(scope: Scope, index: int, wanted_gain: float = -np.inf) -> Cand
 
 def all_candidates(scope: Scope) -> tuple[Candidate, ...]:
     """Every column that can split the node: the winner, then the others by score."""
-    offers = _offers(scope, range(len(scope.data.columns)), to_beat=None)
+    offers = _offers(scope, scope.data.schema.searched, to_beat=None)
     return in_order(scope, [assess(scope, offer.build()) for offer in offers]) if offers else ()
 
 
@@ -47,7 +47,7 @@ def best_split(scope: Scope) -> tuple[Candidate | None, int]:
     if scope.objective.measure == "gain_ratio":  # The largest gain need not win.
         found = all_candidates(scope)
         return found[0] if found else None, len(found)
-    offers = _offers(scope, range(len(scope.data.columns)), -np.inf, _NEAR if scope.cautious else 1.0)
+    offers = _offers(scope, scope.data.schema.searched, -np.inf, _NEAR if scope.cautious else 1.0)
     if not offers:
         return None, 0
     if scope.cautious:

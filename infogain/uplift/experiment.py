@@ -89,6 +89,11 @@ class Experiment:
         """The same experiment, on a part of its rows."""
         return Experiment(data, self.groups, self.event)
 
+    @property
+    def to_split(self) -> Dataset:
+        """The rows to part. Each training part chooses its own words, unless the action is one."""
+        return self.data.with_fixed_words() if self.groups.field.is_yes_no else self.data
+
     @cached_property
     def arm_of(self) -> np.ndarray:
         """For each row in memory, CONTROL or TREATED, or else -1."""
@@ -132,7 +137,9 @@ class Experiment:
         data, steps = self.data, tree.steps if tree else ()
         if data.units is None:
             return np.ones((2, 1))
-        branches = [step.split.route(data.columns[step.split.index].cells) for step in steps]
+        branches = [
+            step.split.route(data.memory.cells_for(step.split.index, step.split.field)) for step in steps
+        ]
         reaches = _reaches(tree, len(data), branches)
         return np.array(
             [[self._design_effect(rows & (self.arm_of == arm)) for rows in reaches] for arm in (0, 1)]

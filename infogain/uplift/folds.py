@@ -8,7 +8,6 @@ from infogain.data.folds import FOLDS, folds
 from infogain.errors import InputError
 from infogain.evaluation.gains import descending
 from infogain.evaluation.sums import Sums
-from infogain.models.model import Cells
 from infogain.models.uplift.effects import Effect, Goal
 from infogain.models.uplift.tree import UpliftTree
 from infogain.progress import Progress, part_of_progress
@@ -74,10 +73,10 @@ def depths_of(tree: UpliftTree, scores: np.ndarray) -> tuple[np.ndarray, np.ndar
 def out_of_fold(experiment: Experiment, goal: Goal, progress: Progress | None = None) -> OutOfFold:
     """Grow and confirm a tree without each fold in turn, and rank that fold by it."""
     rows, ranked = experiment.in_memory(), []
-    for done, (train, test) in enumerate(folds(rows.data.with_fixed_words())):
+    for done, (train, test) in enumerate(folds(rows.to_split)):
         try:
             tree = grow_uplift(rows.on(train), goal, progress=part_of_progress(progress, done, FOLDS)).tree
-            scores = tree.estimates(Cells.of(test))[:, 0]
+            scores = tree.estimates(tree.cells_in(test))[:, 0]
         except InputError:  # Too few rows are left to grow on, so nothing ranks this fold.
             scores = np.zeros(len(test))
         ranked.append(_by_score(rows.on(test), scores))

@@ -137,11 +137,13 @@ def grow_uplift(
     fewest = _fewest_rows(overall, not schema.is_numeric)
     settings = TreeSettings(branches="binary", max_leaves=max_leaves, min_leaf_rows=fewest, cautious=True)
 
+    given = experiment.data
+
     def unsplit(stop: Stop) -> Grown:
         unset = np.zeros(3)  # `with_effects` fills in the sums and the estimate.
         root = Node(0, overall.rows, unset, unset, unset, unset, 0)
         leaf = Tree(schema, settings, (root,), (), {0: stop})
-        tree = with_effects(leaf, schema, action, [[overall] * 3], experiment.data)
+        tree = with_effects(leaf, schema, action, [[overall] * 3], given)
         return Grown(tree, tree)
 
     if not experiment.others:
@@ -149,20 +151,25 @@ def grow_uplift(
     if rows.data.n_rows * (1 - CHECKING_SHARE) < 2 * fewest:
         return unsplit(Stop.SMALL)
     checking = max(CHECKING_SHARE, 1 - MOST_FINDING_ROWS / len(rows.data))
-    finding = rows.on(hold_out(rows.data.with_fixed_words(), checking)[0])
+    finding = rows.on(hold_out(rows.to_split, checking)[0])
+    if not finding.others:
+        return unsplit(Stop.ALIKE)
     if not np.ptp(finding.arm_of):
         return unsplit(Stop.SMALL)
     effects = _row_effects(finding, part_of_progress(progress, 0, 2))
     grown = grow(_EffectTraining(finding, effects, settings), None, part_of_progress(progress, 1, 2))
     if not grown.steps:
         return unsplit(grown.stops[0])
+    experiment = experiment.on(experiment.data.with_words_of(finding.data))
     whole, found, factors = (
         experiment.by_node(grown),
         finding.by_node(grown),
         experiment.design_effects(grown),
     )
     parts = (arms.inflated(factors).effects() for arms in (whole, found, whole.less(found)))
-    proposed = with_effects(grown, schema, action, [*map(list, zip(*parts, strict=True))], experiment.data)
+    proposed = with_effects(
+        grown, experiment.schema, action, [*map(list, zip(*parts, strict=True))], experiment.data
+    )
     if not all(effect.is_measured for effect in (proposed.nodes[0].found, proposed.nodes[0].checked)):
         return unsplit(Stop.SMALL)
     return Grown(_confirmed(proposed), proposed)

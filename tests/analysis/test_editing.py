@@ -5,7 +5,7 @@ import pytest
 from infogain import InputError
 from infogain.analysis.cache import Cache
 from infogain.analysis.editing import editable, with_names
-from infogain.analysis.problem import load
+from infogain.analysis.loading import load
 from infogain.analysis.record import Analysis, Reading, Target
 from infogain.analysis.sources import Source
 

@@ -7,7 +7,7 @@ import pytest
 
 from infogain.analysis.cache import Cache
 from infogain.analysis.links import SPELLINGS, read_link, write_link
-from infogain.analysis.problem import load
+from infogain.analysis.loading import load
 from infogain.analysis.record import Analysis, Reading, Target
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.sources import sample_source

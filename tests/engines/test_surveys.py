@@ -83,7 +83,7 @@ def test_an_engine_counts_scales_ticks_and_joined_classes_as_memory_does(server)
     server.load("survey", frame)
     table, names = ig.connect(server.source, table="survey"), frame.columns[2:-1]
     theirs, ours = (
-        ig.Dataset.from_table(own, OVERALL, names, outcome=LOWEST) for own in (table, survey_table())
+        ig.Dataset.from_table(own, OVERALL, names, outcome=LOWEST) for own in (table, ig.read_table(SURVEY))
     )
     assert BILLING in theirs.attributes
     assert f"“{COMMENTS}”: free text, whose words are not" in table.notes[-1]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.problem import load
+from infogain.analysis.loading import load
 from infogain.analysis.record import Reading
 from infogain.analysis.sources import Source
 from infogain.export import predictions

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.problem import Loaded, load, set_up, takes_as_number
+from infogain.analysis.loading import Loaded, load
+from infogain.analysis.problem import set_up, takes_as_number
 from infogain.analysis.record import FOR_UPLOADS, Analysis, Reading, Target, Weights
 from infogain.analysis.saved.choices import analysis_of, choices_of
 from infogain.analysis.saved.file import Saved

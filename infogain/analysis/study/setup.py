@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from infogain.analysis.cache import Cache, Result
-from infogain.analysis.problem import load, set_up
+from infogain.analysis.loading import load
+from infogain.analysis.problem import set_up
 from infogain.analysis.record import Analysis
 from infogain.analysis.results import TrainTest
 from infogain.analysis.sources import Source

@@ -86,7 +86,7 @@ class Axis:
 
 def axes_of(data: Dataset, ranges: int, labels: int) -> list[Axis]:
     """The binned attributes, leaving out those whose rows all fall into one bin."""
-    axes = (_axis_of(data, index, ranges, labels) for index in range(len(data.columns)))
+    axes = (_axis_of(data, index, ranges, labels) for index in data.schema.searched)
     return [axis for axis in axes if axis.size > 1]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from infogain.analysis.problem import Loaded
+from infogain.analysis.loading import Loaded
 from infogain.analysis.study import Study
 from infogain.data.survey.forms import TYPES, rows_by_text
 from infogain.explain.survey import form_remark

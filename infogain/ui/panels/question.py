@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from infogain.analysis.links import LINKED
-from infogain.analysis.problem import Loaded, takes_as_number
+from infogain.analysis.loading import Loaded
+from infogain.analysis.problem import takes_as_number
 from infogain.analysis.record import Analysis
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.screening import unit_plural

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from infogain.analysis.problem import COUNTS, LEFT_OUT, UNITS, WEIGHTS
+from infogain.analysis.loading import COUNTS, LEFT_OUT, UNITS, WEIGHTS
 from infogain.analysis.results import RankingResult
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.study import Study

@@ -5,7 +5,7 @@ import streamlit as st
 
 from infogain.analysis import editing
 from infogain.analysis.editing import Rows
-from infogain.analysis.problem import Loaded
+from infogain.analysis.loading import Loaded
 from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.sources import Source
 from infogain.errors import InputError

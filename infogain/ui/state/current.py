@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from infogain.analysis.problem import Loaded, load
+from infogain.analysis.loading import Loaded, load
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.study import Study
 from infogain.export.predictions import decimal_of, separator_of

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from infogain.analysis.cache import Cache
-from infogain.analysis.problem import Loaded, load
+from infogain.analysis.loading import Loaded, load
 from infogain.analysis.record import Analysis, Reading
 from infogain.analysis.samples import FOR_TYPING, SAMPLES
 from infogain.analysis.saved.stored import StoredTable

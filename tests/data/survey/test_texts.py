@@ -1,6 +1,7 @@
 """Ticks and words: recognising them, choosing words, and what a model keeps of them."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from infogain.data.folds import folds
 from infogain.data.survey.ticks import answers_in, look_like_ticks
 from infogain.data.survey.words import Mentions
 from infogain.models.kinds import MODEL_KINDS
+from infogain.uplift.growth import CHECKING_SHARE
 from infogain.wording import shortened
 from tests.surveys import (
     BILLING,
@@ -107,6 +109,29 @@ def test_a_model_scores_rows_that_chose_other_words(kind):
     assert model.estimates(model.cells_in(data)) == pytest.approx(expected)
 
 
+def test_unasked_the_models_use_ticks_and_words_and_hold_no_comment():
+    table = ig.read_table(SURVEY)
+    data = ig.Dataset.from_table(table, OVERALL, table.frame.columns[2:], outcome=LOWEST)
+    assert set(data.attributes) == {*survey().attributes, PROBLEMS, COMMENTS}
+    assert ig.drivers(data)["attribute"].tolist() == ig.drivers(survey())["attribute"].tolist()
+    for fit in partial(ig.grow_tree, max_depth=3), partial(ig.gradient_boost, rounds=30):
+        model, asked = (fit(ig.hold_out(own)[0]) for own in (data, survey()))
+        assert model.to_sql("t") == asked.to_sql("t")
+
+
+def test_an_uplift_tree_takes_its_words_from_the_rows_that_find_its_splits():
+    random = np.random.default_rng(0)
+    is_mailed, has_it = random.random((2, 3000)) < [[0.5], [0.3]]
+    bought = random.random(3000) < 0.1 + 0.5 * (is_mailed & has_it)
+    texts = np.char.add(noise_texts(random, 3000, 100), np.where(has_it, " coupon", ""))
+    frame = pd.DataFrame({"text": texts, "mailed": is_mailed * 1, "y": bought * 1})
+    data = ig.Dataset.from_table(table_of(frame, types={"text": "words"}), "y", ["text"])
+    tree, finding = ig.uplift_tree(data, action="mailed", control=0), ig.hold_out(data, CHECKING_SHARE)[0]
+    assert tree.steps[0].attribute == "mentions coupon (text)"
+    assert words_of(tree) == words_of(finding)
+    assert tree.predict(frame)[has_it].mean() == pytest.approx(0.5, abs=0.07)
+
+
 def test_a_short_name_keeps_the_answer_whole_and_both_classes():
     assert shortened(BILLING, 24) == "Billing error (Which p…)"
     assert shortened(survey().classes[1], 20) == "Very di… or Dissati…"
@@ -126,7 +151,7 @@ def test_noise_seldom_gives_a_word(case):
 
 def test_a_word_is_ranked_with_an_allowance_for_those_tried():
     frame = planted()
-    data = ig.Dataset.from_table(table_of(frame), "y")
+    data = ig.Dataset.from_table(table_of(frame, types={"text": "words"}), "y")
     plain = ig.Dataset.from_frame(frame.assign(text=frame["text"].str.contains("Refund")), "y")
     (word,), (flag,) = ig.rank(data).itertuples(), ig.rank(plain).itertuples()
     assert word.gain == pytest.approx(flag.gain)

@@ -112,7 +112,19 @@ def test_the_file_holds_all_that_a_model_is_made_of():
     assert names(Notation) == set(records.NotationRecord.__struct_fields__)
     assert names(TreeSettings) == set(records.GrowthRecord.__struct_fields__)
     assert names(Field) == {
-        *("name", "kind", "levels", "whole", "origin", "derived", "notation", "pooled", "on_scale", "members")
+        *(
+            "name",
+            "kind",
+            "levels",
+            "whole",
+            "origin",
+            "derived",
+            "notation",
+            "pooled",
+            "on_scale",
+            "is_prose",
+            "members",
+        )
     }
     assert names(Schema) == {"outcome", "fields", "columns", "centre", "weight", "count", "unit"}
     assert set(STOPS.values()) == set(Stop)
