@@ -3,6 +3,7 @@
 import streamlit as st
 
 from infogain.errors import InputError
+from infogain.explain import findings
 from infogain.ui.panels import change, two_files, two_groups, uplift
 from infogain.ui.shell import router
 from infogain.ui.state import current
@@ -10,6 +11,9 @@ from infogain.ui.widgets import layout, text
 
 router.enter()
 study = current.study()
+if nothing_to_compare := findings.one_class(study.data):
+    text.info(nothing_to_compare)
+    st.stop()
 answer, toolbar = st.container(), layout.toolbar()
 two_files.open_stacked()
 try:

@@ -17,10 +17,12 @@ from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
 from infogain.data.kinds import DAY
 from infogain.errors import InputError
+from infogain.splits import threshold_between
 from infogain.wording import MISSING, date_text, label_text, quoted
 
 FILE_COLUMN = "file"  # It says which of two stacked files a row came from.
 MOST_LISTED = 500
+_SHORT_NUMBER = 10
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _PERIOD_NAME = re.compile(
     rf"(.*(?<!per)[\W_])?(quarter|qtr|month|year|period|week|wave)|{FILE_COLUMN}(_\d+)?", re.I
@@ -162,7 +164,12 @@ def _in_halves(data: Dataset, field: Field, chosen: Compared) -> Pairing:
     if not len(cells) or not np.ptp(cells / 2):
         raise _the_same(data, field)
     middle = min(np.quantile(cells, 0.5, method="lower"), cells[cells < cells.max()].max())
-    halves = THROUGH + field.text(middle), field.text(cells[cells > middle].min()) + THROUGH
+    low, high = float(middle), float(cells[cells > middle].min())
+    if field.kind == "number" and len(field.text(low)) > _SHORT_NUMBER:  # Rounder ends part the same rows.
+        gap = threshold_between(low, high, "number")
+        low, high = threshold_between(low, gap, "number"), threshold_between(gap, high, "number")
+        high = high if high > low else float(cells[cells > middle].min())
+    halves = THROUGH + field.text(low), field.text(high) + THROUGH
     return Pairing(field, chosen.before or halves[0], chosen.after or halves[1])
 
 

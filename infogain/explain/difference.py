@@ -13,6 +13,7 @@ from infogain.wording import counted, listed, quoted, shortened
 
 NO_PROOF = "The parts say where the difference lies. They do not prove what caused it."
 _MOST_REASONS = 3
+_ROUNDING, _NO_SPREAD = 1e-12, 1e-4  # The shares of a figure that rounding can leave in a move and in luck.
 _NEARLY_ALL = 0.8  # A segment that gives from this share of the rates' part to its inverse stands for it.
 
 
@@ -23,7 +24,10 @@ class ChangeFigures:
         found = result.difference
         self._field = found.schema.outcome if found.schema.is_numeric else None
         self._largest = max(abs(found.after - found.before), *(abs(part.amount) for part in found.bars))
-        size = max(self._largest, found.by_luck / 2, 1e-9 * abs(found.before)) or 1
+        size = max(self._largest, found.by_luck / 2)
+        is_flat = found.by_luck <= _NO_SPREAD * abs(found.before)
+        if is_flat and self._largest <= _ROUNDING * abs(found.before):
+            size = abs(found.before) or 1
         # Three digits of an amount. Points have one decimal, or more if they are under a third.
         power = math.floor(math.log10(size if self._field else 3 * size))
         self._decimals = 2 - power if self._field else max(-power - 1, 1)
@@ -211,7 +215,9 @@ def levels(result: ChangeResult) -> str:
     sides = zip(side_names(result), (found.before, found.after), found.whole.rows, strict=True)
     of = "over" if found.schema.is_numeric else "of"
     said = [f"{name}: {figures.level(level)} {of} {result.words.count(rows)}." for name, level, rows in sides]
-    if found.by_luck:
+    if not found.schema.is_numeric and found.by_luck >= 1:
+        said.append("These are too few to tell any difference from luck.")
+    elif not figures.is_nothing(found.by_luck):
         said.append(f"Luck alone could give up to {figures.size(found.by_luck, with_unit=True)}.")
     return " ".join(said)
 

@@ -144,6 +144,7 @@ def test_periods_that_are_not_whole_or_not_equally_long_are_said_to_be_so():
         ({"hours-per-week": [20, 40, 60], "sex": ["F", "M"]}, ("sex", "F", "M")),
         ({"year": [2021, 2023, 2022]}, ("year", "2022", "2023")),
         ({"size": np.arange(60) / 4 + 0.1}, ("size", "..7.35", "7.6..")),
+        ({"size": np.arange(60) / 7}, ("size", "..4.17", "4.24..")),
         ({"note": ["seen", None]}, ("note", "seen", "(missing)")),
     ],
 )
@@ -197,3 +198,15 @@ def test_files_of_other_columns_are_refused():
     first, second = Source("a.csv", b"x,y\n1,2\n3,4\n"), Source("b.csv", b"x,z\n1,2\n3,4\n")
     with pytest.raises(ig.InputError, match=r"need the same columns, and “b\.csv” has no “y”"):
         stacked(first, FOR_UPLOADS, second, Reading())
+
+
+@pytest.mark.parametrize(
+    ("value", "said"), [("a", "100.0% in Q1 and 100.0% in Q2"), (0.1, "0.1 in Q1 and 0.1 in Q2")]
+)
+def test_two_groups_that_never_vary_have_no_difference(value, said):
+    frame = pd.DataFrame(
+        {"quarter": ["Q1"] * 7 + ["Q2"] * 30 + ["Q0"] * 40, "y": [value] * 37 + [value * 7] * 40}
+    )
+    result = study_of(frame, target_as="number", event="a").change.result()
+    assert difference.headline(result).endswith(f"{said}: no difference.")
+    assert "Luck" not in difference.levels(result)

@@ -1,11 +1,12 @@
 """The Change page: its controls, its links, and the report."""
 
+import random
+
 import pytest
 
-from infogain.analysis.samples import SAMPLES
 from infogain.ui.widgets.text import literal
 from tests.change.planted import two_periods
-from tests.sweeps import sweep
+from tests.ui.test_robustness import act
 from tests.ui.visitor import Visitor
 
 ROWS = two_periods("mix", rows=1500, columns=8)
@@ -38,14 +39,6 @@ def test_typed_ranges_start_from_the_periods_and_a_wrong_one_leaves_an_answer():
     assert visitor.figures
 
 
-@pytest.mark.parametrize("sample", sweep(SAMPLES, ["tennis"]))
-def test_the_page_never_opens_empty(sample):
-    visitor = Visitor("change", sample=sample)
-    assert visitor.headline
-    assert visitor.figures
-    assert not visitor.errors
-
-
 @pytest.mark.slow
 def test_choosing_the_other_sides_value_swaps_them_and_a_reload_keeps_the_comparison():
     visitor = Visitor().upload(ROWS.to_csv(index=False)).go("change")
@@ -68,3 +61,12 @@ def test_two_files_open_as_one_table(is_open):
         visitor.upload(second, "summer.csv", key="second_file")
     assert "from spring to summer" in visitor.headline
     assert "contract is more often Monthly" in visitor.headline
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sample", ["renewals", "penguins"])
+def test_a_random_walk_of_the_controls_leaves_a_link_to_the_same_page(sample):
+    dice, visitor = random.Random(0), Visitor("change", sample=sample)
+    for _ in range(15):
+        act(visitor, "change", dice)
+    assert Visitor("change", **visitor.link).markdown == visitor.markdown

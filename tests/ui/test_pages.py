@@ -22,12 +22,25 @@ ANSWERS = {
     "adult": ("relationship tells you most", "0.796", "70% have income “>50K”", "gets 84.3%", (16, 51)),
     "bank": ("poutcome and month tell", "0.516", "28% bought a deposit", "31% bought a deposit", (20, 48)),
     "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", (18, 50)),
+    "renewals": ("contract tells you most", "0.666", "29% left", "30% left", (21, 36)),
     "berkeley": ("Dept tells you most", "0.963", "64% were admitted", "64% were admitted", (34, 55)),
+}
+# What the Change page finds unasked. On any other sample, the difference is within luck.
+CHANGES = {
+    "parity": "no difference",
+    "adult": "19.6 points higher where sex is Male",
+    "bank": "rose 35.0 points from nov to dec",
+    "diamonds": "1,160 higher where cut is Premium",
+    "renewals": "rose 5.5 points from Q1 2025 to Q2 2025",
+    "berkeley": "+17.8 because Dept is more often A or B",
+    "coupons": "helps some and harms others",
 }
 
 
 def answer_of(sample, page, tool):
     """The words that the page's headline must hold."""
+    if page == "change":
+        return [CHANGES.get(sample, "within luck")]
     leader, entropy, tree, boosting, (listed, held) = ANSWERS[sample]
     if page == "decide":
         return [f"the {listed}% of ", " ranked highest", f" {held}% of "]
