@@ -46,7 +46,10 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
         xaxis=axis(
-            title, range=[0, counts.max() * (2 if tall else 2.5)], showticklabels=False, showgrid=False
+            title,
+            range=[0, counts.max() * (2 if tall else 2.5 if total < 1000 else 5)],
+            showticklabels=False,
+            showgrid=False,
         ),
         yaxis=style.rows_axis([names[k] for k in shown], width),
     )

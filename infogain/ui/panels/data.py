@@ -51,7 +51,7 @@ def findings(study: Study) -> None:
 def _cards(study: Study, found: Findings) -> None:
     data, ranking = study.data, found.ranking
     left, middle, right = st.columns([3, 5, 3])
-    with left, st.card(text.literal(f"Target: {shortened(data.target, 30)}"), height="stretch"):
+    with left, st.card(text.literal(f"Target: {shortened(data.target, 60)}"), height="stretch"):
         if study.interest is not None:
             text.say(overall(data, study.interest, study.words))
         if data.schema.is_numeric:
