@@ -111,7 +111,7 @@ def _size(path: Path) -> str:
     return f"{path.stat().st_size / MEGABYTE:,.1f} MB"
 
 
-def reading() -> None:
+def beside_pandas() -> None:
     continental = {"sep": ";", "decimal": ",", "encoding": "cp1252"}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table"
@@ -133,6 +133,13 @@ def reading() -> None:
                 f"{we.peak_mb:.0f} MB",
                 f"{they.seconds:.2f} s, {they.peak_mb:.0f} MB",
             )
+
+
+def reading() -> None:
+    beside_pandas()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table"
+        prepare = partial(_two_cores, path)
         print()
         header("Mostly empty", "Size", "Time", "Peak memory", "Result")
         for name, write_sparse in _SPARSE.items():
@@ -145,3 +152,7 @@ def reading() -> None:
             _write_adult(path, copies)
             we = measure(prepare, _by_chunks, 1)
             row(f"{we.result:,} rows", _size(path), f"{we.seconds:.1f} s", f"{we.peak_mb:.0f} MB")
+
+
+if __name__ == "__main__":  # The first table alone, which takes under a minute.
+    beside_pandas()

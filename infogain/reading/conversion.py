@@ -20,7 +20,7 @@ from infogain.reading.postal import is_postal
 from infogain.reading.reports import report_zone
 from infogain.reading.second_file import WholeColumn, typed_like
 from infogain.reading.shortcuts import bare_numbers, unique_labels
-from infogain.reading.threads import MANY_ROWS, in_two_threads
+from infogain.reading.threads import in_two_threads, shares_columns
 
 _LONG = 200_000
 _BYTES_PER_ROW = 50  # While a column is typed.
@@ -63,7 +63,8 @@ def typed_frame(
             else:
                 yield partial(_parsed, name, cells, kind, hints, grid.row_numbers)
 
-    for name, column, values in in_two_threads(jobs(), len(grid) > MANY_ROWS):
+    is_large = shares_columns(grid)
+    for name, column, values in in_two_threads(jobs(), is_large):
         if column:
             columns.append((column, values))
         elif values is not None:
@@ -85,7 +86,7 @@ def typed_frame(
     def spread(column: TextColumn, distinct: np.ndarray | pa.Array, notation: Notation) -> None:
         typed[column.name] = as_column(column.kind, distinct, column.codes), notation
 
-    list(in_two_threads(second_jobs(), len(grid) > MANY_ROWS))
+    list(in_two_threads(second_jobs(), is_large))
     frame = pd.DataFrame({name: typed[name][0] for name in grid.names}, copy=False)
     return frame, {name: typed[name][1] for name in grid.names}
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from infogain.errors import InputError
 from infogain.reading.grid import CellGrid, Header, has_text, joined, trimmed_column
-from infogain.reading.threads import MANY_ROWS, in_two_threads
+from infogain.reading.threads import in_two_threads, shares_columns
 
 FIRST_ROWS = 1000
 LAST_ROWS = 1200
@@ -51,10 +51,12 @@ def part_of(grid: CellGrid, header: Header, previous: int, keep_original: bool) 
         return has_text(grid.columns[place])
 
     jobs = (partial(trim, place) for place in range(len(grid.columns)))
-    for is_filled in in_two_threads(jobs, len(grid) > MANY_ROWS):
+    for is_filled in in_two_threads(jobs, shares_columns(grid)):
         filled += is_filled
     numbers = grid.row_numbers
-    after_gap = np.append(numbers[:1] > previous + 1, (np.diff(numbers) > 1) | (filled[:-1] == 0))
+    after_gap = np.append(numbers[:1] > previous + 1, filled[:-1] == 0)
+    if len(numbers) and numbers[-1] - numbers[0] >= len(numbers):
+        after_gap[1:] |= np.diff(numbers) > 1
     if len(grid.left_out):
         after_gap &= ~np.isin(numbers - 1, grid.left_out)
     repeated = _repeated_headers(grid, header) & (filled > 0)

@@ -1,9 +1,10 @@
 """Quicker ways to read two common kinds of long column: plain numbers, and labels that seldom repeat."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 
-from infogain.data.notation.numbers import find_numbers
 from infogain.data.notation.record import FINDERS
 from infogain.data.notation.texts import absent_texts, matches
 from infogain.reading.grid import letters_of, offsets_of
@@ -18,12 +19,16 @@ def bare_numbers(cells: pa.ChunkedArray, mark: str = ".") -> np.ndarray | None:
 
     With a comma as the decimal `mark`, the first `PEEK` cells must show that it is one.
     """
-    first = cells[:PEEK].combine_chunks()
-    if len(cells) <= PEEK or not matches(first, rf"[-+{mark}\deE]*").all():
+    if len(cells) <= PEEK:
         return None
-    found = find_numbers(first, matches(first, ""))
-    has_marks = found.evident_mark() == mark
-    if not found.readable.any() or (mark == "," and not has_marks):
+    # Python keeps its patterns compiled, which Arrow would do again for each of a wide table's columns.
+    first = " ".join(cells[:PEEK].to_pylist())
+    if not re.fullmatch(rf"[-+{mark}0-9eE ]*", first) or first.isspace():
+        return None
+    unsettled = rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}(?!\S)"  # Such as 1.234.
+    decimals = r"\." if mark == "." else r",\d"
+    has_marks = bool(re.search(rf"(?<!\S)(?!{unsettled})[-+]?\d*{decimals}", first))
+    if mark == "," and not has_marks:
         return None
     values, done = np.empty(len(cells)), 0
     for chunk in filter(len, cells.chunks if len(cells) > _LONG else [cells.combine_chunks()]):

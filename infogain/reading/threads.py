@@ -7,10 +7,17 @@ from typing import TypeVar
 
 import pyarrow as pa
 
+from infogain.reading.grid import CellGrid
+
 Result = TypeVar("Result")
 
-MANY_ROWS = 20_000  # A shorter column is not worth handing to a thread.
+_MANY_ROWS, _MANY_COLUMNS = 20_000, 6
 _QUEUED = 2  # Jobs that the helper holds: the one that it runs, and the next.
+
+
+def shares_columns(grid: CellGrid) -> bool:
+    """Whether to work on two columns at once. In a narrow table, the second would add much to the memory."""
+    return len(grid) > _MANY_ROWS and len(grid.names) >= _MANY_COLUMNS
 
 
 def in_two_threads(jobs: Iterable[Callable[[], Result]], is_large: bool) -> Iterator[Result]:

@@ -195,8 +195,10 @@ def narrowest(values: np.ndarray) -> np.ndarray:
     """The floats as integers if all are whole, or else unchanged."""
     if (values[:100] != np.round(values[:100])).any():
         return values
-    whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
-    return values.astype(np.int64) if whole else values
+    if not -(2**53) < values.min(initial=0) <= values.max(initial=0) < 2**53:
+        return values
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values
 
 
 def as_column(kind: Kind, values: np.ndarray | pa.Array, codes: np.ndarray) -> pd.Series:

@@ -109,7 +109,8 @@ def names(record):
 
 def test_the_file_holds_all_that_a_model_is_made_of():
     """A field added to one of these needs one in models/saved/records.py, and a line in the format's page."""
-    assert names(Notation) == set(records.NotationRecord.__struct_fields__)
+    in_the_levels = {"order", "ordinal"}  # A field's levels and steps keep what these say.
+    assert names(Notation) - in_the_levels == set(records.NotationRecord.__struct_fields__)
     assert names(TreeSettings) == set(records.GrowthRecord.__struct_fields__)
     assert names(Field) == {
         *(
