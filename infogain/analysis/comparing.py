@@ -18,6 +18,7 @@ from infogain.data.fields import Field
 from infogain.data.kinds import DAY
 from infogain.errors import InputError
 from infogain.splits import threshold_between
+from infogain.uplift.names import names_an_action
 from infogain.wording import MISSING, date_text, label_text, quoted
 
 FILE_COLUMN = "file"  # It says which of two stacked files a row came from.
@@ -28,9 +29,6 @@ _PERIOD_NAME = re.compile(
     rf"(.*(?<!per)[\W_])?(quarter|qtr|month|year|period|week|wave)|{FILE_COLUMN}(_\d+)?", re.I
 )
 _PERIOD_LABEL = re.compile(r"(\d{4}\W?)?[QH][1-4](\W?\d{4})?|(FY ?)?(19|20)\d\d|before|after|pre|post", re.I)
-_ACTION_NAME = re.compile(
-    r"treat|variant|mailed|coupon|experiment|(^|[\W_])(arm|test|offer|action|promo)($|[\W_])", re.I
-)
 _CONTROL = re.compile(r"control|hold.?out|placebo|baseline|untreated|no|none|false|0|before|pre|old", re.I)
 _BIRTH = re.compile(r"birth|born|dob", re.I)
 
@@ -86,7 +84,7 @@ def likely_columns(columns: Iterable[Profile], unused: Collection[str], at_rando
 
     def unlikeliness(column: Profile) -> tuple[object, ...]:
         is_late = bool(_BIRTH.search(column.name)) or column.missing > 0.5
-        is_action = bool(_ACTION_NAME.search(column.name)) and column.distinct <= 5
+        is_action = column.distinct <= 5 and names_an_action(column.name, dict(column.commonest))
         return (
             not (at_random and is_action),
             at_random and column.kind == "date",
@@ -148,6 +146,8 @@ def pairing(data: Dataset, column: Profile, chosen: Compared) -> Pairing:
     else:  # A control group is often the smallest.
         controls = [label for label in commonest if _CONTROL.fullmatch(label)][:1]
         usual = sorted(list(dict.fromkeys([*controls, *commonest]))[:2], key=values.index)
+        if chosen.at_random and usual[1] == MISSING and not controls:  # Rows that got nothing are left blank.
+            usual.reverse()
     return Pairing(field, *_completed(values, usual, chosen, is_in_time), tuple(values), is_in_time)
 
 

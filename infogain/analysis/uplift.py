@@ -120,6 +120,14 @@ class UpliftList:
         parts = zip(self.rows.tolist(), self.taken(self.n_listed).tolist(), strict=True)
         return next((Tie(rows, int(taken)) for rows, taken in parts if 0 < taken < rows), None)
 
+    def on_list(self, scores: np.ndarray) -> np.ndarray:
+        """For rows with these `scores`, 1 if they are listed, 0 if not, and in a tie the share that is."""
+        listed = (scores >= self.cutoff).astype(float)
+        if tie := self.tie:
+            last = self.scores[self.taken(self.n_listed) > 0][-1]
+            listed[np.isclose(scores, last, rtol=1e-9, atol=0)] = tie.taken / tie.rows
+        return listed
+
     def effect_on(self, rows: float) -> Effect:
         """The action's effect on the top so many candidates, as judged on rows that the tree never saw."""
         shares = self.taken(max(rows, 1)) / max(rows, 1)

@@ -99,7 +99,8 @@ def basis(found: ByGroupResult) -> str:
         said = f"Each of the {found.words.count(rows)} was scored by a model fitted without it."
     else:
         sample = f", a sample of {found.drawn_from:,}" if found.drawn_from else ""
-        said = f"From {found.words.count(rows, 'held-out')}{sample}."
+        kind = "" if list(titles(found)) == ["listed"] else "held-out"
+        said = f"From {found.words.count(rows, kind)}{sample}."
     if found.has_tie:
         said += " Rows that tie at the end of the list count pro rata."
     if found.schema.weight:

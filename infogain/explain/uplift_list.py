@@ -77,8 +77,7 @@ def how_sure(listing: UpliftList) -> str:
     )
     if rows == listing.n_rows:
         return said
-    _, least, most = listing.gained(listing.n_rows)
-    luck = ", which is within luck" if least <= 0 <= most or not listing.tree.effect.direction else ""
+    luck = ", which is within luck" if not (listing.is_open or listing.tree.effect.direction) else ""
     return f"{said} Acting on all {listing.n_rows:,} would mean {_brings(listing, listing.n_rows)}{luck}."
 
 

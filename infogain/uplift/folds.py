@@ -6,13 +6,14 @@ import numpy as np
 
 from infogain.data.folds import FOLDS, folds
 from infogain.errors import InputError
+from infogain.evaluation.crossed import LUCK_OF_THE_FIT
 from infogain.evaluation.gains import descending
 from infogain.evaluation.sums import Sums
 from infogain.models.uplift.effects import Effect, Goal
 from infogain.models.uplift.tree import UpliftTree
 from infogain.progress import Progress, part_of_progress
 from infogain.uplift.experiment import CONTROL, TREATED, Arms, Experiment
-from infogain.uplift.growth import grow_uplift
+from infogain.uplift.growth import FINDING_SHARE, grow_uplift
 
 _NARROWEST_BAND = 0.02  # A narrower one has too few rows to measure, and borrows its neighbours'.
 
@@ -71,13 +72,18 @@ def depths_of(tree: UpliftTree, scores: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 def out_of_fold(experiment: Experiment, goal: Goal, progress: Progress | None = None) -> OutOfFold:
-    """Grow and confirm a tree without each fold in turn, and rank that fold by it."""
+    """Grow a tree without each fold in turn, and rank that fold by it.
+
+    Each search gets as many rows as the real tree's did. Its splits all stay, as the fold is their check.
+    """
+    share = FINDING_SHARE * FOLDS / (FOLDS - 1)
     rows, ranked = experiment.in_memory(), []
     for done, (train, test) in enumerate(folds(rows.to_split)):
         try:
-            tree = grow_uplift(rows.on(train), goal, progress=part_of_progress(progress, done, FOLDS)).tree
+            told = part_of_progress(progress, done, FOLDS)
+            tree = grow_uplift(rows.on(train), goal, progress=told, finding_share=share).proposed
             scores = tree.estimates(tree.cells_in(test))[:, 0]
         except InputError:  # Too few rows are left to grow on, so nothing ranks this fold.
             scores = np.zeros(len(test))
         ranked.append(_by_score(rows.on(test), scores))
-    return OutOfFold(tuple(ranked), rows.design_effects(None))
+    return OutOfFold(tuple(ranked), LUCK_OF_THE_FIT * rows.design_effects(None))

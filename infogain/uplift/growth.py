@@ -24,7 +24,7 @@ from infogain.splits.candidates import NO_CLEAR_SIGN
 from infogain.uplift.experiment import CONTROL, TREATED, Experiment
 
 MAX_LEAVES = 8
-CHECKING_SHARE, MOST_FINDING_ROWS = 0.4, 60_000
+FINDING_SHARE, MOST_FINDING_ROWS = 0.6, 60_000
 # Among the rows that find a leaf, the smaller group should have so many rows, and so many events.
 _FEWEST_ROWS, _FEWEST_EVENTS = 25, 3
 _BASELINE = TreeSettings(branches="binary", max_leaves=16, cautious=True)
@@ -129,7 +129,11 @@ def _confirmed(proposed: UpliftTree) -> UpliftTree:
 
 
 def grow_uplift(
-    experiment: Experiment, goal: Goal, max_leaves: int = MAX_LEAVES, progress: Progress | None = None
+    experiment: Experiment,
+    goal: Goal,
+    max_leaves: int = MAX_LEAVES,
+    progress: Progress | None = None,
+    finding_share: float = FINDING_SHARE,
 ) -> Grown:
     """`uplift_tree` for an experiment. In an engine, a sample finds the splits and all rows are counted."""
     overall, schema, rows = experiment.overall(), experiment.schema, experiment.in_memory()
@@ -148,9 +152,9 @@ def grow_uplift(
 
     if not experiment.others:
         return unsplit(Stop.ALIKE)
-    if rows.data.n_rows * (1 - CHECKING_SHARE) < 2 * fewest:
+    if rows.data.n_rows * finding_share < 2 * fewest:
         return unsplit(Stop.SMALL)
-    checking = max(CHECKING_SHARE, 1 - MOST_FINDING_ROWS / len(rows.data))
+    checking = 1 - min(finding_share, MOST_FINDING_ROWS / len(rows.data))
     finding = rows.on(hold_out(rows.to_split, checking)[0])
     if not finding.others:
         return unsplit(Stop.ALIKE)

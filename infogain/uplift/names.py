@@ -8,7 +8,7 @@ from infogain.models.uplift.effects import Goal
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ACTION = re.compile(
     r"treat(ed|ment)?|control|variant|arm|experiment(al)?|ab|holdout|randomi[sz]ed|placebo"
-    r"|e?mail(ed|ing)|coupon|voucher|offer(ed)?|promo(tion)?|campaign|sent|nudged?|reminde[dr]|exposed"
+    r"|e?mail(ed|ing)|coupon|voucher|offer(ed)?|promo(tion)?|campaign|sent|nudged?|reminde[dr]|exposed|action"
 )
 _GROUP = re.compile(r"control|ctrl|holdout|placebo|treat(ed|ment)")
 _GOOD = re.compile(

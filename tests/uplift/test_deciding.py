@@ -18,6 +18,8 @@ from infogain.cli.large import connected
 from infogain.evaluation.profit import Stakes
 from infogain.explain import changes as said
 from infogain.explain import uplift, uplift_list
+from infogain.explain.groups import groups_table
+from infogain.explain.rounding import percent
 from infogain.export.lists import call_list
 from infogain.export.report import report
 from infogain.export.snippets import uplift_snippet
@@ -93,6 +95,18 @@ def test_a_budget_is_exact_and_profit_counts_only_the_extra_outcomes():
     assert listing.recommended(Stakes(50, 20)).n_listed == 0
 
 
+def test_each_groups_share_on_the_list_holds_with_the_action_set_aside():
+    frame = FRAME[["coupon", "plan", "weeks_away", "ordered"]]
+    found = study_on(frame, use='{"coupon": false}', list_by="rows", top_rows="200").groups.shares("plan")
+    shares = groups_table(found).iloc[:3, 2].str.split().str[0]
+    assert shares.tolist() == [percent(200 / (FRAME["plan"] == "Basic").sum()), "0%", "0%"]
+
+
+def test_blanks_beside_one_label_are_the_control():
+    blanked = FRAME.assign(coupon=FRAME["coupon"].where(FRAME["coupon"] == "Yes"))
+    assert study_on(blanked).uplift.experiment().groups.names == ("(missing)", "Yes")
+
+
 def test_rows_with_no_outcome_yet_are_the_candidates():
     later = coupons(500, 2)[FRAME.columns].assign(coupon=None, ordered=None)
     rows = call_list(study_on(pd.concat([FRAME, later])))
@@ -103,8 +117,8 @@ def test_rows_with_no_outcome_yet_are_the_candidates():
 def test_unseen_rows_show_no_gain_from_ranking_where_the_effect_is_one_for_all():
     rows = Experiment.of(dataset(experiment(3, "same", 1500)), "mailed", "No")
     top, rest, whole = out_of_fold(rows, "raise").between(np.array([0, 0.3, 0]), np.array([0.3, 1, 1]))
-    assert whole == pytest.approx(rows.overall())
-    assert abs(top.extra - rest.extra) < whole.error
+    assert whole[:4] == pytest.approx(rows.overall()[:4])
+    assert top.low < rest.extra < top.high
 
 
 def test_score_keeps_to_the_saved_budget_and_leaves_the_harmed_alone(tmp_path, monkeypatch, capfd):

@@ -28,6 +28,10 @@ def test_every_view_of_the_sample_draws():
     views = {"row": "It meets rule", "file": "It needs “plan”", "sql": "12,000 of 12,000", "save": "One file"}
     for way, said in views.items():
         assert said in visitor.go("decide", sample="coupons", decide_tab="use", use_on=way).text
+    assert (
+        "From 12,000 customers"
+        in visitor.go("decide", sample="coupons", decide_tab="by", by_group="plan").text
+    )
     assert "the one to quote" in visitor.go("decide", sample="coupons", decide_tab="segments").text
     assert (
         "The list is empty" in visitor.go("decide", sample="coupons", list_by="cutoff", cutoff=0.9).headline

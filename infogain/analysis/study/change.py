@@ -81,7 +81,7 @@ class ChangeJobs:
         setup, data, event = self.setup, self.data(column), self.setup.event_index
         profile = setup.problem.loaded.profiles[column]
         if profile.kind != "date":
-            key = column, chosen.before, chosen.after
+            key = column, chosen.before, chosen.after, chosen.at_random
             return setup.cached("Counting the groups", key, lambda _: pairing(data, profile, chosen))
         calendar = setup.cached(
             "Counting by month", (column, event), lambda _: Calendar.of(data, column, event)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.analysis.grouped import ByGroupResult, groups_of
-from infogain.analysis.policy import Policy
 from infogain.analysis.sensitive import sensitive_in
 from infogain.analysis.study.decision import DecisionJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
+from infogain.analysis.study.uplift import UpliftJobs
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 from infogain.data.folds import FOLDS, folds
@@ -64,12 +64,11 @@ class GroupJobs:
         on_list = rows.on_list(listing.share) if shuffles or listing.tie else rows.scores >= listing.cutoff
         return self._result(name, judged, rows, on_list.astype(float), bool(shuffles))
 
-    def shares(self, name: str, policy: Policy) -> ByGroupResult:
-        """Only each group's share on the list, for a model whose scores are no chance or amount."""
-        judged = self._held()
-        rows = self._scored(policy.model, judged.to_memory(), policy.event_index)
-        on_list = rows.scores >= (np.inf if policy.cutoff is None else policy.cutoff)
-        found = self._result(name, judged, rows, on_list.astype(float), False)
+    def shares(self, name: str) -> ByGroupResult:
+        """Only each group's share on an experiment's list. That needs no outcomes, so it is of all rows."""
+        listing = UpliftJobs(self.setup).listing()
+        rows = self._scored(listing.tree, listing.tree.data.to_memory(), 0)
+        found = self._result(name, self.setup.data, rows, listing.on_list(rows.scores), False)
         return found._replace(results=(results := found.results.only("listed")), gaps=results.gaps())
 
     def _held(self) -> Dataset:

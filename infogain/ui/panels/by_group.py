@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from infogain.analysis.grouped import ByGroupResult
-from infogain.analysis.policy import Policy
 from infogain.analysis.study import Study
 from infogain.charts.groups_on_list import by_group_chart
 from infogain.errors import InputError
@@ -38,9 +37,9 @@ def by_group_panel(study: Study) -> None:
     _panel(study, study.groups.result, groups.meanings)
 
 
-def shares_panel(study: Study, policy: Policy) -> None:
+def shares_panel(study: Study) -> None:
     """Draw only each group's share on the list, for a model of an action's effect."""
-    _panel(study, lambda name: study.groups.shares(name, policy), lambda _: groups.ONLY_SHARES)
+    _panel(study, study.groups.shares, lambda _: groups.ONLY_SHARES)
 
 
 def _panel(

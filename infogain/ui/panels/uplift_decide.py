@@ -6,14 +6,16 @@ from functools import partial
 import streamlit as st
 
 from infogain.analysis.record import Compared
+from infogain.analysis.sensitive import sensitive_in
 from infogain.analysis.study import Study
 from infogain.analysis.uplift import UpliftList
 from infogain.charts.uplift import gained_curve, uplift_profit_curve
 from infogain.errors import InputError
 from infogain.explain import uplift, uplift_list
 from infogain.explain.engines import cut_short
+from infogain.explain.groups import sensitive_columns
 from infogain.explain.uplift_working import list_working
-from infogain.ui.panels import decide
+from infogain.ui.panels import by_group, decide
 from infogain.ui.panels.profit import stakes_controls
 from infogain.ui.panels.uplift import goal_control, imbalance_warning
 from infogain.ui.panels.uplift_tree import segments_panel
@@ -93,6 +95,8 @@ def show(study: Study) -> None:
         if sure := uplift_list.how_sure(listing):
             text.say(sure)
         imbalance_warning(listing.finding)
+        if traits := sensitive_in([listing.tree]):
+            text.info(sensitive_columns(traits))
     chart(gained_curve(listing), "gains", "The outcomes gained, by how many rows are acted on")
     said = uplift_list.call_list(listing, study.analysis.decision), cut_short(listing.n_listed, study.data)
     text.say(" ".join(said).strip())
@@ -102,6 +106,7 @@ def show(study: Study) -> None:
     panels = {
         "Profit": lambda: _profit_panel(listing, study),
         "Segments": lambda: _segments_panel(listing),
+        "By group": lambda: by_group.shares_panel(study),
         "Use": lambda: decide.use_panel(study),
     }
     layout.tabs("decide_tab", panels)
