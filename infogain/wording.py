@@ -77,8 +77,9 @@ def shortened(text: str, width: int) -> str:
     if len(line) <= width:
         return line
     head, bracket, remark = line.partition(" (")
-    if bracket and remark.endswith(")") and len(remark) > width // 2 and width // 4 <= len(head) <= width - 4:
-        return f"{head} ({remark[: width - len(head) - 4].rstrip()}…)"
+    if bracket and head and remark.endswith(")") and len(remark) > width // 2:
+        room = width - len(head) - 4
+        return f"{head} ({remark[:room].rstrip()}…)" if room >= 0 else f"{head[: width - 1]}…"
     first, _, last = line.rpartition(" or ")
     if first and width >= 14:  # Cut in the middle, "Very poor or Poor" would read as one label.
         room = max((width - 4) // 2, width - 4 - len(first))

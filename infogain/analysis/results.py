@@ -17,7 +17,7 @@ from infogain.evaluation.scores import Scores
 from infogain.evaluation.segments import Segments
 from infogain.models.model import Model
 from infogain.ranking.extremes import Extremes
-from infogain.ranking.grouping import Grouping
+from infogain.ranking.grouping import Grouping, in_even_bands
 from infogain.ranking.outlines import MAX_GROUPS, Outline, outline
 from infogain.ranking.target import ENOUGH_ROWS
 
@@ -71,6 +71,20 @@ class RankingResult:
     def has_intervals(self) -> bool:
         """Whether scores come with intervals and ties. Those need enough rows, and a measure of gain."""
         return self.data.n_rows >= ENOUGH_ROWS and self.measure in ("adjusted_gain", "gain", "share")
+
+    def is_drawn_in_bands(self, attribute: str) -> bool:
+        """Whether a number is left uncut, so that only even bands can show how little it matters."""
+        grouping = self.groupings[attribute]
+        return not (grouping.by_value or grouping.cuts or self.is_tiny)
+
+    def drawn(self, attribute: str, most: int = MAX_GROUPS) -> Outline:
+        """The groups that the attribute's chart shows."""
+        if not self.is_drawn_in_bands(attribute):
+            return self.outline(attribute, most)
+        tally = self.data.backend.sums_by_value(self.data.index_of(attribute))
+        if len(tally.values) < 2:
+            return self.outline(attribute, most)
+        return outline(in_even_bands(tally, self.groupings[attribute].summary), self.event_index, most)
 
     def outline(self, attribute: str, most: int = MAX_GROUPS) -> Outline:
         """The attribute's groups, merged into at most `most` for a chart or a sentence."""

@@ -40,7 +40,7 @@ def _also(names: Sequence[str]) -> str:
     while len(shown) > 1 and len(", ".join(shown)) > 30:
         shown.pop()
     more = f" +{len(names) - len(shown)}" if len(names) > len(shown) else ""
-    return text(f"also says this: {', '.join(shown)}{more}")
+    return text(f"much the same: {', '.join(shown)}{more}")
 
 
 def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
@@ -73,12 +73,7 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
         label + (_SMALL.format(_also(bar.overlaps)) if bar.overlaps else "")
         for label, bar in zip(side["ticktext"], bars, strict=True)
     ]
-    about = (
-        "Bits"
-        if _in_bits(result)
-        else f"Share of the {'variation' if data.schema.is_numeric else 'uncertainty'}"
-    )
-    title = f"{about} further explained"
+    title = "The bits that each adds" if _in_bits(result) else "How much more of the outcome each explains"
     return figure(
         [*traces, words],
         76 + len(bars) * (52 if len(bars) <= 5 else 36 if len(bars) <= 9 else 31 if is_folded else 24),
@@ -103,7 +98,7 @@ def _across(ranking: RankingResult, values: np.ndarray) -> tuple[style.Trace, fl
             low,
             high,
         )
-    title = f"Rate of {text(schema.class_names[ranking.event_index], 20)}"
+    title = f"Rate of {text(schema.class_names[ranking.event_index], 28)}"
     return axis(title, range=[-room, high], tickformat="~%", nticks=5, tickangle=0), -room, high
 
 

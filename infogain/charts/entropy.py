@@ -1,6 +1,7 @@
 """Charts of distributions, codes and conditional entropy."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from infogain.data.dataset import Dataset
 from infogain.explain.rounding import amount
 from infogain.information import measures
 from infogain.information.coding import BlockCode
-from infogain.wording import counted
+from infogain.wording import counted, shortened
 
 MAX_BARS = 24
 _MAX_GROUPS = 200
@@ -36,13 +37,16 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
     """A bar for each class's count."""
     shown, total = _largest(counts), counts.sum()
     title = f"Rows in the {MAX_BARS} largest classes" if len(names) > MAX_BARS else ""
-    width = 24 if tall else 16  # A card is narrow, and the counts need room too.
+    side = style.rows_axis([names[k] for k in shown], 24)
+    if not tall:  # A card is narrow, and the counts need room too.
+        lines = (textwrap.wrap(shortened(names[k], 26), 14, max_lines=2, placeholder="…") for k in shown)
+        side["ticktext"] = ["<br>".join(map(style.text, own)) for own in lines]
     return figure(
         [
             _class_bar(k, names, at, counts[k], _count_and_share(counts[k], total))
             for at, k in enumerate(shown)
         ],
-        20 + (48 if tall else 30) * (len(shown) + bool(title)),
+        20 + (48 if tall else 38 if "<br>" in "".join(side["ticktext"]) else 30) * (len(shown) + bool(title)),
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
         xaxis=axis(
@@ -51,7 +55,7 @@ def class_balance(names: Sequence[str], counts: np.ndarray, tall: bool = False) 
             showticklabels=False,
             showgrid=False,
         ),
-        yaxis=style.rows_axis([names[k] for k in shown], width),
+        yaxis=side,
     )
 
 

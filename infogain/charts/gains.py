@@ -71,7 +71,8 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
         values, (low, high) = ranked.captured(shares), ranked.captured_interval(shares)
         low, high, by_chance = np.maximum(low, 0), np.minimum(high, 1), [0.0, 1.0]
         words = [f"holds {percent(value)}" for value in values]
-        title = f"“{text(label_text(scores.event), 18)}” rows caught"
+        event = label_text(scores.event)
+        title = f"“{text(event)}” rows caught" if len(event) <= 18 else "Outcomes caught"
         if scores.is_numeric:
             title = f"Share of total {text(scores.target, 18)}"
         up = axis(title, tickformat=".0%", range=[-0.02, 1.04])

@@ -26,7 +26,7 @@ _Z = 1.96
 
 def why_chart(result: RankingResult, attribute: str, most: int = MAX_GROUPS) -> go.Figure:
     """Each group's mean, its rate of the class of interest, or its share of every class."""
-    outline, schema = result.outline(attribute, most), result.data.schema
+    outline, schema = result.drawn(attribute, most), result.data.schema
     if result.interest is None:
         return class_shares(outline.sums.table, outline.labels, schema.class_names, outline.sums.rows)
     return _means(outline, schema) if schema.is_numeric else _rates(outline, schema, result.interest)
@@ -60,7 +60,7 @@ def _rates(outline: Outline, schema: Schema, event: int) -> go.Figure:
         event, schema.class_names, orientation="h", x=rates, y=np.arange(len(rates)), **tips
     )
     words, margin = style.end_labels(np.maximum(rates, outline.overall), labels, widest)
-    across = axis(f"Rate of {text(name, 20)}, and lift", range=[0, widest], tickformat="~%")
+    across = axis(f"Rate of {text(name, 36)}, and lift", range=[0, widest], tickformat="~%")
     traces = [bars | {"showlegend": False}, _overall(outline, percent(outline.overall)), words]
     return by_group(traces, outline.labels, outline.sums.rows, across, margin)
 

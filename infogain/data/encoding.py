@@ -25,7 +25,6 @@ TargetType = Literal["category", "number"]
 
 MAX_CLASSES = 100
 NO_FORMS: Mapping[str, Form] = {}
-THE_REST = "anything else"
 _MANY_DECIMALS = 10
 _MAX_AMOUNT = 1e100  # Beyond it, sums of squares can overflow.
 _MIN_SPREAD, _MIN_WEIGHT = 1e-140, 1e-90  # Below them, squares and shares are rounded to 0.
@@ -138,10 +137,23 @@ def final_classes(outcome: Field, choices: ColumnChoices) -> tuple[Field, np.nda
     is_event = np.isin(np.arange(len(codes)), _codes_of_outcome(outcome, choices.outcome))
     labels = np.array([label_text(level) for level in outcome.levels], dtype=object)
     rest, event = tuple(labels[~is_event]), tuple(labels[is_event])
-    names = rest[0] if len(rest) == 1 else THE_REST, listed(event, len(event), "or")
+    steps = tuple(labels[: outcome.on_scale])
+    names = (
+        _one_name(rest, steps) or f"any other {'answer' if steps else 'class'}",
+        _one_name(event, steps) or listed(event, len(event), "or"),
+    )
     if names[0] == names[1]:
         names = f"not {names[1]}", names[1]
     return replace(outcome, levels=names, on_scale=0, members=(rest, event)), is_event[codes].astype(np.uint8)
+
+
+def _one_name(labels: tuple[str, ...], steps: tuple[str, ...]) -> str:
+    """A short name for one label, or for one end of a scale, such as "Disagree or lower". Else empty."""
+    if len(labels) == 1:
+        return labels[0]
+    if labels == steps[: len(labels)]:
+        return f"{labels[-1]} or lower"
+    return f"{labels[0]} or higher" if labels == steps[-len(labels) :] else ""
 
 
 def _codes_of_outcome(outcome: Field, given: Iterable[object]) -> list[int]:

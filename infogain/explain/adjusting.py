@@ -7,6 +7,7 @@ import numpy as np
 
 from infogain.analysis.adjusted import AddedResult, AdjustedResult, Findings
 from infogain.analysis.results import RankingResult
+from infogain.data.derived import Word
 from infogain.data.schema import Schema
 from infogain.explain import drivers
 from infogain.explain.rounding import level, percent
@@ -22,6 +23,7 @@ WHY_BOOSTING_DIFFERS = (
     "Its strongest effects may differ from the ranking: boosting weighs each column with the others allowed "
     "for, so columns that say the same share the credit, and one that is weak alone can count."
 )
+_HARDLY = 0.1  # Of a gap. Adjusting that moves neither of its ends further is not worth new figures.
 
 
 def named(attributes: Sequence[str], most: int = 3, schema: Schema | None = None) -> str:
@@ -71,17 +73,34 @@ def _adjusted_gap(result: AdjustedResult, subject: str = "it") -> str:
 
 
 def _raw_then_adjusted(result: AdjustedResult, *, named: bool) -> str:
-    """For a tick or a word, its plain gap and then the adjusted one. Empty unless both point the same way."""
+    """A category's plain gap, as Each alone gives it, and what allowing for the others makes of that gap.
+
+    Empty unless the gap stays clear, and points the same way.
+    """
     ranking, found = result.ranking, result.breakdown
-    if not (found.partition.field.is_yes_no and _adjusted_gap(result)):
+    outline, field = ranking.outline(found.attribute), found.partition.field
+    pair = outline.contrast() if field.kind == "category" and not found.drawn_from else None
+    if not pair or not {outline.labels[at] for at in pair} <= set(found.labels):
         return ""
-    raw = drivers.contrast(ranking, found.attribute, named=named)
-    if not raw or np.diff(found.raw.value) * np.diff(found.adjusted.value) <= 0:
+    groups = [found.labels.index(outline.labels[at]) for at in pair]
+    gap, reach = gap_between(found.adjusted, *groups)
+    if not (gap > reach and (raw := drivers.contrast(ranking, found.attribute, named=named))):
         return ""
     given = listed([spoken(name, ranking.data.schema) for name in found.given], 3) if named else "the above"
-    return "{}. Allowing for {}, it is {} against {}".format(
-        raw, given, *_figures(ranking, found.adjusted, (1, 0))
-    )
+    plain = found.raw.value[groups]
+    if np.abs(found.adjusted.value[groups] - plain).max() <= _HARDLY * np.ptp(plain):
+        return f"{raw}. Allowing for {given} hardly changes that"
+    first, second = _figures(ranking, found.adjusted, (1, 0) if field.is_yes_no else groups)
+    return f"{raw}. Allowing for {given}, it is {first} against {second}"
+
+
+def _much_the_same(attribute: str, overlaps: Sequence[str], schema: Schema) -> str:
+    """A sentence on the attributes that are folded under a driver."""
+    own, *others = (schema.fields[schema.index_of(name)].derived for name in (attribute, *overlaps))
+    words = [quoted(o.text) for o in others if isinstance(o, Word) and own and o.column == own.column]
+    if len(words) == len(others):
+        return f"The same comments often say {listed(words, 3, 'or')}."
+    return f"Much the same is told by {named(overlaps, schema=schema)}."
 
 
 def headline(found: Findings) -> str:
@@ -142,7 +161,7 @@ def top_drivers(findings: Findings) -> list[str]:
         clauses.append(f"allowing for {named(adjusted.breakdown.given, schema=schema)}, {found}")
     return [
         f"{drivers.heading(bar.attribute, schema)}: {clause}."
-        + (f" Also says this: {named(bar.overlaps, schema=schema)}." if bar.overlaps else "")
+        + (f" {_much_the_same(bar.attribute, bar.overlaps, schema)}" if bar.overlaps else "")
         for bar, clause in zip(result.bars, clauses, strict=False)
     ]
 
@@ -202,7 +221,7 @@ def why(result: AddedResult, adjusted: AdjustedResult) -> str:
         return f"{name} cannot be told apart from {given}: no two of its groups have like rows to compare."
     if turned := reversal_in(found):
         said = [reversal(ranking, turned)]
-    elif both := _raw_then_adjusted(adjusted, named=True):
+    elif found.partition.field.is_yes_no and (both := _raw_then_adjusted(adjusted, named=True)):
         said = [f"{both[0].upper()}{both[1:]}."]
     elif gap := _adjusted_gap(adjusted, name):
         said = [f"Allowing for {given}, {gap}."]

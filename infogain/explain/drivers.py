@@ -184,7 +184,7 @@ def leader(result: RankingResult) -> str:
         opening += "by variance explained, " if data.schema.is_numeric else f"by {_named(measure)}, "
     if is_yes_no and not opening and (clause := contrast(result, top.attribute, named=True)):
         others = listed([spoken(each, data.schema) for each in result.level], 2)
-        rest = f"About as telling: {others}." if others else f"No other column tells you more about {target}."
+        rest = f"About as telling: {others}." if others else "No other column tells you more."
         return f"{_capital(clause)}. {rest}"
     name = spoken(top.attribute, data.schema, 60)
     if not opening and is_yes_no:

@@ -24,6 +24,7 @@ def why(result: RankingResult, attribute: str) -> str:
         said.append("It shows a steady trend with no clear step, so it is drawn by quartile.")
     elif not (grouping.by_value or grouping.cuts):
         said.append("It has no clear step, so it is left uncut.")
+        said += ["The chart shows it in even bands."] * result.is_drawn_in_bands(attribute)
     if result.has_intervals and "chance" not in row.warnings and grouping.adjusted_gain > 0:
         _, low, high = precision(grouping)
         share = gain_text(grouping.adjusted_gain, grouping.summary, in_bits=False)

@@ -119,6 +119,11 @@ def _with_trend(found: Grouping, tally: ValueSums, numeric: Cutting) -> Grouping
     return replace(found, p_value=p_value)
 
 
+def in_even_bands(tally: ValueSums, summary: TargetSummary) -> Grouping:
+    """A number's quartiles, to show one that has no clear step. They play no part in its score."""
+    return _cut_at(tally, summary, equal_parts(tally.known_rows.cumsum(), QUARTILES).tolist())
+
+
 def _groups(tally: ValueSums, summary: TargetSummary, numeric: Cutting) -> Grouping:
     field = tally.field
     if numeric not in (ways := cuttings(tally)):

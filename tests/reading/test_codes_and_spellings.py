@@ -97,6 +97,14 @@ def test_codes_must_be_numbers(codes):
         read(["age", "1"], codes=codes)
 
 
+def test_a_near_tie_goes_to_the_well_formed_spelling():
+    labels = (
+        ["leeds"] * 5 + ["LEEDS"] * 4 + ["Leeds"] * 4 + ["USA"] * 3 + ["Usa"] * 2 + ["eBay"] * 5 + ["Ebay"]
+    )
+    table = read(["site,n", *(f"{label},1" for label in labels)], merge_spellings=True)
+    assert set(table.frame["site"]) == {"Leeds", "USA", "eBay"}
+
+
 def test_spellings_are_merged_only_on_request():
     content = ["answer,size,key", "Yes,1 1/2,001A000abcDE", "yes,11/2,001A000abcDe", "yes,11/2,x", "No,2,x"]
     assert read(content).frame["answer"].nunique() == 3

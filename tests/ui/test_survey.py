@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -89,6 +90,37 @@ def test_an_upload_starts_with_the_two_lowest_answers():
     first, _, third = top_drivers(study_of().adjusting.findings())
     assert f"70% of the respondents who ticked it {UNHAPPY}, against 16% of the rest" in first
     assert third.startswith(f"Writing “refund”: 63% of the respondents who wrote it {UNHAPPY}, against 19%")
+
+
+def test_top_drivers_give_the_same_rates_in_either_view():
+    adds, alone = (
+        top_drivers(study_of(ranking_view=view).adjusting.findings()) for view in ("adds", "alone")
+    )
+    assert all(own.startswith(plain) for own, plain in zip(adds, alone, strict=True))
+    assert "hardly changes that. The same comments often say “chase”" in adds[2]
+
+
+def test_a_number_with_no_step_is_drawn_in_even_bands():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"hours": [*random.normal(30, 5, 400).round(3), *[None] * 20], "y": ["a", "b"] * 210}
+    )
+    result = study_of(frame.to_csv(index=False).encode(), target="y").ranking.result()
+    assert not result.groupings["hours"].cuts
+    assert result.drawn("hours").sums.rows.tolist() == [100, 100, 100, 100, 20]
+
+
+@pytest.mark.slow
+def test_own_words_come_back_with_their_outcome_and_a_scored_file_gives_its_rate():
+    visitor = uploaded().set("outcome_words", "are unhappy")
+    assert "are unhappy" not in visitor.set("together", [*LOWEST, "Neither"]).headline
+    assert "come back if you return" in visitor.app.toast[0].value
+    assert "are unhappy" in visitor.set("event", "The two lowest").headline
+    visitor.go("decide", decide_tab="use", use_on="file").upload(
+        SURVEY.read_bytes(), "next.csv.gz", key="to_score"
+    )
+    assert re.search(r"predicted chance of “Dissatisfied or lower” averages 2[345]%", visitor.text)
+    assert "free text included" in visitor.text
 
 
 def test_choices_from_before_scales_were_recognised_keep_their_results():

@@ -12,6 +12,7 @@ import pandas as pd
 from infogain.data.notation.record import Notation
 
 MOST_KNOWN = 100_000  # More labels than this are identifiers, and are left as they are read.
+_NEAR_TIE = 0.6  # Of the commonest spelling's rows.
 _LONGEST = 60  # A longer text is a comment, and no label.
 _OTHER_WIDTH = re.compile("[\uff01-\uffee]+")
 _IDENTIFIER = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{10,}")  # In which case counts.
@@ -24,10 +25,16 @@ def spelling_key(label: str) -> str:
     return "".join(label.casefold().split())
 
 
-def other_spellings(labels: Sequence[str | None], rows: Sequence[int]) -> tuple[tuple[str, str], ...]:
-    """Each label that is another spelling of one with more `rows`, and that one. The first wins a tie.
+def _is_well_formed(label: str) -> bool:
+    """Whether it is written as "Leeds" or "USA" is, and not as "leeds", "LEEDS" or with a doubled space."""
+    return label[0].isupper() and (len(label) <= 3 or not label.isupper()) and "  " not in label
 
-    Spaces between digits count, so "1 1/2" stays apart from "11/2".
+
+def other_spellings(labels: Sequence[str | None], rows: Sequence[int]) -> tuple[tuple[str, str], ...]:
+    """Each label that is another spelling of one with more `rows`, and that one.
+
+    In a near tie, a well-formed spelling wins. Spaces between digits count,
+    so "1 1/2" stays apart from "11/2".
     """
     alike: dict[str, Counter[str]] = {}
     for label, count in zip(labels, rows, strict=True):
@@ -35,10 +42,11 @@ def other_spellings(labels: Sequence[str | None], rows: Sequence[int]) -> tuple[
             alike.setdefault(spelling_key(label), Counter())[label] += count
     pairs = []
     for counts in (own for own in alike.values() if len(own) > 1):
-        (usual, _), *others = counts.most_common()
+        ranked = counts.most_common()
+        usual = max((label for label, n in ranked if n >= _NEAR_TIE * ranked[0][1]), key=_is_well_formed)
         digits = {tuple(map(len, re.findall(r"\d+", label))) for label in counts}
         if len(digits) == 1 and not all(map(_IDENTIFIER.fullmatch, counts)):
-            pairs += [(other, usual) for other, _ in others]
+            pairs += [(other, usual) for other, _ in ranked if other != usual]
     return tuple(pairs)
 
 

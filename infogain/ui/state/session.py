@@ -40,6 +40,8 @@ class Workspace:
     other_sheets: dict[str | None, Analysis] = field(default_factory=dict)
     original: str | None = None  # The key of the table that this is an edited copy of.
     other_targets: list[Analysis] = field(default_factory=list)
+    # The visitor's own words for each outcome that was left, by its target and its classes.
+    outcome_words: dict[tuple[str, frozenset[str]], str] = field(default_factory=dict, kw_only=True)
     columns: tuple[str, ...] = ()  # A file's, as last read.
     csv_marks: tuple[str, str] | None = None  # Those of the file that this is an edited copy of.
     inherited_from: str = ""  # The title of the table whose choices it opened with, until that is dismissed.

@@ -134,7 +134,9 @@ def test_an_uplift_tree_takes_its_words_from_the_rows_that_find_its_splits():
 
 def test_a_short_name_keeps_the_answer_whole_and_both_classes():
     assert shortened(BILLING, 24) == "Billing error (Which p…)"
-    assert shortened(survey().classes[1], 20) == "Very di… or Dissati…"
+    assert shortened("mentions changing (Anything else to tell us?)", 20) == "mentions changing…"
+    assert shortened("Very dissatisfied or Dissatisfied", 20) == "Very di… or Dissati…"
+    assert survey().classes == ("Neither or higher", "Dissatisfied or lower")
 
 
 def test_words_that_were_left_out_do_not_come_back():
@@ -174,7 +176,7 @@ def test_a_saved_model_holds_only_the_words_and_ticks_that_it_uses(tmp_path):
 def test_classes_are_joined_by_name_and_wrong_names_are_refused():
     frame = pd.DataFrame({"x": range(8), "y": [1, 2, 3, 4, 5, 6, 1, None]})
     data = ig.Dataset.from_frame(frame, "y", outcome=[1, "2"])
-    assert (data.classes, data.y.tolist()) == (("anything else", "1 or 2"), [1, 1, 0, 0, 0, 0, 1])
+    assert (data.classes, data.y.tolist()) == (("any other class", "1 or 2"), [1, 1, 0, 0, 0, 0, 1])
     assert data.schema.event_index(None, data.totals) == data.schema.event_index([2, 1], data.totals) == 1
     for wrong, said in ([7], "not “7”"), ([], "must list"), (range(1, 7), "every class"):
         with pytest.raises(ig.InputError, match=said):
