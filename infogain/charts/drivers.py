@@ -1,4 +1,4 @@
-"""The leading drivers as a chart small enough to stand beside their sentences in the report."""
+"""The leading drivers as a chart for the report: across the page, or beside their sentences."""
 
 import html
 from dataclasses import replace
@@ -10,12 +10,14 @@ from infogain.charts import style
 from infogain.charts.adjusting import added_chart
 from infogain.charts.ranking import ranking_chart
 from infogain.explain import drivers
+from infogain.explain.survey import spoken
 
-_BARS, _BAR_HEIGHT, _FONT_SIZE, _NAME = 5, 19, 11, 20
-WIDTH = 300
+_BARS = 5
+# The chart's width, a bar's height, the size of its type and the most letters in a name.
+_NARROW, _WIDE = (300, 19, 11, 20), (700, 24, 13, 48)
 
 
-def leading_drivers(found: Findings) -> tuple[go.Figure, str] | None:
+def leading_drivers(found: Findings, is_wide: bool = False) -> tuple[go.Figure, str] | None:
     """The Ranking page's first bars, and a caption in place of their axis. None if there is no driver."""
     if added := found.added:
         names = added.names[:_BARS]
@@ -27,7 +29,9 @@ def leading_drivers(found: Findings) -> tuple[go.Figure, str] | None:
         chart = ranking_chart(found.ranking, _BARS)
     else:
         return None
-    drawn, font = {trace.name for trace in chart.data}, {"size": _FONT_SIZE}
+    width, bar_height, size, letters = _WIDE if is_wide else _NARROW
+    names = [spoken(name, found.ranking.data.schema, letters) for name in names]
+    drawn, font = {trace.name for trace in chart.data}, {"size": size}
     remarks = {"95% interval": "Lines are 95% intervals.", "By chance": "Hatching is what chance would give."}
     caption = [
         f"{html.unescape(chart.layout.xaxis.title.text)}.",
@@ -35,16 +39,16 @@ def leading_drivers(found: Findings) -> tuple[go.Figure, str] | None:
     ]
     chart.update_traces(textfont=font, selector={"mode": "text"})
     chart.update_layout(
-        width=WIDTH,
-        height=8 + _BAR_HEIGHT * len(names),
+        width=width,
+        height=8 + bar_height * len(names),
         font={"family": "Arial, sans-serif"},
         showlegend=False,
-        margin={"l": 0, "r": 0.8 * chart.layout.margin.r, "t": 4, "b": 4},
+        margin={"l": 0, "r": (1 if is_wide else 0.8) * chart.layout.margin.r, "t": 4, "b": 4},
         xaxis={"visible": False},
         yaxis={
             "tickfont": font,
             "ticklabelstandoff": 4,
-            "ticktext": style.rows_axis(names, _NAME)["ticktext"],
+            "ticktext": style.rows_axis(names, letters)["ticktext"],
         },
     )
     return chart, " ".join(caption)

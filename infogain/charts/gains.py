@@ -23,6 +23,7 @@ _MAX_SEGMENTS, _PROFIT_POINTS = 24, 60
 _DIAGONAL = "Exactly right"
 _ROWS_IN_A_BAND = 30
 _DASHES = ("solid", "dash", "dashdot", "longdash")
+_ROOM_FOR_NAMES = 300  # A lower chart would clip an upright title that names the outcome.
 
 
 def _shares(ranked: RankedRows, *also: float) -> np.ndarray:
@@ -75,6 +76,8 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
         title = f"“{text(event)}” rows caught" if len(event) <= 18 else "Outcomes caught"
         if scores.is_numeric:
             title = f"Share of total {text(scores.target, 18)}"
+        if height < _ROOM_FOR_NAMES:
+            title = "Share of total" if scores.is_numeric else "Share caught"
         up = axis(title, tickformat=".0%", range=[-0.02, 1.04])
     else:
         shares = shares[shares > 0]
@@ -84,7 +87,10 @@ def gains_of(scores: Scores, listing: Listing | None = None, height: int = 330) 
             f"mean {amount(value, outcome, spread(scores)) if scores.is_numeric else percent(value)}"
             for value in values.tolist()
         ]
-        up = axis(f"Their mean {text(scores.target, 20)}", **style.amount_ticks(values, outcome))
+        up = axis(
+            f"Their mean {text(scores.target, 20)}" if height >= _ROOM_FOR_NAMES else "Their mean",
+            **style.amount_ticks(values, outcome),
+        )
     traces = [
         _curve(ranked, shares, values, words),
         line([0, 1], by_chance, "At random", MUTED, "dash", hoverinfo="skip"),

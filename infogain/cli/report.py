@@ -58,6 +58,6 @@ def run(given: Namespace) -> None:
     with replacing(given.output) as file:
         study = study_of(given)
         study = _comparing(given, _with_earlier(given, study) if given.earlier else study)
-        file.write(report(study, given.title or given.file.name).encode())
+        file.write(report(study, given.title or given.file.name, given.analysis is not None).encode())
     say_notes(study)
     say(f"Wrote the report on {quoted(study.data.target)} to {given.output}.")

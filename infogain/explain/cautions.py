@@ -6,6 +6,7 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.problem import Problem
 from infogain.analysis.results import ComparisonResult, DecisionChecks, TrainTest
 from infogain.analysis.words import Words
+from infogain.data.survey.forms import notes_on
 from infogain.evaluation.comparison import FEWEST_EVENTS, lead, recommend
 from infogain.evaluation.drift import Drift, LevelShift
 from infogain.evaluation.sums import Z_95
@@ -13,13 +14,16 @@ from infogain.explain import decision, drivers, performance
 from infogain.explain.rounding import level
 from infogain.explain.verdict import capital
 from infogain.models.kinds import BASELINE, MODEL_KINDS
-from infogain.reading.notes import without_advice
+from infogain.reading import Table
+from infogain.reading.notes import Doubt, without_advice
 from infogain.wording import date_text, listed, quoted
 
 _FEW_EVENTS, _LEAKS_NAMED = 30, 8
-_NOT_A_CAUSE = (
-    "These are patterns, not causes: they do not say which rows an action will change. Try it on a few."
+NOT_A_CAUSE = (
+    "These are patterns, not causes: something outside the table may lie behind any of them. Try a change "
+    "on a few before relying on it."
 )
+_HARMLESS_GUESSES = ("encoding", "merge_spellings")  # They change how labels are written.
 
 
 def of_scores(listing: Listing) -> list[str]:
@@ -95,7 +99,7 @@ def _better_model(result: ComparisonResult | None, kind: str) -> str:
     if chosen == BASELINE and not np.isnan(means[chosen]):
         return "These rows show no clear sign that any model beats guessing."
     if lead(result.table, metric, chosen, kind).is_clear:
-        return f"{capital(MODEL_KINDS[chosen].noun)} does clearly better than this model."
+        return f"{capital(MODEL_KINDS[chosen].noun)} predicts clearly better than {MODEL_KINDS[kind].noun}."
     return ""
 
 
@@ -109,13 +113,19 @@ def grave(checks: DecisionChecks) -> list[str]:
     return said
 
 
+def _real_doubts(table: Table) -> list[Doubt]:
+    """The doubts that the rows or values were misread. How labels and survey answers were taken is none."""
+    forms = notes_on(table.forms)
+    return [d for d in table.doubts if d.option not in _HARMLESS_GUESSES and d.sentence not in forms]
+
+
 def lesser(checks: DecisionChecks) -> list[str]:
     """The cautions that are not `grave`, the most serious first."""
     listing, loaded = checks.listing, checks.problem.loaded
     said = [
         "" if listing.is_fair else performance.held_out(checks.rows),
         *of_scores(listing),
-        *(without_advice(doubt.sentence) for doubt in loaded.table.doubts),
+        *(without_advice(doubt.sentence) for doubt in _real_doubts(loaded.table)),
         _better_model(checks.comparison, checks.kind),
         *map(raw_date, checks.raw_dates),
         *drivers.cautions(checks.ranking, checks.problem),
@@ -123,4 +133,4 @@ def lesser(checks: DecisionChecks) -> list[str]:
     if checks.problem.screened.repeated and not checks.problem.data.schema.unit:
         repeated = quoted(checks.problem.screened.repeated)
         said.insert(0, f"{repeated} repeats, but each row is counted alone, so luck can pass for a finding.")
-    return [*filter(None, said), _NOT_A_CAUSE]
+    return list(filter(None, said))

@@ -6,6 +6,7 @@ from infogain.analysis.listing import Listing
 from infogain.data.dataset import Dataset
 from infogain.data.phrases import Phrases
 from infogain.evaluation.segments import FAILS, Segments
+from infogain.evaluation.sums import Sums
 from infogain.explain.decision import spread
 from infogain.explain.rounding import level
 from infogain.models.trees.tree import Rule
@@ -31,12 +32,31 @@ def best(found: Segments, listing: Listing) -> str:
         return "No segment stands above the average with enough held-out rows to back it."
     schema, words, at = listing.model.schema, listing.words, places[0]
     sums, kind = (found.held, "held-out") if found.held else (found.training, "training")
-    own, overall = (
-        level(float(part.mean), schema, spread(listing.judged)) for part in (sums[at], sums.whole())
-    )
+
+    def figure(part: Sums) -> str:
+        return level(float(part.mean), schema, spread(listing.judged))
+
+    own, noun = figure(sums[at]), "mean" if schema.is_numeric else "rate"
     has = f"{words.outcome} averages {own}" if schema.is_numeric else f"{own} {words.outcome}"
-    rows = words.count(sums.rows[at], kind)
-    return f"Segment {found.numbers[at]} leads: of its {rows}, {has}, against {overall} overall."
+    among = ", of those that held-out rows back" if at else ""
+    said = (
+        f"Segment {found.numbers[at]} has the highest {noun} on the training rows{among}. Of its "
+        f"{words.count(sums.rows[at], kind)}, {has}, against {figure(sums.whole())} overall."
+    )
+    top = max(places, key=lambda place: sums.mean[place])
+    if figure(sums[top]) == own:
+        return said
+    rows = words.count(sums.rows[top], kind)
+    return f"{said} Segment {found.numbers[top]} is higher there: {figure(sums[top])}, on {rows}."
+
+
+def picked(found: Segments) -> str:
+    """How the few segments of a first page were chosen, and which rows their figures are from."""
+    return (
+        "These did best on the training rows. Their figures are from held-out ones alone."
+        if found.held
+        else ""
+    )
 
 
 def failing(found: Segments) -> str:

@@ -86,11 +86,15 @@ def tenths_table(listing: Listing) -> pd.DataFrame:
 
 
 def best_segments_table(found: Segments, listing: Listing, data: Dataset, count: int) -> pd.DataFrame:
-    """The leading segments, each with the one rate or mean to go by: the held-out one, if there is any."""
-    table = segments_table(found, listing, data, 3).iloc[leading(found)[:count]]
-    noun = "mean" if listing.judged.is_numeric else "rate"
+    """The leading segments, in order of the one rate or mean to go by: the held-out one, if there is any."""
+    sums = found.held or found.training
+    places = sorted(leading(found)[:count], key=lambda at: -sums.mean[at])
+    table, noun = (
+        segments_table(found, listing, data, 3).iloc[places],
+        "mean" if listing.judged.is_numeric else "rate",
+    )
     table = table.drop(columns=[f"Training {noun}", "Lift"] if found.held else "Lift", errors="ignore")
-    return table.rename(columns={f"Held-out {noun} (95% interval)": f"{noun.capitalize()} (likely range)"})
+    return table.rename(columns={f"Held-out {noun} (95% interval)": f"Held-out {noun} (likely range)"})
 
 
 def segments_table(found: Segments, listing: Listing, data: Dataset, levels: int | None = 4) -> pd.DataFrame:
@@ -104,13 +108,14 @@ def segments_table(found: Segments, listing: Listing, data: Dataset, levels: int
     table = {
         "Segment": found.numbers,
         "Rule": [rule.plain(levels, data) for rule in found.rules],
-        "Rows": found.rows,
+        "Rows in all": found.rows,
         f"Training {noun}": levels_of(found.training.mean),
     }
     if has_shares(listing.judged):
         lifts = lift(found.training.mean, found.training.whole().mean)
         table["Lift"] = [lift_text(times) for times in lifts]
     if found.held:
+        table["Held-out rows"] = found.held.rows.round().astype(np.int64)
         cells = zip(*map(levels_of, (found.held.mean, *found.held.interval())), strict=True)
         table[f"Held-out {noun} (95% interval)"] = [
             mean if low == UNKNOWN else f"{mean} ({low} to {high})" for mean, low, high in cells

@@ -101,7 +101,7 @@ def test_the_segments_downloads_part_the_table():
     study = study_on(with_blank_outcomes(2))
     table = lists.segments_table(study.decision.segments(), study.decision.listing(), study.data)
     parts = [lists.segment_rows(study, number) for number in table["Segment"]]
-    assert [len(part) for part in parts] == table["Rows"].tolist()
+    assert [len(part) for part in parts] == table["Rows in all"].tolist()
     assert sorted(pd.concat(parts).index) == list(range(500))
     rates = [(part["y"][part["part"] == "held out"] == study.event).mean() for part in parts]
     assert study.decision.segments().held.mean == pytest.approx(rates, nan_ok=True)
@@ -178,6 +178,9 @@ def test_a_segment_leads_only_if_enough_held_out_rows_back_it():
     backed = found.held[np.array(segments.leading(found))]
     assert found.held.rows[0] < 10 <= backed.rows.min()
     assert backed.mean.min() > found.held.whole().mean
+    said = segments.best(found, study.decision.listing())
+    assert "highest rate on the training rows, of those that held-out rows back" in said
+    assert f"{backed.mean.max():.0%}" in said
 
 
 def test_a_very_long_table_is_compared_on_a_sample_that_keeps_its_order_in_time(monkeypatch):

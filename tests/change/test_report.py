@@ -21,7 +21,7 @@ def report(tmp_path, monkeypatch):
     """Runs the command without the report's models, and gives its first page and the rest."""
     monkeypatch.chdir(tmp_path)
     for part in "first_page", "appendix":
-        monkeypatch.setattr(f"infogain.export.report.{part}", lambda _, part=part: [f"<p>{part}</p>"])
+        monkeypatch.setattr(f"infogain.export.report.{part}", lambda *_, part=part: [f"<p>{part}</p>"])
     ROWS.to_csv("rows.csv", index=False)
 
     def run(*flags):

@@ -92,7 +92,7 @@ def test_pages_count_every_row_and_say_what_is_sampled(launch, file):
     assert set(calls["customer"]) == set(frame["customer"][scores >= calls["score"].min() - 1e-12])
     assert f"holds {len(calls):,} of all 6,000 rows" in visitor.text
     segments = visitor.go("decide", decide_tab="segments").app.get("table")[0].value
-    assert sum(int(re.sub(r"\D", "", str(rows))) for rows in segments["Rows"]) == 6000
+    assert sum(int(re.sub(r"\D", "", str(rows))) for rows in segments["Rows in all"]) == 6000
 
 
 def test_a_segment_and_bands_are_pushed_down_and_written_as_python(launch, file):

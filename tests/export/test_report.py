@@ -5,14 +5,18 @@ import subprocess
 import sys
 from html import unescape
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from infogain.analysis.record import Decision, Ranking, Reading, Target, Weights
+from infogain.analysis.cache import Cache
+from infogain.analysis.record import FOR_UPLOADS, Decision, Ranking, Reading, Target, Weights
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.sources import Source, sample_source
+from infogain.analysis.study import Study
 from infogain.explain import decision, drivers
 from infogain.export.report import report
+from infogain.export.report.first_page import first_page
 from tests.tables import ROOT, messy_frame, study_of
 
 
@@ -30,7 +34,7 @@ def sample_study(name, **choices):
 def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
     study = sample_study("bank", decision=Decision(value=80.0, cost=10.0))
     first, appendix = map(unescape, parts(study))
-    assert re.findall("<h2>(.*?)</h2>", first) == ["Top drivers", "Top segments", "Cautions"]
+    assert re.findall("<h2>(.*?)</h2>", first)[:2] == ["Top drivers", "Top segments"]
     listing = study.decision.listing()
     total = listing.n_listed * (80 * listing.top.event_rows / listing.top.rows - 10)
     earned = f"should earn {total:,.0f}, give or take"
@@ -46,10 +50,35 @@ def test_the_first_page_answers_in_rates_and_prints_the_users_own_stakes():
     assert "<td>Gradient boosting</td>" in appendix
 
 
+def test_without_a_choice_on_decide_the_first_page_says_why_and_keeps_reading_notes_off():
+    random = np.random.default_rng(1)
+    shift, site = random.choice(["day", "night"], 400), random.choice(["Orléans", "ORLÉANS", "Nîmes"], 400)
+    left = np.where(random.random(400) < np.where(shift == "night", 0.6, 0.1), "yes", "no")
+    content = pd.DataFrame({"shift": shift, "site": site, "left": left}).to_csv(index=False).encode("cp1252")
+    analysis = FOR_UPLOADS.changed("target.column", "left").changed("gradient.rounds", 3)
+    study = Study(Source("a.csv", content), analysis.changed("boosting.rounds", 2), Cache())
+    first, appendix = map(unescape, parts(study))
+    count, listed = (left == "yes").sum(), decision.answer(study.decision.listing())
+    lead = f"<p class=lead>Of 400 rows, {count} ({count / 400:.0%}) have left “yes”. The clearest link"
+    in_order = [lead, "The leading drivers", "each taken alone: site.", "patterns, not causes", listed]
+    assert [part for part in in_order if part not in first] == []
+    assert sorted(in_order, key=first.index) == in_order
+    for left_to_the_appendix in "cp1252", "read as one", "The call list holds":
+        assert (left_to_the_appendix in first, left_to_the_appendix in appendix) == (False, True)
+    assert re.findall("<th>(.*?)</th>", first)[2:5] == [
+        "Rows in all",
+        "Held-out rows",
+        "Held-out rate (likely range)",
+    ]
+    for page in first_page(study, list_first=True), first_page(study.changed("decision.percent", 21)):
+        assert "ranked highest" in page[1]
+        assert any("patterns, not causes" in part for part in page)
+
+
 def test_a_number_is_reported_in_its_units_and_example_stakes_are_not():
     study = study_of(sample_source("penguins"), Target("body_mass_g", taken_as="auto"))
     first, appendix = parts(study)
-    assert decision.error(study.decision.listing()) in first
+    assert decision.error(study.decision.listing()) in appendix
     assert "Predicted against actual" in appendix
     assert not re.search("earns|AdaBoost|nan", first + appendix)
 
@@ -70,7 +99,7 @@ def test_the_chosen_sheet_is_reported_and_named(tmp_path):
             messy_frame(0, rows).to_excel(book, sheet_name=sheet, index=False)
     source = Source("book.xlsx", (tmp_path / "book.xlsx").read_bytes())
     first, appendix = parts(study_of(source, "y", reading=Reading(sheet="June")))
-    assert "<h1>Table, June: what predicts y</h1><p>Of 90 rows, 50% have y" in first
+    assert "<h1>Table, June: what predicts y</h1><p class=lead>Of 90 rows, 45 (50%) have y" in first
     assert "from the sheet “June” of “book.xlsx”" in appendix
 
 

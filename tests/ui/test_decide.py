@@ -112,7 +112,7 @@ def test_a_segments_rows_can_be_downloaded():
     visitor = Visitor("decide", sample="credit", decide_tab="segments", rule=5)
     shown = visitor.app.table[0].value.set_index("Segment").loc["5"]
     rows = downloaded(visitor, "Download its rows")
-    assert (str(len(rows)), set(rows["segment"])) == (shown["Rows"], {5})
+    assert (str(len(rows)), set(rows["segment"])) == (shown["Rows in all"], {5})
 
 
 @pytest.mark.parametrize(

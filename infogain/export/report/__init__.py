@@ -6,8 +6,8 @@ from infogain.export.report.appendix import appendix
 from infogain.export.report.first_page import first_page
 
 
-def report(study: Study, title: str) -> str:
-    """The report as HTML. `title` names the table."""
+def report(study: Study, title: str, list_first: bool = False) -> str:
+    """The report as HTML. `title` names the table. `list_first` leads with the list, as for a saved model."""
     table = study.problem.loaded.table
     if len(table.sheets) > 1:
         title += f", {table.sheet}"
@@ -20,5 +20,5 @@ def report(study: Study, title: str) -> str:
         later = [*counts, markup.tag("h1", f"Next, {predicts}"), *first_page(study), *appendix(study)]
         return markup.document(f"{title}: {heading}", page, later)
     return markup.document(
-        f"{title}: {predicts}", first_page(study), [*appendix(study), *change.unasked(study)]
+        f"{title}: {predicts}", first_page(study, list_first), [*appendix(study), *change.unasked(study)]
     )

@@ -21,7 +21,7 @@ from infogain.explain.rounding import amount, level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report.adjusting import adjusted_drivers, allowing_for_chosen
-from infogain.export.report.first_page import split_cautions
+from infogain.export.report.first_page import has_chosen_list, list_in_full, split_cautions
 from infogain.export.report.groups import by_group
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.report.scorecard import card
@@ -36,8 +36,9 @@ _LEVELS_NAMED = 1000
 
 def _list(study: Study) -> list[str]:
     listing = study.decision.listing()
-    parts = [tag("p", decision.call_list(listing)), bullets(decision.confusion(listing))]
-    parts += [tag("p", decision.tenths(listing))]
+    parts = [] if has_chosen_list(study) else list_in_full(study)
+    parts = parts or [tag("p", decision.call_list(listing))]
+    parts += [bullets(decision.confusion(listing)), tag("p", decision.tenths(listing))]
     parts.append(table(lists.tenths_table(listing)))
     if listing.judged.is_numeric:
         figure = gains.predicted_against_actual(listing, *study.decision.some_predictions())

@@ -1,10 +1,11 @@
-"""The question, the answer, the gains curve, the drivers, the best segments and the cautions, on one page."""
+"""The answer on one page: what goes with the outcome, or first whom to act on if the user chose a list."""
 
 import textwrap
 from itertools import accumulate
 
 from infogain.analysis.adjusted import Findings
 from infogain.analysis.listing import Listing
+from infogain.analysis.record import Decision
 from infogain.analysis.results import DecisionChecks
 from infogain.analysis.study import Study
 from infogain.analysis.study.checks import decision_checks
@@ -13,15 +14,15 @@ from infogain.charts.gains import gains_curve
 from infogain.data.dataset import Dataset
 from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
-from infogain.explain import adjusting, cautions, decision, findings, profit, segments
+from infogain.explain import adjusting, cautions, decision, findings, overview, profit, segments
 from infogain.export import lists
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted
 
 _SEGMENTS = 3
-_LINE_WIDTH, _CAUTION_LINES = 100, 8
-_LONGEST_RULE, _RULE_OPENING = 320, 200
+_LINE_WIDTH, _CAUTION_LINES = 100, 6
+_LONGEST_RULE, _RULE_OPENING = 260, 170
 
 
 def _worth(listing: Listing, study: Study) -> str:
@@ -36,42 +37,48 @@ def _worth(listing: Listing, study: Study) -> str:
     return f"{profit.stakes_said(listing, stakes)} {profit.earns(listing, stakes)} {advice}"
 
 
-def _answer(checks: DecisionChecks, study: Study) -> list[str]:
-    listing = checks.listing
-    grave = [tag("p", caution, "grave") for caution in cautions.grave(checks)]
-    if unjudged := decision.cannot_judge(listing):
-        return [tag("p", unjudged, "lead"), *grave]
-    said = [
-        decision.how_sure(listing),
-        decision.call_list(listing),
-        listing.tie and decision.tie(listing.tie),
-    ]
+def has_chosen_list(study: Study) -> bool:
+    """Whether the user has made any choice on Decide, and so is asking whom to act on."""
+    return study.analysis.decision != Decision()
+
+
+def list_in_full(study: Study) -> list[str]:
+    """How sure the list is, its size and worth, and its gains curve. Empty if the rows cannot judge it."""
+    listing = study.decision.listing()
+    if decision.cannot_judge(listing):
+        return []
+    tie = listing.tie and decision.tie(listing.tie)
     basis = decision.basis(listing, study.decision.is_by_hand)
-    ranked = f"The ranking is by {MODEL_KINDS[checks.kind].noun}. {basis}"
     return [
-        tag("p", decision.answer(listing), "lead"),
-        *grave,
-        tag("p", " ".join(filter(None, said))),
+        tag("p", " ".join(filter(None, [decision.how_sure(listing), decision.call_list(listing), tie]))),
         tag("p", decision.error(listing) if listing.judged.is_numeric else ""),
         tag("p", _worth(listing, study)),
         chart(gains_curve(listing, 210), "How much the top rows by score hold"),
-        tag("p", ranked, "note"),
+        tag("p", f"The ranking is by {MODEL_KINDS[study.decision.kind].noun}. {basis}", "note"),
     ]
 
 
-def _drivers(found: Findings) -> list[str]:
-    """The drivers' sentences, which flow round their chart. The appendix has the chart of any reversal."""
+def _list_in_brief(checks: DecisionChecks) -> list[str]:
+    said = decision.answer(checks.listing)
+    if not decision.cannot_judge(checks.listing):
+        said += f" That is by {MODEL_KINDS[checks.kind].noun}, and the appendix has more."
+    return [tag("h2", "How well it can be predicted"), tag("p", said)]
+
+
+def _drivers(found: Findings, is_wide: bool) -> list[str]:
+    """The drivers' sentences, under their chart or round it. The appendix has the chart of any reversal."""
     turned = [adjusting.reversal(found.ranking, each) for each in found.reversals[:1]]
-    is_adjusted = bool(turned) or bool(found.following)
-    bars = leading_drivers(found)
+    is_adjusted, drawn = bool(turned) or bool(found.following), ""
+    if bars := leading_drivers(found, is_wide):
+        drawn = chart(bars[0], "The leading drivers") + tag("p", bars[1], "note")
+    said = bullets([*adjusting.top_drivers(found), *turned])
     return [
-        f"<aside>{chart(bars[0], 'The leading drivers')}{tag('p', bars[1], 'note')}</aside>" if bars else "",
-        bullets([*adjusting.top_drivers(found), *turned]) or tag("p", adjusting.headline(found)),
-        tag(
-            "p",
-            f"{adjusting.NO_PROOF} {adjusting.picked_on_sample(found.added)}" if is_adjusted else "",
-            "note",
-        ),
+        tag("h2", "Top drivers") if said or not is_wide else "",
+        drawn if is_wide or not drawn else f"<aside>{drawn}</aside>",
+        said or tag("p", "" if is_wide else adjusting.headline(found)),
+        tag("p", overview.unlinked(found) if is_wide else ""),
+        tag("p", cautions.NOT_A_CAUSE),
+        tag("p", adjusting.picked_on_sample(found.added) if is_adjusted else "", "note"),
     ]
 
 
@@ -87,7 +94,10 @@ def _segments(found: Segments, listing: Listing, data: Dataset) -> list[str]:
         return [tag("p", "The tree finds no segment that clearly stands above the average.")]
     best = lists.best_segments_table(found, listing, data, _SEGMENTS)
     best = best.assign(Rule=best["Rule"].map(_fitting))
-    return [table(best), tag("p", segments.basis(found, listing), "note")]
+    return [
+        table(best),
+        tag("p", f"{segments.basis(found, listing)} {segments.picked(found)}".strip(), "note"),
+    ]
 
 
 def split_cautions(checks: DecisionChecks) -> tuple[list[str], list[str]]:
@@ -106,21 +116,22 @@ def _cautions(checks: DecisionChecks) -> list[str]:
     shown, rest = split_cautions(checks)
     if rest:
         shown.append(f"The appendix has {counted(len(rest), 'more caution')}.")
-    return [bullets(shown)]
+    return [tag("h2", "Cautions"), bullets(shown)] if shown else []
 
 
-def first_page(study: Study) -> list[str]:
+def first_page(study: Study, list_first: bool = False) -> list[str]:
+    """The page as pieces of HTML. The list leads with `list_first`, or if the user has chosen one."""
     if nothing_to_predict := findings.one_class(study.data):
         return [tag("p", nothing_to_predict, "lead")]
-    checks = decision_checks(study)
-    return [
-        tag("p", decision.question(checks.listing, study.data, study.event_index)),
-        *_answer(checks, study),
-        tag("p", " ".join(filter(None, [cautions.set_aside(study.problem), decision.units(study.data)]))),
-        tag("h2", "Top drivers"),
-        *_drivers(study.adjusting.findings()),
-        tag("h2", "Top segments"),
-        *_segments(checks.segments, checks.listing, checks.rows.train),
-        tag("h2", "Cautions"),
-        *_cautions(checks),
-    ]
+    checks, found = decision_checks(study), study.adjusting.findings()
+    grave = [tag("p", caution, "grave") for caution in cautions.grave(checks)]
+    rows = tag("p", " ".join(filter(None, [cautions.set_aside(study.problem), decision.units(study.data)])))
+    if list_first or has_chosen_list(study):
+        question = tag("p", decision.question(checks.listing, study.data, study.event_index))
+        answer = tag("p", decision.answer(checks.listing), "lead")
+        opening = [question, answer, *grave, *list_in_full(study), rows, *_drivers(found, is_wide=False)]
+    else:
+        answer = tag("p", f"{overview.outcome(found)} {overview.leading(found)}", "lead")
+        opening = [answer, *grave, rows, *_drivers(found, is_wide=True), *_list_in_brief(checks)]
+    best = _segments(checks.segments, checks.listing, checks.rows.train)
+    return [*opening, tag("h2", "Top segments"), *best, *_cautions(checks)]

@@ -88,7 +88,7 @@ def test_the_reports_first_page_fits_on_paper_with_long_labels_and_many_cautions
     with browser.new_page(viewport=PAPER, offline=True) as page:
         page.emulate_media(media="print")
         page.goto((tmp_path / "report.html").as_uri(), timeout=120_000)
-        expect(page.locator("main .js-plotly-plot")).to_be_visible()
+        expect(page.locator("main .js-plotly-plot").first).to_be_visible()
         expect(page.locator("main")).to_contain_text("more cautions")
         assert page.locator("main").bounding_box()["height"] <= PAPER["height"]
         assert page.evaluate("document.documentElement.scrollWidth") <= PAPER["width"]
