@@ -21,10 +21,12 @@ from benchmarks import (
     ranking,
     reading,
     released,
+    scorecard,
     steps,
     surveys,
     trees,
     uplift,
+    waits,
 )
 
 PARTS = {
@@ -33,6 +35,7 @@ PARTS = {
     "quality": quality.quality,
     "ranges": quality.ranges,
     "gradient": quality.gradient,
+    "scorecard": scorecard.scorecard,
     "coverage": coverage.coverage,
     "false_drivers": ranking.false_drivers,
     "adjusting": adjusting.adjusting,
@@ -53,6 +56,7 @@ PARTS = {
     "steps": steps.steps,
     "engines": pushed_down.files,
     "servers": pushed_down.servers,
+    "waits": waits.waits,
     "released": released.released,
     "gradient_speed": released.gradient_speed,
 }

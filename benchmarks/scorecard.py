@@ -64,7 +64,7 @@ def _frame(data: ig.Dataset) -> pd.DataFrame:
 
 def _optbinning(train: ig.Dataset, test: ig.Dataset) -> np.ndarray:
     """The ten columns of highest information value, in up to six bins and one more for blanks, unrounded."""
-    from optbinning import BinningProcess, Scorecard  # Only the extra `benchmarks` installs it.
+    from optbinning import BinningProcess, Scorecard  # Only the extra `benchmark` installs it.
 
     binning = BinningProcess(
         list(train.attributes),

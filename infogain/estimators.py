@@ -28,6 +28,7 @@ __all__ = [
     "AdaBoostClassifier",
     "GradientBoostingClassifier",
     "GradientBoostingRegressor",
+    "ScorecardClassifier",
     "TreeClassifier",
     "TreeRegressor",
 ]

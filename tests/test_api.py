@@ -60,6 +60,7 @@ CALLS = {
     "suggest_targets": (ig.suggest_targets, {"table": TABLE}),
     "captured": (ig.evaluate(TREE, FRAME).captured, {"share": 0.2}),
     "gradient_boost": (ig.gradient_boost, {"data": DATA, "rounds": 2}),
+    "scorecard": (ig.scorecard, {"data": DATA}),
     "effects": (ADDITIVE.effects, {}),
     "contributions": (ADDITIVE.contributions, {"frame": FRAME}),
     "steer": (ig.steer, {"tree": TREE, "edit": ig.Edit("leaf", ())}),

@@ -12,7 +12,7 @@ from infogain.data.conditions import Condition, route
 from infogain.data.fields import Field
 from infogain.data.phrases import Phrases, bound_text
 from infogain.data.schema import Schema
-from infogain.evaluation.groups import Gap, GroupResults
+from infogain.evaluation.groups import GroupGap, GroupResults
 from infogain.splits.split import threshold_between
 from infogain.wording import MISSING, counted, label_text
 
@@ -30,7 +30,7 @@ class ByGroupResult(NamedTuple):
     column: str
     labels: tuple[str, ...]
     results: GroupResults
-    gaps: list[Gap]
+    gaps: list[GroupGap]
     schema: Schema
     words: Words
     is_crossed: bool

@@ -17,11 +17,11 @@ def _block_bytes(thing: object) -> int | None:
     if isinstance(thing, np.ndarray):
         labels = _block_bytes(thing.ravel()[:_SAMPLED].tolist()) if thing.dtype == object else None
         return thing.nbytes + (labels or 0) * thing.size // _SAMPLED
-    if isinstance(thing, pa.Array | pa.ChunkedArray):
+    if isinstance(thing, (pa.Array, pa.ChunkedArray)):
         return thing.get_total_buffer_size()
-    if isinstance(thing, bytes | str):
+    if isinstance(thing, (bytes, str)):
         return sys.getsizeof(thing)
-    if isinstance(thing, tuple | list) and len(thing) >= _SAMPLED:
+    if isinstance(thing, (tuple, list)) and len(thing) >= _SAMPLED:
         sample = thing[:: len(thing) // _SAMPLED]
         if all(isinstance(item, str | int | float) for item in sample):
             return sys.getsizeof(thing) + sum(map(sys.getsizeof, sample)) * len(thing) // len(sample)
@@ -36,6 +36,8 @@ def held_bytes(root: object) -> tuple[int, dict[int, int]]:
     small, blocks, seen, waiting = 0, {}, set(), [root]
     while waiting:
         thing = waiting.pop()
+        if id(thing) in seen:
+            continue
         while isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
             thing = thing.base
         if id(thing) in seen or isinstance(thing, _CODE):

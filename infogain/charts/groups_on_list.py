@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from infogain.analysis.grouped import ByGroupResult
 from infogain.charts import style
 from infogain.charts.style import Trace
-from infogain.evaluation.groups import Measure
+from infogain.evaluation.groups import GroupMeasure
 from infogain.explain.groups import groups_table, titles, writer
 
 _GUTTER, _LINE = 0.05, 30
@@ -34,7 +34,7 @@ def by_group_chart(found: ByGroupResult) -> go.Figure:
     )
 
 
-def _dots(found: ByGroupResult, measure: Measure, tips: list[str]) -> list[Trace]:
+def _dots(found: ByGroupResult, measure: GroupMeasure, tips: list[str]) -> list[Trace]:
     figures, places = found.results.figures[measure], list(range(len(found.labels)))
     low, high = figures.interval()
     bars = {

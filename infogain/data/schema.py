@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -53,7 +52,7 @@ class Schema:
     def class_names(self) -> tuple[str, ...]:
         return tuple(map(label_text, self.classes))
 
-    @cached_property
+    @property
     def attributes(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
 
@@ -74,8 +73,9 @@ class Schema:
         return Amounts(self.centre) if self.is_numeric else Classes(len(self.classes), criterion)
 
     def index_of(self, attribute: str) -> int:
-        with suppress(ValueError):
-            return self.attributes.index(attribute)
+        for index, field in enumerate(self.fields):
+            if field.name == attribute:
+                return index
         raise InputError(f"{quoted(attribute)} is not one of the attributes in use.")
 
     def event_index(self, event: Any, totals: np.ndarray) -> int:

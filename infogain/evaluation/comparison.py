@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from infogain.data.dataset import Dataset
 from infogain.data.folds import folds, hold_out
-from infogain.evaluation.crossed import Fit
-from infogain.evaluation.scores import Scores, evaluate
-from infogain.progress import Progress
+from infogain.evaluation.scores import Scores
 
 CLASS_METRICS = ("accuracy", "balanced accuracy", "AUC", "log loss")
 AMOUNT_METRICS = ("R²", "mean error")
@@ -41,11 +39,10 @@ def needs_one_fit(data: Dataset) -> bool:
     return bool(data.class_counts.min(initial=_STEADY_EVENTS) >= _STEADY_EVENTS)
 
 
-def scores_of_one_fit(data: Dataset, fit: Fit, event: Any, progress: Progress | None) -> tuple[Scores, ...]:
-    """In place of `fold_scores`: the first fold's model alone, scored on five parts of its test rows."""
+def one_fold(data: Dataset) -> tuple[Dataset, list[Dataset]]:
+    """The first fold's training rows, and its test rows in five parts, which then stand for the folds."""
     train, test = next(folds(data))
-    model = fit(train, progress)
-    return tuple(evaluate(model, part, event=event) for _, part in folds(test))
+    return train, [part for _, part in folds(test)]
 
 
 def metrics_of(scores: Scores) -> dict[str, float]:

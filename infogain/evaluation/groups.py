@@ -10,7 +10,7 @@ from infogain.data.units import UnitRows
 from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.sums import Sums, ratio, wilson
 
-Measure = Literal["listed", "hits", "missed", "outcome"]
+GroupMeasure = Literal["listed", "hits", "missed", "outcome"]
 
 FALSE_ALARMS = 0.05  # How often luck alone may give any claim about a column.
 _FEWEST_AMOUNTS = 30  # The mean of fewer is too far from normal to test.
@@ -45,7 +45,7 @@ class ScoredRows:
         return replace(sums, table=levels @ sums.table.reshape(-1, len(levels), size) / self.copies)
 
 
-class Figures(NamedTuple):
+class GroupFigures(NamedTuple):
     """A figure for each group, resting on so many independent `rows`. All but rates have their `errors`."""
 
     values: np.ndarray
@@ -79,10 +79,10 @@ class Figures(NamedTuple):
         return self.values - margin, self.values + margin
 
 
-class Gap(NamedTuple):
+class GroupGap(NamedTuple):
     """A `group` whose `value` differs beyond luck from `other`: the rest's, or what the model said."""
 
-    measure: Measure
+    measure: GroupMeasure
     group: int
     value: float
     other: float
@@ -98,16 +98,16 @@ class GroupResults:
     """
 
     rows: np.ndarray
-    figures: Mapping[Measure, Figures]
-    rest: Mapping[Measure, Figures]
-    whole: Mapping[Measure, Figures]
+    figures: Mapping[GroupMeasure, GroupFigures]
+    rest: Mapping[GroupMeasure, GroupFigures]
+    whole: Mapping[GroupMeasure, GroupFigures]
     said: np.ndarray
     said_of_whole: float
 
-    def only(self, measure: Measure) -> "GroupResults":
+    def only(self, measure: GroupMeasure) -> "GroupResults":
         return replace(self, figures={measure: self.figures[measure]})
 
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[GroupGap]:
         """For each measure that has one, the gap that is furthest beyond luck.
 
         Every group is tried on every measure, so each try gets its part of the false alarms (Bonferroni).
@@ -126,7 +126,7 @@ class GroupResults:
             beyond = np.nan_to_num(ratio(np.abs(apart), by_luck + rounding)).round(9)
             at = int(np.lexsort([self.rows, -beyond])[0])  # Of two groups, the smaller is named.
             if beyond[at] > 1:
-                found.append(Gap(measure, at, float(own.values[at]), float(others[at])))
+                found.append(GroupGap(measure, at, float(own.values[at]), float(others[at])))
         return found
 
 
@@ -148,7 +148,7 @@ def by_group(
     weighted = rows.scores if rows.weights is None else rows.scores * rows.weights
     scores, weight = np.bincount(groups, weighted, size) / rows.copies, listed.weight + left.weight
 
-    def figures(joining: np.ndarray) -> dict[Measure, Figures]:
+    def figures(joining: np.ndarray) -> dict[GroupMeasure, GroupFigures]:
         on, off = (replace(part, table=part.table @ joining) for part in (listed, left))
         return _figures(on, off, has_shares)
 
@@ -169,10 +169,10 @@ def _design_effects(
     return np.max([own.mean_effects(groups[first], size) for own in each], axis=0)
 
 
-def _figures(listed: Sums, left: Sums, has_shares: bool) -> dict[Measure, Figures]:
+def _figures(listed: Sums, left: Sums, has_shares: bool) -> dict[GroupMeasure, GroupFigures]:
     every = replace(listed, table=listed.table + left.table)
-    figures: dict[Measure, Figures] = {
-        "listed": Figures(ratio(listed.weight, every.weight), every.effective_rows),
+    figures: dict[GroupMeasure, GroupFigures] = {
+        "listed": GroupFigures(ratio(listed.weight, every.weight), every.effective_rows),
         "hits": _means(listed),
     }
     if has_shares:
@@ -180,14 +180,16 @@ def _figures(listed: Sums, left: Sums, has_shares: bool) -> dict[Measure, Figure
     return figures | {"outcome": _means(every)}
 
 
-def _means(sums: Sums) -> Figures:
+def _means(sums: Sums) -> GroupFigures:
     if sums.is_rate:
-        return Figures(sums.mean, sums.effective_rows)
+        return GroupFigures(sums.mean, sums.effective_rows)
     scatter = sums.scatter(1.0, sums.origin - sums.mean)
-    return Figures(sums.mean, sums.effective_rows, ratio(np.sqrt(scatter), sums.weight))
+    return GroupFigures(sums.mean, sums.effective_rows, ratio(np.sqrt(scatter), sums.weight))
 
 
-def _missed(left: Sums, every: Sums) -> Figures:
+def _missed(left: Sums, every: Sums) -> GroupFigures:
     """The share of the total that is left off. Each row counts as much as it adds to the total."""
     squares = every.scatter(1.0, every.origin)
-    return Figures(ratio(left.total, every.total).clip(0, 1), np.nan_to_num(ratio(every.total**2, squares)))
+    return GroupFigures(
+        ratio(left.total, every.total).clip(0, 1), np.nan_to_num(ratio(every.total**2, squares))
+    )

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from infogain.analysis.grouped import ByGroupResult
-from infogain.evaluation.groups import Figures, Gap, Measure
+from infogain.evaluation.groups import GroupFigures, GroupGap, GroupMeasure
 from infogain.explain.rounding import UNKNOWN, level, percent
 from infogain.wording import MISSING, listed, quoted, shortened
 
-NO_VERDICT = "These figures show gaps. They do not say why a gap is there, or whether it is fair or lawful."
+NO_VERDICT = "These figures do not say why groups may differ, or whether the list is fair or lawful."
 ONLY_SHARES = (
     "An action’s effect is never seen in one row, so there is no hit rate, missed event or calibration to "
     "give. This shows who is on the list."
@@ -19,10 +19,10 @@ ONLY_SHARES = (
 EVERYONE = "All together"
 
 
-def titles(found: ByGroupResult) -> dict[Measure, str]:
+def titles(found: ByGroupResult) -> dict[GroupMeasure, str]:
     """The heading of each measure that the result has."""
     is_amount = found.schema.is_numeric
-    every: dict[Measure, str] = {
+    every: dict[GroupMeasure, str] = {
         "listed": "On the list",
         "hits": "Mean on the list" if is_amount else "Hit rate",
         "missed": "Amount missed" if is_amount else "Events missed",
@@ -31,7 +31,7 @@ def titles(found: ByGroupResult) -> dict[Measure, str]:
     return {measure: every[measure] for measure in found.results.figures}
 
 
-def writer(found: ByGroupResult, measure: Measure) -> Callable[[float], str]:
+def writer(found: ByGroupResult, measure: GroupMeasure) -> Callable[[float], str]:
     """The function that writes a measure's figures."""
     return percent if measure in ("listed", "missed") else partial(level, schema=found.schema)
 
@@ -43,7 +43,7 @@ def _group(found: ByGroupResult, at: int) -> str:
     return f"{found.words.plural} where {name} {'' if label[:1] in ('≤', '≥', '>') else 'is '}{label}"
 
 
-def _pair(found: ByGroupResult, gap: Gap) -> tuple[str, str]:
+def _pair(found: ByGroupResult, gap: GroupGap) -> tuple[str, str]:
     """A gap's two figures, in enough digits to differ."""
     write = writer(found, gap.measure)
     if found.schema.is_numeric and write is not percent:
@@ -53,7 +53,7 @@ def _pair(found: ByGroupResult, gap: Gap) -> tuple[str, str]:
     return write(gap.value), write(gap.other)
 
 
-def gap_sentence(found: ByGroupResult, gap: Gap) -> str:
+def gap_sentence(found: ByGroupResult, gap: GroupGap) -> str:
     group, outcome, (own, other) = _group(found, gap.group), found.words.outcome, _pair(found, gap)
     if gap.measure == "listed":
         return f"The list takes {own} of {group}, against {other} of the rest."
@@ -119,7 +119,7 @@ def meanings(found: ByGroupResult) -> str:
     )
 
 
-def _cells(figures: Figures, write: Callable[[float], str]) -> list[str]:
+def _cells(figures: GroupFigures, write: Callable[[float], str]) -> list[str]:
     ends = zip(figures.values.tolist(), *(end.tolist() for end in figures.interval()), strict=True)
     return [
         UNKNOWN

@@ -12,15 +12,16 @@ _STYLE = """
 .points-card th, .points-card td { padding: .1em .3em; border-bottom: 1px solid #8884; text-align: right; }
 .points-card .blocks :is(th, td):first-child { text-align: left; width: 100%; overflow-wrap: anywhere; }
 .points-card .blocks th { border-bottom-color: currentColor; }
+.points-card .blocks { margin-bottom: 1em; }
 .points-card .chances { overflow-x: auto; }
 .points-card .chances td:first-child { font-weight: bold; white-space: nowrap; }
 """
 _PAGE_STYLE = (
     "@page { margin: 12mm; } h1 { font-size: 1.5em; margin: 0; } p { margin: .6em 0; } "
-    "body { font-family: system-ui, sans-serif; line-height: 1.25; max-width: 186mm; margin: auto; }"
+    "body { font-family: system-ui, sans-serif; line-height: 1.1; max-width: 186mm; margin: auto; }"
 )
 # What a page holds at 10 points: letters on a line of a block, and lines from top to bottom.
-_LETTERS, _LINES, _SMALLEST = 40, 44, 5.0
+_LETTERS, _LINES, _SMALLEST = 40, 51, 4.5
 
 
 def _block(column: CardColumn) -> str:
@@ -41,7 +42,7 @@ def card_html(card: Scorecard) -> str:
 
 def _type_size(card: Scorecard) -> float:
     """The largest size of type, up to 10 points, at which the card fills no more than a page."""
-    size, below = 10.0, len(scorecard.chance_grid(card)) + 9
+    size, below = 10.0, len(scorecard.chance_grid(card)) + 5
     while size > _SMALLEST:
         letters = _LETTERS * 10 / size
         blocks = [
@@ -49,7 +50,7 @@ def _type_size(card: Scorecard) -> float:
         ]
         if (sum(blocks) + max(blocks, default=0)) / 2 + below <= _LINES * 10 / size:
             break
-        size -= 0.5
+        size -= 0.25
     return size
 
 

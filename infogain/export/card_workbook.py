@@ -10,7 +10,7 @@ from infogain.data.fields import UNSEEN, Field
 from infogain.data.kinds import DAY
 from infogain.errors import InputError
 from infogain.explain import scorecard
-from infogain.export.workbook import Sheet, Style, Styled, workbook_bytes
+from infogain.export.workbook import SmallSheet, Style, Styled, workbook_bytes
 from infogain.models.scorecard.model import POINTS_TO_DOUBLE, CardColumn, Scorecard
 from infogain.wording import label_text, quoted
 
@@ -127,9 +127,9 @@ def card_workbook(card: Scorecard, note: str = "") -> bytes:
     chances = [[total, Styled(p, Style.PERCENT)] for total, p in enumerate(card.chances()["chance"])]
     return workbook_bytes(
         [
-            Sheet("Score", score, (30, 24, 44, 9, 30, 6), lookups.choices),
-            Sheet("Card", lookups.card, (30, 60, 9, 20)),
-            Sheet("Chances", [_headings("Total", "Chance"), *chances], (9, 9)),
-            Sheet("Labels", lookups.labels, (30, 40, 6, 9, 20)),
+            SmallSheet("Score", score, (30, 24, 44, 9, 30, 6), lookups.choices),
+            SmallSheet("Card", lookups.card, (30, 60, 9, 20)),
+            SmallSheet("Chances", [_headings("Total", "Chance"), *chances], (9, 9)),
+            SmallSheet("Labels", lookups.labels, (30, 40, 6, 9, 20)),
         ]
     )

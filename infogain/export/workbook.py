@@ -64,7 +64,7 @@ class Styled(NamedTuple):
     is_formula: bool = False
 
 
-class Sheet(NamedTuple):
+class SmallSheet(NamedTuple):
     """A small sheet. `choices` gives some cells, by address, the range that their drop-down list shows."""
 
     name: str
@@ -78,7 +78,7 @@ def xlsx_bytes(parts: Iterable[pd.DataFrame], sheet: str = "Sheet1") -> bytes:
     return _archive({sheet: _sheet(iter(parts))})
 
 
-def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:
+def workbook_bytes(sheets: Sequence[SmallSheet]) -> bytes:
     """A workbook of small sheets, whose formulas are worked out when it is opened."""
     return _archive({sheet.name: _small_sheet(sheet) for sheet in sheets}, '<calcPr fullCalcOnLoad="1"/>')
 
@@ -120,7 +120,7 @@ def _fixed_parts(names: Sequence[str], settings: str) -> dict[str, str]:
     }
 
 
-def _small_sheet(sheet: Sheet) -> Iterator[str]:
+def _small_sheet(sheet: SmallSheet) -> Iterator[str]:
     yield f'{_XML}<worksheet xmlns="{_MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><cols>'
     yield from (_width(place, width) for place, width in enumerate(sheet.widths, 1))
     yield "</cols><sheetData>"

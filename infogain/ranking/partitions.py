@@ -67,15 +67,20 @@ class Partitions:
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
+        self._indices = {name: index for index, name in enumerate(data.attributes)}
         self._tallies: dict[str, ValueSums] = {}
         self._made: dict[tuple[str, int, int | None, bool], Partition] = {}
 
+    def index_of(self, name: str) -> int:
+        """As `Dataset.index_of`, without its search, which adds up on a wide table."""
+        return self._indices[name] if name in self._indices else self.data.index_of(name)
+
     def _field(self, name: str) -> Field:
-        return self.data.schema.fields[self.data.index_of(name)]
+        return self.data.schema.fields[self.index_of(name)]
 
     def _tally(self, name: str) -> ValueSums:
         if name not in self._tallies:
-            self._tallies[name] = self.data.backend.sums_by_value(self.data.index_of(name))
+            self._tallies[name] = self.data.backend.sums_by_value(self.index_of(name))
         return self._tallies[name]
 
     def needs_bands(self, name: str) -> bool:
@@ -108,7 +113,7 @@ class Partitions:
     def _of_category(self, name: str, most: int | None) -> Partition:
         field = self._field(name)
         group_of = np.arange(len(field.levels) + 1)
-        of_rows = None if self.data.engine else self.data.columns[self.data.index_of(name)].codes
+        of_rows = None if self.data.engine else self.data.columns[self.index_of(name)].codes
         if most and len(group_of) > most and len((tally := self._tally(name)).rows) > most:
             codes = np.append(tally.values, group_of[-1])[: len(tally.rows)].astype(int)
             kept = np.sort(codes[np.argsort(-tally.rows, kind="stable")[: most - 1]])
@@ -122,7 +127,7 @@ class Partitions:
     ) -> Partition:
         tally, of_rows = self._tally(name), None
         if not self.data.engine:
-            column = self.data.columns[self.data.index_of(name)]
+            column = self.data.columns[self.index_of(name)]
             if len(tally.values) < column.size:  # Some of the table's values are not among these rows.
                 places = np.flatnonzero(rows_by_code(column))[places]
             lengths = np.diff([0, *places, column.size, column.size + 1])

@@ -19,9 +19,10 @@ def shortlist(strata: Strata, names: Sequence[str]) -> set[str]:
     from scipy.special import chdtrc  # Slow to import.
 
     data, (residuals, variances) = strata.data, _residuals(strata)
+    columns = {column.name: column for column in data.columns}
     statistics, freedoms = np.zeros((2, 3, len(names)))
     for place, name in enumerate(names):
-        column = data.columns[data.index_of(name)]
+        column = columns[name]
         groups = _rough_groups(column)
         cells = strata.of_records * (groups.max() + 1) + groups
         for residual, variance in zip(residuals, variances, strict=True):

@@ -12,7 +12,7 @@ from infogain.data.fields import UNSEEN
 from infogain.information.measures import TIE
 from infogain.splits.bins import bin_bits, scan_promising
 from infogain.splits.candidates import Candidate, assess, in_order
-from infogain.splits.categories import best_grouping, scale_groups
+from infogain.splits.categories import best_groupings, scale_groups
 from infogain.splits.luck import score_ceilings
 from infogain.splits.scan import MAX_SLOTS, scan_all
 from infogain.splits.scope import Scope
@@ -87,13 +87,14 @@ def _cautious_winner(scope: Scope, offers: list[_Offer]) -> Candidate:
 
 def _offers(scope: Scope, indices: Iterable[int], to_beat: float | None, near: float = 1.0) -> list[_Offer]:
     """Each column's best gain. With `to_beat`, one that is not `near` both it and the best may understate."""
-    offers, numbers = [], []
-    for index in indices:
-        column = scope.data.columns[index]
-        if column.kind != "category":
-            numbers.append(index)
-        elif grouping := best_grouping(scope, column):
-            offers.append(_Offer(index, grouping[0], partial(_category_split, scope, index, *grouping[1:])))
+    columns = {index: scope.data.columns[index] for index in indices}
+    labelled = {index: column for index, column in columns.items() if column.kind == "category"}
+    numbers = [index for index in columns if index not in labelled]
+    offers = [
+        _Offer(index, grouping[0], partial(_category_split, scope, index, *grouping[1:]))
+        for index, grouping in zip(labelled, best_groupings(scope, list(labelled.values())), strict=True)
+        if grouping
+    ]
     if to_beat is not None:
         to_beat = max([to_beat, *(offer.gain for offer in offers)])
     return sorted([*offers, *_number_offers(scope, numbers, to_beat, near)], key=lambda offer: offer.column)

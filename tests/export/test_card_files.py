@@ -2,6 +2,7 @@
 
 import io
 
+import ironcalc
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -35,7 +36,6 @@ def card(frame):
 
 @pytest.fixture
 def book(card, tmp_path):
-    ironcalc = pytest.importorskip("ironcalc")
     (path := tmp_path / "card.xlsx").write_bytes(card_workbook(card))
     return ironcalc.load_from_xlsx(str(path))
 

@@ -11,8 +11,8 @@ from infogain.errors import InputError
 from infogain.evaluation.comparison import (
     fold_table,
     needs_one_fit,
+    one_fold,
     recommend,
-    scores_of_one_fit,
     trial_sample,
 )
 from infogain.evaluation.crossed import fold_scores, pooled
@@ -100,7 +100,11 @@ class JudgingJobs:
 
         def tried(progress: Progress | None) -> tuple[Scores, ...]:
             if self.fits_once:
-                return scores_of_one_fit(self.fold_rows(), recipe.fit, event, progress)
+                train, parts = self.setup.cached(
+                    "Parting the rows", rows, lambda _: one_fold(self.fold_rows())
+                )
+                model = recipe.fit(train, progress)
+                return tuple(evaluate(model, part, event=event) for part in parts)
             try:
                 return fold_scores(self.fold_rows(), recipe.fit, event, progress, seed)
             except InputError as problem:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.io import templates, to_html
 from plotly.offline import get_plotlyjs
 
 from infogain.wording import shortened
@@ -41,10 +43,17 @@ def table(frame: pd.DataFrame, formats: Mapping[str, Any] | None = None) -> str:
     return f'<div class="{kind}">{shown}</div>{tag("p", cut, "note")}'
 
 
+@cache
+def _template() -> dict[str, Any]:
+    """Plotly's white look. Set on each figure, it would be checked and copied at more cost than the chart."""
+    return templates["plotly_white"].to_plotly_json()
+
+
 def chart(figure: go.Figure, description: str) -> str:
     """A figure as HTML. One wider than the column takes the margins on screen, and shrinks on paper."""
-    figure.update_layout(template="plotly_white")
-    drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
+    plain = figure.to_dict()
+    plain["layout"]["template"] = _template()
+    drawn = to_html(plain, {"displayModeBar": False}, include_plotlyjs=False, full_html=False, validate=False)
     width = (figure.layout.meta or {}).get("min_width", 0)
     sized = f'<div style="min-width:{width}px; --fit:{_WIDTH / max(width, _WIDTH):.3f}">{drawn}</div>'
     return f'<figure role=img aria-label="{escape(description)}" style="--needs:{width}px">{sized}</figure>'

@@ -1,5 +1,6 @@
 """Fit a points card: a smooth model first, then the groups and whole points that come closest to it."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 
 import numpy as np
@@ -14,13 +15,14 @@ from infogain.models.scorecard.bins import Bins, bins_of
 from infogain.models.scorecard.grouping import grouped, one_way
 from infogain.models.scorecard.model import POINT, CardColumn, Scorecard
 from infogain.models.scorecard.settings import CardSettings, CardSize
-from infogain.models.scorecard.smooth import Fit, smooth_fit
+from infogain.models.scorecard.smooth import LogisticFit, smooth_fit
 from infogain.options import takes_options
 from infogain.progress import Progress
 from infogain.wording import counted, quoted
 
 _LEAST_SHARE, _FEWEST_ROWS, _ENOUGH_ROWS = 0.01, 3, 100  # Of a group: the share, within those two bounds.
 _REGROUPINGS = 2
+_FURTHEST = 300  # Points, which make odds of a billion to one.
 
 
 def objection(schema: Schema) -> str:
@@ -44,7 +46,7 @@ def scorecard_with(data: Dataset, size: CardSize, progress: Progress | None = No
     of_later_class = directions_of(data.schema, settings.monotone)
     directions = {index: way if event else -way for index, way in of_later_class.items()}
     data = data.to_memory(keep_rare=True)
-    smooth = Fit((data.y == event).astype(float), _independent_rows(data))
+    smooth = LogisticFit((data.y == event).astype(float), _independent_rows(data))
     smooth_fit(smooth, bins_of(data) if data.varies else [], settings.max_columns, directions, progress)
     columns = _columns(smooth, data, settings.max_groups, directions)
     totals = sum((column.points_of(Cells.of(data)) for column in columns), np.zeros(len(data), dtype=int))
@@ -58,7 +60,9 @@ def _independent_rows(data: Dataset) -> np.ndarray:
     return data.start_weights() * (data.effective_rows() / alike)
 
 
-def _columns(smooth: Fit, data: Dataset, most: int, directions: Mapping[int, int]) -> tuple[CardColumn, ...]:
+def _columns(
+    smooth: LogisticFit, data: Dataset, most: int, directions: Mapping[int, int]
+) -> tuple[CardColumn, ...]:
     """The smooth model's columns in groups, fitted to its chances, which are steadier than the outcomes."""
     fit, fewest = smooth.imitation(), _fewest_rows(data.n_rows)
     rows = {bins: bins.tally(data.repeats) for bins in smooth.effects}
@@ -89,15 +93,19 @@ def _in_points(bins: Bins, group_of: np.ndarray, effects: np.ndarray, rows: np.n
     return CardColumn(bins.index, bins.groups(group_of, usual), points, rows)
 
 
-def _even_total(totals: np.ndarray, fit: Fit) -> float:
+def _even_total(totals: np.ndarray, fit: LogisticFit) -> float:
     """The total at which the chance is one half, if the chances are to add up to the events seen.
 
     It is a whole number of eighths, which floats add exactly, so that a database ties the same rows.
     """
     weights, events = np.bincount(totals, fit.weights), fit.weights @ fit.wanted
-    evens = np.arange(-8 * 200, 8 * (len(weights) + 200)) / 8
-    chances = LogLoss().predicted(POINT * (np.flatnonzero(weights) - evens[:, None]))
-    return float(evens[np.abs(chances @ weights[weights > 0] - events).argmin()])
+
+    def shortfall(eighths: int) -> float:
+        return events - weights @ LogLoss().predicted(POINT * (np.arange(len(weights)) - eighths / 8))
+
+    eighths = range(-8 * _FURTHEST, 8 * (len(weights) + _FURTHEST))
+    above = eighths.start + bisect_left(eighths, 0.0, key=shortfall)
+    return min(above - 1, above, key=lambda each: abs(shortfall(each))) / 8
 
 
 @takes_options(CardSettings)

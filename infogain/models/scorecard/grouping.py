@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-# In nats of log-likelihood, and as a share of what the column is worth: a group must save both.
-_LEAST_SAVING, _LEAST_SHARE = 0.1, 0.002
+# Another group must save all of these: nats of log-likelihood, a share of what the column is worth, and a
+# mean squared error in log-odds of about half a point.
+_LEAST_SAVING, _LEAST_SHARE, _LEAST_ERROR = 0.1, 0.002, 0.04**2
 
 
 def one_way(values: np.ndarray, weights: np.ndarray, ordered: int, direction: int) -> np.ndarray:
@@ -52,7 +53,9 @@ def grouped(
     """
     level = np.average(effect, weights=precisions)
     apart = effect - level
-    price = max(2 * _LEAST_SAVING, _LEAST_SHARE * float(precisions @ apart**2))
+    price = max(
+        2 * _LEAST_SAVING, _LEAST_SHARE * float(precisions @ apart**2), _LEAST_ERROR * precisions.sum()
+    )
     if not ordered:
         order, group_of = np.argsort(apart.round(9), kind="stable"), np.empty(len(effect), dtype=int)
         group_of[order] = _runs(apart[order], precisions[order], sizes[order], most, price)

@@ -171,7 +171,7 @@ class Scorecard(AdditiveModel):
 
     def chance_at(self, totals: np.ndarray) -> np.ndarray:
         """The chance of the event at each total."""
-        return LogLoss().predicted(POINT * (totals - self.even_total))
+        return self.estimates_at(totals.ravel())[:, self.event_place].reshape(totals.shape)
 
     def points(self) -> pd.DataFrame:
         """List the card: the points of each group, with the strongest attribute first.

@@ -54,5 +54,5 @@ class CardSettings(CardSize):
     )
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "monotone", as_pairs(self.monotone))
+        as_pairs(self.monotone)  # Only to check it.
         super().__post_init__()

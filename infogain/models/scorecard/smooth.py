@@ -26,7 +26,7 @@ _SHORTLIST = 40
 _SWEEPS, _SETTLED = 25, 0.01
 
 
-class Fit:
+class LogisticFit:
     """A logistic model under way: `effects` in log-odds for each bin of some columns, and the rows' scores.
 
     `wanted` is each row's chance of the event, and `weights` how many independent rows it is worth.
@@ -38,9 +38,9 @@ class Fit:
         self.scores = np.zeros(len(wanted))
         self._move(LogLoss().baseline(np.average(wanted, weights=weights, keepdims=True)))
 
-    def imitation(self) -> "Fit":
+    def imitation(self) -> "LogisticFit":
         """A copy whose aim is this one's chances, in place of the outcomes."""
-        other = Fit(self.chances, self.weights)
+        other = LogisticFit(self.chances, self.weights)
         other.effects = dict(self.effects)
         other._move(self.scores - other.scores)
         return other
@@ -99,7 +99,7 @@ def smoothed(
 
 
 def smooth_fit(
-    fit: Fit, columns: list[Bins], most: int, directions: Mapping[int, int], progress: Progress | None
+    fit: LogisticFit, columns: list[Bins], most: int, directions: Mapping[int, int], progress: Progress | None
 ) -> None:
     """Add up to `most` columns to the `fit`, each the one with the most evidence beyond those before it."""
 

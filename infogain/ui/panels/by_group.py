@@ -57,8 +57,10 @@ def _panel(
         text.info(str(problem))
         return
     text.heading(groups.answer(found))
-    if details := groups.details(found):
+    if len(details := groups.details(found)) > 1:
         text.bullets(details)
+    elif details:
+        text.say(details[0])
     chart(by_group_chart(found), "by_group", "Each group’s figures, with their intervals")
     text.table(groups.groups_table(found))
     text.say(groups.NO_VERDICT)

@@ -103,8 +103,14 @@ def store() -> Cache:
     return Cache(_cache_share())
 
 
+@cache
+def _process(pid: int) -> psutil.Process:
+    """Making one costs more than asking it, and a wide table is checked thousands of times."""
+    return psutil.Process(pid)
+
+
 def in_use() -> int:
-    return psutil.Process().memory_info().rss
+    return _process(os.getpid()).memory_info().rss
 
 
 def tidy() -> None:

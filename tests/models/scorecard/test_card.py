@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.isotonic import isotonic_regression
+from sklearn.utils.estimator_checks import check_estimator
 
 import infogain as ig
+from infogain import estimators
 from infogain.export.scoring import score_table
 from infogain.export.sql_check import run_query
 from infogain.models.saved.file import file_bytes
@@ -161,9 +163,9 @@ def test_copies_of_a_units_rows_do_not_make_noise_look_real():
     random = np.random.default_rng(1)
     people = pd.DataFrame(random.normal(size=(150, 4))).assign(y=random.random(150) < 0.5, id=range(150))
     frame = people.loc[people.index.repeat(20)]
-    empty = ig.scorecard(ig.Dataset.from_frame(frame, "y", unit="id"))
-    assert ig.scorecard(ig.Dataset.from_frame(frame.drop(columns="id"), "y")).highest_total > 50
-    assert empty.highest_total < 15
+    by_unit = ig.scorecard(ig.Dataset.from_frame(frame, "y", unit="id"))
+    by_row = ig.scorecard(ig.Dataset.from_frame(frame.drop(columns="id"), "y"))
+    assert by_unit.highest_total < by_row.highest_total / 5
 
 
 def test_an_empty_card_gives_the_base_rate_everywhere():
@@ -251,3 +253,34 @@ def test_the_examples_in_docstrings_run(module, monkeypatch):
     results = doctest.testmod(module)
     assert results.attempted
     assert not results.failed
+
+
+def test_a_scale_is_grouped_in_its_order_and_ticks_and_words_are_yes_or_no():
+    random, steps = np.random.default_rng(0), ["Never", "Rarely", "Sometimes", "Often", "Always"]
+    step, tick, word = random.integers(0, 6, 2000), random.random(2000) < 0.4, random.random(2000) < 0.3
+    frame = pd.DataFrame(
+        {"use": np.array([*steps, "Don't know"])[step], "faults": np.where(tick, "bill;slow", "slow")}
+    )
+    frame["said"] = np.where(word, "I want a refund now", "it is all fine thanks")
+    frame["y"] = random.random(2000) < 1 / (
+        1 + np.exp(2.5 - np.take([0, 1, 0.2, 1.5, 2, 0], step) - tick - word)
+    )
+    types = {"use": steps, "faults": "ticks", "said": "words"}
+    table = ig.read_table(io.BytesIO(frame.to_csv(index=False).encode()), types=types)
+    fitted = ig.scorecard(ig.Dataset.from_table(table, "y"), monotone={"use": 1})
+    loaded, rows = ig.load(io.BytesIO(file_bytes(fitted))), table.frame.iloc[[0] * 5].assign(use=steps)
+    points = loaded.predict_points(rows)["use"].tolist()
+    assert points == sorted(points)
+    assert points[1] == points[2] < points[3]
+    derived = [column for column in loaded.columns if column.field.is_yes_no]
+    assert {column.field.source for column in derived} == {"faults", "said"}
+    assert all(sorted(column.labels) == ["no", "yes"] for column in derived)
+    found = run_query(loaded.to_sql("loaded", "duckdb", scores=True), table.frame, "duckdb")
+    assert found["points"].tolist() == fitted.predict_points(table.frame).sum(axis=1).tolist()
+
+
+@pytest.mark.slow
+def test_the_estimator_passes_scikit_learns_checks_and_is_the_same_card(card):
+    estimator, frame = estimators.ScorecardClassifier(), credit().frame()
+    check_estimator(estimator, expected_failed_checks=estimators.expected_failed_checks(estimator))
+    assert estimator.fit(frame.drop(columns="class"), frame["class"]).model_.points().equals(card.points())
