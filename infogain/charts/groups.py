@@ -13,6 +13,7 @@ from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 from infogain.data.kinds import LARGEST
 from infogain.data.schema import Schema
+from infogain.data.sums import Z_95
 from infogain.explain.drivers import lift_text
 from infogain.explain.rounding import amount, amounts, percent
 from infogain.information import measures
@@ -21,7 +22,6 @@ from infogain.wording import counted
 
 _MAX_CURVE_POINTS = 1500
 _HISTOGRAM_BINS = 30
-_Z = 1.96
 
 
 def why_chart(result: RankingResult, attribute: str, most: int = MAX_GROUPS) -> go.Figure:
@@ -74,7 +74,7 @@ def _means(outline: Outline, schema: Schema) -> go.Figure:
     """Each group's mean as a dot with its interval. Bars would mislead, as means may lie far from zero."""
     means, rows = outline.levels, outline.sums.interval_rows(outline.summary.objective)
     variances = outline.summary.objective.impurity(outline.sums.table)
-    reach = _Z * np.sqrt(np.where(rows >= 2, variances / np.maximum(rows - 1, 1), 0))
+    reach = Z_95 * np.sqrt(np.where(rows >= 2, variances / np.maximum(rows - 1, 1), 0))
     spread = float(np.ptp(means)) or abs(outline.overall) or 1
     low = max((means - reach).min(), means.min() - spread) - spread / 20
     high = min((means + reach).max(), means.max() + spread) + spread / 20

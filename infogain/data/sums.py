@@ -12,6 +12,8 @@ from infogain.data.fields import Field
 from infogain.data.units import UnitGroups
 from infogain.information.objectives import Amounts, Objective
 
+Z_95 = 1.959964  # The standard errors on each side of a 95% interval.
+
 
 @runtime_checkable
 class ModelOutput(Protocol):

@@ -8,10 +8,11 @@ import numpy as np
 from infogain.data.dataset import Dataset
 from infogain.data.folds import hold_out
 from infogain.data.kinds import LARGEST, cells_as
+from infogain.data.sums import Z_95
 from infogain.data.units import UnitRows
 from infogain.evaluation.crossed import Fit
 from infogain.evaluation.scores import Scores, evaluate
-from infogain.evaluation.sums import Z_95, Sums, ratio
+from infogain.evaluation.sums import Sums, ratio
 from infogain.progress import Progress, part_of_progress
 
 _LEAST_AUC_DROP, _LEAST_ERROR_RISE = 0.02, 0.05

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from infogain.evaluation.sums import Z_95, Sums, ratio, wilson
+from infogain.data.sums import Z_95
+from infogain.evaluation.sums import Sums, ratio, wilson
 from infogain.progress import checkpoint_for
 from infogain.splits.split import threshold_between
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from infogain.data.sums import Z_95
 from infogain.errors import InputError
 from infogain.evaluation.gains import RankedRows
-from infogain.evaluation.sums import Z_95, Sums
+from infogain.evaluation.sums import Sums
 from infogain.wording import number_text
 
 LARGEST_STAKE = 1e12

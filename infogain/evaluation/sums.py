@@ -5,10 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from infogain.data.sums import GroupSums
+from infogain.data.sums import Z_95, GroupSums
 from infogain.information.objectives import Amounts
-
-Z_95 = 1.959964
 
 
 @dataclass(frozen=True, eq=False)

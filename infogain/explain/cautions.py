@@ -6,10 +6,10 @@ from infogain.analysis.listing import Listing
 from infogain.analysis.problem import Problem
 from infogain.analysis.results import ComparisonResult, DecisionChecks, TrainTest
 from infogain.analysis.words import Words
+from infogain.data.sums import Z_95
 from infogain.data.survey.forms import notes_on
 from infogain.evaluation.comparison import FEWEST_EVENTS, lead, recommend
 from infogain.evaluation.drift import Drift, LevelShift
-from infogain.evaluation.sums import Z_95
 from infogain.explain import decision, drivers, performance
 from infogain.explain.rounding import level
 from infogain.explain.verdict import capital

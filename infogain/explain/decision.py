@@ -10,8 +10,8 @@ from infogain.analysis.record import Decision
 from infogain.data.dataset import Dataset
 from infogain.data.phrases import with_unit
 from infogain.data.schema import Schema
+from infogain.data.sums import Z_95
 from infogain.evaluation.scores import Scores
-from infogain.evaluation.sums import Z_95
 from infogain.explain.rounding import amount, exact, level, percent
 from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted, quoted

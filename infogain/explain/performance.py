@@ -6,9 +6,9 @@ import numpy as np
 
 from infogain.analysis.results import ModelResult, TrainTest
 from infogain.data.dataset import Dataset
+from infogain.data.sums import Z_95
 from infogain.evaluation.comparison import FEWEST_EVENTS
 from infogain.evaluation.scores import Scores
-from infogain.evaluation.sums import Z_95
 from infogain.explain.rounding import amount, percent
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.ranking.target import ENOUGH_ROWS

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.data.sums import Z_95
 from infogain.information import measures
 from infogain.ranking.chance import best_of_premium, mean_excess
 from infogain.ranking.partitions import Partition
@@ -16,7 +17,6 @@ from infogain.ranking.target import TargetSummary
 _FOR_ANY_PATTERN = 0.2  # The part of the false alarms that goes to patterns which differ between strata.
 _MOST_POOLED, _MOST_ENTRIES = 240, 4_000_000  # The pooled test's groups times classes, and times strata.
 _LARGE_CELL = 12
-_Z = 1.96
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Addition:
     @property
     def interval(self) -> tuple[float, float]:
         """About 95%, for `adds`: the root of a large chi-squared statistic has a standard error of 1."""
-        root, reach = math.sqrt(max(self.adds, 0)), _Z / math.sqrt(self.scale)
+        root, reach = math.sqrt(max(self.adds, 0)), Z_95 / math.sqrt(self.scale)
         return max(root - reach, 0) ** 2, min((root + reach) ** 2, self.before)
 
 

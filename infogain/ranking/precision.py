@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.data.sums import Z_95
 from infogain.ranking.grouping import Grouping
 
-_Z = 1.96
 _CLEAR_LEAD = 1.28  # In standard errors. Other rows would reverse a smaller lead in over 1 table of 10.
 
 
@@ -29,9 +29,9 @@ def precision(grouping: Grouping) -> Precision:
     by_row = _amounts_variance(grouping, whole) if summary.is_numeric else _classes_variance(grouping, whole)
     per_share = by_row / summary.effective_rows / whole if whole else 0.0
     of_luck = 2 * (summary.share(grouping.chance.shuffled) * (1 - share)) ** 2 / freedom
-    error, skew = math.sqrt(per_share * share + of_luck), _Z**2 * per_share / 4
-    low = min(max(share + skew - _Z * error, 0.0), share) if share > skew else 0.0
-    return Precision(error, low, min(share + skew + _Z * error, 1.0))
+    error, skew = math.sqrt(per_share * share + of_luck), Z_95**2 * per_share / 4
+    low = min(max(share + skew - Z_95 * error, 0.0), share) if share > skew else 0.0
+    return Precision(error, low, min(share + skew + Z_95 * error, 1.0))
 
 
 def _classes_variance(grouping: Grouping, share: float) -> float:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.data.sums import Z_95
 from infogain.progress import Progress
 from infogain.ranking.breakdown import Breakdown, broken_down
 from infogain.ranking.order import Ranked
@@ -18,7 +19,6 @@ from infogain.ranking.target import ENOUGH_ROWS
 
 LEADING, HELD = 5, 8
 MOST_SHOWN = 12
-_Z = 1.96
 _GONE, _NEARLY_GONE, _SURELY_SMALLER = 0.1, 0.25, 0.6  # As shares of the raw gap.
 
 
@@ -34,7 +34,7 @@ class Reversal(NamedTuple):
 def gap_between(levels: GroupLevels, high: int, low: int) -> tuple[float, float]:
     """The gap between two groups, and the reach of its 95% interval."""
     gap = float(levels.value[high] - levels.value[low])
-    return gap, _Z * math.hypot(levels.error[high], levels.error[low])
+    return gap, Z_95 * math.hypot(levels.error[high], levels.error[low])
 
 
 def reversal_in(found: Breakdown) -> Reversal | None:

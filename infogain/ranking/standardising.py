@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.data.sums import Z_95
 from infogain.ranking.additive import additive_fit, rates_of
 
-_Z = 1.96
 _MOST_EMPTY = 0.2  # With a larger share of empty cells, the others are too thin to stand alone.
 _BLOCKS, _ROWS_IN_BLOCK = 8, 8
 _TINY = 1e-300
@@ -117,7 +117,7 @@ def _corrected(grid: StrataGrid, shares: np.ndarray, implied: np.ndarray) -> tup
     reweighed = is_full * (following / np.maximum(weights, _TINY) - 1 / weights.sum(axis=0))
     variances = grid.variances if grid.centres is None else np.clip(implied * (1 - implied), 0, None)
     noise = in_block @ (grid.weights**2 * variances / np.maximum(grid.rows, 1))
-    guessed = block_shares @ np.abs(missed * ~is_full) / _Z
+    guessed = block_shares @ np.abs(missed * ~is_full) / Z_95
     return implied, (reweighed**2 * noise).sum(axis=0) + guessed**2
 
 
@@ -137,9 +137,11 @@ def with_intervals(
     """A normal interval for a mean. For a rate, Wilson's, on as many rows as would give that error."""
     error = error * np.sqrt(effects)
     if centre is None:
-        return GroupLevels(value + origin, error, value + origin - _Z * error, value + origin + _Z * error)
+        return GroupLevels(
+            value + origin, error, value + origin - Z_95 * error, value + origin + Z_95 * error
+        )
     value = np.clip(value, 0, 1)
-    part = _Z**2 * error**2 / np.maximum(centre * (1 - centre), 1e-12)
+    part = Z_95**2 * error**2 / np.maximum(centre * (1 - centre), 1e-12)
     middle, reach = value + part / 2, np.sqrt(part * value * (1 - value) + part**2 / 4)
     low, high = (middle - reach) / (1 + part), (middle + reach) / (1 + part)
     return GroupLevels(value, error, np.clip(low, 0, value), np.clip(high, value, 1))
