@@ -26,7 +26,10 @@ except InputError as problem:
         two_files.popover()
     st.stop()
 
-if study.analysis.compared.at_random:
+if study.change.lacks_control:
+    with answer:
+        two_groups.ask_for_control(study)
+elif study.analysis.compared.at_random:
     uplift.show(study, answer, toolbar)
 else:
     change.show(study, answer, toolbar)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from infogain.analysis.control import control_among, negations
 from infogain.analysis.record import Compared
 from infogain.analysis.roles import Profile
 from infogain.analysis.words import Words
@@ -29,7 +30,7 @@ _PERIOD_NAME = re.compile(
     rf"(.*(?<!per)[\W_])?(quarter|qtr|month|year|period|week|wave)|{FILE_COLUMN}(_\d+)?", re.I
 )
 _PERIOD_LABEL = re.compile(r"(\d{4}\W?)?[QH][1-4](\W?\d{4})?|(FY ?)?(19|20)\d\d|before|after|pre|post", re.I)
-_CONTROL = re.compile(r"control|hold.?out|placebo|baseline|untreated|no|none|false|0|before|pre|old", re.I)
+_EARLIER = re.compile(r"before|pre|old", re.I)
 _BIRTH = re.compile(r"birth|born|dob", re.I)
 
 
@@ -39,6 +40,7 @@ class Pairing:
 
     `values` are the labels, values or periods to choose from; without any, the groups are typed. A date has
     a `timeline`, and `ends` are its first and last day. `is_in_time` says that after is later than before.
+    `control` is the value that reads as an experiment's control, if one plainly does.
     """
 
     field: Field
@@ -49,6 +51,7 @@ class Pairing:
     timeline: Timeline | None = None
     ends: tuple[int, int] = (0, 0)
     covered: tuple[int, int] = (0, 0)
+    control: str | None = None
 
     def groups(self) -> TwoGroups:
         return TwoGroups.of(self.field, self.before, self.after)
@@ -92,6 +95,7 @@ def likely_columns(columns: Iterable[Profile], unused: Collection[str], at_rando
             is_late or column.kind != "date" or column.distinct < 2,
             is_late or at_random or not names_periods(column),
             not is_action,
+            column.distinct != 2 or not negations([label for label, _ in column.commonest]),
             column.name in unused,
             column.continuous,
             column.distinct,
@@ -105,7 +109,7 @@ def _in_order(label: str) -> tuple[object, ...]:
     year, start = re.search(r"(?<!\d)\d{4}(?!\d)", label), label.lower()[:3]
     month = _MONTH_NAMES.index(start) if start in _MONTH_NAMES else -1
     padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), label)
-    return label == MISSING, not _CONTROL.fullmatch(label), year[0] if year else "", month, padded
+    return label == MISSING, not _EARLIER.fullmatch(label), year[0] if year else "", month, padded
 
 
 def _completed(values: list[str], usual: list[str], chosen: Compared, is_in_time: bool) -> tuple[str, str]:
@@ -141,14 +145,15 @@ def pairing(data: Dataset, column: Profile, chosen: Compared) -> Pairing:
         raise _the_same(data, field)
     values = sorted(commonest, key=labels.index if field.keeps_order else _in_order)
     known = [label for label in values if label != MISSING]
-    if is_in_time and len(known) > 1:
+    control = control_among(values) if MISSING not in values or chosen.at_random or len(known) > 1 else None
+    if control is not None and (chosen.at_random or not is_in_time):  # It is often the smallest group.
+        usual = [control, next(label for label in commonest if label != control)]
+    elif is_in_time and len(known) > 1:
         usual = known[-2:]
-    else:  # A control group is often the smallest.
-        controls = [label for label in commonest if _CONTROL.fullmatch(label)][:1]
-        usual = sorted(list(dict.fromkeys([*controls, *commonest]))[:2], key=values.index)
-        if chosen.at_random and usual[1] == MISSING and not controls:  # Rows that got nothing are left blank.
-            usual.reverse()
-    return Pairing(field, *_completed(values, usual, chosen, is_in_time), tuple(values), is_in_time)
+    else:
+        usual = sorted(commonest[:2], key=values.index)
+    before, after = _completed(values, usual, chosen, is_in_time)
+    return Pairing(field, before, after, tuple(values), is_in_time, control=control)
 
 
 def _the_same(data: Dataset, field: Field) -> InputError:

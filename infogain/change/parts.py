@@ -1,7 +1,8 @@
 """Gather the terms of a difference into parts that have names, and pool what is only luck."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal, NamedTuple
@@ -46,6 +47,7 @@ class Part:
 
     `counts` are those rows as they stand, and `terms` the labelled products that add up to `amount`. For a
     total, their sum is multiplied by the mean number of rows. `given` names the columns allowed for.
+    `own` counts just the rows that it names. A segment's `rules` are those found before it, and then its own.
     """
 
     kind: PartKind
@@ -57,6 +59,8 @@ class Part:
     given: tuple[str, ...] = ()
     counts: tuple[GroupCounts, ...] = ()
     terms: tuple[tuple[str, Addend], ...] = ()
+    own: GroupCounts | None = None
+    rules: tuple[Segment, ...] = ()
 
 
 class Ledger:
@@ -70,9 +74,7 @@ class Ledger:
         self._terms = terms_of(self._cells, self._tally, census.origin)
         self._columns = tuple(level.groups[0].attribute for level in levels)
         self._labels = [[phrases.text(c, LABELS_NAMED) for c in level.groups] for level in levels]
-        self._labels.append(
-            [*(phrases.rule(segment, LABELS_NAMED) for segment in segments), "All other rows"]
-        )
+        self._labels.append([*(_rule(phrases, segment) for segment in segments), "All other rows"])
 
     def parts(self) -> list[Part]:
         """The named parts, and at most one of luck for each kind."""
@@ -98,15 +100,21 @@ class Ledger:
             given=self._columns[:depth],
             counts=GroupCounts.each(labels, sums, self._census.origin),
             terms=tuple(
-                (self._label(term.path), term)
+                (self._label(term.path[:depth] if role == "segment" else term.path), term)
                 for term in terms
                 if term.form != "mix" or term.shares != (1, 1)
             ),
         )
 
+    def _own(self, label: str, depth: int, places: Collection[int]) -> GroupCounts:
+        """The counts of some of the groups at `depth`, taken together."""
+        is_other = ~np.isin(self._cells[:, depth + 1], list(places))
+        sums = by_side(self._cells, self._tally, is_other, 2)
+        return GroupCounts.each([label, ""], sums, self._census.origin)[0]
+
     def _label(self, path: tuple[int, ...]) -> str:
         said = zip(self._labels, path, strict=False)
-        return "; ".join(labels[at] for labels, at in said if at >= 0 and len(labels) > 1) or "All rows"
+        return "; ".join(labels[at] for labels, at in said if at >= 0 and len(labels) > 1) or "These rows"
 
     def _of_mix(self, depth: int) -> Iterator[Part]:
         level, column = self._levels[depth], self._columns[depth : depth + 1]
@@ -117,16 +125,22 @@ class Ledger:
                 subject = self._phrases.text(union([level.groups[at] for at in places]), LABELS_NAMED)
                 own = [term for term in terms if term.path[-1] in places]
                 part = self._part("mix", role, own, depth, f"{role.capitalize()}: {subject}")
-                yield replace(part, subject=subject, attributes=column)
+                yield replace(part, subject=subject, attributes=column, own=self._own(subject, depth, places))
         terms = [term for term in terms if term.path[-1] not in level.new | level.gone]
         if not level.is_real:
             yield self._part("mix", "luck", terms, depth)
             return
-        subject = self._shift(level, terms)
-        yield replace(self._part("mix", "shift", terms, depth, subject), subject=subject, attributes=column)
+        leading, has_grown = self._shifted(level, terms)
+        condition = union([level.groups[at] for at in leading])
+        label = "missing" if condition.only_blank else self._phrases.label(condition, LABELS_NAMED)
+        subject = f"{shortened(condition.attribute, 40)} is {'more' if has_grown else 'less'} often {label}"
+        named = self._own(self._phrases.text(condition, LABELS_NAMED), depth, leading)
+        yield replace(
+            self._part("mix", "shift", terms, depth, subject), subject=subject, attributes=column, own=named
+        )
 
-    def _shift(self, level: MixLevel, terms: Sequence[Addend]) -> str:
-        """Such as "contract is more often Monthly": the groups whose growth or decline gives most of it."""
+    def _shifted(self, level: MixLevel, terms: Sequence[Addend]) -> tuple[list[int], bool]:
+        """The groups whose growth or decline gives most of a column's mix, and whether they grew."""
         shifts, amounts = np.zeros((2, len(level.groups)))
         for term in (term for term in terms if term.path[-1] >= 0):
             shifts[term.path[-1]] += term.weight * (term.shares[1] - term.shares[0])
@@ -135,9 +149,7 @@ class Ledger:
         grown, shrunk = (_leading(level.groups, amounts, marks) for marks in (shifts > 0, shifts < 0))
         # Growth is easier to read, and the two are often one shift seen from either end.
         has_grown = amounts[grown].sum() >= amounts[shrunk].sum() / 3
-        condition = union([level.groups[at] for at in (grown if has_grown else shrunk) or [0]])
-        label = "missing" if condition.only_blank else self._phrases.label(condition, LABELS_NAMED)
-        return f"{shortened(condition.attribute, 40)} is {'more' if has_grown else 'less'} often {label}"
+        return (grown if has_grown else shrunk) or [0], bool(has_grown)
 
     def _of_rates(self) -> Iterator[Part]:
         depth, count = len(self._levels), len(self._segments)
@@ -150,13 +162,17 @@ class Ledger:
                 tuple(c.attribute for c in segment),
             )
             # Where the strata are thin on one side, a sure move can still add an unsure amount.
-            named = replace(part, subject=said, attributes=attributes)
+            rules = tuple(self._segments[: at + 1])
+            named = replace(
+                part, subject=said, attributes=attributes, own=self._own(said, depth, [at]), rules=rules
+            )
             yield named if self._is_sure(own, _FOUND_ALREADY) else replace(part, role="luck")
         noun = "Averages" if self._census.estimate is None else "Rates"
         rest = [term for term in rates if term.path[-1] in (-1, count)]
         part = self._part(
             "rate", "elsewhere", rest, depth, f"{noun} {'elsewhere' if count else 'in general'}"
         )
+        part = replace(part, own=self._own("", depth, [count]) if count else None)
         yield part if self._is_sure(rest, luck.WHOLE) else replace(part, role="luck")
         yield self._of_segment_shares(
             [t for t in terms if t.form != "rate"], sum(abs(t.amount) for t in rates)
@@ -183,7 +199,18 @@ class Ledger:
         has_grown = shift > 0
         said = f"it is {'more' if has_grown else 'less'} common that {self._labels[depth][at]}"
         attributes = tuple(dict.fromkeys(c.attribute for segment in self._segments for c in segment))
-        return replace(part, kind="mix", role="shift", label=said, subject=said, attributes=attributes)
+        named = self._own(self._labels[depth][at], depth, [at])
+        return replace(
+            part, kind="mix", role="shift", label=said, subject=said, attributes=attributes, own=named
+        )
+
+
+def _rule(phrases: Phrases, segment: Segment) -> str:
+    """The conditions joined by "and". Commas, not brackets, keep any alternatives apart."""
+    texts = [phrases.text(condition, LABELS_NAMED) for condition in segment]
+    return (", and " if any(re.search(" or (?!more$|less$)", text) for text in texts) else " and ").join(
+        texts
+    )
 
 
 def _leading(groups: Sequence[Condition], amounts: np.ndarray, marks: np.ndarray) -> list[int]:

@@ -148,6 +148,8 @@ class SegmentSearch:
         )
         if (best := bins.best_cut(moves.move, weights, rows, _FEWEST_ROWS)) is None:
             return
+        if bins.is_ordered and best[:, -1].any() and best[:, :-1].any(axis=1).all():
+            best = self._with_blanks_placed(best, tally, moves)
         tried, is_used = [best], weights > 0
         if not bins.is_ordered and is_used.sum() > 3:
             apart = weights * (moves.move - np.average(moves.move, weights=weights)) ** 2
@@ -165,6 +167,18 @@ class SegmentSearch:
                     int(is_used.sum()),
                     max(int((sides & is_used).sum(axis=1).min()), 1),
                 )
+
+    def _with_blanks_placed(self, sides: np.ndarray, tally: Tally, moves: Moves) -> np.ndarray:
+        """A number's two sides, with its blanks on the side that moved only if they clearly moved with it."""
+        placed = sides.copy()
+        placed[:, -1] = False
+        two = Moves.of(tally.joined(placed), self.census)
+        other = 1 - _side_that_moved(two)
+        placed[other, -1] = True
+        is_apart = luck.is_beyond_luck(
+            moves.move[-1] - two.move[other], moves.variance[-1] + two.variance[other]
+        )
+        return sides if is_apart else placed
 
     def _units(self, levels: np.ndarray) -> list[np.ndarray]:
         """What each side's move is in proportion to, if it is even in points, as a ratio or in odds."""

@@ -11,7 +11,8 @@ from infogain.change.groups import months_condition, period_name
 from infogain.change.periods import MONTHS
 from infogain.charts import style
 from infogain.charts.style import ACCENT, MUTED, axis, figure, hover, text
-from infogain.explain.difference import ChangeFigures, side_names
+from infogain.explain.difference import side_names
+from infogain.explain.difference_figures import ChangeFigures
 from infogain.explain.difference_working import kind_title
 
 _COLOURS = {"rows": "#44AA99", "mix": "#E69F00", "rate": ACCENT}
@@ -62,11 +63,11 @@ def waterfall(result: ChangeResult, shown: int | None = None) -> go.Figure:
             if part.role == "luck"
             else style.fill(_COLOURS[part.kind], _PATTERNS[part.kind])
         )
-        said = f"{text(part.label, 120)}: {text(figures.signed(part.amount, with_unit=True))}"
+        said = f"{text(part.label, 120)}: {text(figures.signed(figures.shown(part), with_unit=True))}"
         shared = {"y": [at + 1], "customdata": [str(at + 1)], **hover([said])}
         legend = {"name": titles[at], "showlegend": titles[at] not in titles[:at]}
         traces.append(style.row_bars([part.amount], fill, base=steps[at], width=_THICK, **legend, **shared))
-    moves = [figures.signed(part.amount) for part in found.bars]
+    moves = [figures.signed(figures.shown(part)) for part in found.bars]
     labels = [figures.level(found.before), *moves, figures.level(found.after)]
     outer = np.maximum(ends, 0) if is_from_zero else ends
     after_bars = [outer[0], *np.maximum(steps[:-1], steps[1:]), outer[1]]

@@ -85,6 +85,15 @@ def left_out(kept: Shareable) -> str:
     return f"The file leaves out {listed(parts)}, to hold no value of a column that this model does not use."
 
 
+def compared_values(kept: Shareable) -> str:
+    """Which values of a comparison a saved file will hold. Empty if it holds none."""
+    chosen = kept.analysis.compared
+    if not (values := [quoted(value) for value in (chosen.before, chosen.after) if value]):
+        return ""
+    column = f" of {quoted(chosen.column)}" if chosen.column else ""
+    return f"The file holds {listed(values)}{column}, which the Change page compares."
+
+
 def answer(saved: Saved, found: TableChanges, file: str) -> str:
     """The headline for a saved model on a later table."""
     if found.lacking:

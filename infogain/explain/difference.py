@@ -8,54 +8,12 @@ from infogain.change.groups import period_name
 from infogain.change.parts import Part
 from infogain.data.conditions import Condition
 from infogain.data.kinds import DAY
-from infogain.explain.rounding import UNKNOWN, amount
+from infogain.explain.difference_figures import ChangeFigures
 from infogain.wording import counted, listed, quoted, shortened
 
 NO_PROOF = "The parts say where the difference lies. They do not prove what caused it."
 _MOST_REASONS = 3
-_ROUNDING, _NO_SPREAD = 1e-12, 1e-4  # The shares of a figure that rounding can leave in a move and in luck.
-_NEARLY_ALL = 0.8  # A segment that gives from this share of the rates' part to its inverse stands for it.
-
-
-class ChangeFigures:
-    """Writes a comparison's figures, all with the decimals that its largest move needs."""
-
-    def __init__(self, result: ChangeResult) -> None:
-        found = result.difference
-        self._field = found.schema.outcome if found.schema.is_numeric else None
-        self._largest = max(abs(found.after - found.before), *(abs(part.amount) for part in found.bars))
-        size = max(self._largest, found.by_luck / 2)
-        is_flat = found.by_luck <= _NO_SPREAD * abs(found.before)
-        if is_flat and self._largest <= _ROUNDING * abs(found.before):
-            size = abs(found.before) or 1
-        # Three digits of an amount. Points have one decimal, or more if they are under a third.
-        power = math.floor(math.log10(size if self._field else 3 * size))
-        self._decimals = 2 - power if self._field else max(-power - 1, 1)
-        self._rows = sum(found.weights) / 2 if found.figure == "total" else 1
-
-    def level(self, value: float) -> str:
-        """The figure compared: a rate, a mean or a total."""
-        if self._field:
-            return amount(value, self._field, 10.0 ** (2 - self._decimals))
-        return UNKNOWN if math.isnan(value) else f"{value:z.{self._decimals}%}"
-
-    def mean(self, value: float) -> str:
-        """A rate or a mean, even where totals are compared."""
-        return (
-            amount(value, self._field, self._largest / self._rows) if self._rows != 1 else self.level(value)
-        )
-
-    def is_nothing(self, move: float) -> bool:
-        return not round(move if self._field else 100 * move, self._decimals)
-
-    def size(self, move: float, with_unit: bool = False) -> str:
-        """A move without its sign. That of a rate is in points."""
-        if self._field:
-            return self.level(round(abs(move), max(self._decimals, 0)))
-        return f"{100 * abs(move):.{self._decimals}f}{' points' * with_unit}"
-
-    def signed(self, move: float, with_unit: bool = False) -> str:
-        return ("" if self.is_nothing(move) else "+" if move > 0 else "−") + self.size(move, with_unit)
+_NEARLY_ALL = 0.8  # A segment with this share of the rates' part stands for it.
 
 
 class _Reason(NamedTuple):
@@ -120,30 +78,18 @@ def _because(result: ChangeResult, part: Part) -> str:
     return f"because {part.subject}"
 
 
-def _reasons(result: ChangeResult, figures: ChangeFigures) -> list[_Reason]:
-    """The largest reasons in the waterfall's order, and then whatever they leave."""
-    found = result.difference
-    named = [part for part in found.bars if part.role != "luck"]
-    rest, of_rates = (
-        [part for part in found.bars if part.role == "luck"],
-        [p for p in named if p.kind == "rate"],
-    )
-    reasons = [_Reason(part.amount, _because(result, part)) for part in named]
-    if len(of_rates) == 1 and (only := of_rates[0]).role == "segment":
-        share = only.amount / found.rate if found.rate else 0
-        if _NEARLY_ALL <= share <= 1 / _NEARLY_ALL:
-            where = f"{'nearly all' if share < 0.995 else 'all'} where {only.subject}"
-            reasons[-1] = _Reason(found.rate, f"because {_moved(result, found.rate)}, {where}")
-            rest = [part for part in rest if part.kind != "rate"]
-    reasons = [reason for reason in reasons if not figures.is_nothing(reason.amount)]
+def _reasons(result: ChangeResult, figures: ChangeFigures) -> tuple[list[_Reason], bool]:
+    """The largest reasons, in the waterfall's order and rounding, and whether any are left out."""
+    bars = result.difference.bars
+    named = [part for part in bars if part.role != "luck" and figures.shown(part)]
+    reasons = [_Reason(figures.shown(part), _because(result, part)) for part in named]
+    if [part.role for part in named if part.kind == "rate"] == ["segment"]:
+        own, of_rates = reasons[-1].amount, sum(figures.shown(part) for part in bars if part.kind == "rate")
+        if of_rates and _NEARLY_ALL <= own / of_rates < 1:
+            where = f"nearly all ({figures.size(own)}) where {named[-1].subject}"
+            reasons[-1] = _Reason(of_rates, f"because {_moved(result, own)}, {where}")
     smaller = sorted(reasons, key=lambda reason: -abs(reason.amount))[_MOST_REASONS:]
-    left = _Reason(
-        sum(part.amount for part in rest) + sum(reason.amount for reason in smaller),
-        "from smaller parts" if smaller else "that could be luck",
-    )
-    return [reason for reason in reasons if reason not in smaller] + [left] * (
-        not figures.is_nothing(left.amount)
-    )
+    return [reason for reason in reasons if reason not in smaller], bool(smaller)
 
 
 def _directed(result: ChangeResult, size: str, move: float) -> str:
@@ -154,7 +100,8 @@ def _directed(result: ChangeResult, size: str, move: float) -> str:
 
 def reason(result: ChangeResult, part: Part) -> str:
     """One named part as a sentence."""
-    size = ChangeFigures(result).size(part.amount, with_unit=True)
+    figures = ChangeFigures(result)
+    size = figures.size(figures.shown(part), with_unit=True)
     return f"It is {'up' if part.amount > 0 else 'down'} {size} {_because(result, part)}."
 
 
@@ -168,17 +115,17 @@ def two_figures(result: ChangeResult) -> str:
 def headline(result: ChangeResult) -> str:
     """The answer in one sentence. Each number has its direction unless all go the same way."""
     found, figures = result.difference, ChangeFigures(result)
-    move, reasons = found.after - found.before, _reasons(result, figures)
-    has_story = any(part.role != "luck" and not figures.is_nothing(part.amount) for part in found.bars)
-    if found.within_luck and not has_story:
+    move, (reasons, has_smaller) = found.after - found.before, _reasons(result, figures)
+    if found.within_luck and not reasons:
         verdict = (
             "no difference" if math.isclose(found.before, found.after) else "a difference that is within luck"
         )
         return f"{two_figures(result)}: {verdict}."
     lead = _lead(result, figures)
-    if not has_story:
+    if not reasons:
         return f"{lead}, though no one part of that is beyond luck."
-    if len(reasons) == 1 and not found.within_luck:
+    rest = move - sum(reason.amount for reason in reasons)
+    if len(reasons) == 1 and not found.within_luck and figures.is_nothing(rest):
         if [part.role for part in found.bars if part.role != "luck"] == ["elsewhere"]:
             of = f" of {shortened(result.explain_by, 40)}" if result.explain_by else ""
             unexplained = (
@@ -192,7 +139,13 @@ def headline(result: ChangeResult) -> str:
         size = figures.size(reason.amount, found.within_luck and not at)
         said.append(f"{size if is_one_way else _directed(result, size, reason.amount)} {reason.words}")
     joint = "but" if len(reasons) == 2 and reasons[0].amount * reasons[1].amount < 0 else "and"
-    return f"{lead}: {', '.join(said[:-1])}{f', {joint} ' * (len(said) > 1)}{said[-1]}."
+    left = figures.size(rest) if is_one_way and rest * move > 0 else figures.signed(rest)
+    ending = (
+        ""
+        if figures.is_nothing(rest)
+        else f"; the remaining {left} {'is in smaller parts' if has_smaller else 'may be luck'}"
+    )
+    return f"{lead}: {', '.join(said[:-1])}{f', {joint} ' * (len(said) > 1)}{said[-1]}{ending}."
 
 
 def _lead(result: ChangeResult, figures: ChangeFigures) -> str:
@@ -278,25 +231,3 @@ def restating(result: ChangeResult) -> str:
     if not (names := [quoted(name) for name in result.difference.restating]):
         return ""
     return f"Not searched: {listed(names)}, of which the two sides have few values in common."
-
-
-def about(result: ChangeResult, part: Part) -> str:
-    """What one bar means."""
-    size, plural = ChangeFigures(result).signed(part.amount, with_unit=True), result.words.plural
-    noun = "average" if result.difference.schema.is_numeric else "rate"
-    given = f", among {plural} alike in {listed([shortened(name, 40) for name in part.given])}" * bool(
-        part.given
-    )
-    meanings = {
-        "rows": f"what the number of {plural} would do at an unchanged average",
-        "shift": f"what the groups’ shares would do if each kept its {noun}{given}",
-        "new": f"how far these {plural} stand from the others on their side, times their share{given}",
-        "segment": f"what the {noun} of these {plural} would do if they kept their share{given}",
-        "elsewhere": f"what the {noun}s would do if all groups kept their shares{given}",
-        "luck": "what is left. Luck alone could give this much, so it is put down to no column",
-    }
-    segments = [other for other in result.difference.bars if other.role == "segment"]
-    once = " A row that lies in two segments is counted in only one." * (
-        part in segments and len(segments) > 1
-    )
-    return f"{size} is {meanings.get(part.role, meanings['new'])}.{once}"

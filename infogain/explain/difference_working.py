@@ -1,15 +1,17 @@
 """The counts and the formulas behind one part of a difference."""
 
 import math
+import re
 
 import pandas as pd
 
 from infogain.analysis.comparing import ChangeResult
-from infogain.change.parts import Part
+from infogain.change.parts import GroupCounts, Part
 from infogain.change.terms import Addend
-from infogain.explain.difference import ChangeFigures, side_names
+from infogain.explain.difference import side_names
+from infogain.explain.difference_figures import ChangeFigures
 from infogain.explain.working import DIGITS, Line, equals, fixed
-from infogain.wording import counted, distinct_labels
+from infogain.wording import counted, distinct_labels, listed, shortened
 
 _MOST_TERMS = 12
 KIND_TITLES = {"rows": "Rows", "mix": "Mix", "rate": "Rate", "luck": "Luck"}
@@ -20,26 +22,80 @@ def kind_title(result: ChangeResult, part: Part) -> str:
     return KIND_TITLES["luck"] if part.role == "luck" else "Average" if is_mean else KIND_TITLES[part.kind]
 
 
+def _has_cases(result: ChangeResult) -> bool:
+    """Whether a rate is plainly so many rows out of so many. Under weights it is not."""
+    return not result.difference.schema.is_numeric and result.difference.schema.weight is None
+
+
+def _rows(result: ChangeResult, group: GroupCounts, side: int) -> str:
+    """Such as "97 of 783": the rows with the outcome, and all the rows. Or else the rows alone."""
+    rows = group.rows[side]
+    return f"{round(rows * group.levels[side]):,} of {rows:,}" if rows and _has_cases(result) else f"{rows:,}"
+
+
+def _what_happened(result: ChangeResult, part: Part) -> str:
+    """The plain counts behind a named part."""
+    found, figures, plural = result.difference, ChangeFigures(result), result.words.plural
+    noun, went = (
+        "average" if found.schema.is_numeric else "rate",
+        "went" if result.pairing.is_in_time else "goes",
+    )
+    if part.role == "rows":
+        return f"The number of {plural} {went} from {found.whole.rows[0]:,} to {found.whole.rows[1]:,}."
+    if (own := part.own) is None:
+        within = " within the groups below" * bool(part.given)
+        return f"The {noun} {went} {'up' if part.amount > 0 else 'down'}{within}."
+    levels = [
+        figures.mean(level) + f" ({_rows(result, own, side)})" * _has_cases(result)
+        for side, level in enumerate(own.levels)
+    ]
+    if part.kind == "rate":
+        where = f"Where {own.label}" if part.role == "segment" else f"Among the other {plural}"
+        return f"{where}, the {noun} {went} from {levels[0]} to {levels[1]}."
+    side = int(own.rows[1] > 0)
+    shares = (
+        f"The share of {plural} where {own.label} {went} from {own.shares[0]:.1%} to {own.shares[1]:.1%}."
+    )
+    overall = figures.mean(found.whole.levels[side])
+    return (
+        f"{shares} Their {noun} for {side_names(result)[side]} is {levels[side]}, against {overall} overall."
+    )
+
+
+def about(result: ChangeResult, part: Part) -> str:
+    """One bar in words: what happened to its rows, and then how much of the difference that makes."""
+    figures = ChangeFigures(result)
+    size = figures.signed(figures.shown(part), with_unit=True)
+    if part.role == "luck":
+        return f"Luck alone could give {size}, so this is put down to no column."
+    given = f", allowing for {listed([shortened(name, 40) for name in part.given])}" * bool(part.given)
+    once = " A row that also lies in a segment found earlier is counted only there." * (len(part.rules) > 1)
+    return f"{_what_happened(result, part)} That makes {size} of the difference{given}.{once}"
+
+
 def counts_table(result: ChangeResult, part: Part) -> pd.DataFrame:
     """Each group's rows, share and rate or mean on both sides, as text."""
     figures, (before, after) = ChangeFigures(result), distinct_labels(side_names(result), 24)
+    counts = "Cases" if _has_cases(result) else "Rows"
     noun = "Average" if result.difference.schema.is_numeric else "Rate"
     lines = [
         (
             g.label,
-            *g.rows,
+            *(_rows(result, g, side) for side in (0, 1)),
             " → ".join(f"{share:.1%}" for share in g.shares),
             " → ".join(map(figures.mean, g.levels)),
         )
         for g in part.counts
     ]
-    return pd.DataFrame(lines, columns=["Group", f"Rows, {before}", f"Rows, {after}", "Share", noun])
+    return pd.DataFrame(lines, columns=["Group", f"{counts}, {before}", f"{counts}, {after}", "Share", noun])
 
 
 def parts_table(result: ChangeResult, as_text: bool = False) -> pd.DataFrame:
     """The parts in the waterfall's order. As numbers, they add up to the difference exactly."""
     figures, bars = ChangeFigures(result), result.difference.bars
-    amounts = [figures.signed(part.amount, with_unit=True) if as_text else part.amount for part in bars]
+    amounts = [
+        figures.signed(figures.shown(part), with_unit=True) if as_text else part.amount for part in bars
+    ]
     kinds = [kind_title(result, part) for part in bars]
     return pd.DataFrame({"Part": [part.label for part in bars], "Kind": kinds, "Amount": amounts})
 
@@ -99,3 +155,15 @@ def part_working(result: ChangeResult, part: Part, digits: int = DIGITS) -> list
         sign = equals([of_mean, *found.weights, part.amount], digits)
         lines.append(Line("Times the mean number of rows", f"{formula} {sign} {fixed(part.amount, digits)}"))
     return lines
+
+
+def working_table(result: ChangeResult, part: Part) -> pd.DataFrame:
+    """The working as plain text, for where formulas cannot be drawn."""
+
+    def plain(latex: str) -> str:
+        text = re.sub(r"\{([-\d.]+)\\cdot 10\^\{(-?\d+)\}\}", r"\1e\2", latex.replace("{,}", ","))
+        text = re.sub(r"\\frac\{(.*?)\}\{2\}", r"(\1) / 2", text)
+        return text.replace(r"\times", "×").replace(r"\approx", "≈").replace("-", "−")
+
+    lines = [(line.label, plain(line.latex)) for line in part_working(result, part)]
+    return pd.DataFrame(lines, columns=["Term", "Working"])

@@ -7,6 +7,7 @@ import pytest
 
 from infogain.analysis.saved.file import saved_bytes
 from infogain.cli import commands
+from infogain.export.report.appendix import appendix
 from scripts.make_renewals import renewals
 from tests.change.planted import two_periods
 from tests.change.test_study import study_of
@@ -20,8 +21,11 @@ ROWS = two_periods("mix", rows=1500, columns=8)[["period", "contract", "region",
 def report(tmp_path, monkeypatch):
     """Runs the command without the report's models, and gives its first page and the rest."""
     monkeypatch.chdir(tmp_path)
-    for part in "first_page", "appendix":
-        monkeypatch.setattr(f"infogain.export.report.{part}", lambda *_, part=part: [f"<p>{part}</p>"])
+    monkeypatch.setattr("infogain.export.report.first_page", lambda *_: ["<p>first_page</p>"])
+    monkeypatch.setattr(
+        "infogain.export.report.appendix",
+        lambda study, own=None: appendix(study, own or {"None": lambda _: []}),
+    )
     ROWS.to_csv("rows.csv", index=False)
 
     def run(*flags):
@@ -35,7 +39,8 @@ def report(tmp_path, monkeypatch):
 def test_a_comparison_leads_the_report_and_otherwise_ends_it(report):
     first, rest = report("rows.csv", "--target", "churn", "--by", "period", "--before", "B", "--after", "A")
     assert re.search(r"fell \S+ points from B to A.*contract is more often", first)
-    assert "first_page" in rest
+    assert "first_page" not in rest
+    assert re.search(r"The rows behind the parts.*\d of \d.*Added up.*ig.compare", rest, re.DOTALL)
     first, rest = report("rows.csv", "--target", "churn")
     assert "first_page" in first
     assert re.search(r"What changed.*rose \S+ points from A to B", rest)
@@ -43,9 +48,11 @@ def test_a_comparison_leads_the_report_and_otherwise_ends_it(report):
 
 @pytest.mark.slow
 def test_a_saved_file_holds_the_comparison(report):
-    study = study_of(ROWS, compare_by="region", before="West", after="East")
+    study = study_of(ROWS, compare_by="region", before="West", after="East", top="30")
     Path("saved.json").write_bytes(saved_bytes(study))
-    assert "churn, East against West" in report("rows.csv", "--analysis", "saved.json")[0]
+    first, rest = report("rows.csv", "--analysis", "saved.json")
+    assert "churn, East against West" in first
+    assert "first_page" in rest  # It has a list from Decide too.
     assert "churn, B against A" in report("rows.csv", "--analysis", "saved.json", "--by", "period")[0]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import infogain as ig
 from infogain.analysis.cache import Cache
+from infogain.analysis.control import control_among
 from infogain.analysis.links import read_link
 from infogain.analysis.record import FOR_UPLOADS, Reading
 from infogain.analysis.samples import APP_FOLDER
@@ -13,7 +14,8 @@ from infogain.analysis.sources import Source
 from infogain.analysis.stacking import stacked
 from infogain.analysis.study import Study
 from infogain.explain import difference
-from infogain.explain.difference_working import part_working
+from infogain.explain.difference_figures import ChangeFigures
+from infogain.explain.difference_working import about, counts_table, part_working, working_table
 from infogain.export.snippets import change_snippet
 from infogain.slides.change import change_deck
 from scripts.make_renewals import renewals
@@ -50,7 +52,7 @@ def lines(*cells):
         (
             [(400, 0.3), (600, 0.1), (600, 0.35), (400, 0.1)],
             "rose 7.0 points from Q1 to Q2: 4.5 because contract is more often Monthly, "
-            "and 2.5 because rates rose, all where contract is Monthly.",
+            "and 2.5 because the rate rose where contract is Monthly.",
         ),
         (
             [(200, 0.4), (800, 0.1), (600, 0.36), (400, 0.06)],
@@ -61,6 +63,16 @@ def lines(*cells):
             [(500, 0.3), (500, 0.2), (500, 0.4), (500, 0.1)],
             "did not clearly move from Q1 to Q2, but parts of it did: up 5.0 points because the rate rose "
             "where contract is Monthly, but down 5.0 because rates fell elsewhere.",
+        ),
+        (
+            [(400, 0.3), (600, 0.1), (600, 0.4), (400, 0.096)],
+            "rose 9.8 points from Q1 to Q2: 5.0 because contract is more often Monthly, "
+            "and 5.0 because the rate rose where contract is Monthly; the remaining −0.2 may be luck.",
+        ),
+        (
+            [(400, 0.3), (600, 0.1), (600, 0.4), (400, 0.104)],
+            "rose 10.2 points from Q1 to Q2: 5.0 because contract is more often Monthly, "
+            "and 5.2 because rates rose, nearly all (5.0) where contract is Monthly.",
         ),
         (
             [(500, 0.3), (500, 0.1), (500, 0.27), (500, 0.09)],
@@ -142,6 +154,10 @@ def test_periods_that_are_not_whole_or_not_equally_long_are_said_to_be_so():
         ({"sex": ["F", "M"], "stage": ["after", "before"]}, ("stage", "before", "after")),
         ({"sex": ["F", "M"], "variant": ["B", "B", "A", "A", "Control"]}, ("variant", "Control", "A")),
         ({"hours-per-week": [20, 40, 60], "sex": ["F", "M"]}, ("sex", "F", "M")),
+        (
+            {"Payment": ["Auto", "Bill"], "Rang": ["called", "called", "not called"]},
+            ("Rang", "not called", "called"),
+        ),
         ({"year": [2021, 2023, 2022]}, ("year", "2022", "2023")),
         ({"size": np.arange(60) / 4 + 0.1}, ("size", "..7.35", "7.6..")),
         ({"size": np.arange(60) / 7}, ("size", "..4.17", "4.24..")),
@@ -210,3 +226,70 @@ def test_two_groups_that_never_vary_have_no_difference(value, said):
     result = study_of(frame, target_as="number", event="a").change.result()
     assert difference.headline(result).endswith(f"{said}: no difference.")
     assert "Luck" not in difference.levels(result)
+
+
+@pytest.mark.parametrize(
+    ("labels", "control"),
+    [
+        ("called|not called", "not called"),
+        ("Mailed|Unmailed", "Unmailed"),
+        ("non-member|member", "non-member"),
+        ("10% off|No_offer|20% off", "No_offer"),
+        ("with SMS|without SMS", "without SMS"),
+        ("Hold-out group|No discount|Discount", "Hold-out group"),
+        ("control|not control", "control"),
+        ("0|0.5|1", "0"),
+        ("N|Y", "N"),
+        ("sent|(missing)", "(missing)"),
+        ("A|B", None),
+        ("North|Notable|Unknown", None),
+        ("no call|no mail", None),
+        ("1|2|(missing)", None),
+    ],
+)
+def test_a_control_is_guessed_only_where_the_labels_tell(labels, control):
+    assert control_among(labels.split("|")) == control
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_figures_on_show_add_up(seed):
+    random = np.random.default_rng(seed)
+    rates = np.array([0.3, 0.1, 0.45, 0.1]) + random.uniform(0, 0.01, 4)
+    result = of_lines(lines(*zip([400, 600, 600, 400], rates, strict=True))).change.result()
+    found, figures = result.difference, ChangeFigures(result)
+    before, after = (float(figures.level(end).rstrip("%")) for end in (found.before, found.after))
+    move = float(figures.size(found.after - found.before))
+    bars = [100 * figures.shown(part) for part in found.bars]
+    assert sum(bars) == pytest.approx(move)
+    assert after - before == pytest.approx(move, abs=0.0501)
+    assert bars == pytest.approx([100 * part.amount for part in found.bars], abs=0.1)
+    assert all(f"{bar:.1f}" in difference.headline(result) for bar in bars[:2])
+
+
+def test_a_bar_first_says_what_happened_to_its_rows():
+    result = of_lines(WORKED).change.result()
+    mix, segment = result.difference.bars[:2]
+    assert about(result, segment) == (
+        "Where contract is Monthly, the rate went from 30.0% (2,400 of 8,000) to 35.0% (4,200 of 12,000). "
+        "That makes +2.5 points of the difference, allowing for contract."
+    )
+    assert about(result, mix).startswith(
+        "The share of customers where contract is Monthly went from 40.0% to 60.0%."
+    )
+    assert counts_table(result, mix).iloc[1].tolist()[:3] == [
+        "contract is Yearly",
+        "1,200 of 12,000",
+        "800 of 8,000",
+    ]
+    assert working_table(result, mix)["Working"][0] == "(0.6 − 0.4) × (0.3 + 0.35) / 2 = 0.065"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_a_segment_takes_in_blanks_only_if_they_moved_and_gives_its_rows(seed):
+    frame = two_periods("segment of a number", seed, rows=8000, columns=8)
+    frame.loc[frame.index[frame["monthly"] > 90][::200].union(frame.index[::400]), "monthly"] = None
+    jobs = study_of(frame).change
+    part = next(part for part in jobs.result().difference.bars if part.role == "segment")
+    assert "missing" not in part.label
+    assert jobs.rows_of(part)["period"].value_counts().sort_index().tolist() == list(part.own.rows)

@@ -70,3 +70,24 @@ def test_a_random_walk_of_the_controls_leaves_a_link_to_the_same_page(sample):
     for _ in range(15):
         act(visitor, "change", dice)
     assert Visitor("change", **visitor.link).markdown == visitor.markdown
+
+
+@pytest.mark.slow
+def test_an_experiment_whose_labels_do_not_name_the_control_asks_before_any_verdict():
+    rows = two_periods("even in points", rows=1500, columns=8).rename(columns={"period": "variant"})
+    visitor = (
+        Visitor().upload(rows.to_csv(index=False)).go("change").set("before", "B").set("at_random", True)
+    )
+    assert visitor.headline == "Which value of “variant” is the control?"
+    assert not visitor.figures
+    assert "is the control" in visitor.go("decide", **visitor.link).text
+    visitor.go("change", **visitor.link).set("before", "A")
+    assert visitor.figures
+    assert (visitor.widget("before").value, visitor.widget("after").value) == ("A", "B")
+
+
+@pytest.mark.slow
+def test_saving_says_that_the_file_holds_the_compared_values():
+    link = {"compare_by": "job", "before": "skilled", "after": "unskilled resident"}
+    visitor = Visitor("decide", sample="credit", decide_tab="use", use_on="save", **link)
+    assert "The file holds “skilled” and “unskilled resident” of “job”" in visitor.text

@@ -32,7 +32,7 @@ CHANGES = {
     "bank": "rose 35.0 points from nov to dec",
     "diamonds": "1,160 higher where cut is Premium",
     "renewals": "rose 5.5 points from Q1 2025 to Q2 2025",
-    "berkeley": "+17.8 because Dept is more often A or B",
+    "berkeley": "because Dept is more often A or B",
     "coupons": "helps some and harms others",
 }
 

@@ -4,14 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+import numpy as np
+import pandas as pd
+
 from infogain.analysis.comparing import ChangeResult, Pairing, date_pairing, likely_columns, pairing
 from infogain.analysis.record import Compared
 from infogain.analysis.study.setup import Setup
 from infogain.change.decomposition import Figure, taken_apart
 from infogain.change.groups import TwoGroups
+from infogain.change.parts import Part
 from infogain.change.periods import Calendar
+from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
 from infogain.errors import InputError
+from infogain.wording import quoted
 
 AnySetup = TypeVar("AnySetup", bound=Setup)
 
@@ -91,8 +97,26 @@ class ChangeJobs:
     def pairing(self) -> Pairing:
         return self._pairing(self.column, self.chosen)
 
+    @property
+    def lacks_control(self) -> bool:
+        """Whether this is an experiment in which neither the user nor the labels have named the control."""
+        if not self.chosen.at_random or self.chosen.before:
+            return False
+        paired = self.pairing()
+        is_the_other = bool(self.chosen.after) and len(paired.values) == 2
+        return (
+            paired.field.kind in ("category", "number")
+            and paired.before != paired.control
+            and not is_the_other
+        )
+
     def groups(self) -> TwoGroups:
         """The two groups. In an experiment, `before` is the control and `after` the treated."""
+        if self.lacks_control:
+            raise InputError(
+                f"Say which value of {quoted(self.column)} is the control, the group that did not get the "
+                "action: on the Change page, or with --before."
+            )
         return self.pairing().groups()
 
     @property
@@ -113,6 +137,21 @@ class ChangeJobs:
         asked = paired.groups(), setup.event_index, self.figure, self.explain_by
         found = setup.cached("Taking the difference apart", asked, lambda _: taken_apart(self.data(), *asked))
         return ChangeResult(found, paired, setup.words, self.explain_by)
+
+    def rows_of(self, part: Part) -> pd.DataFrame:
+        """The rows of both groups that a segment's part counts. They must be in memory."""
+        data = self.data()
+
+        def meets(*conditions: Condition) -> np.ndarray:
+            return np.all(
+                [c.holds(data.columns[data.index_of(c.attribute)].cells) for c in conditions], axis=0
+            )
+
+        *earlier, own = part.rules
+        inside = meets(*own) & np.any([meets(side) for side in self.groups().conditions], axis=0)
+        for rule in earlier:
+            inside &= ~meets(*rule)
+        return data.frame(np.flatnonzero(inside))
 
 
 def workable(study: AnySetup) -> tuple[AnySetup, str]:

@@ -1,5 +1,6 @@
 """One HTML file that opens offline: a first page for whoever decides, and an appendix for whoever checks."""
 
+from infogain.analysis.record import Decision
 from infogain.analysis.study import Study
 from infogain.export.report import change, markup, uplift
 from infogain.export.report.appendix import appendix
@@ -16,8 +17,10 @@ def report(study: Study, title: str, list_first: bool = False) -> str:
         return markup.document(f"{title}: {about}", first, rest)
     predicts = f"what predicts {study.data.target}"
     if study.change.is_chosen:
-        heading, page, counts = change.asked(study)
-        later = [*counts, markup.tag("h1", f"Next, {predicts}"), *first_page(study), *appendix(study)]
+        (heading, page), later = change.asked(study), appendix(study, change.SECTIONS)
+        if study.analysis.decision != Decision():  # Whoever set up a list on Decide wants that too.
+            whole = markup.tag("h1", f"Next, on all the rows: {predicts}")
+            later = [*later, whole, *first_page(study), *appendix(study)]
         return markup.document(f"{title}: {heading}", page, later)
     return markup.document(
         f"{title}: {predicts}", first_page(study, list_first), [*appendix(study), *change.unasked(study)]

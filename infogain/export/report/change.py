@@ -6,10 +6,9 @@ from infogain.analysis.study.change import workable
 from infogain.charts.difference import over_time, waterfall
 from infogain.errors import InputError
 from infogain.explain import difference
-from infogain.explain.difference_working import counts_table, parts_table
+from infogain.explain.difference_working import about, counts_table, parts_table, working_table
 from infogain.export.report.markup import chart, table, tag
-
-_MOST_TABLES = 3
+from infogain.export.snippets import change_snippet
 
 
 def _heading(result: ChangeResult) -> str:
@@ -32,26 +31,30 @@ def _finding(result: ChangeResult) -> list[str]:
     ]
 
 
-def _counts(result: ChangeResult) -> list[str]:
-    """The rows behind the largest parts."""
-    named = sorted((part for part in result.difference.bars if part.attributes), key=lambda p: -abs(p.amount))
-    pieces = (
-        (tag("h3", part.label), tag("p", difference.about(result, part)), table(counts_table(result, part)))
-        for part in named[:_MOST_TABLES]
-    )
-    return [piece for own in pieces for piece in own]
+def _parts(study: Study) -> list[str]:
+    """Each part's counts and working."""
+    result, pieces = workable(study)[0].change.result(), []
+    for part in result.difference.bars:
+        pieces += [tag("h3", part.label), tag("p", about(result, part)), table(counts_table(result, part))]
+        pieces += [table(working_table(result, part))] if part.role != "luck" else []
+    return pieces
 
 
-def asked(study: Study) -> tuple[str, list[str], list[str]]:
-    """The comparison that the user made: its heading, its page, and the counts behind it."""
+def _python(study: Study) -> list[str]:
+    return [tag("pre", change_snippet(workable(study)[0]))]
+
+
+SECTIONS = {"The rows behind the parts": _parts, "The comparison in Python": _python}
+
+
+def asked(study: Study) -> tuple[str, list[str]]:
+    """The heading and the first page for the comparison that the user made."""
     try:
         study, trouble = workable(study)
     except InputError as problem:
-        return f"what changed in {study.data.target}", [tag("p", str(problem), "grave")], []
+        return f"what changed in {study.data.target}", [tag("p", str(problem), "grave")]
     result = study.change.result()
-    counts = _counts(result)
-    behind = [tag("h1", "The rows behind the parts"), *counts] if counts else []
-    return _heading(result), [tag("p", trouble, "grave"), *_finding(result)], behind
+    return _heading(result), [tag("p", trouble, "grave"), *_finding(result)]
 
 
 def unasked(study: Study) -> list[str]:

@@ -10,7 +10,7 @@ from infogain.analysis.study import Study
 from infogain.analysis.study.change import workable
 from infogain.charts.difference import over_time, waterfall
 from infogain.explain import difference
-from infogain.explain.difference_working import counts_table, part_working, parts_table
+from infogain.explain.difference_working import about, counts_table, part_working, parts_table
 from infogain.export.snippets import change_snippet
 from infogain.ui.panels import two_files
 from infogain.ui.panels.two_groups import choose, choose_pair
@@ -60,8 +60,8 @@ def _charts(result: ChangeResult, bar: Choice) -> None:
     line = over_time(result, min(bars.layout.height, 300))
     left, *right = st.columns([5, 3]) if line else [st.container()]
     with left:
-        about = "A waterfall from the first figure to the second, with a bar for each part"
-        chart(bars, "waterfall", about, partial(_pick_bar, bar), marked=bar.get())
+        alt = "A waterfall from the first figure to the second, with a bar for each part"
+        chart(bars, "waterfall", alt, partial(_pick_bar, bar), marked=bar.get())
     if line and (timeline := result.pairing.timeline):
         picked = partial(_pick_period, result.difference.groups.column, [p.code for p in timeline.periods])
         with right[0]:
@@ -73,16 +73,20 @@ def _charts(result: ChangeResult, bar: Choice) -> None:
             )
 
 
-def _working(result: ChangeResult, bar: Choice) -> None:
-    part = result.difference.bars[int(bar.select(width=520, label_visibility="collapsed")) - 1]
-    text.say(difference.about(result, part))
+def _working(study: Study, result: ChangeResult, bar: Choice) -> None:
+    with layout.toolbar():
+        part = result.difference.bars[int(bar.select(width=520, label_visibility="collapsed")) - 1]
+        if part.rules and not study.data.engine:
+            rows = partial(study.change.rows_of, part)
+            layout.download_rows("Download its rows", rows, f"change-segment-{bar.get()}.csv", study)
+    text.say(about(result, part))
     text.table(counts_table(result, part))
     text.working(part_working(result, part))
 
 
 def _table(result: ChangeResult) -> None:
     text.table(parts_table(result, as_text=True))
-    text.caption("Before rounding, the parts add up to the difference exactly.")
+    text.caption("The parts are rounded so that they add up. The download has them in full.")
     layout.download("Download the parts", lambda: parts_table(result), "change.csv")
 
 
@@ -103,7 +107,7 @@ def show(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
     layout.tabs(
         "change_tab",
         {
-            "Working": lambda: _working(result, bar),
+            "Working": lambda: _working(study, result, bar),
             "Parts": lambda: _table(result),
             "Python": lambda: layout.python(change_snippet(study)),
         },

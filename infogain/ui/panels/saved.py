@@ -60,7 +60,8 @@ def saving_cautions(study: Study) -> list[str]:
     ties = "To settle ties within the budget, it holds gradient boosting too, with the columns that uses."
     policy = study.policy()
     texts = disclosed(*filter(None, (policy.model, policy.tie_break)))
-    found = shifted, texts, ties if policy.tie_break else "", said.left_out(shareable(study))
+    kept = shareable(study)
+    found = shifted, texts, ties if policy.tie_break else "", said.left_out(kept), said.compared_values(kept)
     return list(filter(None, found))
 
 

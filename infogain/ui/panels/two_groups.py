@@ -7,8 +7,9 @@ from typing import Any
 from infogain.analysis.study import Study
 from infogain.change.groups import THROUGH, period_name
 from infogain.ui.state import session
-from infogain.ui.widgets import fields
+from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
+from infogain.wording import quoted
 
 _COLUMN, _PERIOD, _AT_RANDOM = Setting("compare_by"), Setting("period"), Setting("at_random")
 _SIDES = Setting("before"), Setting("after")
@@ -50,6 +51,27 @@ def _choose_column(column: str) -> None:
     _record(before="", after="", at_random=False)  # A sample's defaults are for its own column.
 
 
+def _choose_at_random(column: str, control: str | None, is_on: bool) -> None:
+    """A value that merely stood first in a comparison has not thereby been named the control."""
+    choose(column, _AT_RANDOM, is_on)
+    if is_on and session.analysis().compared.before != control:
+        _record(before="", after="")
+
+
+def _short_name(period: str) -> str:
+    """Such as "Sep 2025", which fits its box."""
+    name, _, year = period_name(period).partition(" ")
+    return f"{name[:3]} {year}" if year else period
+
+
+def ask_for_control(study: Study) -> None:
+    text.headline(f"Which value of {quoted(study.change.column)} is the control?")
+    text.say(
+        "Choose the group that did not get the action. The labels do not tell, "
+        "and a wrong guess would turn help into harm."
+    )
+
+
 def controls(study: Study) -> None:
     jobs, at_random = study.change, study.analysis.compared.at_random
     column = jobs.column
@@ -66,14 +88,17 @@ def controls(study: Study) -> None:
     )
     for side, (setting, label) in enumerate(zip(_SIDES, labels, strict=True)):
         report = partial(_choose_side, column, pair, side)
+        if jobs.lacks_control:
+            fields.select(setting.key, label, paired.values or pair, None, report, width=200)
+            break
         if paired.values:
             values = dict.fromkeys([*paired.values[:: -1 if is_date else 1], pair[side]])
-            titles = {value: period_name(value) if is_date else value for value in values}
+            titles = {value: _short_name(value) if is_date else value for value in values}
             fields.select(setting.key, label, titles, pair[side], report, width=140)
         else:
             fields.text(
-                setting.key, label, pair[side], report, help=_DATE_HELP if is_date else _RANGE_HELP, width=190
+                setting.key, label, pair[side], report, help=_DATE_HELP if is_date else _RANGE_HELP, width=205
             )
     if at_random or not is_date:
-        report = partial(choose, column, _AT_RANDOM)
+        report = partial(_choose_at_random, column, paired.control)
         fields.toggle(_AT_RANDOM.key, _AT_RANDOM.label, at_random, report, help=_AT_RANDOM.help)
