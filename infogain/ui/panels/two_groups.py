@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from infogain.analysis.study import Study
-from infogain.change.groups import THROUGH, period_name
+from infogain.change.groups import THROUGH, short_period_name
 from infogain.ui.state import session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
@@ -58,12 +58,6 @@ def _choose_at_random(column: str, control: str | None, is_on: bool) -> None:
         _record(before="", after="")
 
 
-def _short_name(period: str) -> str:
-    """Such as "Sep 2025", which fits its box."""
-    name, _, year = period_name(period).partition(" ")
-    return f"{name[:3]} {year}" if year else period
-
-
 def ask_for_control(study: Study) -> None:
     text.headline(f"Which value of {quoted(study.change.column)} is the control?")
     text.say(
@@ -93,7 +87,7 @@ def controls(study: Study) -> None:
             break
         if paired.values:
             values = dict.fromkeys([*paired.values[:: -1 if is_date else 1], pair[side]])
-            titles = {value: _short_name(value) if is_date else value for value in values}
+            titles = {value: short_period_name(value) if is_date else value for value in values}
             fields.select(setting.key, label, titles, pair[side], report, width=140)
         else:
             fields.text(
