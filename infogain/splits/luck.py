@@ -56,7 +56,8 @@ def score_ceilings(scope: Scope, indices: list[int], gains: np.ndarray) -> np.nd
     """A score that each column's best split cannot pass, given its gain; -inf where luck explains it all.
 
     A threshold's statistic is at most its G statistic, which follows from its gain. Its allowance is at
-    least that for the fewest distinct values that the node's rows could have.
+    least that for the fewest distinct values that the node's rows could have. A category's statistic
+    follows in the same way from the gain of all its levels.
     """
     measure, columns, known = scope.objective.measure, scope.data.columns, scope.scratch.most_alike
     if scope.is_reweighted or measure not in ("entropy", "variance"):  # The gain is not the one tested.
@@ -70,8 +71,16 @@ def score_ceilings(scope: Scope, indices: list[int], gains: np.ndarray) -> np.nd
     passing = _each_of(_rivals(scope), PASSING_SHARE)
     allowed = np.array([allowed_for_cuts(max(count, 1), freedom, passing) for count in cuts.tolist()])
     scale = scope.data.effective_rows(scope.rows) * (2 * math.log(2) if measure == "entropy" else 1)
-    kept = 1 - allowed[of_column] / np.maximum(gains * scale * (1 + 1e-6), 1e-100)
-    return np.where(most_alike == 0, gains, np.where(kept > 0, gains * kept**2, -np.inf))
+    allowed, tested = allowed[of_column], gains.copy()
+    for at in np.flatnonzero(most_alike == 0).tolist():
+        if (column := columns[indices[at]]).field.is_scale or column.size > len(scope.y):
+            allowed[at] = 0
+            continue
+        rows, table = scope.tally_levels(column)
+        tested[at] = (scope.mass - scope.local.mass(table.T).sum()) / scope.total
+        allowed[at] = allowed_for_levels(int(np.count_nonzero(rows)), freedom, passing)
+    kept = 1 - allowed / np.maximum(tested * scale * (1 + 1e-6), 1e-100)
+    return np.where(kept > 0, gains * kept**2, -np.inf)
 
 
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:
