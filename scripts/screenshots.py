@@ -9,38 +9,43 @@ from playwright.sync_api import Page
 
 from scripts.browsing import ROOT, chromium, new_page, open_link, serving, settle
 
-LAPTOP, PROJECTOR = (1366, 768), (1280, 720)
+LAPTOP_WIDTH = 1366
 
 
 class Shot(NamedTuple):
+    """A picture of the page at `link`, `height` pixels tall, from the page's top or else `from_tabs` down."""
+
     link: str
-    size: tuple[int, int] = LAPTOP
-    # The README sets two pictures side by side, where the sidebar would only make the type smaller.
+    height: int
+    from_tabs: bool = False
     has_sidebar: bool = False
+    width: int = LAPTOP_WIDTH
 
 
 SHOTS = {
-    "ranking": Shot("ranking?sample=bank", has_sidebar=True),
-    "tree": Shot("tree?sample=adult"),
-    "adjusting": Shot("ranking?sample=berkeley"),
-    "change": Shot("change?sample=renewals"),
-    "uplift": Shot("change?sample=coupons"),
-    "decide": Shot("decide?sample=bank&model=gradient"),
-    "card": Shot("decide?sample=credit&model=card"),
-    "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", (1366, 1300)),
-    "boosting": Shot("boosting?sample=points&round=3"),
-    "stage": Shot("tree?sample=tennis&lesson=tree-2", PROJECTOR),
+    "ranking": Shot("ranking?sample=bank", 768, has_sidebar=True),
+    "tree": Shot("tree?sample=adult", 768),
+    "adjusting": Shot("ranking?sample=berkeley", 830),
+    "change": Shot("change?sample=renewals", 705),
+    "uplift": Shot("change?sample=coupons", 640),
+    "survey": Shot("ranking?sample=survey", 768),
+    "decide": Shot("decide?sample=bank&model=gradient", 685),
+    "card": Shot("decide?sample=credit&model=card", 900, from_tabs=True),
+    "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", 1000, from_tabs=True),
+    "boosting": Shot("boosting?sample=points&round=3", 705),
+    "stage": Shot("tree?sample=tennis&lesson=tree-2", 720, width=1280),
 }
 
 
 def take(page: Page, shot: Shot) -> Image.Image:
-    """The picture, in 256 colours, which makes its file a third of the size."""
-    width, height = shot.size
-    page.set_viewport_size({"width": width, "height": height})
+    """The picture, in 256 colours, which makes its file much smaller."""
+    window = 2000 if shot.from_tabs else max(shot.height, 720)
+    page.set_viewport_size({"width": shot.width, "height": window})
     open_link(page, f"/{shot.link}")
-    sidebar = page.get_by_test_id("stSidebar").bounding_box()
-    left = 0 if shot.has_sidebar or sidebar is None else sidebar["width"]
-    png = page.screenshot(clip={"x": left, "y": 0, "width": width - left, "height": height})
+    sidebar = None if shot.has_sidebar else page.get_by_test_id("stSidebar").bounding_box()
+    tabs = page.get_by_role("tablist").first.bounding_box() if shot.from_tabs else None
+    left, top = sidebar["width"] if sidebar else 0, tabs["y"] if tabs else 0
+    png = page.screenshot(clip={"x": left, "y": top, "width": shot.width - left, "height": shot.height})
     return Image.open(BytesIO(png)).convert("RGB").quantize(dither=Image.Dither.NONE)
 
 
