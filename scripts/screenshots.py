@@ -28,7 +28,6 @@ SHOTS = {
     "adjusting": Shot("ranking?sample=berkeley", 830),
     "change": Shot("change?sample=renewals", 705),
     "uplift": Shot("change?sample=coupons", 640),
-    "survey": Shot("ranking?sample=survey", 768),
     "decide": Shot("decide?sample=bank&model=gradient", 685),
     "card": Shot("decide?sample=credit&model=card", 900, from_tabs=True),
     "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", 1000, from_tabs=True),
