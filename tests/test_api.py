@@ -51,6 +51,7 @@ CALLS = {
     "breakdown": (ig.breakdown, {"data": DATA, "attribute": "smooth", "given": ["group"]}),
     "compare": (ig.compare, {"data": DATA, "by": "smooth", "before": "..0", "after": "0.001.."}),
     "grow_tree": (ig.grow_tree, {"data": DATA, "max_leaves": 3}),
+    "uplift_tree": (ig.uplift_tree, {"data": DATA, "action": "n", "control": 1, "treated": 2}),
     "boost": (ig.boost, {"data": DATA, "rounds": 2}),
     "evaluate": (ig.evaluate, {"model": TREE, "data": DATA}),
     "cross_evaluate": (

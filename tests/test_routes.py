@@ -159,6 +159,32 @@ def test_a_text_file_gets_one_answer(seed, fitted_on):
     assert_one_answer(model.predict_proba(frame)["win"].to_numpy(), routes)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("open_", [ig.read_table, ig.connect])
+def test_an_uplift_tree_gives_one_answer(open_):
+    random = np.random.default_rng(0)
+    texts = pd.DataFrame(
+        {name: random.choice(WRITTEN[name], 3000) for name in ("fee ", " plan  type", "day")}
+    )
+    is_helped = texts["fee "].isin(["", " ", "NA"]) | (texts[" plan  type"] == "Équipe")
+    is_mailed = random.random(3000) < 0.5
+    y = np.where(random.random(3000) < 0.2 + 0.6 * (is_helped & is_mailed), "win", "lose")
+    content = texts.assign(mailed=is_mailed.astype(int), y=y).to_csv(sep=";", index=False)
+    Path("rows.csv").write_text(content, "utf-8")
+    tree = ig.uplift_tree(
+        ig.Dataset.from_table(open_("rows.csv"), "y"), action="mailed", control=0, event="win"
+    )
+    tree.save("model.json")
+    routes = {"download": score_table(tree, read_like(tree, content.encode(), Reading())).scores}
+    for file in "rows.csv", "row*.csv":
+        assert commands.run(["score", "model.json", file, "-o", "out.parquet"]) == 0
+        routes[file] = pd.read_parquet("out.parquet")["prediction"]
+    with imported(content, ";") as database:
+        query = ig.load("model.json").to_sql("my_table", scores=True, raw=True)
+        routes["SQLite"] = pd.read_sql(query, database)["prediction"]
+    assert_one_answer(tree.predict(ig.read_table("rows.csv").frame), routes)
+
+
 @pytest.mark.parametrize("open_", [pd.read_parquet, ig.read_table, ig.connect])
 def test_a_float32_is_the_decimal_that_it_prints_as(open_):
     file = CASES / "float32_sql.parquet"

@@ -9,7 +9,7 @@ from infogain.analysis.policy import Tie
 from infogain.analysis.words import Words
 from infogain.evaluation.profit import Stakes
 from infogain.models.uplift.effects import Effect
-from infogain.models.uplift.tree import UpliftTree
+from infogain.models.uplift.tree import HARMS, UpliftNode, UpliftTree
 from infogain.splits import threshold_between
 from infogain.uplift.balance import Imbalance
 
@@ -44,6 +44,11 @@ class UpliftFinding:
     def clear_gaps(self) -> list[Imbalance]:
         return [gap for gap in self.gaps if gap.is_clear]
 
+    @property
+    def harmed(self) -> list[UpliftNode]:
+        """The leaves that the action clearly harms, the worst first."""
+        return [leaf for leaf in reversed(self.tree.segments()) if self.tree.verdict(leaf) == HARMS]
+
 
 @dataclass(frozen=True, eq=False)
 class UpliftList:
@@ -57,6 +62,8 @@ class UpliftList:
         For each score, the effect among rows that were ranked as high by a tree which never saw them.
     is_open
         Whether the candidates are the rows with no outcome yet, and not the whole table.
+    least
+        The cut-off that was asked for, if the list ends at one.
     """
 
     finding: UpliftFinding
@@ -65,6 +72,7 @@ class UpliftList:
     judged: tuple[Effect, ...]
     is_open: bool
     n_listed: int = 0
+    least: float = 0.0
 
     @property
     def tree(self) -> UpliftTree:
@@ -90,14 +98,14 @@ class UpliftList:
 
     def to_rows(self, rows: int) -> Self:
         """The list of exactly so many rows, or of all those helped if they are fewer."""
-        return replace(self, n_listed=int(min(rows, self.n_helped)))
+        return replace(self, n_listed=int(min(rows, self.n_helped)), least=0.0)
 
     def near(self, rows: float) -> Self:
         """The list nearest to so many rows that keeps ties together."""
         return self.to_rows(self.stops[1 + np.abs(self.stops[1:] - rows).argmin()])
 
     def at(self, cutoff: float) -> Self:
-        return self.to_rows(self.rows[self.scores >= cutoff].sum())
+        return replace(self.to_rows(self.rows[self.scores >= cutoff].sum()), least=cutoff)
 
     def taken(self, rows: float) -> np.ndarray:
         """How many of the top so many `rows` have each score."""
@@ -105,7 +113,9 @@ class UpliftList:
 
     @property
     def cutoff(self) -> float:
-        """A round score above 0 that the listed rows reach, and no lower rule. Infinite for an empty list."""
+        """The score above 0 from which a row is listed: as asked, or else a round one. It may be infinite."""
+        if self.least > 0:
+            return self.least
         if not self.n_listed:
             return np.inf
         last = float(self.scores[self.taken(self.n_listed) > 0][-1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import wrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,7 +16,7 @@ from infogain.charts.tree import draw_tree
 from infogain.charts.tree_layout import BAR, Placed
 from infogain.evaluation.profit import Stakes
 from infogain.explain import uplift_list
-from infogain.explain.uplift import Figures, verdict
+from infogain.explain.uplift import EffectText, verdict
 from infogain.models.trees.nodes import Node
 from infogain.models.uplift.tree import HARMS, HELPS, UNCLEAR, UpliftTree
 from infogain.wording import counted
@@ -39,7 +40,7 @@ class ByEffect(Looks):
 
     def __init__(self, tree: UpliftTree, has_goal: bool) -> None:
         super().__init__(tree)
-        self.figures = Figures(tree)
+        self.figures = EffectText(tree)
         self.verdicts = [verdict(tree, node, has_goal) for node in tree.nodes]
         levels = np.array([(node.effect.treated, node.effect.control) for node in tree.nodes])
         start = 0 if levels.min() >= 0 else levels.min() - 0.1 * np.ptp(levels)
@@ -102,7 +103,7 @@ def uplift_chart(
 
 def _two_groups(tree: UpliftTree) -> go.Figure:
     """The treated and the control rows' rates or means, and their difference with its interval."""
-    effect, figures, action = tree.effect, Figures(tree), tree.action
+    effect, figures, action = tree.effect, EffectText(tree), tree.action
     levels = np.array([effect.treated, effect.control, effect.extra])
     ends = np.array([effect.treated, effect.control, effect.high]).clip(min=0)
     said = [
@@ -141,7 +142,7 @@ def _along_list(
     rows = np.unique(np.append(np.linspace(0, listing.n_rows, _POINTS).round(), listing.stops))
     values, low, high = np.array([values_at(count) for count in rows.tolist()]).T
     tips = np.array([f"Top {n:,.0f}: {text(write(value))}" for n, value in zip(rows, values, strict=True)])
-    parts = [(rows <= listing.n_helped, "By extra outcomes", ACCENT, "solid")]
+    parts = [(rows <= listing.n_helped, "Those helped most first", ACCENT, "solid")]
     parts.append((rows >= listing.n_helped, "No sign of help: never listed", ALERT, "dot"))
     lines = [
         line(rows[at], values[at], *looks, **style.hover(tips[at])) for at, *looks in parts if at.sum() > 1
@@ -152,7 +153,7 @@ def _along_list(
 
 def _across(listing: UpliftList) -> Trace:
     plural = listing.finding.words.plural
-    title = text(f"{plural[:1].upper()}{plural[1:]} acted on, those helped most first", 80)
+    title = text(f"{plural[:1].upper()}{plural[1:]} acted on", 80)
     return axis(title, tickformat=",d", range=[-0.01 * listing.n_rows, 1.02 * listing.n_rows])
 
 
@@ -163,7 +164,7 @@ def gained_curve(listing: UpliftList, height: int = 330) -> go.Figure:
     if listing.tree.steps:
         traces.insert(-1, line([0, listing.n_rows], ends, "At random", MUTED, "dash", hoverinfo="skip"))
     ticks = style.amount_ticks(ends, listing.tree.schema.outcome)
-    up = axis(text(uplift_list.gained_name(listing), 36), **ticks)
+    up = axis("<br>".join(map(text, wrap(uplift_list.gained_name(listing), 26, max_lines=2))), **ticks)
     return figure(
         traces, height, shapes=[style.rule("y", 0, style.FAINT, "solid")], xaxis=_across(listing), yaxis=up
     )

@@ -18,7 +18,7 @@ _YES = ("yes", "y", "true", "1")
 _LABELS_NAMED, _MOST_DECIMALS = 4, 6
 
 
-class Figures:
+class EffectText:
     """Writes a tree's rates or means and their differences, all as finely as its overall effect needs."""
 
     def __init__(self, tree: UpliftTree) -> None:
@@ -80,7 +80,7 @@ def rule(tree: UpliftTree, node: Node, labels: int | None = _LABELS_NAMED) -> st
 
 def headline(found: UpliftFinding) -> str:
     """The overall effect, and whether it differs between segments."""
-    tree, effect, figures = found.tree, found.tree.effect, Figures(found.tree)
+    tree, effect, figures = found.tree, found.tree.effect, EffectText(found.tree)
     name, changed = action_name(tree), measure(tree, found.words)
     opening = "Taken at face value, " if found.clear_gaps else "Overall, " if tree.steps else ""
     if effect.direction:
@@ -99,7 +99,7 @@ def headline(found: UpliftFinding) -> str:
 
 def overall(found: UpliftFinding) -> str:
     """The two groups' rates or means, and the interval of their difference."""
-    tree, words, figures = found.tree, found.words, Figures(found.tree)
+    tree, words, figures = found.tree, found.words, EffectText(found.tree)
     effect, action = tree.effect, tree.action
     treated = words.count(effect.treated_rows, "treated")
     control = f"{effect.control_rows:,} in the control ({quoted(action.control)})"
@@ -117,7 +117,7 @@ def overall(found: UpliftFinding) -> str:
 def _segment(found: UpliftFinding, leaf: UpliftNode, among: int) -> str:
     does = verdict(found.tree, leaf, found.has_goal) + ("" if found.has_goal else " it")
     most = " most" if among > 1 else ""
-    return f"It {does}{most} where {rule(found.tree, leaf)}: {Figures(found.tree).against(leaf.effect)}."
+    return f"It {does}{most} where {rule(found.tree, leaf)}: {EffectText(found.tree).against(leaf.effect)}."
 
 
 def segments(found: UpliftFinding) -> str:
@@ -134,8 +134,7 @@ def segments(found: UpliftFinding) -> str:
         )
     ranked, sign = tree.segments(), tree.action.sign
     helped = [leaf for leaf in ranked if leaf.direction == sign]
-    harmed = [leaf for leaf in reversed(ranked) if leaf.direction == -sign]
-    said = [_segment(found, leaves[0], len(leaves)) for leaves in (helped, harmed) if leaves]
+    said = [_segment(found, leaves[0], len(leaves)) for leaves in (helped, found.harmed) if leaves]
     return (
         " ".join(said) or "The segments differ from each other, though none differs clearly from no effect."
     )
@@ -143,7 +142,7 @@ def segments(found: UpliftFinding) -> str:
 
 def split_said(tree: UpliftTree, step: Step) -> str:
     """The effects on the two sides of a step."""
-    first, second = (Figures(tree).change(tree.nodes[child].effect.extra) for child in step.children)
+    first, second = (EffectText(tree).change(tree.nodes[child].effect.extra) for child in step.children)
     among = f"Among rows where {rule(tree, step.node)}, the" if step.node.parent else "The"
     asked = phrases_of(tree).text(step.split.condition(0), _LABELS_NAMED)
     return f"{among} effect is {first} where {asked}, and {second} for the rest."
@@ -210,12 +209,12 @@ def saved_list(tree: UpliftTree, cutoff: float | None, budget: int | None) -> st
     """Which rows a saved uplift tree puts on the list."""
     if budget or cutoff is None:
         return f"The saved list takes up to {counted(budget or 0, 'row')} that the action helps most."
-    return f"The saved list takes the rows that the action helps by {Figures(tree).size(cutoff)} or more."
+    return f"The saved list takes the rows that the action helps by {EffectText(tree).size(cutoff)} or more."
 
 
 def one_row(tree: UpliftTree, node: UpliftNode, cutoff: float | None, has_budget: bool) -> tuple[str, str]:
     """A heading on what the action does for a row that stops at `node`, and the figures behind it."""
-    figures, score, effect = Figures(tree), float(node.estimate[0]), node.effect
+    figures, score, effect = EffectText(tree), float(node.estimate[0]), node.effect
     target = shortened(tree.schema.target, 40)
     what = f"its {target}" if tree.event is None else f"its chance of {target} {quoted(tree.event)}"
     heading = f"The action changes {what} by {figures.change(effect.extra)}: {tree.verdict(node)}."

@@ -5,7 +5,7 @@ from infogain.analysis.uplift import UpliftList
 from infogain.evaluation.profit import Stakes
 from infogain.explain import decision
 from infogain.explain.rounding import amount, exact, percent
-from infogain.explain.uplift import Figures, action_name, measure
+from infogain.explain.uplift import EffectText, action_name, measure
 from infogain.wording import quoted
 
 
@@ -61,11 +61,14 @@ def answer(listing: UpliftList) -> str:
     return f"{giving} should mean {_brings(listing, rows)}."
 
 
-def how_sure(listing: UpliftList) -> str:
-    """The rates behind the answer, its interval, and what acting on everyone would do."""
+def how_sure(listing: UpliftList, beside_segments: bool = False) -> str:
+    """The rates behind the answer, its interval, and what acting on everyone would do.
+
+    Beside the table of segments the rates are left out, so that no segment has two sets of figures.
+    """
     if not (rows := listing.n_listed):
         return ""
-    effect, figures = listing.effect_on(rows), Figures(listing.tree)
+    effect, figures = listing.effect_on(rows), EffectText(listing.tree)
     gained, low, high = (quantity(listing, value) for value in listing.gained(rows).tolist())
     judged = (
         "Rows ranked as high by a tree that never saw them" if listing.tree.steps else "The experiment’s rows"
@@ -75,6 +78,10 @@ def how_sure(listing: UpliftList) -> str:
         f"{judged} had {figures.level(effect.treated)} with the action and {figures.level(effect.control)} "
         f"without. That makes {gained} {verb} (95% interval {low} to {high})."
     )
+    if beside_segments:
+        said = f"The 95% interval is {low} to {high}."
+        if listing.tree.steps:
+            said += " The figure comes from rows that the tree never saw, and not from the table above."
     if rows == listing.n_rows:
         return said
     luck = ", which is within luck" if not (listing.is_open or listing.tree.effect.direction) else ""
@@ -86,7 +93,7 @@ def call_list(listing: UpliftList, chosen: Decision) -> str:
     words = listing.finding.words
     among = f"the {words.count(listing.n_rows)} with no outcome yet"
     if not listing.is_open:
-        among = f"all {words.count(listing.n_rows)} in the table, treated or not"
+        among = f"all {words.count(listing.n_rows)} in the table"
     part = "" if listing.n_listed == listing.n_rows else f"{listing.n_listed:,} of "
     said = [f"The list has {part}{among}."]
     asked = {"rows": chosen.rows, "share": listing.n_rows * chosen.percent / 100}.get(chosen.by)
@@ -109,6 +116,22 @@ def call_list(listing: UpliftList, chosen: Decision) -> str:
     if listing.n_listed and not listing.tree.steps:
         said.append("No segment is confirmed to gain more than another, so all rows have one score.")
     return " ".join(said)
+
+
+def own_rows(listing: UpliftList) -> str:
+    """That the list is of the experiment's own rows, whose outcome is known. Empty if it is not."""
+    if listing.is_open or not listing.n_listed:
+        return ""
+    words = listing.finding.words
+    known = (
+        "whose outcome is already known"
+        if listing.tree.event is None
+        else f"including those that {words.outcome}"
+    )
+    return (
+        f"These are the experiment’s own {words.plural}, {known}. The rule is meant for the next ones: "
+        "score their file on Decide, under Use."
+    )
 
 
 def money(listing: UpliftList, value: float) -> str:
@@ -136,8 +159,9 @@ def earns(listing: UpliftList, stakes: Stakes) -> str:
 
 def recommendation(listing: UpliftList, stakes: Stakes) -> str:
     """The list that should earn most, and the effect from which an action pays."""
-    best, even = listing.recommended(stakes), Figures(listing.tree).size(stakes.break_even)
-    said = f"Only what the action changes is counted, so it pays where it helps by {even} or more."
+    best, even = listing.recommended(stakes), EffectText(listing.tree).size(stakes.break_even)
+    said = f"Only what the action changes is counted, so it pays where it helps by {even} or more"
+    said += "." if listing.tree.event is None else f", which is a score of {exact(stakes.break_even)}."
     if not best.n_listed:
         return f"{said} At this value and cost, no row is worth acting on."
     if best.n_listed == listing.n_listed:

@@ -5,7 +5,7 @@ import math
 from infogain.analysis.uplift import UpliftList
 from infogain.evaluation.profit import Stakes
 from infogain.explain.phrasing import phrases_of
-from infogain.explain.uplift import Figures, rule
+from infogain.explain.uplift import EffectText, rule
 from infogain.explain.working import Line, bold, fixed
 from infogain.models.trees.history import Step
 from infogain.models.uplift.effects import CONFIRMING, Effect
@@ -38,7 +38,7 @@ def step_outcome(step: Step, proposed: UpliftTree, tree: UpliftTree) -> str:
 
 def step_story(step: Step, proposed: UpliftTree, tree: UpliftTree) -> str:
     """The gap that a step found, and the gap that the checking rows showed."""
-    figures, phrases = Figures(tree), phrases_of(proposed)
+    figures, phrases = EffectText(tree), phrases_of(proposed)
     first, second = (proposed.nodes[child] for child in step.children)
     where = f"Where {rule(proposed, step.node)}, the" if step.node.parent else "The"
     asked = phrases.text(step.split.condition(0), 4)

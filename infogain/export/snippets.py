@@ -263,7 +263,7 @@ def uplift_snippet(study: Study) -> str:
     if not jobs.goal:
         return "\n".join(lines)
     listing = jobs.listing()
-    lines.append(f"cutoff = {listing.cutoff!r}" if listing.n_listed else "cutoff = float('inf')")
+    lines.append(f"cutoff = {listing.cutoff!r}" if math.isfinite(listing.cutoff) else "cutoff = float('inf')")
     if not study.data.engine:
         if listing.is_open:
             lines.append(f"frame = frame[frame[{study.data.target!r}].isna()]")

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from infogain.analysis.study import Study
-from infogain.analysis.uplift import UpliftFinding
+from infogain.analysis.uplift import UpliftFinding, UpliftList
+from infogain.data.sums import TopRows
 from infogain.evaluation.outputs import Output
 from infogain.explain import uplift
 from infogain.explain.engines import MOST_LISTED
@@ -21,7 +22,7 @@ _LABELS_NAMED = 12
 
 def segments_table(tree: UpliftTree, has_goal: bool = True) -> pd.DataFrame:
     """The leaves, from the one that the action helps most, with their treated and control figures."""
-    figures, leaves = uplift.Figures(tree), tree.segments()
+    figures, leaves = uplift.EffectText(tree), tree.segments()
     effects = [leaf.effect for leaf in leaves]
     return pd.DataFrame(
         {
@@ -46,7 +47,7 @@ def rules_table(tree: UpliftTree, has_goal: bool = True) -> pd.DataFrame:
 
 def steps_table(found: UpliftFinding) -> pd.DataFrame:
     """Each split that was tried, with the gap between its branches' effects as found and as checked."""
-    proposed, figures, phrases = found.proposed, uplift.Figures(found.tree), phrases_of(found.proposed)
+    proposed, figures, phrases = found.proposed, uplift.EffectText(found.tree), phrases_of(found.proposed)
     rows = []
     for number, step in enumerate(proposed.steps, 1):
         lower, higher = sorted((proposed.nodes[id_] for id_ in step.children), key=lambda n: n.found.extra)
@@ -73,11 +74,29 @@ def balance_table(found: UpliftFinding) -> pd.DataFrame:
     )
 
 
-def call_list(study: Study) -> pd.DataFrame:
-    """The rows on the list, those helped most first. `score` is by how much, and `segment` their rule."""
+def _listed(listing: UpliftList, found: TopRows) -> pd.DataFrame:
+    """Rows with their `rank`, the `score` by which the action helps them, and their rule as `segment`."""
+    tree, places = listing.tree, np.abs(listing.scores - found.scores[:, None]).argmin(axis=1)
+    added: dict[str, object] = {"rank": 1 + listing.stops[places], "score": found.scores}
+    return with_columns(found.frame, added | {"segment": tree.rule_of(tree.cells_of(found.frame))})
+
+
+def call_list(study: Study, without_event: bool = False) -> pd.DataFrame:
+    """The rows on the list, those helped most first. It may go without those that have had the event."""
     listing, data = study.uplift.listing(), study.uplift.experiment().data
-    tree, most = listing.tree, min(MOST_LISTED, listing.n_listed) if data.engine else listing.n_listed
-    frame, scores, _ = data.backend.top_rows(Output(tree, 0), listing.cutoff, None, most, listing.is_open)
-    places = np.abs(listing.scores - scores[:, None]).argmin(axis=1)
-    added: dict[str, object] = {"rank": 1 + listing.stops[places], "score": scores}
-    return with_columns(frame, added | {"segment": tree.rule_of(tree.cells_of(frame))})
+    output, most = Output(listing.tree, 0), MOST_LISTED if data.engine else None
+    rows = _listed(listing, data.backend.top_rows(output, listing.cutoff, None, most, listing.is_open))
+    if without_event:
+        rows = rows[data.schema.outcome.cells_of(rows[data.target]) != listing.tree.action.event]
+    return rows.head(listing.n_listed)
+
+
+def harmed_rows(study: Study) -> pd.DataFrame:
+    """The candidates in the segments that the action harms, those harmed most first. There must be one."""
+    listing, data = study.uplift.listing(), study.uplift.experiment().data
+    tree, most = listing.tree, MOST_LISTED if data.engine else None
+    found = (
+        data.backend.top_rows(Output(tree, 0), -np.inf, (Output(tree), leaf.id), most, listing.is_open)
+        for leaf in listing.finding.harmed
+    )
+    return pd.concat([_listed(listing, rows) for rows in found], ignore_index=bool(data.engine))

@@ -55,7 +55,7 @@ def _variance(sums: Sums) -> np.ndarray:
     return ratio(sums.scatter(1.0, sums.origin - sums.mean), sums.weight**2) * ratio(rows, rows - 1)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Experiment:
     """Some rows, and the two `groups` of an attribute: the control, and those given the action.
 

@@ -9,8 +9,11 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ACTION = re.compile(
     r"treat(ed|ment)?|control|variant|arm|experiment(al)?|ab|holdout|randomi[sz]ed|placebo"
     r"|e?mail(ed|ing)|coupon|voucher|offer(ed)?|promo(tion)?|campaign|sent|nudged?|reminde[dr]|exposed|action"
+    r"|call(ed)?|phoned|contacted|got|given|received|visited|discount(ed)?|invited?|sms|texted|letter|incentive"
+    r"|trial|pilot|intervention"
 )
 _GROUP = re.compile(r"control|ctrl|holdout|placebo|treat(ed|ment)")
+_ARMS = re.compile(r"group|test|version|bucket|cell|condition")
 _GOOD = re.compile(
     r"buy|bought|purchas\w*|order(s|ed)?|conver(t|ted|sions?)|click\w*|visit(s|ed)?|respon(se|ded)"
     r"|renew\w*|retained|retention|stay(ed)?|subscribed?|signup|redeemed|donat\w*|paid|repaid|voted|booked"
@@ -32,7 +35,18 @@ def _has(pattern: re.Pattern[str], name: str) -> bool:
 
 def names_an_action(column: str, labels: Iterable[str]) -> bool:
     """Whether a column's name or labels are those that experiments use."""
-    return _has(_ACTION, column) or any(_has(_GROUP, label) for label in labels)
+    labels = [label.lower().strip() for label in labels]
+    are_arms = _has(_ARMS, column) and {label.split()[-1] for label in labels if label} == {"a", "b"}
+    # Such as "called" and "not called".
+    is_withheld = any(_has(_ACTION, label) and _has(_TURNS, label) for label in labels)
+    return _has(_ACTION, column) or are_arms or is_withheld or any(_has(_GROUP, label) for label in labels)
+
+
+def are_yes_and_no(labels: Iterable[str]) -> bool:
+    """Whether two labels say only that something holds or does not, as "x" and "not x" do."""
+    first, second = sorted((label.lower() for label in labels), key=len)
+    is_negated = second.endswith(first) and bool(_TURNS.fullmatch(second.removesuffix(first).strip(" _-")))
+    return is_negated or (bool({first, second} & _YES) and bool({first, second} & _NO))
 
 
 def _worth(name: str) -> int:

@@ -23,6 +23,7 @@ ANSWERS = {
     "bank": ("poutcome and month tell", "0.516", "28% bought a deposit", "31% bought a deposit", (20, 48)),
     "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", (18, 50)),
     "renewals": ("contract tells you most", "0.666", "29% left", "30% left", (21, 36)),
+    "coupons": ("plan tells you most", "0.736", "33% ordered", "32% ordered", (3273, 461)),
     "berkeley": ("Dept tells you most", "0.963", "64% were admitted", "64% were admitted", (34, 55)),
 }
 # What the Change page finds unasked. On any other sample, the difference is within luck.
@@ -42,6 +43,8 @@ def answer_of(sample, page, tool):
     if page == "change":
         return [CHANGES.get(sample, "within luck")]
     leader, entropy, tree, boosting, (listed, held) = ANSWERS[sample]
+    if page == "decide" and sample == "coupons":  # An experiment's list is by what the action changes.
+        return [f"Giving “coupon” to the {listed:,} customers", f"about {held} more"]
     if page == "decide":
         return [f"the {listed}% of ", " ranked highest", f" {held}% of "]
     by_tool = {

@@ -7,11 +7,12 @@ import pytest
 import infogain as ig
 from infogain.analysis.cache import Cache
 from infogain.analysis.links import read_link
-from infogain.analysis.record import FOR_UPLOADS
+from infogain.analysis.record import FOR_UPLOADS, Compared
+from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.changes import changes
 from infogain.analysis.saved.file import open_saved, saved_bytes
 from infogain.analysis.saved.refit import carried_over
-from infogain.analysis.sources import Source
+from infogain.analysis.sources import Source, sample_source
 from infogain.analysis.study import Study
 from infogain.cli import commands
 from infogain.cli.large import connected
@@ -20,6 +21,7 @@ from infogain.explain import changes as said
 from infogain.explain import uplift, uplift_list
 from infogain.explain.groups import groups_table
 from infogain.explain.rounding import percent
+from infogain.export import uplift as uplift_rows
 from infogain.export.lists import call_list
 from infogain.export.report import report
 from infogain.export.snippets import uplift_snippet
@@ -102,11 +104,58 @@ def test_each_groups_share_on_the_list_holds_with_the_action_set_aside():
     assert shares.tolist() == [percent(200 / (FRAME["plan"] == "Basic").sum()), "0%", "0%"]
 
 
+def test_there_are_lists_without_past_outcomes_and_of_those_harmed():
+    study = study_on(CHURN)
+    rows = uplift_rows.call_list(study, without_event=True)
+    assert rows.index.tolist() == call_list(study).query("churned == 'No'").index.tolist()
+    assert uplift_rows.harmed_rows(study).index.tolist() == CHURN.index[CHURN["plan"] == "Premium"].tolist()
+    assert "the experiment’s own rows" in uplift_list.own_rows(study.uplift.listing())
+
+
+def test_the_recommended_cut_off_is_the_break_even_that_the_text_gives():
+    listing, stakes = study_on().uplift.listing(), Stakes(50, 2)
+    assert listing.recommended(stakes).cutoff == 0.04
+    assert "4.0 points or more, which is a score of 0.04." in uplift_list.recommendation(listing, stakes)
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("Got a call", ("not called", "called")),
+        ("x", ("no letter", "letter")),
+        ("Group", ("A", "B")),
+        ("flag_7", ("0", "1")),
+    ],
+)
+def test_an_experiment_that_was_not_declared_is_noticed(name, labels):
+    frame = experiment(0, "same", 1500, rarity=2.5)
+    frame = frame[["tier", "months", "age"]].assign(
+        **{name: np.take(labels, frame["mailed"] == "Yes")}, y=frame["y"]
+    )
+    assert study_on(frame, at_random="0").uplift.likely_action() == name
+    chosen = np.take(labels, frame["months"] + frame.index % 12 > 18)
+    assert study_on(frame.assign(**{name: chosen}), at_random="0").uplift.likely_action() is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SAMPLES)
+def test_no_other_sample_is_taken_for_an_experiment(name):
+    study = Study(sample_source(name), SAMPLES[name].analysis, CACHE)
+    assert study.uplift.likely_action() == ("coupon" if name == "coupons" else None)
+
+
+@pytest.mark.slow
+def test_the_ordinary_report_warns_of_an_experiment():
+    study = study_on(FRAME.head(600), at_random="0", rounds="3", gradient_rounds="3")
+    assert "“coupon” looks like an experiment" in report(study.changed("compared", Compared()), "t")
+
+
 def test_blanks_beside_one_label_are_the_control():
     blanked = FRAME.assign(coupon=FRAME["coupon"].where(FRAME["coupon"] == "Yes"))
     assert study_on(blanked).uplift.experiment().groups.names == ("(missing)", "Yes")
 
 
+@pytest.mark.slow
 def test_rows_with_no_outcome_yet_are_the_candidates():
     later = coupons(500, 2)[FRAME.columns].assign(coupon=None, ordered=None)
     rows = call_list(study_on(pd.concat([FRAME, later])))
@@ -133,6 +182,7 @@ def test_score_keeps_to_the_saved_budget_and_leaves_the_harmed_alone(tmp_path, m
     assert "how far “coupon” lowers the chance that “churned” is “Yes”" in capfd.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("from_dashboard", [True, False])
 def test_a_saved_tree_refits_as_the_same_experiment(from_dashboard, tmp_path):
     study = study_on(event="No")
@@ -165,6 +215,7 @@ def test_the_report_has_the_finding_and_not_the_usual_list():
     assert "Top segments" not in page
 
 
+@pytest.mark.slow
 def test_the_slides_go_from_the_overall_effect_through_each_split():
     deck, tree = table_deck("change", study_on()), study_on().uplift.finding().tree
     said = [deck.slide(cue, ()).sentence for cue in deck.cues]
@@ -173,6 +224,7 @@ def test_the_slides_go_from_the_overall_effect_through_each_split():
     assert f"{100 * tree.segments()[0].effect.extra:+.1f} points" in " ".join(said[1:-1])
 
 
+@pytest.mark.slow
 def test_the_report_takes_the_experiment_as_flags(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     FRAME.rename(columns={"ordered": "y"}).to_csv("trial.csv", index=False)

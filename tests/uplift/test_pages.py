@@ -66,10 +66,10 @@ def test_decide_asks_which_way_an_unknown_outcome_should_go():
 
 
 @pytest.mark.slow
-def test_groups_that_differ_get_a_warning_and_no_hint():
+def test_what_only_the_treated_have_gets_a_warning():
     frame = FRAME.assign(opened=np.where(FRAME["coupon"] == "Yes", FRAME.index % 2, 0))
     visitor = uploaded(frame[["plan", "opened", "coupon", "ordered"]])
-    assert "looks like an experiment" not in visitor.text
+    assert "looks like an experiment" in visitor.text
     visitor.go("change", **visitor.link, compare_by="coupon", at_random=1)
     assert visitor.headline.startswith("Taken at face value")
     assert "opened is 1 for" in visitor.text

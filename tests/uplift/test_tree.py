@@ -165,6 +165,7 @@ def test_a_damaged_file_is_refused(damage):
         ig.load(io.BytesIO(json.dumps(file).encode()))
 
 
+@pytest.mark.slow
 def test_an_engine_gives_the_same_tree():
     data = ig.Dataset.from_table(ig.connect(MAILING), "bought")
     pd.testing.assert_frame_equal(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.analysis.policy import Policy, budget_of
+from infogain.analysis.record import Compared
 from infogain.analysis.study.change import ChangeJobs
 from infogain.analysis.study.setup import Setup
 from infogain.analysis.uplift import UpliftFinding, UpliftList
@@ -14,14 +15,16 @@ from infogain.evaluation.outputs import rows_by_score
 from infogain.evaluation.profit import Stakes
 from infogain.models.uplift.effects import Goal
 from infogain.progress import Progress
-from infogain.uplift.balance import Imbalance, gaps
+from infogain.uplift.balance import gaps
 from infogain.uplift.experiment import Experiment
 from infogain.uplift.folds import depths_of, out_of_fold
 from infogain.uplift.growth import grow_uplift
-from infogain.uplift.names import likely_goal, names_an_action
+from infogain.uplift.names import are_yes_and_no, likely_goal, names_an_action
 from infogain.wording import label_text, quoted
 
 _EXAMPLE_VALUE = 100.0
+# A hint costs little and a missed experiment much, so only a strong difference between groups rules it out.
+_SURELY_NOT_RANDOM, _HALVING_ERRORS, _FEWEST_COMPARED, _MOST_TRIED = 0.001, 3, 3, 8
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,6 @@ class UpliftJobs:
             )
         return Experiment(change.data(), groups, self.setup.event_index)
 
-    def _gaps(self) -> tuple[Imbalance, ...]:
-        rows = self.experiment()
-        return self.setup.cached("Comparing the groups", rows.groups, lambda _: tuple(gaps(rows)))
-
     def finding(self) -> UpliftFinding:
         """The action's effect, overall and by segment."""
         rows, goal, words = self.experiment(), self.goal, self.setup.words
@@ -67,7 +66,7 @@ class UpliftJobs:
         def found(_: object) -> UpliftFinding:
             left_out, sample = rows.data.n_rows - grown.tree.effect.rows, rows.data.to_memory()
             sampled = len(sample) if sample.drawn_from else 0
-            return UpliftFinding(*grown, self._gaps(), words, goal is not None, left_out, sampled)
+            return UpliftFinding(*grown, tuple(gaps(rows)), words, goal is not None, left_out, sampled)
 
         return self.setup.cached("Summing up the experiment", (grown.tree, goal, words), found)
 
@@ -128,13 +127,43 @@ class UpliftJobs:
         )
 
     def likely_action(self) -> str | None:
-        """A column that is named like an experiment's, and whose groups are alike in every other way."""
-        setup = self.setup
-        for name, column in setup.problem.loaded.profiles.items():
-            labels = [label for label, _ in column.commonest]
-            if name != setup.data.target and 1 < column.distinct < 4 and names_an_action(name, labels):
-                other = setup.changed("compared", type(setup.analysis.compared)(column=name))
-                with suppress(InputError):
-                    if (found := UpliftJobs(other)._gaps()) and not found[0].is_clear:
-                        return name
-        return None
+        """A column that looks as if it was assigned at random.
+
+        Its groups must be alike in the other columns. Its name or labels must be those of an action; or else
+        it must be a yes or no that halves the rows and changes the outcome.
+        """
+        setup, rows = self.setup, self.setup.data.n_rows
+
+        def looked_for(_: object) -> str | None:
+            named, halving = [], []
+            for name in ChangeJobs(setup).columns:
+                shares = dict((column := setup.problem.loaded.profiles[name]).commonest)
+                if column.distinct < 4 and names_an_action(name, shares):
+                    named.append(name)
+                elif len(shares) == column.distinct == 2 and are_yes_and_no(shares):
+                    halving += [name] * (max(shares.values()) - 0.5 < _HALVING_ERRORS * 0.5 / rows**0.5)
+            tried = [*named, *halving][:_MOST_TRIED]
+            return next((name for name in tried if self._could_be_random(name, name in named)), None)
+
+        return (
+            None
+            if setup.is_tiny
+            else setup.cached("Looking for an experiment", setup.event_index, looked_for)
+        )
+
+    def _could_be_random(self, column: str, is_named: bool) -> bool:
+        change = ChangeJobs(self.setup.changed("compared", Compared(column=column)))
+        with suppress(InputError):
+            rows = Experiment(change.data(), change.groups(), self.setup.event_index)
+            found = gaps(rows)
+            if is_named:  # What only one group has, such as an opened mail, follows from the action.
+                found = [
+                    gap
+                    for gap in found
+                    if min(gap.treated, gap.control) > 0 and max(gap.treated, gap.control) < 1
+                ]
+            is_alike = all(gap.p_value > _SURELY_NOT_RANDOM for gap in found)
+            return is_alike and (
+                is_named or (len(found) >= _FEWEST_COMPARED and bool(rows.overall().direction))
+            )
+        return False

@@ -20,8 +20,7 @@ def report(study: Study, title: str, list_first: bool = False) -> str:
         (heading, page), later = change.asked(study), appendix(study, change.SECTIONS)
         if study.analysis.decision != Decision():  # Whoever set up a list on Decide wants that too.
             whole = markup.tag("h1", f"Next, on all the rows: {predicts}")
-            later = [*later, whole, *first_page(study), *appendix(study)]
+            later = [*later, whole, uplift.hint(study), *first_page(study), *appendix(study)]
         return markup.document(f"{title}: {heading}", page, later)
-    return markup.document(
-        f"{title}: {predicts}", first_page(study, list_first), [*appendix(study), *change.unasked(study)]
-    )
+    page = [uplift.hint(study), *first_page(study, list_first)]
+    return markup.document(f"{title}: {predicts}", page, [*appendix(study), *change.unasked(study)])

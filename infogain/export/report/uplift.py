@@ -32,22 +32,25 @@ def _whom_to_act_on(study: Study) -> list[str]:
         return [tag("p", f"{said} Say so on the Change page, or with --goal.")]
     listing = study.uplift.listing()
     return [
-        tag("p", f"{uplift_list.answer(listing)} {uplift_list.how_sure(listing)}"),
+        tag("p", f"{uplift_list.answer(listing)} {uplift_list.how_sure(listing, beside_segments=True)}"),
         tag("p", _worth(study)),
-        chart(gained_curve(listing, 250), "The outcomes gained, by how many rows are acted on"),
+        chart(gained_curve(listing, 290), "The outcomes gained, by how many rows are acted on"),
         tag("p", uplift_list.call_list(listing, study.analysis.decision), "note"),
+        tag("p", uplift_list.own_rows(listing), "note"),
     ]
 
 
 def _first_page(study: Study) -> list[str]:
     found = study.uplift.finding()
+    # Without the heading "Rule", every column wraps, and so the table fits the page.
+    segments = tables.segments_table(found.tree, found.has_goal).drop(columns="Segment")
     taken = f"The groups are taken to have been assigned at random. {uplift.balance(found)}"
     return [
         tag("p", uplift.headline(found), "lead"),
         tag("p", uplift.imbalance(found), "grave"),
         tag("p", uplift.overall(found)),
         tag("p", uplift.segments(found)),
-        table(tables.segments_table(found.tree, found.has_goal)) if found.tree.steps else "",
+        table(segments.rename(columns={"Rule": "Where"})) if found.tree.steps else "",
         tag("p", f"{taken} {uplift.basis(found)} {cautions.set_aside(study.problem)}".strip(), "note"),
         tag("h2", "Whom to act on"),
         *_whom_to_act_on(study),
@@ -57,7 +60,7 @@ def _first_page(study: Study) -> list[str]:
 def _tree(study: Study) -> list[str]:
     found = study.uplift.finding()
     drawn = chart(uplift_chart(found.tree, has_goal=found.has_goal), "Treated against control, by segment")
-    return [drawn, table(tables.steps_table(found)) if found.proposed.steps else ""]
+    return [drawn, table(tables.steps_table(found).drop(columns="Step")) if found.proposed.steps else ""]
 
 
 def _balance(study: Study) -> list[str]:
@@ -67,6 +70,13 @@ def _balance(study: Study) -> list[str]:
 
 def _python(study: Study) -> list[str]:
     return [tag("pre", uplift_snippet(study)), tag("p", f"Made with infogain {__version__}.", "note")]
+
+
+def hint(study: Study) -> str:
+    """For the ordinary report, a warning that the table looks like an experiment. Else empty."""
+    column = study.uplift.likely_action() if study.data.varies else None
+    how = "For the right list, turn on “Assigned at random” on the Change page, or give --by and --at-random."
+    return tag("p", f"{uplift_list.hint(column)} {how}", "grave") if column else ""
 
 
 def report_parts(study: Study) -> tuple[str, list[str], list[str]]:

@@ -36,6 +36,10 @@ def goal_control(study: Study) -> None:
     fields.segments(_GOAL.key, _GOAL.label, _GOALS, study.uplift.goal, _GOAL.set, help=_GOAL.help)
 
 
+def page_link(name: str, label: str) -> None:
+    st.page_link(page(name), label=label, icon=":material/arrow_forward:", query_params=address.link_to_now())
+
+
 def imbalance_warning(found: UpliftFinding) -> None:
     if found.clear_gaps:
         column = found.clear_gaps[0].condition.field.source
@@ -116,10 +120,7 @@ def show(study: Study, answer: DeltaGenerator, toolbar: DeltaGenerator) -> None:
     chart(figure, "uplift_drawing", DRAWING, partial(_open_step, steps) if found.tree.steps else None)
     if said := uplift.basis(found):
         (text.say if found.left_out else text.caption)(said)
-    label = "Open Decide for the call list, its profit, SQL and the saved model"
-    st.page_link(
-        page("decide"), label=label, icon=":material/arrow_forward:", query_params=address.link_to_now()
-    )
+    page_link("decide", "Open Decide for the call list, its profit, SQL and the saved model")
     panels = {
         "Segments": lambda: segments_panel(found.tree, found.has_goal),
         "Steps": lambda: _steps_panel(found),

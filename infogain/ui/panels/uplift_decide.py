@@ -15,9 +15,10 @@ from infogain.explain import uplift, uplift_list
 from infogain.explain.engines import cut_short
 from infogain.explain.groups import sensitive_columns
 from infogain.explain.uplift_working import list_working
+from infogain.export.uplift import call_list, harmed_rows
 from infogain.ui.panels import by_group, decide
 from infogain.ui.panels.profit import stakes_controls
-from infogain.ui.panels.uplift import goal_control, imbalance_warning
+from infogain.ui.panels.uplift import goal_control, imbalance_warning, page_link
 from infogain.ui.panels.uplift_tree import segments_panel
 from infogain.ui.state import session
 from infogain.ui.widgets import fields, layout, text
@@ -37,17 +38,27 @@ def hint(study: Study) -> None:
     """Offer to rank by what the action changes, where the table looks like an experiment."""
     if column := study.uplift.likely_action():
         decide.offer(
-            text.info, uplift_list.hint(column), "It was random", column, partial(_take_as_experiment, column)
+            text.warning,
+            uplift_list.hint(column),
+            "It was random",
+            column,
+            partial(_take_as_experiment, column),
         )
 
 
 def _profit_panel(listing: UpliftList, study: Study) -> None:
     stakes, is_rate = study.uplift.stakes(), listing.tree.event is not None
-    each = "outcome" if is_rate else f"unit of {study.words.outcome}"
-    verb = "brings" if listing.tree.action.goal == "raise" else "prevents"
+    words, is_raised = study.words, listing.tree.action.goal == "raise"
+    if is_rate:
+        label = "Value of one more" if is_raised else "Value of preventing one"
+        gained = f"for one {'more' if is_raised else 'fewer'} of the {words.plural} that {words.outcome}"
+    else:
+        label, gained = (
+            "Value of one unit",
+            f"for one unit {'more' if is_raised else 'less'} of {words.outcome}",
+        )
     with (toolbar := layout.toolbar()):
-        label = "Value of one outcome" if is_rate else "Value of one unit"
-        stakes_controls(stakes, label, f"for each {each} that the action {verb}")
+        stakes_controls(stakes, label, gained)
     if not study.decision.has_stakes:
         text.info("These amounts are examples. Give your own.")
     try:
@@ -75,6 +86,16 @@ def _segments_panel(listing: UpliftList) -> None:
         )
 
 
+def _other_lists(listing: UpliftList, study: Study) -> None:
+    with layout.toolbar():
+        if listing.tree.event is not None and uplift_list.own_rows(listing):
+            label = text.literal(f"Call list without those that {study.words.outcome}")
+            layout.download_rows(label, partial(call_list, study, True), "call-list.csv", study)
+        if listing.finding.harmed:
+            label = "Do-not-call list: those that it harms"
+            layout.download_rows(label, partial(harmed_rows, study), "do-not-call.csv", study)
+
+
 def show(study: Study) -> None:
     answer = st.container()
     with (toolbar := layout.toolbar()):
@@ -85,6 +106,7 @@ def show(study: Study) -> None:
     except InputError as problem:
         with answer:
             (text.error if study.uplift.goal else text.info)(str(problem))
+        page_link("change", "Open Change to choose the groups")
         return
     with toolbar:
         decide.depth_control(listing)
@@ -99,7 +121,8 @@ def show(study: Study) -> None:
             text.info(sensitive_columns(traits))
     chart(gained_curve(listing), "gains", "The outcomes gained, by how many rows are acted on")
     said = uplift_list.call_list(listing, study.analysis.decision), cut_short(listing.n_listed, study.data)
-    text.say(" ".join(said).strip())
+    text.say(" ".join(filter(None, [*said, uplift_list.own_rows(listing)])))
+    _other_lists(listing, study)
     text.caption(
         f"A row’s score is {uplift.prediction_meaning(listing.tree)}. The Change page shows the tree."
     )
