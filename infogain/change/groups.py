@@ -88,6 +88,12 @@ def period_name(code: str) -> str:
     return f"Q{found['quarter']} {found['year']}" if found and found["year"] else code
 
 
+def short_period_name(code: str) -> str:
+    """The same with a month cut short, such as "Sep 2025", for a box or an axis."""
+    name, _, year = period_name(code).partition(" ")
+    return f"{name[:3]} {year}" if year else code
+
+
 def group_named(field: Field, given: object) -> tuple[Condition, str]:
     """The condition that `given` names, and a name for its rows."""
     several = given if isinstance(given, list | tuple) else None

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from infogain.analysis.comparing import ChangeResult
-from infogain.change.groups import months_condition, period_name
+from infogain.change.groups import months_condition, period_name, short_period_name
 from infogain.change.periods import MONTHS
 from infogain.charts import style
 from infogain.charts.style import ACCENT, MUTED, axis, figure, hover, text
@@ -140,7 +140,7 @@ def over_time(result: ChangeResult, height: float = 280) -> go.Figure | None:
     marked = x[:: -max(-(-len(x) // 3), 1)]
     ticks = {
         "tickvals": marked,
-        "ticktext": [periods[at].code for at in marked],
+        "ticktext": [short_period_name(periods[at].code) for at in marked],
         "tickangle": 0,
         "showgrid": False,
     }

@@ -22,6 +22,7 @@ def test_the_sample_opens_on_its_story_and_a_bar_shows_its_counts():
     ):
         assert said in visitor.headline
     assert "Q3 2025 is not whole" in visitor.text
+    assert "Q1 2025" in visitor.figures[1]["layout"]["xaxis"]["ticktext"]
     groups = visitor.click_on("waterfall", "1").app.table[0].value["Group"].tolist()
     assert groups == ["contract is Monthly", "contract is One year", "contract is Two years"]
     assert "within luck" in visitor.click_on("over time", "2024-Q4").headline
