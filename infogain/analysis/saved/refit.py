@@ -32,7 +32,10 @@ def carried_over(
     overrules the saved way of reading.
     """
     if saved.analysis and saved.was_made_on(source.digest):
-        return replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
+        analysis = replace(saved.analysis, reading=overlaid(saved.analysis.reading, chosen))
+        # A sample sets columns aside that an upload of the same bytes would not.
+        loaded = load(source, analysis.reading, cache, max_mb)
+        return _using(dict.fromkeys(saved.set_aside, False), analysis, loaded, cache)
     analysis, schema = saved.analysis or _implied(saved.model), saved.model.table_schema
     loaded = found_in(saved, source, cache, max_mb, chosen)
     held_out_by = analysis.hold_out.column if analysis.hold_out.by != "random" else None
@@ -58,9 +61,14 @@ def carried_over(
         analysis = replace(analysis, date_parts=tuple(d for d in in_parts if d not in schema.attributes))
         in_use = {*(field.source for field in schema.fields), *analysis.date_parts}
     # A column that is new may be one that gives the answer away, such as last month's prediction.
+    wanted = {name: name in in_use for name in loaded.profiles if name not in roles}
+    return _using(wanted, analysis, loaded, cache)
+
+
+def _using(wanted: dict[str, bool], analysis: Analysis, loaded: Loaded, cache: Cache) -> Analysis:
+    """The analysis with each of these columns in use or not as `wanted`, where it would be otherwise."""
     unused = set_up(loaded, analysis, cache).unused
-    others = (name for name in loaded.profiles if name not in roles)
-    use = {name: name in in_use for name in others if (name in in_use) == (name in unused)}
+    use = {name: is_used for name, is_used in wanted.items() if is_used == (name in unused)}
     return replace(analysis, use=tuple((dict(analysis.use) | use).items()))
 
 

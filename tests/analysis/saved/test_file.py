@@ -10,10 +10,12 @@ import pytest
 import infogain as ig
 from infogain.analysis.cache import Cache
 from infogain.analysis.record import Reading
+from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.file import open_saved, saved_bytes
 from infogain.analysis.saved.privacy import shareable
 from infogain.analysis.saved.refit import carried_over
-from infogain.analysis.sources import Source
+from infogain.analysis.sources import Source, sample_source
+from infogain.analysis.study import Study
 from infogain.explain.changes import about
 from infogain.models.saved.file import file_bytes
 from tests.analysis.saved.months import as_file, customers, study_on
@@ -61,6 +63,16 @@ def test_with_its_own_table_work_goes_on_where_it_stopped():
     assert again.analysis == study.analysis.changed("target.column", "churn")
     assert len(again.trees.changes()) == 3
     assert_same(study.trees.current(), again.trees.current(), study.data.source)
+
+
+def test_what_a_sample_sets_aside_stays_aside_in_an_upload_of_its_file():
+    source, cache = sample_source("bank"), Cache()
+    analysis = SAMPLES["bank"].analysis.changed("cross_validate", False).changed("decision.model", "stump")
+    saved = open_saved(saved_bytes(Study(source, analysis, cache)))
+    upload = Source("bank.csv", source.content)
+    again = Study(upload, carried_over(saved, upload, Cache()), Cache())
+    assert "duration" not in again.data.attributes
+    assert again.data.attributes == saved.model.schema.attributes
 
 
 def test_nothing_of_an_unused_column_is_in_it_but_its_name_and_role():
