@@ -40,7 +40,7 @@ def _also(names: Sequence[str]) -> str:
     while len(shown) > 1 and len(", ".join(shown)) > 30:
         shown.pop()
     more = f" +{len(names) - len(shown)}" if len(names) > len(shown) else ""
-    return text(f"much the same: {', '.join(shown)}{more}")
+    return text(f"also covers: {', '.join(shown)}{more}")
 
 
 def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:

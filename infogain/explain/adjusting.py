@@ -100,7 +100,7 @@ def _much_the_same(attribute: str, overlaps: Sequence[str], schema: Schema) -> s
     words = [quoted(o.text) for o in others if isinstance(o, Word) and own and o.column == own.column]
     if len(words) == len(others):
         return f"The same comments often say {listed(words, 3, 'or')}."
-    return f"Much the same is told by {named(overlaps, schema=schema)}."
+    return f"It also covers most of what is told by {named(overlaps, schema=schema)}."
 
 
 def headline(found: Findings) -> str:

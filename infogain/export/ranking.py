@@ -44,7 +44,7 @@ def drivers_table(result: AddedResult) -> pd.DataFrame:
         alone = groupings[bar.attribute]
         shares = map(alone.summary.share, (bar.adds, bar.low, bar.high, max(alone.adjusted_gain, 0)))
         rows.append((bar.attribute, *shares, ", ".join(bar.overlaps)))
-    return pd.DataFrame(rows, columns=["Driver", "Adds", "Low", "High", "Alone", "Much the same"])
+    return pd.DataFrame(rows, columns=["Driver", "Adds", "Low", "High", "Alone", "Also covers"])
 
 
 def _contrasts(result: RankingResult, ranking: pd.DataFrame) -> dict[str, Any]:

@@ -98,7 +98,7 @@ def test_top_drivers_fold_copies_and_allow_for_those_above():
     study = study_of(source, Target("y", taken_as="number"), ranking=Ranking(view="adds"))
     first, second, _ = adjusting.top_drivers(study.adjusting.findings())
     assert first.startswith("a: the average y is")
-    assert first.endswith("Much the same is told by a copy.")
+    assert first.endswith("It also covers most of what is told by a copy.")
     assert ": allowing for a, the average y is" in second
 
 
@@ -113,8 +113,8 @@ def test_the_report_has_the_reversal_and_what_was_allowed_for():
 @pytest.mark.slow
 def test_an_analysts_sample_opens_on_what_each_adds_unless_its_link_names_an_attribute():
     visitor = Visitor("ranking", sample="bank", ranking_tab="table")
-    assert visitor.tables[0]["Much the same"][0].startswith("pdays, previous")
+    assert visitor.tables[0]["Also covers"][0].startswith("pdays, previous")
     for pinned in {"attribute": "pdays"}, {"measure": "gain"}:
         assert Visitor("ranking", sample="bank", **pinned).widget("ranking_view").value == "alone"
-    assert "Much the same is told by pdays and previous" in visitor.go("data").text
+    assert "It also covers most of what is told by pdays and previous" in visitor.go("data").text
     assert adjusting.WHY_BOOSTING_DIFFERS in visitor.go("boosting").text
