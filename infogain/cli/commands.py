@@ -180,12 +180,12 @@ def _parse(name: str, arguments: list[str]) -> argparse.Namespace:
 def main(arguments: list[str]) -> NoReturn:
     """Run a command and exit. SIGTERM is raised as an exit, so that a half-written file is removed."""
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    shown, warnings.showwarning = warnings.showwarning, lambda message, *_, **__: say(str(message), "note")
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: say(str(message), "note")
-            sys.exit(run(arguments))
+        sys.exit(run(arguments))
     finally:  # A program that calls this may catch the exit, and go on.
         signal.signal(signal.SIGTERM, before)
+        warnings.showwarning = shown
 
 
 def run(arguments: list[str]) -> int:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -56,7 +55,7 @@ class Schema:
     def attributes(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
 
-    @cached_property
+    @property
     def searched(self) -> tuple[int, ...]:
         """The indices of the attributes that models choose from."""
         return tuple(searched(self.fields))

@@ -37,7 +37,7 @@ class CsvDialect:
     skipped: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class RowBlock:
     """The bytes of some whole rows, and the positions in `data` of their ends and separators.
 

@@ -41,7 +41,7 @@ def require_small(data: Dataset) -> None:
         raise InputError(nothing_to_predict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Exercise:
     """All of a table's rows, and the models that the worksheet's rules lead to."""
 
