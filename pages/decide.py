@@ -38,8 +38,7 @@ with answer:
         text.error(alike)
     else:
         text.headline(decision.answer(listing))
-        if sure := decision.how_sure(listing):
-            text.say(sure)
+        text.say(f"{panels.which_model(study)} {decision.how_sure(listing)}".strip())
     for doubt in cautions.of_scores(listing):
         text.warning(doubt)
     scores.leak_warning(listing.model, study)
@@ -65,3 +64,5 @@ layout.tabs("decide_tab", tabs)
 with later:  # Last, since it fits two more models.
     by_group.sensitive_notice(study)
     panels.time_check(study, answer)
+with answer:
+    panels.offer_better_model(study)

@@ -101,6 +101,9 @@ class Cache:
                     self._under_way.remove(place)
                     self._changed.notify_all()
 
+    def has(self, kind: str, key: Hashable) -> bool:
+        return self._found((self._owner, kind, key)) is not None
+
     def _found(self, place: _Key) -> _CachedResult | None:
         with self._changed:
             if entry := self._store.entries.get(place):

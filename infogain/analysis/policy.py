@@ -11,6 +11,7 @@ from infogain.analysis.record import Decision
 from infogain.data.schema import Schema
 from infogain.errors import InputError
 from infogain.models.model import Model
+from infogain.models.saved.records import Spread
 
 
 class Tie(NamedTuple):
@@ -37,6 +38,7 @@ class Policy:
     cutoff: float | None = None
     budget: int | None = None
     tie_break: Model | None = None
+    spreads: tuple[Spread, ...] = ()  # How its training rows were spread, if it came from a saved file.
 
     @property
     def event(self) -> Any:

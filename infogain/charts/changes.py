@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from infogain.analysis.saved.changes import ColumnShift
 from infogain.charts import style
 from infogain.charts.style import ACCENT, MUTED, axis, figure, text
+from infogain.data.phrases import shown_label
 from infogain.explain.rounding import percent
 from infogain.information.measures import shares
 from infogain.wording import counted
@@ -18,7 +19,7 @@ def then_and_now(comparison: ColumnShift) -> go.Figure:
     table = np.array([shares(comparison.before), shares(comparison.now)])
     held = np.flatnonzero(table.any(axis=0))
     shown = np.sort(held[np.argsort(-np.abs(table[1] - table[0])[held], kind="stable")][:_MOST_GROUPS])
-    labels, bars = [comparison.groups[place].label() for place in shown], table[:, shown]
+    labels, bars = [shown_label(comparison.groups[place]) for place in shown], table[:, shown]
     if (others := np.setdiff1d(held, shown)).size:
         labels.append(counted(len(others), "other"))
         bars = np.column_stack([bars, table[:, others].sum(axis=1)])

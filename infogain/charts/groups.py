@@ -12,6 +12,7 @@ from infogain.charts.style import ACCENT, ALERT, MUTED, axis, figure, hover, tex
 from infogain.data.columns import Column
 from infogain.data.dataset import Dataset
 from infogain.data.kinds import LARGEST
+from infogain.data.phrases import has_unit
 from infogain.data.schema import Schema
 from infogain.data.sums import Z_95
 from infogain.explain.drivers import lift_text
@@ -157,7 +158,7 @@ def threshold_curve(
         bars = [style.class_bar(k, data.class_names, y=counts[:, k], **histogram) for k in present]
     curve = style.line(on_axis(thresholds, column), gains, name, ACCENT, yaxis="y2", hoverinfo="x+y")
     curve["mode"] = "lines+markers" if len(gains) < 40 else "lines"
-    ticks = {}
+    ticks = style.amount_ticks(edges, column.field) if has_unit(column.field) else {}
     if column.kind in ("time", "duration") or column.field.origin:
         marks = np.unique(np.quantile(column.cells[finite], np.linspace(0, 1, 4), method="lower"))
         ticks = {"tickvals": marks, "ticktext": [column.field.text(mark) for mark in marks]}

@@ -4,6 +4,7 @@
 """
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
@@ -14,6 +15,7 @@ from infogain.data.columns import Column
 from infogain.data.conditions import NEW_VALUE, Condition, joined
 from infogain.data.dataset import Dataset
 from infogain.data.fields import UNSEEN, Field
+from infogain.data.notation import Notation
 from infogain.wording import counted, distinct_labels, label_text, listed, shortened
 
 ALL_BUT = "anything but"
@@ -42,6 +44,33 @@ def bound_text(field: Field, cell: float) -> str:
     if is_money and len(digits.partition(".")[2]) == 1:
         digits += "0"
     return ("-" if cell < 0 else "") + with_unit(digits, field)
+
+
+def has_unit(field: Field) -> bool:
+    """Whether the file writes the column's numbers with a currency, a unit or a percent sign."""
+    return field.kind == "number" and with_unit("", field) != ""
+
+
+def shown_value(field: Field, cell: float) -> str:
+    """A value with its unit, if the field has one; otherwise in its exact form."""
+    return bound_text(field, cell) if has_unit(field) else field.text(cell)
+
+
+def shown_label(condition: Condition) -> str:
+    """A condition's label with its field's unit, if that has one; otherwise in its exact form."""
+    return Phrases().label(condition) if has_unit(condition.field) else condition.label()
+
+
+def shown_rule(conditions: Sequence[Condition], limit: int | None = None) -> str:
+    """As `conjunction`, with the units of the fields that have one."""
+    texts = [Phrases().text(c) if has_unit(c.field) else c.text(limit) for c in conditions]
+    return joined(conditions, texts)
+
+
+def as_typed(notation: Notation | None, typed: str) -> str:
+    """What a user means by some typed text. In a column of percentages, a bare 25 is 25%, and not 2,500%."""
+    is_bare = notation and notation.percent and re.fullmatch(r"[-+−]?[\d.,]*\d[.,]?", typed.strip())
+    return f"{typed.strip()}%" if is_bare else typed
 
 
 class Phrases:

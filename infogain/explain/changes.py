@@ -3,6 +3,7 @@
 from infogain.analysis.saved.changes import ColumnShift, TableChanges
 from infogain.analysis.saved.file import Judged, Saved, judged_by
 from infogain.analysis.saved.privacy import Shareable
+from infogain.data.phrases import shown_rule
 from infogain.explain import uplift
 from infogain.explain.rounding import amount, percent
 from infogain.models.kinds import KINDS
@@ -116,7 +117,7 @@ def answer(saved: Saved, found: TableChanges, file: str) -> str:
 def shift(comparison: ColumnShift, event: int | None = None) -> str:
     move = comparison.move(event)
     return (
-        f"{shortened(move.condition.text(), 120)} in {percent(move.now)} of the rows, "
+        f"{shortened(shown_rule([move.condition]), 120)} in {percent(move.now)} of the rows, "
         f"against {percent(move.before)} in training."
     )
 

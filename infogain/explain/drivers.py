@@ -8,9 +8,10 @@ import pandas as pd
 
 from infogain.analysis.problem import Problem
 from infogain.analysis.results import RankingResult
-from infogain.data.conditions import Condition, conjunction
+from infogain.data.conditions import Condition
 from infogain.data.derived import Tick
 from infogain.data.kinds import DAY
+from infogain.data.phrases import shown_rule, shown_value
 from infogain.data.schema import Schema
 from infogain.explain import findings
 from infogain.explain.rounding import UNKNOWN, amount, percent
@@ -66,7 +67,7 @@ def shown_ranking(result: RankingResult) -> pd.DataFrame:
 
 
 def segment_words(result: RankingResult) -> str:
-    return conjunction([_to_the_second(condition) for condition in result.conditions], 12)
+    return shown_rule([_to_the_second(condition) for condition in result.conditions], 12)
 
 
 def _to_the_second(condition: Condition) -> Condition:
@@ -116,7 +117,7 @@ def _span(condition: Condition) -> str:
         ends = [end // DAY * DAY for end in ends]
     elif field.kind == "date" or condition.from_low:  # A whole day at one end is either in or out.
         return ""
-    return f"between {field.text(ends[0])} and {field.text(ends[1])}"
+    return f"between {shown_value(field, ends[0])} and {shown_value(field, ends[1])}"
 
 
 def lift_text(lift: float) -> str:

@@ -1,13 +1,20 @@
 """What a model says of one row, in sentences."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from infogain.analysis.policy import Policy
+from infogain.data.dataset import Dataset
+from infogain.data.phrases import shown_rule, shown_value
 from infogain.explain.rounding import level
 from infogain.models.model import RANGE_LEVEL, Cells, Model
 from infogain.models.reasons import NO_REASON
+from infogain.models.saved.records import Spread
 from infogain.models.trees.tree import Tree
 from infogain.wording import quoted
+
+_FAR = 3  # Times the distance between the outermost deciles.
 
 
 def prediction(model: Model, cells: Cells) -> str:
@@ -78,8 +85,43 @@ def why(model: Model, cells: Cells, event: int) -> str:
             else f"its chance of {quoted(model.schema.classes[event])}"
         )
         return f"{reasons.capitalize()}." if reasons == NO_REASON else f"What moves {score} most: {reasons}."
-    at = int(model.apply(cells)[0])
-    said = f"It meets rule {model.rule_numbers()[at]}: {reasons}."
+    number = model.rule_numbers()[at := int(model.apply(cells)[0])]
+    said = f"It meets rule {number}: {shown_rule(model.all_rules()[number - 1].conditions, 8) or 'always'}."
     if step := model.step_at.get(at):
         said += f" Its {quoted(step.attribute)} is unseen: no training row here had that value, so it stops."
+    return said
+
+
+def out_of_range(model: Model, cells: Cells, data: Dataset | None, spreads: Sequence[Spread]) -> list[str]:
+    """A warning for each of one row's values that lies beyond those of `data`.
+
+    Without rows, a saved file's deciles can only show a value that is far beyond them.
+    """
+    said, deciles = [], {spread.column: spread.edges for spread in spreads if len(spread.edges) > 2}
+    for field, value in ((model.schema.fields[at], float(cells.columns[at][0])) for at in model.used):
+        if field.kind == "category" or field.derived:
+            continue
+        if data is not None and field.name in data.attributes:
+            known = data.columns[data.index_of(field.name)].cells
+            low, high, reach, whose = (
+                np.fmin.reduce(known),
+                np.fmax.reduce(known),
+                0.0,
+                "the table’s values run",
+            )
+        elif edges := deciles.get(field.name):
+            low, high, reach, whose = (
+                edges[0],
+                edges[-1],
+                _FAR * (edges[-1] - edges[0]),
+                "most training rows run",
+            )
+        else:
+            continue
+        if value < low - reach or value > high + reach:
+            own, first, last = (shown_value(field, float(cell)) for cell in (value, low, high))
+            said.append(
+                f"{quoted(field.name)} is {own}, and {whose} from {first} to {last}. The model treats it "
+                "like the nearest value that it saw, so the answer may not hold."
+            )
     return said

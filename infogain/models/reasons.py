@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from infogain.data.fields import UNSEEN, Field
+from infogain.data.phrases import shown_value
 from infogain.data.schema import Schema
 from infogain.models.model import Cells
 from infogain.wording import label_text
@@ -56,7 +57,7 @@ def stated(field: Field, cells: np.ndarray) -> np.ndarray:
 
 def _value(field: Field, cell: Any) -> str:
     if field.kind != "category":
-        return field.no_value if cell != cell else field.text(cell)
+        return field.no_value if cell != cell else shown_value(field, cell)
     if cell == UNSEEN:
         return "a new value"
     return "missing" if field.level(cell) is None else label_text(field.level(cell))

@@ -9,6 +9,7 @@ import numpy as np
 
 from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
+from infogain.data.phrases import shown_label
 from infogain.data.sums import GroupTable, ValueSums
 from infogain.information.measures import TIE
 from infogain.ranking import cuts as cutting
@@ -74,7 +75,7 @@ class Grouping:
             return [label_text(self.field.level(code)) for code in self.codes]
         if len(self.ranges) == 1 and not self.by_value:
             return ["any value"]
-        return [condition.label() for condition in self.ranges]
+        return list(map(shown_label, self.ranges))
 
 
 def has_few_values(tally: ValueSums) -> bool:

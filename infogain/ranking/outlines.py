@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from infogain.data.conditions import Condition
+from infogain.data.phrases import shown_label
 from infogain.data.sums import GroupTable
 from infogain.ranking.grouping import Grouping
 from infogain.ranking.target import ENOUGH_ROWS, TargetSummary
@@ -73,7 +74,7 @@ def outline(grouping: Grouping, estimate: int, most: int = MAX_GROUPS) -> Outlin
         places = np.repeat(np.arange(len(starts)), np.subtract(ends, starts))
         ranges = grouping.ranges
         conditions = [replace(ranges[a], high=ranges[b - 1].high) for a, b in zip(starts, ends, strict=True)]
-        labels = grouping.labels() if len(starts) == len(ranges) else [c.label() for c in conditions]
+        labels = grouping.labels() if len(starts) == len(ranges) else list(map(shown_label, conditions))
     sums = sums.joined(places)
     levels, overall = levels_of(sums.table, summary, estimate), levels_of(summary.total, summary, estimate)
     quartiles = sum(not c.only_blank for c in conditions) if grouping.by_quartile else 0

@@ -9,6 +9,7 @@ import numpy as np
 from infogain.data.conditions import Condition
 from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
+from infogain.data.phrases import shown_label, shown_value
 from infogain.data.sums import GroupKey, ValueSums
 from infogain.data.value_sums import rows_by_code
 from infogain.ranking.grouping import has_few_values, threshold_at
@@ -58,8 +59,8 @@ class Partition:
             codes = np.flatnonzero(self.group_of == group)
             return label_text(self.field.level(codes[0])) if len(codes) == 1 else counted(len(codes), "other")
         if self.values and group < len(self.values):
-            return self.field.text(self.values[group])
-        return self._ranges()[group].label()
+            return shown_value(self.field, self.values[group])
+        return shown_label(self._ranges()[group])
 
 
 class Partitions:

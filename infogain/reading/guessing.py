@@ -26,6 +26,9 @@ _MAX_WORDS = 5
 _FAR_AHEAD = 10  # Years.
 _TIME_LAYOUTS = {r"\d\d?:\d\d": "%H:%M", r"\d\d?:\d\d:\d\d": "%H:%M:%S", r"\d\d?:\d\d [AP]M": "%I:%M %p"}
 
+# Currencies whose amounts have a decimal point and two decimals at most, so that £21,700 is in no doubt.
+_WITH_A_POINT = frozenset(["£", "$", "US$", "¥", "₹", "GBP", "USD", "JPY", "INR"])
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -88,6 +91,8 @@ class NotationGuesser:
         values = found.values(mark)
         mixed = found.showing(".").any() and found.showing(",").any()
         doubtful = mark == "," or any_contains(found.digits.filter(ambiguous), ",")
+        if mark == "." and found.currencies and _WITH_A_POINT.issuperset(found.currencies):
+            doubtful = False
         notation = Notation(
             "number",
             mark,

@@ -56,6 +56,14 @@ def test_decide_takes_the_hint_and_a_reload_and_a_saved_file_keep_the_experiment
 
 
 @pytest.mark.slow
+def test_one_click_takes_the_group_that_was_not_called_as_the_control():
+    frame = FRAME.rename(columns={"coupon": "call"}).replace({"call": {"Yes": "called", "No": "not called"}})
+    visitor = uploaded(frame).click("It was random")
+    assert visitor.headline.startswith("Giving “call: called” to the")
+    assert b"Basic" not in visitor.download("Do-not-call list: those that it harms")
+
+
+@pytest.mark.slow
 def test_decide_asks_which_way_an_unknown_outcome_should_go():
     visitor = uploaded(FRAME.rename(columns={"ordered": "y"})).click("It was random")
     assert "meant to raise or to lower “y”" in visitor.text

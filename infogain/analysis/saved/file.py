@@ -18,7 +18,7 @@ from infogain.errors import InputError
 from infogain.evaluation.scores import Scores
 from infogain.models.saved import records
 from infogain.models.saved.file import contents_of, file_bytes
-from infogain.models.saved.records import Count, Record, Spread
+from infogain.models.saved.records import Count, Record
 from infogain.models.saved.tables import notation_of, notation_record
 from infogain.models.saved.text import decoded
 
@@ -59,7 +59,6 @@ class Work(Record, frozen=True):
 class Saved(Policy):
     """An opened file. One that `model.save` wrote has only a model and spreads."""
 
-    spreads: tuple[Spread, ...]
     analysis: Analysis | None = None
     set_aside: tuple[str, ...] = ()
     table_digest: str = ""

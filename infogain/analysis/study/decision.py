@@ -1,5 +1,6 @@
 """A study's decision: the model in use, whom to act on, and what that earns."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,8 @@ from infogain.analysis.study.judging import JudgingJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
 from infogain.analysis.study.trees import TreeJobs
+from infogain.errors import InputError
+from infogain.evaluation.comparison import FEWEST_EVENTS, fold_table, lead, recommend
 from infogain.evaluation.outputs import Output, rows_by_rule, rows_by_score
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.scores import evaluate
@@ -39,6 +42,22 @@ class DecisionJobs:
     def model(self) -> Model:
         """The model that orders the list."""
         return ModelJobs(self.setup).fitted(self.kind)
+
+    def better_kind(self) -> str | None:
+        """Gradient boosting, if it clearly beats the model in use on Compare's folds.
+
+        Trying it takes seconds, so that is done only once some page has fitted it.
+        """
+        setup, judging = self.setup, JudgingJobs(self.setup)
+        if self.kind == "gradient" or setup.is_tiny or not ModelJobs(setup).is_fitted("gradient"):
+            return None
+        if not setup.data.schema.is_numeric and setup.data.class_counts[setup.event_index] < FEWEST_EVENTS:
+            return None
+        with suppress(InputError):  # Compare says why there are no folds.
+            table = fold_table({kind: judging.fold_scores(kind) for kind in (self.kind, "gradient")})
+            if lead(table, recommend(table).metric, "gradient", self.kind).is_clear:
+                return "gradient"
+        return None
 
     def scored(self) -> Listing:
         """Every candidate by score, as a list that takes none yet."""

@@ -102,6 +102,11 @@ class ModelJobs:
             f"Fitting: {MODEL_KINDS[kind].title}", key, lambda progress: recipe.fit(train, progress)
         )
 
+    def is_fitted(self, kind: str) -> bool:
+        """Whether some page has already fitted the model of this kind, which must not be the tree."""
+        key = self.setup.analysis.hold_out, self.recipe(kind)
+        return self.setup.is_cached(f"Fitting: {MODEL_KINDS[kind].title}", key)
+
     def adaboost(self) -> Ensemble:
         return cast(Ensemble, self.fitted("boosting"))
 

@@ -68,6 +68,10 @@ class Setup:
 
         return self._cache.get(job, (self.problem.key, key), watched)
 
+    def is_cached(self, job: str, key: Hashable) -> bool:
+        """Whether `cached` would give this result with no work."""
+        return self._cache.has(job, (self.problem.key, key))
+
     @property
     def data(self) -> Dataset:
         return self.problem.data

@@ -10,6 +10,7 @@ import numpy as np
 
 from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
+from infogain.data.phrases import shown_value
 from infogain.data.schema import Schema
 from infogain.errors import InputError, require_choice
 from infogain.models.trees.growth import Grower
@@ -173,7 +174,7 @@ def _at_threshold(search: Search, index: int, field: Field, threshold: float) ->
     if not (math.isfinite(threshold) and least <= threshold < greatest):
         raise InputError(
             f"That threshold sends every row one way: {quoted(field.name)} runs from "
-            f"{field.text(least)} to {field.text(greatest)} here."
+            f"{shown_value(field, least)} to {shown_value(field, greatest)} here."
         )
     sides = (1, 0) if has_blanks else (UNSEEN,)
     tried = [search.assess(Split.at(index, field, threshold, side)) for side in sides]

@@ -121,6 +121,17 @@ def offer(say: Callable[[str], None], sentence: str, label: str, date: str, act:
         fields.button(f"{label} {date}", label, act, width=165)
 
 
+def which_model(study: Study) -> str:
+    return f"The ranking is by {MODEL_KINDS[study.decision.kind].noun}."
+
+
+def offer_better_model(study: Study) -> None:
+    if better := study.decision.better_kind():
+        names = (MODEL_KINDS[kind].noun for kind in (better, study.decision.kind))
+        said = "{} predicts clearly better than {}, which this page is using.".format(*names)
+        offer(text.info, said[0].upper() + said[1:], "Use it here", better, partial(MODEL.set, better))
+
+
 def time_check(study: Study, warnings: DeltaGenerator) -> None:
     """Offer to hold out the latest rows, if there is a date. It is a warning if they differ."""
     shift, found, date = study.dates.level_shift(), study.dates.drift(), study.dates.column

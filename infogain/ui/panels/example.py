@@ -1,5 +1,6 @@
 """A form for one row, which takes values as the training file wrote them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
@@ -14,7 +15,10 @@ from infogain.analysis.study import Study
 from infogain.data.fields import Field
 from infogain.data.kinds import cells_as, value_text
 from infogain.data.notation import Notation
+from infogain.data.phrases import as_typed
+from infogain.explain.prediction import out_of_range
 from infogain.models.model import Cells, Model
+from infogain.models.saved.records import Spread
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.view import Number, Text, forget
 from infogain.wording import MISSING, amount_text, label_text, quoted
@@ -29,8 +33,8 @@ def _entered() -> dict[str, str]:
     return {}
 
 
-def _enter(column: str, value: str) -> None:
-    _ENTERED.set(msgspec.json.encode(_entered() | {column: value}).decode())
+def _enter(field: Field, value: str) -> None:
+    _ENTERED.set(msgspec.json.encode(_entered() | {field.source: as_typed(field.notation, value)}).decode())
 
 
 def _as_written(value: pd.Series, field: Field) -> str:
@@ -53,7 +57,7 @@ def _as_written(value: pd.Series, field: Field) -> str:
 def _field(field: Field, start: pd.Series, entered: dict[str, str]) -> pd.Series:
     """Draw a column's input, and give its value: what was `entered`, or else that of the starting row."""
     source = field.source
-    name, label, enter = f"example {source}", text.literal(source), partial(_enter, source)
+    name, label, enter = f"example {source}", text.literal(source), partial(_enter, field)
     if field.kind != "category" or field.derived:
         typed = entered.get(source, _as_written(start, field))
         fields.text(name, label, typed, enter, placeholder=MISSING)
@@ -85,14 +89,19 @@ def _starting_row(study: Study) -> pd.DataFrame:
         outcome = values[data.target].iloc[0]
         really = amount_text(float(outcome)) if data.schema.is_numeric else quoted(outcome)
         name = study.problem.row_names(data, np.array([row]))[0]
-        text.caption(f"In the file it is {name}, and really {really}.")
-        if _entered():
+        if not _entered():
+            text.caption(f"In the file it is {name}, and really {really}.")
+        else:
+            text.caption(f"With your values, it is no longer the file’s {name}.")
             fields.button("row as it is", "Undo your values", partial(forget, _ENTERED.key), type="tertiary")
     return values
 
 
-def example(model: Model, study: Study | None) -> Cells:
-    """A form with the columns that the model asks about, weightiest first, filled in from a table's row."""
+def example(model: Model, study: Study | None, spreads: Sequence[Spread] = ()) -> Cells:
+    """A form with the columns that the model asks about, weightiest first, filled in from a table's row.
+
+    It warns of a value beyond the study's table; or without one, far beyond a saved model's `spreads`.
+    """
     credit = model.credit()
     ranked = (model.schema.fields[index] for index in sorted(model.used, key=lambda index: -credit[index]))
     asked = {field.source: field for field in ranked}
@@ -104,4 +113,7 @@ def example(model: Model, study: Study | None) -> Cells:
     entered = _entered()
     with st.grid(4, min_column_width=170):
         values = {source: _field(field, start[source], entered) for source, field in asked.items()}
-    return model.cells_of(pd.DataFrame(values, index=[0]))
+    cells = model.cells_of(pd.DataFrame(values, index=[0]))
+    for said in out_of_range(model, cells, study.data.to_memory() if study else None, spreads):
+        text.warning(said)
+    return cells

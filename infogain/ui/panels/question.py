@@ -11,6 +11,8 @@ from infogain.analysis.record import Analysis
 from infogain.analysis.roles import dates_with_parts
 from infogain.analysis.screening import unit_plural
 from infogain.analysis.study import Study
+from infogain.data.notation import Notation
+from infogain.data.phrases import as_typed
 from infogain.errors import InputError
 from infogain.ui.panels.outcome import outcome_control
 from infogain.ui.state import current, session
@@ -80,7 +82,12 @@ def _target_controls(loaded: Loaded, target: str) -> None:
     if profile.continuous and not is_number:
         with st.container(horizontal=True, wrap=False):
             _BANDS.number()
-            _CUT.text(placeholder="a value")
+            cut_at = partial(_cut_at, loaded.table.notations.get(target))
+            fields.text(_CUT.key, _CUT.label, _CUT.get(), cut_at, help=_CUT.help, placeholder="a value")
+
+
+def _cut_at(notation: Notation | None, typed: str) -> None:
+    _CUT.set(as_typed(notation, typed))
 
 
 def _event_control() -> None:

@@ -9,6 +9,7 @@ from infogain.analysis.study import Study
 from infogain.data.columns import Column
 from infogain.data.filters import Filter
 from infogain.data.kinds import LARGEST
+from infogain.data.phrases import as_typed, bound_text
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
 from infogain.wording import label_text
@@ -37,13 +38,15 @@ def _label_field(column: Column, key: str) -> None:
 def _example(column: Column, cell: float) -> str:
     """A cell as a placeholder, with the file's decimal mark so that it would be read back the same."""
     written, notation = column.field.text(cell), column.field.notation
+    if notation and notation.percent:
+        written = bound_text(column.field, cell).replace(",", "")
     has_comma = notation and notation.decimal == "," and column.kind == "number"
     return written.replace(".", ",") if has_comma else written
 
 
 def _range_fields(column: Column, key: str) -> None:
     def put(is_high: bool, typed: str) -> None:
-        now = _chosen(column)
+        now, typed = _chosen(column), as_typed(column.field.notation, typed)
         _SEGMENT.put(column.name, (now.low, typed) if is_high else (typed, now.high))
 
     known, chosen = column.cells[np.abs(column.cells) < LARGEST], _chosen(column)

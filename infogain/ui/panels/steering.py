@@ -1,6 +1,7 @@
 """Inspect one node of the tree, and change it by hand."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,6 +10,7 @@ from infogain.analysis.record import HandEdits
 from infogain.analysis.study import Study
 from infogain.charts.tree import path_text
 from infogain.data.fields import Field
+from infogain.data.phrases import as_typed
 from infogain.errors import InputError
 from infogain.explain import growth, working
 from infogain.explain.engines import MOST_LISTED
@@ -62,6 +64,13 @@ def _threshold(field: Field, typed: str) -> float | str | None:
     return field.text(cell) if field.origin else cell
 
 
+def _threshold_field(field: Field) -> str:
+    at, notation = Text("threshold", "At", ""), field.notation
+    looks: dict[str, Any] = {"placeholder": "the best threshold", "width": 160}
+    fields.text(at.key, at.label, at.get(), lambda typed: at.set(as_typed(notation, typed)), **looks)
+    return at.get().strip()
+
+
 def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
     schema, step = tree.schema, tree.step_at.get(node.id)
     with layout.toolbar():
@@ -72,7 +81,7 @@ def _wanted_edit(tree: Tree, node: Node) -> Edit | None:
             )
             field, typed = schema.fields[schema.index_of(name)], ""
             if field.kind != "category":
-                typed = Text("threshold", "At", "").field(placeholder="the best threshold", width=160).strip()
+                typed = _threshold_field(field)
             elif field.is_scale:
                 steps = {"": "the best step"} | {
                     s: s for s in map(label_text, field.levels[: field.on_scale - 1])

@@ -37,7 +37,7 @@ def row_panel(policy: Policy, study: Study | None) -> None:
     tree, answer = policy.model, st.container()
     assert isinstance(tree, UpliftTree)
     try:
-        node = tree.nodes[tree.apply(example(tree, study))[0]]
+        node = tree.nodes[tree.apply(example(tree, study, policy.spreads))[0]]
     except InputError as problem:
         with answer:
             text.error(problem)

@@ -29,7 +29,7 @@ def row_panel(policy: Policy, study: Study | None) -> None:
     model, index, cutoff, among = policy.model, policy.event_index, policy.cutoff, None
     answer = st.container()
     try:
-        cells = example(model, study)
+        cells = example(model, study, policy.spreads)
     except InputError as problem:
         with answer:
             text.error(problem)
