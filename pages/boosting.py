@@ -3,6 +3,7 @@
 import streamlit as st
 
 from infogain.explain import findings
+from infogain.ui.panels import scorecard
 from infogain.ui.panels.boosting import adaboost_page
 from infogain.ui.panels.gradient import gradient_page
 from infogain.ui.shell import old_links, router
@@ -24,3 +25,4 @@ if study.models.booster == "gradient":
     gradient_page(study, answer, toolbar)
 else:
     adaboost_page(study, answer, toolbar)
+scorecard.pointer(study)

@@ -63,6 +63,8 @@ if study.decision.kind == "card":  # It takes the place of the tree's segments.
 layout.tabs("decide_tab", tabs)
 with later:  # Last, since it fits two more models.
     by_group.sensitive_notice(study)
+    if study.decision.kind != "card":
+        scorecard.pointer(study)
     panels.time_check(study, answer)
 with answer:
     panels.offer_better_model(study)

@@ -25,6 +25,7 @@ class ByGroupResult(NamedTuple):
 
     `is_crossed` says that every row was scored by cross-validation, and `drawn_from` of how many held-out
     rows those scored are a sample, or 0. With `has_tie`, the rows at the list's end count pro rata.
+    `is_used` says that the scores depend on the column.
     """
 
     column: str
@@ -36,6 +37,7 @@ class ByGroupResult(NamedTuple):
     is_crossed: bool
     drawn_from: int
     has_tie: bool
+    is_used: bool = False
 
 
 def groups_of(column: Column, repeats: np.ndarray | None) -> tuple[tuple[str, ...], np.ndarray]:

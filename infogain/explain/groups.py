@@ -70,10 +70,18 @@ def gap_sentence(found: ByGroupResult, gap: GroupGap) -> str:
     return f"Among {group}, the list misses {own} of those that {outcome}, against {other} among the rest."
 
 
+def _uses(found: ByGroupResult) -> str:
+    return f"The model uses {quoted(found.column)}, so rows that differ only in it can get different scores."
+
+
 def answer(found: ByGroupResult) -> str:
     """The first gap that is beyond luck, or that there is none."""
     if found.gaps:
         return gap_sentence(found, found.gaps[0])
+    if found.is_used:
+        return (
+            f"{_uses(found)} In these results, no gap between its groups is larger than luck could make it."
+        )
     return f"No gap between the groups of {quoted(found.column)} is larger than luck could make it."
 
 
@@ -89,7 +97,7 @@ def details(found: ByGroupResult) -> list[str]:
         outcome = found.words.outcome
         came = f"the mean {outcome} is {own}" if found.schema.is_numeric else f"{own} {outcome}"
         said.insert(0, f"In that group {came}, on the list or not; in the rest, {rest}.")
-    return said
+    return [*said, _uses(found)] if found.is_used else said
 
 
 def basis(found: ByGroupResult) -> str:
@@ -144,12 +152,19 @@ def groups_table(found: ByGroupResult) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def sensitive_columns(traits: Mapping[str, str]) -> str:
+def sensitive_names(traits: Mapping[str, str]) -> str:
+    """Such as "“Gender”, which looks like sex"."""
+    names, kinds = listed([quoted(name) for name in traits]), listed(list(dict.fromkeys(traits.values())))
+    return f"{names}, which {'looks' if len(traits) == 1 else 'look'} like {kinds}"
+
+
+def sensitive_columns(traits: Mapping[str, str], is_brief: bool = False) -> str:
     """That the list rests on columns that look like sex, age or ethnicity. Empty if it does not."""
     if not traits:
         return ""
-    names, kinds = listed([quoted(name) for name in traits]), listed(list(dict.fromkeys(traits.values())))
+    said = f"This list rests partly on {sensitive_names(traits)}."
     return (
-        f"This list rests partly on {names}, which {'looks' if len(traits) == 1 else 'look'} like {kinds}. "
-        "Leaving a column out may not close a gap, since others can stand in for it."
+        said
+        if is_brief
+        else f"{said} Leaving a column out may not close a gap, since others can stand in for it."
     )

@@ -4,12 +4,16 @@ import numpy as np
 import pandas as pd
 
 from infogain.analysis.policy import Policy
+from infogain.analysis.sensitive import sensitive_in
+from infogain.explain.groups import sensitive_names
 from infogain.explain.rounding import percent
 from infogain.models.model import Cells
 from infogain.models.scorecard.model import POINTS_TO_DOUBLE, Scorecard
-from infogain.wording import counted, quoted
+from infogain.wording import quoted
 
 EMPTY = "No column clearly helps on these rows, so the card is empty and every row has the same chance."
+BEYOND_THE_ENDS = "A number beyond a block’s first or last line takes that line."
+POINTER = "For a model that can be printed and added up by hand, use the points card."
 HOW_TO_LOOK_UP = "Find a total’s tens at the left, and its last digit at the top."
 _FAINTEST = 0.0005
 
@@ -35,10 +39,16 @@ def where_list_ends(card: Scorecard, policy: Policy) -> str:
     totals = np.arange(card.highest_total + 1)
     acted_on = totals[card.estimates_at(totals)[:, event_index] >= cutoff]
     if not len(acted_on):
-        return "No total reaches the list’s cut-off."
-    if event_index == card.event_place:
-        return f"The list takes rows with {counted(int(acted_on[0]), 'point')} or more."
-    return f"The list takes rows with {counted(int(acted_on[-1]), 'point')} or fewer."
+        return "No total reaches the chosen cut-off."
+    total, way = (acted_on[0], "more") if event_index == card.event_place else (acted_on[-1], "fewer")
+    chance = percent(float(card.chance_at(np.array([total]))[0]))
+    return f"The chosen cut-off is to act on a total of {total} or {way}. At {total}, the chance is {chance}."
+
+
+def warning(card: Scorecard) -> str:
+    """That the card gives points for sex, age or ethnicity, as far as can be told. Empty if it does not."""
+    traits = sensitive_in([card])
+    return f"This card gives points for {sensitive_names(traits)}." if traits else ""
 
 
 def chance_grid(card: Scorecard) -> pd.DataFrame:

@@ -20,6 +20,10 @@ _PAGE_STYLE = (
     "@page { margin: 12mm; } h1 { font-size: 1.5em; margin: 0; } p { margin: .6em 0; } "
     "body { font-family: system-ui, sans-serif; line-height: 1.1; max-width: 186mm; margin: auto; }"
 )
+_BOX = (
+    '<span style="display: inline-block; width: 7em; height: 2em; border: 1px solid; vertical-align: middle">'
+)
+_BOXES = f"<p><b>Total</b> {_BOX}</span> &emsp; <b>Chance</b> {_BOX}</span></p>"
 # What a page holds at 10 points: letters on a line of a block, and lines from top to bottom.
 _LETTERS, _LINES, _SMALLEST = 40, 51, 4.5
 
@@ -30,19 +34,21 @@ def _block(column: CardColumn) -> str:
     return f"<table><tr><th>{escape(column.field.name)}</th><th>Points</th></tr>{rows}</table>"
 
 
-def card_html(card: Scorecard) -> str:
-    """The card's groups and its table of chances, as a piece of a page."""
+def card_html(card: Scorecard, between: str = "") -> str:
+    """The card's groups and its table of chances, as a piece of a page, with any markup `between` them."""
     blocks, chances = "".join(map(_block, card.columns)), scorecard.chance_grid(card)
     heading = f"<b>The chance that {escape(scorecard.outcome(card))}.</b> {scorecard.HOW_TO_LOOK_UP}"
+    if any(column.span for column in card.columns):
+        between = f"<p>{scorecard.BEYOND_THE_ENDS}</p>{between}"
     return (
         f"<style>{_STYLE}</style><div class=points-card><div class=blocks>{blocks}</div>"
-        f"<p>{heading}</p><div class=chances>{chances.to_html(index=False, border=0)}</div></div>"
+        f"{between}<p>{heading}</p><div class=chances>{chances.to_html(index=False, border=0)}</div></div>"
     )
 
 
 def _type_size(card: Scorecard) -> float:
     """The largest size of type, up to 10 points, at which the card fills no more than a page."""
-    size, below = 10.0, len(scorecard.chance_grid(card)) + 5
+    size, below = 10.0, len(scorecard.chance_grid(card)) + 10
     while size > _SMALLEST:
         letters = _LETTERS * 10 / size
         blocks = [
@@ -61,5 +67,6 @@ def card_page(card: Scorecard, note: str = "") -> str:
     return (
         f"<!doctype html><html lang=en><meta charset=utf-8><title>{title}</title>"
         f'<style>{_PAGE_STYLE}</style><body style="font-size: {_type_size(card)}pt">'
-        f"<h1>{title}</h1><p>{escape(said)}</p>{card_html(card)}</body></html>"
+        f"<h1>{title}</h1><p>{escape(said)}</p><p><b>{escape(scorecard.warning(card))}</b></p>"
+        f"{card_html(card, _BOXES)}</body></html>"
     )

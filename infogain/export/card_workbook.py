@@ -118,7 +118,7 @@ def card_workbook(card: Scorecard, note: str = "") -> bytes:
     score: list[list[Any]] = [
         _headings(f"Points card: the chance that {scorecard.outcome(card)}"),
         [f"Type one row’s values in the shaded cells. Leave a missing value empty. {note}".strip()],
-        [],
+        _headings(scorecard.warning(card)),
         _headings("Column", "Value", "Group", "Points", "Remark", "Line"),
         *(lookups.score_row(column, row) for row, column in enumerate(card.columns, _FIRST_INPUT)),
         [*_headings("Total", "", ""), _formula(f"=SUM(D{_FIRST_INPUT}:D{last})", Style.BOLD)],

@@ -16,6 +16,7 @@ from infogain.data.columns import encode
 from infogain.errors import InputError
 from infogain.evaluation.groups import ScoredRows, by_group
 from infogain.explain import groups
+from infogain.export.report.first_page import first_page
 from infogain.export.report.groups import by_group as section
 
 
@@ -104,7 +105,7 @@ def test_all_groups_together_give_the_lists_own_figures(link):
     assert found.results.rows.sum() == study.data.n_rows
     assert found.results.whole["hits"].values[0] == pytest.approx(listing.top.mean)
     assert found.results.whole["missed"].values[0] == pytest.approx(1 - listing.captured)
-    assert groups.answer(found).startswith("No gap between the groups of “age”")
+    assert "than luck could make it" in groups.answer(found)
     assert len(by_group_chart(found).data) == 5
 
 
@@ -113,6 +114,9 @@ def test_a_real_gap_is_named_and_goes_in_the_report_once_chosen():
     assert groups.answer(study.groups.result("sex")).startswith("The list takes")
     assert study.groups.sensitive()["sex"] == "sex"
     assert groups.NO_VERDICT in "".join(section(study))
+    held = study.changed("gradient.monotone", (("debt", 1),))
+    page = "".join(first_page(held))
+    assert all(said in page for said in ("only rises with debt", "The list takes", "from a separate tree"))
     (notice,) = section(study.changed("decision.group_by", None))
     assert "“sex”" in notice
 

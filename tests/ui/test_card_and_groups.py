@@ -5,19 +5,34 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.analysis.test_by_group import people
 from tests.ui.visitor import Visitor
 
 
-def test_the_card_is_shown_with_its_files_and_its_notice_leads_to_the_groups():
+def test_the_card_is_shown_with_its_files():
     visitor = Visitor("decide", sample="credit", model="card")
     assert visitor.app.tabs[0].label == "Card"
     assert len(visitor.app.tabs) == 5
-    assert "points or more" in visitor.text
+    assert "to act on a total of" in visitor.text
     assert "Points card: class" in visitor.download("Page to print")
     assert "xl/worksheets/sheet4.xml" in ZipFile(io.BytesIO(visitor.download("Excel sheet"))).namelist()
-    assert "“personal_status”, which looks like sex" in visitor.text
+
+
+def test_a_sensitive_column_is_named_on_the_page_and_the_printout_and_can_be_left_out():
+    visitor = Visitor().upload(people(600).drop(columns=["w", "spend"]).to_csv(index=False))
+    visitor.go("decide", **visitor.link | {"model": "card"})
+    assert "“sex”, which looks like sex" in visitor.text
+    assert "This card gives points for “sex”" in visitor.download("Page to print")
+    assert (
+        "gives points for “sex”"
+        in ZipFile(io.BytesIO(visitor.download("Excel sheet"))).read("xl/worksheets/sheet1.xml").decode()
+    )
     visitor.click("See it by group")
-    assert (visitor.link["by_group"], visitor.link["counts_of"]) == ("personal_status", "groups")
+    assert visitor.widget("by_group").value == "sex"
+    assert "The model uses “sex”" in visitor.text
+    visitor.click("Leave out sex")
+    assert "looks like sex" not in visitor.text
+    assert "The model uses" not in visitor.text
     assert "fair or lawful" in visitor.text
 
 

@@ -26,6 +26,11 @@ _ALL_SEEN = (
 )
 
 
+def _uses(model: Model, name: str) -> bool:
+    fields = (model.schema.fields[index] for index in model.used)
+    return any(name in (field.name, field.source) for field in fields)
+
+
 @dataclass(frozen=True)
 class GroupJobs:
     setup: Setup
@@ -46,11 +51,14 @@ class GroupJobs:
 
     def sensitive(self) -> dict[str, str]:
         """The columns behind the list that look like sex, age or ethnicity, and which of them."""
+        return sensitive_in(self._models())
+
+    def _models(self) -> list[Model]:
+        """The model in use, and any other that settles a tie at the end of its list."""
         decision = DecisionJobs(self.setup)
         tie = decision.listing().tie
-        return sensitive_in(
-            [decision.model(), decision.policy().tie_break if tie and tie.ordered_by else None]
-        )
+        tie_break = decision.policy().tie_break if tie and tie.ordered_by else None
+        return [decision.model(), tie_break] if tie_break else [decision.model()]
 
     def result(self, name: str) -> ByGroupResult:
         """How the call list treats the groups of a column."""
@@ -62,14 +70,16 @@ class GroupJobs:
             judged = self._held()
             rows = self._scored(listing.model, judged.to_memory(), setup.event_index)
         on_list = rows.on_list(listing.share) if shuffles or listing.tie else rows.scores >= listing.cutoff
-        return self._result(name, judged, rows, on_list.astype(float), bool(shuffles))
+        found = self._result(name, judged, rows, on_list.astype(float), bool(shuffles))
+        return found._replace(is_used=any(_uses(model, name) for model in self._models()))
 
     def shares(self, name: str) -> ByGroupResult:
         """Only each group's share on an experiment's list. That needs no outcomes, so it is of all rows."""
         listing = UpliftJobs(self.setup).listing()
         rows = self._scored(listing.tree, listing.tree.data.to_memory(), 0)
         found = self._result(name, self.setup.data, rows, listing.on_list(rows.scores), False)
-        return found._replace(results=(results := found.results.only("listed")), gaps=results.gaps())
+        results = found.results.only("listed")
+        return found._replace(results=results, gaps=results.gaps(), is_used=_uses(listing.tree, name))
 
     def _held(self) -> Dataset:
         if (held := self.setup.train_test().held) is None:

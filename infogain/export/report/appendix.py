@@ -21,7 +21,7 @@ from infogain.explain.rounding import amount, level, percent
 from infogain.export import lists, snippets
 from infogain.export.ranking import ranking_table
 from infogain.export.report.adjusting import adjusted_drivers, allowing_for_chosen
-from infogain.export.report.first_page import has_chosen_list, list_in_full, split_cautions
+from infogain.export.report.first_page import has_chosen_list, list_in_full, split_cautions, whose_segments
 from infogain.export.report.groups import by_group
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.export.report.scorecard import card
@@ -92,7 +92,10 @@ def _drivers(study: Study) -> list[str]:
 
 def _segments(study: Study) -> list[str]:
     found, listing = study.decision.segments(), study.decision.listing()
-    parts = [tag("p", f"{segments.best(found, listing)} {segments.failing(found)}", "lead")]
+    parts = [
+        tag("p", f"{segments.best(found, listing)} {segments.failing(found)}", "lead"),
+        tag("p", whose_segments(study)),
+    ]
     if len(found.rules) > 1:
         parts += [
             chart(draw_tree(study.trees.current(), interest=study.interest), "The tree, whose rules follow"),
@@ -122,6 +125,11 @@ def _models(study: Study) -> list[str]:
         table(scores_table(scores), {"Mean error": partial(amount, field=model.schema.outcome)}),
     ]
     parts.append(tag("h3", f"{title}, which orders the list"))
+    if not model.schema.is_numeric:
+        rule = "a cut-off of 50%" if len(model.schema.classes) == 2 else "each row’s likeliest class"
+        parts.append(
+            tag("p", f"The counts below go by {rule}. The list has its own cut-off, and its own counts.")
+        )
     parts.append(tag("p", performance.performance("It", study.judging.result(model, study.decision.kind))))
     if not model.schema.is_numeric:
         own = scores[title]

@@ -16,6 +16,7 @@ from infogain.errors import InputError
 from infogain.evaluation.segments import Segments
 from infogain.explain import adjusting, cautions, decision, findings, overview, profit, segments
 from infogain.export import lists
+from infogain.export.report.groups import in_brief
 from infogain.export.report.markup import bullets, chart, table, tag
 from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted
@@ -89,6 +90,13 @@ def _fitting(rule: str) -> str:
     return textwrap.shorten(rule, _RULE_OPENING, placeholder=" … The appendix has the rest of this rule.")
 
 
+def whose_segments(study: Study) -> str:
+    """That the segments are the tree's. Empty where the tree orders the list too."""
+    if (kind := study.decision.kind) == "tree":
+        return ""
+    return f"These come from a separate tree. The list is ordered by {MODEL_KINDS[kind].noun}."
+
+
 def _segments(found: Segments, listing: Listing, data: Dataset) -> list[str]:
     if not segments.leading(found) or decision.cannot_judge(listing):
         return [tag("p", "The tree finds no segment that clearly stands above the average.")]
@@ -129,9 +137,17 @@ def first_page(study: Study, list_first: bool = False) -> list[str]:
     if list_first or has_chosen_list(study):
         question = tag("p", decision.question(checks.listing, study.data, study.event_index))
         answer = tag("p", decision.answer(checks.listing), "lead")
-        opening = [question, answer, *grave, *list_in_full(study), rows, *_drivers(found, is_wide=False)]
+        opening = [
+            question,
+            answer,
+            *grave,
+            *list_in_full(study),
+            in_brief(study),
+            rows,
+            *_drivers(found, is_wide=False),
+        ]
     else:
         answer = tag("p", f"{overview.outcome(found)} {overview.leading(found)}", "lead")
         opening = [answer, *grave, rows, *_drivers(found, is_wide=True), *_list_in_brief(checks)]
     best = _segments(checks.segments, checks.listing, checks.rows.train)
-    return [*opening, tag("h2", "Top segments"), *best, *_cautions(checks)]
+    return [*opening, tag("h2", "Top segments"), tag("p", whose_segments(study)), *best, *_cautions(checks)]

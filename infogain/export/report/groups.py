@@ -1,9 +1,26 @@
 """The report's section on how the list treats each group."""
 
+from contextlib import suppress
+
 from infogain.analysis.study import Study
 from infogain.charts.groups_on_list import by_group_chart
-from infogain.explain import groups
+from infogain.errors import InputError
+from infogain.explain import effects, groups
 from infogain.export.report.markup import bullets, chart, table, tag
+from infogain.models.gradient.model import AdditiveModel
+
+
+def in_brief(study: Study) -> str:
+    """For the first page: the directions that the model keeps, its sensitive columns, and any gap found."""
+    model = study.decision.model()
+    said = [
+        effects.held(model, study.event_index) if isinstance(model, AdditiveModel) and model.monotone else ""
+    ]
+    said.append(groups.sensitive_columns(study.groups.sensitive(), is_brief=True))
+    with suppress(InputError):  # The appendix says why there are no groups.
+        if (name := study.groups.chosen) and (found := study.groups.result(name)).gaps:
+            said.append(f"{groups.answer(found)} The appendix has each group.")
+    return tag("p", " ".join(filter(None, said)))
 
 
 def by_group(study: Study) -> list[str]:

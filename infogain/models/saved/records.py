@@ -228,6 +228,7 @@ class CardColumnRecord(Record, frozen=True):
     axis: AxisRecord
     points: tuple[Annotated[int, Meta(ge=0, le=10_000)], ...]
     rows: tuple[Count, ...]
+    span: Literal["", "count", "flag"] = ""
 
 
 class CardRecord(Record, frozen=True, tag_field="kind", tag="card"):

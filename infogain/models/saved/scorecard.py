@@ -20,7 +20,9 @@ from infogain.wording import quoted
 
 def card_record(card: Scorecard) -> records.CardRecord:
     columns = tuple(
-        records.CardColumnRecord(_axis(each.groups), tuple(each.points.tolist()), tuple(each.rows.tolist()))
+        records.CardColumnRecord(
+            _axis(each.groups), tuple(each.points.tolist()), tuple(each.rows.tolist()), each.span
+        )
         for each in card.columns
     )
     monotone: Any = card.monotone
@@ -58,7 +60,8 @@ def _column(record: records.CardColumnRecord, schema: Schema, places: Places) ->
     groups, about = _groups(record.axis, field), f"the points of {quoted(field.name)}"
     require(len(groups) == len(record.points) == len(record.rows) <= MAX_GROUPS, f"{about} do not fit it")
     require(0 < sum(record.rows) < 2**63, f"{about} rest on no rows, or too many")
+    require(not record.span or field.whole, f"{about} take it for a count")
     has_every_label = sum(len(group.codes) for group in groups) == len(field.levels) + 1
     is_whole = record.axis.blank is not None and (field.kind != "category" or has_every_label)
     require(is_whole, f"{about} leave some values out")
-    return CardColumn(index, groups, np.array(record.points), np.array(record.rows))
+    return CardColumn(index, groups, np.array(record.points), np.array(record.rows), record.span)

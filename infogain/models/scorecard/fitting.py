@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from infogain.data.columns import Column
 from infogain.data.dataset import Dataset, require_dataset
 from infogain.data.schema import Schema
 from infogain.errors import InputError
@@ -13,7 +14,7 @@ from infogain.models.gradient.monotone import directions_of
 from infogain.models.model import Cells
 from infogain.models.scorecard.bins import Bins, bins_of
 from infogain.models.scorecard.grouping import grouped, one_way
-from infogain.models.scorecard.model import POINT, CardColumn, Scorecard
+from infogain.models.scorecard.model import POINT, CardColumn, Scorecard, Span
 from infogain.models.scorecard.settings import CardSettings, CardSize
 from infogain.models.scorecard.smooth import LogisticFit, smooth_fit
 from infogain.options import takes_options
@@ -73,15 +74,23 @@ def _columns(
         aims = one_way(aims, precisions, bins.ordered, directions.get(bins.index, 0))
         group_of, effects = found[bins] = grouped(aims, precisions, rows[bins] / fewest, bins.ordered, most)
         fit.set(bins, effects[group_of])
-    columns = (_in_points(bins, *found[bins], rows[bins]) for bins in found)
+    columns = (_in_points(bins, *found[bins], rows[bins], _span(data.columns[bins.index])) for bins in found)
     return tuple(sorted(filter(None, columns), key=lambda column: -column.strength))
+
+
+def _span(column: Column) -> Span:
+    if not column.field.whole or column.field.origin or np.nanmin(column.cells) != 0:
+        return ""
+    return "flag" if np.nanmax(column.cells) == 1 else "count"
 
 
 def _fewest_rows(n_rows: int) -> float:
     return float(np.clip(_LEAST_SHARE * n_rows, _FEWEST_ROWS, _ENOUGH_ROWS))
 
 
-def _in_points(bins: Bins, group_of: np.ndarray, effects: np.ndarray, rows: np.ndarray) -> CardColumn | None:
+def _in_points(
+    bins: Bins, group_of: np.ndarray, effects: np.ndarray, rows: np.ndarray, span: Span
+) -> CardColumn | None:
     """A column in whole points from 0 up, with neighbours of equal points joined. None if all are equal."""
     points = np.round((effects - effects.min()) / POINT).astype(int)
     is_first = np.append(True, np.diff(points) != 0)
@@ -90,7 +99,7 @@ def _in_points(bins: Bins, group_of: np.ndarray, effects: np.ndarray, rows: np.n
         return None
     rows = np.bincount(group_of, rows).astype(np.int64)
     usual = int(np.abs(points - np.average(points, weights=rows)).argmin())
-    return CardColumn(bins.index, bins.groups(group_of, usual), points, rows)
+    return CardColumn(bins.index, bins.groups(group_of, usual), points, rows, span)
 
 
 def _even_total(totals: np.ndarray, fit: LogisticFit) -> float:

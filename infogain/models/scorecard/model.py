@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -28,18 +28,22 @@ POINT = math.log(2) / POINTS_TO_DOUBLE  # In log-odds.
 OTHER_LABELS = "anything else"
 _NAMED_BESIDE_OTHERS = 4
 
+Span = Literal["", "count", "flag"]
+
 
 @dataclass(frozen=True, eq=False)
 class CardColumn:
     """The attribute `index` on a card: its `groups`, with the `points` and the training `rows` of each.
 
-    Every value is in exactly one group, blanks and labels that were never seen included.
+    Every value is in exactly one group, blanks and labels that were never seen included. Its `span` says
+    if the training values were whole numbers from 0 up, or only 0 and 1, so that "0 or less" reads "0".
     """
 
     index: int
     groups: Groups
     points: np.ndarray
     rows: np.ndarray
+    span: Span = ""
 
     @property
     def field(self) -> Field:
@@ -58,7 +62,10 @@ class CardColumn:
     @property
     def labels(self) -> list[str]:
         """Each group in words, as it is printed."""
-        return [_label(group) for group in self.groups]
+        labels = [_label(group) for group in self.groups]
+        if self.span and self.groups[0].high < 1:
+            labels[0] = labels[0].replace(" or less", "", 1)
+        return [label.replace(" or more", "", 1) for label in labels] if self.span == "flag" else labels
 
     def places(self, cells: Cells) -> np.ndarray:
         """Each row's group."""

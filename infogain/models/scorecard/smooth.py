@@ -20,8 +20,8 @@ _SIZES = 0.4 * 2 ** np.arange(-2.0, 4.5, 0.5)
 _LOG_WEIGHTS = -0.5 * np.log(_SIZES / 0.4) ** 2
 _LOG_WEIGHTS -= np.logaddexp.reduce(_LOG_WEIGHTS)
 _BEND = 2.0  # How much an ordered effect may stray from a straight line.
-_FREE_TRIES = 10  # Among more columns than this, the best needs more evidence.
-_LATER_BAR = -1.0  # Once one column helps, others are likelier to, so they need less.
+# Noise passes a Bayes factor of k about 1 time in 25k, so with this bar any of it does under 1 time in 10.
+_BAR_PER_TRY, _LOWEST_BAR = 0.5, 5.0
 _SHORTLIST = 40
 _SWEEPS, _SETTLED = 25, 0.01
 
@@ -114,14 +114,15 @@ def smooth_fit(
         return float(np.abs(step).max())
 
     def net_evidence(bins: Bins) -> float:
-        return proposal(bins)[1] - math.log(max(len(columns), bins.field.tries, _FREE_TRIES) / _FREE_TRIES)
+        tries = max(len(columns) - len(fit.effects), bins.field.tries)
+        return proposal(bins)[1] - math.log(max(_BAR_PER_TRY * tries, _LOWEST_BAR))
 
     shortlist = columns
     for done in range(most):
         looked_at = columns if done in (0, 2) else shortlist
         evidence = {bins: net_evidence(bins) for bins in looked_at if bins not in fit.effects}
         shortlist = sorted(evidence, key=lambda bins: -round(evidence[bins], 6))[:_SHORTLIST]
-        if not shortlist or evidence[shortlist[0]] <= (_LATER_BAR if done else 0):
+        if not shortlist or evidence[shortlist[0]] <= 0:
             break
         for bins in shortlist[0], *fit.effects, shortlist[0]:
             refit(bins)

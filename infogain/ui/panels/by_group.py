@@ -1,15 +1,14 @@
 """By group: how the list treats the groups of any column."""
 
 from collections.abc import Callable
-
-import streamlit as st
+from functools import partial
 
 from infogain.analysis.grouped import ByGroupResult
 from infogain.analysis.study import Study
 from infogain.charts.groups_on_list import by_group_chart
 from infogain.errors import InputError
 from infogain.explain import groups
-from infogain.ui.widgets import fields, text
+from infogain.ui.widgets import controls, fields, layout, text
 from infogain.ui.widgets.chart import chart
 from infogain.ui.widgets.setting import Setting
 from infogain.ui.widgets.view import Text
@@ -28,9 +27,12 @@ def sensitive_notice(study: Study) -> None:
         Text("decide_tab", "", "").set("counts")
         Text("counts_of", "", "").set("groups")
 
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="offer groups"):
-        text.info(groups.sensitive_columns(traits))
-        fields.button("see by group", "See it by group", show, width=165)
+    text.info(groups.sensitive_columns(traits))
+    with layout.toolbar():
+        fields.button("see by group", "See it by group", show)
+        for name in traits:
+            label = f"Leave out {text.literal(shortened(name, 30))}"
+            fields.button(f"leave out sensitive {name}", label, partial(controls.leave_out, [name]))
 
 
 def by_group_panel(study: Study) -> None:

@@ -14,7 +14,8 @@ from infogain.models.gradient.monotone import can_be_held
 from infogain.models.model import Cells
 from infogain.models.scorecard.model import Scorecard
 from infogain.ui.panels.effects import direction_control, held_note
-from infogain.ui.widgets import controls, layout, text
+from infogain.ui.state import address
+from infogain.ui.widgets import controls, layout, pages, text
 from infogain.ui.widgets.downloads import download_file
 from infogain.wording import shortened
 
@@ -40,6 +41,15 @@ def card_panel(policy: Policy, study: Study | None) -> None:
     if study:
         held_note(study, card, card.event_place)
     st.html(card_html(card))
+
+
+def pointer(study: Study) -> None:
+    """Point to the card, where the table can have one and it is not on show."""
+    if "card" in study.models.kinds and not study.is_tiny:
+        link = address.link_to_now() | {"model": "card", "decide_tab": "card"}
+        st.page_link(
+            pages.page("decide"), label=scorecard.POINTER, icon=":material/scoreboard:", query_params=link
+        )
 
 
 def _directions(card: Scorecard) -> None:

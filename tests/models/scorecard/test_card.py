@@ -23,6 +23,25 @@ from tests.sweeps import sweep
 from tests.tables import ROOT, credit, messy_frame
 
 
+def noisy_cards(rows, noises, tables):
+    """On how many of so many cards there is a column of noise, beside three real ones."""
+    found = 0
+    for seed in range(tables):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(random.normal(size=(rows, 3))).add_prefix("real")
+        frame["y"] = random.random(rows) < 1 / (1 + np.exp(1.5 - frame @ [1, 0.6, 0.4]))
+        for n in range(noises):
+            values = random.integers(0, [2, 6, 9, 1000][n % 4], rows)
+            frame[f"noise{n}"] = values.astype(str) if n % 4 < 2 else values
+        found += (
+            ig.scorecard(ig.Dataset.from_frame(frame, "y"))
+            .points()["attribute"]
+            .str.startswith("noise")
+            .any()
+        )
+    return found
+
+
 @pytest.fixture(scope="module")
 def card():
     return ig.scorecard(credit(), event="bad")
@@ -284,3 +303,24 @@ def test_the_estimator_passes_scikit_learns_checks_and_is_the_same_card(card):
     estimator, frame = estimators.ScorecardClassifier(), credit().frame()
     check_estimator(estimator, expected_failed_checks=estimators.expected_failed_checks(estimator))
     assert estimator.fit(frame.drop(columns="class"), frame["class"]).model_.points().equals(card.points())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rows", "noises"), [(300, 4), (1000, 12), (6000, 4)])
+def test_noise_is_on_about_one_card_in_ten_at_most(rows, noises):
+    assert noisy_cards(rows, noises, 60) <= 6
+
+
+def test_a_count_starts_at_0_and_a_flag_is_0_or_1():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"missed": random.poisson(1, 2000), "flag": random.integers(0, 2, 2000)})
+    frame["y"] = random.random(2000) < 1 / (1 + np.exp(2 - frame.sum(axis=1)))
+    fitted = ig.load(io.BytesIO(file_bytes(ig.scorecard(ig.Dataset.from_frame(frame, "y")))))
+    groups = (
+        fitted.points()
+        .groupby("attribute")["group"]
+        .agg(lambda own: [g.removesuffix(" or missing") for g in own])
+    )
+    assert groups["flag"] == ["0", "1"]
+    assert groups["missed"][0] == "0"
+    assert groups["missed"][-1].endswith("or more")
