@@ -12,7 +12,7 @@ from infogain.analysis.record import Compared
 from infogain.analysis.roles import Profile
 from infogain.analysis.words import Words
 from infogain.change.decomposition import Difference
-from infogain.change.groups import THROUGH, TwoGroups
+from infogain.change.groups import THROUGH, TwoGroups, value_name
 from infogain.change.periods import MONTHS, Calendar, Period, Timeline, length_of
 from infogain.data.dataset import Dataset
 from infogain.data.fields import Field
@@ -138,7 +138,7 @@ def pairing(data: Dataset, column: Profile, chosen: Compared) -> Pairing:
     if field.kind == "category":
         labels = [label_text(field.level(int(cell))) for cell in cells]
     else:
-        labels = [MISSING if np.isnan(cell) else field.text(cell) for cell in cells]
+        labels = [MISSING if np.isnan(cell) else value_name(field, cell) for cell in cells]
     rows = dict(zip(labels, sums.rows.tolist(), strict=True))
     commonest = sorted(rows, key=lambda label: (label == MISSING, -rows[label]))[:MOST_LISTED]
     if len(commonest) < 2:
@@ -174,7 +174,7 @@ def _in_halves(data: Dataset, field: Field, chosen: Compared) -> Pairing:
         gap = threshold_between(low, high, "number")
         low, high = threshold_between(low, gap, "number"), threshold_between(gap, high, "number")
         high = high if high > low else float(cells[cells > middle].min())
-    halves = THROUGH + field.text(low), field.text(high) + THROUGH
+    halves = THROUGH + value_name(field, low), value_name(field, high) + THROUGH
     return Pairing(field, chosen.before or halves[0], chosen.after or halves[1])
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.filters import Filter
 from infogain.data.notation.zones import on_clock
-from infogain.data.phrases import bound_text
+from infogain.data.phrases import as_typed, bound_text
 from infogain.errors import InputError
 from infogain.wording import MISSING, label_text, listed, quoted
 
@@ -94,6 +95,19 @@ def short_period_name(code: str) -> str:
     return f"{name[:3]} {year}" if year else code
 
 
+def range_as_typed(field: Field, typed: str) -> str:
+    """What a user means by a value or a range. In a column of percentages, 10..20 is 10%..20%."""
+    if not (field.notation and field.notation.percent):
+        return typed
+    return THROUGH.join(as_typed(field.notation, end) for end in _RANGE.split(typed))
+
+
+def value_name(field: Field, cell: float) -> str:
+    """An ordered value as text that names it again. A percentage keeps its sign."""
+    is_percent = field.notation and field.notation.percent
+    return bound_text(field, cell).replace(",", "") if is_percent else field.text(cell)
+
+
 def group_named(field: Field, given: object) -> tuple[Condition, str]:
     """The condition that `given` names, and a name for its rows."""
     several = given if isinstance(given, list | tuple) else None
@@ -132,8 +146,10 @@ def _span(field: Field, typed: str) -> Condition:
             return months_condition(field, (int(found[1]) - 1970) * 12 + int(found[2]) - 1, 1)
         if re.fullmatch(r"\d{4}", typed):
             return months_condition(field, (int(typed) - 1970) * 12, 12)
-    if field.kind == "number" and not field.origin and _PLAIN_NUMBER.fullmatch(typed):
-        return Condition(field, low=float(typed), high=float(typed))  # Whatever the file's decimal mark.
+    if field.kind == "number" and not field.origin and _PLAIN_NUMBER.fullmatch(typed.removesuffix("%")):
+        # Read with a decimal point, whatever the file's own mark.
+        value = float(Decimal(typed.removesuffix("%")).scaleb(-2 * typed.endswith("%")))
+        return Condition(field, low=value, high=value)
     return Filter(field.name, low=typed, high=typed).condition(field)
 
 

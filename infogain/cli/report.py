@@ -8,6 +8,7 @@ from infogain.analysis.record import Compared
 from infogain.analysis.sources import Source
 from infogain.analysis.stacking import stacked
 from infogain.analysis.study import Study
+from infogain.change.groups import range_as_typed
 from infogain.cli import comparison
 from infogain.cli.choices import reading_flags
 from infogain.cli.large import MAX_MB
@@ -43,6 +44,9 @@ def _comparing(given: Namespace, study: Study) -> Study:
     jobs = study.change
     if given.by not in (None, jobs.column):
         raise InputError(f"{quoted(given.by)} cannot tell two groups apart. Give another column after --by.")
+    for side in choices.keys() & {"before", "after"}:
+        study = study.changed(f"compared.{side}", range_as_typed(jobs.pairing().field, choices[side]))
+    jobs = study.change
     if given.period and jobs.pairing().timeline is None:
         raise InputError(f"--period needs a date, and {quoted(jobs.column)} is none.")
     if given.figure and jobs.figure != given.figure:

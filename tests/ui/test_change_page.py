@@ -92,3 +92,11 @@ def test_saving_says_that_the_file_holds_the_compared_values():
     link = {"compare_by": "job", "before": "skilled", "after": "unskilled resident"}
     visitor = Visitor("decide", sample="credit", decide_tab="use", use_on="save", **link)
     assert "The file holds “skilled” and “unskilled resident” of “job”" in visitor.text
+
+
+@pytest.mark.slow
+def test_a_range_of_percentages_is_shown_and_typed_in_percent():
+    rows = "discount;y\n" + "".join(f"{n},5%;{'ab'[n % 2]}\n" for n in range(60))
+    visitor = Visitor().upload(rows).go("change")
+    assert (visitor.widget("before").value, visitor.widget("after").value) == ("..29.5%", "30.5%..")
+    assert "10% to 20%: 50.0% of 10 rows" in visitor.set("before", "10..20").text

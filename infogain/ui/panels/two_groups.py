@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from infogain.analysis.study import Study
-from infogain.change.groups import THROUGH, short_period_name
+from infogain.change.groups import THROUGH, range_as_typed, short_period_name
+from infogain.data.fields import Field
 from infogain.ui.state import session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.setting import Setting
@@ -38,6 +39,10 @@ def _choose_side(column: str, pair: tuple[str, str], side: int, value: str) -> N
     """Choosing the other side's value swaps the two."""
     other = pair[side] if value == pair[1 - side] else pair[1 - side]
     choose_pair(column, *((other, value) if side else (value, other)))
+
+
+def _type_side(field: Field, pair: tuple[str, str], side: int, typed: str) -> None:
+    _choose_side(field.name, pair, side, range_as_typed(field, typed))
 
 
 def _choose_period(column: str, pair: tuple[str, str], length: str) -> None:
@@ -90,6 +95,7 @@ def controls(study: Study) -> None:
             titles = {value: short_period_name(value) if is_date else value for value in values}
             fields.select(setting.key, label, titles, pair[side], report, width=140)
         else:
+            report = partial(_type_side, paired.field, pair, side)
             fields.text(
                 setting.key, label, pair[side], report, help=_DATE_HELP if is_date else _RANGE_HELP, width=205
             )
