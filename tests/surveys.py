@@ -1,4 +1,4 @@
-"""The made-up survey of the cases, and small tables of ticks and free text."""
+"""The made-up survey among the samples, and small tables of ticks and free text."""
 
 import io
 from functools import cache
@@ -11,7 +11,7 @@ from infogain.data.survey.forms import Form
 from infogain.reading import Table
 from tests.tables import ROOT
 
-SURVEY = ROOT / "tests" / "cases" / "survey.csv.gz"
+SURVEY = ROOT / "data" / "survey.csv.gz"
 OVERALL, SUPPORT = "Overall, how satisfied are you?", "Support resolved my issue quickly"
 PROBLEMS, COMMENTS = "Which problems have you had? (tick all that apply)", "Any other comments?"
 BILLING, REFUND = "Billing error (Which problems have you had?)", "mentions refund (Any other comments?)"

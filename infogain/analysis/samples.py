@@ -129,6 +129,13 @@ SAMPLES = {
         ),
         outcomes={("churn", "Yes"): "left", ("churn", "No"): "stayed"},
     ),
+    "survey": Sample(
+        "Customer survey (made up)",
+        "survey.csv.gz",
+        "1,200 made-up answers, with scales, ticks and comments: what makes customers dissatisfied?",
+        "this project",
+        _analysis(target="Overall, how satisfied are you?", ask="1", recognise="1", **_AS_UPLOADS),
+    ),
     "berkeley": Sample(
         "Berkeley admissions",
         "berkeley.csv",

@@ -75,18 +75,21 @@ def _added(saved: Saved, said: pa.Table) -> dict[str, pa.ChunkedArray]:
     return columns
 
 
-def write(saved: Saved, table: EngineTable, file: BinaryIO, progress: Progress) -> int:
-    """Write the scored rows as Parquet, and give the number that reach the cut-off."""
-    writer, done, acted_on = None, 0, 0
+def write(saved: Saved, table: EngineTable, file: BinaryIO, progress: Progress) -> tuple[int, float]:
+    """Write the scored rows as Parquet. Give the number that reach the cut-off, and the scores’ sum."""
+    writer, done, acted_on, total = None, 0, 0, 0.0
     try:
         for rows, said in _batches(saved, table):
             for name, values in (added := _added(saved, said)).items():
                 rows = rows.append_column(unused_name(name, rows.column_names), values)
             acted_on += pc.sum(added["decision"]).as_py() if "decision" in added else 0
+            total += (
+                pc.sum(said[score_column(saved.model, saved.event_index)].cast(pa.float64())).as_py() or 0
+            )
             writer = writer or pq.ParquetWriter(file, rows.schema)
             writer.write_table(rows)
             progress((done := done + len(rows)) / table.n_rows)
     finally:
         if writer:
             writer.close()
-    return acted_on
+    return acted_on, total

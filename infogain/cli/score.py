@@ -22,6 +22,7 @@ from infogain.engines.connecting import connect
 from infogain.errors import InputError
 from infogain.explain import decision
 from infogain.explain.changes import shift
+from infogain.explain.prediction import average_score
 from infogain.explain.uplift import prediction_meaning
 from infogain.export.scoring import Scored, UnseenValues, score_table
 from infogain.files import replacing
@@ -36,6 +37,7 @@ CHUNK_MB = 2
 class _ScoreSummary(NamedTuple):
     rows: int
     acted_on: int
+    total: float  # Of the scores.
     notes: list[str]
 
 
@@ -44,6 +46,7 @@ class _RunningSummary:
 
     def __init__(self, saved: Saved) -> None:
         self.saved, self.unseen_values, self.acted_on = saved, UnseenValues(), 0
+        self.total = 0.0
         self.compared: dict[str, ColumnShift] = {}
         self.notes: tuple[str, ...] = ()
 
@@ -51,6 +54,7 @@ class _RunningSummary:
         _require_every_row(part.table.ragged)
         self.unseen_values, self.notes = self.unseen_values + part.unseen_values, part.table.notes
         self.acted_on += part.acted_on
+        self.total += float(part.scores.sum())
         for new in compare(self.saved, part.table.frame[self.saved.needed]):
             old = self.compared.get(new.field.name)
             self.compared[new.field.name] = replace(new, now=old.now + new.now) if old else new
@@ -123,7 +127,7 @@ def _in_chunks(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
     with closing(parts := _scored(saved, given, given.rank and scores, chosen)):
         outputs.write(map(tally.add, parts), file, given.output, given.file)
     notes = [decision.tie(tie)] if tie else []
-    return _ScoreSummary(tally.unseen_values.rows, tally.acted_on, [*notes, *tally.sentences()])
+    return _ScoreSummary(tally.unseen_values.rows, tally.acted_on, tally.total, [*notes, *tally.sentences()])
 
 
 def _goes_to_duckdb(saved: Saved, given: Namespace) -> bool:
@@ -149,11 +153,11 @@ def _in_duckdb(saved: Saved, given: Namespace, file: BinaryIO) -> _ScoreSummary:
     table, tally = in_engine.read_like(saved, table), _RunningSummary(saved)
     tally.add(score_table(saved.model, Table(table.sample), event=saved.event, reasons=False))
     with progress_bar("Scoring") as progress:
-        acted_on = in_engine.write(saved, table, file, progress)
+        acted_on, total = in_engine.write(saved, table, file, progress)
     notes = [f"In a sample of {counted(len(table.sample), 'row')}: {said}" for said in tally.sentences()]
     if given.reasons:
         notes.append("DuckDB scored the rows, and gives no reasons. Score one file at a time to get them.")
-    return _ScoreSummary(table.n_rows, acted_on, [*notes, *table.notes])
+    return _ScoreSummary(table.n_rows, acted_on, total, [*notes, *table.notes])
 
 
 def run(given: Namespace) -> None:
@@ -161,12 +165,12 @@ def run(given: Namespace) -> None:
     saved = saved_with_flags(given)
     score = _in_duckdb if _goes_to_duckdb(saved, given) else _in_chunks
     with replacing(given.output) as file:
-        rows, acted_on, notes = score(saved, given, file)
+        rows, acted_on, total, notes = score(saved, given, file)
     if isinstance(saved.model, UpliftTree):
         notes.insert(0, f"The prediction is {prediction_meaning(saved.model)}.")
     for sentence in notes:
         say(sentence, "note")
-    done = f"Scored {counted(rows, 'row')} into {given.output}."
+    done = f"Scored {counted(rows, 'row')} into {given.output}. {average_score(saved, total, rows)}".strip()
     if saved.budget:
         say(f"{done} Within the saved budget of {saved.budget:,}, act on {acted_on:,}.")
     elif saved.cutoff is None:

@@ -188,7 +188,7 @@ def searched(fields: Sequence[Field]) -> list[int]:
     A column that was only guessed to hold ticks or free text stays an attribute, since programs may name it.
     Its answers or its words are searched in its place, unless that leaves nothing at all.
     """
-    listed = {own.source for own in fields if own.is_yes_no}
+    listed = {own.derived.column for own in fields if isinstance(own.derived, TextMatch)}
     found = [place for place, own in enumerate(fields) if not (own.is_prose or own.name in listed)]
     return found or list(range(len(fields)))
 

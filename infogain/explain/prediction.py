@@ -7,7 +7,8 @@ import numpy as np
 from infogain.analysis.policy import Policy
 from infogain.data.dataset import Dataset
 from infogain.data.phrases import shown_rule, shown_value
-from infogain.explain.rounding import level
+from infogain.explain.rounding import amount, level, percent
+from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import RANGE_LEVEL, Cells, Model
 from infogain.models.reasons import NO_REASON
 from infogain.models.saved.records import Spread
@@ -125,3 +126,16 @@ def out_of_range(model: Model, cells: Cells, data: Dataset | None, spreads: Sequ
                 "like the nearest value that it saw, so the answer may not hold."
             )
     return said
+
+
+def average_score(policy: Policy, total: float, rows: int) -> str:
+    """What the model expects of a whole file, so that the share to act on is not taken for that.
+
+    `total` is the sum of the rows' scores. Empty for an action's effects, which are no rate.
+    """
+    schema = policy.model.schema
+    if not rows or policy.model.kind not in MODEL_KINDS:
+        return ""
+    if schema.is_numeric:
+        return f"Their average prediction is {amount(total / rows, schema.outcome)}."
+    return f"Over them all, the predicted chance of {quoted(policy.event)} averages {percent(total / rows)}."

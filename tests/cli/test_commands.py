@@ -71,6 +71,7 @@ def test_the_scored_file_is_the_dashboards_byte_for_byte(run, kind):
     assert printed.out == ""
     assert printed.err.endswith(f"act on {whole.added['decision'].sum()}.\n")
     assert "Scored 900 rows" in printed.err
+    assert f"averages {whole.scores.mean():.0%}." in printed.err
     assert "note: joined" in printed.err  # The days stop at the twelfth.
 
 

@@ -24,6 +24,7 @@ ANSWERS = {
     "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 393", (18, 50)),
     "renewals": ("contract tells you most", "0.666", "29% left", "30% left", (21, 36)),
     "coupons": ("plan tells you most", "0.736", "33% ordered", "32% ordered", (3273, 461)),
+    "survey": ("70% of the respondents who ticked", "0.802", "74% answered", "81% answered", (19, 59)),
     "berkeley": ("Dept tells you most", "0.963", "64% were admitted", "64% were admitted", (34, 55)),
 }
 # What the Change page finds unasked. On any other sample, the difference is within luck.
@@ -34,6 +35,7 @@ CHANGES = {
     "diamonds": "1,160 higher where cut is Premium",
     "renewals": "rose 5.5 points from Q1 2025 to Q2 2025",
     "berkeley": "because Dept is more often A or B",
+    "survey": "12.9 points lower where Support",
     "coupons": "helps some and harms others",
 }
 

@@ -14,11 +14,10 @@ from infogain.analysis.sources import Source
 from infogain.analysis.study import Study
 from infogain.errors import InputError
 from infogain.explain import decision
-from infogain.explain.rounding import amount, percent
+from infogain.explain.prediction import average_score
 from infogain.export import predictions
 from infogain.export.scoring import Scored, read_like, score_whole
 from infogain.export.spreadsheet import XLSX_MIME
-from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import Model
 from infogain.reading import Table
 from infogain.ui.state import memory, session, upload_buffer
@@ -110,22 +109,12 @@ def _in_the_call_list(model: Model, event: int) -> str:
 
 
 def _file_summary(scored: Scored, file: str, policy: Policy) -> str:
-    said = f"Scored {counted(len(scored.scores), 'row')} of {quoted(file)}.{_average(scored, policy)}"
+    said = f"Scored {counted(len(scored.scores), 'row')} of {quoted(file)}."
+    said = f"{said} {average_score(policy, float(scored.scores.sum()), len(scored.scores))}".strip()
     if policy.budget is not None:
         tie = f" {decision.tie(scored.tie)}" if scored.tie else ""
         return f"{said} Within the budget, act on {scored.acted_on:,} of them.{tie}"
     return said if policy.cutoff is None else f"{said} At this cut-off, act on {scored.acted_on:,} of them."
-
-
-def _average(scored: Scored, policy: Policy) -> str:
-    """What the model expects of the whole file, so that the share to act on is not taken for that."""
-    schema = policy.model.schema
-    if not len(scored.scores) or policy.model.kind not in MODEL_KINDS:  # An action's effects are no rate.
-        return ""
-    mean = float(scored.scores.mean())
-    if schema.is_numeric:
-        return f" Their average prediction is {amount(mean, schema.outcome)}."
-    return f" Over them all, the predicted chance of {quoted(policy.event)} averages {percent(mean)}."
 
 
 def _downloads(scored: Scored, stem: str) -> None:
