@@ -28,9 +28,10 @@ SHOTS = {
     "adjusting": Shot("ranking?sample=berkeley", 830),
     "change": Shot("change?sample=renewals", 645),
     "uplift": Shot("change?sample=coupons", 640),
+    "survey": Shot("ranking?sample=survey", 768, has_sidebar=True),
     "decide": Shot("decide?sample=bank&model=gradient", 685),
-    "card": Shot("decide?sample=credit&model=card", 1330, from_tabs=True),
-    "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", 1260, from_tabs=True),
+    "card": Shot("decide?sample=credit&model=card", 935, from_tabs=True),
+    "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", 1275, from_tabs=True),
     "boosting": Shot("boosting?sample=points&round=3", 705),
     "stage": Shot("tree?sample=tennis&lesson=tree-2", 720, width=1280),
 }
@@ -38,7 +39,7 @@ SHOTS = {
 
 def take(page: Page, shot: Shot) -> Image.Image:
     """The picture, in 256 colours, which makes its file much smaller."""
-    window = 2000 if shot.from_tabs else max(shot.height, 720)
+    window = 2400 if shot.from_tabs else max(shot.height, 720)
     page.set_viewport_size({"width": shot.width, "height": window})
     open_link(page, f"/{shot.link}")
     sidebar = None if shot.has_sidebar else page.get_by_test_id("stSidebar").bounding_box()
