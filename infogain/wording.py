@@ -126,6 +126,17 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return next(choice for choice in numbered if choice.lower() not in lowered)
 
 
+def in_sentence(name: str, width: int = 60) -> str:
+    """A name, shortened. One that ends in punctuation is quoted, so that it does not end the sentence."""
+    short = shortened(name, width)
+    return f"“{short}”" if short.endswith(tuple(".?!:;,")) else short
+
+
+def as_question(name: str) -> str:
+    """A name with one question mark after it."""
+    return f"{name.rstrip('?:')}?"
+
+
 def quoted(label: object) -> str:
     """A user's label or name in curly quotes, shortened to fit in a sentence."""
     return f"“{shortened(label_text(label), 60)}”"

@@ -5,7 +5,7 @@ about held at a typical value.
 """
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -55,6 +55,7 @@ class Plane:
     A line runs wherever `regions` differ. `branches` numbers those of the newest cut, with -1 outside it.
     `held` gives the cell at which each other attribute in the model is held, by its index. `lines` counts
     the training data's lines, `unplaced` those of them that have no place, and `drawn_from` an engine's rows.
+    `voters` counts the AdaBoost rounds whose vote the regions show. It is 0 for anything else.
     """
 
     kind: str
@@ -70,6 +71,7 @@ class Plane:
     lines: int
     unplaced: int
     drawn_from: int
+    voters: int
 
     @property
     def shows_cut(self) -> bool:
@@ -100,6 +102,20 @@ def usual_pair(model: Stepped) -> list[str]:
     return list(
         names if len(names) == 2 else numbers if len(numbers) > 1 else dict.fromkeys([*first, *names])
     )[:2]
+
+
+def is_on_plane(schema: Schema, view: Mapping[str, str]) -> bool:
+    """Whether a page with this `view` shows the plane. Until a picture is chosen, a flat table does."""
+    picture = view.get("picture")
+    return len(schema.fields) > 1 and (picture == "plane" or (picture != "model" and is_flat(schema)))
+
+
+def chosen_pair(model: Stepped, view: Mapping[str, str]) -> list[str]:
+    """The attributes that go across and up: those that `view` names, or else the usual ones."""
+    names, usual = model.schema.attributes, usual_pair(model)
+    across = next(name for name in (view.get("across"), usual[0]) if name and name in names)
+    ups = view.get("up"), *reversed(usual)
+    return [across, next(name for name in ups if name and name in names and name != across)]
 
 
 def model_after(model: Stepped, steps: int) -> Stepped:
@@ -192,13 +208,20 @@ def _places(axes: list[PlaneAxis], cells: list[np.ndarray]) -> list[np.ndarray]:
 
 
 def plane_of(
-    model: Stepped, steps: int, problem: Problem, pair: list[str] | None = None, cut: int | None = None
+    model: Stepped,
+    steps: int,
+    problem: Problem,
+    pair: list[str] | None = None,
+    cut: int | None = None,
+    learner: Tree | None = None,
 ) -> Plane:
     """The plane of a `pair` of attributes after so many steps or rounds.
 
     It marks the cut of step number `cut`, by default the last of those steps. 0 marks none.
+    With one of AdaBoost's learners, the regions are what that `learner` says alone, and not the vote.
     """
-    data, shown, cut = model.data.to_memory(), model_after(model, steps), steps if cut is None else cut
+    data, cut = model.data.to_memory(), steps if cut is None else cut
+    shown = model_after(model, steps) if learner is None else learner
     indices, newest = [data.index_of(name) for name in pair or usual_pair(model)], _new_cut(model, cut)
     columns, asked = [data.columns[index] for index in indices], _conditions(shown)
 
@@ -247,4 +270,5 @@ def plane_of(
         lines=len(data),
         unplaced=len(data) - len(placed),
         drawn_from=data.drawn_from,
+        voters=steps if isinstance(shown, Ensemble) else 0,
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from infogain.wording import counted, listed, quoted, shortened
+from infogain.wording import counted, in_sentence, listed, quoted, shortened
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,9 @@ class Words:
     @classmethod
     def of(cls, target: str, event: Any, plural: str = "", outcome: str = "") -> "Words":
         """The words given, or else plain ones made from the target and its class of interest."""
-        name = shortened(target, 40)
-        default = name if event is None else f"have {name} {quoted(event)}"
+        default = (
+            in_sentence(target, 40) if event is None else f"have {shortened(target, 40)} {quoted(event)}"
+        )
         return cls(shortened(plural, 30) or "rows", shortened(outcome, 40) or default)
 
     @classmethod

@@ -20,7 +20,9 @@ _AMOUNT, _GREY = 1, 7  # Places in the palette of classes.
 
 
 class Looks(ABC):
-    """How a tree's nodes are drawn and labelled."""
+    """How a tree's nodes are drawn and labelled. `times` is the legend's key to a figure such as 4.1×."""
+
+    times = ""
 
     def __init__(self, tree: Tree) -> None:
         self.tree, self.phrases = tree, phrases_of(tree, 40)
@@ -108,6 +110,8 @@ class ByClass(Looks):
 
 class ByLevel(Looks):
     """Nodes that show a rate or a mean as a bar. Bars start at zero, unless all would then look alike."""
+
+    times = "2× is twice that average"
 
     def __init__(self, tree: Tree, interest: int) -> None:
         super().__init__(tree)

@@ -1,6 +1,7 @@
 """Draw the plane: a model's regions over two attributes, under its training rows."""
 
 import math
+import textwrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -16,6 +17,8 @@ from infogain.wording import MISSING, distinct_labels, label_text
 HEIGHT = 430
 _NAMED_POINTS, _REGIONS_WITH_TIPS = 16, 600
 _AMOUNTS = ["#3B6FD4", "#35B0A5", "#E3C334", "#E0572F"]  # Neither end is lost on a light or a dark page.
+_PALEST, _DEEPEST = 0.28, 0.5  # A region's opacity. Even a narrow win must show its class.
+_KEY_CHARACTERS = 48
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -92,7 +95,7 @@ def _regions(plane: Plane) -> Trace:
     # Each class has one stretch of the scale, which deepens from an even chance to a certainty.
     count = len(plane.schema.classes)
     sureness = ((count * plane.chances - 1) / max(count - 1, 1)).clip(0, 1)
-    ends = [(k, end, 0.08 + 0.36 * end) for k in range(count) for end in (0, 1)]
+    ends = [(k, end, opacity) for k in range(count) for end, opacity in enumerate((_PALEST, _DEEPEST))]
     colours = [[(k + end) / count, style.class_wash(k, opacity)] for k, end, opacity in ends]
     return style.heat((plane.says + 0.02 + 0.96 * sureness).astype("f4"), 0, count, colours, **given)
 
@@ -148,22 +151,25 @@ def _is_square(plane: Plane) -> bool:
     return all(side.field.kind == "number" for side in sides) and low > 0.9 * high
 
 
-def plane_chart(plane: Plane, height: int = HEIGHT) -> go.Figure:
-    """The regions, their borders, the newest cut, and the rows as points that grow with their weight."""
+def plane_chart(plane: Plane, height: int = HEIGHT, shading: str = "") -> go.Figure:
+    """The regions, their borders, the newest cut, and the rows as points that grow with their weight.
+
+    `shading` heads the legend, and says what the regions stand for.
+    """
     borders = style.line(*_borders(plane, plane.regions), "", MUTED, hoverinfo="skip", showlegend=False)
     cut = style.line(*_borders(plane, plane.branches), "New cut", ACCENT, hoverinfo="skip")
     borders["line"]["width"], cut["line"]["width"], cut["showlegend"] = 1.5, 4, plane.shows_cut
     traces = [_regions(plane), borders, cut, *_points(plane)]
     if plane.points.missed.any():
         ring = {"color": _CLEAR, "size": 11, "line": {"color": ALERT, "width": 2}}
-        traces.append(style.dots([None], [None], ring, name="Missed"))
+        traces.append(style.dots([None], [None], ring, name="Missed by this learner"))
     sides = {"x": plane.across, "y": plane.up}
     drawn, whole = len(plane.points.rows), plane.drawn_from or plane.lines
     square = (
         {"scaleanchor": "x", "constrain": "domain", "constraintoward": "top"} if _is_square(plane) else {}
     )
     across = _axis(plane.across, f"  ({drawn:,} of {whole:,} drawn)" if drawn < whole else "")
-    return figure(
+    chart = figure(
         traces,
         height,
         showlegend=True,
@@ -172,3 +178,7 @@ def plane_chart(plane: Plane, height: int = HEIGHT) -> go.Figure:
         xaxis=across | ({"constrain": "domain", "constraintoward": "left"} if square else {}),
         yaxis=_axis(plane.up) | square,
     )
+    if shading:
+        lines = "<br>".join(map(text, textwrap.wrap(shading, _KEY_CHARACTERS)))
+        chart.layout.legend.title = {"text": lines, "side": "top", "font": {"size": style.FONT_SIZE}}
+    return chart

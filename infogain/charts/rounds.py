@@ -12,14 +12,15 @@ from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.boosting.rounds import Round, alpha_of
 
 _NAMED_ATTRIBUTES = 7
-_ROUNDS_AT_ONCE, _NUMBERED_ROUNDS = 200, 7
+_ALL_AT_ONCE, _ROUNDS_AT_ONCE, _NUMBERED_ROUNDS = 40, 25, 7  # More bars would be too thin to click.
 _EARLIER = "rgba(117,101,232,0.5)"
 
 
 def alpha_bars(model: Ensemble, current: int, height: int) -> go.Figure:
     """A bar for each round's alpha. The `current` round stands out, and those still to come are grey."""
-    first = (current - 1) // _ROUNDS_AT_ONCE * _ROUNDS_AT_ONCE
-    rounds = dict(enumerate(model.rounds[first : first + _ROUNDS_AT_ONCE], first + 1))
+    size = _ALL_AT_ONCE if len(model.rounds) <= _ALL_AT_ONCE else _ROUNDS_AT_ONCE
+    first = max(min((current - 1) // size * size, len(model.rounds) - size), 0)
+    rounds = dict(enumerate(model.rounds[first : first + size], first + 1))
     numbers, alphas = list(rounds), [round_.alpha for round_ in rounds.values()]
     asks = {n: f": {text(r.attribute)}" if n <= current and r.attribute else "" for n, r in rounds.items()}
     colours = [
@@ -29,7 +30,7 @@ def alpha_bars(model: Ensemble, current: int, height: int) -> go.Figure:
     bars |= hover(f"Round {n}{asks[n]}<br>alpha {r.alpha:.3f}" for n, r in rounds.items())
     if len(rounds) <= _NUMBERED_ROUNDS:
         bars |= {"text": [f"{a:.3f}" for a in alphas], "textposition": "outside", "constraintext": "none"}
-    reach = max(0.5, len(rounds) / 100)
+    reach = 0.5
     band = {"type": "rect", "x0": current - reach, "x1": current + reach, "y0": 0, "y1": 1, "yref": "paper"}
     band |= {"fillcolor": style.ACCENT_WASH, "line": {"width": 0}, "layer": "below"}
     share = (current - numbers[0] + 0.5) / len(rounds)
@@ -43,7 +44,7 @@ def alpha_bars(model: Ensemble, current: int, height: int) -> go.Figure:
     return figure(
         [bars],
         height,
-        bargap=0.2 if len(rounds) <= 50 else 0,
+        bargap=0.2,
         hovermode="x",  # A click anywhere above a short bar finds it.
         shapes=[band],
         annotations=[flag],

@@ -117,6 +117,8 @@ def draw_tree(
     )
     targets["customdata"] = [path_text(placed.node) for placed, _ in spots]
     targets |= hover(tips[placed.node] for placed, _ in spots)
+    if looks.times and any(said["text"].endswith("×") for said in words):
+        traces.append(style.dots([None], [None], _UNSEEN_SQUARE, name=looks.times))
     spare = 1 if layout.form == "boxes" else 0.7
     widest = {"links": 2.3, "outline": 1.4, "boxes": 1.5}[layout.form] * layout.width
     drawn = figure(

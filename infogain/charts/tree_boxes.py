@@ -55,7 +55,9 @@ def _wishes(placed: Placed, tree: Tree, looks: Looks) -> np.ndarray:
         whole = max(min(name, 24), min(max(short, figures), 14))
         characters = max(least, 8), whole, max(min(name, 30), min(long, 26))
     else:
-        characters = max(min(name, 16) + suffix, short), min(name, 24) + suffix, max(min(name, 40), long)
+        first = len(phrases.label(node.via.condition(node.branch), 1)) if node.via else 0
+        whole = max(min(name, 24) + suffix, min(first, 30))
+        characters = max(min(name, 16) + suffix, short), whole, max(min(name, 40), long)
     return np.maximum.accumulate(characters) * _CHARACTER + 2 * _PADDING + _SEAM
 
 

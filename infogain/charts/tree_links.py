@@ -21,7 +21,7 @@ from infogain.charts.tree_layout import (
 )
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted, shortened
+from infogain.wording import as_question, counted, shortened
 
 _MOST_LEAVES, _MOST_LEVELS, _FONT = 6, 3, 17
 _LINE, _SHORT_LINE = 20, 11  # The most characters on a line of a label, and the fewest that it is cut to.
@@ -72,7 +72,7 @@ def _question(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:
     if step is None or not placed.children:
         return looks.ending(placed.node, grown)
     after = f"  {looks.inner(placed.node)}{'  (by hand)' if step.by_hand else ''}"
-    return f"<b>{text(step.attribute, max(room - len(after), 8))}?</b>  {text(after, 200)}"
+    return f"<b>{as_question(text(step.attribute, max(room - len(after), 8)))}</b>  {text(after, 200)}"
 
 
 def _outline_line(placed: Placed, grown: Tree, looks: Looks, room: int) -> str:

@@ -129,6 +129,7 @@ def _add_worksheet_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, metavar="N", help="draw a new table of the same shape, with no ties"
     )
+    parser.add_argument("--no-solutions", action="store_true", help="write only the questions, for students")
 
 
 def _add_sql_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,7 +20,8 @@ def run(given: Namespace) -> None:
     with replacing(given.output) as file:
         study = study_of(given)
         with progress_bar("Drawing a table") as progress:
-            file.write(worksheet(study, given.title or given.file.name, given.seed, progress).encode())
+            title = given.title or given.file.name
+            file.write(worksheet(study, title, given.seed, progress, not given.no_solutions).encode())
     left_out = (f"{quoted(name)} is no attribute. {why}" for name, why in study.problem.unused.items())
     for note in (*study.problem.loaded.table.notes, *left_out):
         say(note, "note")

@@ -116,7 +116,10 @@ class RankedRows:
         return ratio(np.sqrt(variance), whole.total)
 
     def captured_interval(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where `captured` would lie 19 times in 20 on other rows like these."""
+        """Where `captured` would lie 19 times in 20 on other rows like these.
+
+        It allows for their overall rate to differ too, so it may pass what a list can hold at this rate.
+        """
         captured, error, whole = self.captured(shares), self.captured_error(shares), self.whole
         low, high = captured - Z_95 * error, captured + Z_95 * error
         if not self.sums.is_rate:
@@ -129,6 +132,10 @@ class RankedRows:
         is_wider, is_end = like_rows == events, (shares <= 0) | (shares >= 1)
         low = np.where(is_wider, np.clip(low, 0, bent_low), bent_low)
         high = np.where(is_wider, np.clip(high, bent_high, 1), bent_high)
+        # Neither the list nor the rest can hold more events than rows, even at the lowest likely rate.
+        least_rate = whole.interval()[0]
+        low = np.fmax(low, np.fmin(1 - ratio(1 - shares, least_rate), captured))
+        high = np.fmin(high, np.fmax(ratio(shares, least_rate), captured))
         return np.where(is_end, captured, low), np.where(is_end, captured, high)
 
     def _placements(self) -> tuple[np.ndarray, np.ndarray]:

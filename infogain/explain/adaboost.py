@@ -10,7 +10,7 @@ from infogain.explain.phrasing import phrases_of
 from infogain.explain.working import BOOST_DIGITS, Line, bold, equals, fixed, weight_sum
 from infogain.models.boosting.ensemble import Ensemble
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted, listed, quoted, shortened
+from infogain.wording import counted, in_sentence, listed, quoted, shortened
 
 _NAMED = 10
 
@@ -62,7 +62,8 @@ def round_working(model: Ensemble, number: int, rate: float, problem: Problem) -
 def learner_story(learner: Tree) -> str:
     """What a stump says on each branch. A deeper learner is only named."""
     if len(learner.steps) > 1:
-        return f"The learner asks about {listed([learner.schema.attributes[i] for i in learner.used], 3)}."
+        names = [in_sentence(learner.schema.attributes[index]) for index in learner.used]
+        return f"The learner asks about {listed(names, 3)}."
     branches: dict[int, list[Condition]] = {}
     for leaf in learner.leaves():
         branches.setdefault(leaf.majority, []).extend(leaf.conditions())

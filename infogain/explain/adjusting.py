@@ -16,7 +16,7 @@ from infogain.ranking.breakdown import Breakdown
 from infogain.ranking.reversals import Reversal, gap_between, reversal_in
 from infogain.ranking.standardising import GroupLevels
 from infogain.ranking.target import ENOUGH_ROWS
-from infogain.wording import listed, quoted, shortened
+from infogain.wording import in_sentence, listed, quoted, shortened
 
 NO_PROOF = "Adjusting is not proof of a cause: something that is not in the table may lie behind any of this."
 WHY_BOOSTING_DIFFERS = (
@@ -27,7 +27,7 @@ _HARDLY = 0.1  # Of a gap. Adjusting that moves neither of its ends further is n
 
 
 def named(attributes: Sequence[str], most: int = 3, schema: Schema | None = None) -> str:
-    names = [spoken(name, schema) if schema else shortened(name, 40) for name in attributes]
+    names = [spoken(name, schema) if schema else in_sentence(name, 40) for name in attributes]
     return listed(names, most + (len(attributes) == most + 1))
 
 

@@ -12,6 +12,7 @@ from infogain.data.phrases import with_unit
 from infogain.data.schema import Schema
 from infogain.data.sums import Z_95
 from infogain.evaluation.scores import Scores
+from infogain.explain.performance import past_ceiling
 from infogain.explain.rounding import amount, exact, level, percent
 from infogain.models.kinds import MODEL_KINDS
 from infogain.wording import counted, quoted
@@ -137,9 +138,10 @@ def how_sure(listing: Listing) -> str:
         listing.is_fair and has_shares(listing.judged) and 0 < listing.share < 1
     ):
         return ""
-    low, high = (percent(float(end[0])) for end in listing.curve.captured_interval(np.array([listing.share])))
+    ends = [float(end[0]) for end in listing.curve.captured_interval(np.array([listing.share]))]
+    (low, high), remark = map(percent, ends), past_ceiling(listing.curve, listing.share, ends[1])
     verb = "hold" if listing.judged.is_numeric else "catch"
-    said = f"On new {listing.words.plural} like these, expect such a list to {verb} {low} to {high}."
+    said = f"On new {listing.words.plural} like these, expect such a list to {verb} {low} to {high}{remark}."
     return said if low != high else ""
 
 

@@ -16,7 +16,7 @@ from infogain.explain.survey import spoken
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.gradient.monotone import can_be_held
 from infogain.models.gradient.terms import Groups, Term
-from infogain.wording import listed, quoted, shortened
+from infogain.wording import in_sentence, listed, quoted, shortened
 
 FEWEST_SUMMED_UP = 30  # The rows that a term's gist rests on; or a tenth of a smaller table's.
 _RANGES_OF_A_PAIR = 5
@@ -171,6 +171,6 @@ def cost_of_holding(scores: Scores, free: Scores) -> str:
 def not_held(names: list[str]) -> str:
     """Says that directions were chosen which this table or target cannot take."""
     return (
-        f"Not held to a direction here: {listed([shortened(name, 40) for name in names])}. That takes a "
+        f"Not held to a direction here: {listed([in_sentence(name, 40) for name in names])}. That takes a "
         "number or a scale that is in use, and an amount or two classes as the target."
     )

@@ -8,6 +8,7 @@ from infogain.analysis.results import ModelResult, TrainTest
 from infogain.data.dataset import Dataset
 from infogain.data.sums import Z_95
 from infogain.evaluation.comparison import FEWEST_EVENTS
+from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.scores import Scores
 from infogain.explain.rounding import amount, percent
 from infogain.models.boosting.ensemble import Ensemble
@@ -77,15 +78,23 @@ def worth(subject: str, result: ModelResult) -> str:
     return f"{ranked}, {top} {words.outcome}, against {overall} overall."
 
 
+def past_ceiling(ranked: RankedRows, share: float, high: float) -> str:
+    """A remark on an interval whose `high` end is more than the top `share` can catch at the rate seen."""
+    if not ranked.sums.is_rate or high * (rate := float(ranked.whole.mean)) <= share:
+        return ""
+    most = percent(share / rate)
+    return "" if most == percent(high) else f" (over {most} only at a lower overall rate)"
+
+
 def how_sure(result: ModelResult) -> str:
     """How much of the outcome the top fifth catches, and what to expect of new rows. It may be empty."""
     if not (result.rows.held and _has_both_sides(result)):
         return ""
-    (low, high), plural = map(percent, _caught(result.scores)), result.words.plural
+    ends, plural = _caught(result.scores), result.words.plural
+    (low, high), remark = map(percent, ends), past_ceiling(result.scores.ranked, _TOP, ends[1])
     caught = f"That fifth catches {percent(result.scores.captured(_TOP))} of all such {plural}."
-    return (
-        caught if low == high else f"{caught} On new {plural} like these, expect it to catch {low} to {high}."
-    )
+    expected = f"On new {plural} like these, expect it to catch {low} to {high}{remark}."
+    return caught if low == high else f"{caught} {expected}"
 
 
 def auc_range(scores: Scores) -> str:

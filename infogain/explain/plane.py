@@ -21,16 +21,32 @@ def _held_at(field: Field, cell: float) -> str:
     return f"{name} is {'missing' if math.isnan(cell) else bound_text(field, cell)}"
 
 
+def _held(plane: Plane) -> str:
+    held = [_held_at(plane.schema.fields[index], cell) for index, cell in plane.held.items()]
+    if len(held) > _NAMED:
+        held[_NAMED - 1 :] = [f"the other {len(held) - _NAMED + 1:,} are typical too"]
+    return listed(held)
+
+
+def shading(plane: Plane, names_held: bool = False, is_before_cut: bool = False) -> str:
+    """A key to the regions: whose they are, if in doubt, and if it `names_held`, for which rows."""
+    where = f"where {_held(plane)}" if plane.held and names_held else ""
+    if plane.kind == "boosting":
+        whose = f"the vote after round {plane.voters:,}" if plane.voters else "this round’s learner alone"
+    elif is_before_cut:
+        whose = "the tree before this cut"
+    else:
+        return where and f"Shading: only for rows {where}"
+    return f"Shading: {whose}{where and ', '}{where}"
+
+
 def other_columns(plane: Plane) -> str:
     """That the model asks about more than the plane shows, and at which values. Empty if it does not."""
     if not plane.held:
         return ""
-    held = [_held_at(plane.schema.fields[index], cell) for index, cell in plane.held.items()]
-    if len(held) > _NAMED:
-        held[_NAMED - 1 :] = [f"the other {len(held) - _NAMED + 1:,} are typical too"]
     return (
         f"The model also asks about {counted(len(plane.held), 'other column')}. The regions hold only for a "
-        f"typical row, where {listed(held)}."
+        f"typical row, where {_held(plane)}."
     )
 
 

@@ -77,7 +77,7 @@ def _interval_line(listing: Listing) -> Line:
     error = fixed(round(float(ranked.captured_error(share)[0]), 9))
     plain = rf"{fixed(listing.captured)} \pm 1.96 \times {error}"
     label = "Its 95% interval, from its standard error" + (
-        ", kept within 0 and 1" if ranked.sums.is_rate else ""
+        ", kept within what is possible" if ranked.sums.is_rate else ""
     )
     return Line(label, rf"{plain} \approx {low} \text{{ to }} {high}")
 

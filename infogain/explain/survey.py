@@ -6,7 +6,7 @@ from infogain.data.schema import Schema
 from infogain.data.survey.forms import Form
 from infogain.data.survey.ticks import MOST_ANSWERS
 from infogain.models.model import Model
-from infogain.wording import counted, listed, quoted, shortened
+from infogain.wording import counted, in_sentence, listed, quoted, shortened
 
 
 def form_remark(name: str, form: Form, data: Dataset | None) -> str:
@@ -46,7 +46,7 @@ def spoken(name: str, schema: Schema, width: int = 40) -> str:
     scales = (field.name for field in schema.fields if field.is_scale)
     if (match := matches.get(name)) is None:
         is_question = "?" in name or (name.count(" ") > 1 and name in scales)
-        return quoted(shortened(name, width)) if is_question else shortened(name, width)
+        return quoted(shortened(name, width)) if is_question else in_sentence(name, width)
     said = f"{'ticking' if isinstance(match, Tick) else 'writing'} {quoted(shortened(match.text, width))}"
     is_shared = sum(other.text == match.text for other in matches.values()) > 1
     return f"{said} under {quoted(shortened(match.column, width))}" if is_shared else said

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,9 @@ _EXCERPT = 8
 
 # The query parameters that lead to a slide. An empty one is left out of the link.
 Cue = Mapping[str, str]
+# What the page is looking at, by the names that a link gives it, such as its picture and that picture's axes.
+View = Mapping[str, str]
+NO_VIEW: View = MappingProxyType({})
 
 
 class Score(NamedTuple):

@@ -1,22 +1,37 @@
 """The plane on a slide, and a deck that shows it at a few chosen steps."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from infogain.analysis.plane import Stepped, plane_of
+from infogain.analysis.plane import Stepped, chosen_pair, is_on_plane, plane_of
 from infogain.analysis.study import Study
 from infogain.charts.plane import plane_chart
-from infogain.explain.plane import wrong_points
-from infogain.slides.deck import Cue, Deck, Slide
+from infogain.explain.plane import shading, wrong_points
+from infogain.models.trees.tree import Tree
+from infogain.slides.deck import Cue, Deck, Slide, View
 from infogain.wording import counted
 
 _HEIGHT = 400
 
 
-def plane_picture(model: Stepped, steps: int, study: Study, cut: int | None = None) -> go.Figure:
-    """The plane after so many steps, with the cut of step number `cut` marked: by default the last."""
-    return plane_chart(plane_of(model, steps, study.problem, cut=cut), _HEIGHT)
+class SlidePlane(NamedTuple):
+    """A model's plane on a `pair` of attributes."""
+
+    model: Stepped
+    pair: list[str]
+    study: Study
+
+    def picture(self, steps: int, cut: int, learner: Tree | None = None) -> go.Figure:
+        """The plane after so many steps, with the cut of step number `cut` marked, as in `plane_of`."""
+        plane = plane_of(self.model, steps, self.study.problem, self.pair, cut, learner)
+        return plane_chart(plane, _HEIGHT, shading(plane, names_held=True, is_before_cut=cut > steps))
+
+
+def plane_in_view(model: Stepped, study: Study, view: View) -> SlidePlane | None:
+    """The plane that a page with this `view` shows, or None if it shows its other picture."""
+    return SlidePlane(model, chosen_pair(model, view), study) if is_on_plane(model.schema, view) else None
 
 
 def snapshots(study: Study, model: Callable[[], Stepped], key: str, remarks: dict[int, str]) -> Deck:

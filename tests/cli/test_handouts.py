@@ -30,7 +30,7 @@ def test_one_deck_is_written_with_a_note_on_its_rows(run):
     assert status == 0
     assert "The slides hold rows of your table" in said
     assert "Wrote 20 slides" in said
-    assert "Outlook has the most gain: 0.226. Well guessed." in file
+    assert "Outlook has the most gain in a two-way split: 0.226. Well guessed." in file
 
 
 @pytest.mark.slow

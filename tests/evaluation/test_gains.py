@@ -9,6 +9,7 @@ from infogain.evaluation.gains import RankedRows
 from infogain.evaluation.profit import Stakes
 from infogain.evaluation.segments import FAILS, HOLDS, segments
 from infogain.evaluation.sums import Sums
+from infogain.explain.performance import past_ceiling
 from tests.sweeps import sweep
 from tests.tables import dataset
 
@@ -153,3 +154,22 @@ def test_the_band_does_not_flare_where_a_list_holds_nearly_every_event():
     low, _ = ranked.captured_interval(shares)
     assert (np.diff(low) > 0).all()
     assert low.min() > 0.65
+
+
+@pytest.mark.parametrize("events", [5, 44, 100, 117])
+def test_the_band_keeps_to_what_a_list_can_hold_at_the_lowest_likely_rate(events):
+    is_event, shares = np.arange(120) < events, np.linspace(0.05, 0.95, 19)
+    least = stats.binomtest(events, 120).proportion_ci(method="wilson").low
+    best, worst = (RankedRows.of(sign * np.arange(120.0), is_event, None) for sign in (-1, 1))
+    assert (best.captured_interval(shares)[1] <= shares / least + 1e-6).all()
+    assert (worst.captured_interval(shares)[0] >= 1 - (1 - shares) / least - 1e-6).all()
+
+
+def test_the_band_of_a_perfect_list_allows_for_the_rate_and_the_sentence_says_so():
+    random, fifth = np.random.default_rng(0), np.array([0.2])
+    samples = [RankedRows.of(-scores, scores < 0.37, None) for scores in random.random((300, 120))]
+    low, high = np.array([sample.captured_interval(fifth) for sample in samples])[..., 0].T
+    assert np.mean((low <= 0.2 / 0.37) & (high >= 0.2 / 0.37)) == pytest.approx(0.95, abs=0.035)
+    ranked = RankedRows.of(-np.arange(100.0), np.arange(100) < 40, None)
+    assert past_ceiling(ranked, 0.2, 0.6) == " (over 50% only at a lower overall rate)"
+    assert past_ceiling(ranked, 0.2, 0.5) == ""

@@ -12,10 +12,13 @@ from infogain.progress import Progress
 from infogain.wording import shortened
 
 
-def worksheet(study: Study, title: str, seed: int | None = None, progress: Progress | None = None) -> str:
+def worksheet(
+    study: Study, title: str, seed: int | None = None, progress: Progress | None = None, solved: bool = True
+) -> str:
     """The worksheet as HTML. `title` names the table. With a `seed`, it is on a new table of the same shape.
 
     It uses all the rows and the textbook's rules, whatever the study's hold-out and models are set to.
+    Unless it is `solved`, it holds only the questions.
     """
     require_few_rows(len(study.data))
     study = study.in_classes()
@@ -27,5 +30,5 @@ def worksheet(study: Study, title: str, seed: int | None = None, progress: Progr
         exercise, names = variant(data, seed, progress), [f"Row {n}" for n in range(1, len(data) + 1)]
         title += f", seed {seed}"
     asked = [markup.tag("h1", f"Worksheet: {title}"), *questions(exercise.data, names, may_tie=seed is None)]
-    solved = [markup.tag("h1", f"Solutions: {title}"), *solutions(exercise, names)]
-    return markup.document(f"Worksheet: {title}", seed, asked, solved)
+    answers = [markup.tag("h1", f"Solutions: {title}"), *solutions(exercise, names)] if solved else []
+    return markup.document(f"Worksheet: {title}", seed, asked, answers)

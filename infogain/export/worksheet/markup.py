@@ -7,7 +7,7 @@ from pathlib import Path
 from infogain.explain.phrasing import phrases_of
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
-from infogain.wording import counted
+from infogain.wording import as_question, counted
 
 
 def tag(name: str, text: str, kind: str = "") -> str:
@@ -38,7 +38,7 @@ def outline(tree: Tree) -> str:
         branch = tag("i", phrases.label(node.via.condition(node.branch))) if node.via else ""
         if step := tree.step_at.get(node.id):
             below = "".join(map(item, tree.children(node)))
-            return f"<li>{branch}{tag('b', f'{step.attribute}?')}<ul>{below}</ul></li>"
+            return f"<li>{branch}{tag('b', as_question(step.attribute))}<ul>{below}</ul></li>"
         right = f"{node.counts[node.majority]:,} of {counted(node.n_rows, 'row')}"
         return f"<li>{branch}{tag('b', tree.schema.class_names[node.majority], 'leaf')} {right}</li>"
 
@@ -48,6 +48,7 @@ def outline(tree: Tree) -> str:
 def document(title: str, seed: int | None, questions: Iterable[str], solutions: Iterable[str]) -> str:
     """The whole file. Each printed page names its part and the seed, so that loose sheets can be matched."""
     style = Path(__file__).with_name("style.css").read_text("utf-8")
+    solved = "".join(solutions)
     for part in "Questions", "Solutions":
         foot = part if seed is None else f"{part}, seed {seed}"
         style += f'@page {part} {{ @bottom-left {{ content: "{foot}"; font: 9pt sans-serif; }} }}'
@@ -55,5 +56,5 @@ def document(title: str, seed: int | None, questions: Iterable[str], solutions: 
         '<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content="width=device-width">'
         f'<link rel=icon href="data:,">{tag("title", title)}<style>{style}</style><body>'
         f"<section id=questions>{''.join(questions)}</section>"
-        f"<section id=solutions>{''.join(solutions)}</section></body></html>"
+        f"{solved and f'<section id=solutions>{solved}</section>'}</body></html>"
     )

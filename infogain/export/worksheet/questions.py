@@ -8,7 +8,7 @@ from infogain.data.phrases import bound_text
 from infogain.explain.mathml import working_html
 from infogain.explain.working import Line
 from infogain.export.worksheet.markup import room, table, tag, together
-from infogain.wording import MISSING, label_text, listed, number_text, quoted
+from infogain.wording import MISSING, in_sentence, label_text, listed, number_text, quoted
 
 TITLES = ("1. Entropy", "2. Information gain", "3. The tree", "4. Two rounds of boosting")
 _ROOMY_CHARACTERS = 90  # A table with longer lines is set smaller, in columns of equal width.
@@ -80,12 +80,13 @@ def _update_rules(data: Dataset) -> str:
 
 def questions(data: Dataset, names: Sequence[str], may_tie: bool) -> Iterator[str]:
     """The questions as HTML. They are made from the rows alone, so they cannot give an answer away."""
+    target = in_sentence(data.target, 200)
     entropy, gain, tree, boosting = (tag("h2", title) for title in TITLES)
     yield tag("p", "Name", "name") + _rows(data, names) + _rules(data, may_tie)
 
-    yield together(entropy, tag("p", f"What is the entropy of {data.target}?"), room("", 26))
+    yield together(entropy, tag("p", f"What is the entropy of {target}?"), room("", 26))
 
-    asked = f"How much does each attribute gain about {data.target}? Which gains most?"
+    asked = f"How much does each attribute gain about {target}? Which gains most?"
     first, *others = (room(name, 42) for name in data.attributes)
     yield together(gain, tag("p", asked), first) + "".join(others)
 

@@ -17,7 +17,7 @@ from infogain.models.model import Cells
 from infogain.models.trees.history import Step
 from infogain.models.trees.tree import Tree
 from infogain.splits import Candidate
-from infogain.wording import counted, listed, quoted
+from infogain.wording import counted, in_sentence, listed, quoted
 
 _BITS_DIGITS, _WEIGHT_DIGITS = 3, 4
 
@@ -29,7 +29,7 @@ def _ties(sentences: Iterable[str]) -> str:
 def _title(candidate: Candidate, tree: Tree) -> str:
     """The candidate's attribute, with its threshold if it has one."""
     if candidate.split.field.kind == "category":
-        return candidate.attribute
+        return in_sentence(candidate.attribute, 200)
     return f"{candidate.attribute} ({phrases_of(tree).label(candidate.split.conditions[0])})"
 
 

@@ -73,11 +73,19 @@ async function asPng(svg) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
+// A file's name: the first words of the picture's heading, in lower case and with hyphens between.
+function fileName(heading) {
+  const words = heading.toLowerCase().replace(/['’]|(?<=\d),(?=\d)/g, "").match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["chart"];
+  return words.join("-").replace(/^(.{70}[^-]{0,10}).*/u, "$1");
+}
+
 // Hands over the figure that `host` shows as a file. `format` is "png" or "svg".
-async function saveChart(host, { figure, name, note }, format) {
-  const picture = await pictureOf(figure, wordsBefore(host), note, host.firstChild.clientWidth);
+async function saveChart(host, { figure, title, note }, format) {
+  const said = wordsBefore(host);
+  if (title) said[0] = title;
+  const picture = await pictureOf(figure, said, note, host.firstChild.clientWidth);
   const svg = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
   const href = URL.createObjectURL(format === "png" ? await asPng(svg) : svg);
-  Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
+  Object.assign(document.createElement("a"), { href, download: `${fileName(said[0] ?? note)}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60e3);
 }

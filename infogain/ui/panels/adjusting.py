@@ -77,8 +77,10 @@ def reversal_card(jobs: AdjustingJobs, says_no_proof: bool) -> None:
     title, *said = adjusting.reversal_sentences(ranking, first)
     with st.container(border=True):
         text.heading(title)
-        text.say(" ".join([*said, adjusting.uneven_mix(ranking, first)]).strip())
+        text.say(" ".join(said))
         chart(reversal_chart(ranking, first), "reversal", "Two groups overall, and like for like")
+        if why := adjusting.uneven_mix(ranking, first):  # Above the chart, it would push the axis off screen.
+            text.say(why)
         if others:
             text.say(adjusting.other_reversals(others))
         if says_no_proof:

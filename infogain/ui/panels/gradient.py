@@ -1,5 +1,6 @@
 """Gradient boosting on the Boosting page: its effects, one round, all rounds, and one row."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from infogain.explain import gradient, performance, prediction
 from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
 from infogain.explain.effect_scale import EffectScale, unit_of
 from infogain.explain.rounding import column_format
+from infogain.explain.titles import step_title
 from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
@@ -23,7 +25,7 @@ from infogain.ui.panels.example import example
 from infogain.ui.widgets import controls, layout, preview, text
 from infogain.ui.widgets.chart import Figure, as_json, chart
 from infogain.ui.widgets.view import Choice, Number
-from infogain.wording import counted
+from infogain.wording import counted, shortened
 
 _LARGEST = 15
 
@@ -120,20 +122,22 @@ def _round_in_view(now: _Round, view: plane.PlaneView | None) -> None:
         {move: {"figure": as_json(both[side])} for move, both in figures.items()} for side in (0, 1)
     )
     overview, effect = now.figures(term.get())
+    title = partial(step_title, now.model, now.number)
+    effect_title = title(f"the effect of {shortened(term.get(), 60)}")
     if view:
         with view.draw_with_controls():
-            chart(effect, "effect", "The effects of one term", previews=curves)
+            chart(effect, "effect", "The effects of one term", previews=curves, title=effect_title)
         return
     left, right = st.columns([1, 1] if now.study.is_tiny else [2, 3], gap="medium")
     with left:
         if now.study.is_tiny:
             about = f"Each row's residual before and after round {now.number}"
-            chart(overview, "residuals", about, previews=overviews)
+            chart(overview, "residuals", about, previews=overviews, title=title("the residuals"))
         else:
             about = "How far each term moves a score on average"
-            chart(overview, "strengths", about, term.set, previews=overviews)
+            chart(overview, "strengths", about, term.set, previews=overviews, title=title("the terms"))
     with right:
-        chart(effect, "effect", "The effects of one term", previews=curves)
+        chart(effect, "effect", "The effects of one term", previews=curves, title=effect_title)
         shown = next(own for own in now.model.terms if own.name == term.get())
         direction_control(now.model, shown, now.event, "above")
 

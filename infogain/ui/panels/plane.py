@@ -6,12 +6,14 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from infogain.analysis.plane import Plane, Stepped, is_flat, plane_of, usual_pair
+from infogain.analysis.plane import Plane, Stepped, chosen_pair, is_flat, is_on_plane, plane_of
 from infogain.analysis.study import Study
 from infogain.charts.plane import plane_chart
 from infogain.explain import plane as words
+from infogain.explain.titles import step_title
+from infogain.ui.state import session
 from infogain.ui.widgets import controls, fields, preview, text
-from infogain.ui.widgets.chart import as_json, chart
+from infogain.ui.widgets.chart import Figure, as_json, chart
 from infogain.ui.widgets.view import Choice, Text
 
 _PICTURE = "picture"
@@ -21,8 +23,9 @@ def is_chosen(study: Study, other: str) -> bool:
     """Draw the switch between the page's `other` picture and the plane. True where it is on the plane."""
     if len(study.data.attributes) < 2:
         return False
-    usual, about = "plane" if is_flat(study.data.schema) else "model", "Plane: the rows on two columns."
-    choice = Choice(_PICTURE, "Picture", usual, {"model": other, "plane": "Plane"}, help=about)
+    shown = "plane" if is_on_plane(study.data.schema, session.workspace().view) else "model"
+    about = "Plane: the rows on two columns."
+    choice = Choice(_PICTURE, "Picture", shown, {"model": other, "plane": "Plane"}, help=about)
     return choice.segments() == "plane"
 
 
@@ -35,6 +38,10 @@ def _keep(pair: list[str], others: list[str]) -> None:
     for key, value in zip((_PICTURE, "across", "up"), ("plane", *pair), strict=True):
         Text(key, "", "").set(value)
     controls.leave_out(others)
+
+
+def _figure(plane: Plane) -> Figure:
+    return plane_chart(plane, shading=words.shading(plane))
 
 
 class PlaneView(NamedTuple):
@@ -50,10 +57,9 @@ class PlaneView(NamedTuple):
         return step if self.marks_last or step < self.last else 0
 
     def _choices(self) -> tuple[Choice, Choice]:
-        names, usual = self.model.schema.attributes, usual_pair(self.model)
-        across = Choice("across", "Across", usual[0], names)
-        others = [name for name in names if name != across.get()]
-        return across, Choice("up", "Up", next(name for name in reversed(usual) if name in others), others)
+        names, (across, up) = self.model.schema.attributes, chosen_pair(self.model, session.workspace().view)
+        others = [name for name in names if name != across]
+        return Choice("across", "Across", across, names), Choice("up", "Up", up, others)
 
     def _after(self, step: int) -> Plane:
         model, problem, pair = self.model, self.study.problem, [choice.get() for choice in self._choices()]
@@ -66,10 +72,11 @@ class PlaneView(NamedTuple):
     def draw(self) -> None:
         plane, previews = self._after(self.step), {}
         if self.step < self.last:
-            previews[preview.NEXT] = {"figure": as_json(plane_chart(self._after(self.step + 1)))}
+            previews[preview.NEXT] = {"figure": as_json(_figure(self._after(self.step + 1)))}
         about = f"The rows by {plane.across.field.name} and {plane.up.field.name}, over the model’s regions"
         note = f"{words.how_to_read(plane)} {words.other_columns(plane)}"
-        chart(plane_chart(plane), "plane", about, previews=previews, note=note)
+        title = step_title(self.model, self.step, "the plane")
+        chart(_figure(plane), "plane", about, previews=previews, title=title, note=note)
         hidden = (
             "The newest cut does not cross this plane. "
             if self._cut(self.step) and not plane.shows_cut

@@ -8,6 +8,7 @@ from infogain.charts.rounds import alpha_bars, alpha_curve
 from infogain.charts.tree import draw_tree
 from infogain.charts.weights import MAX_ROW_BARS, round_weights
 from infogain.explain import adaboost
+from infogain.explain.titles import step_title
 from infogain.explain.working import BOOST_DIGITS
 from infogain.export.tables import weights_table
 from infogain.models.boosting.diagnostics import heaviest
@@ -37,6 +38,7 @@ def weights_chart(model: Ensemble, number: int, study: Study) -> None:
         round_weights(model, number, study.problem),
         "weights",
         f"The row weights before and after round {number}, with the misses marked",
+        title=step_title(model, number, "the weights"),
         previews={
             move: {"figure": as_json(round_weights(model, then, study.problem))}
             for move, then in _coming(model, number).items()
@@ -52,6 +54,7 @@ def alphas_chart(model: Ensemble, stage: Number, height: int) -> None:
         "alphas",
         f"Each round’s alpha, with round {number} marked. Click one to go to its round.",
         lambda clicked: stage.set(int(clicked)),
+        title=step_title(model, number, "the alphas"),
         previews={
             move: {"figure": as_json(alpha_bars(model, then, height))}
             for move, then in _coming(model, number).items()
@@ -81,7 +84,12 @@ def _arithmetic(model: Ensemble, number: int, study: Study) -> None:
         return
     text.working(lines)
     figure = alpha_curve(round_, int(np.count_nonzero(model.data.class_counts)), rate)
-    chart(figure, "alpha_curve", "Alpha against error, with this round marked")
+    chart(
+        figure,
+        "alpha_curve",
+        "Alpha against error, with this round marked",
+        title=step_title(model, number, "its alpha"),
+    )
 
 
 def round_panel(model: Ensemble, number: int, study: Study) -> None:
@@ -96,7 +104,12 @@ def round_panel(model: Ensemble, number: int, study: Study) -> None:
         text.say("No attribute tells the rows apart.")
 
     st.markdown("##### 3 · The learner, and the rows that it misses")
-    chart(draw_tree(round_.learner), "learner_drawing", "This round's learner")
+    chart(
+        draw_tree(round_.learner),
+        "learner_drawing",
+        "This round's learner",
+        title=step_title(model, number, "its learner"),
+    )
     missed = np.flatnonzero(round_.misses())
     names = study.problem.row_names(data, missed[:_NAMED]) + [""] * (len(missed) - _NAMED)
     text.say(f"It misses {listed(names, _NAMED) or 'no row'}.")

@@ -21,6 +21,7 @@ from infogain.charts.tree import (
 from infogain.charts.tree_layout import MAX_LEAVES, MAX_LEVELS
 from infogain.explain import growth
 from infogain.explain.engines import sampled
+from infogain.explain.titles import step_title
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
@@ -169,7 +170,13 @@ def picture(tree: Tree, step: int, study: Study) -> None:
             text.caption(f"Showing the part {growth.place(drawn[0].node, tree, 2)}.")
         if view == "icicle":
             overview = icicle(tree.after(step), study.interest)
-            chart(overview, "icicle", "The whole tree, each node as tall as its rows", _zoom)
+            chart(
+                overview,
+                "icicle",
+                "The whole tree, each node as tall as its rows",
+                _zoom,
+                title=step_title(tree, step),
+            )
             is_cut = len(tree.nodes) > MAX_ICICLE_NODES
             cut = f" Only the {MAX_ICICLE_NODES:,} largest are drawn." if is_cut else ""
             text.caption(f"Each node is as tall as its rows. Click one to zoom into it.{cut} {note}")
@@ -190,6 +197,7 @@ def picture(tree: Tree, step: int, study: Study) -> None:
         f"The tree after {counted(step, 'step')}. The Rules tab gives it in words.",
         lambda address: _zoom(address) if address in folded else _inspect(address),
         marked=_mark(focus),
+        title=step_title(tree, step),
         previews=previews,
     )
     text.caption(f"Click a node to inspect or change it. {note}")
@@ -212,7 +220,15 @@ def plane_picture(tree: Tree, step: int, study: Study) -> None:
     _story(tree, step, study, {})
     with view.draw_with_controls():
         about = f"The tree after {counted(step, 'step')}. The Rules tab gives it in words."
-        chart(now["figure"], _DRAWING, about, _inspect, marked=now["marked"], previews=previews)
+        chart(
+            now["figure"],
+            _DRAWING,
+            about,
+            _inspect,
+            marked=now["marked"],
+            previews=previews,
+            title=step_title(tree, step),
+        )
     result, plain = study.judging.result(tree), controls.speaks_plainly(study)
     text.caption(
         f"Click a node to inspect or change it. {growth.footnote(result, step < len(tree.steps), plain)}"

@@ -6,7 +6,8 @@ from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.file import saved_bytes
 from infogain.export.report import report
 from infogain.export.worksheet import worksheet
-from infogain.export.worksheet.exercise import LIMITS
+from infogain.export.worksheet.exercise import LIMITS, MAX_ROWS
+from infogain.export.worksheet.textbook import textbook_choices, tree_difference
 from infogain.export.worksheet.variants import MAX_SEED
 from infogain.slides.catalogue import LESSON_TITLE, TABLE_DECKS, lesson_decks, table_decks
 from infogain.slides.file import DISCLOSURE, MAX_SLIDES, slides_file
@@ -15,10 +16,11 @@ from infogain.ui.panels.saved import model_file_name, saving_cautions
 from infogain.ui.state import current, memory, session
 from infogain.ui.widgets import fields, text
 from infogain.ui.widgets.downloads import download_file, download_large_file
-from infogain.ui.widgets.view import Choice, Number, forget
+from infogain.ui.widgets.view import Choice, Number, Text, forget
 
 _HTML = "text/html"
 _SEED = Number("worksheet_seed", "Seed", None, 0, MAX_SEED)
+_QUESTIONS_ONLY = Text("questions_only", "Questions only, for students", "")
 _BUTTON_WIDTH, _FIELD_WIDTH = 210, 170
 
 
@@ -42,7 +44,8 @@ def _slides_of(name: str) -> str:
         return shared.get("Lesson slides", (), lambda: slides_file(LESSON_TITLE, lesson_decks(shared)))
     if name == "entropy":
         return slides_file("Entropy", {"Entropy": entropy.deck_on_page()})
-    return slides_file(_title(), table_decks(current.unwatched_study(), [] if name == "all" else [name]))
+    names = [] if name == "all" else [name]
+    return slides_file(_title(), table_decks(current.unwatched_study(), names, view=session.workspace().view))
 
 
 def _slides(is_off: bool) -> None:
@@ -72,16 +75,35 @@ def _slides(is_off: bool) -> None:
         text.say(DISCLOSURE)
 
 
+def _offer_textbook() -> None:
+    """Say if the worksheet's tree is not the pages', and offer to make it theirs."""
+    study = current.unwatched_study()
+    if not (said := tree_difference(study)):
+        return
+    text.say(said)
+    if not study.data.schema.is_numeric and (choices := textbook_choices(study)) != study.analysis:
+
+        def switch() -> None:
+            forget("node", "zoom", "step", "candidate")
+            session.propose(choices)
+
+        about = "Grows the tree by ID3 on all the rows, and gives AdaBoost’s stumps a branch for each label."
+        fields.button("textbook", "Use the worksheet’s tree", switch, help=about)
+
+
 def _worksheet(is_off: bool) -> None:
-    seed = _SEED.get()
+    seed, is_bare = _SEED.get(), bool(_QUESTIONS_ONLY.get())
 
     def make() -> str:
-        return worksheet(current.unwatched_study(), _title(), seed)
+        return worksheet(current.unwatched_study(), _title(), seed, solved=not is_bare)
 
     def choose(entered: int | None) -> None:
         forget(_SEED.key) if entered is None else _SEED.set(entered)
 
-    file = "infogain-worksheet.html" if seed is None else f"infogain-worksheet-{seed}.html"
+    def leave_out_solutions(is_on: bool) -> None:
+        _QUESTIONS_ONLY.set("1") if is_on else forget(_QUESTIONS_ONLY.key)
+
+    file = f"infogain-{'questions' if is_bare else 'worksheet'}{'' if seed is None else f'-{seed}'}.html"
     with st.container(horizontal=True, gap="xsmall"):
         download_file("Download worksheet", make, file, _HTML, width=_BUTTON_WIDTH, disabled=is_off)
         looks = {"label_visibility": "collapsed", "width": _FIELD_WIDTH}
@@ -89,6 +111,9 @@ def _worksheet(is_off: bool) -> None:
     text.caption(
         f"Questions and solutions to print, for up to {LIMITS}. A seed draws a new table with no ties."
     )
+    fields.toggle(_QUESTIONS_ONLY.key, _QUESTIONS_ONLY.label, is_bare, leave_out_solutions)
+    if not is_off and seed is None and len(current.loaded().table.frame) <= MAX_ROWS:
+        _offer_textbook()
 
 
 def _saved_file(is_off: bool) -> None:
@@ -111,7 +136,7 @@ def _saved_file(is_off: bool) -> None:
 
 
 def download_menu() -> None:
-    with st.popover("Download", icon=":material/download:", width="stretch"), st.container(width=400):
+    with st.popover("Download", icon=":material/download:", width="stretch"), st.container(width=540):
         for entry in _report, _slides, _worksheet, _saved_file:
             with st.container(gap="xxsmall"):
                 entry(current.must_ask())

@@ -57,6 +57,7 @@ def chart(
     enlarge: bool = False,
     marked: str | None = None,
     previews: preview.Previews | None = None,
+    title: str = "",
     note: str = "",
 ) -> None:
     """Draw a figure. `on_click` is given the clicked point's `customdata`, or an icicle's `id`.
@@ -65,8 +66,9 @@ def chart(
     `marked` highlights the annotation of that name, or the row with that `customdata`.
     `previews` gives, for each move, another "marked", or another "figure" made by `as_json`.
 
-    The chart can be saved as a picture, under the sentence that precedes it on the page. The picture's small
-    print is `note`, or else the first sentence of `alt`.
+    The chart can be saved as a picture, under the heading and the sentence that precede it on the page.
+    Give a `title` where that heading is about something else. The picture's small print is `note`, or else
+    the first sentence of `alt`.
     """
 
     @session.for_this_table
@@ -83,6 +85,7 @@ def chart(
         "marked": marked,
         "enlarge": enlarge,
         "alt": alt,
+        "title": title,
         "note": note.strip() or alt.partition(". ")[0],
         "isClickable": on_click is not None,
         "script": scripts.plotly_url(plotly.__version__),

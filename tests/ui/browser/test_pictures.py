@@ -13,7 +13,7 @@ from infogain.analysis.samples import SAMPLES
 from infogain.analysis.sources import Source, sample_source
 from infogain.analysis.study import Study
 from infogain.export.report import report
-from scripts.browsing import go_to, headline, open_link, settle, upload
+from scripts.browsing import go_to, open_link, settle, upload
 from tests.tables import awkward_frame, sample_frame
 from tests.ui.browser.test_charts import click_on
 
@@ -21,10 +21,10 @@ pytestmark = pytest.mark.xdist_group("browser")
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def saved(page, chart, kind):
+def saved(page, chart, kind, name=".+"):
     with page.expect_download() as download:
         page.locator(f".st-key-{chart}").get_by_role("button", name=kind).click()
-    assert download.value.suggested_filename == f"{chart}.{kind.lower()}"
+    assert re.fullmatch(rf"{name}\.{kind.lower()}", download.value.suggested_filename)
     return download.value.path().read_bytes()
 
 
@@ -48,9 +48,10 @@ def test_a_click_on_an_alpha_goes_to_its_round_and_the_saved_picture_says_which(
     click_on(page, page.locator(".st-key-alphas .bars .point").nth(3))
     expect(page.locator(".sentence")).to_contain_text("Round 4 asks about Outlook")
     for chart in "weights", "alphas":
-        words = words_in(saved(page, chart, "SVG"))
-        assert words.startswith(f"{headline(page).inner_text()} {page.locator('.sentence').inner_text()}")
-    assert words_in(saved(page, "learner_drawing", "SVG")).startswith("3 · The learner")
+        words = words_in(saved(page, chart, "SVG", f"adaboost-for-playtennis-round-4-of-5-the-{chart}"))
+        title = f"AdaBoost for “PlayTennis”, round 4 of 5: the {chart}"
+        assert words.startswith(f"{title} {page.locator('.sentence').inner_text()}")
+    assert words_in(saved(page, "learner_drawing", "SVG")).startswith("AdaBoost for “PlayTennis”, round 4")
 
 
 def test_a_saved_picture_is_dark_on_white_and_keeps_users_text_as_text(visit):
