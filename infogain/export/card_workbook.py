@@ -37,7 +37,7 @@ class _Lookups:
         field, value, first = column.field, f"B{row}", len(self.card) + 1
         for group, label, points in zip(column.groups, column.labels, column.points.tolist(), strict=True):
             has_edge = field.kind != "category" and not group.only_blank and math.isfinite(group.high)
-            self.card.append([field.name, label, points, _in_excel(field, group.high) if has_edge else None])
+            self.card.append([field.name, label, points, _edge(field, group.high) if has_edge else None])
         line, remark = (
             self._of_label(column, value) if field.kind == "category" else _of_number(column, value, first)
         )
@@ -46,7 +46,7 @@ class _Lookups:
         found = [f"=INDEX(Card!${at}${first}:${at}${len(self.card)},F{row})" for at in "BC"]
         return [
             field.name,
-            Styled(None, _INPUT_STYLES.get(field.kind, Style.INPUT)),
+            Styled(None, _input_style(field)),
             *map(_formula, (*found, f'=IF({is_blank},"Taken as missing",{remark})')),
             _formula(f"=IF({is_blank},{blank},{line})"),
         ]
@@ -82,6 +82,17 @@ def _of_number(column: CardColumn, value: str, first: int) -> tuple[str, str]:
         f"IF(ISNUMBER({value}),1{passed},NA())",
         f'IF(ISNUMBER({value}),"","Type {_WANTED[column.field.kind]}")',
     )
+
+
+def _input_style(field: Field) -> Style:
+    """In a cell that is formatted as a percentage, Excel takes a typed 25 for 25%."""
+    is_percent = field.kind == "number" and field.notation and field.notation.percent
+    return Style.PERCENT_INPUT if is_percent else _INPUT_STYLES.get(field.kind, Style.INPUT)
+
+
+def _edge(field: Field, edge: float) -> Styled:
+    looks = {Style.PERCENT_INPUT: Style.PERCENT, Style.DATE_INPUT: Style.DAY}
+    return Styled(_in_excel(field, edge), looks.get(_input_style(field), Style.PLAIN))
 
 
 def _in_excel(field: Field, edge: float) -> float:

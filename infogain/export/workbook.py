@@ -40,11 +40,12 @@ _STYLES = f"""<styleSheet xmlns="{_MAIN}">
 <fill><patternFill patternType="solid"><fgColor rgb="FFFFF2CC"/></patternFill></fill></fills>
 <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
 <cellStyleXfs count="1"><xf/></cellStyleXfs>
-<cellXfs count="8"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>
+<cellXfs count="9"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>
 <xf xfId="0" numFmtId="164" applyNumberFormat="1"/><xf xfId="0" numFmtId="165" applyNumberFormat="1"/>
 <xf xfId="0" numFmtId="166" applyNumberFormat="1"/><xf xfId="0" fillId="2" applyFill="1"/>
 <xf xfId="0" numFmtId="49" fillId="2" applyNumberFormat="1" applyFill="1"/>
-<xf xfId="0" numFmtId="164" fillId="2" applyNumberFormat="1" applyFill="1"/></cellXfs>
+<xf xfId="0" numFmtId="164" fillId="2" applyNumberFormat="1" applyFill="1"/>
+<xf xfId="0" numFmtId="10" fillId="2" applyNumberFormat="1" applyFill="1"/></cellXfs>
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>"""
 _FROZEN_HEADER = """<sheetViews><sheetView workbookViewId="0">
 <pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>"""
@@ -53,7 +54,7 @@ _FROZEN_HEADER = """<sheetViews><sheetView workbookViewId="0">
 class Style(IntEnum):
     """A cell's look, as its place in `cellXfs`. Inputs are shaded, and one for text keeps 007 as typed."""
 
-    PLAIN, BOLD, DAY, MOMENT, PERCENT, INPUT, TEXT_INPUT, DATE_INPUT = range(8)
+    PLAIN, BOLD, DAY, MOMENT, PERCENT, INPUT, TEXT_INPUT, DATE_INPUT, PERCENT_INPUT = range(9)
 
 
 class Styled(NamedTuple):

@@ -101,3 +101,14 @@ def test_the_printed_chances_cover_every_total(card, times):
         line = max(tens.searchsorted(total, "right") - 1, 0)
         cell = grid.iloc[line, 1 + total % 10]
         assert cell == percent(np.clip(chance, 1e-9, 1 - 1e-9))
+
+
+def test_a_percent_column_is_typed_and_shown_in_percent():
+    lines = "".join(f"{n % 50}.0%,{n % 50 > 24}\n" for n in range(200))
+    table = ig.read_table(io.BytesIO(f"debt,y\n{lines}".encode()))
+    sheets = openpyxl.load_workbook(
+        io.BytesIO(card_workbook(ig.scorecard(ig.Dataset.from_table(table, "y"))))
+    )
+    assert sheets["Score"]["B5"].number_format.endswith("%")
+    assert sheets["Card"]["D2"].number_format.endswith("%")
+    assert 0 < sheets["Card"]["D2"].value < 0.5
