@@ -68,7 +68,7 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
         *interval_lines(low, high, has_interval),
     ]
     words, margin = style.end_labels(ends, labels, widest)
-    side, is_folded = style.rows_axis(names, 24), any(bar.overlaps for bar in bars)
+    side, is_folded = style.rows_axis(names, 36), any(bar.overlaps for bar in bars)
     side["ticktext"] = [
         label + (_SMALL.format(_also(bar.overlaps)) if bar.overlaps else "")
         for label, bar in zip(side["ticktext"], bars, strict=True)
