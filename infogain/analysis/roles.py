@@ -11,6 +11,7 @@ from infogain.data.date_parts import repeating_parts
 from infogain.data.encoding import MAX_CLASSES
 from infogain.data.kinds import Kind, cells_as
 from infogain.data.value_sums import values_of
+from infogain.progress import checkpoint_for
 from infogain.ranking.flags import identifier_reason
 from infogain.ranking.identifiers import LOOKS_LIKE_CODES
 from infogain.wording import label_text
@@ -44,6 +45,29 @@ class Profile:
 
 
 def profile(name: str, series: pd.Series) -> Profile:
+    return _of_measurements(name, series) or _of_any(name, series)
+
+
+def _of_measurements(name: str, series: pd.Series) -> Profile | None:
+    """The profile of many different decimals, which need no encoding for it. None for any other column."""
+    if series.dtype != np.float64 or _UNNAMED.fullmatch(name):
+        return None
+    checkpoint_for(3, len(series))
+    values = np.sort(series.to_numpy())
+    values = values[: values.searchsorted(np.nan)]
+    distinct = int(np.count_nonzero(values[1:] != values[:-1])) + 1
+    if distinct <= _FEW_VALUES or np.isinf(values[[0, -1]]).any() or (values == np.floor(values)).all():
+        return None
+    missing = 1 - len(values) / len(series)
+    return Profile(name, "number", distinct, missing, _histogram(values).tolist(), True, "", False, ())
+
+
+def _histogram(values: np.ndarray) -> np.ndarray:
+    halves = values / 2 - values.min() / 2  # Halved, so that the widest range cannot overflow.
+    return np.bincount(np.minimum(halves / halves.max() * _BARS, _BARS - 1).astype(int))
+
+
+def _of_any(name: str, series: pd.Series) -> Profile:
     column = encode(name, series)
     rows = np.bincount(column.codes, minlength=column.size + 1)
     known, bars, continuous = len(series) - int(rows[-1]), rows[:-1], False
@@ -54,8 +78,7 @@ def profile(name: str, series: pd.Series) -> Profile:
         measured = column.kind == "date" or bool((values != np.round(values)).any())
         continuous = column.size > _FEW_VALUES or (column.size > 6 and (measured or column.size > known / 2))
         if column.size > _BARS:
-            halves = values / 2 - values.min() / 2  # Halved, so that the widest range cannot overflow.
-            bars = np.bincount(np.minimum(halves / halves.max() * _BARS, _BARS - 1).astype(int))
+            bars = _histogram(values)
 
     identifier = identifier_reason(column)
     if _UNNAMED.fullmatch(name) and column.kind == "number" and (np.diff(column.cells) == 1).all():

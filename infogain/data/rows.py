@@ -154,7 +154,7 @@ class MemoryRows(RowSummary):
 
 def _hashes(cells: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
     """A hash of each of `rows`. It works in chunks to save memory, unless a hash needs its whole column."""
-    if any(
+    if len(cells) <= _HASHED_ROWS or any(
         isinstance(kind, pd.CategoricalDtype) or pd.api.types.is_object_dtype(kind) for kind in cells.dtypes
     ):
         return pd.util.hash_pandas_object(cells, index=False).to_numpy()[rows]

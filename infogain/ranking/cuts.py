@@ -10,7 +10,7 @@ from infogain.information.measures import TIE
 from infogain.ranking.target import TargetSummary
 from infogain.splits.bins import least_mass_inside
 
-_SCANNED = 1024  # So few cuts are scored faster than they are ruled out.
+_SCANNED = 2048  # So few cuts are scored faster than they are ruled out.
 _STRETCHES = 128
 _CHUNK_CELLS = 1 << 16
 

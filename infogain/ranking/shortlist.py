@@ -24,13 +24,13 @@ def shortlist(strata: Strata, names: Sequence[str]) -> set[str]:
     for place, name in enumerate(names):
         column = columns[name]
         groups = _rough_groups(column)
-        cells = strata.of_records * (groups.max() + 1) + groups
+        cells = groups if strata.fits else strata.of_records * (groups.max() + 1) + groups
         for residual, variance in zip(residuals, variances, strict=True):
             gaps, spreads = np.bincount(groups, residual), np.bincount(groups, variance) + 1e-300
             statistics[0, place] += (gaps**2 / spreads).sum()
             freedoms[0, place] += np.count_nonzero(gaps)
             if column.kind != "category":
-                ranks = np.arange(len(gaps)) - np.average(np.arange(len(gaps)), weights=spreads)
+                ranks = (places := np.arange(len(gaps))) - places @ spreads / spreads.sum()
                 statistics[1, place] += (ranks @ gaps) ** 2 / (ranks**2 @ spreads + 1e-300)
             if not strata.fits:
                 gaps, spreads = np.bincount(cells, residual), np.bincount(cells, variance) + 1e-300
@@ -43,8 +43,11 @@ def shortlist(strata: Strata, names: Sequence[str]) -> set[str]:
 
 def _rough_groups(column: Column) -> np.ndarray:
     """Each row's label, or its band among the distinct values. Blanks are the last group."""
-    codes = column.codes.astype(np.intp)
-    return codes if column.kind == "category" or column.size <= _FEW_VALUES else codes * _BANDS // column.size
+    is_banded = column.kind != "category" and column.size > _FEW_VALUES
+    # The same as codes * _BANDS // size, without NumPy's slow division of integers.
+    return ((column.codes + 0.5 / _BANDS) * (_BANDS / column.size) if is_banded else column.codes).astype(
+        np.intp
+    )
 
 
 def _residuals(strata: Strata) -> tuple[np.ndarray, np.ndarray]:

@@ -44,7 +44,7 @@ def typed_frame(
     def jobs() -> Iterator[Callable[[], _Parsed]]:
         for name in grid.names:
             cells = grid.columns.pop(0)
-            _release(grid, cells.nbytes)
+            _release(grid, cells.get_total_buffer_size())
             known = like.get(name)
             kind = types.get(name, known.kind if known else None)
             if own := _own_kind(cells.type):

@@ -11,6 +11,7 @@ from infogain.reading.grid import letters_of, offsets_of
 from infogain.reading.kinds import PEEK, TextColumn, starts_as, why_unread
 
 _LONG, _SAMPLE = 50_000, 5000
+_GLANCE = 10  # So many cells mostly settle the decimal mark.
 _POINT, _COMMA, _ZERO, _NINE = b".,09"
 
 
@@ -21,17 +22,22 @@ def bare_numbers(cells: pa.ChunkedArray, mark: str = ".") -> np.ndarray | None:
     """
     if len(cells) <= PEEK:
         return None
-    # Python keeps its patterns compiled, which Arrow would do again for each of a wide table's columns.
-    first = " ".join(cells[:PEEK].to_pylist())
-    if not re.fullmatch(rf"[-+{mark}0-9eE ]*", first) or first.isspace():
+    chunks = list(filter(len, cells.chunks)) if len(cells) > _LONG else [cells.combine_chunks()]
+    first = chunks[0][:PEEK] if len(chunks[0]) >= PEEK else cells[:PEEK].combine_chunks()
+    letters = letters_of(first).tobytes()
+    if letters.translate(None, f"-+{mark}0123456789eE ".encode()) or not letters.strip():
         return None
     unsettled = rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}(?!\S)"  # Such as 1.234.
     decimals = r"\." if mark == "." else r",\d"
-    has_marks = bool(re.search(rf"(?<!\S)(?!{unsettled})[-+]?\d*{decimals}", first))
+    # Python keeps its patterns compiled, which Arrow would do again for each of a wide table's columns.
+    settled = re.compile(rf"(?<!\S)(?!{unsettled})[-+]?\d*{decimals}")
+    has_marks = mark.encode() in letters and any(
+        settled.search(" ".join(some.to_pylist())) for some in (first[:_GLANCE], first)
+    )
     if mark == "," and not has_marks:
         return None
     values, done = np.empty(len(cells)), 0
-    for chunk in filter(len, cells.chunks if len(cells) > _LONG else [cells.combine_chunks()]):
+    for chunk in chunks:
         if (part := _bare(chunk, mark, has_marks)) is None:
             return None
         values[done : done + len(part)] = part

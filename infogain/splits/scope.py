@@ -13,6 +13,7 @@ from infogain.information.measures import Criterion, xlog2x
 
 KEY_BITS = 26  # Of a sort key, for the row and again for the code.
 MAX_ROWS = 2**KEY_BITS - 1
+_FEW_LEVELS = 64
 
 
 class Binned(NamedTuple):
@@ -68,6 +69,7 @@ class Scope:
         # in several branches, so that a column which is lucky in one is lucky in the others too.
         self.rivals = len(data.columns) if isinstance(rows, slice) or data.units is not None else 1
 
+        self._by_level: dict[Column, tuple[np.ndarray, np.ndarray]] = {}
         self.criterion = criterion
         self.objective = data.schema.objective(criterion)
         self.local = self.objective.rescaled(self.y, self.weights)
@@ -113,6 +115,13 @@ class Scope:
 
     def tally_levels(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
         """`tally` by a column's codes. The root's counts of rows are cached between rounds of boosting."""
+        if column.size >= _FEW_LEVELS:
+            return self._tally_levels(column)
+        if column not in self._by_level:  # The search and the allowance for luck both ask.
+            self._by_level[column] = self._tally_levels(column)
+        return self._by_level[column]
+
+    def _tally_levels(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
         known = self.scratch.level_rows if isinstance(self.rows, slice) else {}
         if column in known:
             table = self.local.tally(self.y, self.weights, column.codes, column.size + 1)

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+import numpy as np
 import pandas as pd
 
+from infogain.data.fields import factorized
 from infogain.data.kinds import KINDS, Kind
 from infogain.data.notation import Notation
 from infogain.data.survey.scales import MOST_STEPS, is_off_scale, scale_order
@@ -50,7 +52,8 @@ def only_scales(forms: Mapping[str, Form]) -> dict[str, Form]:
 
 def rows_by_text(series: pd.Series) -> dict[str, int]:
     """How many rows have each label."""
-    return {label_text(label): rows for label, rows in series.value_counts(sort=False).items() if rows}
+    codes, labels = factorized(series)
+    return dict(zip(map(label_text, labels), np.bincount(codes + 1, minlength=1)[1:].tolist(), strict=True))
 
 
 def forms_in(
@@ -71,7 +74,9 @@ def forms_in(
 
 def _some(series: pd.Series) -> dict[str, int]:
     """The rows of each label, among a few rows from all over the table."""
-    return rows_by_text(series.iloc[:: max(int(series.count()) // _LOOKED_AT, 1)])
+    return rows_by_text(
+        series if len(series) <= _LOOKED_AT else series.iloc[:: max(series.count() // _LOOKED_AT, 1)]
+    )
 
 
 def _declared(labels: Sequence[str], notation: Notation | None) -> tuple[str, ...]:

@@ -40,6 +40,8 @@ _PER_CELL, _PER_ROW, _PER_BYTE = 26, 60, 1.5
 # Until it is read, a table is assumed to need this many times its bytes. A small file is never refused.
 _PER_UNREAD_BYTE, _SMALL_FILE = 7, 1 * _MB
 _SLACK = 30 * _MB
+# Less than this is announced, and less time passes, between two checks. Both fit inside the margins.
+_UNCHECKED_BYTES, _UNCHECKED_SECONDS = 4 * _MB, 0.01
 
 # Out of turn, a page may work for this many seconds of processor time.
 _CHEAP_SECONDS = 0.5
@@ -182,6 +184,20 @@ def _check(sources: list[Source], ahead: float) -> None:
         raise refusal(sources[0] if sources else None)
 
 
+def _checker(sources: list[Source]) -> Callable[[float], None]:
+    """`_check`, passed over for small steps that follow one closely. A wide table takes thousands of them."""
+    due, unchecked = 0.0, 0.0
+
+    def check(ahead: float) -> None:
+        nonlocal due, unchecked
+        unchecked += ahead
+        if unchecked >= _UNCHECKED_BYTES or time.monotonic() >= due:
+            _check(sources, ahead)
+            due, unchecked = time.monotonic() + _UNCHECKED_SECONDS, 0.0
+
+    return check
+
+
 def _may_begin(need: float) -> bool:
     others = sum(job.need for job in _jobs.values() if not job.give_way)
     return not others or in_use() + others + need + MARGIN <= budget()
@@ -205,7 +221,7 @@ def working_on(*sources: Source | None, give_way: Callable[[], NoReturn] | None 
                 break
         pulse()
     try:
-        with checking(partial(_check, tables)):
+        with checking(_checker(tables)):
             yield
     finally:
         if must_queue:
