@@ -13,7 +13,6 @@ from infogain.data.folds import folds
 from infogain.data.survey.ticks import answers_in, look_like_ticks
 from infogain.data.survey.words import Mentions
 from infogain.models.kinds import MODEL_KINDS
-from infogain.uplift.growth import CHECKING_SHARE
 from infogain.wording import shortened
 from tests.surveys import (
     BILLING,
@@ -126,7 +125,11 @@ def test_an_uplift_tree_takes_its_words_from_the_rows_that_find_its_splits():
     texts = np.char.add(noise_texts(random, 3000, 100), np.where(has_it, " coupon", ""))
     frame = pd.DataFrame({"text": texts, "mailed": is_mailed * 1, "y": bought * 1})
     data = ig.Dataset.from_table(table_of(frame, types={"text": "words"}), "y", ["text"])
-    tree, finding = ig.uplift_tree(data, action="mailed", control=0), ig.hold_out(data, CHECKING_SHARE)[0]
+    tree = ig.uplift_tree(data, action="mailed", control=0)
+    finding = ig.Dataset.from_table(
+        table_of(tree.training.data.frame(), types={"text": "words"}), "y", ["text"]
+    )
+    assert len(finding) < len(data)
     assert tree.steps[0].attribute == "mentions coupon (text)"
     assert words_of(tree) == words_of(finding)
     assert tree.predict(frame)[has_it].mean() == pytest.approx(0.5, abs=0.07)
