@@ -63,18 +63,19 @@ def _page(version: Path, file: Path, which: str) -> tuple[float, str]:
     return float(seconds), said
 
 
-def _report(version: Path, file: Path, _: str) -> tuple[float, str]:
+def _report(version: Path, file: Path, which: str) -> tuple[float, str]:
     """The whole command, with its start and its imports."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    _python(
-        version, "-m", "infogain.cli", "report", file, "--target", "income", "-o", file.with_suffix(".html")
-    )
+    flags = ["--tree-only"] if which == "tree only" and version == _CHECKOUT else []
+    command = "-m", "infogain.cli", "report", file, "--target", "income", "-o", file.with_suffix(".html")
+    _python(version, *command, *flags)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, ""
 
 
 JOBS = {
     "compare": ("Compare, 230,000 × 15", lambda: _numbers(230_000, 15), _page),
     "report": ("`infogain report`, 2,000 × 10", _census, _report),
+    "tree only": ("The same, with `--tree-only` now", _census, _report),
     "wide": ("The first page of 2,000 × 1,500", lambda: _numbers(2000, 1500), _page),
 }
 

@@ -1,5 +1,6 @@
 """The `infogain` command: it opens the dashboard, or runs a command that needs no browser."""
 
+import gc
 import re
 import sys
 from pathlib import Path
@@ -23,5 +24,8 @@ def _is_command(arguments: list[str]) -> bool:
 def main() -> None:
     arguments = sys.argv[1:]
     if _is_command(arguments):
+        # The libraries' objects stay for good, and each collection would go through them.
+        gc.freeze()
+        gc.set_threshold(50_000)
         commands.main(arguments)
     launcher.launch(arguments)

@@ -115,6 +115,7 @@ def _add_table_arguments(parser: argparse.ArgumentParser, or_lesson: bool = Fals
 
 def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
     _add_table_arguments(parser)
+    parser.add_argument("--tree-only", action="store_true", help="compare no other model, in half the time")
     comparison.add_flags(parser)
 
 

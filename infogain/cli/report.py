@@ -62,6 +62,8 @@ def run(given: Namespace) -> None:
     with replacing(given.output) as file:
         study = study_of(given)
         study = _comparing(given, _with_earlier(given, study) if given.earlier else study)
-        file.write(report(study, given.title or given.file.name, given.analysis is not None).encode())
+        study = study.changed("decision.model", "tree") if given.tree_only else study
+        title, is_saved = given.title or given.file.name, given.analysis is not None
+        file.write(report(study, title, list_first=is_saved, compares=not given.tree_only).encode())
     say_notes(study)
     say(f"Wrote the report on {quoted(study.data.target)} to {given.output}.")

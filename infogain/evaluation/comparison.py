@@ -77,10 +77,11 @@ class Gap(NamedTuple):
         return self.mean > self.margin
 
 
-def lead(table: pd.DataFrame, metric: str, model: str, rival: str) -> Gap:
+def lead(table: pd.DataFrame, metric: str, model: str, rival: str, least: float = _LEAST_DIFFERENCE) -> Gap:
     """How far `model` is ahead of `rival` on each fold, and the margin that makes the lead clear.
 
-    Folds share training rows, so the variance of the mean takes Nadeau and Bengio's correction.
+    Folds share training rows, so the variance of the mean takes Nadeau and Bengio's correction. The
+    margin is never under `least`.
     """
     from scipy.special import stdtrit  # Slow to import.
 
@@ -89,7 +90,7 @@ def lead(table: pd.DataFrame, metric: str, model: str, rival: str) -> Gap:
     if len(gaps) < 2:
         return Gap(gaps, np.inf)
     error = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + 1 / (len(gaps) - 1))
-    return Gap(gaps, max(float(stdtrit(len(gaps) - 1, 0.95) * error), _LEAST_DIFFERENCE))
+    return Gap(gaps, max(float(stdtrit(len(gaps) - 1, 0.95) * error), least))
 
 
 class Recommendation(NamedTuple):

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from infogain.analysis.study.directions import DirectionCost
 from infogain.analysis.words import Words
 from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN
 from infogain.data.schema import Schema
-from infogain.evaluation.scores import Scores
 from infogain.explain.effect_scale import EffectScale
 from infogain.explain.phrasing import phrases_of
 from infogain.explain.rounding import level
@@ -35,8 +35,10 @@ def how_to_read(model: AdditiveModel, event: int, words: Words = _ROWS) -> str:
     causes = f"Effects show what the model does, not what causes {quoted(schema.target)}."
     if scale.in_percent:
         return (
-            "Effects multiply: each table raises or lowers a row’s amount by a percentage, all on one scale. "
-            f"No prediction is below 0, and those for the training rows add up to their real total. {causes}"
+            "Effects multiply. A row starts at a base of "
+            f"{level(float(np.exp(model.baseline[0])), schema)}, and each table raises or lowers that by a "
+            "percentage, all on one scale. No prediction is below 0, and those for the training rows add "
+            f"up to their real total. {causes}"
         )
     start = float(model.towards(event, model.baseline))
     if schema.is_numeric:
@@ -156,16 +158,28 @@ def held(model: AdditiveModel, event: int) -> str:
     return f"For every row, {outcome} {', and '.join(ways)}." if ways else ""
 
 
-def cost_of_holding(scores: Scores, free: Scores) -> str:
-    """What holding effects to a direction cost, from the scores with that and without it."""
-    name, own, other = (
-        ("R²", scores.r2, free.r2) if scores.is_numeric else ("AUC", scores.mean_auc, free.mean_auc)
-    )
-    if np.isnan(own - other):
+def cost_of_holding(cost: DirectionCost, schema: Schema) -> str:
+    """Whether holding effects to a direction cost more than luck could, with both models' results."""
+    held, free = cost.held, cost.free
+    if held.is_numeric:
+        scale = 10 * abs(held.mae - free.mae) if cost.is_clear else 0.0
+        own, other = (level(scores.mae, schema, scale) for scores in (held, free))
+        result, is_worse = f"it is off by {own} on average", held.mae > free.mae
+    elif np.isnan(held.mean_auc - free.mean_auc):
         return "The rows that judge it cannot tell what that cost."
-    lost = round(other, 3) - round(own, 3)
-    verdict = f"That cost {lost:.3f} of {name}: " if lost > 0 else f"That cost nothing: {name} is "
-    return f"{verdict}{own:z.3f}, against {other:z.3f} with every effect free.".replace("-", "−")
+    else:
+        own, other = (f"{scores.mean_auc:.1%}" for scores in (held, free))
+        result = f"given one row of each class, it tells which is which {own} of the time"
+        is_worse = held.mean_auc < free.mean_auc
+    if own == other or not is_worse:
+        verdict = "That cost nothing"
+    elif cost.is_clear is None:
+        verdict = "That cost some fit, though too few rows are held out to say if it matters"
+    else:
+        verdict = (
+            "That cost more than luck explains" if cost.is_clear else "That cost too little to tell from luck"
+        )
+    return f"{verdict}: {result}, against {other} with every effect free."
 
 
 def not_held(names: list[str]) -> str:

@@ -8,6 +8,7 @@ from infogain.analysis.policy import Policy
 from infogain.data.dataset import Dataset
 from infogain.data.phrases import shown_rule, shown_value
 from infogain.explain.rounding import amount, level, percent
+from infogain.models.gradient.model import AdditiveModel
 from infogain.models.kinds import MODEL_KINDS
 from infogain.models.model import RANGE_LEVEL, Cells, Model
 from infogain.models.reasons import NO_REASON
@@ -16,6 +17,7 @@ from infogain.models.trees.tree import Tree
 from infogain.wording import quoted
 
 _FAR = 3  # Times the distance between the outermost deciles.
+_NEARLY_ZERO, _MANY_ZEROS = 0.05, 0.03  # Of a range's high end; and of the training rows.
 
 
 def prediction(model: Model, cells: Cells) -> str:
@@ -34,7 +36,15 @@ def range_of(model: Model, cells: Cells) -> str:
         return reason
     low, high = model.range_ends(cells, RANGE_LEVEL)[0]
     ends = " to ".join(level(end, model.schema, high - low) for end in (low, high))
-    return f"Its {RANGE_LEVEL:.0%} range is {ends}: about that share of new rows fall inside their own range."
+    said = f"Its {RANGE_LEVEL:.0%} range is {ends}: about that share of new rows fall inside their own range."
+    ranges = model.ranges if isinstance(model, AdditiveModel) else None
+    if not (ranges and ranges.non_negative and low <= _NEARLY_ZERO * high):
+        return said
+    if ranges.zeros >= _MANY_ZEROS:
+        return (
+            f"{said} It reaches so low because {percent(ranges.zeros)} of the training rows’ amounts are 0."
+        )
+    return f"{said} It is cut off at 0, since no amount is below that." if low == 0 else said
 
 
 def _decision(policy: Policy, score: float) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from infogain.data.fields import UNSEEN, Field
 from infogain.data.phrases import bound_text
 from infogain.explain.effect_scale import change_text, effect_text
+from infogain.explain.rounding import level
 from infogain.explain.working import Line, bold, fixed, series
 from infogain.models.gradient.model import AdditiveModel
 from infogain.models.model import Cells
@@ -15,7 +16,7 @@ from infogain.wording import counted, quoted
 
 _MOST_PUSHES = 10
 _DIGITS = 3
-TO_BASELINE, FLOOR = "The same for every row", "Raised to 0"
+TO_BASELINE, FLOOR = "Fixed correction", "Raised to 0"
 
 
 class Push(NamedTuple):
@@ -70,12 +71,10 @@ def _is_sum(model: AdditiveModel) -> bool:
 
 
 def waterfall_of(model: AdditiveModel, cells: Cells, event: int) -> Waterfall:
-    """The steps from the overall figure to the first row's prediction, in chances or amounts."""
+    """The steps from the overall rate or the base amount to the first row's prediction."""
     (shown, rest), schema = pushes(model, cells, event), model.schema
     overall = schema.objective().estimates(model.totals)
-    start = model.baseline if _is_sum(model) else model.loss.baseline(overall[-len(model.baseline) :])
-    if model.link == "log" and overall[0] > 0:
-        start = np.log(overall)
+    start = model.baseline if schema.is_numeric else model.loss.baseline(overall[-len(model.baseline) :])
     shown += _joined(rest)
     if np.abs(model.baseline - start).max() > 1e-9:
         shown.append(Push(TO_BASELINE, model.baseline - start))
@@ -90,18 +89,27 @@ def waterfall_of(model: AdditiveModel, cells: Cells, event: int) -> Waterfall:
         changes = [effect_text(step, float(np.abs(steps).max()), schema.outcome) for step in steps]
     else:
         changes = [f"{effect_text(round(100 * step, 1))} points" for step in steps]
-    return Waterfall(["Baseline" if _is_sum(model) else "Overall", *labels, "This row"], reached, changes)
+    first = "Baseline" if _is_sum(model) else "Base amount" if schema.is_numeric else "Overall"
+    return Waterfall([first, *labels, "This row"], reached, changes)
 
 
-def how_to_read(model: AdditiveModel) -> str:
+def how_to_read(model: AdditiveModel, cells: Cells, event: int) -> str:
     """What the waterfall of chances or of percentages leaves unsaid; empty where amounts simply add up."""
     if _is_sum(model):
         return ""
-    acts = "multiplies the amount" if model.schema.is_numeric else "multiplies the odds"
+    schema = model.schema
+    overall = level(schema.objective().estimates(model.totals)[event], schema)
+    if not schema.is_numeric:
+        return (
+            "Each effect multiplies the odds reached so far, largest first. The fixed correction is one "
+            f"factor for all rows, which makes their chances average out at about the overall {overall}."
+        )
+    reached = waterfall_of(model, cells, event).reached
+    base, end = (level(value, schema) for value in reached[[0, -1]])
+    factors = "".join(f" × {factor:.3g}" for factor in reached[1:] / reached[:-1])
     return (
-        f"Each effect {acts} reached so far, largest first. Every row takes the last step, since a row whose "
-        "effects are all average does not land on the overall figure: rows with large effects pull that "
-        "their way."
+        f"The base, {base}, is the amount for a row whose effects are all 0%. The mean of all rows is "
+        f"{overall}. Each percentage is of the amount reached so far: {base}{factors} ≈ {end}."
     )
 
 

@@ -24,7 +24,7 @@ def report(tmp_path, monkeypatch):
     monkeypatch.setattr("infogain.export.report.first_page", lambda *_: ["<p>first_page</p>"])
     monkeypatch.setattr(
         "infogain.export.report.appendix",
-        lambda study, own=None: appendix(study, own or {"None": lambda _: []}),
+        lambda study, own=None, *_: appendix(study, own or {"None": lambda _: []}),
     )
     ROWS.to_csv("rows.csv", index=False)
 

@@ -12,7 +12,7 @@ import infogain as ig
 from infogain.charts.effects import effect_chart, effects_overview
 from infogain.charts.residuals import loss_curves, round_effect
 from infogain.charts.waterfall import waterfall
-from infogain.explain import effects, gradient
+from infogain.explain import effects, gradient, row_effects
 from infogain.explain.effect_scale import EffectScale, odds_text
 from infogain.models.saved.file import file_bytes
 from tests.models.gradient.test_additive import KINDS, data_of, frame_of
@@ -131,7 +131,8 @@ def test_effects_that_multiply_read_as_percentages():
     assert all(
         mark.endswith("&#37;") for mark in effect_chart(model, model.terms[0], 0).layout.xaxis.ticktext
     )
-    assert waterfall(model, model.cells_of(frame), 0).data[-1].x == pytest.approx([250, 100])
+    assert waterfall(model, model.cells_of(frame), 0).data[-1].x == pytest.approx([200, 100])
+    assert "200 × 0.5 ≈ 100." in row_effects.how_to_read(model, model.cells_of(frame), 0)
 
 
 def test_a_summary_never_rests_on_a_handful_of_rows():

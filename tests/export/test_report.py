@@ -14,6 +14,7 @@ from infogain.analysis.record import FOR_UPLOADS, Decision, Ranking, Reading, Ta
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.sources import Source, sample_source
 from infogain.analysis.study import Study
+from infogain.cli import commands
 from infogain.explain import decision, drivers
 from infogain.export.report import report
 from infogain.export.report.first_page import first_page
@@ -73,6 +74,18 @@ def test_without_a_choice_on_decide_the_first_page_says_why_and_keeps_reading_no
     for page in first_page(study, list_first=True), first_page(study.changed("decision.percent", 21)):
         assert "ranked highest" in page[1]
         assert any("patterns, not causes" in part for part in page)
+
+
+@pytest.mark.slow
+def test_the_models_are_compared_unless_the_tree_alone_is_asked_for(tmp_path):
+    messy_frame(0, 200).to_csv(rows := tmp_path / "rows.csv", index=False)
+    for flags in [], ["--tree-only"]:
+        commands.run(["report", str(rows), "--target", "y", "-o", str(tmp_path / "out.html"), *flags])
+        page = (tmp_path / "out.html").read_text("utf-8")
+        assert ("<td>Gradient boosting</td>" in page, "No other model was" in page) == (
+            not flags,
+            bool(flags),
+        )
 
 
 def test_a_number_is_reported_in_its_units_and_example_stakes_are_not():

@@ -7,10 +7,11 @@ from infogain.analysis.study import Study
 from infogain.errors import InputError
 
 
-def decision_checks(study: Study) -> DecisionChecks:
+def decision_checks(study: Study, compares: bool = True) -> DecisionChecks:
+    """The checks. Unless it `compares` the kinds of model, only the one in use is fitted."""
     listing, comparison = study.decision.listing(), None
     with suppress(InputError):  # The comparison's own section says why there is none.
-        comparison = study.judging.comparison()
+        comparison = study.judging.comparison() if compares else None
     return DecisionChecks(
         study.problem,
         study.train_test(),

@@ -8,6 +8,7 @@ from infogain import __version__
 from infogain.analysis.results import RankingResult
 from infogain.analysis.study import Study
 from infogain.analysis.study.checks import decision_checks
+from infogain.analysis.study.directions import direction_cost
 from infogain.charts import gains
 from infogain.charts.effects import effect_chart
 from infogain.charts.ranking import ranking_chart
@@ -115,8 +116,9 @@ def _comparison(study: Study) -> list[str]:
     ]
 
 
-def _models(study: Study) -> list[str]:
-    scores = {MODEL_KINDS[kind].title: study.judging.estimate(kind) for kind in study.models.kinds}
+def _models(study: Study, compares: bool = True) -> list[str]:
+    kinds = study.models.kinds if compares else [study.decision.kind]
+    scores = {MODEL_KINDS[kind].title: study.judging.estimate(kind) for kind in kinds}
     model, title = study.decision.model(), MODEL_KINDS[study.decision.kind].title
     is_crossed = study.judging.cross_validates
     basis = verdict.on_every_row(study.data.n_rows, bool(study.trees.changes())) if is_crossed else ""
@@ -147,8 +149,8 @@ def _gradient(study: Study) -> list[str]:
         read = effects.how_to_read(model, event, study.words)
         parts.append(tag("p", f"{gradient.summary(model, event)} {read} {effects.negligible(model)}".strip()))
     if model.monotone:
-        both = (one.judging.estimate("gradient") for one in (study, study.changed("gradient.monotone", ())))
-        parts.append(tag("p", f"{effects.held(model, event)} {effects.cost_of_holding(*both)}"))
+        cost = effects.cost_of_holding(direction_cost(study, "gradient"), model.schema)
+        parts.append(tag("p", f"{effects.held(model, event)} {cost}"))
     terms = [term for term in EffectScale(model, event).ranked() if not term.is_negligible]
     stories = [effects.term_story(model, term, event, study.words) for term in terms[:_CHARTED_ATTRIBUTES]]
     for term, story in zip(terms[:_CHARTED_TERMS], stories, strict=False):
@@ -211,15 +213,24 @@ _OF_A_PREDICTION: dict[str, Section] = {
     "Gradient boosting": _gradient,
     "AdaBoost": _adaboost,
 }
+_WITHOUT_COMPARING: dict[str, Section] = {
+    "More cautions": lambda study: [bullets(split_cautions(decision_checks(study, compares=False))[1])],
+    "Which model": lambda _: [tag("p", "No other model was compared with the tree.")],
+    "Scores": partial(_models, compares=False),
+    "Gradient boosting": lambda _: [],
+    "AdaBoost": lambda _: [],
+}
 _OF_ANY_TABLE: dict[str, Section] = {"Data": _data, "Settings": _settings}
 
 
-def appendix(study: Study, own: Mapping[str, Section] | None = None) -> list[str]:
+def appendix(study: Study, own: Mapping[str, Section] | None = None, compares: bool = True) -> list[str]:
     """The appendix as pieces of HTML. A section that these rows cannot give says why.
 
-    Sections of the caller's `own` take the place of those on a prediction.
+    Sections of the caller's `own` take the place of those on a prediction. Unless it `compares`,
+    only the model in use is judged.
     """
-    usual = _OF_A_PREDICTION | _OF_ANY_TABLE if study.data.varies else _OF_ANY_TABLE
+    predicting = _OF_A_PREDICTION if compares else _OF_A_PREDICTION | _WITHOUT_COMPARING
+    usual = predicting | _OF_ANY_TABLE if study.data.varies else _OF_ANY_TABLE
     parts = [tag("h1", "Appendix")]
     for title, section in ({**own, "Data": _data} if own else usual).items():
         try:

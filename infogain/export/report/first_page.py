@@ -59,10 +59,11 @@ def list_in_full(study: Study) -> list[str]:
     ]
 
 
-def _list_in_brief(checks: DecisionChecks) -> list[str]:
+def _list_in_brief(checks: DecisionChecks, compares: bool) -> list[str]:
     said = decision.answer(checks.listing)
     if not decision.cannot_judge(checks.listing):
         said += f" That is by {MODEL_KINDS[checks.kind].noun}, and the appendix has more."
+        said += "" if compares else " Other models were not compared here, and may do better."
     return [tag("h2", "How well it can be predicted"), tag("p", said)]
 
 
@@ -127,11 +128,11 @@ def _cautions(checks: DecisionChecks) -> list[str]:
     return [tag("h2", "Cautions"), bullets(shown)] if shown else []
 
 
-def first_page(study: Study, list_first: bool = False) -> list[str]:
+def first_page(study: Study, list_first: bool = False, compares: bool = True) -> list[str]:
     """The page as pieces of HTML. The list leads with `list_first`, or if the user has chosen one."""
     if nothing_to_predict := findings.one_class(study.data):
         return [tag("p", nothing_to_predict, "lead")]
-    checks, found = decision_checks(study), study.adjusting.findings()
+    checks, found = decision_checks(study, compares), study.adjusting.findings()
     grave = [tag("p", caution, "grave") for caution in cautions.grave(checks)]
     rows = tag("p", " ".join(filter(None, [cautions.set_aside(study.problem), decision.units(study.data)])))
     if list_first or has_chosen_list(study):
@@ -148,6 +149,6 @@ def first_page(study: Study, list_first: bool = False) -> list[str]:
         ]
     else:
         answer = tag("p", f"{overview.outcome(found)} {overview.leading(found)}", "lead")
-        opening = [answer, *grave, rows, *_drivers(found, is_wide=True), *_list_in_brief(checks)]
+        opening = [answer, *grave, rows, *_drivers(found, is_wide=True), *_list_in_brief(checks, compares)]
     best = _segments(checks.segments, checks.listing, checks.rows.train)
     return [*opening, tag("h2", "Top segments"), tag("p", whose_segments(study)), *best, *_cautions(checks)]

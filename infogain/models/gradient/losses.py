@@ -47,7 +47,9 @@ class Loss(ABC):
 
     def moved(self, sums: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """G and H of some groups after each takes its step: exact for an amount, and close for classes."""
-        return np.array([sums[0] - sums[1] * steps, sums[1]])
+        moved = sums.copy()
+        moved[0] -= sums[1] * steps
+        return moved
 
     def held_back(self, steps: np.ndarray) -> np.ndarray:
         """The steps, cut to a length that cannot overshoot."""

@@ -39,7 +39,8 @@ def ranges_of(data: Dataset, plan: Plan, used: Sequence[int], is_floored: bool) 
         rows, errors = _against_spread(sizes, errors, checked, float(baseline[0]))
     terms = tuple(replace(term, indices=(used[term.indices[0]],)) for term in terms)
     quantiles, count = _quantiles(errors, rows), round(rows.effective_rows())
-    return Ranges(quantiles, power, terms, count, bool(data.y.min() >= 0))
+    zeros = float(np.average(data.y == 0, weights=data.weights))
+    return Ranges(quantiles, power, terms, count, bool(data.y.min() >= 0), min(zeros, 1.0))
 
 
 def _power(errors: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> float:

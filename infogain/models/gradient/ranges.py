@@ -16,7 +16,8 @@ class Ranges:
     """The errors that the fit made on `rows` rows that it had not seen.
 
     A row's errors are the `quantiles`, times its spread. That is its prediction to the `power`, times the
-    exponential of what the `terms` add. With `non_negative`, no range goes below 0.
+    exponential of what the `terms` add. With `non_negative`, no range goes below 0. `zeros` is the share
+    of the training amounts that are 0.
     """
 
     quantiles: np.ndarray
@@ -24,6 +25,7 @@ class Ranges:
     terms: tuple[Term, ...]
     rows: int
     non_negative: bool
+    zeros: float = 0.0
 
     @property
     def widest(self) -> float:

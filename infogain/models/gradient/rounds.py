@@ -179,7 +179,7 @@ class Contest:
 
     def _room(self, grid: BinGrid, added: np.ndarray | float) -> np.ndarray | float:
         """For each cut of one held attribute, the full step that would take back all of its rise so far."""
-        if not grid.is_held or len(grid.axes) == 2:
+        if len(grid.axes) == 2:
             return 0.0
         effects = np.zeros((1, *grid.shape)) + self.run.held_effects.get(grid, 0.0) + added
         return np.maximum(grid.axes[0].direction * np.diff(effects[:, : grid.axes[0].values]), 0) / self.rate
@@ -187,7 +187,9 @@ class Contest:
     def _judged(self, place: int, sums: np.ndarray, added: np.ndarray | float = 0.0) -> Stump:
         grid, jitter = self.grids[place], self.jitter[self.draw * 1237 % _MOST_CUTS :]
         self.tallies[place] = sums
-        stump = stump_of(grid, sums, self.run.loss.damping, jitter, self._room(grid, added))
+        stump = stump_of(
+            grid, sums, self.run.loss.damping, jitter, self._room(grid, added) if grid.is_held else 0.0
+        )
         gain = stump.gain / self.noise
         waits = grid.axes[0].by_value and grid not in self.entered
         is_barred = waits and gain < stump.clear_gain(self.run.loss.damping)
@@ -195,12 +197,15 @@ class Contest:
         return stump
 
     def is_near_lead(self, place: int, slack: float) -> bool:
-        return self.promise[place] >= slack * self.promise[self.promise.argmax()]
+        return self.promise.item(place) >= slack * self.promise.item(self.promise.argmax())
 
     def measure_all(self, slopes: np.ndarray) -> dict[int, Stump]:
-        self.noise = self.run.loss.noise(self.run.total_loss() / self.run.rows)
+        is_amount = self.run.data.schema.is_numeric  # For classes the noise is always 1.
+        if is_amount:
+            self.noise = self.run.loss.noise(self.run.total_loss() / self.run.rows)
         if not self.is_lesson:
-            self.jitter = _GUMBEL * (TEMPERATURE * self.noise)
+            if is_amount or not self.all_due:
+                self.jitter = _GUMBEL * (TEMPERATURE * self.noise)
             self.all_due = self.turn + 1 + min(self.turn // 3, ROUNDS_PER_GRID * len(self.grids))
         return {place: self.measured(place, slopes) for place in range(len(self.grids))}
 

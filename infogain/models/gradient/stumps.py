@@ -6,7 +6,7 @@ With each row's target taken as g/h and its weight as h, the sums (H, G) are the
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,12 +23,18 @@ _ROUNDING = 1e-7
 
 @dataclass(frozen=True, eq=False)
 class BinGrid:
-    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give."""
+    """The bins of one attribute, or those of a pair crossed. `allowed` is the gain that luck would give.
+
+    `is_held` says that an attribute's effect may only rise or only fall. `cut_axes` has, for each axis
+    that is cut, its place, its number of values and a 1 for each bin aside. Every round asks for both.
+    """
 
     axes: tuple[Axis, ...]
     indices: tuple[int, ...]
     shape: tuple[int, ...]
     allowed: float
+    is_held: bool
+    cut_axes: tuple[tuple[int, int, tuple[int, ...]], ...]
 
     @classmethod
     def of(cls, axes: tuple[Axis, ...], freedom: int) -> "BinGrid":
@@ -36,7 +42,9 @@ class BinGrid:
         branches = math.prod(2 + axis.aside if axis.is_cut else axis.size for axis in axes)
         cuts = math.prod(max(axis.values - 1, 1) for axis in axes if axis.is_cut)
         allowed = allowed_for_cuts(cuts, (branches - 1) * freedom, PASSING_SHARE)
-        return cls(axes, tuple(a.index for a in axes), tuple(a.size for a in axes), allowed)
+        indices, shape = tuple(a.index for a in axes), tuple(a.size for a in axes)
+        cut_axes = tuple((place, a.values, (1,) * a.aside) for place, a in enumerate(axes) if a.is_cut)
+        return cls(axes, indices, shape, allowed, any(a.direction for a in axes), cut_axes)
 
     def for_units(self, data: Dataset) -> "BinGrid":
         """The same grid, allowed as much more luck as the repeated units of `data` give it."""
@@ -50,11 +58,6 @@ class BinGrid:
     @property
     def name(self) -> str:
         return " × ".join(axis.field.name for axis in self.axes)
-
-    @property
-    def is_held(self) -> bool:
-        """Whether the effect of one of its attributes may only rise or only fall."""
-        return bool(self.axes[0].direction or self.axes[-1].direction)
 
     def cells(self, data: Dataset) -> np.ndarray:
         """Each row's place in the flattened grid."""
@@ -94,20 +97,24 @@ class Stump(NamedTuple):
     def clear_gain(self, damping: float) -> float:
         """A gain that noise seldom reaches with this many branches. A small branch counts only in part."""
         branches = float((self.sums[1] / (self.sums[1] + damping)).sum())
-        return allowed_for_levels(math.ceil(branches), 1, ROUGH_SHARE)
+        return _rarely_reached(math.ceil(branches))
 
     def spread(self, by_branch: np.ndarray) -> np.ndarray:
         """Give each cell of the grid its branch's value: from (scores, *branches) to (scores, cells)."""
-        for place, (axis, cut) in enumerate(zip(self.grid.axes, self.cuts, strict=True), 1):
-            if axis.is_cut:
-                widths = (cut + 1, axis.values - cut - 1) + (1,) * axis.aside
-                by_branch = by_branch.repeat(widths, axis=place)
+        for place, values, aside in self.grid.cut_axes:
+            below = self.cuts[place] + 1
+            by_branch = by_branch.repeat((below, values - below, *aside), place + 1)
         return by_branch.reshape(len(by_branch), -1)
+
+
+@cache
+def _rarely_reached(branches: int) -> float:
+    return allowed_for_levels(branches, 1, ROUGH_SHARE)
 
 
 def first_best(gains: np.ndarray) -> int:
     """The place of the first gain that is the largest but for rounding, which must not break a tie."""
-    best = gains[gains.argmax()]
+    best = gains.item(gains.argmax())
     return int((gains >= best - _ROUNDING * abs(best)).argmax())
 
 
@@ -115,18 +122,22 @@ def stump_of(
     grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray, room: np.ndarray | float = 0.0
 ) -> Stump:
     """The cuts whose gain plus `jitter` is largest. `room` is that of `held_steps`."""
+    if not grid.cut_axes:  # Each bin is a branch, so there is nothing to choose.
+        return Stump(
+            grid, (0,) * len(grid.axes), sums, float(np.add.reduce(_gains(sums, damping, None), None))
+        )
     is_pair, held = len(grid.axes) == 2, None
-    sums = _pair_branches(sums, *grid.axes) if is_pair else _branches(sums, grid.axes[0])
+    sums = _pair_branches(sums, grid) if is_pair else _branches(sums, *grid.cut_axes[0][1:])
     if grid.is_held:
         held = held_steps(sums[0], sums[1] + damping, [axis.direction for axis in grid.axes], room)
     gains = _gains(sums, damping, held)
-    gains = gains.reshape(-1, *gains.shape[2:]).sum(axis=0)
+    gains = np.add.reduce(gains.reshape(-1, *gains.shape[2:]))
     if is_pair:
-        gains = gains.sum(axis=1).ravel()
+        gains = np.add.reduce(gains, 1).ravel()
     best = first_best(gains + jitter[: len(gains)])
     cuts = divmod(best, sums.shape[-1]) if is_pair else (best,)
     at: Any = (..., cuts[0], slice(None), cuts[-1]) if is_pair else (..., best)
-    gain = float(gains[gains.argmax()])
+    gain = gains.item(gains.argmax())
     return Stump(grid, cuts, sums[at].copy(), gain, None if held is None else held[at].copy())
 
 
@@ -138,24 +149,22 @@ def _gains(sums: np.ndarray, damping: float, held: np.ndarray | None) -> np.ndar
     return np.divide(gains, sums[1] + damping, out=gains)
 
 
-def _branches(sums: np.ndarray, axis: Axis) -> np.ndarray:
+def _branches(sums: np.ndarray, values: int, aside: tuple[int, ...]) -> np.ndarray:
     """Turns a last axis of bins into two: the branches, and the cuts that make them."""
-    if not axis.is_cut:
-        return sums[..., None]
-    through, cuts = sums[..., : axis.values].cumsum(axis=-1), max(axis.values - 1, 1)
-    branches = np.empty((*sums.shape[:-1], 2 + axis.aside, cuts))
+    through, cuts = np.add.accumulate(sums[..., :values], -1), max(values - 1, 1)
+    branches = np.empty((*sums.shape[:-1], 2 + len(aside), cuts))
     branches[..., 0, :] = below = through[..., :cuts]
     np.subtract(through[..., -1:], below, out=branches[..., 1, :])
-    if axis.aside:
-        branches[..., 2:, :] = sums[..., axis.values :, None]
+    if aside:
+        branches[..., 2:, :] = sums[..., values:, None]
     return branches
 
 
-def _pair_branches(sums: np.ndarray, first: Axis, second: Axis) -> np.ndarray:
+def _pair_branches(sums: np.ndarray, grid: BinGrid) -> np.ndarray:
     """The same for two last axes. A pair has so few bins that two matrix products are quickest."""
-    down, across = (_members(axis.values, axis.size, axis.is_cut) for axis in (first, second))
-    crossed = down.reshape(-1, first.size) @ sums
-    crossed = crossed.reshape(-1, second.size) @ across.reshape(-1, second.size).T
+    (first, second), (rows, columns) = grid.axes, grid.shape
+    down, across = _members(first.values, rows, first.is_cut), _members(second.values, columns, second.is_cut)
+    crossed = (down.reshape(-1, rows) @ sums).reshape(-1, columns) @ across.reshape(-1, columns).T
     return crossed.reshape(*sums.shape[:2], *down.shape[:2], *across.shape[:2])
 
 

@@ -46,7 +46,9 @@ def _term_record(term: Term) -> records.TermRecord:
 
 def _ranges_record(ranges: Ranges) -> records.RangesRecord:
     quantiles, terms = tuple(ranges.quantiles.tolist()), tuple(map(_term_record, ranges.terms))
-    return records.RangesRecord(quantiles, ranges.rows, ranges.power, terms, ranges.non_negative)
+    return records.RangesRecord(
+        quantiles, ranges.rows, ranges.power, terms, ranges.non_negative, ranges.zeros
+    )
 
 
 def axis_of_groups(groups: Groups) -> records.AxisRecord:
@@ -96,7 +98,7 @@ def _ranges(
     fits = all(used.issuperset(term.indices) for term in terms) and (link == "log" or not record.power)
     is_finite = sum(np.abs(term.effects).max() for term in terms) < _LARGEST_LOG_SPREAD
     require(are_sorted and fits and is_finite, "its ranges do not fit the model")
-    return Ranges(quantiles, record.power, terms, record.rows, record.non_negative)
+    return Ranges(quantiles, record.power, terms, record.rows, record.non_negative, record.zeros)
 
 
 def _term(record: records.TermRecord, schema: Schema, places: Places, scores: int) -> Term:

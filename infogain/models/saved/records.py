@@ -211,6 +211,7 @@ class RangesRecord(Record, frozen=True):
     power: Share = 0.0
     terms: tuple[TermRecord, ...] = ()
     non_negative: bool = False
+    zeros: Share = 0.0
 
 
 class AdditiveRecord(Record, frozen=True, tag_field="kind", tag="additive"):

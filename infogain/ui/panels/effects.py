@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from infogain.analysis.study import Study
+from infogain.analysis.study.directions import direction_cost
 from infogain.analysis.words import Words
 from infogain.charts.effects import effect_chart
 from infogain.charts.waterfall import waterfall
@@ -55,8 +56,7 @@ def held_note(study: Study, model: AdditiveModel, event: int) -> None:
         text.caption(effects.not_held(idle))
     if not model.monotone:
         return
-    free = study.changed(MONOTONE.option.path, ())
-    cost = effects.cost_of_holding(study.judging.estimate(model.kind), free.judging.estimate(model.kind))
+    cost = effects.cost_of_holding(direction_cost(study, model.kind), model.schema)
     text.say(f"{effects.held(model, event)} {cost}")
     charted = {term.name for term in model.terms}
     with layout.toolbar():
@@ -94,10 +94,8 @@ def effects_panel(model: AdditiveModel, event: int, study: Study | None = None) 
 
 def row_waterfall(model: AdditiveModel, cells: Cells, event: int) -> None:
     """Draw one row's effects, with the working in log-odds or logs one click away."""
-    chart(
-        waterfall(model, cells, event), "waterfall", "The row's effects, from the overall figure to its own"
-    )
+    chart(waterfall(model, cells, event), "waterfall", "The row's effects, one after another")
     if lines := row_effects.working(model, cells, event):
-        text.caption(row_effects.how_to_read(model))
+        text.caption(row_effects.how_to_read(model, cells, event))
         with st.expander("The working, in logs" if model.schema.is_numeric else "The working, in log-odds"):
             text.working(lines)

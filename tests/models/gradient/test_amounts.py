@@ -12,6 +12,7 @@ import pytest
 
 import infogain as ig
 from infogain.estimators import GradientBoostingRegressor
+from infogain.explain.prediction import range_of
 from infogain.export.scoring import score_table
 from infogain.models.saved.file import file_bytes
 from infogain.reading import Table
@@ -132,6 +133,14 @@ def test_a_range_goes_wherever_the_model_does(multiplying):
         assert copy.predict_range(new).equals(ends)
     added = score_table(reloaded(multiplying), Table(new)).added
     assert np.array_equal(added[["low (90%)", "high (90%)"]], ends)
+
+
+def test_a_range_that_reaches_zero_says_how_many_amounts_are_zero(multiplying):
+    saved, zeros = reloaded(multiplying), (sales(0, 800)["y"] == 0).mean()
+    rows = pd.DataFrame({"x": [-1.5, 1.9], "shop": ["small", "big"]})
+    low, high = (range_of(saved, saved.cells_of(rows[at : at + 1])) for at in (0, 1))
+    assert f"because {zeros:.0%} of the training rows’ amounts are 0" in low
+    assert "because" not in high
 
 
 def test_the_estimator_gives_ranges():

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.analysis.study.directions import direction_cost
 from infogain.charts.effects import effect_chart
 from infogain.estimators import GradientBoostingClassifier, GradientBoostingRegressor
 from infogain.explain import effects, gradient
 from infogain.models.saved.file import file_bytes
+from tests.analysis.saved.months import study_on
 from tests.models.gradient.test_additive import data_of
 from tests.surveys import AGREEMENT, table_of
 
@@ -129,3 +131,18 @@ def test_a_scale_only_rises_and_answers_off_it_stay_free():
     assert all(effects.term_story(model, term, 0) for term in model.terms)
     assert effect_chart(model, model.terms[0], 0).layout.yaxis.ticktext[0].startswith("Strongly disagree")
     assert gradient.round_working(model, model.history.replay(len(model.history.rounds)), 0)
+
+
+@pytest.mark.parametrize("cross_validate", [False, True])
+def test_the_cost_of_a_direction_is_told_apart_from_luck(cross_validate):
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 300)
+    frame = pd.DataFrame({"x": x, "y": x + random.normal(size=300)})
+    study = study_on(frame, target__column="y", gradient__rounds=15).changed("cross_validate", cross_validate)
+    right, wrong = (
+        direction_cost(study.changed("gradient.monotone", (("x", s),)), "gradient") for s in (1, -1)
+    )
+    assert (right.is_clear, wrong.is_clear) == (False, True)
+    assert effects.cost_of_holding(wrong, study.data.schema).startswith(
+        "That cost more than luck explains: it is off"
+    )
