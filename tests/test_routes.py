@@ -185,6 +185,14 @@ def test_an_uplift_tree_gives_one_answer(open_):
     assert_one_answer(tree.predict(ig.read_table("rows.csv").frame), routes)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_points_card_gets_one_answer(seed, monkeypatch):
+    monkeypatch.setattr(f"{__name__}.FITS", [ig.scorecard] * len(FITS))
+    test_a_text_file_gets_one_answer(seed, ["file", "duckdb"][seed % 2])
+    test_a_typed_table_gets_one_answer(seed, ["frame", "file", "duckdb"][seed])
+
+
 @pytest.mark.parametrize("open_", [pd.read_parquet, ig.read_table, ig.connect])
 def test_a_float32_is_the_decimal_that_it_prints_as(open_):
     file = CASES / "float32_sql.parquet"

@@ -43,8 +43,12 @@ def stacked(
     column = unused_name(FILE_COLUMN, first.frame.columns)
     frame = _joined([table.frame for table in tables], column, names)
     types = (*analysis.reading.types, (column, "category"))
-    name, how = " and ".join(shortened(name, 40) for name in names), Reading(types=types)
-    as_text = replace(how, decimal=analysis.reading.decimal, day_first=analysis.reading.day_first)
+    name = " and ".join(shortened(name, 40) for name in names)
+    # Choices about the cells carry over, such as codes and spellings. Those about the layout do not.
+    as_text = replace(
+        analysis.reading, types=types, sheet=None, encoding=None, separator=None, header_row=None
+    )
+    how = Reading(types=types, merge_spellings=as_text.merge_spellings, codes=as_text.codes)
     if (content := _as_written(tables, column, names, frame, as_text, max_mb)) is not None:
         source, how = StackedSource(f"{name}.csv", content), as_text
     else:

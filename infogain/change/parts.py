@@ -135,6 +135,8 @@ class Ledger:
         label = "missing" if condition.only_blank else self._phrases.label(condition, LABELS_NAMED)
         subject = f"{shortened(condition.attribute, 40)} is {'more' if has_grown else 'less'} often {label}"
         named = self._own(self._phrases.text(condition, LABELS_NAMED), depth, leading)
+        if condition.field.is_yes_no:
+            subject = f"it is {'more' if has_grown else 'less'} common that {named.label}"
         yield replace(
             self._part("mix", "shift", terms, depth, subject), subject=subject, attributes=column, own=named
         )
