@@ -25,13 +25,13 @@ class Shot(NamedTuple):
 SHOTS = {
     "ranking": Shot("ranking?sample=bank", 768, has_sidebar=True),
     "tree": Shot("tree?sample=adult", 768),
-    "adjusting": Shot("ranking?sample=berkeley", 830),
+    "adjusting": Shot("ranking?sample=berkeley", 845),
     "change": Shot("change?sample=renewals", 645),
     "uplift": Shot("change?sample=coupons", 640),
-    "survey": Shot("ranking?sample=survey", 768, has_sidebar=True),
-    "decide": Shot("decide?sample=bank&model=gradient", 685),
+    "survey": Shot("ranking?sample=survey", 732, has_sidebar=True),
+    "decide": Shot("decide?sample=bank&model=gradient", 690),
     "card": Shot("decide?sample=credit&model=card", 935, from_tabs=True),
-    "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", 1275, from_tabs=True),
+    "scoring": Shot("decide?sample=bank&model=gradient&decide_tab=use", 1295, from_tabs=True),
     "boosting": Shot("boosting?sample=points&round=3", 705),
     "stage": Shot("tree?sample=tennis&lesson=tree-2", 720, width=1280),
 }
