@@ -1,7 +1,8 @@
 // Saves a chart as a PNG or an SVG file, under the words that introduce it on the page. It is always dark on white.
 const PICTURE = { font: "Arial, Helvetica, sans-serif", margin: 24, least: 640, sharpness: 2 };
 const WORDS = "h3, h5, p, .chart";
-const NOT_PROSE = "button, label, li, table, summary, [role=alert], [role=status], [role=tablist], [data-testid=stCaptionContainer]";
+const NOT_PROSE = "button, label, li, table, summary, [role=alert], [role=status], [role=tablist], " +
+  "[data-testid=stCaptionContainer], [data-testid=stSlider], [data-testid=stMetric]";
 const NOT_IN_XML = /[\0-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]/g;
 
 // The heading and the sentence that lead up to a chart. Outside the tabs, charts side by side share theirs.

@@ -14,6 +14,7 @@ from infogain.charts.scores import stage_curves
 from infogain.charts.weights import HEIGHT, weight_map
 from infogain.explain import performance
 from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
+from infogain.explain.titles import model_title
 from infogain.export.snippets import boosting_snippet
 from infogain.export.tables import rounds_table, with_columns
 from infogain.models.boosting import diagnostics
@@ -91,7 +92,11 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
     now, balanced = stage.get(), study.analysis.boosting.balanced
     text.caption("Click a bar to go to its round.")
     chart(
-        alpha_and_error(model, now), "rounds_chart", "Alpha and error by round", lambda n: stage.set(int(n))
+        alpha_and_error(model, now),
+        "rounds_chart",
+        "Alpha and error by round",
+        lambda n: stage.set(int(n)),
+        title=model_title(model, "every round"),
     )
     curves = study.models.accuracy_curves(model, balanced)
     errors = {part: 1 - curve for part, curve in curves.items()}
@@ -104,7 +109,12 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
             "The ensemble’s error", "With two classes, training error cannot pass the product of the Zs."
         )
         title = "Balanced error" if balanced else "Error"
-        chart(stage_curves(errors, "Rounds done", title, now), "errors", "The ensemble's error by round")
+        chart(
+            stage_curves(errors, "Rounds done", title, now),
+            "errors",
+            "The ensemble's error by round",
+            title=model_title(model, "its error by round"),
+        )
         if study.judging.cross_validates:
             text.caption("The held-out curve is this one model’s. The headline rests on every row.")
     with right:
@@ -112,7 +122,12 @@ def _all_rounds_panel(model: Ensemble, stage: Number, study: Study) -> None:
         last = len(model.rounds)
         shown = sorted({max(last // 20, 1), max(last // 4, 1), last})
         margins = study.cached("Margins", model, lambda _: diagnostics.margins(model, shown))
-        chart(margin_curves(margins), "margins", "The distribution of margins after more and more rounds")
+        chart(
+            margin_curves(margins),
+            "margins",
+            "The distribution of margins after more and more rounds",
+            title=model_title(model, "the margins"),
+        )
     text.caption(
         "Later rounds push the smallest margins up even once every training row is right, "
         "which is why held-out error can keep falling."
@@ -134,7 +149,12 @@ def _hard_rows_panel(model: Ensemble, study: Study) -> None:
             f"The other {others:,} were held out, so none of them can appear here."
         )
     names = study.problem.row_names(model.data, found.rows)
-    chart(weight_map(found, names), "weight_map", "A heatmap of row weights by round")
+    chart(
+        weight_map(found, names),
+        "weight_map",
+        "A heatmap of row weights by round",
+        title=model_title(model, "the hard rows"),
+    )
     text.heading("The hardest rows")
     text.caption("These weigh most on average. Check their labels: such rows are often mislabelled.")
     rows = diagnostics.heaviest(found.mean_weight, diagnostics.MAP_ROWS)

@@ -55,9 +55,14 @@ def _cards(study: Study, found: Findings) -> None:
         if study.interest is not None:
             text.say(overall(data, study.interest, study.words))
         if data.schema.is_numeric:
-            chart(amount_spread(data), "balance", "How the target’s values are spread")
+            title = f"How {quoted(data.target)} is spread"
+            chart(amount_spread(data), "balance", "How the target’s values are spread", title=title)
         else:
-            chart(class_balance(data.class_names, data.class_counts), "balance", "The rows in each class")
+            bars, title = (
+                class_balance(data.class_names, data.class_counts),
+                f"The classes of {quoted(data.target)}",
+            )
+            chart(bars, "balance", "The rows in each class", title=title)
         if data.rows_without_target:
             text.caption(f"Left out: {study.words.count(data.rows_without_target)} with no outcome yet.")
         _link("entropy", "See its entropy", tool="distribution", input="counts", example="target", counts="")

@@ -79,7 +79,12 @@ def distribution_tool() -> None:
     if len(counts) == 2:
         with columns[1]:
             curves = charts.impurity_curves(found.names[0], float(found.shares[0]), nats)
-            chart(curves, "curves", "Entropy, Gini and error against the first class's probability")
+            chart(
+                curves,
+                "curves",
+                "Entropy, Gini and error against the first class's probability",
+                title="Three measures of impurity",
+            )
     deck = partial(distribution_deck, found, "" if subject.startswith("This ") else subject)
     _details(entropy_working.distribution_working(counts, nats), entropy_snippet(counts), deck)
 

@@ -15,7 +15,7 @@ from infogain.explain import gradient, performance, prediction
 from infogain.explain.adjusting import WHY_BOOSTING_DIFFERS
 from infogain.explain.effect_scale import EffectScale, unit_of
 from infogain.explain.rounding import column_format
-from infogain.explain.titles import step_title
+from infogain.explain.titles import model_title, step_title
 from infogain.export.gradient import residuals_table, rivals_table, rounds_table
 from infogain.export.snippets import gradient_snippet
 from infogain.models.gradient.model import AdditiveModel
@@ -185,7 +185,12 @@ def _round_panel(model: AdditiveModel, number: int, event: int, study: Study) ->
 
 def _all_rounds_panel(model: AdditiveModel, number: int, study: Study) -> None:
     losses = study.cached("Replaying the rounds", model, lambda _: model.require_history().losses())
-    chart(loss_curves(model, losses, number), "losses", "The loss after each round")
+    chart(
+        loss_curves(model, losses, number),
+        "losses",
+        "The loss after each round",
+        title=model_title(model, "its loss by round"),
+    )
     if "Validation" in losses:
         text.caption(
             "Validation comes from trial runs that each left a part of the training rows out. "

@@ -21,7 +21,7 @@ from infogain.charts.tree import (
 from infogain.charts.tree_layout import MAX_LEAVES, MAX_LEVELS
 from infogain.explain import growth
 from infogain.explain.engines import sampled
-from infogain.explain.titles import step_title
+from infogain.explain.titles import model_title, step_title
 from infogain.models.model import Model
 from infogain.models.trees.nodes import Node
 from infogain.models.trees.tree import Tree
@@ -302,7 +302,12 @@ def tree_scores_panel(tree: Tree, step: int, study: Study) -> None:
     curves = (
         study.models.accuracy_curves(tree, balanced) if study.interest is None else study.trees.skill_curves()
     )
-    chart(stage_curves(curves, "Step", title, step), "curve", f"{title} by step")
+    chart(
+        stage_curves(curves, "Step", title, step),
+        "curve",
+        f"{title} by step",
+        title=model_title(tree, "its score by step"),
+    )
     if study.judging.shuffles("tree") and (held := study.train_test().held):
         text.caption(
             f"The held-out curve is this one tree’s, on {study.words.count(held.n_rows)}. So it need not end "

@@ -54,6 +54,13 @@ def test_a_click_on_an_alpha_goes_to_its_round_and_the_saved_picture_says_which(
     assert words_in(saved(page, "learner_drawing", "SVG")).startswith("AdaBoost for “PlayTennis”, round 4")
 
 
+def test_a_saved_picture_takes_no_words_that_are_about_something_else(visit):
+    page = visit("/?sample=tennis")
+    assert "Outlook" not in words_in(saved(page, "balance", "SVG", "the-classes-of-playtennis"))
+    open_link(page, "/decide?sample=tennis")
+    assert "rows. 100%" not in words_in(saved(page, "gains", "SVG"))
+
+
 def test_a_saved_picture_is_dark_on_white_and_keeps_users_text_as_text(visit):
     dark = {"features": [{"name": "prefers-color-scheme", "value": "dark"}]}
     page = visit("/", devtools={"Emulation.setEmulatedMedia": dark})
