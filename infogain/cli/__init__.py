@@ -1,5 +1,6 @@
 """The `infogain` command: it opens the dashboard, or runs a command that needs no browser."""
 
+import atexit
 import gc
 import re
 import sys
@@ -27,5 +28,6 @@ def main() -> None:
         # The libraries' objects stay for good, and each collection would go through them.
         gc.freeze()
         gc.set_threshold(50_000)
+        atexit.register(gc.freeze)  # Nor need the last collections go through the results.
         commands.main(arguments)
     launcher.launch(arguments)

@@ -1,6 +1,7 @@
 """How much of a split's gain the search could have found in noise. docs/models.md has the derivation."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ def _each_of(tries: float, passing: float) -> float:
     return -math.expm1(math.log1p(-passing) / tries)
 
 
+@lru_cache(maxsize=4096)  # Every node and every round asks for much the same few.
 def allowed_for_levels(levels: int, freedom: int, passing: float = PASSING_SHARE) -> float:
     from scipy.special import chdtri  # Slow to import, and textbook trees never need it.
 

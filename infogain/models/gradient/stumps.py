@@ -6,7 +6,7 @@ With each row's target taken as g/h and its weight as h, the sums (H, G) are the
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,7 +97,7 @@ class Stump(NamedTuple):
     def clear_gain(self, damping: float) -> float:
         """A gain that noise seldom reaches with this many branches. A small branch counts only in part."""
         branches = float((self.sums[1] / (self.sums[1] + damping)).sum())
-        return _rarely_reached(math.ceil(branches))
+        return allowed_for_levels(math.ceil(branches), 1, ROUGH_SHARE)
 
     def spread(self, by_branch: np.ndarray) -> np.ndarray:
         """Give each cell of the grid its branch's value: from (scores, *branches) to (scores, cells)."""
@@ -105,11 +105,6 @@ class Stump(NamedTuple):
             below = self.cuts[place] + 1
             by_branch = by_branch.repeat((below, values - below, *aside), place + 1)
         return by_branch.reshape(len(by_branch), -1)
-
-
-@cache
-def _rarely_reached(branches: int) -> float:
-    return allowed_for_levels(branches, 1, ROUGH_SHARE)
 
 
 def first_best(gains: np.ndarray) -> int:
