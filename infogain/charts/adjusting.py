@@ -76,7 +76,19 @@ def added_chart(result: AddedResult, n: int = 15, skip: int = 0) -> go.Figure:
     title = "The bits that each adds" if _in_bits(result) else "How much more of the outcome each explains"
     return figure(
         [*traces, words],
-        76 + len(bars) * (52 if len(bars) <= 5 else 36 if len(bars) <= 9 else 31 if is_folded else 24),
+        76
+        + len(bars)
+        * (
+            52
+            if len(bars) <= 5
+            else 43
+            if len(bars) <= 7
+            else 36
+            if len(bars) <= 9
+            else 31
+            if is_folded
+            else 24
+        ),
         margin={"l": 8, "r": margin, "t": 30, "b": 8},
         xaxis=axis(title, range=[0, widest], showticklabels=False),
         yaxis=side,

@@ -104,7 +104,7 @@ def test_a_date_that_does_no_harm_is_only_suggested():
 @pytest.mark.slow
 def test_the_recommended_model_can_be_taken():
     visitor = Visitor("decide", sample="credit", decide_tab="compare", rounds=5, gradient_rounds=40)
-    assert visitor.click("Use gradient boosting").link["model"] == "gradient"
+    assert visitor.click("Use the points card").link["model"] == "card"
     assert not any(button.label.startswith("Use ") for button in visitor.app.button)
 
 
