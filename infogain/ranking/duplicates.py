@@ -32,10 +32,10 @@ def _in_memory(data: Dataset, indices: list[int]) -> dict[int, int]:
     repeats = {}
     for index in indices:
         # Columns are compared in full only where their first rows already agree.
-        head = np.unique(data.columns[index].codes[:256], return_inverse=True)[1]
-        rises = np.sign(np.diff(head))
-        all_distinct = head.max() == len(head) - 1
-        key = (rises * rises[:1]).tobytes() if all_distinct else _first_rows(head).tobytes()
+        head = data.columns[index].codes[:256]
+        firsts, rises = _first_rows(head), np.sign(head[1:] - head[:-1]).astype(int)
+        all_distinct = (firsts[1:] > firsts[:-1]).all() and firsts[-1] == len(head) - 1
+        key = (rises * rises[:1]).tobytes() if all_distinct else firsts.tobytes()
         alike = earlier.setdefault(key, [])
         twin = next((other for other in alike[:20] if _same(data.columns[other], data.columns[index])), None)
         if twin is None:
@@ -47,8 +47,9 @@ def _in_memory(data: Dataset, indices: list[int]) -> dict[int, int]:
 
 def _first_rows(codes: np.ndarray) -> np.ndarray:
     """For each row, the first row with the same value: a partition, whatever its labels."""
-    _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
-    return first[inverse]
+    first = np.full(int(codes.max()) + 1, len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    return first[codes]
 
 
 def _same(a: Column, b: Column) -> bool:

@@ -16,7 +16,8 @@ def equal_parts(rows_through: np.ndarray, parts: int) -> np.ndarray:
     above = np.minimum(rows_through.searchsorted(wanted.astype(np.int64)), len(rows_through) - 2)
     below = np.maximum(above - 1, 0)
     is_nearer = np.abs(rows_through[below] - wanted) < np.abs(rows_through[above] - wanted)
-    return np.unique(np.where(is_nearer, below, above)) + 1
+    cuts = np.where(is_nearer, below, above) + 1
+    return np.array(sorted(set(cuts.tolist())), dtype=cuts.dtype)  # Quicker than np.unique on so few.
 
 
 def trend_p_value(tally: ValueSums, rows_through: np.ndarray, summary: TargetSummary) -> float:

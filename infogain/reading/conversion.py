@@ -38,7 +38,7 @@ def typed_frame(
 
     Columns that `like` names are read by the notation given there, and the others' is inferred.
     """
-    typed: dict[str, tuple[pd.Series, Notation]] = {}
+    typed: dict[str, tuple[pd.Series | np.ndarray, Notation]] = {}
     columns, points = [], 0
 
     def jobs() -> Iterator[Callable[[], _Parsed]]:
@@ -69,7 +69,7 @@ def typed_frame(
             columns.append((column, values))
         elif values is not None:
             has_point = values.dtype == float and bool((values > np.floor(values)).any())
-            typed[name] = pd.Series(values, copy=False), Notation("number", "." if has_point else None)
+            typed[name] = values, Notation("number", "." if has_point else None)
             points += has_point
     guesser = NotationGuesser([column for column, _ in columns], hints, points, notes)
 

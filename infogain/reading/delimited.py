@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +33,7 @@ from infogain.wording import quoted
 
 _SPREADSHEET_COLUMNS = 16_384
 _BLOCKS_JOINED = 12
+_COLUMNS_PER_PIECE, _MOST_PIECES = 400, 4
 _FIRST_BYTES = 50_000
 _LEAST_BYTES_PER_CELL = 6  # However short its text, a cell costs memory.
 _WHOLE = Section()
@@ -90,7 +91,9 @@ class Delimited:
         body, weight = RowCutter(self.header.body, self.section.last, self.names, named), 0
         held: list[CellGrid] = []
         recent: list[CellGrid] = []
-        jobs = map(body.job, takewhile(lambda own: own.first <= body.last, blocks(self.text, self.dialect)))
+        # Each block costs a few calls for each column, so a wide table is cut into fewer and larger ones.
+        text = _run_together(self.text, min(1 + len(self.names) // _COLUMNS_PER_PIECE, _MOST_PIECES))
+        jobs = map(body.job, takewhile(lambda own: own.first <= body.last, blocks(text, self.dialect)))
         for grid, length in in_two_threads(jobs, len(self.text.start) > MEGABYTE / 2):
             recent.append(grid)
             checkpoint(_LEAST_BYTES_PER_CELL * sum(map(len, recent)) * len(self.names))
@@ -103,6 +106,13 @@ class Delimited:
         body.report(self.notes)
         if held or recent:
             yield _drained(held, recent)
+
+
+def _run_together(text: Iterable[bytes], count: int) -> Iterator[bytes]:
+    """The text in pieces that each join `count` of its own."""
+    pieces = iter(text)
+    while some := list(islice(pieces, count)):
+        yield b"".join(some)
 
 
 def _drained(*lists: list[CellGrid]) -> CellGrid:
