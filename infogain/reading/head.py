@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from infogain.data.notation.texts import absent_texts, trimmed
+from infogain.data.notation.texts import PADDING, absent_texts
 from infogain.errors import InputError
 from infogain.reading.grid import require_width
 from infogain.reading.kinds import is_value
@@ -68,13 +69,13 @@ class FileHead:
     def __init__(self, rows: Mapping[int, list[str]]) -> None:
         self.untouched = dict(rows)
         self._evidence: dict[tuple[int, int], Evidence] = {}
-        cleaned = {number: [trimmed(cell) for cell in row] for number, row in rows.items()}
+        cleaned = {number: [cell.strip(PADDING) for cell in row] for number, row in rows.items()}
         self.rows = {number: row for number, row in cleaned.items() if any(row)}
         if not self.rows:
             raise InputError("The file is empty.")
         require_width(max(map(self.width, self.rows)))
-        used = sorted({place for row in self.rows.values() for place, cell in enumerate(row) if cell})
-        self.judged = used[:_JUDGED_COLUMNS]
+        filled = (islice(compress(count(), row), _JUDGED_COLUMNS) for row in self.rows.values())
+        self.judged = sorted(set().union(*filled))[:_JUDGED_COLUMNS]
         cells = {row[place] for row in self.rows.values() for place in self.judged if place < len(row)}
         texts = pa.array(sorted(cells), pa.string())
         self.values = set(texts.filter(is_value(texts)).to_pylist())
