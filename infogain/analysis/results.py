@@ -149,3 +149,11 @@ class DecisionChecks(NamedTuple):
     segments: Segments
     comparison: ComparisonResult | None
     ranking: RankingResult
+
+
+class DirectionCost(NamedTuple):
+    """A model's scores with its directions and without. `is_clear` is None if no unseen rows can tell."""
+
+    held: Scores
+    free: Scores
+    is_clear: bool | None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from infogain.analysis.study.directions import DirectionCost
+from infogain.analysis.results import DirectionCost
 from infogain.analysis.words import Words
 from infogain.data.conditions import Condition
 from infogain.data.fields import UNSEEN

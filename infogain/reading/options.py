@@ -53,8 +53,9 @@ class ReadOptions:
         row = self.header_row
         if row is not None and not (isinstance(row, Integral) and 0 <= row < 2**31):
             raise InputError(f"The header row must be a whole number from 0 up, not {_shown(row)}.")
-        if self.last_year is not None and self.last_year not in LAST_YEARS:
-            raise InputError(f"last_year must be a year from 1999 to 2099, not {_shown(self.last_year)}.")
+        year = self.last_year
+        if year is not None and not (isinstance(year, Integral) and year in LAST_YEARS):
+            raise InputError(f"last_year must be a year from 1999 to 2099, not {_shown(year)}.")
         for name in "day_first", "keep_original", "fill_down", "merge_spellings":
             require_switch(name, getattr(self, name))
         checked_codes(self.codes)

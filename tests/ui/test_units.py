@@ -42,9 +42,8 @@ def test_thousands_of_pounds_or_dollars_are_in_no_doubt(amount, is_doubted):
 def test_a_saved_model_warns_of_a_value_far_beyond_its_deciles():
     tree = ig.grow_tree(ig.Dataset.from_table(ig.read_table(io.BytesIO(loans().encode())), "defaulted"))
     model, spreads, _ = contents_of(file_bytes(tree))
-    said = [
-        out_of_range(model, model.cells_of(pd.DataFrame({"debt": [d]})), None, spreads) for d in (0.69, 25.0)
-    ]
+    rows = (pd.DataFrame({"debt": [debt], "income": [50_000]}) for debt in (0.69, 25.0))
+    said = [out_of_range(model, model.cells_of(row), None, spreads) for row in rows]
     assert said[0] == []
     assert said[1][0].startswith("“debt” is 2500%, and most training rows run from")
 

@@ -1,7 +1,6 @@
 """What holding effects to a direction costs a model."""
 
-from typing import NamedTuple
-
+from infogain.analysis.results import DirectionCost
 from infogain.analysis.study.judging import JudgingJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
@@ -9,14 +8,6 @@ from infogain.data.folds import folds
 from infogain.errors import InputError
 from infogain.evaluation.comparison import fold_table, lead
 from infogain.evaluation.scores import Scores, evaluate
-
-
-class DirectionCost(NamedTuple):
-    """A model's scores with its directions and without. `is_clear` is None if no unseen rows can tell."""
-
-    held: Scores
-    free: Scores
-    is_clear: bool | None
 
 
 def direction_cost(setup: Setup, kind: str) -> DirectionCost:

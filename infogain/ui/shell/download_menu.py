@@ -1,9 +1,12 @@
 """The Download menu: the report, the slides, the worksheet and the saved file."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from infogain.analysis.samples import SAMPLES
 from infogain.analysis.saved.file import saved_bytes
+from infogain.errors import InputError
 from infogain.export.report import report
 from infogain.export.worksheet import worksheet
 from infogain.export.worksheet.exercise import LIMITS, MAX_ROWS
@@ -113,7 +116,8 @@ def _worksheet(is_off: bool) -> None:
     )
     fields.toggle(_QUESTIONS_ONLY.key, _QUESTIONS_ONLY.label, is_bare, leave_out_solutions)
     if not is_off and seed is None and len(current.loaded().table.frame) <= MAX_ROWS:
-        _offer_textbook()
+        with suppress(InputError):  # The page says what is wrong with the table, and lets the user mend it.
+            _offer_textbook()
 
 
 def _saved_file(is_off: bool) -> None:

@@ -28,7 +28,8 @@ def test_flipping_a_label_in_the_grid_changes_the_tree(visit):
     settle(page)
     expect(cell(page, "PlayTennis", 4)).to_be_focused()
     go_to(page, "Tree")
-    expect(page.locator(".annotation-text", has_text="14 rows")).to_contain_text("Humidity?")
+    # Humidity now comes first, so each of its two branches has half of the rows.
+    expect(page.locator(".annotation-text", has_text="Humidity").filter(has_text="7")).to_have_count(2)
 
 
 def test_a_pasted_block_keeps_its_header_and_every_column_even_after_a_reload(visit):
