@@ -141,6 +141,7 @@ def test_rounding_does_not_choose_between_attributes_that_tie(seed):
     assert one == pytest.approx(other, abs=1e-12)
 
 
+@pytest.mark.slow
 @every_kind
 @pytest.mark.usefixtures("short_trials")
 def test_scaling_the_weights_changes_nothing(kind):

@@ -109,6 +109,7 @@ def test_all_groups_together_give_the_lists_own_figures(link):
     assert len(by_group_chart(found).data) == 5
 
 
+@pytest.mark.slow
 def test_a_real_gap_is_named_and_goes_in_the_report_once_chosen():
     study = study_of(people(), by_group="sex")
     assert groups.answer(study.groups.result("sex")).startswith("The list takes")

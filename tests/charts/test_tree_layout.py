@@ -28,6 +28,7 @@ def assert_fits_without_overlap(tree, layout, width=970, steps=None):
         assert not [s for s in spans[:at] if s[0] < right and left < s[1] and s[2] < bottom and top < s[3]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("branches", ["binary", "multiway"])
 def test_every_zoom_and_every_focus_of_a_deep_tree_fits_the_screen(branches):
     tree = ig.grow_tree(credit(), branches=branches)

@@ -62,6 +62,7 @@ def expected(kind="tree", **options):
     return score_table(saved.model, table, **{"event": "yes", "cutoff": saved.cutoff, **options})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tree", "boosting", "gradient"])
 def test_the_scored_file_is_the_dashboards_byte_for_byte(run, kind):
     Path("model.json").write_bytes(model_file(kind))
@@ -75,6 +76,7 @@ def test_the_scored_file_is_the_dashboards_byte_for_byte(run, kind):
     assert "note: joined" in printed.err  # The days stop at the twelfth.
 
 
+@pytest.mark.slow
 def test_every_format_holds_the_same_numbers(run):
     for name in ("csv", "csv.gz", "parquet", "xlsx"):
         run(f"score model.json april.csv -o out.{name} --no-reasons --cutoff 0.5")

@@ -58,6 +58,7 @@ def python_of(visitor, page):
     return visitor.go(page, **{f"{page}_tab": "python"}).app.code[-1].value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", sweep(["churn", "spend"], 1))
 def test_every_page_and_tab_opens(launch, file, target):
     visitor = launch(file, "--engine").set("target", target)
@@ -105,6 +106,7 @@ def test_a_segment_and_bands_are_pushed_down_and_written_as_python(launch, file)
     assert (scope["data"].n_rows, len(scope["data"].classes)) == (rows, 2)
 
 
+@pytest.mark.slow
 def test_a_file_that_changes_gets_a_sentence_and_the_analysis_stays(launch, file):
     visitor = launch(file, "--engine").set("target", "contract")
     customers(3000).to_parquet(file)

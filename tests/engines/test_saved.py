@@ -14,6 +14,7 @@ def saved_from(visitor):
     return visitor.go("decide", decide_tab="use", use_on="save", leaves=4).download("Save model and choices")
 
 
+@pytest.mark.slow
 def test_a_saved_file_is_compared_with_a_sample_and_refitted_in_the_engine(launch, file, tmp_path):  # noqa: F811
     raw = saved_from(launch(file, "--engine").set("target", "churn"))
     assert [word for word in (tmp_path.name, file.name) if word.encode() in raw] == []

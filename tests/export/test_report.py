@@ -96,6 +96,7 @@ def test_a_number_is_reported_in_its_units_and_example_stakes_are_not():
     assert not re.search("earns|AdaBoost|nan", first + appendix)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", ["gain_ratio", "gain"])
 def test_the_drivers_follow_the_chosen_measure_and_the_segment(measure):
     study = sample_study("credit", ranking=Ranking(measure, segment=(("housing", ("own",)),)))
@@ -106,6 +107,7 @@ def test_the_drivers_follow_the_chosen_measure_and_the_segment(measure):
     assert re.findall(r"<li>(\w+): ", first)[:2] == list(study.ranking.table()["attribute"][:2])
 
 
+@pytest.mark.slow
 def test_the_chosen_sheet_is_reported_and_named(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         for sheet, rows in ("May", 70), ("June", 90):
@@ -125,6 +127,7 @@ def test_a_leak_is_named_beside_the_answer_and_no_caution_is_lost():
     assert all(f"“copy{k}”: " in first + appendix for k in range(9))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "choices", "expected"),
     [
@@ -148,6 +151,7 @@ def test_the_report_copes_with_odd_tables(content, choices, expected):
     assert " src=" not in body
 
 
+@pytest.mark.slow
 def test_it_needs_no_streamlit():
     code = "import sys, infogain.export.report; sys.exit('streamlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -73,6 +73,7 @@ CHOICES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", sweep(CHOICES, 3))
 def test_every_choice_reaches_the_snippets(case, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -137,6 +137,7 @@ def test_a_stump_and_the_baseline_are_trees_held_to_one_level_and_to_none():
     assert depths == [0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "module",
     [

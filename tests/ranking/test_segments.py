@@ -32,6 +32,7 @@ def segmented(*segment):
     return study_of(source, "y", ranking=Ranking(segment=(segment,)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bound", "moments"), BOUNDS)
 def test_in_memory_in_an_engine_and_in_the_snippet(bound, moments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -15,6 +15,7 @@ def test_the_rounds_table_names_its_criterion():
     assert rounds["Weighted Gini gain"][0] == pytest.approx(0.11633, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_early_stopping_counts_the_rows_that_were_fitted():
     visitor = Visitor().upload(messy_frame(1, 450).to_csv(index=False))
     visitor.go("boosting", booster="adaboost", early_stop=1, rounds=3, boosting_tab="hard")
@@ -22,6 +23,7 @@ def test_early_stopping_counts_the_rows_that_were_fitted():
     assert "Only the 270 rows that the learners were fitted on have weights. The other 180" in visitor.text
 
 
+@pytest.mark.slow
 def test_stuck_learners_are_offered_more_depth():
     visitor = Visitor().upload((ROOT / "tests/cases/multiclass_stall.csv").read_bytes())
     assert (
@@ -31,6 +33,7 @@ def test_stuck_learners_are_offered_more_depth():
     assert "stuck" not in visitor.click("Try learners of depth 2").text
 
 
+@pytest.mark.slow
 def test_released_links_mean_adaboost_and_uploads_get_gradient_boosting():
     visitor = Visitor("boosting", sample="credit", rounds=3)
     assert visitor.headline.startswith("After 3 rounds, the finished model")
@@ -65,6 +68,7 @@ def test_every_tab_draws_at_the_first_and_the_last_round(frame):
     assert visitor.tables[0]["Outcome"][0] == "chosen"
 
 
+@pytest.mark.slow
 def test_noise_gets_a_sentence():
     frame = messy_frame(1, 200).assign(y=np.random.default_rng(0).choice(["a", "b"], 200))
     visitor = Visitor("boosting").upload(frame.to_csv(index=False)).go("boosting")

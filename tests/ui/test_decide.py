@@ -143,11 +143,13 @@ def test_formulas_are_in_view_for_a_lesson_and_a_click_away_for_an_upload():
     assert "Share on the list" in folded.markdown[0].value
 
 
+@pytest.mark.slow
 def test_another_class_of_interest_drops_the_cut_off_and_the_stakes():
     visitor = Visitor("decide", sample="credit", list_by="cutoff", cutoff=0.4, value=80, cost=10)
     assert visitor.set("event", "good").link == {"sample": "credit", "event": "good"}
 
 
+@pytest.mark.slow
 def test_a_budget_is_filled_on_the_page_in_its_download_and_in_a_scored_file():
     visitor = Visitor("decide", sample="credit", list_by="rows", top_rows=77, gradient_rounds=10)
     assert "Those that gradient boosting scores highest were taken." in visitor.text

@@ -40,6 +40,7 @@ def decision_of(visitor):
     return state.workspaces[state.table].analysis.decision
 
 
+@pytest.mark.slow
 def test_a_decimal_field_takes_the_files_notation_and_refuses_the_rest():
     visitor = opened(decide_tab="profit").set("value", "1.250")
     assert "Read as 1250." in visitor.text
@@ -55,6 +56,7 @@ def test_a_decimal_setting_takes_a_comma_within_its_range():
     assert "“-0,5”" in visitor.set("min_gain", "-0,5").errors
 
 
+@pytest.mark.slow
 def test_a_target_comes_back_with_what_was_chosen_for_it():
     visitor = opened(decide_tab="profit").set("event", "No").set("value", "80").set("cost", "7")
     chosen = decision_of(visitor.set("list_by", "cutoff").set("cutoff", "0,6"))
@@ -93,6 +95,7 @@ def test_the_report_states_how_the_file_was_read_and_gives_no_orders():
     assert "Set the encoding" not in report
 
 
+@pytest.mark.slow
 def test_next_months_file_is_scored_by_its_table_and_stays_through_changes():
     visitor = opened("data").upload(export(with_target=False), "next.csv")
     assert "it has the columns of “kunden.csv”, but not “churn”" in visitor.text
@@ -110,6 +113,7 @@ def test_a_table_with_other_columns_is_not_taken_for_a_file_to_score():
     assert "file to score" not in opened("data").upload("plan,y\na,1\nb,2\n").text
 
 
+@pytest.mark.slow
 def test_a_list_that_takes_more_of_the_latest_rows_than_of_the_table_says_so():
     visitor = opened(decide_tab="profit", hold_by="latest", hold_column="Beginn", top=60, list_of="all")
     assert "of held-out rows ranked highest" in visitor.headline
@@ -117,6 +121,7 @@ def test_a_list_that_takes_more_of_the_latest_rows_than_of_the_table_says_so():
     assert "pays for itself from a score of 12.5%" in visitor.set("value", "80").set("cost", "10").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("typed", "shown", "linked"), [(5, 5, "2"), (7, 8, "4")])
 def test_the_form_starts_from_the_files_own_row_number(typed, shown, linked):
     visitor = opened(decide_tab="use").set("row", typed)

@@ -61,6 +61,7 @@ def test_a_wrong_type_and_then_an_edit_do_not_empty_the_column():
     assert visitor.headline == "sky tells you most about walk: 1.000 of its 1.000 bits."
 
 
+@pytest.mark.slow
 def test_each_sheet_has_its_own_choices_and_the_picker_outlasts_an_edit_and_a_reload():
     book = workbook(SHEETS)
     visitor = Visitor().upload(book).set("target", "a").set("read_sheet", "Two")
@@ -111,6 +112,7 @@ def chosen(visitor):
     return visit.workspaces[visit.table].analysis
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reloads", [False, True])
 def test_choices_carry_over_only_to_the_same_columns_and_the_page_says_so(reloads):
     visitor = Visitor().upload(WALKS, "train.csv").go("data", weight="code", use='{"sky":false}')
@@ -139,6 +141,7 @@ def test_after_a_file_that_fails_a_stored_table_opens():
     assert not visitor.errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fee", ["1,5", "2"])
 def test_an_edited_file_keeps_its_separator_and_its_decimal_mark_after_a_reload(fee):
     visitor = Visitor().upload(f"fee;y\n{fee};p\n3;q\n").edit("rows", edited_rows={1: {"1": "r"}})
@@ -146,6 +149,7 @@ def test_an_edited_file_keeps_its_separator_and_its_decimal_mark_after_a_reload(
     assert lines[:2] == ["fee;y", f"{fee};p"]
 
 
+@pytest.mark.slow
 def test_the_values_in_one_row_outlast_a_reload_until_another_row_is_chosen():
     link = {"decide_tab": "use", "use_on": "row"}
     visitor = Visitor("decide", **link).set("example Outlook", "Rain").returns("decide")

@@ -162,6 +162,7 @@ def test_a_cheap_click_does_not_wait_for_another_visitors_job(large_visitor, mon
         assert not job.done()
 
 
+@pytest.mark.slow
 def test_a_dear_click_waits_its_turn_and_is_not_lost(large_visitor, monkeypatch):
     monkeypatch.setattr(memory, "_CHEAP_SECONDS", -1)
     with another_visitors_job() as (_, end):
@@ -192,6 +193,7 @@ def test_a_slow_download_cannot_be_pressed_again_while_it_is_made():
     assert [button.disabled for button in visitor.run().app.button if button.label == "As Excel"] == [False]
 
 
+@pytest.mark.slow
 def test_the_pages_results_make_room_for_a_large_download(server, large_visitor):
     large_visitor.go("decide", decide_tab="use", use_on="file").upload(WALKS, key="to_score")
 

@@ -186,6 +186,7 @@ def test_the_verdict_on_german_credit():
     assert_shows(visitor, "The points card is enough", "lead of gradient boosting", "Over the tree")
 
 
+@pytest.mark.slow
 def test_leaving_the_lesson_shows_its_stop_on_the_page():
     arrivals = ["Huffman", "0.997", "0.381", "Knowing Major", "Step 0 of 3", "Round 1 asks"]
     arrivals += ["Round 1 asks about x", "Step 1 of", "Round 1 asks about x"]

@@ -12,6 +12,7 @@ def looks(visitor, move=None):
     return [[data.get(part) for part in ("words", "figure", "marked")] for data in shown]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", ["tennis", pytest.param("penguins", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("page", "link", "charts"),

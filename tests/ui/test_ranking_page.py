@@ -188,6 +188,7 @@ def orders():
     return frame.assign(y=np.where(when.hour > 17, "yes", "no"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("segment", "rows"),
     [

@@ -136,6 +136,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", slow_after_first(odd_tables()))
 def test_odd_tables_give_every_view(name):
     visitor = Visitor().upload(odd_tables()[name].to_csv(index=False))

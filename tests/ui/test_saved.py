@@ -87,6 +87,7 @@ def test_the_launcher_opens_it(tmp_path, monkeypatch):
     assert Visitor().headline.startswith("A saved tree")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [1, -1], ids=["model first", "table first"])
 def test_beside_next_months_table_it_shows_what_changed_and_scores_or_refits(order):
     visitor = dropping(*[("model.json", model_file()), ("april.csv", as_file(APRIL))][::order])
@@ -106,6 +107,7 @@ def test_with_its_own_table_work_carries_on():
     assert "a tree of 5 leaves" in visitor.go("tree").headline
 
 
+@pytest.mark.slow
 def test_a_refit_does_not_overwrite_choices_made_on_the_table():
     visitor = dropping(("april.csv", as_file(APRIL))).go("decide", leaves=2)
     visitor.upload(model_file(), "model.json").click(REFIT)

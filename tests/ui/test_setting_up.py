@@ -38,6 +38,7 @@ def test_a_failed_upload_says_why_and_leaves_all_in_place(content, message):
     assert visitor.headline == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_a_one_class_target_gets_a_plain_message(page):
     visitor = Visitor(page).upload("x,y\n1,a\n2,a\n3,a\n")
@@ -45,6 +46,7 @@ def test_a_one_class_target_gets_a_plain_message(page):
     assert all(not view.errors for view in visitor.views(page))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", slow_after_first(["tree", "boosting"]))
 def test_a_model_that_leans_on_a_leak_says_so(page):
     frame = sample_frame("german_credit.csv")

@@ -170,6 +170,7 @@ def test_pruning_cuts_the_tree_on_screen_once():
         assert f"Pruning keeps {kept} of the {whole} steps." in text
 
 
+@pytest.mark.slow
 def test_pruning_leaves_a_forced_split_what_it_found():
     visitor = uploaded(pd.read_csv(ROOT / "tests/cases/xor_flag.csv"), tree_tab="node", force="flag")
     on_tab(visitor.click("Force split"), "scores").click("Prune to the best size")
@@ -194,6 +195,7 @@ def assert_the_page_shows_one_tree(visitor):
         assert all(brief[:4] in whole or "anything but" in brief + whole for brief, whole in named)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", slow_after_first(range(2)))
 def test_any_sequence_of_presses_leaves_one_tree(seed):
     random, visitor = np.random.default_rng(seed), Visitor("tree", sample="credit", cautious=seed % 2)
@@ -240,6 +242,7 @@ def test_at_an_earlier_step_each_part_speaks_of_it_or_says_that_it_does_not():
         assert "finished" not in on_tab(visitor, tab, step=3).text
 
 
+@pytest.mark.slow
 def test_tiny_prices_keep_their_digits_and_a_price_takes_a_large_least_gain():
     prices = pd.read_csv(ROOT / "tests/cases/tiny_prices.csv")
     visitor = uploaded(prices, tree_tab="rules")
@@ -267,6 +270,7 @@ def test_a_step_takes_the_focus_from_a_selection_and_a_zoom():
     assert "Showing the part" not in visitor.text
 
 
+@pytest.mark.slow
 def test_a_threshold_is_typed_as_the_file_writes_it():
     days = pd.date_range("2024-08-20", periods=30).strftime("%d/%m/%Y")
     rows = [f"{day};{number},5;{'ab'[number > 20]}" for number, day in enumerate(days)]

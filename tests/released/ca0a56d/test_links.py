@@ -8,6 +8,8 @@ import json
 
 import pytest
 
+from tests.sweeps import sweep
+
 from ..pins import RECORDED
 from ..screen import assert_shows, visit
 
@@ -15,7 +17,7 @@ LINKS = json.loads((RECORDED / "ca0a56d" / "links.json").read_text("utf-8"))
 STOPS = json.loads((RECORDED / "ca0a56d" / "lesson.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("link", LINKS)
+@pytest.mark.parametrize("link", sweep(LINKS, list(LINKS)[::8]))
 def test_a_link_shows_what_it_did(link):
     assert_shows(link, LINKS[link])
 
