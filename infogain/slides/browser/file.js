@@ -2,20 +2,6 @@
 const { slides, figures } = JSON.parse(document.getElementById("deck").textContent);
 const [sentence, picture, side, counter, chapters, back, next] = ["sentence", "picture", "side", "place", "chapters", "back", "next"].map((id) => document.getElementById(id));
 const SWIPE_PX = 60;
-const GRID = "rgba(152,161,178,0.25)";
-const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
-const TEMPLATE = {
-  layout: {
-    font: { family: getComputedStyle(document.body).fontFamily },
-    paper_bgcolor: "rgba(0,0,0,0)",
-    plot_bgcolor: "rgba(0,0,0,0)",
-    hoverlabel: { bgcolor: "#2B3042", bordercolor: "#2B3042", font: { color: "white" } },
-    hovermode: "closest",
-    xaxis: { ...AXIS, showgrid: false },
-    yaxis: AXIS,
-  },
-  data: { bar: [{ cliponaxis: false }] },
-};
 let [place, picked, touch] = [0, [], null];
 const guess = guessing(side.firstChild, (now) => (picked = now));
 
@@ -39,7 +25,7 @@ async function show() {
   if (!picture.hidden) {
     const figure = JSON.parse(figures[slide.figure]), size = fitFigure(figure, host);
     host.setAttribute("aria-label", slide.sentence);
-    await Plotly.react(host.firstChild, figure.data, { ...figure.layout, ...size, template: TEMPLATE }, { displayModeBar: false, doubleClick: false });
+    await Plotly.react(host.firstChild, figure.data, { ...figure.layout, ...size, template: template(document.body) }, { displayModeBar: false, doubleClick: false });
   }
   document.body.removeAttribute("aria-busy");
 }

@@ -1,8 +1,26 @@
-// What the dashboard's stage and a file of slides share: the keys, the guesses, and the size of the type.
+// What the dashboard's stage and a file of slides share: the keys, the guesses, the size of the type, and the charts' looks.
 const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 const SMALLEST_SHARE = 0.4;
 const SECOND_DIGIT_MS = 700;
 const CHART_FONT = 14, CHART_WIDTH = 425, CHART_ENLARGEMENT = 1.45; // The last is for a screen 720 px tall.
+const GRID = "rgba(152,161,178,0.25)";
+const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
+
+// The Plotly template of every chart, in the font of `host`.
+function template(host) {
+  return {
+    layout: {
+      font: { family: getComputedStyle(host).fontFamily },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      hoverlabel: { bgcolor: "#2B3042", bordercolor: "#2B3042", font: { color: "white" } },
+      hovermode: "closest",
+      xaxis: { ...AXIS, showgrid: false },
+      yaxis: AXIS,
+    },
+    data: { bar: [{ cliponaxis: false }] },
+  };
+}
 
 // Gives the box's text the largest size at which none of it is cut off. The stylesheet keeps it from going too low.
 function fitType(box, high) {

@@ -1,22 +1,5 @@
 // A Plotly chart that stays on the page and is drawn once per change. Streamlit's own is replaced, and drawn three times.
-const GRID = "rgba(152,161,178,0.25)";
-const AXIS = { gridcolor: GRID, linecolor: GRID, zerolinecolor: GRID, automargin: true, ticklabelstandoff: 4 };
 const OFF_SCREEN_DELAY_MS = 700;
-
-function template(host) {
-  return {
-    layout: {
-      font: { family: getComputedStyle(host).fontFamily },
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
-      hoverlabel: { bgcolor: "#2B3042", bordercolor: "#2B3042", font: { color: "white" } },
-      hovermode: "closest",
-      xaxis: { ...AXIS, showgrid: false },
-      yaxis: AXIS,
-    },
-    data: { bar: [{ cliponaxis: false }] },
-  };
-}
 
 // Fits a figure to a page's `host`, and gives the size to draw it at. Its meta holds the widths that suit it.
 function fitOnPage({ layout: { height, meta } }, host) {
