@@ -190,9 +190,10 @@ def route(conditions: Sequence[Condition], cells: np.ndarray) -> np.ndarray:
             if condition.blank:
                 met[-2] = place
         return met.take(cells)
-    met = np.full(len(cells), UNSEEN, dtype=np.min_scalar_type(-len(conditions) - 1))
-    for place, condition in enumerate(conditions):
-        met += condition.holds(cells).view(np.int8) * met.dtype.type(place + 1)
+    whole = np.int8 if len(conditions) < 127 else np.int32
+    met = conditions[0].holds(cells).view(np.int8) + whole(UNSEEN)
+    for place, condition in enumerate(conditions[1:], 1):
+        met += condition.holds(cells).view(np.int8) * whole(place - UNSEEN)
     return met
 
 

@@ -180,7 +180,8 @@ class TableVectors:
         if len(edges) > len(self._table):
             return self._table
         if self._table.dtype.kind == "i":  # Whole numbers lose nothing in a difference.
-            return np.diff(self.before(edges)).T.astype(np.int64, order="C")
+            before = self.before(edges)
+            return (before[:, 1:] - before[:, :-1]).T.astype(np.int64, order="C")
         return np.add.reduceat(self._table, edges[:-1])
 
 
@@ -216,7 +217,7 @@ class ValueSums:
     def runs(self, starts: np.ndarray) -> GroupTable:
         """The sums of runs of neighbouring values. The runs begin at `starts`, which rise from 0."""
         squares = None if self.squares is None else np.add.reduceat(self.squares, starts)
-        table = self.vectors.between(np.append(starts, len(self.rows)))
+        table = self.vectors.between(np.concatenate([starts, [len(self.rows)]]))
         units = self.units and self.units.joined(starts.searchsorted(np.arange(len(self.rows)), "right") - 1)
         return GroupTable(table, np.add.reduceat(self.rows, starts), squares, units)
 

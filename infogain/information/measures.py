@@ -33,6 +33,13 @@ def impurity_mass(counts: np.ndarray, criterion: Criterion) -> np.ndarray:
     return xlog2x(total) - xlog2x(counts).sum(axis=0)
 
 
+def counted_mass(counts: np.ndarray, n_log_n: np.ndarray) -> np.ndarray:
+    """The `impurity_mass` by entropy of whole counts, from a table of `xlog2x` at 0, 1, 2 …"""
+    whole = counts.astype(np.intp)
+    # Only a cut that is ruled out anyway can count a row twice, and so pass the table's end.
+    return n_log_n.take(whole.sum(axis=0), mode="clip") - n_log_n.take(whole, mode="clip").sum(axis=0)
+
+
 def masses_with(counts: np.ndarray, added: np.ndarray, criterion: Criterion) -> tuple[np.ndarray, np.ndarray]:
     """The `impurity_mass`, and what it would be if each class in turn (axis 0) had `added` more weight."""
     total = counts.sum(axis=0)
@@ -51,9 +58,14 @@ def masses_with(counts: np.ndarray, added: np.ndarray, criterion: Criterion) -> 
     return xlog2x(total) - summed, terms
 
 
+def sizes(counts: np.ndarray) -> np.ndarray:
+    """The sum of each set of counts along the last axis. NumPy's own is several times slower on pairs."""
+    return counts[..., 0] + counts[..., 1] if counts.shape[-1] == 2 else counts.sum(axis=-1)
+
+
 def shares(counts: np.ndarray) -> np.ndarray:
     """Each set of counts along the last axis, scaled to sum to 1; zeros for an empty set."""
-    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)
+    return counts / np.maximum(sizes(counts), _TINY)[..., None]
 
 
 def lift(rates: ArrayLike, overall: ArrayLike) -> np.ndarray:
@@ -68,24 +80,32 @@ def impurity(counts: np.ndarray, criterion: Criterion) -> np.ndarray:
 
 def mean_impurity(table: np.ndarray, criterion: Criterion) -> float:
     """The children's impurity, weighted by size. `table` has a row of class counts per branch."""
-    sizes = table.sum(axis=1)
-    return float(sizes @ impurity(table, criterion) / sizes.sum())
+    rows = sizes(table)
+    return float(rows @ impurity(table, criterion) / rows.sum())
 
 
 def gain(table: np.ndarray, criterion: Criterion) -> float:
     """The impurity that a split removes. `table` has a row of class counts per branch."""
-    saved = float(impurity(table.sum(axis=0), criterion)) - mean_impurity(table, criterion)
+    rows, each = sizes(table), impurity(np.concatenate([table.sum(axis=0)[None], table]), criterion)
+    saved = each.item(0) - float(rows @ each[1:] / rows.sum())
     return saved if saved > 1e-14 else 0.0
 
 
 def split_information(table: np.ndarray) -> float:
     """The entropy of the branch sizes."""
-    return float(impurity(table.sum(axis=1), "entropy"))
+    return float(impurity(sizes(table), "entropy"))
 
 
 def majority(parts: np.ndarray) -> np.ndarray:
     """The index of the largest share along the last axis. The first wins a tie."""
     return (parts >= parts.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
+
+
+def heaviest(weights: np.ndarray) -> int:
+    """The `majority` of one set of class weights. On so few numbers, plain Python is quicker than NumPy."""
+    each = weights.tolist()
+    least = max(each) - TIE * sum(each)
+    return next(place for place, weight in enumerate(each) if weight >= least)
 
 
 def checked_counts(counts: ArrayLike, dimensions: int) -> np.ndarray:

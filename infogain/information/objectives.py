@@ -121,7 +121,7 @@ class Classes(Objective):
         return np.maximum(vectors, 0)
 
     def sizes(self, table: np.ndarray) -> np.ndarray:
-        return table.sum(axis=-1)
+        return measures.sizes(table)
 
     def estimates(self, table: np.ndarray) -> np.ndarray:
         return measures.shares(table)
@@ -133,7 +133,7 @@ class Classes(Objective):
         return measures.gain(table, self.criterion)
 
     def orderings(self, table: np.ndarray) -> list[np.ndarray]:
-        present, shares = np.flatnonzero(table.any(axis=0)), measures.shares(table)
+        present, shares = table.sum(axis=0).nonzero()[0].tolist(), measures.shares(table)
         return [shares[:, label] for label in (present[:1] if len(present) == 2 else present)]
 
     def chi_squared(self, table: np.ndarray, rows: float) -> float:
@@ -141,8 +141,8 @@ class Classes(Objective):
 
         G runs high on many tiny groups, and Pearson's runs high on a rare class.
         """
-        observed = table[table.any(axis=1)][:, table.any(axis=0)] / table.sum()
-        expected = np.outer(observed.sum(axis=1), observed.sum(axis=0))
+        observed = table / table.sum()
+        expected = observed.sum(axis=1, keepdims=True) * observed.sum(axis=0)
         pearson = float(((observed - expected) ** 2 / np.maximum(expected, _LIGHTEST)).sum())
         return rows * min(pearson, 2 * float(np.log(2)) * measures.gain(table, "entropy"))
 

@@ -3,7 +3,7 @@
 from infogain.data.dataset import ALL, Rows, narrowed
 from infogain.splits.candidates import Candidate, assess
 from infogain.splits.scope import Scope, Scratch
-from infogain.splits.search import all_candidates, best_split, column_split
+from infogain.splits.search import all_candidates, best_split, column_split, leading_split
 from infogain.splits.split import Split, threshold_between
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "assess",
     "best_split",
     "column_split",
+    "leading_split",
     "narrowed",
     "threshold_between",
 ]

@@ -1,5 +1,6 @@
 """An exact shortcut for large nodes: sum the rows in bins, then scan only the bins that could still win."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,20 +22,24 @@ def bin_bits(rows: int, classes: int) -> int:
     return min(max((rows // _ROWS_PER_BIN).bit_length(), _FEWEST_BITS), _MOST_BITS, room)
 
 
+@cache
+def _spacing(bins: int) -> np.ndarray:
+    """The bins' edges from 0 to 1: close at the ends, where a few rows move a small side's impurity most."""
+    return (1 - np.cos(np.linspace(0, np.pi, bins + 1))) / 2
+
+
 def _binned(data: Dataset, index: int, bits: int) -> Binned:
     """Each row's bin and class as one key.
 
     A node with fewer rows merges bins by dropping bits, so the blanks' bin has empty ones before it.
     """
     column, filled = data.columns[index], (1 << bits) - (1 << bits - _FEWEST_BITS)
-    # Narrow at the ends, where a few rows move a small side's impurity most.
-    spacing = (1 - np.cos(np.linspace(0, np.pi, filled + 1))) / 2
-    first_codes = np.full(1 << bits, column.size)
-    first_codes[: filled + 1] = np.round(spacing * column.size)
-    widths = np.append(np.diff(first_codes), 1)
+    first_codes = np.full((1 << bits) + 1, column.size)
+    first_codes[: filled + 1], first_codes[-1] = (_spacing(filled) * column.size).round(), column.size + 1
+    widths = first_codes[1:] - first_codes[:-1]
     keys = np.repeat(np.arange(1 << bits, dtype=np.uint16), widths).take(column.codes)
     keys |= np.left_shift(data.y, bits, dtype=np.uint16, casting="unsafe")
-    return Binned(keys, first_codes.astype(np.int32))
+    return Binned(keys, first_codes[:-1].astype(np.int32))
 
 
 def least_mass_inside(

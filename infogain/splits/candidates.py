@@ -64,11 +64,11 @@ def candidate_of(
 ) -> Candidate:
     gain = objective.gain(weights)
     score = measures.gain_ratio(weights) if objective.measure == "gain_ratio" else gain
-    candidate = Candidate(split, objective.measure, counts, weights, totals, gain, score)
-    if luck is None:
-        return candidate
-    share, barred = luck.share, "" if luck.share < 1 else NO_CLEAR_SIGN
-    return replace(candidate, score=score * (1 - share), allowance=score * share, luck=luck, barred=barred)
+    share, sums = luck.share if luck else 0.0, (counts, weights, totals)
+    barred, allowance = "" if share < 1 else NO_CLEAR_SIGN, score * share
+    return Candidate(
+        split, objective.measure, *sums, gain, score * (1 - share), barred, False, allowance, luck
+    )
 
 
 def in_order(scope: Scope, found: list[Candidate]) -> tuple[Candidate, ...]:

@@ -1,56 +1,22 @@
 """The best way to split a category column: a branch per value, two subsets, or a scale's two ends."""
 
-from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from infogain.data.columns import Column
+from infogain.data.conditions import Condition
 from infogain.data.dataset import Rows
 from infogain.data.fields import Field
 from infogain.information.measures import TIE
 from infogain.splits.scope import Scope
+from infogain.splits.split import Split
 
 EXHAUSTIVE_LEVELS = 10
-_FEW_LEVELS = 64
 _FREE_LABELS = 4  # So many labels off a scale each choose a side. Any more go with the last of them.
 
 
 LabelSides = tuple[float, np.ndarray, np.ndarray]
-
-
-def best_groupings(scope: Scope, columns: Sequence[Column]) -> list[LabelSides | None]:
-    """`best_grouping` for each column. Those of few labels are scored together, which costs less."""
-    local, has_one_order = scope.local, scope.local.measure == "variance" or scope.local.width == 2
-    few = [c for c in columns if c.size < _FEW_LEVELS and not c.field.is_scale]
-    if scope.multiway or not has_one_order or local.measure == "error" or len(few) < 2:
-        return [best_grouping(scope, column) for column in columns]
-    found = dict(zip(few, _by_one_ordering(scope, few), strict=True))
-    return [found.get(column) or best_grouping(scope, column) for column in columns]
-
-
-def _by_one_ordering(scope: Scope, columns: Sequence[Column]) -> Iterator[LabelSides | None]:
-    """Each column's best cut of its levels in order of their rate or mean.
-
-    It is None where a tie, or the floor on rows, leaves the answer to `best_grouping`.
-    """
-    shape = len(columns), max(column.size for column in columns) + 1
-    rows, table = np.zeros(shape, dtype=np.int64), np.zeros((*shape, scope.local.width))
-    for slot, column in enumerate(columns):
-        rows[slot, : column.size + 1], table[slot, : column.size + 1] = scope.tally_levels(column)
-    keys = scope.local.orderings(table.reshape(rows.size, -1))[0].reshape(shape)
-    slots = np.arange(len(columns))
-    order = np.argsort(np.where(rows > 0, keys.round(11), np.inf), axis=1, kind="stable")
-    left, left_rows = (each[slots[:, None], order].cumsum(axis=1) for each in (table, rows))
-    without_floor = np.where(left_rows < scope.n_rows, scope.min_rows, 0)
-    gains = scope.gains(left.reshape(rows.size, -1).T, without_floor.ravel()).reshape(shape)
-    cuts = gains.argmax(axis=1)
-    tops, smaller = gains[slots, cuts], np.minimum(left_rows, scope.n_rows - left_rows)[slots, cuts]
-    is_sure = ((gains >= tops[:, None] - 100 * TIE).sum(axis=1) == 1) & (smaller >= scope.min_rows)
-    is_left = order.argsort(axis=1) <= cuts[:, None]
-    for slot, top in enumerate(tops.tolist()):
-        sides = is_left[slot, present := rows[slot].nonzero()[0]]
-        yield (top, present, (sides != sides[0]).astype(int)) if is_sure[slot] and top > -np.inf else None
 
 
 def best_grouping(scope: Scope, column: Column) -> LabelSides | None:
@@ -77,6 +43,17 @@ def best_grouping(scope: Scope, column: Column) -> LabelSides | None:
     else:
         gain, chosen = _exhaustively(scope, rows, table)
     return (gain, present, (chosen != chosen[0]).astype(int)) if gain > -np.inf else None
+
+
+def category_split(scope: Scope, index: int, present: np.ndarray, branches: np.ndarray) -> Split:
+    """The split that sends each of the `present` codes down its one of `branches`."""
+    if scope.multiway:
+        groups = [[code] for code in present.tolist()]
+    elif scope.data.schema.fields[index].is_scale:
+        groups = scale_groups(scope.data.schema.fields[index], present, branches)
+    else:
+        groups = [present[branches == side].tolist() for side in (0, 1)]
+    return Split(index, tuple(Condition.among(scope.data.schema.fields[index], codes) for codes in groups))
 
 
 def scale_sides(field: Field, present: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """How much of a split's gain the search could have found in noise. docs/models.md has the derivation."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,46 +44,44 @@ def allowed_for_levels(levels: int, freedom: int, passing: float = PASSING_SHARE
     return float(chdtri(max((levels - 1) * freedom, 1), passing))
 
 
+@lru_cache(maxsize=4096)
 def allowed_for_cuts(cuts: int, freedom: int, passing: float = PASSING_SHARE) -> float:
     """The statistic that luck reaches among so many cuts. Neighbours count as less than a try each."""
     independent = min(1 + math.log(cuts) * (1 + math.log(cuts) / 2), cuts)
     return allowed_for_levels(2, freedom, _each_of(independent, passing))
 
 
-def _rivals(scope: Scope) -> int:
-    # The same units recur in several branches, so a column that is lucky in one is lucky in the others too.
-    return len(scope.data.columns) if isinstance(scope.rows, slice) or scope.data.units is not None else 1
-
-
-def score_ceilings(scope: Scope, indices: list[int], gains: np.ndarray) -> np.ndarray:
+def score_ceilings(scope: Scope, gains: Mapping[int, float]) -> list[float]:
     """A score that each column's best split cannot pass, given its gain; -inf where luck explains it all.
 
     A threshold's statistic is at most its G statistic, which follows from its gain. Its allowance is at
     least that for the fewest distinct values that the node's rows could have. A category's statistic
     follows in the same way from the gain of all its levels.
     """
-    measure, columns, known = scope.objective.measure, scope.data.columns, scope.scratch.most_alike
+    measure, columns, most_alike = scope.objective.measure, scope.data.columns, scope.scratch.most_alike
     if scope.is_reweighted or measure not in ("entropy", "variance"):  # The gain is not the one tested.
-        return gains
-    for index in set(indices) - known.keys():
-        column = columns[index]
-        known[index] = 0 if column.kind == "category" else int(np.bincount(column.codes).max())
-    most_alike = np.array([known[index] for index in indices])
-    cuts, of_column = np.unique(len(scope.y) // np.maximum(most_alike, 1) - 1, return_inverse=True)
-    freedom = scope.objective.degrees_of_freedom(scope.totals)
-    passing = _each_of(_rivals(scope), PASSING_SHARE)
-    allowed = np.array([allowed_for_cuts(max(count, 1), freedom, passing) for count in cuts.tolist()])
+        return list(gains.values())
+    freedom, rows = scope.objective.degrees_of_freedom(scope.totals), len(scope.y)
+    passing = _each_of(scope.rivals, PASSING_SHARE)
     scale = scope.data.effective_rows(scope.rows) * (2 * math.log(2) if measure == "entropy" else 1)
-    allowed, tested = allowed[of_column], gains.copy()
-    for at in np.flatnonzero(most_alike == 0).tolist():
-        if (column := columns[indices[at]]).field.is_scale or column.size > len(scope.y):
-            allowed[at] = 0
-            continue
-        rows, table = scope.tally_levels(column)
-        tested[at] = (scope.mass - scope.local.mass(table.T).sum()) / scope.total
-        allowed[at] = allowed_for_levels(int(np.count_nonzero(rows)), freedom, passing)
-    kept = 1 - allowed / np.maximum(tested * scale * (1 + 1e-6), 1e-100)
-    return np.where(kept > 0, gains * kept**2, -np.inf)
+
+    for index in gains.keys() - most_alike.keys():
+        column = columns[index]
+        most_alike[index] = 0 if column.kind == "category" else int(np.bincount(column.codes).max())
+    counts = {most_alike[index] for index in gains} - {0}
+    for_cuts = {count: allowed_for_cuts(max(rows // count - 1, 1), freedom, passing) for count in counts}
+
+    def ceiling(index: int, gain: float) -> float:
+        column, tested, allowed = columns[index], gain, 0.0
+        if most_alike[index]:
+            allowed = for_cuts[most_alike[index]]
+        elif not column.field.is_scale and column.size <= rows:
+            tested, levels = scope.gain_by_all_levels(index)
+            allowed = allowed_for_levels(levels, freedom, passing)
+        kept = 1 - allowed / max(tested * scale * (1 + 1e-6), 1e-100)
+        return gain * kept**2 if kept > 0 else -math.inf
+
+    return [ceiling(index, gain) for index, gain in gains.items()]
 
 
 def luck_of(scope: Scope, split: Split, totals: np.ndarray) -> Luck:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.data.fields import UNSEEN
 from infogain.information.measures import TIE
 from infogain.splits.scope import KEY_BITS, Scope
+from infogain.splits.split import Split, threshold_between
 
 _CHUNK_CELLS = 1 << 15  # Temporaries of this size stay in the processor's cache.
 _MASK = (1 << KEY_BITS) - 1
@@ -107,6 +109,21 @@ def scan_all(scope: Scope, indices: list[int]) -> Cuts:
     keys.sort(axis=1)
     run_rows, nothing = np.full(width, len(scope.y)), np.zeros(width, dtype=int)
     return joined(list(scan_runs(scope, keys.ravel(), run_rows, nothing, nothing, blanks)))
+
+
+def number_split(scope: Scope, index: int, code: int, blanks_left: int) -> Split:
+    """The split after `code`, at a threshold between the node's values on either side of it."""
+    column = scope.data.columns[index]
+    codes = column.codes[scope.rows]
+    # Read as unsigned, the codes just above the cut come first and those just below it last.
+    distance = (codes - np.int32(code + 1)).view(np.uint32)
+    above, below = int(distance.argmin()), int(distance.argmax())
+    if codes[above] == column.size:
+        return Split.at(index, column.field, np.inf, blank_branch=1)
+    low, high = column.cells[[below, above] if isinstance(scope.rows, slice) else scope.rows[[below, above]]]
+    has_blanks = column.has_blanks and codes.max() == column.size
+    threshold = threshold_between(float(low), float(high), column.kind)
+    return Split.at(index, column.field, threshold, 1 - blanks_left if has_blanks else UNSEEN)
 
 
 def threshold_gains(data: Dataset, index: int) -> tuple[np.ndarray, np.ndarray]:

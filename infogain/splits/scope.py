@@ -1,7 +1,7 @@
 """The rows, weights and rules under which one node is searched."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,11 +9,11 @@ from infogain.data.columns import Column
 from infogain.data.dataset import ALL, Dataset, Rows
 from infogain.data.units import UnitRows
 from infogain.errors import InputError
-from infogain.information.measures import Criterion, xlog2x
+from infogain.information.measures import Criterion, counted_mass, xlog2x
 
 KEY_BITS = 26  # Of a sort key, for the row and again for the code.
 MAX_ROWS = 2**KEY_BITS - 1
-_FEW_LEVELS = 64
+FEW_LEVELS = 64
 
 
 class Binned(NamedTuple):
@@ -29,6 +29,8 @@ class Scratch:
         self.bin_rows: dict[int, np.ndarray] = {}
         self.level_rows: dict[Column, np.ndarray] = {}
         self.most_alike: dict[int, int] = {}  # The rows that have a number column's commonest value.
+        self.layouts: dict[bool, Any] = {}  # Those of `levels.py`, for small nodes and for large ones.
+        self.searched: tuple[int, ...] = ()
         self.n_log_n: np.ndarray | None = None
 
 
@@ -54,7 +56,8 @@ class Scope:
         totals: np.ndarray | None = None,
         scratch: Scratch | None = None,
     ) -> None:
-        if max([len(data), *(column.size for column in data.columns)]) > MAX_ROWS:
+        is_first = not (scratch and scratch.searched)
+        if is_first and max([len(data), *(column.size for column in data.columns)]) > MAX_ROWS:
             raise InputError(f"The table passes the limit of {MAX_ROWS:,} rows in memory. Take a sample.")
         self.data, self.rows, self.scratch = data, rows, scratch or Scratch()
         self.multiway, self.min_rows, self.max_branches = multiway, min_rows, max_branches
@@ -69,6 +72,8 @@ class Scope:
         # in several branches, so that a column which is lucky in one is lucky in the others too.
         self.rivals = len(data.columns) if isinstance(rows, slice) or data.units is not None else 1
 
+        self.searched = self.scratch.searched = self.scratch.searched or data.schema.searched
+        self.by_all_levels: dict[int, tuple[float, int]] = {}
         self._by_level: dict[Column, tuple[np.ndarray, np.ndarray]] = {}
         self.criterion = criterion
         self.objective = data.schema.objective(criterion)
@@ -93,9 +98,7 @@ class Scope:
             return self.local.mass(vectors)
         if self.scratch.n_log_n is None:
             self.scratch.n_log_n = xlog2x(np.arange(len(self.data) + 1.0))
-        table, whole = self.scratch.n_log_n, vectors.astype(np.intp)
-        # Only a cut that is ruled out anyway can count a row twice, and so pass the table's end.
-        return table.take(whole.sum(axis=0), mode="clip") - table.take(whole, mode="clip").sum(axis=0)
+        return counted_mass(vectors, self.scratch.n_log_n)
 
     def gains(self, left: np.ndarray, left_rows: np.ndarray) -> np.ndarray:
         """Two-way splits' gains from their left sides' vectors (axis 0); -inf where a side is too small."""
@@ -113,9 +116,16 @@ class Scope:
         rows = self.local.sizes(table) if self.weights is None else np.bincount(groups, self.repeats, size)
         return rows.astype(np.int64, copy=False), table.astype(float, copy=False)
 
+    def gain_by_all_levels(self, index: int) -> tuple[float, int]:
+        """The gain of giving each of a category's levels a branch, and how many the node's rows have."""
+        if index in self.by_all_levels:  # The search has often found it on the way.
+            return self.by_all_levels[index]
+        rows, table = self.tally_levels(self.data.columns[index])
+        return float(self.mass - self.local.mass(table.T).sum()) / self.total, int(np.count_nonzero(rows))
+
     def tally_levels(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
         """`tally` by a column's codes. The root's counts of rows are cached between rounds of boosting."""
-        if column.size >= _FEW_LEVELS:
+        if column.size >= FEW_LEVELS:
             return self._tally_levels(column)
         if column not in self._by_level:  # The search and the allowance for luck both ask.
             self._by_level[column] = self._tally_levels(column)

@@ -1,6 +1,8 @@
 """A split of one column: a condition for each branch."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -54,6 +56,15 @@ class Split:
 
     def labels(self, limit: int = 4) -> list[str]:
         return [condition.label(limit) for condition in self.conditions]
+
+
+class Offer(NamedTuple):
+    """A column's best `gain` at a node. Its split is built only if it may win, since most offers lose."""
+
+    column: int
+    gain: float
+    build: Callable[[], Split]
+    may_understate: bool = False
 
 
 def threshold_between(low: float, high: float, kind: Kind) -> float:

@@ -13,7 +13,6 @@ from infogain.evaluation import comparison
 from infogain.explain.verdict import how_compared
 from infogain.ranking import selection
 from infogain.splits import Scope, all_candidates, best_split
-from infogain.splits.categories import best_grouping, best_groupings
 from tests.sweeps import sweep
 from tests.tables import messy_frame
 
@@ -84,20 +83,6 @@ def test_a_wide_table_is_shuffled_once_and_a_very_wide_one_is_judged_on_held_out
         counts.append(study.judging.shuffles("tree"))
         monkeypatch.setattr(judging, limit, 500)
     assert [*counts, study.judging.shuffles("tree")] == [3, 1, 0]
-
-
-@pytest.mark.parametrize("seed", sweep(range(30), 6))
-def test_categories_scored_together_get_the_groupings_that_they_get_alone(seed):
-    random, is_amount = np.random.default_rng(seed), seed % 2
-    frame = pd.DataFrame({f"c{n}": random.integers(0, n, 80).astype(str) for n in (1, 2, 3, 7, 20)})
-    frame = frame.mask(random.random(frame.shape) < 0.1).assign(y=random.integers(0, 2, 80))
-    data = ig.Dataset.from_frame(frame, "y", target_type="number" if is_amount else "category")
-    weights = random.random(80) if seed % 3 else None
-    scope = Scope(data, np.arange(seed, 80), weights, multiway=False, min_rows=1 + 3 * (seed % 5))
-    for column, together in zip(data.columns, best_groupings(scope, data.columns), strict=True):
-        alone = best_grouping(scope, column)
-        assert (together is None) == (alone is None)
-        assert not alone or all(np.allclose(*pair) for pair in zip(together, alone, strict=True))
 
 
 def test_screening_and_the_page_share_one_ranking(monkeypatch):

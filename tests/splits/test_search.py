@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import infogain as ig
-from infogain.splits import Scope, all_candidates, best_split, bins, search, threshold_between
+from infogain.splits import Scope, all_candidates, best_split, bins, levels, search, threshold_between
 from infogain.splits import scope as scope_module
 from infogain.splits.scan import MAX_SLOTS, sort_keys
 from tests.sweeps import sweep
@@ -31,12 +31,12 @@ def partitions(series, multiway):
     blank = series.isna().to_numpy()
     if series.dtype == "str":
         values = series.fillna("").to_numpy()
-        levels = sorted(set(values))
+        labels = sorted(set(values))
         if multiway:
             yield values
         else:
-            for size in range(1, len(levels)):
-                yield from (np.isin(values, chosen) for chosen in combinations(levels, size))
+            for size in range(1, len(labels)):
+                yield from (np.isin(values, chosen) for chosen in combinations(labels, size))
         return
     yield blank
     for low, _ in pairwise(sorted(set(series.dropna()))):
@@ -63,6 +63,8 @@ def test_search_agrees_with_trying_everything(seed, monkeypatch):
     random = np.random.default_rng(seed)
     binned = seed % 2
     monkeypatch.setattr(search, "BINNED_CELLS", 0 if binned else 10**9)
+    if binned or seed % 4:  # Or else the numbers would be searched together, from their sums by value.
+        monkeypatch.setattr(levels, "MOST_SUMS", 0)
     frame = messy_frame(seed, rows=330 if binned else 45, classes=int(random.choice([2, 2, 3, 5])), levels=5)
     data = ig.Dataset.from_frame(frame, "y")
     criterion, multiway = ["entropy", "gini", "error"][seed % 3], bool(random.integers(2))
@@ -94,6 +96,7 @@ def test_bins_find_the_very_split_that_a_full_scan_finds(seed, monkeypatch):
     rows = slice(None) if share == 1 else np.flatnonzero(random.random(len(data)) < share)
     criterion, min_rows = ["entropy", "gini", "error"][seed % 3], int(random.choice([1, 1, 70]))
     scope = Scope(data, rows, weights, criterion, min_rows=min_rows)
+    monkeypatch.setattr(levels, "MOST_SUMS", 0)
     monkeypatch.setattr(search, "BINNED_CELLS", 0)
     monkeypatch.setattr(bins, "_CACHED_ROWS", 7000)
     monkeypatch.setattr(bins, "_ROWS_PER_BIN", 8)  # Enough bins for stretches to be divided twice.

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from infogain.data.dataset import ALL, Dataset, Rows, require_dataset
-from infogain.information import measures
-from infogain.information.measures import TIE
+from infogain.information.measures import TIE, heaviest
 from infogain.models.trees.history import Step, Training, training_of
 from infogain.models.trees.nodes import Node, Stop
 from infogain.models.trees.settings import TreeSettings
@@ -141,7 +140,7 @@ class Grower:
         return estimates, leaning
 
     def _class(self, weights: np.ndarray) -> int:
-        return 0 if self.training.data.schema.is_numeric else int(measures.majority(measures.shares(weights)))
+        return 0 if self.training.data.schema.is_numeric else heaviest(weights)
 
     def _stop_without_search(self, node: Node) -> Stop | None:
         if not self.objective.degrees_of_freedom(node.counts):
