@@ -249,7 +249,7 @@ def plane_of(
     if isinstance(model, Ensemble):
         sizes = (weights := model.weights(steps)[rows]) * len(data)
         if steps and cut == steps:
-            missed = model.rounds[steps - 1].learner.class_indices(own) != data.y[rows]
+            missed = model.rounds[steps - 1].voter.class_indices(own) != data.y[rows]
     elif isinstance(model, AdditiveModel) and len(rows):
         at_first = _misfit(np.tile(data.objective.estimates(data.totals), (len(rows), 1)), data, rows)
         sizes *= _misfit(estimates, data, rows) / (at_first.mean() or 1)

@@ -10,12 +10,12 @@ from infogain.data.dataset import Dataset, require_dataset
 from infogain.data.folds import hold_out
 from infogain.errors import InputError
 from infogain.models.boosting.ensemble import Ending, Ensemble, Vote
-from infogain.models.boosting.rounds import Round, WeightHistory, adaboost, misses_of
+from infogain.models.boosting.rounds import Round, Voter, WeightHistory, adaboost, misses_of
 from infogain.models.boosting.settings import BoostSettings
+from infogain.models.boosting.stumps import fitted_learner
 from infogain.models.model import Cells
 from infogain.models.trees.growth import grow
 from infogain.models.trees.history import Training
-from infogain.models.trees.tree import Tree
 from infogain.options import takes_options
 from infogain.progress import Progress
 from infogain.splits import Scratch
@@ -61,9 +61,9 @@ def boost_with(data: Dataset, settings: BoostSettings, progress: Progress | None
     )
     history = WeightHistory(data, start, stride=max(50, settings.rounds // 20))
 
-    def fit(weights: np.ndarray) -> Tree:
+    def fit(weights: np.ndarray) -> Voter:
         replayed = partial(history.after, len(history.rounds))
-        return grow(Training(data, learner, replayed), weights, scratch=scratch)
+        return fitted_learner(Training(data, learner, replayed), weights, scratch)
 
     rounds = adaboost(fit, start, int(np.count_nonzero(data.class_counts)), settings.learning_rate)
     for round_, weights in islice(rounds, min(settings.rounds, 2**31)):
@@ -96,8 +96,8 @@ def _is_stuck(history: WeightHistory, settings: BoostSettings) -> bool:
     With several classes, a learner can stay better than chance for ever by the same few splits.
     """
     data, half = history.data, len(history.rounds) // 2
-    earlier, later = _splits(history.rounds[:half]), _splits(history.rounds[half:])
-    if len(data.classes) < 3 or half < 2 or not later <= earlier:
+    earlier, later = history.rounds[:half], history.rounds[half:]
+    if len(data.classes) < 3 or half < 2 or not _splits(later) <= _splits(earlier):
         return False
     vote, start = Vote(len(data.classes), Cells.of(data)), history.after(0)
     for round_ in history.rounds:

@@ -34,7 +34,7 @@ class Vote:
         self.cells, self.sums = cells, np.zeros((classes, cells.n_rows))
 
     def add(self, round_: Round) -> None:
-        self.sums[round_.learner.class_indices(self.cells), np.arange(self.cells.n_rows)] += round_.alpha
+        self.sums[round_.voter.class_indices(self.cells), np.arange(self.cells.n_rows)] += round_.alpha
 
     def winners(self) -> np.ndarray:
         """The index of the leading class for each row."""
@@ -70,7 +70,7 @@ class Ensemble(Model):
     ) -> None:
         self.schema, self.rounds, self.totals, self.start = schema, rounds, totals, start
         self.ending, self.stop_reason, self.history = ending, stop_reason, history
-        self.used = tuple(sorted({index for round_ in rounds for index in round_.learner.used}))
+        self.used = tuple(sorted({index for round_ in rounds for index in round_.voter.used}))
 
     def __repr__(self) -> str:
         return f"Ensemble({len(self.rounds)} rounds, target={self.schema.target!r})"
@@ -82,7 +82,7 @@ class Ensemble(Model):
 
     def without_history(self) -> "Ensemble":
         schema = self.schema.only(self.used)
-        rounds = tuple(replace(r, learner=r.learner.without_history(schema)) for r in self.rounds)
+        rounds = tuple(replace(r, voter=r.learner.without_history(schema)) for r in self.rounds)
         return Ensemble(schema, rounds, self.totals, self.start, self.ending, self.stop_reason)
 
     def known_settings(self) -> dict[str, Any]:

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.models.boosting.stumps import BareStump
 from infogain.models.model import Cells
 from infogain.models.trees.tree import Tree
+
+Voter = Tree | BareStump
 
 _LIGHTEST = 1e-150  # A weight that reached zero could never grow again.
 
@@ -17,25 +20,31 @@ _LIGHTEST = 1e-150  # A weight that reached zero could never grow again.
 class Round:
     """One round of AdaBoost: a `learner`, the weight that it misses (`error`), and its vote (`alpha`).
 
-    `z` is the sum of the updated weights before they are normalised.
+    `z` is the sum of the updated weights before they are normalised. `voter` gives the learner's votes.
     """
 
-    learner: Tree
+    voter: Voter
     error: float
     alpha: float
     z: float
 
     @property
+    def learner(self) -> Tree:
+        return self.voter.tree if isinstance(self.voter, BareStump) else self.voter
+
+    @property
     def attribute(self) -> str:
         """What the learner asks first; empty where it asks nothing."""
-        return self.learner.steps[0].attribute if self.learner.steps else ""
+        if isinstance(self.voter, BareStump):
+            return self.voter.split.attribute
+        return self.voter.steps[0].attribute if self.voter.steps else ""
 
     def misses(self) -> np.ndarray:
-        return misses_of(self.learner)
+        return misses_of(self.voter)
 
 
 def adaboost(
-    fit: Callable[[np.ndarray], Tree], weights: np.ndarray, classes: int, learning_rate: float = 1.0
+    fit: Callable[[np.ndarray], Voter], weights: np.ndarray, classes: int, learning_rate: float = 1.0
 ) -> Iterator[tuple[Round, np.ndarray]]:
     """Each round with the weights after it, until a learner is perfect or no better than chance."""
     votes_so_far = 0.0
@@ -54,7 +63,7 @@ def adaboost(
         yield Round(learner, error, alpha, normaliser(error, alpha)), weights
 
 
-def misses_of(learner: Tree) -> np.ndarray:
+def misses_of(learner: Voter) -> np.ndarray:
     """True for each training row that the learner gets wrong."""
     return learner.class_indices(Cells.of(learner.data)) != learner.data.y
 

@@ -66,7 +66,7 @@ def _path(tree: Tree, cells: Cells, event: int, interest: int | None) -> None:
 
 
 def _votes(model: Ensemble, cells: Cells, event: int, interest: int | None) -> None:
-    voted = np.array([round_.learner.class_indices(cells)[0] for round_ in model.rounds], dtype=int)
+    voted = np.array([round_.voter.class_indices(cells)[0] for round_ in model.rounds], dtype=int)
     alphas, names = np.array([round_.alpha for round_ in model.rounds]), model.schema.class_names
     ranked = np.argsort(-np.bincount(voted, alphas, len(names)), kind="stable")[:4].tolist()
     text.working(
