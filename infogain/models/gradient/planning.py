@@ -1,5 +1,6 @@
 """Decide by trial runs what gradient boosting will do, and then do it on all the rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,15 +14,26 @@ from infogain.models.gradient.monotone import directions_of
 from infogain.models.gradient.pairs import coarse_axes, promising_pairs
 from infogain.models.gradient.rounds import (
     LESSON_ROWS,
+    WAIT,
     GradientRound,
     Run,
+    Streak,
     boosting,
     longest_streak,
     scale_of,
 )
 from infogain.models.gradient.settings import GradientSettings
 from infogain.models.gradient.stumps import BinGrid
-from infogain.models.gradient.validation import MAX_ROUNDS, Indices, LeftOut, Stage, Trials, trial_parts
+from infogain.models.gradient.validation import (
+    MAX_ROUNDS,
+    USUAL,
+    Indices,
+    LeftOut,
+    Stage,
+    Trials,
+    pace_for,
+    trial_parts,
+)
 from infogain.progress import Progress, part_of_progress
 from infogain.wording import counted, number_text, quoted
 
@@ -46,6 +58,14 @@ class Plan:
     helpful: frozenset[Indices] | None = None
     left_out: LeftOut | None = None
 
+    def rounds_on(self, run: Run, data: Dataset) -> Iterator[Streak]:
+        """Boost a `run` on all or most of `data`. Rounds that were given in advance make no streaks."""
+        longest, wait = 1, WAIT
+        if len(self.validation):
+            longest, wait = longest_streak(data.n_rows, self.rate), pace_for(data, self.rate).wait
+        for grids, count in self.stages:
+            yield from boosting(run, grids, self.rate, longest, count, wait)
+
 
 def planned(data: Dataset, settings: GradientSettings, progress: Progress | None = None) -> Plan:
     """The plan for these rows. Only a fixed number of rounds under a given link needs no trial."""
@@ -53,21 +73,17 @@ def planned(data: Dataset, settings: GradientSettings, progress: Progress | None
     directions = directions_of(data.schema, settings.monotone)
     if not (singles := _singles(data, directions) if data.varies else []):
         return Plan(links[0], rate, [], "The target or every attribute is constant, so no round can help.")
-    parts = trial_parts(data) if settings.rounds is None or len(links) > 1 else []
-    tried = []
-    for place, link in enumerate(links if parts else ()):
-        trials, share = Trials(data, parts, link), part_of_progress(progress, place, 3 * len(links))
-        tried.append((trials, trials.stage([singles] * len(parts), rate, share)))
-    if len(tried) > 1 and _prefers_log(tried[0][0], tried[1][0], settings.non_negative):
-        tried.reverse()
-    link = tried[0][0].link if tried else links[0]
+    pace = pace_for(data, rate)
+    parts = trial_parts(data, pace) if settings.rounds is None or len(links) > 1 else []
+    tried = _tried([Trials(data, parts, link, pace) for link in links if parts], singles, settings, progress)
+    link = tried[0].link if tried else links[0]
     if settings.rounds is not None:
         reason = f"Stopped at the limit of {counted(settings.rounds, 'round')}."
         return Plan(link, rate, [(singles, int(settings.rounds))], reason)
     if not tried:
         return Plan(link, rate, [], "The rows are too few to show that any round helps.")
 
-    trials, stage = tried[0]
+    trials, stage = tried
     saved, helpful = stage.saved({grid.indices for grid in singles}), stage.helpful()
     stages, losses = [(singles, len(saved))], trials.first_loss - np.append(0, saved)
     if settings.pairs and len(axes := coarse_axes(data, [index for (index,) in helpful])) > 1:
@@ -85,26 +101,28 @@ def planned(data: Dataset, settings: GradientSettings, progress: Progress | None
 
 
 def carried_out(data: Dataset, plan: Plan, progress: Progress | None = None) -> History:
-    """The rounds of the `plan`, run on all the rows. Rounds that were given in advance make no streaks."""
+    """The rounds of the `plan`, run on all the rows."""
     run, total = Run(data, scale_of(data, plan.link), plan.link), sum(count for _, count in plan.stages)
-    longest = longest_streak(data.n_rows, plan.rate) if len(plan.validation) else 1
     rounds: list[GradientRound] = []
-    for grids, count in plan.stages:
-        for streak in boosting(run, grids, plan.rate, longest, count):
-            rounds += streak.rounds
-            if progress:
-                progress(len(rounds) / total)
+    for streak in plan.rounds_on(run, data):
+        rounds += streak.rounds
+        if progress:
+            progress(len(rounds) / total)
     done = tuple(rounds), tuple(plan.stages), plan.validation
     return History(data, run.scale, plan.rate, run.start, *done, plan.link, run.shortfall())
 
 
 def left_out_of(data: Dataset, plan: Plan) -> LeftOut | None:
-    """The amounts that the `plan` predicts for rows left out. Trials are run now if it needed none."""
-    if plan.left_out or not (parts := trial_parts(data)):
+    """The amounts that the `plan` predicts for rows left out.
+
+    Trials are run now if it had none, or only quick ones, whose errors are larger than the final fit's.
+    """
+    if (plan.left_out and pace_for(data, plan.rate) == USUAL) or not (parts := trial_parts(data)):
         return plan.left_out
     trials = Trials(data, parts, plan.link)
-    for grids, count in plan.stages:
-        trials.run_for(grids, plan.rate, count)
+    for run, held in zip(trials.runs, trials.held, strict=True):
+        for streak in plan.rounds_on(run, data):
+            held.add(streak.grid, streak.effects)
     return trials.left_out()
 
 
@@ -119,6 +137,25 @@ def _links(data: Dataset, settings: GradientSettings) -> list[Link]:
     if data.y.min() < 0:
         raise InputError(f'link="log" needs amounts from 0 up, and {target} has {number_text(data.y.min())}.')
     return ["log"]
+
+
+def _tried(
+    by_link: list[Trials], singles: list[BinGrid], settings: GradientSettings, progress: Progress | None
+) -> tuple[Trials, Stage] | None:
+    """The trials of the better link on single attributes, and their stage. None if there are no trials."""
+
+    def stage_of(trials: Trials, place: int, rival: float = np.inf) -> tuple[Trials, Stage]:
+        share = part_of_progress(progress, place, 3 * len(by_link))
+        return trials, trials.stage([singles] * len(trials.runs), float(settings.learning_rate), share, rival)
+
+    if len(by_link) < 2:
+        return stage_of(by_link[0], 0) if by_link else None
+    adding, multiplying = by_link
+    multiplied = stage_of(multiplying, 0)
+    added = stage_of(adding, 1, multiplying.squared_error(False) / adding.scale.unit**2)
+    if _prefers_log(adding, multiplying, settings.non_negative):
+        return multiplied
+    return added
 
 
 def _prefers_log(adding: Trials, multiplying: Trials, non_negative: bool) -> bool:

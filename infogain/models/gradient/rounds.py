@@ -14,9 +14,11 @@ from infogain.progress import checkpoint_for
 
 TEMPERATURE = 8.0  # A cut that gains this much less than another is drawn e times less often.
 SLACK = 0.8  # A leader that is measured afresh wins with this share of the best earlier measure.
+WAIT = 1 / 3
 ROUNDS_PER_GRID = 3  # With the number of grids, the longest wait until all are measured again.
 STREAK_ROWS = 500  # Fewer rows are read again in every round.
 STREAK_SLACK = 0.4  # A streak goes on while its grid has this share of the leader's gain.
+FADING = 0.8  # The share of its gain that a grid is taken to keep after the last round of a full streak.
 STREAK_STEP, LONGEST_STREAK = 1.6, 8  # The most that its learning rates add up to, and its most rounds.
 LESSON_ROWS = LESSON_GRIDS = 50
 _MOST_CUTS = 4096
@@ -118,14 +120,20 @@ def longest_streak(rows: int, rate: float) -> int:
 
 
 def boosting(
-    run: Run, grids: Sequence[BinGrid], rate: float, longest: int = 1, rounds: int = sys.maxsize
+    run: Run,
+    grids: Sequence[BinGrid],
+    rate: float,
+    longest: int = 1,
+    rounds: int = sys.maxsize,
+    wait: float = WAIT,
 ) -> Iterator[Streak]:
     """Add one stump a round to the scores of `run`, and yield the rounds in streaks of up to `longest`.
 
     A streak stays with one grid while that is near the lead. It reads the rows once, and works out each
-    later round's sums from those of the round before.
+    later round's sums from those of the round before. All the grids are measured again once the number of
+    streaks has grown by the share `wait`.
     """
-    contest, loss = Contest(run, grids, rate), run.loss
+    contest, loss = Contest(run, grids, rate, wait), run.loss
     while rounds:
         place, stump = contest.winner(run.slopes())
         streak: list[GradientRound] = []
@@ -138,8 +146,11 @@ def boosting(
             added = added + (by_cell := stump.spread(steps))
             if longest == 1:
                 break
+            if len(streak) == min(longest, rounds):
+                contest.promise[place] *= FADING
+                break
             stump = contest.after(place, by_cell, added)
-            if len(streak) == min(longest, rounds) or not contest.is_near_lead(place, STREAK_SLACK):
+            if not contest.is_near_lead(place, STREAK_SLACK):
                 break
         run.add(stump.grid, added)
         rounds -= len(streak)
@@ -155,8 +166,8 @@ class Contest:
     A lesson's few rows have every attribute measured in every round, and take the best cut.
     """
 
-    def __init__(self, run: Run, grids: Sequence[BinGrid], rate: float) -> None:
-        self.run, self.grids, self.rate = run, grids, rate
+    def __init__(self, run: Run, grids: Sequence[BinGrid], rate: float, wait: float = WAIT) -> None:
+        self.run, self.grids, self.rate, self.wait = run, grids, rate, wait
         self.is_lesson = run.data.n_rows < LESSON_ROWS and len(grids) < LESSON_GRIDS
         self.promise, self.noise = np.zeros(len(grids)), 1.0
         self.entered: set[BinGrid] = set()
@@ -185,7 +196,8 @@ class Contest:
         return np.maximum(grid.axes[0].direction * np.diff(effects[:, : grid.axes[0].values]), 0) / self.rate
 
     def _judged(self, place: int, sums: np.ndarray, added: np.ndarray | float = 0.0) -> Stump:
-        grid, jitter = self.grids[place], self.jitter[self.draw * 1237 % _MOST_CUTS :]
+        grid = self.grids[place]
+        jitter = None if self.is_lesson else self.jitter[self.draw * 1237 % _MOST_CUTS :]
         self.tallies[place] = sums
         stump = stump_of(
             grid, sums, self.run.loss.damping, jitter, self._room(grid, added) if grid.is_held else 0.0
@@ -206,7 +218,7 @@ class Contest:
         if not self.is_lesson:
             if is_amount or not self.all_due:
                 self.jitter = _GUMBEL * (TEMPERATURE * self.noise)
-            self.all_due = self.turn + 1 + min(self.turn // 3, ROUNDS_PER_GRID * len(self.grids))
+            self.all_due = self.turn + 1 + min(int(self.turn * self.wait), ROUNDS_PER_GRID * len(self.grids))
         return {place: self.measured(place, slopes) for place in range(len(self.grids))}
 
     def winner(self, slopes: np.ndarray) -> tuple[int, Stump]:

@@ -114,7 +114,7 @@ def first_best(gains: np.ndarray) -> int:
 
 
 def stump_of(
-    grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray, room: np.ndarray | float = 0.0
+    grid: BinGrid, sums: np.ndarray, damping: float, jitter: np.ndarray | None, room: np.ndarray | float = 0.0
 ) -> Stump:
     """The cuts whose gain plus `jitter` is largest. `room` is that of `held_steps`."""
     if not grid.cut_axes:  # Each bin is a branch, so there is nothing to choose.
@@ -126,14 +126,22 @@ def stump_of(
     if grid.is_held:
         held = held_steps(sums[0], sums[1] + damping, [axis.direction for axis in grid.axes], room)
     gains = _gains(sums, damping, held)
-    gains = np.add.reduce(gains.reshape(-1, *gains.shape[2:]))
+    gains = _added(gains.reshape(len(gains) * gains.shape[1], -1))
     if is_pair:
-        gains = np.add.reduce(gains, 1).ravel()
-    best = first_best(gains + jitter[: len(gains)])
+        gains = _added(gains.reshape(sums.shape[3:])).ravel()
+    best = first_best(gains) if jitter is None else int((gains + jitter[: len(gains)]).argmax())
     cuts = divmod(best, sums.shape[-1]) if is_pair else (best,)
     at: Any = (..., cuts[0], slice(None), cuts[-1]) if is_pair else (..., best)
     gain = gains.item(gains.argmax())
     return Stump(grid, cuts, sums[at].copy(), gain, None if held is None else held[at].copy())
+
+
+def _added(values: np.ndarray) -> np.ndarray:
+    """The sum along the last axis but one. For so small an array, a product is quicker than `sum`."""
+    return _ones(values.shape[-2]) @ values
+
+
+_ones = lru_cache(maxsize=128)(np.ones)
 
 
 def _gains(sums: np.ndarray, damping: float, held: np.ndarray | None) -> np.ndarray:
