@@ -1,55 +1,21 @@
 """Entropy, information gain, decision trees and boosting, with the working shown."""
 
-from infogain.analysis.targets import suggest_targets
-from infogain.change.decomposition import compare
-from infogain.data.banding import bands
-from infogain.data.dataset import Dataset
-from infogain.data.folds import hold_out
-from infogain.engines.connecting import connect
-from infogain.errors import InputError
-from infogain.evaluation.crossed import cross_evaluate
-from infogain.evaluation.scores import evaluate
-from infogain.information.measures import conditional_entropy, entropy, gain_ratio, gini, information_gain
-from infogain.models.boosting.adaboost import boost
-from infogain.models.gradient.fitting import gradient_boost
-from infogain.models.saved.file import load
-from infogain.models.scorecard.fitting import scorecard
-from infogain.models.trees.growth import grow_tree
-from infogain.models.trees.steering import Edit, steer
-from infogain.ranking.breakdown import breakdown
-from infogain.ranking.order import rank
-from infogain.ranking.selection import drivers
-from infogain.reading import Table, read_table
-from infogain.uplift.growth import uplift_tree
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 __version__ = "1.2.0"
 
-__all__ = [
-    "Dataset",
-    "Edit",
-    "InputError",
-    "Table",
-    "bands",
-    "boost",
-    "breakdown",
-    "compare",
-    "conditional_entropy",
-    "connect",
-    "cross_evaluate",
-    "drivers",
-    "entropy",
-    "evaluate",
-    "gain_ratio",
-    "gini",
-    "gradient_boost",
-    "grow_tree",
-    "hold_out",
-    "information_gain",
-    "load",
-    "rank",
-    "read_table",
-    "scorecard",
-    "steer",
-    "suggest_targets",
-    "uplift_tree",
-]
+if TYPE_CHECKING:
+    from infogain.api import *  # noqa: F403
+else:
+    # `api.py` is imported at first use, so that the command can limit NumPy's threads before NumPy starts.
+
+    def __getattr__(name: str) -> Any:
+        api = import_module("infogain.api")
+        globals().update({own: getattr(api, own) for own in (*api.__all__, "__all__")})
+        if name not in globals():
+            raise AttributeError(f"module 'infogain' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*__getattr__("__all__"), *globals()})
