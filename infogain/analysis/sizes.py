@@ -39,11 +39,11 @@ def held_bytes(root: object) -> tuple[int, dict[int, int]]:
     """
     small, blocks, seen, found = 0, {}, set[int](), [root]
     while found:  # A level at a time, so that the many plain objects are handled inside the interpreter.
-        fresh = dict(zip(map(id, found), found, strict=True))
         by_type: dict[type, list[Any]] = defaultdict(list)
-        for key in fresh.keys() - seen:
-            by_type[type(fresh[key])].append(fresh[key])
-        seen.update(fresh)
+        for thing in found:
+            if id(thing) not in seen:
+                seen.add(id(thing))
+                by_type[type(thing)].append(thing)
         found, opened = [], []
         for kind, things in by_type.items():
             if issubclass(kind, _CODE):

@@ -205,9 +205,11 @@ def _value_of(label: Any) -> Decimal | None:
 def factorized(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Each row's place among the distinct values, or -1 for a blank; and those values, as first met."""
     if isinstance(series.array, pd.arrays.ArrowStringArray):  # pandas takes ten times as long over this.
-        found = series.array.__arrow_array__().dictionary_encode().combine_chunks()
+        found = series.array.__arrow_array__().dictionary_encode()
+        found = found.chunk(0) if found.num_chunks == 1 else found.combine_chunks()
         checkpoint(2 * found.dictionary.nbytes + _BYTES_PER_LABEL * len(found.dictionary))
-        return found.indices.fill_null(-1).to_numpy().astype(np.intp), found.dictionary.to_pylist()
+        codes = found.indices.fill_null(-1) if found.null_count else found.indices
+        return codes.to_numpy().astype(np.intp), found.dictionary.to_pylist()
     try:
         codes, labels = pd.factorize(series)
     except (TypeError, NotImplementedError):

@@ -63,6 +63,8 @@ def cells_as(series: pd.Series, kind: Kind) -> np.ndarray:
     """Ordered values as floats, with NaN for a blank."""
     if kind == "number" and series.dtype == np.float64 and not np.isinf(cells := series.to_numpy()).any():
         return np.ascontiguousarray(cells)  # Most columns of a wide table, where the checks below add up.
+    if kind == "number" and series.dtype == np.int64:
+        return series.to_numpy(float)
     if isinstance(series.dtype, pd.CategoricalDtype):
         series = series.astype(object)
     if not series.notna().any():

@@ -27,7 +27,7 @@ class _Search:
 
     def __init__(self, tally: ValueSums, summary: TargetSummary, base: np.ndarray, total: np.ndarray) -> None:
         self.vectors, self.objective, self.is_numeric = tally.vectors, summary.objective, summary.is_numeric
-        self.base, self.total = base[:, None], total
+        self.base, self.total, self.mass_of = base[:, None], total, summary.mass
         self.mass = float(self.objective.mass(total))
         self.tie = TIE * (self.mass if summary.is_numeric else float(total.sum()))
 
@@ -36,18 +36,22 @@ class _Search:
 
     def masses(self, left: np.ndarray) -> np.ndarray:
         right = self.objective.clipped((self.total - left.T).T)
-        return self.objective.mass(left) + self.objective.mass(right)
+        return self.mass_of(left) + self.mass_of(right)
 
     def best(self, first: int, last: int, most: float = math.inf) -> _Cut | None:
         """The best cut from `first` to `last`, and the lowest of equals; None if all leave over `most`."""
         starts, ends = np.array([first]), np.array([last])
         while not self.is_numeric and (ends - starts).sum() > max(_SCANNED, 4 * len(starts)):
             starts, ends, most = self._promising(starts, ends, most)
-        lengths = np.maximum(ends - starts + 1, 0)
-        places = np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+        if len(starts) == 1:
+            places = np.arange(starts[0], ends[0] + 1)
+        else:
+            lengths = np.maximum(ends - starts + 1, 0)
+            places = np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
         if not len(places):
             return None
-        chunks = np.array_split(places, 1 + len(places) * len(self.total) // _CHUNK_CELLS)
+        size = max(_CHUNK_CELLS // len(self.total), 1)
+        chunks = (places[first : first + size] for first in range(0, len(places), size))
         masses = np.concatenate([self.masses(self.left(chunk)) for chunk in chunks])
         at = int((masses <= masses.min() + self.tie).argmax())
         return _Cut(int(places[at]), float(masses[at])) if masses[at] <= most + 10 * self.tie else None

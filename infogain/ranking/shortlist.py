@@ -8,6 +8,7 @@ from infogain.data.columns import Column
 from infogain.ranking.strata import Strata, tested_classes
 
 _BANDS, _FEW_VALUES = 8, 20
+_BLOCK_CELLS = 1 << 16
 _EACH = 25  # So many columns are taken by each rough test.
 
 
@@ -19,35 +20,54 @@ def shortlist(strata: Strata, names: Sequence[str]) -> set[str]:
     from scipy.special import chdtrc  # Slow to import.
 
     data, (residuals, variances) = strata.data, _residuals(strata)
-    columns = {column.name: column for column in data.columns}
-    statistics, freedoms = np.zeros((2, 3, len(names)))
-    for place, name in enumerate(names):
-        column = columns[name]
-        groups = _rough_groups(column)
-        cells = groups if strata.fits else strata.of_records * (groups.max() + 1) + groups
-        for residual, variance in zip(residuals, variances, strict=True):
-            gaps, spreads = np.bincount(groups, residual), np.bincount(groups, variance) + 1e-300
-            statistics[0, place] += (gaps**2 / spreads).sum()
-            freedoms[0, place] += np.count_nonzero(gaps)
-            if column.kind != "category":
-                ranks = (places := np.arange(len(gaps))) - places @ spreads / spreads.sum()
-                statistics[1, place] += (ranks @ gaps) ** 2 / (ranks**2 @ spreads + 1e-300)
-            if not strata.fits:
-                gaps, spreads = np.bincount(cells, residual), np.bincount(cells, variance) + 1e-300
-                statistics[2, place] += (gaps**2 / spreads).sum()
-                freedoms[2, place] += np.count_nonzero(gaps) - strata.size + 1
+    by_name = {column.name: column for column in data.columns}
+    labels = max(len(by_name[name].levels) for name in names)
+    width = max(_BLOCK_CELLS // max(len(data), labels * strata.size), 1)
+    blocks = ([by_name[name] for name in names[at : at + width]] for at in range(0, len(names), width))
+    tiled = [np.tile(part, min(width, len(names))) for part in (residuals, variances)]
+    statistics, freedoms = np.concatenate([_rough_tests(strata, block, *tiled) for block in blocks], axis=-1)
     p_values = chdtrc(np.maximum(freedoms - len(residuals), len(residuals)), statistics)
     best = (np.lexsort([-own, p])[:_EACH] for own, p in zip(statistics, p_values, strict=True) if own.any())
     return {names[place] for places in best for place in places}
 
 
-def _rough_groups(column: Column) -> np.ndarray:
-    """Each row's label, or its band among the distinct values. Blanks are the last group."""
-    is_banded = column.kind != "category" and column.size > _FEW_VALUES
-    # The same as codes * _BANDS // size, without NumPy's slow division of integers.
-    return ((column.codes + 0.5 / _BANDS) * (_BANDS / column.size) if is_banded else column.codes).astype(
-        np.intp
-    )
+def _rough_tests(
+    strata: Strata, columns: list[Column], residuals: np.ndarray, variances: np.ndarray
+) -> np.ndarray:
+    """The statistics and the degrees of freedom (axis 0) of each test (axis 1) on each column.
+
+    The columns' groups lie end to end, so that one tally serves them all. The rows' `residuals` and
+    `variances` are repeated to match.
+    """
+    found, groups = np.zeros((2, 3, len(columns))), _rough_groups(columns)
+    sizes = groups.max(axis=1) + 1
+    starts, is_ordered = sizes.cumsum() - sizes, np.array([column.kind != "category" for column in columns])
+    places = np.arange(sizes.sum()) - starts.repeat(sizes)
+    groups += starts[:, None]
+    cells = None if strata.fits else (groups * strata.size + strata.of_records).ravel()
+    for residual, variance in zip(residuals[:, : groups.size], variances[:, : groups.size], strict=True):
+        gaps, spreads = np.bincount(groups.ravel(), residual), np.bincount(groups.ravel(), variance) + 1e-300
+        found[:, 0] += np.add.reduceat([gaps**2 / spreads, gaps != 0], starts, axis=1)
+        moment, spread = np.add.reduceat([places * spreads, spreads], starts, axis=1)
+        ranks = places - (moment / spread).repeat(sizes)
+        slope, noise = np.add.reduceat([ranks * gaps, ranks**2 * spreads], starts, axis=1)
+        found[0, 1] += is_ordered * slope**2 / (noise + 1e-300)
+        if cells is not None:
+            size = len(places) * strata.size
+            gaps, spreads = np.bincount(cells, residual, size), np.bincount(cells, variance, size) + 1e-300
+            found[:, 2] += np.add.reduceat([gaps**2 / spreads, gaps != 0], starts * strata.size, axis=1)
+            found[1, 2] -= strata.size - 1
+    return found
+
+
+def _rough_groups(columns: list[Column]) -> np.ndarray:
+    """For each column, each row's label or its band among the distinct values. Blanks are the last group."""
+    scales = [_BANDS / c.size if c.kind != "category" and c.size > _FEW_VALUES else 1.0 for c in columns]
+    # For a band, the same as codes * _BANDS // size, without NumPy's slow division of integers.
+    groups = np.array([column.codes for column in columns], dtype=float)
+    groups += 0.5 / _BANDS
+    groups *= np.array(scales)[:, None]
+    return groups.astype(np.intp)
 
 
 def _residuals(strata: Strata) -> tuple[np.ndarray, np.ndarray]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from infogain.data.dataset import Dataset
+from infogain.information.measures import counted_mass, xlog2x
 from infogain.information.objectives import Amounts, Objective
 
 # In a smaller table, coincidences are too common for leaks and luck to be told from the truth.
 ENOUGH_ROWS = 50
 _AMOUNTS = 512
+_LOOKED_UP_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class TargetSummary:
     shares: tuple[float, ...]
     impurity: float
     design_effect: float = 1.0
+    n_log_n: np.ndarray | None = None  # For a short table's whole counts, a lookup beats a logarithm.
 
     def with_design_effect(self, effect: float) -> "TargetSummary":
         """The same rows, worth `effect` times fewer than they would be if no unit were repeated."""
@@ -53,6 +56,9 @@ class TargetSummary:
 
     def share(self, gain: float) -> float:
         return min(gain / self.impurity, 1.0) if self.impurity else 0.0
+
+    def mass(self, vectors: np.ndarray) -> np.ndarray:
+        return self.objective.mass(vectors) if self.n_log_n is None else counted_mass(vectors, self.n_log_n)
 
     def gain(self, table: np.ndarray) -> float:
         return self.objective.gain(table) if self.impurity else 0.0
@@ -79,6 +85,8 @@ def target_summary(data: Dataset) -> TargetSummary:
     summary = TargetSummary(
         data.objective, data.totals, data.n_rows, data.effective_rows(), *spread, impurity
     )
+    if data.totals.dtype.kind == "i" and data.n_rows <= _LOOKED_UP_ROWS:
+        summary = replace(summary, n_log_n=xlog2x(np.arange(data.n_rows + 1.0)))
     return summary.with_design_effect(data.unit_rows.design_effect()) if data.unit_rows else summary
 
 

@@ -17,7 +17,8 @@ def equal_parts(rows_through: np.ndarray, parts: int) -> np.ndarray:
     below = np.maximum(above - 1, 0)
     is_nearer = np.abs(rows_through[below] - wanted) < np.abs(rows_through[above] - wanted)
     cuts = np.where(is_nearer, below, above) + 1
-    return np.array(sorted(set(cuts.tolist())), dtype=cuts.dtype)  # Quicker than np.unique on so few.
+    cuts.sort()
+    return cuts[np.concatenate([[True], cuts[1:] > cuts[:-1]])]  # Quicker than np.unique on so few.
 
 
 def trend_p_value(tally: ValueSums, rows_through: np.ndarray, summary: TargetSummary) -> float:
@@ -27,7 +28,7 @@ def trend_p_value(tally: ValueSums, rows_through: np.ndarray, summary: TargetSum
     """
     objective, size = summary.objective, len(tally.values)
     cuts = np.arange(1, size) if size <= _RANKS else equal_parts(rows_through, _RANKS)
-    sums = tally.runs(np.array([0, *cuts, size] if tally.has_blanks else [0, *cuts]))
+    sums = tally.runs(np.concatenate([[0], cuts, [size]] if tally.has_blanks else [[0], cuts]))
     weights = objective.sizes(sums.table) / summary.weight
     squares = weights**2 / sums.effective_rows(objective)
     squares /= squares.sum() * summary.effective_rows  # Together they count as the summary's rows.

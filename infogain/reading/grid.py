@@ -56,7 +56,10 @@ class CellGrid:
         return [column[place].as_py() for column in self.columns]
 
     def take(self, places: np.ndarray) -> "CellGrid":
-        """A copy of the rows at `places`, which must be in rising order."""
+        """The rows at `places`, which must rise. They are a copy, unless they are a run of half the rows."""
+        if 2 * len(places) >= len(self) > 0 and places[-1] - places[0] == len(places) - 1:
+            run = slice(int(places[0]), int(places[-1]) + 1)
+            return CellGrid(self.names, [column[run] for column in self.columns], self.row_numbers[run])
         mask = np.zeros(len(self), dtype=bool)  # Arrow's own take would first copy each column whole.
         mask[places] = True
         chosen = pa.array(mask)

@@ -86,13 +86,13 @@ class NotationGuesser:
             found = replace(found, comma=found.comma & found.point)
         evident, ambiguous = found.evident_mark(), found.ambiguous
         mark = decimal or evident or self.file_mark
+        has_comma = any_contains(found.digits.filter(ambiguous), ",")
+        takes_a_point = bool(found.currencies) and _WITH_A_POINT.issuperset(found.currencies)
         if not mark and ambiguous.any():
-            mark = "," if self.hints.continental else "."
+            mark = "," if self.hints.continental and not (takes_a_point and has_comma) else "."
         values = found.values(mark)
         mixed = found.showing(".").any() and found.showing(",").any()
-        doubtful = mark == "," or any_contains(found.digits.filter(ambiguous), ",")
-        if mark == "." and found.currencies and _WITH_A_POINT.issuperset(found.currencies):
-            doubtful = False
+        doubtful = mark == "," or (has_comma and not takes_a_point)
         notation = Notation(
             "number",
             mark,
@@ -187,22 +187,23 @@ class NotationGuesser:
     def _labels(self, column: TextColumn) -> tuple[pa.Array, Notation]:
         notation = Notation("category", missing=("?", *sorted(self.missing_words)))
         missing = column.absent.copy()
-        missing[missing] = notation.absent(column.texts.filter(missing))
-        kept = column.texts.filter(column.absent & ~missing)
-        for word in distinct(kept, matches(kept, MISSING_WORD)):
-            reason = "since no number or date column uses it for missing"
-            self.notes.about(column.name, f"{quoted(word)} is kept as a label, {reason}.")
-        report_missing(column, missing, self.notes)
+        if missing.any():
+            missing[missing] = notation.absent(column.texts.filter(missing))
+            kept = column.texts.filter(column.absent & ~missing)
+            for word in distinct(kept, matches(kept, MISSING_WORD)):
+                reason = "since no number or date column uses it for missing"
+                self.notes.about(column.name, f"{quoted(word)} is kept as a label, {reason}.")
+            report_missing(column, missing, self.notes)
         if column.remark:
             self.notes.about(
                 column.name, column.remark, doubt="types" if "Set its type" in column.remark else ""
             )
-        labels = notation.labels(column.texts)
+        labels = notation.labels(column.texts, missing)
         if len(labels) > max(len(column.codes) / 2, 1000):  # Names or free text, not labels.
             return labels, notation
         if self.hints.merge_spellings and len(labels) <= MOST_KNOWN:
             notation = replace(notation, merged=True, spellings=self._spellings(column, labels))
-            labels = notation.labels(column.texts)
+            labels = notation.labels(column.texts, missing) if notation.spellings else labels
         else:
             self._report_case(column, missing)
         if len(found := labels.unique().drop_null()) <= 2:

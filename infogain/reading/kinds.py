@@ -1,5 +1,6 @@
 """Decide whether a column of text holds numbers, dates, times, durations or labels."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from infogain.wording import quoted
 
 PEEK = 300
 _MANY_VALUES = 20
+_DIGIT = "[0-9０-９]"
 _STOPWATCH = r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"
 
 
@@ -89,7 +91,7 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
         column.kind = kind
         column.found = None if kind == "category" else find_as(kind, texts, absent)
         return
-    if not any(any_contains(some, "[0-9０-９]") for some in (texts[:PEEK], texts)):
+    if not _has_digit(texts):
         return
     if _are_zip_codes(texts, absent):
         column.remark = "kept as text, since it holds ZIP codes."
@@ -115,6 +117,13 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
             column.kind, column.found = kind, found
         return
     column.remark = column.remark or why_unread(column)
+
+
+def _has_digit(texts: pa.Array) -> bool:
+    """Whether any text has a digit. The first few mostly settle it, without a call of Arrow's."""
+    if re.search(_DIGIT, "".join(texts[:_MANY_VALUES].to_pylist())):
+        return True
+    return len(texts) > _MANY_VALUES and any(any_contains(some, _DIGIT) for some in (texts[:PEEK], texts))
 
 
 def _evidence_for_kind(found: ParsedTexts) -> np.ndarray:

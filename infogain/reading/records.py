@@ -65,6 +65,8 @@ class RowBlock:
         """Whether each range of bytes holds more than separators, quotes and spaces."""
         text = (self.data != _SPACE) & (self.data != _TAB) & (self.data != _QUOTE)
         text &= ~self.is_separator
+        if len(text) and (starts < stops).all() and text.take(starts, mode="clip").all():  # As in most files.
+            return np.ones(len(starts), dtype=bool)
         counts = np.zeros(len(text) + 1, dtype=np.int32)
         np.cumsum(text, out=counts[1:])
         return counts[stops] > counts[starts]

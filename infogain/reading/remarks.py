@@ -81,7 +81,7 @@ def next_table(rows: BodyRows, after_gap: np.ndarray) -> int | None:
         texts = pa.array([cells[at] for at in named], pa.string())
         if (is_value(texts) | absent_texts(texts)).any():
             continue
-        if any(cells[at] in above.sample[at].to_pylist() for at in named):
+        if any(cells[at] in above.sample(at).to_pylist() for at in named):
             continue
         as_wide = filled[places[start]] == above.usual_filled
         if sum(map(above.holds_values, named)) > as_wide:
@@ -122,7 +122,7 @@ def _count_footnotes(rows: BodyRows) -> int:
     few_gaps = gaps[: -len(loose)].sum() <= 2  # Otherwise the file is full of empty rows.
     count = 0
     for taken, (place, at, label) in enumerate(loose, 1):
-        usual = above.sample[at]
+        usual = above.sample(at)
         if values[taken - 1] or label in usual.to_pylist():
             break
         remark = remarks[taken - 1] and matches(usual, _REMARK).mean() < 0.2

@@ -62,8 +62,8 @@ def _bare(cells: pa.Array, mark: str, has_marks: bool) -> np.ndarray | None:
     if np.count_nonzero(np.abs(values) < 1e15) < np.count_nonzero(lengths):
         return None
     starts = offsets[:-1][lengths > 1]
-    seconds = letters.take(starts[letters.take(starts) == _ZERO] + 1)
-    may_be_codes = ((seconds >= _ZERO) & (seconds <= _NINE)).any()
+    seconds = letters.take(starts + 1)
+    may_be_codes = ((letters.take(starts) == _ZERO) & (seconds >= _ZERO) & (seconds <= _NINE)).any()
     return None if may_be_codes and matches(cells, r"0\d+").any() else values
 
 

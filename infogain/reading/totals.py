@@ -40,6 +40,7 @@ class BodyRows:
     ) -> None:
         self.grid, self.places, self.filled, self.whole = grid, places, filled, whole
         self._holds_values: dict[int, bool] = {}
+        self._samples: dict[int, pa.Array] = {}
 
     def without_last(self, count: int) -> "BodyRows":
         return BodyRows(self.grid, self.places[: len(self.places) - count], self.filled, self.whole)
@@ -48,19 +49,22 @@ class BodyRows:
     def usual_filled(self) -> float:
         return float(np.median(self.filled[self.places[:_SAMPLE]]))
 
-    @cached_property
-    def sample(self) -> list[pa.Array]:
-        """Each column's first cells, without the rows at either end, which may be totals."""
-        places = (self.places[1:-1] if len(self.places) > 2 else self.places[:1])[:_SAMPLE]
-        return [column[: places[-1] + 1].take(places).combine_chunks() for column in self.grid.columns]
+    def sample(self, at: int) -> pa.Array:
+        """A column's first cells, without the rows at either end, which may be totals."""
+        if at not in self._samples:
+            places = (self.places[1:-1] if len(self.places) > 2 else self.places[:1])[:_SAMPLE]
+            self._samples[at] = self.grid.columns[at][: places[-1] + 1].take(places).combine_chunks()
+        return self._samples[at]
 
     @cached_property
     def first_column(self) -> int:
-        return next((at for at, cells in enumerate(self.sample) if matches(cells, "(?s).+").any()), 0)
+        return next(
+            (at for at in range(len(self.grid.columns)) if matches(self.sample(at), "(?s).+").any()), 0
+        )
 
     def holds_values(self, at: int) -> bool:
         if at not in self._holds_values:
-            self._holds_values[at] = bool(is_value(self.sample[at]).mean() >= 0.5)
+            self._holds_values[at] = bool(is_value(self.sample(at)).mean() >= 0.5)
         return self._holds_values[at]
 
     def label(self, place: int) -> tuple[int, str]:
@@ -113,7 +117,7 @@ class BodyRows:
     def _gaps(self, place: int) -> int:
         """How many of the row's cells are blank in columns that are otherwise full."""
         blank = [at for at, cell in enumerate(self.grid.row(place)) if not cell][:_JUDGED_COLUMNS]
-        return sum(bool(matches(self.sample[at], "(?s).+").all()) for at in blank)
+        return sum(bool(matches(self.sample(at), "(?s).+").all()) for at in blank)
 
     def _is_balance(self, place: int) -> bool:
         """Whether the row is like a closing balance: nearly empty, with a word among dates or numbers."""
@@ -122,7 +126,7 @@ class BodyRows:
             return False
         texts = pa.array([label])
         is_word = not (is_value(texts) | absent_texts(texts))[0] and not re.search(r"\d\D*$", label[:4])
-        return is_word and bool(is_value(self.sample[at]).all()) and self._is_once(at, label)
+        return is_word and bool(is_value(self.sample(at)).all()) and self._is_once(at, label)
 
     def amounts(self, at: int, places: np.ndarray) -> np.ndarray:
         """A column's numbers in two rows: read with a decimal point, and with a comma. Other cells are 0."""
@@ -145,7 +149,7 @@ class BodyRows:
         """
         numeric, cells = self.numeric(place), self.grid.row(place)
         words = [at for at, cell in enumerate(cells) if cell and at not in numeric][:_JUDGED_COLUMNS]
-        if len(others) < 3 or not numeric or any(cells[at] in self.sample[at].to_pylist() for at in words):
+        if len(others) < 3 or not numeric or any(cells[at] in self.sample(at).to_pylist() for at in words):
             return False
         names = pa.array([cells[at] for at in words], pa.string())
         named = [at for at, value in zip(words, is_value(names), strict=True) if not value]

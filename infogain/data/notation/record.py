@@ -108,9 +108,9 @@ class Notation:
             return absent
         return absent_texts(texts) | among(texts, self.missing)
 
-    def labels(self, texts: pa.Array) -> pa.Array:
-        """Trimmed texts as labels, with null for missing."""
-        absent, labels = self.absent(texts), composed(texts)
+    def labels(self, texts: pa.Array, absent: np.ndarray | None = None) -> pa.Array:
+        """Trimmed texts as labels, with null for missing. A caller who knows which are `absent` may say."""
+        absent, labels = self.absent(texts) if absent is None else absent, composed(texts)
         labels = pc.if_else(absent, None, labels) if absent.any() else labels
         if self.spellings:
             others, own = (pa.array(side, labels.type) for side in zip(*self.spellings, strict=True))

@@ -22,6 +22,8 @@ def trimmed(text: str) -> str:
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     """Whether each text is `pattern` from end to end."""
+    if not len(texts):  # Arrow would compile the pattern all the same, which adds up over a wide table.
+        return np.zeros(0, dtype=bool)
     return np.asarray(pc.match_substring_regex(texts, f"^(?:{pattern})$"), dtype=bool)
 
 
@@ -36,7 +38,7 @@ def among(texts: pa.Array, words: Collection[str]) -> np.ndarray:
 
 def distinct(texts: pa.Array, chosen: np.ndarray) -> tuple[str, ...]:
     """The chosen texts that are not empty, once each and sorted."""
-    return tuple(sorted(filter(None, pc.unique(texts.filter(chosen)).to_pylist())))
+    return tuple(sorted(filter(None, pc.unique(texts.filter(chosen)).to_pylist()))) if chosen.any() else ()
 
 
 def rewritten(texts: pa.Array, rewrites: Iterable[tuple[str, str]]) -> pa.Array:

@@ -1,8 +1,9 @@
 """Which of a table's columns of text are scales, ticks or free text: as the user says, or as they look."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -60,13 +61,13 @@ def forms_in(
     frame: pd.DataFrame, types: Types, notations: Mapping[str, Notation], guess: bool = True
 ) -> dict[str, Form]:
     """The form of each column that has one. Those that `types` does not name are guessed, if at all."""
-    forms = {}
-    for name in frame:
+    forms, order_of = {}, cache(scale_order)  # A survey asks many questions with the same answers.
+    for name, dtype in frame.dtypes.items():
         notation = notations.get(name)
         if name in types:
             form = _given(name, frame[name], types[name], notation)
         else:
-            form = _guessed(frame[name], notation) if guess and frame[name].dtype == "str" else None
+            form = _guessed(frame[name], notation, order_of) if guess and dtype == "str" else None
         if form:
             forms[name] = form
     return forms
@@ -85,10 +86,12 @@ def _declared(labels: Sequence[str], notation: Notation | None) -> tuple[str, ..
     return tuple(label for label in order if label in labels and not is_off_scale(label))
 
 
-def _guessed(series: pd.Series, notation: Notation | None) -> Form | None:
+def _guessed(
+    series: pd.Series, notation: Notation | None, order_of: Callable[[tuple[str, ...]], tuple[str, ...]]
+) -> Form | None:
     rows = _some(series)
     is_ordinal = bool(notation and notation.ordinal)
-    if is_ordinal or (len(rows) <= 2 * MOST_STEPS and scale_order(list(rows))):
+    if is_ordinal or (len(rows) <= 2 * MOST_STEPS and order_of(tuple(sorted(rows)))):
         labels = list(rows_by_text(series))
         if len(order := scale_order(labels) or (_declared(labels, notation) if is_ordinal else ())) > 2:
             return Form("scale", order, guessed=True)
