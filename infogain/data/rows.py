@@ -54,6 +54,7 @@ class MemoryRows(RowSummary):
     Integer `weights` say how many rows each stands for. A sample knows how many rows it was `drawn_from`.
     `units` numbers each row's unit. It is None unless some unit of the table has several rows.
     `forms` are the table's. `mentions` are of the free texts whose words each training part chooses anew.
+    All the parts of a short table share `hashed`, so that folds within folds hash its rows only once.
     """
 
     y: np.ndarray
@@ -65,6 +66,7 @@ class MemoryRows(RowSummary):
     units: np.ndarray | None = None
     forms: Mapping[str, Form] = field(default_factory=dict)
     mentions: tuple[Mentions, ...] = ()
+    hashed: list[tuple[pd.DataFrame, np.ndarray]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -81,11 +83,19 @@ class MemoryRows(RowSummary):
 
     def row_hashes(self) -> np.ndarray:
         """A number per row that depends on its cells alone, so that row order can be made irrelevant."""
+        if len(self.source) > _HASHED_ROWS:
+            return self._hashes_at(self.positions)
+        known = next((hashes for source, hashes in self.hashed if source is self.source), None)
+        if known is None:
+            self.hashed[:] = [(self.source, known := self._hashes_at(np.arange(len(self.source))))]
+        return known[self.positions]
+
+    def _hashes_at(self, positions: np.ndarray) -> np.ndarray:
         cells = self.source.drop(columns=self.schema.weighted_by or [])
         try:
-            return _hashes(cells, self.positions)
+            return _hashes(cells, positions)
         except (TypeError, ValueError, OverflowError, NotImplementedError):  # Lists, in a column not in use.
-            return _hashes(cells.astype(object).map(ascii), self.positions)
+            return _hashes(cells.astype(object).map(ascii), positions)
 
     def effective_rows(self, rows: Rows = ALL) -> float:
         """Kish's effective sample size: that of an unweighted sample which would be as precise."""

@@ -85,8 +85,9 @@ def lead(table: pd.DataFrame, metric: str, model: str, rival: str, least: float 
     """
     from scipy.special import stdtrit  # Slow to import.
 
-    by_fold = table.pivot(index="fold", columns="model", values=metric)
-    gaps = (by_fold[model] - by_fold[rival]).dropna().to_numpy()
+    models, values = table["model"].to_numpy(), table[metric].to_numpy(float)
+    gaps = values[models == model] - values[models == rival]
+    gaps = gaps[~np.isnan(gaps)]
     if len(gaps) < 2:
         return Gap(gaps, np.inf)
     error = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + 1 / (len(gaps) - 1))

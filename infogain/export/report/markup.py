@@ -51,6 +51,7 @@ def _template() -> dict[str, Any]:
 
 def chart(figure: go.Figure, description: str) -> str:
     """A figure as HTML. One wider than the column takes the margins on screen, and shrinks on paper."""
+    figure.layout.template = None  # Or the default one would be copied, only to be replaced.
     plain = figure.to_dict()
     plain["layout"]["template"] = _template()
     drawn = to_html(plain, {"displayModeBar": False}, include_plotlyjs=False, full_html=False, validate=False)
