@@ -74,11 +74,22 @@ def _effect_ticks(scale: EffectScale, low: float, high: float) -> Trace:
     if not (scale.in_chances or scale.in_percent):
         return style.amount_ticks([low, high], scale.unit)
     step = (high - low) / 5
-    places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-    if scale.in_percent:  # At round percentages, short of -100%.
-        changes = (float(f"{change:.{1 if change > -0.5 else 2}g}") for change in np.expm1(places))
-        places = np.log1p(sorted({change for change in changes if change > -1}))
-    return {"tickvals": places.tolist(), "ticktext": [text(scale.mark(at)) for at in places]}
+    if scale.in_percent:
+        places = sorted({*_round_changes(low, step), *_round_changes(high, step)})
+    else:
+        places = (step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)).tolist()
+    return {"tickvals": places, "ticktext": [text(scale.mark(at)) for at in places]}
+
+
+def _round_changes(end: float, step: float) -> list[float]:
+    """The logs of some round percentage changes from 0 to `end`, which lie about a `step` apart or more."""
+    sizes = [size * 10.0**power for power in range(-3, 7) for size in (1, 2, 5)]
+    changes = sizes if end > 0 else [-size for size in (*sizes, 0.75, 0.9, 0.99, 0.999) if size < 1]
+    places = [0.0]
+    for place in map(math.log1p, changes):
+        if abs(places[-1]) + 0.6 * step <= abs(place) <= abs(end):
+            places.append(place)
+    return places
 
 
 def _signed_fill(values: np.ndarray) -> Trace:
@@ -102,7 +113,7 @@ def _bars(
     names = [f"{label} ({term.rows[at]:,})" for label, at in zip(labels, shown, strict=True)]
     low, high = _ends(scale, effects, *behind.values())
     room = (high - low) / 20
-    which = f"top {len(shown)} of {len(groups):,}" if len(shown) < len(groups) else "rows"
+    which = f"top {len(shown)} of {len(groups):,}" if len(shown) < len(groups) else "training rows"
     return figure(
         traces,
         HEIGHT,
@@ -248,7 +259,7 @@ def strength_bars(model: AdditiveModel, event: int, terms: Sequence[Term], shown
     longest = max(*sizes.values(), *map(scale.strength, model.terms))
     ticks: Trace
     if scale.in_chances:
-        title, ticks, times = "Average effect, in points", {}, 100
+        title, ticks, times = "Average effect (% points)", {}, 100
     else:
         ticks = {"tickformat": ".6~%"} if scale.in_percent else style.amount_ticks(longest, scale.unit)
         title, times = "Average effect", 1

@@ -28,15 +28,16 @@ def how_to_read(model: AdditiveModel, event: int, words: Words = _ROWS) -> str:
     schema, scale = model.schema, EffectScale(model, event)
     if scale.in_chances:
         return (
-            f"Over all {words.plural}, the chance of {quoted(schema.classes[event])} is {scale.mark(0)}. "
-            "Each chart shows where one effect alone takes that chance, all on one scale. A group’s real "
-            "rate has its other effects in it too. Effects show what the model does, not causes."
+            f"In the training {words.plural}, the chance of {quoted(schema.classes[event])} is "
+            f"{scale.mark(0)}. Each chart shows where one effect alone takes that chance, all on one scale. "
+            "A group’s real rate has its other effects in it too. Effects show what the model does, not "
+            "causes."
         )
     causes = f"Effects show what the model does, not what causes {quoted(schema.target)}."
     if scale.in_percent:
         return (
             "Effects multiply. A row starts at a base of "
-            f"{level(float(np.exp(model.baseline[0])), schema)}, and each table raises or lowers that by a "
+            f"{level(float(np.exp(model.baseline[0])), schema)}, and each effect raises or lowers that by a "
             "percentage, all on one scale. No prediction is below 0, and those for the training rows add "
             f"up to their real total. {causes}"
         )
@@ -143,7 +144,8 @@ def towards_event(schema: Schema, event: int) -> int:
 
 
 def held(model: AdditiveModel, event: int) -> str:
-    """Which effects only rise or only fall; empty if none is held."""
+    """Which effects only rise or only fall, and which held columns have none. Empty if none is held."""
+    used = {model.schema.attributes[index] for index in model.used}
     schema, sign = model.schema, towards_event(model.schema, event)
     outcome = (
         shortened(schema.target, 40)
@@ -153,9 +155,13 @@ def held(model: AdditiveModel, event: int) -> str:
     ways = [
         f"only {verb} with {listed(names, 6)}"
         for verb, way in (("rises", sign), ("falls", -sign))
-        if (names := [shortened(name, 40) for name, own in model.monotone if own == way])
+        if (names := [shortened(name, 40) for name, own in model.monotone if own == way and name in used])
     ]
-    return f"For every row, {outcome} {', and '.join(ways)}." if ways else ""
+    said = [f"In this model, for every row, {outcome} {', and '.join(ways)}."] if ways else []
+    if unused := [shortened(name, 40) for name, _ in model.monotone if name not in used]:
+        them = "them" if len(unused) > 1 else "it"
+        said.append(f"With {listed(unused, 6)} held to one direction, the model makes no use of {them}.")
+    return " ".join(said)
 
 
 def cost_of_holding(cost: DirectionCost, schema: Schema) -> str:
@@ -169,7 +175,7 @@ def cost_of_holding(cost: DirectionCost, schema: Schema) -> str:
         return "The rows that judge it cannot tell what that cost."
     else:
         own, other = (f"{scores.mean_auc:.1%}" for scores in (held, free))
-        result = f"given one row of each class, it tells which is which {own} of the time"
+        result = f"given one row of each class, it tells which is which {own} of the time (its AUC)"
         is_worse = held.mean_auc < free.mean_auc
     if own == other or not is_worse:
         verdict = "That cost nothing"
@@ -179,7 +185,7 @@ def cost_of_holding(cost: DirectionCost, schema: Schema) -> str:
         verdict = (
             "That cost more than luck explains" if cost.is_clear else "That cost too little to tell from luck"
         )
-    return f"{verdict}: {result}, against {other} with every effect free."
+    return f"{verdict}: {result}, against {other} with no direction set."
 
 
 def not_held(names: list[str]) -> str:

@@ -108,7 +108,7 @@ def how_to_read(model: AdditiveModel, cells: Cells, event: int) -> str:
     base, end = (level(value, schema) for value in reached[[0, -1]])
     factors = "".join(f" × {factor:.3g}" for factor in reached[1:] / reached[:-1])
     return (
-        f"The base, {base}, is the amount for a row whose effects are all 0%. The mean of all rows is "
+        f"The base, {base}, is the amount for a row whose effects are all 0%. The training rows average "
         f"{overall}. Each percentage is of the amount reached so far: {base}{factors} ≈ {end}."
     )
 

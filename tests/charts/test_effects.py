@@ -1,4 +1,5 @@
 import datetime
+import html
 import io
 import json
 import math
@@ -151,4 +152,16 @@ def test_noise_is_named_as_negligible_and_stays_so_when_saved():
     kept = [term.name for term in model.terms if not term.is_negligible]
     assert kept[:2] == ["x0", "x1"]
     assert len(kept) <= 3 < len(model.terms)
+    assert set(re.findall(r"x\d", " ".join(model.reasons(model.cells_of(frame), 0)))) == set(kept)
     assert effects.negligible(ig.load(io.BytesIO(file_bytes(model)))) == effects.negligible(model) != ""
+
+
+@pytest.mark.parametrize("steepness", [0.05, 1, 5])
+def test_percentages_are_marked_at_round_numbers_in_their_true_places(steepness):
+    frame = pd.DataFrame({"x": STEPS, "y": 1000 * np.exp(steepness * STEPS / 40)})
+    model = ig.gradient_boost(data_of(frame), rounds=200, link="log")
+    axis = effect_chart(model, model.terms[0], 0).layout.yaxis
+    marks = [float(re.sub("[%,]", "", html.unescape(mark)).replace("−", "-")) for mark in axis.ticktext]
+    assert len(marks) >= 3
+    assert marks == pytest.approx(100 * np.expm1(axis.tickvals))
+    assert {f"{abs(mark):g}".strip("0.") for mark in marks} <= {"", "1", "2", "5", "75", "9", "99"}

@@ -14,11 +14,16 @@ def test_a_direction_is_set_beside_the_effect_and_its_cost_is_told():
     link = {"sample": "credit", "booster": "gradient", "gradient_rounds": 30, "term": "duration"}
     visitor = Visitor("boosting", **link).set("direction above duration", 1)
     assert visitor.link["monotone"] == '{"duration":-1}'  # The chance of "good", the later class, falls.
-    assert "For every row, the chance of “bad” only rises with duration. That cost" in visitor.text
+    assert (
+        "In this model, for every row, the chance of “bad” only rises with duration. That cost"
+        in visitor.text
+    )
     visitor.go("boosting", **link | {"monotone": '{"duration":1,"purpose":1}', "boosting_tab": "python"})
     assert "monotone={'duration': 1}" in visitor.app.code[0].value
     assert "Not held to a direction here: purpose" in visitor.text
-    assert "only falls" not in visitor.click("Free duration, which now has no effect alone").text
+    assert "With duration held to one direction, the model makes no use of it." in visitor.text
+    assert "only falls" not in visitor.text
+    assert "held to one direction" not in visitor.click("Let duration go either way").text
 
 
 def test_an_upload_multiplies_where_that_does_better_and_gives_a_range():
@@ -56,5 +61,5 @@ def test_a_saved_file_carries_the_link_the_direction_and_the_range_to_the_comman
     assert 0.87 < scored["revenue"].between(scored["low (90%)"], scored["high (90%)"]).mean() < 0.96
     commands.run(["report", "in.csv", "--analysis", "m.json", "-o", "report.html"])
     report = (tmp_path / "report.html").read_text("utf-8")
-    assert "For every row, revenue only rises with seats. That cost" in report
+    assert "In this model, for every row, revenue only rises with seats. That cost" in report
     assert "Effects multiply" in report

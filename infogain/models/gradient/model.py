@@ -219,13 +219,17 @@ class AdditiveModel(Model):
         return pd.DataFrame(columns, frame.index)
 
     def reasons(self, cells: Cells, event: int) -> np.ndarray:
-        """For each row, the terms that move the event furthest ahead of the other classes, or behind."""
+        """For each row, the terms that move the event furthest ahead of the other classes, or behind.
+
+        A negligible term is no reason, since it did not help on other rows.
+        """
 
         def push(term: Term) -> np.ndarray:
             added = term.of(cells)
             return self.towards(event, added - added.mean(axis=0) if len(added) > 1 else added)
 
-        return strongest(self.schema, cells, ((term.indices, push(term)) for term in self.terms))
+        terms = (term for term in self.terms if not term.is_negligible)
+        return strongest(self.schema, cells, ((term.indices, push(term)) for term in terms))
 
     def _sql(self, writer: "SqlWriter") -> str:
         starts = enumerate(self.baseline.tolist())

@@ -61,7 +61,7 @@ def held_note(study: Study, model: AdditiveModel, event: int) -> None:
     charted = {term.name for term in model.terms}
     with layout.toolbar():
         for name in (name for name, _ in model.monotone if name not in charted):
-            label = f"Free {text.literal(shortened(name, 30))}, which now has no effect alone"
+            label = f"Let {text.literal(shortened(name, 30))} go either way"
             fields.button(f"free {name}", label, partial(_hold, name, 0))
 
 
