@@ -14,7 +14,9 @@ from infogain.data.sums import Z_95
 from infogain.evaluation.scores import Scores
 from infogain.explain.performance import past_ceiling
 from infogain.explain.rounding import amount, exact, level, percent
+from infogain.explain.scorecard import totals_acted_on
 from infogain.models.kinds import MODEL_KINDS
+from infogain.models.scorecard.model import Scorecard
 from infogain.wording import counted, quoted
 
 _NOTICED_GAP = 0.03
@@ -49,6 +51,21 @@ def score_text(score: float, schema: Schema) -> str:
         rounded = float(f"{100 * score:.4g}")
         return f"{'' if math.isclose(rounded, 100 * score) else 'about '}{exact(rounded)}%"
     return with_currency(exact(score), schema)
+
+
+def last_total(listing: Listing) -> tuple[int, str] | None:
+    """The total at which a card's list ends, as `totals_acted_on` gives it. None for other models."""
+    if isinstance(card := listing.model, Scorecard) and card.columns:
+        return totals_acted_on(card, listing.cutoff, listing.judged.event_index)
+    return None
+
+
+def cutoff_text(listing: Listing) -> str:
+    """Where a list ends, in words that cannot be taken for a share of the rows."""
+    if ends := last_total(listing):
+        return f"{ends[0]} points or {ends[1]}"
+    score = score_text(listing.cutoff, listing.model.schema)
+    return score if listing.model.schema.is_numeric else f"a chance of {score}"
 
 
 def with_currency(digits: str, schema: Schema) -> str:
@@ -213,6 +230,8 @@ def call_list(listing: Listing) -> str:
     said = f"The call list holds {listing.n_listed:,} of {candidates(listing)}"
     if listing.tie or not math.isfinite(listing.cutoff):
         said += ": the highest by score." if listing.n_listed else "."
+    elif last_total(listing):
+        said += f": those with {cutoff_text(listing)}."
     else:
         score = "predicted at" if schema.is_numeric else "with a predicted chance of"
         said += f": those {score} {score_text(listing.cutoff, schema)} or more."

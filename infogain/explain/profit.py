@@ -6,7 +6,7 @@ import numpy as np
 
 from infogain.analysis.listing import Listing
 from infogain.evaluation.profit import Stakes
-from infogain.explain.decision import candidates, score_text, with_currency
+from infogain.explain.decision import candidates, cutoff_text, score_text, with_currency
 from infogain.explain.rounding import amount, exact, percent
 from infogain.explain.working import Line, bold, fixed
 
@@ -58,7 +58,7 @@ def recommendation(best: Listing, own: Listing, stakes: Stakes) -> str:
         said = "That is the recommended list."
     else:
         takes = f"which takes {best.n_listed:,} and should earn {money(best.profit(stakes), best)}"
-        said = f"The recommended cut-off is {score_text(best.cutoff, best.model.schema)}, {takes}."
+        said = f"The recommended cut-off is {cutoff_text(best)}, {takes}."
     rivals = {
         "Your list": own,
         "The break-even score": best.at(stakes.break_even),

@@ -38,8 +38,8 @@ def card_html(card: Scorecard, between: str = "") -> str:
     """The card's groups and its table of chances, as a piece of a page, with any markup `between` them."""
     blocks, chances = "".join(map(_block, card.columns)), scorecard.chance_grid(card)
     heading = f"<b>The chance that {escape(scorecard.outcome(card))}.</b> {scorecard.HOW_TO_LOOK_UP}"
-    if any(column.span for column in card.columns):
-        between = f"<p>{scorecard.BEYOND_THE_ENDS}</p>{between}"
+    beyond = scorecard.BEYOND_THE_ENDS if any(column.span for column in card.columns) else ""
+    between = f"<p>{scorecard.UNMET_BLANKS} {beyond}</p>{between}" if card.columns else between
     return (
         f"<style>{_STYLE}</style><div class=points-card><div class=blocks>{blocks}</div>"
         f"{between}<p>{heading}</p><div class=chances>{chances.to_html(index=False, border=0)}</div></div>"
@@ -48,7 +48,7 @@ def card_html(card: Scorecard, between: str = "") -> str:
 
 def _type_size(card: Scorecard) -> float:
     """The largest size of type, up to 10 points, at which the card fills no more than a page."""
-    size, below = 10.0, len(scorecard.chance_grid(card)) + 10
+    size, below = 10.0, len(scorecard.chance_grid(card)) + 15
     while size > _SMALLEST:
         letters = _LETTERS * 10 / size
         blocks = [
@@ -60,13 +60,13 @@ def _type_size(card: Scorecard) -> float:
     return size
 
 
-def card_page(card: Scorecard, note: str = "") -> str:
-    """A whole page that prints on one sheet. `note` follows the instructions."""
+def card_page(card: Scorecard, note: str = "", origin: str = "") -> str:
+    """A whole page that prints on one sheet. `note` follows the instructions, and `origin` ends it."""
     title = escape(f"Points card: {card.schema.target}")
-    said = f"{scorecard.how_to_use(card)} {note}"
+    said = f"{escape(scorecard.how_to_use(card))} <b>{escape(note)}</b>"
     return (
         f"<!doctype html><html lang=en><meta charset=utf-8><title>{title}</title>"
         f'<style>{_PAGE_STYLE}</style><body style="font-size: {_type_size(card)}pt">'
-        f"<h1>{title}</h1><p>{escape(said)}</p><p><b>{escape(scorecard.warning(card))}</b></p>"
-        f"{card_html(card, _BOXES)}</body></html>"
+        f"<h1>{title}</h1><p>{said}</p><p><b>{escape(scorecard.warning(card))}</b></p>"
+        f"{card_html(card, _BOXES)}<p>{escape(origin)}</p></body></html>"
     )

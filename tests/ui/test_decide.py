@@ -36,7 +36,7 @@ def test_the_list_stays_put_when_it_is_spelled_another_way_and_travels_in_the_li
     assert len(downloaded(visitor, "Download call list")) == visitor.widget("top_rows").value
     assert visitor.set("list_by", "cutoff").headline == answer
     assert Visitor("decide", **visitor.link).headline == answer
-    assert "None of the 250 held-out rows scores 200% or more" in visitor.set("cutoff", "2").headline
+    assert "None of the 250 held-out rows scores 100% or more" in visitor.set("cutoff", "1").headline
     assert visitor.set("target", "housing").headline.startswith("Of the")
 
 
@@ -159,3 +159,11 @@ def test_a_budget_is_filled_on_the_page_in_its_download_and_in_a_scored_file():
     assert "Within the budget, act on 77 of them." in visitor.text
     assert downloaded(visitor, "Download with predictions")["decision"].sum() == 77
     assert "it has no decision for a budget" in visitor.set("use_on", "sql").text
+
+
+def test_a_chance_above_one_is_refused_and_an_empty_list_keeps_the_earlier_share():
+    visitor = Visitor("decide", sample="credit", top=30).set("list_by", "cutoff")
+    before = visitor.headline
+    assert visitor.set("cutoff", "40").headline == before
+    assert "Until then it stays at" in visitor.text
+    assert visitor.set("cutoff", "1").set("list_by", "share").widget("top").value == 30

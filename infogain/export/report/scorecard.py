@@ -11,5 +11,6 @@ def card(study: Study) -> list[str]:
     """The card with its table of chances, if it is the model in use."""
     if not isinstance(model := study.decision.model(), Scorecard):
         return []
-    said = f"{scorecard.how_to_use(model)} {scorecard.where_list_ends(model, study.decision.policy())}"
+    ends = scorecard.where_list_ends(model, study.decision.policy(), study.decision.listing())
+    said = f"{scorecard.how_to_use(model)} {ends}"
     return [tag("p", said, "lead"), card_html(model) if model.columns else ""]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import partial
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -20,6 +21,7 @@ from infogain.export import lists
 from infogain.export.snippets import decision_snippet, uplift_snippet
 from infogain.models.kinds import MODEL_KINDS
 from infogain.models.scorecard.fitting import objection
+from infogain.models.scorecard.model import Scorecard
 from infogain.ui.panels import question, uplift_tree
 from infogain.ui.panels.by_group import by_group_panel
 from infogain.ui.panels.saved import save_panel
@@ -69,12 +71,12 @@ def depth_control(listing: Listing | UpliftList) -> None:
     share, n_listed, cutoff = listing.share, listing.n_listed, listing.cutoff
 
     def switch_to(way: str) -> None:
-        """Switch between a share, rows and a cut-off, and keep the list where it is."""
-        if way == "share":
+        """Switch between a share, rows and a cut-off, and keep the list where it is, unless it is empty."""
+        if way == "share" and n_listed:
             _PERCENT.set(max(round(100 * share), 1))
-        elif way == "rows":
-            _ROWS.set(max(n_listed, 1))
-        else:
+        elif way == "rows" and n_listed:
+            _ROWS.set(n_listed)
+        elif way == "cutoff":
             _CUTOFF.set(cutoff if math.isfinite(cutoff) else None)
         _BY.set(way)
 
@@ -83,11 +85,31 @@ def depth_control(listing: Listing | UpliftList) -> None:
         fields.slider(_PERCENT.key, _PERCENT.label, 1, 100, _PERCENT.get(), _PERCENT.set, format="%d%%")
     elif _BY.get() == "rows":
         _ROWS.number(step=decision.round_step(listing.n_rows, least=1), width=200)
+    elif isinstance(listing, Listing) and isinstance(listing.model, Scorecard) and listing.model.columns:
+        _total_control(listing, listing.model)
     else:
-        mark = current.decimal_mark()
         typed = _CUTOFF.get()
         shown = typed if typed is not None else cutoff if math.isfinite(cutoff) else 0.0
-        decimal(_CUTOFF.key, _CUTOFF.label, shown, _CUTOFF.set, mark=mark, width=200)
+        is_chance = isinstance(listing, Listing) and not listing.judged.is_numeric
+        label = "Lowest chance to act on, 0 to 1" if is_chance else _CUTOFF.label
+        low, high = (0, 1) if is_chance else (-math.inf, math.inf)
+        decimal(
+            _CUTOFF.key, label, shown, _CUTOFF.set, mark=current.decimal_mark(), low=low, high=high, width=210
+        )
+
+
+def _total_control(listing: Listing, card: Scorecard) -> None:
+    """A card's cut-off is typed in points. It is kept as a chance, which lies between two totals."""
+    event = listing.judged.event_index
+    label, outside = ("Lowest", -0.5) if event == card.event_place else ("Highest", 0.5)
+
+    def end_at(total: int | None) -> None:
+        if total is not None:
+            _CUTOFF.set(float(card.estimates_at(np.array([total + outside]))[0, event]))
+
+    total = ends[0] if (ends := decision.last_total(listing)) else None
+    label = f"{label} total of points to act on"
+    fields.number("cutoff total", label, 0, card.highest_total, total, end_at, width=210)
 
 
 def among_control(study: Study) -> None:
@@ -129,6 +151,7 @@ def offer_better_model(study: Study) -> None:
     if better := study.decision.better_kind():
         names = (MODEL_KINDS[kind].noun for kind in (better, study.decision.kind))
         said = "{} predicts clearly better than {}, which this page is using.".format(*names)
+        said += " Compare shows whether a simpler model does as well."
         offer(text.info, said[0].upper() + said[1:], "Use it here", better, partial(MODEL.set, better))
 
 

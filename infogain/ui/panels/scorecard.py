@@ -24,7 +24,7 @@ def card_panel(policy: Policy, study: Study | None) -> None:
     """Draw the card that is the policy's model. `study` is None for a saved one, which has no settings."""
     card = policy.model
     assert isinstance(card, Scorecard)
-    note = scorecard.where_list_ends(card, policy)
+    note = scorecard.where_list_ends(card, policy, study.decision.listing() if study else None)
     text.heading(f"{scorecard.how_to_use(card)} {note}")
     with layout.toolbar():
         if study:
@@ -32,7 +32,11 @@ def card_panel(policy: Policy, study: Study | None) -> None:
             _directions(card)
         if not card.columns:
             return
-        download_file("Page to print", partial(card_page, card, note), "points-card.html", "text/html")
+        origin = (
+            scorecard.origin(study.judging.result(card), study.problem.loaded.source.file) if study else ""
+        )
+        page = partial(card_page, card, note, origin)
+        download_file("Page to print", page, "points-card.html", "text/html")
         tip = "A workbook whose formulas score a row that you type in."
         download_file(
             "Excel sheet", partial(card_workbook, card, note), "points-card.xlsx", XLSX_MIME, help=tip

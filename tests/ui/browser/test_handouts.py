@@ -1,12 +1,16 @@
-"""Files of slides and worksheets, opened from the disk with no network."""
+"""Files of slides, worksheets and points cards, opened from the disk with no network."""
 
 import re
 from contextlib import contextmanager
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+import infogain as ig
 from infogain.analysis.cache import Cache
+from infogain.export.card_page import card_page
 from infogain.export.worksheet import worksheet
 from infogain.slides import lesson
 from infogain.slides.catalogue import lesson_decks, table_decks
@@ -45,6 +49,10 @@ def lesson_file():
 
 def expect_place(page, place):
     expect(page.locator("body:not([aria-busy]) #place")).to_have_text(re.compile(f"^{place} of "))
+
+
+def sheets(page, paper):
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
 
 
 def faults_by_place(page, slides, may_scroll=False):
@@ -119,10 +127,20 @@ def test_users_text_stays_text(opened):
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_tennis_worksheet_prints_four_pages_of_questions_before_its_solutions(opened, paper):
-    def pages():
-        return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
-
     with opened(worksheet(sample_study("tennis"), "Play tennis")) as page:
-        whole = pages()
+        whole = sheets(page, paper)
         page.evaluate("solutions.remove()")
-        assert (pages(), whole) == (4, 8)
+        assert (sheets(page, paper), whole) == (4, 8)
+
+
+@pytest.mark.parametrize(("columns", "letters"), [(2, 5), (7, 5), (10, 5), (5, 40), (10, 40), (10, 90)])
+def test_a_points_card_prints_on_one_sheet(opened, columns, letters):
+    random = np.random.default_rng(0)
+    codes = random.integers(0, 6, (20_000, columns))
+    labels = np.array([f"{code} {'Long label ' * 9}"[:letters] for code in range(6)])
+    frame = pd.DataFrame(labels[codes]).add_prefix("column ").rename(columns={"column 0": "Gender"})
+    frame["y"] = np.where(0.5 * (codes - 2.5).sum(axis=1) > random.logistic(size=len(codes)), "yes", "no")
+    card = ig.scorecard(ig.Dataset.from_frame(frame, "y"))
+    assert [len(column.labels) for column in card.columns] == [6] * columns
+    with opened(card_page(card, note="The cut-off. " * 9, origin="Fitted on a file. " * 8)) as page:
+        assert [sheets(page, paper) for paper in ("A4", "Letter")] == [1, 1]
