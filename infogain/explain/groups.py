@@ -70,7 +70,9 @@ def gap_sentence(found: ByGroupResult, gap: GroupGap) -> str:
     return f"Among {group}, the list misses {own} of those that {outcome}, against {other} among the rest."
 
 
-def _uses(found: ByGroupResult) -> str:
+def use_of_column(found: ByGroupResult) -> str:
+    if not found.is_used:
+        return f"The model does not use {quoted(found.column)}."
     return f"The model uses {quoted(found.column)}, so rows that differ only in it can get different scores."
 
 
@@ -79,9 +81,8 @@ def answer(found: ByGroupResult) -> str:
     if found.gaps:
         return gap_sentence(found, found.gaps[0])
     if found.is_used:
-        return (
-            f"{_uses(found)} In these results, no gap between its groups is larger than luck could make it."
-        )
+        no_gap = "In these results, no gap between its groups is larger than luck could make it."
+        return f"{use_of_column(found)} {no_gap}"
     return f"No gap between the groups of {quoted(found.column)} is larger than luck could make it."
 
 
@@ -97,7 +98,12 @@ def details(found: ByGroupResult) -> list[str]:
         outcome = found.words.outcome
         came = f"the mean {outcome} is {own}" if found.schema.is_numeric else f"{own} {outcome}"
         said.insert(0, f"In that group {came}, on the list or not; in the rest, {rest}.")
-    return [*said, _uses(found)] if found.is_used else said
+    if all(gap.measure != "listed" for gap in found.gaps):
+        said.append("The list takes no clearly larger share of one group than of the rest.")
+    if "outcome" in results.figures and all(gap.measure != "outcome" for gap in found.gaps):
+        actual = "mean" if found.schema.is_numeric else "rate"
+        said.append(f"In no group do the scores run clearly above or below its actual {actual}.")
+    return [*said, use_of_column(found)]
 
 
 def basis(found: ByGroupResult) -> str:
@@ -113,7 +119,9 @@ def basis(found: ByGroupResult) -> str:
         said += " Rows that tie at the end of the list count pro rata."
     if found.schema.weight:
         said += f" Figures are weighted by {quoted(found.schema.weight)}."
-    return f"{said} Intervals are 95%. A gap is named only if it is beyond luck among all those looked at."
+    wider = ", widened for the luck of the fit" if found.is_crossed else ""
+    said += f" Intervals are 95%{wider}."
+    return f"{said} A gap is named only if it is beyond luck among all those looked at."
 
 
 def meanings(found: ByGroupResult) -> str:
@@ -153,9 +161,11 @@ def groups_table(found: ByGroupResult) -> pd.DataFrame:
 
 
 def sensitive_names(traits: Mapping[str, str]) -> str:
-    """Such as "“Gender”, which looks like sex"."""
+    """Such as "“Gender”, which seems to record sex". A name that is the trait's own needs no gloss."""
     names, kinds = listed([quoted(name) for name in traits]), listed(list(dict.fromkeys(traits.values())))
-    return f"{names}, which {'looks' if len(traits) == 1 else 'look'} like {kinds}"
+    if all(name.lower() == trait for name, trait in traits.items()):
+        return names
+    return f"{names}, which {'seems' if len(traits) == 1 else 'seem'} to record {kinds}"
 
 
 def sensitive_columns(traits: Mapping[str, str], is_brief: bool = False) -> str:

@@ -9,6 +9,7 @@ from infogain.models.kinds import BASELINE, MODEL_KINDS
 from infogain.wording import counted, quoted
 
 _FEW_FOUND = 0.05
+_WIDE_GAP = 0.02  # In AUC, R² or accuracy: enough to matter if it is real.
 _BY_HAND = (
     "Changes by hand cannot be made again on other rows, so your tree’s figures are from the held-out rows, "
     "and its folds are those of an automatic tree of its size."
@@ -30,12 +31,16 @@ def verdict(result: ComparisonResult) -> str:
     if chosen == BASELINE:
         return "These rows show no clear sign that any model beats guessing."
     name, missed = capital(MODEL_KINDS[chosen].noun), _finds_few(chosen, result)
+    if (gap := means[best] - means[chosen]) >= _WIDE_GAP:  # That it may be luck does not show that it is.
+        leads = f"{capital(MODEL_KINDS[best].noun)} leads by {gap:.2f} in {metric}"
+        return f"{name} may be enough. {leads}, but these rows cannot tell that from luck.{missed}"
     if chosen != best:
         return f"{name} is enough: {MODEL_KINDS[best].noun} is not clearly better.{missed}"
     simpler = str(means.iloc[: list(means.index).index(chosen)].idxmax())
     beats = "clearly beats" if lead(result.table, metric, chosen, simpler).is_clear else "leads"
     claim = "ranks the rows best" if missed else "is worth it"
-    return f"{name} {claim}: it {beats} {MODEL_KINDS[simpler].noun}.{missed}"
+    rest = "" if chosen == means.index[-1] else " Nothing more complex is clearly better."
+    return f"{name} {claim}: it {beats} {MODEL_KINDS[simpler].noun}.{rest}{missed}"
 
 
 def on_every_row(n_rows: int, by_hand: bool) -> str:
@@ -79,5 +84,6 @@ def _finds_few(kind: str, result: ComparisonResult) -> str:
             rows = sum(round(float(scores.ranked.whole.event_rows)) for scores in parts)
             share = f"only {percent(found / events.sum())}" if found else "none"
             of = f"of the {rows:,} {which}{quoted(parts[0].event)} rows"
-            return f" But its own predictions find {share} {of}, so act on the top of its list instead."
+            said = f"Taking each row’s likeliest class, {MODEL_KINDS[kind].noun} finds {share} {of}"
+            return f" {said}, so act on the top of its list instead."
     return ""

@@ -1,5 +1,7 @@
 """By group: its figures against hand counts, its claims against luck, and the columns that it warns of."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,7 +17,7 @@ from infogain.charts.groups_on_list import by_group_chart
 from infogain.data.columns import encode
 from infogain.errors import InputError
 from infogain.evaluation.groups import ScoredRows, by_group
-from infogain.explain import groups
+from infogain.explain import decision, groups
 from infogain.export.report.first_page import first_page
 from infogain.export.report.groups import by_group as section
 
@@ -83,6 +85,10 @@ def test_held_out_figures_are_those_of_the_models_own_predictions():
     assert found.results.said == pytest.approx(held.groupby("sex")["score"].mean())
     # Blind to sex, the model lists both alike, and its chances are wrong for each.
     assert {"outcome"} <= {gap.measure for gap in found.gaps} <= {"outcome", "hits", "missed"}
+    assert groups.details(found)[-2:] == [
+        "The list takes no clearly larger share of one group than of the rest.",
+        "The model does not use “sex”.",
+    ]
     assert "sex" not in study.groups.sensitive()
 
 
@@ -113,6 +119,7 @@ def test_all_groups_together_give_the_lists_own_figures(link):
 def test_a_real_gap_is_named_and_goes_in_the_report_once_chosen():
     study = study_of(people(), by_group="sex")
     assert groups.answer(study.groups.result("sex")).startswith("The list takes")
+    assert "In no group do the scores run" in " ".join(groups.details(study.groups.result("sex")))
     assert study.groups.sensitive()["sex"] == "sex"
     assert groups.NO_VERDICT in "".join(section(study))
     held = study.changed("gradient.monotone", (("debt", 1),))
@@ -161,3 +168,10 @@ def test_every_row_is_in_one_of_a_few_groups(values, labels):
 )
 def test_columns_that_look_like_sex_age_or_ethnicity(name, labels, trait):
     assert looks_like(encode(name, pd.Series(labels)).field) == trait
+
+
+def test_a_cards_list_ends_at_a_total_of_points():
+    study = study_of(people(), list_by="cutoff", cutoff="0.5", list_of="all")
+    listing = study.decision.listing()
+    (total,) = re.findall(r"those with (\d+) points or more", decision.call_list(listing))
+    assert (listing.model.predict_points(people()).sum(axis=1) >= int(total)).sum() == listing.n_listed

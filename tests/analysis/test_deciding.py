@@ -124,7 +124,24 @@ def test_held_out_outcomes_choose_neither_the_cutoff_nor_the_model():
 def test_no_verdict_says_worth_it_of_a_model_that_finds_nothing():
     said = verdict(study_on(rare_event()).judging.comparison())
     assert "worth it" not in said
-    assert "find none of the" in said
+    assert "the points card finds none of the" in said
+
+
+@pytest.mark.parametrize(
+    ("leads", "said"),
+    [
+        (
+            [0.12, -0.06, 0.1, -0.04, 0.03],
+            "The tree may be enough. Gradient boosting leads by 0.03 in R², but",
+        ),
+        ([0.03, -0.02, 0.02, -0.01, 0.0], "The tree is enough: gradient boosting is not clearly better."),
+    ],
+)
+def test_a_wide_lead_that_may_be_luck_is_not_called_nothing(leads, said):
+    result = study_on(rare_event(400), "a").judging.comparison()
+    scores = {"baseline": np.zeros(5), "tree": np.full(5, 0.5), "gradient": 0.5 + np.array(leads)}
+    table = pd.DataFrame(scores).melt(var_name="model", value_name="R²").assign(fold=[*range(5)] * 3)
+    assert verdict(result._replace(table=table)).startswith(said)
 
 
 def test_noise_is_called_noise():

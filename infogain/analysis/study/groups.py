@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from infogain.analysis.grouped import ByGroupResult, groups_of
-from infogain.analysis.sensitive import sensitive_in
+from infogain.analysis.sensitive import looks_like, sensitive_in
 from infogain.analysis.study.decision import DecisionJobs
 from infogain.analysis.study.models import ModelJobs
 from infogain.analysis.study.setup import Setup
@@ -52,6 +52,11 @@ class GroupJobs:
     def sensitive(self) -> dict[str, str]:
         """The columns behind the list that look like sex, age or ethnicity, and which of them."""
         return sensitive_in(self._models())
+
+    def sensitive_in_kind(self, kind: str) -> dict[str, str]:
+        """The same for the model of another kind, which is fitted only if the table has such a column."""
+        has_any = any(map(looks_like, self.setup.data.schema.fields))
+        return sensitive_in([ModelJobs(self.setup).fitted(kind)]) if has_any else {}
 
     def _models(self) -> list[Model]:
         """The model in use, and any other that settles a tie at the end of its list."""

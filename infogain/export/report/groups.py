@@ -13,14 +13,13 @@ from infogain.models.gradient.model import AdditiveModel
 def in_brief(study: Study) -> str:
     """For the first page: the directions that the model keeps, its sensitive columns, and any gap found."""
     model = study.decision.model()
-    said = [
-        effects.held(model, study.event_index) if isinstance(model, AdditiveModel) and model.monotone else ""
-    ]
-    said.append(groups.sensitive_columns(study.groups.sensitive(), is_brief=True))
+    held = effects.held(model, study.event_index) if isinstance(model, AdditiveModel) else ""
+    said = [groups.sensitive_columns(study.groups.sensitive(), is_brief=True)]
     with suppress(InputError):  # The appendix says why there are no groups.
         if (name := study.groups.chosen) and (found := study.groups.result(name)).gaps:
-            said.append(f"{groups.answer(found)} The appendix has each group.")
-    return tag("p", " ".join(filter(None, said)))
+            said += [groups.answer(found), "" if found.is_used else groups.use_of_column(found)]
+            said.append("The appendix has each group.")
+    return tag("p", held) + tag("p", " ".join(filter(None, said)))
 
 
 def by_group(study: Study) -> list[str]:

@@ -8,6 +8,7 @@ from infogain.charts.gains import calibration
 from infogain.charts.scores import fold_scores
 from infogain.evaluation.comparison import FEWEST_EVENTS, lead, recommend
 from infogain.explain import verdict
+from infogain.explain.groups import sensitive_names
 from infogain.explain.score_working import gap_line
 from infogain.export.scores import comparison_table
 from infogain.models.kinds import BASELINE, MODEL_KINDS
@@ -24,10 +25,13 @@ def compare_panel(listing: Listing, study: Study) -> None:
     result = study.judging.comparison()
     comparison = result.table
     judged_by, _, best, chosen = recommend(comparison)
+    is_offered = chosen not in (BASELINE, study.decision.kind) and result.events >= FEWEST_EVENTS
     with st.container(horizontal=True, vertical_alignment="center"):
         text.heading(verdict.verdict(result))
-        if chosen not in (BASELINE, study.decision.kind) and result.events >= FEWEST_EVENTS:
+        if is_offered:
             fields.button(f"use {chosen}", f"Use {MODEL_KINDS[chosen].noun}", lambda: MODEL.set(chosen))
+    if is_offered and (traits := study.groups.sensitive_in_kind(chosen)):
+        text.info(f"{verdict.capital(MODEL_KINDS[chosen].noun)} uses {sensitive_names(traits)}.")
     layout.table(comparison_table(result), _FORMATS)
     text.caption(verdict.how_compared(result))
     left, right = st.columns(2, gap="large")
