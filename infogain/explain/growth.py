@@ -6,6 +6,7 @@ None they speak of the class that a node says, as a textbook does.
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -178,6 +179,10 @@ def about_rules(tree: Tree, interest: int | None, words: Words | None, is_checke
     said = ["Every row meets exactly one rule."]
     if words and interest is not None:
         said = ["Every row meets exactly one rule, and those that the tree ranks highest come first."]
+        by_score = sorted(tree.leaves(), key=lambda leaf: leaf.estimate[interest])
+        own = [tree.schema.objective().estimates(leaf.counts)[interest] for leaf in by_score]
+        if any(later < earlier - 1e-9 for earlier, later in pairwise(own)):
+            said.append("A rule with few rows is ranked nearer to the larger group that it was split from.")
     if interest is not None and not tree.schema.is_numeric:
         which = f"that {words.outcome}" if words else f"that are {Levels(tree, interest).subject}"
         said.append(f"A rule’s rate is the share of its training rows {which}.")

@@ -36,7 +36,7 @@ def range_of(model: Model, cells: Cells) -> str:
         return reason
     low, high = model.range_ends(cells, RANGE_LEVEL)[0]
     ends = " to ".join(level(end, model.schema, high - low) for end in (low, high))
-    said = f"Its {RANGE_LEVEL:.0%} range is {ends}: about that share of new rows fall inside their own range."
+    said = f"Its {RANGE_LEVEL:.0%} range is {ends}. Such a range holds the real amount about 9 times in 10."
     ranges = model.ranges if isinstance(model, AdditiveModel) else None
     if not (ranges and ranges.non_negative and low <= _NEARLY_ZERO * high):
         return said
@@ -75,7 +75,7 @@ def answer(policy: Policy, cells: Cells, among: np.ndarray | None, of_interest: 
     model, event = policy.model, policy.event_index
     schema, score = model.schema, float(model.estimates(cells)[0, event])
     average = level(schema.objective().estimates(model.totals)[event], schema)
-    heading, beside = prediction(model, cells), f"The average is {average}."
+    heading, beside = prediction(model, cells), f"The training rows average {average}."
     decided = _decision(policy, score)
     if not schema.is_numeric:
         chance = f"Its chance of {quoted(schema.classes[event])} is {level(score, schema)}"

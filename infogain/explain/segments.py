@@ -53,7 +53,7 @@ def best(found: Segments, listing: Listing) -> str:
 def picked(found: Segments) -> str:
     """How the few segments of a first page were chosen, and which rows their figures are from."""
     return (
-        "These did best on the training rows. Their figures are from held-out ones alone."
+        "These stood highest in the training rows. Their figures are from held-out ones alone."
         if found.held
         else ""
     )

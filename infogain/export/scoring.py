@@ -64,6 +64,8 @@ class UnseenValues:
             said.insert(0, f"No row has a value that the model knows in {names}. Is this the right file?")
         if self.stopped:
             said.append(f"{counted(self.stopped, 'row')} stopped at a node that never saw the value.")
+        if self.unseen:
+            said.append("The model knows nothing of an unseen value, so trust those rows’ results less.")
         return tuple(said)
 
 

@@ -127,7 +127,7 @@ def test_the_form_starts_from_the_files_own_row_number(typed, shown, linked):
     visitor = opened(decide_tab="use").set("row", typed)
     assert visitor.widget("row").value == shown
     line = export().decode("cp1252").splitlines()[shown - 1]
-    assert f"In the file it is {line[:5]}" in visitor.text
+    assert f" {line[:5]}. In the file, its " in visitor.text
     state = visitor.app.session_state["visit"]
     assert state.workspaces[state.table].view["row"] == linked
     assert re.search(r"\*\*.*Its chance of “Yes” is [\d.]+%\. Decision: ", visitor.text)

@@ -39,6 +39,12 @@ def test_thousands_of_pounds_or_dollars_are_in_no_doubt(amount, is_doubted):
     assert any("ambiguous" in note for note in notes) == is_doubted
 
 
+@pytest.mark.parametrize(("amount", "value"), [("£21,700", 21_700), ("$1.250", 1250), ("€1,799", 1.799)])
+def test_semicolons_do_not_make_pence_of_thousands_of_pounds(amount, value):
+    table = ig.read_table(io.BytesIO(f"price;y\n{amount};a\n{amount};b\n".encode()))
+    assert table.frame["price"].tolist() == [value] * 2
+
+
 def test_a_saved_model_warns_of_a_value_far_beyond_its_deciles():
     tree = ig.grow_tree(ig.Dataset.from_table(ig.read_table(io.BytesIO(loans().encode())), "defaulted"))
     model, spreads, _ = contents_of(file_bytes(tree))
@@ -55,7 +61,7 @@ def test_the_pages_show_and_take_percentages():
     visitor.go("decide", **visitor.link, decide_tab="use").set("example debt", "25")
     assert visitor.widget("example debt").value == "25%"
     assert re.search(r"It meets rule \d+: debt [≤>] [\d.]+%", visitor.text)
-    assert "In the file it is" not in visitor.text
+    assert "In the file, its" not in visitor.text
     assert "values run from" not in visitor.text
     assert "“debt” is 95%, and the table’s values run from 5" in visitor.set("example debt", "95").text
     visitor.go("ranking").set("segment", ["debt"]).set("segment on debt_low", "30")

@@ -17,11 +17,12 @@ from infogain.data.kinds import cells_as, value_text
 from infogain.data.notation import Notation
 from infogain.data.phrases import as_typed
 from infogain.explain.prediction import out_of_range
+from infogain.explain.rounding import amount
 from infogain.models.model import Cells, Model
 from infogain.models.saved.records import Spread
 from infogain.ui.widgets import fields, layout, text
 from infogain.ui.widgets.view import Number, Text, forget
-from infogain.wording import MISSING, amount_text, label_text, quoted
+from infogain.wording import MISSING, label_text, quoted, shortened
 
 _MAX_OPTIONS = 500
 _ENTERED = Text("row_values", "", "{}")  # As JSON, by column.
@@ -87,12 +88,16 @@ def _starting_row(study: Study) -> pd.DataFrame:
         fields.number(option.key, option.label, first, last, now, go_to, help=about, width=160)
         values = data.source.iloc[[data.positions[row]]].reset_index(drop=True)
         outcome = values[data.target].iloc[0]
-        really = amount_text(float(outcome)) if data.schema.is_numeric else quoted(outcome)
+        really = amount(float(outcome), data.schema.outcome) if data.schema.is_numeric else quoted(outcome)
         name = study.problem.row_names(data, np.array([row]))[0]
+        label = study.problem.row_label
+        which = (
+            f"This is {shortened(label, 30)} {name}. " if label and pd.notna(values[label].iloc[0]) else ""
+        )
         if not _entered():
-            text.caption(f"In the file it is {name}, and really {really}.")
+            text.caption(f"{which}In the file, its {shortened(data.target, 30)} is {really}.")
         else:
-            text.caption(f"With your values, it is no longer the file’s {name}.")
+            text.caption("With your values, it is no longer a row of the file.")
             fields.button("row as it is", "Undo your values", partial(forget, _ENTERED.key), type="tertiary")
     return values
 

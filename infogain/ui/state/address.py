@@ -110,7 +110,9 @@ def follow_address(page: str) -> None:
     else:
         _go_to(_meaning(link, _now()))
     if _ENTRY in link and _table_in(link[_ENTRY]) not in {*session.titles(), *visit.browser.closed}:
-        visit.notice = "That address is for an uploaded table, which this browser does not keep."
+        visit.notice = (
+            "That address is for an uploaded table, which this browser does not keep. Upload it again."
+        )
     visit.addresses.append(link)
 
 

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 
 import infogain as ig
+from infogain.analysis.sources import Source
+from infogain.explain.growth import about_rules
 from infogain.models.trees.nodes import Stop
 from infogain.splits import Scope, all_candidates
-from tests.tables import credit, dataset, sample_frame
+from tests.tables import credit, dataset, sample_frame, study_of
 
 
 def noise(kind, random, rows=400):
@@ -67,3 +69,12 @@ def test_scores_are_gains_less_the_allowance_and_leaves_have_a_floor():
         real = max(1 - candidate.luck.allowed / candidate.luck.statistic, 0)
         assert candidate.score == pytest.approx(candidate.gain * real**2)
         assert candidate.allowance == pytest.approx(candidate.gain - candidate.score)
+
+
+@pytest.mark.parametrize("cautious", [True, False])
+def test_the_rules_say_so_when_a_small_one_is_ranked_above_a_higher_rate(cautious):
+    groups = [("a", "p", 400, 280), ("a", "q", 12, 1), ("b", "p", 600, 120), ("b", "q", 600, 120)]
+    rows = [(x, z, "yes" if at < hits else "no") for x, z, size, hits in groups for at in range(size)]
+    study = study_of(Source("t.csv", pd.DataFrame(rows, columns=[*"xzy"]).to_csv(index=False).encode()), "y")
+    tree = ig.grow_tree(study.data, cautious=cautious)
+    assert ("ranked nearer to the larger group" in about_rules(tree, 1, study.words, False)) == cautious
