@@ -6,12 +6,15 @@ import resource
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
+import infogain as ig
 from benchmarks.measure import header, row
 
 RELEASE = "ca0a56d"
@@ -41,42 +44,66 @@ print(f"{seconds}|{said}")
 
 
 def _numbers(rows: int, columns: int) -> pd.DataFrame:
-    x, y = make_classification(rows, columns - 1, n_informative=8, flip_y=0.05, random_state=0)
+    informative = min(8, columns - 3)
+    x, y = make_classification(rows, columns - 1, n_informative=informative, flip_y=0.05, random_state=0)
     return pd.DataFrame(x.round(3)).add_prefix("x").assign(churn=np.where(y, "yes", "no"))
 
 
-def _census() -> pd.DataFrame:
-    adult = pd.read_csv(_CHECKOUT / "data" / "adult.csv.gz")
-    return adult.sample(2000, random_state=0)[[*adult.columns[:9], "income"]]
+def _partly_labels(every: int) -> pd.DataFrame:
+    """The wide table, with one column in `every` cut into five labels."""
+    frame, labels = _numbers(2000, 1500), ["red", "green", "blue", "amber", "grey"]
+    cut = {name: pd.qcut(frame[name], 5, labels) for name in frame.columns[:-1:every]}
+    return pd.DataFrame({**frame, **cut})
 
 
-def _python(version: Path, *arguments: object) -> str:
-    command, settings = [sys.executable, *map(str, arguments)], {**os.environ, "PYTHONPATH": str(version)}
+def _sample(file: str, target: str) -> pd.DataFrame:
+    """2,000 rows of a bundled table: its first nine other columns, and then the target."""
+    frame = ig.read_table(_CHECKOUT / "data" / file).frame.sample(2000, random_state=0)
+    return frame[[*frame.columns.drop(target)[:9], target]]
+
+
+def _python(version: Path, *arguments: object, threads: dict[str, str]) -> str:
+    usual = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    command, settings = (
+        [sys.executable, *map(str, arguments)],
+        {**usual, **threads, "PYTHONPATH": str(version)},
+    )
     done = subprocess.run(command, cwd=version, env=settings, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
     return done.stdout.strip()
 
 
-def _page(version: Path, file: Path, which: str) -> tuple[float, str]:
-    seconds, said = _python(version, "-c", _PAGE, file, which).split("|", 1)
+def _page(which: str, version: Path, file: Path, target: str) -> tuple[float, str]:
+    seconds, said = _python(version, "-c", _PAGE, file, which, threads={}).split("|", 1)
     return float(seconds), said
 
 
-def _report(version: Path, file: Path, which: str) -> tuple[float, str]:
+def _report(threads: dict[str, str], version: Path, file: Path, target: str) -> tuple[float, str]:
     """The whole command, with its start and its imports."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    flags = ["--tree-only"] if which == "tree only" and version == _CHECKOUT else []
-    command = "-m", "infogain.cli", "report", file, "--target", "income", "-o", file.with_suffix(".html")
-    _python(version, *command, *flags)
+    command = "-m", "infogain.cli", "report", file, "--target", target, "-o", file.with_suffix(".html")
+    _python(version, *command, threads=threads)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, ""
 
 
-JOBS = {
-    "compare": ("Compare, 230,000 × 15", lambda: _numbers(230_000, 15), _page),
-    "report": ("`infogain report`, 2,000 × 10", _census, _report),
-    "tree only": ("The same, with `--tree-only` now", _census, _report),
-    "wide": ("The first page of 2,000 × 1,500", lambda: _numbers(2000, 1500), _page),
+Job = Callable[[Path, Path, str], tuple[float, str]]
+_ADULT, _REPORT, _FIRST_PAGE = (
+    partial(_sample, "adult.csv.gz", "income"),
+    partial(_report, {}),
+    partial(_page, ""),
+)
+# By title: the table, whose last column is its target; the job; and the number of runs.
+JOBS: dict[str, tuple[Callable[[], pd.DataFrame], Job, int]] = {
+    "Compare, 230,000 × 15": (partial(_numbers, 230_000, 15), partial(_page, "compare"), 1),
+    "Report, 2,000 × 10 of Adult": (_ADULT, _REPORT, 5),
+    "The same, both with one OpenBLAS thread": (_ADULT, partial(_report, {"OPENBLAS_NUM_THREADS": "1"}), 5),
+    "Report, 2,000 × 10 of Bank": (partial(_sample, "bank.csv", "y"), _REPORT, 3),
+    "Report, 2,000 × 10 of Diamonds": (partial(_sample, "diamonds.csv.gz", "price"), _REPORT, 3),
+    "Report, 2,000 × 10 numbers": (partial(_numbers, 2000, 10), _REPORT, 3),
+    "First page, 2,000 × 1,500 numbers": (partial(_numbers, 2000, 1500), _FIRST_PAGE, 3),
+    "The same, a quarter of them labels": (partial(_partly_labels, 4), _FIRST_PAGE, 2),
+    "The same, all labels": (partial(_partly_labels, 1), _FIRST_PAGE, 2),
 }
 
 
@@ -90,7 +117,9 @@ def waits() -> None:
         for version in release, _CHECKOUT:  # As an installation does.
             compileall.compile_dir(version / "infogain", quiet=1)
         header("Processor time", RELEASE, "This checkout", "Ratio", "Answer then", "Answer now")
-        for which, (title, table, job) in JOBS.items():
-            table().to_csv(file, index=False)
-            (then, old), (now, new) = (job(version, file, which) for version in (release, _CHECKOUT))
+        for title, (table, job, runs) in JOBS.items():
+            (frame := table()).to_csv(file, index=False)
+            # In turn, so that a machine whose speed drifts favours neither.
+            found = [job(version, file, frame.columns[-1]) for version in (release, _CHECKOUT) * runs]
+            (then, old), (now, new) = min(found[::2]), min(found[1::2])
             row(title, f"{then:.1f} s", f"{now:.1f} s", f"{now / then:.2f}", old, new)
