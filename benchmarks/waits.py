@@ -101,7 +101,7 @@ JOBS: dict[str, tuple[Callable[[], pd.DataFrame], Job, int]] = {
     "Report, 2,000 × 10 of Bank": (partial(_sample, "bank.csv", "y"), _REPORT, 3),
     "Report, 2,000 × 10 of Diamonds": (partial(_sample, "diamonds.csv.gz", "price"), _REPORT, 3),
     "Report, 2,000 × 10 numbers": (partial(_numbers, 2000, 10), _REPORT, 3),
-    "First page, 2,000 × 1,500 numbers": (partial(_numbers, 2000, 1500), _FIRST_PAGE, 3),
+    "First page, 2,000 × 1,500 numbers": (partial(_numbers, 2000, 1500), _FIRST_PAGE, 5),
     "The same, a quarter of them labels": (partial(_partly_labels, 4), _FIRST_PAGE, 2),
     "The same, all labels": (partial(_partly_labels, 1), _FIRST_PAGE, 2),
 }

@@ -118,5 +118,5 @@ def _is_prose(labels: tuple[object, ...]) -> bool:
 
 def dates_with_parts(frame: pd.DataFrame) -> list[str]:
     """The date columns that have a part, such as the weekday, whose cycle repeats."""
-    dates = (name for name in frame if frame[name].dtype.kind == "M")
+    dates = (name for name, dtype in frame.dtypes.items() if dtype.kind == "M")
     return [name for name in dates if repeating_parts(cells_as(frame[name], "date"))]

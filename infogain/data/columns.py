@@ -64,7 +64,8 @@ def encode(
     field = Field(name, kind or own, notation=notation if notation and notation.kind == own else None)
     if field.kind == "category":
         return _encode_category(field, series)
-    field = replace(field, notation=field.notation or typed_notation(series))
+    if not field.notation:
+        field = replace(field, notation=typed_notation(series))
     series = real_values(series, field.notation)
     column = _encode_ordered(field, cells_as(widened(series), field.kind))
     if series.dtype.kind == "f" or not column.field.whole or np.nanmax(np.abs(column.cells)) < _EXACT:

@@ -24,6 +24,7 @@ from infogain.reading.threads import in_two_threads, shares_columns
 
 _LONG = 200_000
 _BYTES_PER_ROW = 50  # While a column is typed.
+_DECIMALS, _WHOLE = Notation("number", "."), Notation("number")
 
 
 def typed_frame(
@@ -69,7 +70,7 @@ def typed_frame(
             columns.append((column, values))
         elif values is not None:
             has_point = values.dtype == float and bool((values > np.floor(values)).any())
-            typed[name] = values, Notation("number", "." if has_point else None)
+            typed[name] = values, _DECIMALS if has_point else _WHOLE
             points += has_point
     guesser = NotationGuesser([column for column, _ in columns], hints, points, notes)
 

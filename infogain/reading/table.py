@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -216,6 +216,12 @@ def read_chunks(
     return _tables(source, options, math.inf, megabytes("chunk_mb", chunk_mb) * MEGABYTE)
 
 
+def _with_facts(notation: Notation, facts: Mapping[str, Any]) -> Notation:
+    """The notation with these fields. If it has them already it is not copied, so columns can share it."""
+    has_them = all(getattr(notation, name) == fact for name, fact in facts.items())
+    return notation if has_them else replace(notation, **facts)
+
+
 def _tables(source: Source, options: ReadOptions, max_mb: float, size: float) -> Iterator[Table]:
     with opened(source, max_mb) as content:
         notes, known = Notes(), dict(options.known)
@@ -254,10 +260,9 @@ def _tables(source: Source, options: ReadOptions, max_mb: float, size: float) ->
                 elif following and notations[name].merged:  # Later chunks may spell its labels otherwise.
                     labels[name] = KnownLabels(tuple(frame[name].dropna().unique()), notations[name])
                 header = "".join(cells.header[place : place + 1])
-                is_tidied = header != name == plain_name(header)
-                notations[name] = replace(notations[name], header=header if is_tidied else "")
-                facts = {"filled_by": filler.keys.get(name, ""), **cells.labels.get(name, {})}
-                notations[name] = replace(notations[name], **facts)
+                header = header if header != name == plain_name(header) else ""
+                facts = {"header": header, "filled_by": filler.keys.get(name, "")}
+                notations[name] = _with_facts(notations[name], {**facts, **cells.labels.get(name, {})})
             if options.encoding and cells.encoding and not cells.encoding.startswith("utf"):
                 notations = {name: replace(n, encoding=cells.encoding) for name, n in notations.items()}
             original = None

@@ -230,8 +230,10 @@ def cache() -> Cache:
 
 
 def read(table: Workspace | OpenRequest) -> Loaded:
-    """The table as its analysis says to read it, from the visitor's private cache."""
-    return load(table.source, table.analysis.reading, visit().cache_for(table.source), max_mb())
+    """The table as its analysis says to read it, from the visitor's private cache unless it is a sample."""
+    is_sample = any(table is visit().workspaces.get(key) for key in SAMPLES)
+    results = memory.store() if is_sample else visit().cache_for(table.source)
+    return load(table.source, table.analysis.reading, results, max_mb())
 
 
 def max_mb() -> int:
