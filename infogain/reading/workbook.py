@@ -136,7 +136,7 @@ def _loaded(
     compacted = archive.compacted(name) if archive else None
     if compacted:
         book = CalamineWorkbook.from_filelike(io.BytesIO(compacted.raw))
-    loaded = book.get_sheet_by_name(name)
+    loaded = book.get_sheet_by_name(name, load_merged_cells=facts is None)
     rows = (
         (compacted.rows[at] if compacted else at + 1, row)
         for at, row in enumerate(loaded.iter_rows() if loaded.start else [])
