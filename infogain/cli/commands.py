@@ -115,7 +115,7 @@ def _add_table_arguments(parser: argparse.ArgumentParser, or_lesson: bool = Fals
 
 def _add_report_arguments(parser: argparse.ArgumentParser) -> None:
     _add_table_arguments(parser)
-    parser.add_argument("--tree-only", action="store_true", help="compare no other model, in half the time")
+    parser.add_argument("--tree-only", action="store_true", help="compare no other model, which is quicker")
     comparison.add_flags(parser)
 
 
