@@ -56,11 +56,13 @@ USUAL = Pace()
 # as long stands for three rounds, since the final fit has half as many rows again and can use more.
 QUICK = Pace(folds=3, haste=2, stands_for=3, wait=2)
 QUICK_SCORES, QUICK_RATE = 7500, 0.25  # The most rows times scores, and the highest learning rate, for them.
+QUICK_ROWS = 4000  # More rows can support weaker pairs, which quick trials overlook.
 
 
 def pace_for(data: Dataset, rate: float) -> Pace:
     scores = data.n_rows * (len(data.classes) if len(data.classes) > 2 else 1)
-    return QUICK if data.n_rows >= STREAK_ROWS and scores <= QUICK_SCORES and rate <= QUICK_RATE else USUAL
+    is_middling = STREAK_ROWS <= data.n_rows <= QUICK_ROWS and scores <= QUICK_SCORES
+    return QUICK if is_middling and rate <= QUICK_RATE else USUAL
 
 
 class LeftOut(NamedTuple):

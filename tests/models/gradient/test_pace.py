@@ -18,8 +18,8 @@ from tests.models.gradient.test_amounts import sales, uneven
     [
         (499, 2, 0.1, USUAL),
         (500, 2, 0.1, QUICK),
-        (7500, 2, 0.25, QUICK),
-        (7501, 2, 0.1, USUAL),
+        (4000, 2, 0.25, QUICK),
+        (4001, 2, 0.1, USUAL),
         (2501, 3, 0.1, USUAL),
         (1000, 2, 0.6, USUAL),
     ],
