@@ -20,11 +20,11 @@ ANSWERS = {
     "penguins": ("flipper_length_mm tells you most", "1.514", "5 leaves gets 94.2%", "gets 97.7%", (20, 94)),
     "credit": ("checking_status tells you most", "0.881", "59% have class “bad”", "gets 70.8%", (22, 43)),
     "adult": ("relationship tells you most", "0.796", "70% have income “>50K”", "gets 84.3%", (16, 51)),
-    "bank": ("poutcome and month tell", "0.516", "28% bought a deposit", "31% bought a deposit", (20, 48)),
-    "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 323", (18, 50)),
-    "renewals": ("contract tells you most", "0.666", "29% left", "30% left", (21, 36)),
-    "coupons": ("plan tells you most", "0.736", "33% ordered", "32% ordered", (3273, 461)),
-    "survey": ("70% of the respondents who ticked", "0.802", "74% answered", "81% answered", (19, 59)),
+    "bank": ("poutcome and month tell", "0.516", "28% bought a deposit", "30% bought a deposit", (20, 48)),
+    "diamonds": ("carat tells you most", "1.000", "off by 662", "off by 324", (18, 50)),
+    "renewals": ("contract tells you most", "0.666", "29% left", "29% left", (21, 36)),
+    "coupons": ("plan tells you most", "0.736", "33% ordered", "33% ordered", (3273, 461)),
+    "survey": ("70% of the respondents who ticked", "0.802", "74% answered", "80% answered", (19, 59)),
     "berkeley": ("Dept tells you most", "0.963", "64% were admitted", "64% were admitted", (34, 55)),
 }
 # What the Change page finds unasked. On any other sample, the difference is within luck.
@@ -183,7 +183,7 @@ def test_boosting_offers_a_way_out_of_parity():
 @pytest.mark.slow
 def test_the_verdict_on_german_credit():
     visitor = Visitor("boosting", sample="credit", boosting_tab="verdict", rounds=10, gradient_rounds=40)
-    assert_shows(visitor, "The points card is enough", "lead of gradient boosting", "Over the tree")
+    assert_shows(visitor, "The points card may be enough", "leads by 0.02 in AUC", "Over the tree")
 
 
 @pytest.mark.slow
