@@ -166,6 +166,13 @@ def top_drivers(findings: Findings) -> list[str]:
     ]
 
 
+def scored_alone(findings: Findings) -> str:
+    """A warning for a list of top drivers in which none allows for the others. Empty for any other list."""
+    if findings.added or len(findings.ranking.drivers) < 2:
+        return ""
+    return "Each driver is scored alone, so one may just repeat another."
+
+
 def reversal(ranking: RankingResult, found: Reversal) -> str:
     return " ".join(reversal_sentences(ranking, found))
 

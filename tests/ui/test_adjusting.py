@@ -118,3 +118,14 @@ def test_an_analysts_sample_opens_on_what_each_adds_unless_its_link_names_an_att
         assert Visitor("ranking", sample="bank", **pinned).widget("ranking_view").value == "alone"
     assert "It also covers most of what is told by pdays and previous" in visitor.go("data").text
     assert adjusting.WHY_BOOSTING_DIFFERS in visitor.go("boosting").text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("view", "lists_a_copy"), [("adds", False), ("alone", True)])
+def test_top_drivers_that_are_scored_alone_say_so_on_the_data_page_and_in_the_report(view, lists_a_copy):
+    analysis = SAMPLES["bank"].analysis.changed("ranking", Ranking(view=view))
+    study, warning = Study(sample_source("bank"), analysis, Cache()), "one may just repeat another"
+    listed = adjusting.top_drivers(study.adjusting.findings())
+    assert any(line.startswith("pdays:") for line in listed) == lists_a_copy  # It repeats poutcome.
+    assert (warning in report(study, "Bank")) == lists_a_copy
+    assert (warning in Visitor("data", sample="bank", ranking_view=view).text) == lists_a_copy

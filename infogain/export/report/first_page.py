@@ -79,7 +79,7 @@ def _drivers(found: Findings, is_wide: bool) -> list[str]:
         drawn if is_wide or not drawn else f"<aside>{drawn}</aside>",
         said or tag("p", "" if is_wide else adjusting.headline(found)),
         tag("p", overview.unlinked(found) if is_wide else ""),
-        tag("p", cautions.NOT_A_CAUSE),
+        tag("p", f"{adjusting.scored_alone(found)} {cautions.NOT_A_CAUSE}".strip()),
         tag("p", adjusting.picked_on_sample(found.added) if is_adjusted else "", "note"),
     ]
 

@@ -69,7 +69,7 @@ def _cards(study: Study, found: Findings) -> None:
     with middle, st.card("Top drivers", height="stretch"):
         if best := adjusting.top_drivers(found):
             text.bullets(best)
-            if note := adjusting.picked_on_sample(found.added):
+            if note := adjusting.scored_alone(found) or adjusting.picked_on_sample(found.added):
                 text.caption(note)
         else:
             text.say("No column stands out on its own.")
