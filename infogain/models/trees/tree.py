@@ -250,9 +250,6 @@ class Tree(Model):
 
     def apply(self, cells: Cells) -> np.ndarray:
         """The id of the node at which each row stops: a leaf, or a node that never saw the row's value."""
-        if len(self.steps) == 1:  # Boosting has hundreds of these. The root is last, where UNSEEN points.
-            split = self.steps[0].split
-            return np.array([*self.steps[0].children, 0]).take(split.route(cells.columns[split.index]))
         *_, at = self.descend(cells)
         return at
 
