@@ -80,8 +80,8 @@ class Gap(NamedTuple):
 def lead(table: pd.DataFrame, metric: str, model: str, rival: str, least: float = _LEAST_DIFFERENCE) -> Gap:
     """How far `model` is ahead of `rival` on each fold, and the margin that makes the lead clear.
 
-    Folds share training rows, so the variance of the mean takes Nadeau and Bengio's correction. The
-    margin is never under `least`.
+    `table` is a `fold_table`, in which every model has the same folds in the same order. Folds share training
+    rows, so the variance of the mean takes Nadeau and Bengio's correction. The margin is never under `least`.
     """
     from scipy.special import stdtrit  # Slow to import.
 

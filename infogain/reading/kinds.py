@@ -19,6 +19,7 @@ from infogain.reading.postal import ZIP_PLUS_4
 from infogain.wording import quoted
 
 PEEK = 300
+_FIRST_FEW = 20
 _MANY_VALUES = 20
 _DIGIT = "[0-9０-９]"
 _STOPWATCH = r"^-?\d+:[0-5]\d(?::[0-5]\d)?(?:[.,]\d+)?$"
@@ -121,9 +122,9 @@ def infer_kind(column: TextColumn, kind: Kind | None) -> None:
 
 def _has_digit(texts: pa.Array) -> bool:
     """Whether any text has a digit. The first few mostly settle it, without a call of Arrow's."""
-    if re.search(_DIGIT, "".join(texts[:_MANY_VALUES].to_pylist())):
+    if re.search(_DIGIT, "".join(texts[:_FIRST_FEW].to_pylist())):
         return True
-    return len(texts) > _MANY_VALUES and any(any_contains(some, _DIGIT) for some in (texts[:PEEK], texts))
+    return len(texts) > _FIRST_FEW and any(any_contains(some, _DIGIT) for some in (texts[:PEEK], texts))
 
 
 def _evidence_for_kind(found: ParsedTexts) -> np.ndarray:

@@ -64,10 +64,18 @@ def candidate_of(
 ) -> Candidate:
     gain = objective.gain(weights)
     score = measures.gain_ratio(weights) if objective.measure == "gain_ratio" else gain
-    share, sums = luck.share if luck else 0.0, (counts, weights, totals)
-    barred, allowance = "" if share < 1 else NO_CLEAR_SIGN, score * share
+    share = luck.share if luck else 0.0
     return Candidate(
-        split, objective.measure, *sums, gain, score * (1 - share), barred, False, allowance, luck
+        split,
+        objective.measure,
+        counts,
+        weights,
+        totals,
+        gain,
+        score=score * (1 - share),
+        barred="" if share < 1 else NO_CLEAR_SIGN,
+        allowance=score * share,
+        luck=luck,
     )
 
 
